@@ -1,0 +1,1 @@
+"""Paths, files and text: what every other layer stands on. Standard library only."""

@@ -1,0 +1,72 @@
+"""Read a text file as an editor saved it, or say why that cannot be done safely."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Unreadable
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Encoding(NamedTuple):
+    name: str = "utf-8"
+    mark: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.name)
+
+
+def read_bytes(path: str | Path) -> bytes | None:
+    """A regular file's content, or None when there is no file."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("it is not a regular file. Move it away")
+        if status.st_size > limits.FILE_BYTES:
+            raise Unreadable(f"it is larger than {limits.FILE_BYTES:,} bytes. Split or shorten it")
+        with open(path, "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        if os.path.islink(path):
+            raise Unreadable("it is a link to a file that does not exist. Mend or remove the link") from None
+        return None
+    except OSError as error:
+        raise Unreadable(f"{error.strerror}. Check the path and its permissions") from None
+
+
+def _encoding_of(data: bytes) -> Encoding:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return Encoding(name, mark)
+    # With no mark, only a known opening tells a wide encoding for sure.
+    for _, name in _MARKS:
+        if data.startswith(tuple(opening.encode(name) for opening in ("---", "{\n", "{\r", '{"'))):
+            return Encoding(name)
+    return Encoding()
+
+
+def decode(data: bytes) -> tuple[str, Encoding]:
+    """Legacy code pages cannot be told apart, so they are refused instead of guessed."""
+    encoding = _encoding_of(data)
+    content = data[len(encoding.mark) :]
+    try:
+        text = content.decode(encoding.name)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"line {line} is not {encoding.name.upper()} text. Save the file as UTF-8") from None
+    if "\0" in text:
+        raise Unreadable("it holds NUL bytes, so it is not text in a known encoding. Save the file as UTF-8")
+    return text, encoding

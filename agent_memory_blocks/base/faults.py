@@ -1,0 +1,47 @@
+"""The log of faults that were kept from the agent, for `doctor` to show."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import Refused, explain_os_error
+from agent_memory_blocks.base.files import append_json
+
+_MOST_BYTES = 200_000
+
+
+def report(log: Path, where: str, error: Exception) -> str:
+    """The message to show for `error`. Anything but a refusal is logged too."""
+    if isinstance(error, Refused):
+        return str(error)
+    frame = error.__traceback__
+    while frame and frame.tb_next:
+        frame = frame.tb_next
+    place = f" at {os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno}" if frame else ""
+    if isinstance(error, OSError):
+        message = fault = explain_os_error(error)
+    else:
+        # The exception's own text may quote what the user stored, so it stays out of the log.
+        fault = f"{type(error).__name__}{place}"
+        message = f"agent-memory failed unexpectedly ({fault}). Run `agent-memory doctor`."
+    with contextlib.suppress(OSError):
+        if log.exists() and log.stat().st_size > _MOST_BYTES:
+            log.unlink()
+        append_json(log, {"time": time.time(), "where": where, "fault": fault})
+    return message
+
+
+def recent(log: Path, seconds: float) -> list[tuple[float, str]]:
+    """The time and text of each fault in the last `seconds`, oldest first."""
+    found = []
+    with contextlib.suppress(OSError):
+        for line in log.read_bytes().splitlines():
+            with contextlib.suppress(ValueError, KeyError, TypeError):
+                record = json.loads(line)
+                if record["time"] > time.time() - seconds:
+                    found.append((record["time"], f"{record['where']}: {record['fault']}"))
+    return found

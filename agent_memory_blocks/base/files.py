@@ -1,0 +1,121 @@
+"""Private, atomic and durable writes."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+def make_folder(folder: Path) -> None:
+    """Create a folder and its missing parents, each private to the user."""
+    if folder.is_dir():
+        return
+    if folder.parent != folder:
+        make_folder(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    flush_folder(folder.parent)
+
+
+def flush_folder(folder: Path) -> None:
+    """Make a rename or a removal durable. Windows and some network file systems cannot."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _flush(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's own cache.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def _swap(temporary: Path, target: Path) -> None:
+    # Windows refuses while a reader or a virus scanner has the target open.
+    for _ in range(40 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            return os.replace(temporary, target)
+        time.sleep(0.025)
+    return os.replace(temporary, target)
+
+
+@contextlib.contextmanager
+def staged(path: Path, data: bytes, temporary_name: str | None = None) -> Iterator[Callable[[], None]]:
+    """Flush `data` beside `path`, and yield the function that puts it in place.
+
+    A symlink stays a symlink, and a file keeps its permissions.
+    """
+    target = Path(os.path.realpath(path))
+    make_folder(target.parent)
+    temporary = target.with_name(temporary_name or f".{os.urandom(8).hex()}.tmp")
+
+    def commit() -> None:
+        _swap(temporary, target)
+        flush_folder(target.parent)
+
+    try:
+        temporary.unlink(missing_ok=True)
+        with open(os.open(temporary, _CREATE, 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            _flush(file.fileno())
+        with contextlib.suppress(OSError):
+            os.chmod(temporary, stat.S_IMODE(target.stat().st_mode))
+        yield commit
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def write_atomic(path: Path, data: bytes, temporary_name: str | None = None) -> None:
+    """Replace a file, so that a crash at any point leaves the old content or the new."""
+    with staged(path, data, temporary_name) as commit:
+        commit()
+
+
+def write_json(path: Path, value: object, temporary_name: str | None = None) -> None:
+    write_atomic(path, json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace"), temporary_name)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """One of our own state files. A missing or damaged one reads as empty."""
+    try:
+        value = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def append_json(path: Path, value: object) -> None:
+    """Add one line to a log."""
+    make_folder(path.parent)
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as file:
+        file.write(json.dumps(value).encode("ascii") + b"\n")
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def stamp(path: str | Path) -> int | None:
+    """A number that changes when the file does, or None when there is no file."""
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return None

@@ -1,0 +1,25 @@
+"""JSON as people write it: with comments and trailing commas."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])")
+
+
+def _blank(match: re.Match[str]) -> str:
+    # Spaces in place of what goes, so that errors name the right line and column.
+    return re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0]
+
+
+def loads(text: str) -> Any:
+    """Parse `text`; a file with nothing in it is an empty object. Raises ValueError."""
+    plain = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
+    try:
+        return json.loads(plain) if plain.strip() else {}
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None

@@ -1,0 +1,40 @@
+"""Where a store keeps its files, its state and its cache."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+
+APP = "agent-memory"
+SETTINGS_FILE = f"{APP}.json"
+
+
+def short_hash(text: str) -> str:
+    """A name for arbitrary text that is safe on every file system."""
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def xdg(variable: str, fallback: str) -> Path:
+    """An XDG base folder. The specification has relative values ignored."""
+    value = os.environ.get(variable, "")
+    return Path(value) if os.path.isabs(value) else Path.home() / fallback
+
+
+class Paths:
+    """The folders of one store. Nothing is created by naming them."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        chosen = home or os.environ.get("AGENT_MEMORY_HOME") or Path.home() / ".config" / "opencode"
+        self.home = Path(os.path.realpath(os.path.expanduser(chosen)))
+        self.key = short_hash(os.path.normcase(self.home))
+        self.blocks = self.home / "memory"
+        self.journal = self.home / "journal"
+        self.settings = self.home / SETTINGS_FILE
+        # In the home, because hosts hand their children different XDG variables.
+        self.lock = self.home / f".{APP}.lock"
+        self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
+        self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
+        self.sessions = self.state / "context"
+        self.faults = self.state / "faults.jsonl"
+        self.drafts = self.state / "drafts"

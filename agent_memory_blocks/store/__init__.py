@@ -1,0 +1,1 @@
+"""The files of record: blocks, journal entries and settings."""

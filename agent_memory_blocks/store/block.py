@@ -1,0 +1,107 @@
+"""One block: its file's meaning, the default blocks, and the rules for labels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.text import fold, one_line, quoted
+from agent_memory_blocks.store import document
+from agent_memory_blocks.store.header import Value
+
+Scope = Literal["global", "project"]
+
+DEFAULT_LIMIT = 5_000
+DEFAULTS: dict[Scope, dict[str, str]] = {
+    "global": {
+        "persona": "How you should behave: tone, role, boundaries",
+        "human": "Who the user is: name, role, background, lasting facts",
+        "preferences": "How the user likes work done, in every project",
+    },
+    "project": {
+        "project": "This codebase: stack, commands, architecture, pitfalls",
+        "conventions": "Rules for this codebase: style, naming, tests, commits",
+    },
+}
+# The labels that the older plugins accept, less the names that Windows keeps for devices.
+_NEW_LABEL = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{1,60}", re.IGNORECASE | re.ASCII)
+
+
+def check_new_label(label: str) -> None:
+    if not _NEW_LABEL.fullmatch(label):
+        raise Refused(
+            f"{quoted(label, 70)} cannot name a new block. Use 2 to 61 ASCII letters, digits, - or _, "
+            "starting with a letter or digit, and no device name such as CON."
+        )
+
+
+@dataclass(frozen=True)
+class Block:
+    scope: Scope
+    path: Path
+    data: bytes | None
+    """The file's content; None while there is no file."""
+    description: str
+    limit: int
+    read_only: bool
+    value: str
+    alias: str
+    """The header's `label`, which may differ from the file's name."""
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, scope: Scope, path: Path, data: bytes | None) -> Block:
+        """Raises Unreadable."""
+        parsed = document.parse(data or b"")
+        header, value = parsed.header, parsed.body
+        description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
+        limit = min(header.number("limit") or DEFAULT_LIMIT, limits.BLOCK_CHARS)
+        read_only = header.flag("read_only", when_unclear=True)
+        warnings = list(header.warnings)
+        if len(value) > limit:
+            warnings.append(f"it holds {len(value):,} characters, over its limit of {limit:,}; shorten it")
+        return cls(scope, path, data, description, limit, read_only, value, header.text("label"), tuple(warnings))
+
+    @property
+    def label(self) -> str:
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        return f"{self.scope}/{self.label}"
+
+    def edited(self, value: str, description: str | None = None, limit: int | None = None) -> bytes:
+        """The file with this content. A header that needs no change keeps its bytes."""
+        fields: dict[str, Value] = {}
+        if description is not None and one_line(description) != self.description:
+            fields["description"] = one_line(description)
+        if limit is not None and limit != self.limit:
+            fields["limit"] = limit
+        if self.data is None:
+            new: dict[str, Value] = {"label": self.label, "description": self.description, "limit": self.limit}
+            return document.compose(new | {"read_only": False} | fields, value)
+        try:
+            return document.parse(self.data).edited(value, fields)
+        except Unreadable as error:
+            raise Refused(f"{self.path} was not changed: {error}.") from None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A file among the blocks that cannot be understood."""
+
+    scope: Scope
+    path: Path
+    reason: str
+
+    @property
+    def label(self) -> str:
+        return self.path.stem
+
+    @property
+    def message(self) -> str:
+        return f"{one_line(str(self.path))} cannot be read: {self.reason}."

@@ -1,0 +1,45 @@
+"""The one lock that every writer of a store holds."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Iterator
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files import make_folder
+from agent_memory_blocks.base.paths import APP, Paths
+
+
+class StoreLock:
+    """The system releases it when its holder dies, so it cannot stick. Readers never take it."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._path = paths.lock
+        self._thread = threading.local()
+        self.temporary_name = f".{APP}-{paths.key}.tmp"
+        """Only the holder uses this name, so a file that has it was left by a killed writer."""
+
+    @contextlib.contextmanager
+    def held(self, seconds: float | None = None) -> Iterator[None]:
+        """May be nested."""
+        if getattr(self._thread, "holds", False):
+            yield
+            return
+        import filelock  # readers do not pay for it
+
+        make_folder(self._path.parent)
+        lock = filelock.FileLock(self._path, mode=0o600)
+        try:
+            lock.acquire(timeout=limits.LOCK_SECONDS if seconds is None else seconds, poll_interval=0.004)
+        except filelock.Timeout:
+            raise Refused(
+                f"Another process is holding the memory store ({self._path}). Nothing was changed; try again."
+            ) from None
+        self._thread.holds = True
+        try:
+            yield
+        finally:
+            self._thread.holds = False
+            lock.release()
