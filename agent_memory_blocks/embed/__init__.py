@@ -1,0 +1,1 @@
+"""Text to vectors, with one module for each back end."""

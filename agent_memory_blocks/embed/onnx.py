@@ -1,0 +1,79 @@
+"""The default model on ONNX Runtime, which starts in a fraction of PyTorch's time and memory."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+_MOST_TOKENS = 256
+_BATCH_TOKENS = 512
+
+
+@functools.cache
+def _load(folder: Path) -> tuple[Any, Any]:
+    # Otherwise the runtime reports its use to its maker.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(str(folder / _WEIGHTS), options, providers=["CPUExecutionProvider"])
+    tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MOST_TOKENS)
+    return session, tokenizer
+
+
+class OnnxBackend:
+    def is_here(self) -> bool:
+        folder = snapshot(REPOSITORY)
+        return folder is not None and all((folder / name).is_file() for name in (_WEIGHTS, _TOKENIZER))
+
+    def fetch(self) -> None:
+        with contacting_hub(REPOSITORY, _TOKENIZER):
+            from huggingface_hub import hf_hub_download
+
+            for name in (_TOKENIZER, _WEIGHTS):
+                hf_hub_download(REPOSITORY, name)
+
+    @functools.cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        folder = snapshot(REPOSITORY)
+        try:
+            return _load(folder or Path())
+        except Exception as error:  # neither library has a base class for its errors
+            raise Unavailable(
+                f"the model in {folder} does not load ({type(error).__name__}); delete that model's folder"
+            ) from error
+
+    def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
+        session, tokenizer = self._loaded
+        tokens = [tokenizer.encode(text).ids for text in texts]
+        # Texts of like length go together, so that little time is spent on padding.
+        waiting = sorted(range(len(texts)), key=lambda at: -len(tokens[at]))
+        rows: dict[int, Vectors] = {}
+        while waiting:
+            width = len(tokens[waiting[0]])
+            size = max(1, _BATCH_TOKENS // width)
+            batch, waiting = waiting[:size], waiting[size:]
+            ids = np.zeros((len(batch), width), np.int64)
+            mask = np.zeros_like(ids)
+            for row, at in enumerate(batch):
+                ids[row, : len(tokens[at])] = tokens[at]
+                mask[row, : len(tokens[at])] = 1
+            states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
+            rows |= {at: states[row, : len(tokens[at])].mean(axis=0) for row, at in enumerate(batch)}
+        return np.stack([rows[at] for at in range(len(texts))])

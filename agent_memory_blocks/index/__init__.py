@@ -1,0 +1,1 @@
+"""The SQLite cache of what the files say. Deleting it loses nothing."""

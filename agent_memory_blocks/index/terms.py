@@ -1,0 +1,79 @@
+"""Turn text into search terms, in any script. FTS5 then only stems them and lists where they occur."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from agent_memory_blocks.base.text import UNSPACED
+
+# `\w` leaves out combining marks, which would cut Indic and Arabic words into pieces.
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:[_./'’-]{{1,2}}{_LETTER}+)*)(\+\+|#(?!\w))?")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_JOINER = re.compile(r"[_./-]+")
+_CLITIC = re.compile(r"['’](?:s|re|ve|ll|d|m)$|['’]", re.IGNORECASE)
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
+_SUFFIXES = {"++": "plusplus", "#": "sharp"}
+_LONGEST = 64
+
+STOP_WORDS = frozenset(
+    """
+    a about after again all also am an and any are as at be because been before being both but by can cant could did
+    didnt do does doesnt doing dont during each for from had has have having he her here hers him his how i if in into
+    is isnt it its just me more most my no nor not of on once only or other our ours out over own please same she should
+    so some such than that the their theirs them then there these they this those through to too until up us very was
+    wasnt we were what when where which while who whom whose why will with wont would you your yours
+    """.split()  # noqa: SIM905
+)
+
+_CHINESE_STOP_WORDS = re.compile(
+    "[为為]?什[么麼]|怎[么麼][办辦样樣]?|如何|[我你他][们們]|哪[个個里裡些]|是否|[这這那][个個]|[吗嗎呢]"
+)
+
+
+def _fold(word: str) -> str:
+    if word.isascii():
+        return word.lower()[:_LONGEST]
+    plain = _ACCENT.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", plain)[:_LONGEST]
+
+
+def _word_terms(token: str, suffix: str) -> list[str]:
+    """`parseInvoiceDate` and `parse_invoice_date` both give the whole, then its three words."""
+    if token.isalpha() and not suffix and (token.islower() or token.istitle()):
+        return [_fold(token)]
+    pieces = [piece for piece in _JOINER.split(_CLITIC.sub("", token)) if piece]
+    if not pieces:
+        return []
+    if suffix:
+        return [*map(_fold, pieces[:-1]), _fold(pieces[-1]) + _SUFFIXES[suffix]]
+    found = ["".join(pieces), *pieces]
+    for piece in pieces:
+        # A hash or a random id has no words in it.
+        if piece.isascii() and len(re.findall(r"\d+", piece)) < 2:
+            found += _PART.findall(piece)
+    return list(dict.fromkeys(filter(None, map(_fold, found))))
+
+
+def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
+    for run, token, suffix in _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFKC", text)):
+        if token:
+            yield from filter(None, _word_terms(token, suffix))
+            continue
+        # Where spaces do not mark words, pairs of characters stand in for them.
+        yield from (run[at : at + 2] for at in range(len(run) - 1))
+        if single_characters or len(run) == 1:
+            yield from run
+
+
+def text_terms(text: str) -> list[str]:
+    return list(_terms(text, single_characters=True))
+
+
+def query_terms(query: str) -> list[str]:
+    """Stop words count only when the query has nothing else."""
+    telling = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
+    terms = [term for term in telling if term not in STOP_WORDS] or _terms(query, single_characters=False)
+    return list(dict.fromkeys(terms))

@@ -1,0 +1,99 @@
+"""One store as seen from one project: its settings, blocks, journal and search."""
+
+from __future__ import annotations
+
+import copy
+import os
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files import stamp
+from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.project import locate
+from agent_memory_blocks.store import settings
+from agent_memory_blocks.store.block import Scope
+from agent_memory_blocks.store.blocks import Blocks, Change
+from agent_memory_blocks.store.journal import Journal
+from agent_memory_blocks.store.lock import StoreLock
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.search.engine import Engine
+
+Folder = str | os.PathLike[str]
+
+
+class _Loaded:
+    """What the views of one store share."""
+
+    def __init__(self) -> None:
+        self.guard = threading.RLock()
+        self.settings: tuple[object, settings.Settings, list[str]] | None = None
+        self.engine: Engine | None = None
+
+
+class Store:
+    """Opening it creates nothing. It follows changes to the files, and may be used from several threads."""
+
+    def __init__(self, project: Folder | None = None, home: Folder | None = None, *, serving: bool = False) -> None:
+        """A store that is `serving` an agent never keeps it waiting for a download."""
+        folder = os.path.expanduser(project) if project else os.getcwd()
+        if not os.path.isdir(folder):
+            raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
+        self.paths = Paths(home)
+        self.project = locate(folder)
+        self.lock = StoreLock(self.paths)
+        self.origin = Origin()
+        self._on_change: Callable[[Change], None] = lambda change: None
+        self._serving = serving
+        self._loaded = _Loaded()
+
+    def acting_as(self, origin: Origin, on_change: Callable[[Change], None] | None = None) -> Self:
+        """A view of this store whose writes are recorded as `origin`'s."""
+        view = copy.copy(self)
+        view.origin, view._on_change = origin, on_change or self._on_change
+        return view
+
+    def _settings(self) -> tuple[object, settings.Settings, list[str]]:
+        loaded, now = self._loaded.settings, stamp(self.paths.settings)
+        if loaded is None or loaded[0] != now:
+            loaded = self._loaded.settings = (now, *settings.load(self.paths.settings))
+        return loaded
+
+    @property
+    def settings(self) -> settings.Settings:
+        return self._settings()[1]
+
+    @property
+    def settings_warnings(self) -> list[str]:
+        return self._settings()[2]
+
+    @property
+    def blocks(self) -> Blocks:
+        chosen = self.settings.blocks
+        scopes: tuple[Scope, ...] = ("global", "project") if chosen.global_ else ("project",)
+        return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.lock, self._on_change)
+
+    @property
+    def journal(self) -> Journal:
+        return Journal(self.paths.journal, self.project, self.origin, self.lock)
+
+    @property
+    def engine(self) -> Engine:
+        from agent_memory_blocks.search.engine import Engine  # numpy loads only for a search
+
+        with self._loaded.guard:
+            engine, wanted = self._loaded.engine, self.settings.search
+            if engine is None or engine.settings != wanted:
+                self.close()
+                engine = self._loaded.engine = Engine(self.paths, wanted, wait_for_download=not self._serving)
+            return engine
+
+    def close(self) -> None:
+        """Stop background work and release the index. Nothing is lost without it."""
+        with self._loaded.guard:
+            if self._loaded.engine:
+                self._loaded.engine.close()
+            self._loaded.engine = None

@@ -1,0 +1,59 @@
+"""The index as one process uses it: guarded by a lock, and rebuilt when it turns out to be damaged."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.index.database import Database, is_busy
+from agent_memory_blocks.search.follow import Follower
+from agent_memory_blocks.search.keywords import Keywords
+from agent_memory_blocks.search.vectors import Matrix
+
+_T = TypeVar("_T")
+# Damage inside a page that SQLite still accepts shows as values that make no sense.
+_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
+
+
+class LiveIndex:
+    def __init__(self, paths: Paths) -> None:
+        self.database = Database(paths.cache)
+        self.files = Follower(paths.journal, self.database)
+        self._lock = threading.Lock()
+        self._keywords: Keywords | None = None
+        self._matrix: Matrix | None = None
+
+    def run(self, work: Callable[[], _T]) -> _T:
+        """Every use of the index goes through here. `work` is repeated after a repair."""
+        with self._lock:
+            for repair in (self.database.discard, self.database.move_to_memory):
+                try:
+                    return work()
+                except _DAMAGE as error:
+                    if isinstance(error, sqlite3.Error) and is_busy(error):
+                        raise Refused("Another process is holding the search index. Try again in a moment.") from None
+                    repair()
+                    self.files.forget()
+            return work()
+
+    def keywords(self) -> Keywords:
+        table = self.files.table
+        if self._keywords is None or self._keywords.table is not table or self._keywords.version != table.version:
+            self._keywords = Keywords(table)
+        return self._keywords
+
+    def matrix(self, model: str) -> Matrix:
+        table = self.files.table
+        if self._matrix is None or self._matrix.table is not table or self._matrix.model != model:
+            self._matrix = Matrix(table, model)
+        with self.database.transaction() as sql:
+            self._matrix.update(sql)
+        return self._matrix
+
+    def close(self) -> None:
+        with self._lock:
+            self.database.close()

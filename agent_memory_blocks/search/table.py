@@ -1,0 +1,133 @@
+"""The index's numbers in memory, as arrays by row id, kept in step by reading only what is new."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import sqlite3
+from collections import defaultdict
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent_memory_blocks.base.text import fold
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+_T = TypeVar("_T", bound=np.generic)
+_BATCH = 4096
+
+
+def _extended(column: NDArray[_T], ids: NDArray[Any], values: Any) -> NDArray[_T]:
+    grown = np.zeros(int(ids[-1]) + 1, column.dtype)
+    grown[: len(column)] = column
+    grown[ids] = values
+    return grown
+
+
+def _columns(rows: sqlite3.Cursor, width: int) -> Ints:
+    return np.fromiter(itertools.chain.from_iterable(rows), np.int32).reshape(-1, width).T
+
+
+class Table:
+    """Row 0 of each array, and every removed row, belongs to an item that is not `alive`."""
+
+    def __init__(self, epoch: str = "") -> None:
+        self.epoch = epoch
+        self.version = 0
+        """Goes up with every change."""
+        self._removals = 0
+        self.ids: dict[str, int] = {}
+        self.alive: Mask = np.zeros(1, np.bool_)
+        self.stamp = np.zeros(1, np.int64)
+        self.created = np.zeros(1, np.float64)
+        self.project: Ints = np.zeros(1, np.int32)
+        self.projects: dict[str, int] = {}
+        self.tagged: dict[str, list[int]] = defaultdict(list)
+        self.supersedes: dict[int, list[str]] = {}
+        self.problems: dict[int, tuple[str, str]] = {}
+        self.unit_item: Ints = np.zeros(1, np.int32)
+        self.unit_passage: Ints = np.zeros(1, np.int32)
+        """A passage goes by the id of its first unit."""
+        self.unit_length: Ints = np.zeros(1, np.int32)
+        self.chunk_item: Ints = np.zeros(1, np.int32)
+        self.chunk_unit: Ints = np.zeros(1, np.int32)
+        self.chunk_role = np.zeros(1, np.int8)
+        self.chunk_size: Ints = np.zeros(1, np.int32)
+
+    def updated(self, sql: sqlite3.Connection) -> Table:
+        """This table brought up to date, or a new one if the index was rebuilt. Call it inside a transaction."""
+        epoch, removals = sql.execute("SELECT epoch, removals FROM meta").fetchone()
+        table = self if epoch == self.epoch else Table(epoch)
+        if removals != table._removals:
+            table._drop_removed(sql)
+            table._removals = removals
+        if table._add_items(sql):
+            table._add_parts(sql)
+        return table
+
+    def _drop_removed(self, sql: sqlite3.Connection) -> None:
+        self.alive[:] = False
+        self.alive[_columns(sql.execute("SELECT id FROM items WHERE id < ?", (len(self.alive),)), 1)[0]] = True
+        alive = self.alive.tolist()
+        self.ids = {key: item for key, item in self.ids.items() if alive[item]}
+        self.supersedes = {item: keys for item, keys in self.supersedes.items() if alive[item]}
+        self.problems = {item: problem for item, problem in self.problems.items() if alive[item]}
+        self.version += 1
+
+    def _add_items(self, sql: sqlite3.Connection) -> bool:
+        known = len(self.alive)
+        cursor = sql.execute(
+            "SELECT id, key, stamp, created, project, tags, supersedes, problem FROM items WHERE id >= ? ORDER BY id",
+            (known,),
+        )
+        while rows := cursor.fetchmany(_BATCH):
+            items, keys, stamps, created, projects, tags, supersedes, problems = zip(*rows, strict=True)
+            ids = np.array(items)
+            self.ids.update(zip(keys, items, strict=True))
+            self.alive = _extended(self.alive, ids, True)
+            self.stamp = _extended(self.stamp, ids, stamps)
+            self.created = _extended(self.created, ids, created)
+            groups = [self.projects.setdefault(project, len(self.projects)) for project in projects]
+            self.project = _extended(self.project, ids, groups)
+            folded = {listed: [fold(tag) for tag in json.loads(listed or "[]")] for listed in set(tags)}
+            for item, key, listed, replaced, problem in zip(items, keys, tags, supersedes, problems, strict=True):
+                for tag in folded[listed]:
+                    self.tagged[tag].append(item)
+                if replaced:
+                    self.supersedes[item] = json.loads(replaced)
+                if problem:
+                    self.problems[item] = (key, problem)
+            self.version += 1
+        return len(self.alive) > known
+
+    def _add_parts(self, sql: sqlite3.Connection) -> None:
+        rows = sql.execute(
+            "SELECT id, item, place, length FROM units WHERE id >= ? ORDER BY id", (len(self.unit_item),)
+        )
+        ids, items, places, lengths = _columns(rows, 4)
+        if len(ids):
+            self.unit_item = _extended(self.unit_item, ids, items)
+            self.unit_passage = _extended(self.unit_passage, ids, ids - places)
+            self.unit_length = _extended(self.unit_length, ids, lengths)
+        rows = sql.execute(
+            "SELECT id, item, unit, role, size FROM chunks WHERE id >= ? ORDER BY id", (len(self.chunk_item),)
+        )
+        ids, items, units, roles, sizes = _columns(rows, 5)
+        if len(ids):
+            self.chunk_item = _extended(self.chunk_item, ids, items)
+            self.chunk_unit = _extended(self.chunk_unit, ids, units)
+            self.chunk_role = _extended(self.chunk_role, ids, roles)
+            self.chunk_size = _extended(self.chunk_size, ids, sizes)
+
+    def find(self, entry_id: str) -> int | None:
+        return self.ids.get(f"{entry_id}.md") or self.ids.get(f"{entry_id}.MD")
+
+    def successors(self) -> dict[int, int]:
+        """For each superseded item, the newest item that supersedes it."""
+        found: dict[int, int] = {}
+        for item in sorted(self.supersedes, key=lambda item: self.created[item]):
+            found |= {old: item for old in map(self.find, self.supersedes[item]) if old and old != item}
+        return found
