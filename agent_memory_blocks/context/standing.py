@@ -1,0 +1,99 @@
+"""The standing context: rules and blocks within a budget. The same memory always gives the same bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from agent_memory_blocks.base.text import count, fenced, one_line, some
+from agent_memory_blocks.context.texts import guidance
+
+_DESCRIPTION_CHARS = 300
+_TAGS_CHARS = 600
+# A block that is named at all gets this much room, enough to say what was left out of it.
+_LEAST_ROOM = 90
+_OMITTED_ROOM = 300
+
+
+class BlockView(NamedTuple):
+    name: str
+    description: str
+    limit: int
+    read_only: bool
+    value: str
+    fact_ends: Callable[[], Sequence[int]]
+    """Where in `value` each fact ends. Only asked for when the block has to be cut."""
+
+    @property
+    def heading(self) -> str:
+        size = f"{len(self.value)}/{self.limit}" if self.value else "empty"
+        notes = ", read-only" * self.read_only + ", over its limit" * (len(self.value) > self.limit)
+        description = one_line(self.description.replace("`" * 3, ""), _DESCRIPTION_CHARS)
+        return f"## {one_line(self.name)} ({size}{notes}): {description}".removesuffix(": ")
+
+
+class Briefing(NamedTuple):
+    """All that the guidance is made from, as plain data."""
+
+    features: frozenset[str]
+    """The tools on offer, and `global` when that scope is on."""
+    blocks: Sequence[BlockView]
+    problems: Sequence[str]
+    tags: Sequence[str]
+    max_chars: int
+
+    def rules(self) -> str:
+        rules = guidance("rules", self.features)
+        if self.tags and "journalWrite" in self.features:
+            rules += f"\n- Suggested journal tags: {one_line('; '.join(self.tags), _TAGS_CHARS)}"
+        return rules
+
+    def standing(self) -> str:
+        if not self.features and not self.blocks:
+            return ""
+        parts = [self.rules()]
+        if self.problems:
+            problems = some((one_line(problem, 300) for problem in self.problems), 5, "\n")
+            parts.append("Tell the user that these files are left out:\n" + fenced(problems[: self.max_chars // 4]))
+        room = self.max_chars - sum(len(part) + 2 for part in parts)
+        return "\n\n".join([*parts, "\n".join(self._fitted(room))]).rstrip()
+
+    def _fitted(self, room: int) -> list[str]:
+        whole = [_whole(block) for block in self.blocks]
+        if sum(len(text) + 1 for text in whole) <= room:
+            return whole
+        least = [min(len(text), len(b.heading) + _LEAST_ROOM) + 1 for b, text in zip(self.blocks, whole, strict=True)]
+        named = len(least)
+        if sum(least) > room:
+            room -= _OMITTED_ROOM
+            while named and sum(least[:named]) > room:
+                named -= 1
+        spare = room - sum(least[:named])
+        shown = whole[:named]
+        # Shortest first: what a short block does not need of its equal share goes to the longer ones.
+        for done, at in enumerate(sorted(range(named), key=lambda at: len(whole[at]) - least[at])):
+            allowed = least[at] - 1 + spare // (named - done)
+            if len(whole[at]) > allowed:
+                shown[at] = self._cut(self.blocks[at], allowed)
+            spare -= len(shown[at]) + 1 - least[at]
+        if omitted := [block.name for block in self.blocks[named:]]:
+            names = one_line(", ".join(omitted), _OMITTED_ROOM - 70)
+            shown.append(f"({count(len(omitted), 'more block')} left out for length: {names})")
+        return shown
+
+    def _cut(self, block: BlockView, allowed: int) -> str:
+        ends = [0, *block.fact_ends()]
+        how = "; memoryGet has all" if "memoryGet" in self.features else ""
+
+        def keeping(facts: int) -> str:
+            note = f"({count(len(ends) - 1 - facts, 'more fact')} left out for length{how})"
+            return "\n".join([block.heading, *([fenced(block.value[: ends[facts]])] if facts else []), note])
+
+        facts = sum(end <= allowed for end in ends[1:-1])
+        while facts and len(keeping(facts)) > allowed:
+            facts -= 1
+        return keeping(facts)
+
+
+def _whole(block: BlockView) -> str:
+    return f"{block.heading}\n{fenced(block.value)}" if block.value else block.heading

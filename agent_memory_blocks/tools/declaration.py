@@ -1,0 +1,129 @@
+"""How a tool is declared: its arguments are its fields, and `run` does its work."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.text import did_you_mean, one_line, some
+from agent_memory_blocks.memory import Store
+
+_CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be empty")
+    return text
+
+
+Filled = Annotated[str, AfterValidator(_not_blank)]
+
+
+class Record(BaseModel):
+    """Fields are snake_case attributes. As items and in JSON they are camelCase."""
+
+    model_config = _CONFIG
+
+    def __getitem__(self, name: str) -> Any:
+        return self.model_dump(mode="json")[name]
+
+
+class Result(Record):
+    """`str()` of a result is the short text that a model reads."""
+
+    warnings: list[str] = Field(default_factory=list)
+
+    def summary(self) -> str:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary(), *self.warnings])
+
+
+@dataclass_transform(field_specifiers=(Field,))
+class Tool(BaseModel):
+    """The class's name, with a small first letter, is the tool's name, and its docstring is the description."""
+
+    model_config = _CONFIG | ConfigDict(extra="forbid")
+
+    effect: ClassVar[Literal["reads", "adds", "changes"]]
+    idempotent: ClassVar[bool] = False
+    part: ClassVar[Literal["blocks", "journal"]] = "blocks"
+    """The section of the settings whose `enabled` switches the tool."""
+
+    def run(self, store: Store) -> Result:
+        raise NotImplementedError
+
+    @classmethod
+    def tool_name(cls) -> str:
+        return cls.__name__[0].lower() + cls.__name__[1:]
+
+    @classmethod
+    def tool_description(cls) -> str:
+        return one_line(cls.__doc__ or "")
+
+    @classmethod
+    def result_type(cls) -> type[Result]:
+        returned: type[Result] = inspect.get_annotations(cls.run, eval_str=True)["return"]
+        return returned
+
+    @classmethod
+    def input_schema(cls) -> dict[str, Any]:
+        """Plain enough for every provider, and short, because it is paid for in every request."""
+        schema = cls.model_json_schema()
+        properties = {}
+        for name, full in schema["properties"].items():
+            merged = full.get("anyOf", [{}])[0] | full
+            kept = ("type", "enum", "items", "default", "description")
+            properties[name] = {key: merged[key] for key in kept if merged.get(key) not in (None, False)}
+        required = {"required": schema["required"]} if "required" in schema else {}
+        return {"type": "object", "properties": properties, **required}
+
+    @classmethod
+    def usage(cls) -> str:
+        return ", ".join(to_camel(name) + "?" * (not field.is_required()) for name, field in cls.model_fields.items())
+
+    @classmethod
+    def from_arguments(cls, arguments: object) -> Self:
+        """Raises BadArguments."""
+        if not isinstance(arguments, Mapping):
+            raise BadArguments(f"{cls.tool_name()} takes a JSON object with: {cls.usage()}.")
+        optional = {
+            key for name, field in cls.model_fields.items() if not field.is_required() for key in (name, to_camel(name))
+        }
+        # Many models fill in the arguments that they mean to leave out.
+        given = {key: value for key, value in arguments.items() if key not in optional or value not in (None, "")}
+        problems = [
+            f"`{key}` must not hold NUL or a lone surrogate." for key, value in given.items() if _is_not_text(value)
+        ]
+        try:
+            tool = cls.model_validate(given)
+        except ValidationError as error:
+            problems += [cls._explain(problem) for problem in error.errors()]
+        if problems:
+            raise BadArguments(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
+        return tool
+
+    @classmethod
+    def _explain(cls, problem: Mapping[str, Any]) -> str:
+        key = one_line(str(problem["loc"][0]), 40) if problem["loc"] else "arguments"
+        if problem["type"] == "missing":
+            return f"`{key}` is missing."
+        if problem["type"] == "extra_forbidden":
+            return f"There is no argument `{key}`.{did_you_mean(key, map(to_camel, cls.model_fields))}"
+        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+        return f"`{key}` {message}."
+
+
+def _is_not_text(value: object) -> bool:
+    return any(
+        isinstance(text, str) and _NOT_TEXT.search(text) for text in (value if isinstance(value, list) else [value])
+    )

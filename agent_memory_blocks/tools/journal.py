@@ -1,0 +1,174 @@
+"""The tools that write, read and search the journal."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.project import locate
+from agent_memory_blocks.base.text import count, fenced, fold, one_line
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
+
+
+def _tag_list(tags: str | list[str] | None) -> list[str]:
+    given = re.split("[,，、]", tags) if isinstance(tags, str) else tags or []
+    found: dict[str, str] = {}
+    for tag in filter(None, map(one_line, given)):
+        found.setdefault(fold(tag), tag)
+    if len(found) > limits.TAGS or any(len(tag) > limits.LINE_CHARS for tag in found):
+        raise ValueError(f"should be at most {limits.TAGS} tags of at most {limits.LINE_CHARS} characters")
+    return list(found.values())
+
+
+Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
+Tags = Annotated[str | list[str] | None, AfterValidator(_tag_list)]
+
+
+class Written(Result):
+    id: str
+    title: str
+
+    def summary(self) -> str:
+        return f"Journaled as {self.id}."
+
+
+class JournalWrite(Tool):
+    """Record a decision, finding or fix, with its reasons, to be found by search later. Entries never change."""
+
+    effect = "adds"
+    part = "journal"
+    title: Line
+    body: Annotated[str, Field(max_length=limits.ENTRY_CHARS)]
+    tags: Annotated[Tags, Field(description="Comma-separated")] = None
+    supersedes: Annotated[Line | None, Field(description="Id of an entry that this one corrects")] = None
+
+    def run(self, store: Store) -> Written:
+        entry_id = store.journal.write(self.title, self.body, _tag_list(self.tags), self.supersedes)
+        return Written(id=entry_id, title=one_line(self.title))
+
+
+class EntryInfo(Record):
+    id: str
+    title: str
+    created: str
+    project: str
+    tags: list[str]
+    superseded_by: str | None
+
+    @property
+    def heading(self) -> str:
+        tags = f" [{', '.join(self.tags)}]" if self.tags else ""
+        mark = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
+        return one_line(f"{self.id} ({self.created[:10]}) {self.title}{tags}{mark}")
+
+
+class EntryContent(Result, EntryInfo):
+    body: str
+    branch: str
+    agent: str
+    model: str
+    provider: str
+    session_id: str
+    supersedes: list[str]
+
+    @property
+    def about(self) -> str:
+        known = {"project": self.project, "branch": self.branch, "supersedes": ", ".join(self.supersedes)}
+        return one_line("; ".join(f"{name}: {value}" for name, value in known.items() if value))
+
+    def summary(self) -> str:
+        return "\n".join(filter(None, [self.heading, self.about, fenced(self.body)]))
+
+
+class JournalRead(Tool):
+    """Read a whole journal entry."""
+
+    effect = "reads"
+    part = "journal"
+    id: Line
+
+    def run(self, store: Store) -> EntryContent:
+        entry = store.journal.read(self.id)
+        derived = {"created": dates.iso(entry.created), "superseded_by": store.engine.superseded_by(entry.id)}
+        return EntryContent.model_validate(vars(entry) | derived)
+
+
+class EntryHit(EntryInfo):
+    snippet: str
+    score: float
+
+
+class EntryPage(Result):
+    total: int
+    offset: int
+    entries: list[EntryHit]
+    mode: Literal["hybrid", "keywords", "newest"]
+
+    def summary(self) -> str:
+        if not self.total:
+            return "No journal entries found."
+        lines = [f"{entry.heading}\n  {entry.snippet}".rstrip() for entry in self.entries]
+        return "\n".join([*lines, *filter(None, [self.paging])])
+
+    @property
+    def paging(self) -> str:
+        shown = self.offset + len(self.entries)
+        if not self.entries:
+            return f"There {'is' if self.total == 1 else 'are'} only {count(self.total, 'entry', 'entries')}."
+        return f"{self.total - shown:,} more: use offset {shown}." if shown < self.total else ""
+
+
+class JournalSearch(Tool):
+    """Search the journal by meaning and keywords. With no text, list the newest entries."""
+
+    effect = "reads"
+    part = "journal"
+    text: Annotated[str | None, Field(max_length=limits.QUERY_CHARS)] = None
+    project: Annotated[Line | None, Field(description="Another project's path or name, or all")] = None
+    tags: Annotated[Tags, Field(description="Comma-separated; all must match")] = None
+    since: Annotated[Line | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
+    until: Line | None = None
+    limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 10
+    offset: Annotated[int, Field(ge=0)] = 0
+
+    def run(self, store: Store) -> EntryPage:
+        from agent_memory_blocks.search.query import Query  # numpy loads only for a search
+
+        text = (self.text or "").strip()
+        since, until = _bound("since", self.since), _bound("until", self.until)
+        query = Query(text, self._in_project(store), _tag_list(self.tags), since, until, self.limit, self.offset)
+        page = store.engine.search(query)
+        if page.elsewhere:
+            page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
+        return EntryPage(
+            total=page.total,
+            offset=self.offset,
+            entries=[EntryHit.model_validate(vars(hit) | {"created": dates.iso(hit.created)}) for hit in page.hits],
+            mode="hybrid" if page.by_meaning else "keywords" if text else "newest",
+            warnings=page.warnings,
+        )
+
+    def _in_project(self, store: Store) -> Callable[[str], bool] | None:
+        named = self.project
+        if named is None:
+            # An entry that names no project was written by hand, and belongs everywhere.
+            return lambda recorded: recorded in ("", str(store.project.root))
+        if named.lower() == "all":
+            return None
+        root = str(locate(named).root) if os.path.isdir(os.path.expanduser(named)) else named
+        return lambda recorded: recorded in (named, root) or fold(re.split(r"[/\\]", recorded)[-1]) == fold(named)
+
+
+def _bound(name: str, text: str | None) -> datetime | None:
+    moment = dates.parse_bound(text, end=name == "until") if text else None
+    if text and moment is None:
+        raise BadArguments(f"journalSearch: `{name}` should be a date such as 2026-03-04, or an age such as 7d.")
+    return moment

@@ -1,0 +1,65 @@
+"""Every tool, and which of them the settings offer."""
+
+from __future__ import annotations
+
+from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
+from agent_memory_blocks.base.text import did_you_mean, quoted
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store.settings import Settings
+from agent_memory_blocks.tools import blocks, facts, journal
+from agent_memory_blocks.tools.declaration import Result, Tool
+
+_ALL: tuple[type[Tool], ...] = (
+    blocks.MemoryList,
+    blocks.MemoryGet,
+    blocks.MemorySet,
+    blocks.MemoryReplace,
+    blocks.MemoryAppend,
+    facts.MemoryRemember,
+    facts.MemoryForget,
+    blocks.MemoryDelete,
+    facts.MemorySearch,
+    blocks.MemoryRecap,
+    journal.JournalWrite,
+    journal.JournalRead,
+    journal.JournalSearch,
+)
+TOOLS = {tool.tool_name(): tool for tool in _ALL}
+
+
+def _is_on(tool: type[Tool], settings: Settings) -> bool:
+    return bool(getattr(settings, tool.part).enabled)
+
+
+def offered(settings: Settings) -> dict[str, type[Tool]]:
+    chosen = TOOLS if settings.tools is None else settings.tools
+    return {name: tool for name, tool in TOOLS.items() if name in chosen and _is_on(tool, settings)}
+
+
+def settings_warnings(store: Store) -> list[str]:
+    unknown = [name for name in store.settings.tools or () if name not in TOOLS]
+    return store.settings_warnings + [
+        f"{store.paths.settings}: {quoted(name, 40)} in `tools` is not a tool.{did_you_mean(name, TOOLS)}"
+        for name in unknown
+    ]
+
+
+def run(store: Store, tool: type[Tool], arguments: object) -> Result:
+    """Raises Refused."""
+    if not _is_on(tool, store.settings):
+        raise Refused(f"{tool.tool_name()} is switched off by {tool.part}.enabled in {store.paths.settings}.")
+    try:
+        return tool.from_arguments(arguments).run(store)
+    except OSError as error:
+        raise Refused(explain_os_error(error)) from error
+
+
+def call(store: Store, name: str, arguments: object = None) -> Result:
+    """Run a tool by name, as agents do: only one that the `tools` setting offers."""
+    available = offered(store.settings)
+    if name not in TOOLS:
+        hint = did_you_mean(name, available) or f" Tools: {', '.join(available)}."
+        raise BadArguments(f"There is no tool {quoted(name, 40)}.{hint}")
+    if name not in available and _is_on(TOOLS[name], store.settings):
+        raise Refused(f"{name} is not among the `tools` in {store.paths.settings}.")
+    return run(store, TOOLS[name], {} if arguments is None else arguments)
