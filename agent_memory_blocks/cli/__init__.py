@@ -1,0 +1,1 @@
+"""The `agent-memory` command: parse, call, print."""

@@ -1,0 +1,55 @@
+"""The commands that scripts and agent hosts run."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.briefing import brief
+
+
+def call(
+    context: typer.Context,
+    tool: Annotated[str, typer.Argument(help="Such as memoryRemember", autocompletion=lambda: list(registry.TOOLS))],
+    arguments: Annotated[str | None, typer.Argument(help="A JSON object. Default: standard input")] = None,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Run a tool by name, and print what a model would read."""
+    if arguments in (None, "-"):
+        arguments = "" if tool not in registry.TOOLS or (sys.stdin and sys.stdin.isatty()) else terminal.read_stdin()
+    try:
+        parsed = json.loads(arguments) if arguments and arguments.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise BadArguments(
+            f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
+        ) from None
+    result = registry.call(terminal.open_store(context), tool, parsed)
+    if as_json:
+        terminal.say_json(result.model_dump(mode="json"))
+    else:
+        terminal.say(str(result))
+
+
+def print_context(context: typer.Context) -> None:
+    """Print the standing context for this folder: the rules and blocks that an agent is given."""
+    if text := brief(terminal.open_store(context)).standing():
+        terminal.say(text)
+
+
+def mcp(context: typer.Context) -> None:
+    """Serve the tools over MCP, on standard input and output."""
+    from agent_memory_blocks.mcp_server.server import serve  # the SDK takes a second to import
+
+    serve(terminal.open_store(context, serving=True))
+
+
+def opencode_bridge(context: typer.Context) -> None:
+    from agent_memory_blocks.opencode.bridge import serve
+
+    serve(terminal.open_store(context, serving=True))

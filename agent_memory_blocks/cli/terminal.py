@@ -1,0 +1,110 @@
+"""What every command shares: the store that it works on, its input and its output."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.decoding import decode
+from agent_memory_blocks.base.errors import BadArguments, Unreadable
+from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.tools import registry
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = False) -> Store:
+    chosen: dict[str, Path | None] = context.find_root().params
+    store = Store(chosen.get("directory"), chosen.get("home"), serving=serving).acting_as(Origin("cli"))
+    context.call_on_close(store.close)
+    if not quiet:
+        warn(*registry.settings_warnings(store))
+    return store
+
+
+def shielded(argument: str) -> str:
+    """Mark `- a bullet` as text, or the parser would take it for an option. No real argument can hold a NUL."""
+    return f"\0{argument}" if argument.startswith(("- ", "---")) else argument
+
+
+def unshielded(value: object) -> object:
+    return value.removeprefix("\0") if isinstance(value, str) else value
+
+
+def read_stdin() -> str:
+    data = sys.stdin.buffer.read(limits.REQUEST_BYTES + 1) if sys.stdin else b""
+    if len(data) > limits.REQUEST_BYTES:
+        raise BadArguments(f"The input is larger than {limits.REQUEST_BYTES:,} bytes. Send less.")
+    try:
+        return decode(data)[0]
+    except Unreadable:
+        raise BadArguments("The input is not UTF-8 text. Convert it and try again.") from None
+
+
+def harmless(text: str) -> str:
+    """Stored text must not be able to drive the user's terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(harmless(line) if sys.stdout.isatty() else line)
+
+
+def warn(*lines: str) -> None:
+    for line in lines:
+        print(harmless(line), file=sys.stderr)
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box  # only tables pay for rich
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(harmless(cell)) for cell in row))
+    # Into a pipe rows are not wrapped, so that grep finds them whole.
+    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+@contextlib.contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    bars = Progress(console=Console(stderr=True))
+    stages: dict[str, TaskID] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in stages:
+            bars.start()
+            stages[stage] = bars.add_task(stage, total=total)
+        bars.update(stages[stage], completed=done, total=total)
+
+    try:
+        yield show
+    finally:
+        if stages:
+            bars.stop()

@@ -1,0 +1,1 @@
+"""The tools, commands and blocks over the Model Context Protocol."""
