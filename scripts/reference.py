@@ -1,0 +1,97 @@
+"""Write the pages that are derived from the code. A test fails when they are out of date."""
+
+from __future__ import annotations
+
+import json
+import typing
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
+
+from agent_memory_blocks import Memory
+from agent_memory_blocks.cli.app import app
+from agent_memory_blocks.cli.tool_commands import command_name
+from agent_memory_blocks.store import settings
+from agent_memory_blocks.tools.registry import TOOLS
+
+ROOT = Path(__file__).resolve().parent.parent
+START = "<!-- Written by scripts/reference.py from here on. -->"
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _fields(model: type[BaseModel]) -> str:
+    shown = []
+    for name, field in model.model_fields.items():
+        inner = next(iter(typing.get_args(field.annotation)), None)
+        if isinstance(inner, type) and issubclass(inner, BaseModel):
+            shown.append(f"`{to_camel(name)}[]` ({_fields(inner)})")
+        elif name != "warnings":
+            shown.append(f"`{to_camel(name)}`")
+    return ", ".join(shown)
+
+
+def tools() -> Iterator[str]:
+    methods = {vars(method)["tool"]: name for name, method in vars(Memory).items() if hasattr(method, "tool")}
+    for name, tool in TOOLS.items():
+        schema = tool.input_schema()
+        yield f"## {name}\n\n{tool.tool_description()}\n"
+        yield f"Python: `Memory.{methods[tool]}`. Command: `agent-memory {command_name(tool)}`.\n"
+        yield "| Argument | Type | Default | Notes |\n|---|---|---|---|"
+        for key, shape in schema["properties"].items():
+            default = f"`{json.dumps(shape['default'])}`" if "default" in shape else ""
+            default = "required" if key in schema.get("required", ()) else default
+            yield _row(f"`{key}`", ", ".join(shape.get("enum", [shape["type"]])), default, shape.get("description", ""))
+        yield f"\nResult: {_fields(tool.result_type())}.\n"
+
+
+def _commands(group: Any, prefix: str = "") -> Iterator[str]:
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from _commands(command, f"{name} ")
+        elif not command.hidden:
+            arguments = [each for each in command.params if each.param_type_name == "argument"]
+            usage = "".join(f" <{each.name}>" if each.required else f" [{each.name}]" for each in arguments)
+            options = " ".join(f"`{each.opts[0]}`" for each in command.params if each not in arguments)
+            yield _row(f"`{prefix}{name}{usage}`", options, " ".join(command.help.split()))
+
+
+def commands() -> Iterator[str]:
+    yield "| Command | Options | What it does |\n|---|---|---|"
+    yield from _commands(typer.main.get_command(app))
+
+
+def setting_rows() -> Iterator[str]:
+    yield "| Setting | Default | Meaning |\n|---|---|---|"
+    for name, default, description in settings.described():
+        yield _row(f"`{name}`", f"`{json.dumps(default)}`", description)
+
+
+def example() -> str:
+    """Plain JSON, because the older OpenCode plugins read the same file."""
+    values = settings.Settings.model_validate({}).model_dump(by_alias=True)
+    values["journal"]["tags"] = [
+        {"name": "decision", "description": "A design choice and its reasons"},
+        {"name": "debugging", "description": "A bug's cause and its fix"},
+    ]
+    return json.dumps(values, indent=2) + "\n"
+
+
+def pages() -> dict[Path, str]:
+    found = {ROOT / "agent-memory.json.example": example()}
+    for name, lines in {"tools": tools(), "commands": commands(), "settings": setting_rows()}.items():
+        path = ROOT / "docs" / f"{name}.md"
+        introduction = path.read_text(encoding="utf-8").partition(START)[0]
+        found[path] = f"{introduction}{START}\n\n" + "\n".join(lines).rstrip() + "\n"
+    return found
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8", newline="\n")

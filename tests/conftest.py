@@ -1,0 +1,106 @@
+"""Every test gets a throwaway home and a git project, and works in that project."""
+
+import json
+import os
+import subprocess
+import sys
+
+import filelock
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import CACHE, COMMAND, make_repository
+
+# Read once, when the Hugging Face client is imported.
+os.environ["HF_HOME"] = str(CACHE / "huggingface")
+os.environ.pop("HF_HUB_CACHE", None)
+os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
+
+from agent_memory_blocks import Memory
+from agent_memory_blocks.embed.onnx import OnnxBackend
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_model():
+    CACHE.mkdir(exist_ok=True)
+    with filelock.FileLock(CACHE / "download.lock", timeout=900):
+        if not OnnxBackend().is_here():
+            OnnxBackend().fetch()
+
+
+@pytest.fixture(autouse=True)
+def user(tmp_path, monkeypatch):
+    """The user's home folder."""
+    folder = tmp_path.resolve() / "user"
+    folder.mkdir()
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_CODE_")) or name in ("VISUAL", "EDITOR"):
+            monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def project(user, monkeypatch):
+    folder = make_repository(user / "app")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def home(user):
+    return user / ".config" / "opencode"
+
+
+@pytest.fixture
+def memory(project):
+    with Memory() as opened:
+        yield opened
+
+
+@pytest.fixture
+def put(home):
+    """Write a file into the store, as an editor would."""
+
+    def put(name, content):
+        path = home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return put
+
+
+@pytest.fixture
+def configure(put):
+    return lambda **values: put("agent-memory.json", json.dumps(values))
+
+
+@pytest.fixture
+def cli():
+    def cli(*arguments, stdin="", expect=0, cwd=None, **variables):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=cwd,
+            env=os.environ | variables,
+            timeout=300,
+        )
+        assert "Traceback" not in done.stderr
+        assert done.returncode == expect, done.stdout + done.stderr
+        return done
+
+    return cli
+
+
+@pytest.fixture
+def python():
+    return lambda code: subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True)

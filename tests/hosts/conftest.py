@@ -1,0 +1,49 @@
+"""Each test here runs again by itself, in fresh network and PID namespaces.
+
+So a host can reach only the scripted model, and whatever it starts ends with the test.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from opencode_rig import BINARIES, OpenCode
+from support import ROOT, require
+
+ISOLATED = os.environ.get("HOST_TEST_ISOLATED") == "1"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    if ISOLATED:
+        return None
+    require(all(path.exists() for path in BINARIES.values()), "the hosts that scripts/check.py installs, on Linux x64")
+    as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+    unshare = ["unshare", *as_root, "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+    can_isolate = shutil.which("unshare") and shutil.which("ip") and not subprocess.run([*unshare, "true"]).returncode
+    require(can_isolate, "unshare, ip and namespaces")
+    scratch = pyfuncitem.funcargs["tmp_path"] / "inner"
+    inner = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--basetemp", scratch, pyfuncitem.nodeid]
+    done = subprocess.run(
+        [*unshare, "sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh", *inner],
+        cwd=ROOT,
+        env=os.environ | {"HOST_TEST_ISOLATED": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+    )
+    if done.returncode:
+        pytest.fail(done.stdout + done.stderr, pytrace=False)
+    return True
+
+
+@pytest.fixture(params=BINARIES, ids=lambda version: f"opencode{version}")
+def opencode(request, user, project, cli):
+    if not ISOLATED:
+        return None
+    cli("install", "opencode")
+    return OpenCode(request.param, user, project)

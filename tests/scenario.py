@@ -1,0 +1,31 @@
+"""One story that uses every tool, to be told through any surface."""
+
+TEXT = "★ 記住 🎉"
+
+
+def use_every_tool(call):
+    """`call(name, **arguments)` returns the typed result as JSON. Returns the names of the tools used."""
+    used = set()
+
+    def use(name, **arguments):
+        used.add(name)
+        return call(name, **arguments)
+
+    listed = use("memoryList")["blocks"]
+    assert [block["label"] for block in listed] == ["persona", "human", "preferences", "project", "conventions"]
+    assert {"scope", "label", "description", "chars", "limit", "readOnly"} <= listed[0].keys()
+    assert use("memorySet", label="stack", value="Python 3.10", description="Tools", limit=99)["limit"] == 99
+    assert use("memoryReplace", label="stack", oldText="3.10", newText="3.12")["value"] == "Python 3.12"
+    assert use("memoryAppend", label="stack", text=f"- {TEXT}")["value"] == f"Python 3.12\n- {TEXT}"
+    assert use("memoryRemember", fact="Likes tea")["label"] == "human"
+    assert use("memoryGet", label="human")["value"].endswith("] Likes tea")
+    assert use("memorySearch", query="記住")["hits"][0].items() >= {"label": "stack", "line": 2}.items()
+    assert use("memoryRecap", scope="project", maxChars=7)["blocks"][-1]["preview"] == "Python…"
+    assert len(use("memoryForget", text="tea")["removed"]) == 1
+    assert use("memoryDelete", label="stack")["label"] == "stack"
+    entry = use("journalWrite", title="Amounts are integer cents", body=f"Floats drifted. {TEXT}", tags="a, b")["id"]
+    read = use("journalRead", id=entry)
+    assert (read["tags"], read["body"]) == (["a", "b"], f"Floats drifted. {TEXT}")
+    found = use("journalSearch", text="how do we store money?", tags=["A"])
+    assert (found["total"], found["entries"][0]["id"], found["mode"]) == (1, entry, "hybrid")
+    return used

@@ -1,0 +1,42 @@
+"""Helpers that tests import."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = ROOT / ".test-cache"
+DATA = ROOT / "tests" / "data"
+COMMAND = [sys.executable, "-m", "agent_memory_blocks"]
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
+    done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+    return done.stdout.decode().strip()
+
+
+def make_repository(folder, remote=None):
+    folder.mkdir(parents=True)
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "commit", "-q", "--allow-empty", "-m", f"Start {folder}")
+    if remote:
+        git(folder, "remote", "add", "origin", remote)
+    return folder
+
+
+def files_under(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts}
+
+
+def require(present, what):
+    """CI has everything, so there nothing is skipped."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def titles(page):
+    return [entry.title for entry in page.entries]

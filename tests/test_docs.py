@@ -1,0 +1,45 @@
+"""The docs are true: derived pages are current, examples run, and links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+
+import reference
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def test_derived_pages_are_current():
+    stale = [path.name for path, text in reference.pages().items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run scripts/reference.py"
+
+
+def test_the_readmes_commands_run(cli):
+    lines = [
+        line for block in examples(PAGES[0], "sh") for line in block.splitlines() if line.startswith("agent-memory")
+    ]
+    said = [cli(*shlex.split(line, comments=True)[1:]).stdout for line in lines]
+    assert "integer cents" in said[2]
+    assert "We use pnpm" in said[3]
+
+
+@pytest.mark.parametrize(
+    "code", [code for page in PAGES for code in examples(page, "python")], ids=lambda code: len(code)
+)
+def test_python_examples_run(python, code):
+    assert python(code).stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

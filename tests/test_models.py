@@ -1,0 +1,96 @@
+"""Downloading, and the second back end."""
+
+import http.server
+import json
+import shutil
+import threading
+
+import pytest
+
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.embed.backend import snapshot
+from agent_memory_blocks.embed.model import Model
+from agent_memory_blocks.store.settings import DEFAULT_MODEL
+from support import titles
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def hub():
+    """Stands in for the hub, has nothing, and counts the requests."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.asked += 1
+            self.send_error(503)
+
+        do_GET = do_HEAD
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.url = 0, f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_model_is_fetched_once_with_progress_and_never_asked_for_again(cli, user, hub):
+    models = {"HF_HOME": str(user / "models")}
+    cli("journal", "write", "Amounts are integer cents", "", **models)
+    assert not (user / "models").exists()
+    first = cli("journal", "search", "how do we store money?", TQDM_POSITION="-1", **models)
+    assert "integer cents" in first.stdout
+    assert "100%" in first.stderr
+    for command in (["journal", "search", "money"], ["reindex"], ["doctor"]):
+        assert cli(*command, HF_ENDPOINT=hub.url, **models).stderr == ""
+    assert hub.asked == 0
+
+
+def test_a_failed_download_is_not_tried_on_every_search(cli, user, hub):
+    cli("journal", "write", "Amounts are integer cents", "")
+    for _ in range(2):
+        done = cli("journal", "search", "cents", HF_HOME=str(user / "models"), HF_ENDPOINT=hub.url)
+        assert "integer cents" in done.stdout
+        assert "keywords only" in done.stderr
+    assert hub.asked == 1
+
+
+@pytest.fixture
+def through_pytorch():
+    model = Model("sentence-transformers", DEFAULT_MODEL, Paths())
+    model.fetch()
+    return model
+
+
+def test_the_two_back_ends_agree_on_the_default_model(through_pytorch):
+    texts = ["We use pnpm.", "ERR_POOL_TIMEOUT in parseInvoiceDate", "The pool leaked a connection. " * 30, "记住"]
+    ours, theirs = Model("onnx", DEFAULT_MODEL, Paths()).embed(texts), through_pytorch.embed(texts)
+    assert (ours * theirs).sum(axis=1).min() > 0.98
+
+
+@pytest.mark.usefixtures("through_pytorch")
+def test_a_model_is_chosen_by_name_or_folder(memory, configure, home, cli, hub):
+    memory.journal_write("Amounts are stored as integer cents", "Floats drifted.")
+    memory.journal_write("Webhook retries", "Each call carries a key.")
+    shutil.copytree(snapshot(DEFAULT_MODEL), home / "my-model")
+    for model in ("my-model", "all-MiniLM-L6-v2"):
+        configure(search={"backend": "sentence-transformers", "model": model})
+        page = memory.journal_search("how do we represent money?")
+        assert (titles(page), page.mode) == (["Amounts are stored as integer cents"], "hybrid")
+    done = cli("journal", "search", "money", "--json", HF_ENDPOINT=hub.url)
+    assert (json.loads(done.stdout)["mode"], hub.asked) == ("hybrid", 0)
+
+
+@pytest.mark.parametrize(
+    ("search", "says"),
+    [
+        ({"model": "intfloat/e5-small-v2"}, 'needs "backend": "sentence-transformers"'),
+        ({"backend": "sentence-transformers", "model": "./nowhere"}, "does not exist"),
+    ],
+)
+def test_a_model_that_cannot_run_leaves_keywords(memory, configure, search, says):
+    configure(search=search)
+    memory.journal_write("Amounts are integer cents", "")
+    page = memory.journal_search("cents")
+    assert page.total == 1
+    assert says in page.warnings[0]

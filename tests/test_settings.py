@@ -1,0 +1,89 @@
+import pytest
+
+from agent_memory_blocks import Memory, Refused
+from agent_memory_blocks.context import texts
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.briefing import features
+from support import ROOT
+
+
+def all_that_a_model_reads():
+    store = Store()
+    on = features(store)
+    tools = [
+        f"{name} {tool.tool_description()} {tool.input_schema()}"
+        for name, tool in registry.offered(store.settings).items()
+    ]
+    return "\n".join([Memory().context(), texts.guidance("guide", on), *tools, *map(str, texts.commands(on))])
+
+
+def test_journal_off_removes_its_tools_and_guidance(memory, configure):
+    assert "journal" in all_that_a_model_reads()
+    configure(journal={"enabled": False, "tags": ["decision"]})
+    assert "journal" not in all_that_a_model_reads().lower()
+    with pytest.raises(Refused, match=r"journal\.enabled"):
+        memory.journal_write("t", "b")
+
+
+def test_blocks_off_leaves_the_journal(memory, configure):
+    memory.remember("Likes tea")
+    configure(blocks={"enabled": False})
+    assert list(registry.offered(Store().settings)) == ["journalWrite", "journalRead", "journalSearch"]
+    assert "block" not in all_that_a_model_reads().lower()
+    assert "tea" not in memory.context()
+    configure(blocks={"enabled": False}, journal={"enabled": False})
+    assert memory.context() == ""
+
+
+def test_global_off_sends_facts_to_the_project(memory, configure):
+    memory.remember("Likes tea")
+    configure(blocks={"global": False})
+    assert "tea" not in memory.context()
+    assert memory.remember("Uses pnpm").name == "project/project"
+    assert memory.remember("x", label="other").scope == "project"
+    with pytest.raises(Refused, match="switched off"):
+        memory.get("human", "global")
+
+
+def test_suggested_tags_reach_the_model(memory, configure):
+    configure(journal={"tags": [{"name": "decision", "description": "Design choices"}, "bug"]})
+    assert "decision (Design choices); bug" in memory.context()
+
+
+def test_the_tools_setting_picks_a_subset(memory, configure, cli):
+    configure(tools=["memoryRemember", "memoryFroget"])
+    assert "memoryForget" not in all_that_a_model_reads()
+    with pytest.raises(Refused, match="not among the `tools`"):
+        memory.call("memoryList")
+    assert "Did you mean memoryForget?" in cli("list").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_comments_and_trailing_commas_load(put, encoding):
+    text = '// mine\r\n{"journal": {"enabled": false, /* for now */ "tags": ["a // b,]",],},}'
+    put("agent-memory.json", text.encode(encoding))
+    store = Store()
+    assert (store.settings.journal.enabled, store.settings.journal.tags[0].name) == (False, "a // b,]")
+    assert store.settings_warnings == []
+
+
+def test_a_wrong_setting_is_named_and_the_rest_apply(configure):
+    configure(jornal={}, journal={"enabld": False}, context={"maxChars": "lots"}, blocks={"global": False})
+    store = Store()
+    first, second, third = store.settings_warnings
+    assert "Did you mean journal?" in first
+    assert "Did you mean journal.enabled?" in second
+    assert "`context.maxChars` is ignored" in third
+    assert store.settings.blocks.global_ is False
+
+
+@pytest.mark.parametrize("text", ['{"journal": ', "[]", "[" * 100_000], ids=["cut", "list", "deep"])
+def test_broken_settings_are_reported_and_memory_still_works(put, cli, text):
+    put("agent-memory.json", text)
+    assert "defaults apply" in cli("remember", "Likes tea").stderr
+
+
+def test_the_example_loads(put):
+    put("agent-memory.json", (ROOT / "agent-memory.json.example").read_bytes())
+    assert Store().settings_warnings == []
