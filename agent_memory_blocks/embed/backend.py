@@ -34,6 +34,8 @@ class Backend(Protocol):
 
 def snapshot(repository: str) -> Path | None:
     """A model's folder in the Hugging Face cache, found without the 200 ms that the client takes to import."""
+    # Before the client's first import, which is when it reads its settings.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import constants
 
     root = Path(constants.HF_HUB_CACHE, "models--" + repository.replace("/", "--"))
@@ -46,7 +48,6 @@ def snapshot(repository: str) -> Path | None:
 @contextlib.contextmanager
 def contacting_hub(repository: str, file: str) -> Iterator[None]:
     """Ask for one file first: offline, the client's own retries would take half a minute to give up."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
 
     try:

@@ -11,6 +11,7 @@ from agent_memory_blocks.index.records import LINE, PASSAGE
 from agent_memory_blocks.search.keywords import Matches
 from agent_memory_blocks.search.table import Floats, Ints, Mask, Table
 
+_WORDS = 0.6
 _COVERAGE_FLOOR = 0.5
 _SUPERSEDED = 0.6
 
@@ -37,7 +38,7 @@ def _cosine_floor(chunks: int) -> float:
 def scores(table: Table, words: Matches, meaning: Similarity | None) -> Floats:
     """For each item; zero where it is not relevant. Scores are added, which ranks better than fusing ranks."""
     size = len(table.alive)
-    passages = words.passages.copy()
+    passages = words.passages * np.float32(_WORDS)
     line = closest = np.zeros(size, np.float32)
     judged = np.zeros(size, np.bool_)
     if meaning:
@@ -48,7 +49,9 @@ def scores(table: Table, words: Matches, meaning: Similarity | None) -> Floats:
         line = _best(size, items[single], meaning.cosines[single])
         closest = _best(size, items, meaning.cosines)
     scored = np.flatnonzero(passages)
-    total = (_best(size, table.unit_item[scored], passages[scored]) + (words.items + line) / 2) / 3
+    total = (_best(size, table.unit_item[scored], passages[scored]) + (_WORDS * words.items + line) / 2) / (
+        1.5 + 1.5 * _WORDS
+    )
     floor = _cosine_floor(len(meaning.chunks) if meaning else 0)
     relevant = (closest / floor + words.coverage / _COVERAGE_FLOOR / 2 >= 1) | (words.coverage >= _COVERAGE_FLOOR)
     # With no vector to judge by, any shared word is the best evidence that there is.
