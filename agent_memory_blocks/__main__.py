@@ -7,22 +7,16 @@ import os
 import sys
 
 
-def _as_utf8(argument: str) -> str:
-    """Under a locale such as C, Python leaves the bytes of other scripts undecoded."""
-    try:
-        argument.encode("utf-8")
-    except UnicodeEncodeError:
-        return os.fsencode(argument).decode("utf-8", "surrogateescape")
-    return argument
-
-
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Only a POSIX locale such as C gives this. Arguments and file names in other scripts need UTF-8 mode.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     from agent_memory_blocks.cli.app import run  # after the streams, and only for the commands that need typer
 
-    run([_as_utf8(argument) for argument in sys.argv[1:]])
+    run(sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import os
 import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
@@ -13,16 +14,22 @@ from agent_memory_blocks.base.files import stamp
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import locate
+from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.store import settings
 from agent_memory_blocks.store.block import Scope
-from agent_memory_blocks.store.blocks import Blocks, Change
+from agent_memory_blocks.store.blocks import Blocks
+from agent_memory_blocks.store.identity import Identity
 from agent_memory_blocks.store.journal import Journal
-from agent_memory_blocks.store.lock import StoreLock
+from agent_memory_blocks.store.lock import Lock, StoreLock
+from agent_memory_blocks.store.recorder import Recorder
+from agent_memory_blocks.store.writer import Change, Writer
 
 if TYPE_CHECKING:
     from agent_memory_blocks.search.engine import Engine
 
 Folder = str | os.PathLike[str]
+
+_IDENTITY_SECONDS = 2
 
 
 class _Loaded:
@@ -32,6 +39,7 @@ class _Loaded:
         self.guard = threading.RLock()
         self.settings: tuple[object, settings.Settings, list[str]] | None = None
         self.engine: Engine | None = None
+        self.identity: tuple[float, Identity] | None = None
 
 
 class Store:
@@ -44,7 +52,8 @@ class Store:
             raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
         self.paths = Paths(home)
         self.project = locate(folder)
-        self.lock = StoreLock(self.paths)
+        self.lock = StoreLock(self.paths, [self.paths.blocks, self.paths.journal, self.project.blocks])
+        self._history_lock = Lock(self.paths.history_lock)
         self.origin = Origin()
         self._on_change: Callable[[Change], None] = lambda change: None
         self._serving = serving
@@ -57,9 +66,9 @@ class Store:
         return view
 
     def _settings(self) -> tuple[object, settings.Settings, list[str]]:
-        loaded, now = self._loaded.settings, stamp(self.paths.settings)
+        loaded, now = self._loaded.settings, (stamp(self.paths.settings), stamp(self.project.settings))
         if loaded is None or loaded[0] != now:
-            loaded = self._loaded.settings = (now, *settings.load(self.paths.settings))
+            loaded = self._loaded.settings = (now, *settings.load(self.paths.settings, self.project))
         return loaded
 
     @property
@@ -71,14 +80,36 @@ class Store:
         return self._settings()[2]
 
     @property
+    def secrets(self) -> Secrets:
+        return Secrets(tuple(self.settings.secrets.allow))
+
+    def identity(self) -> Identity:
+        known = self._loaded.identity
+        if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS:
+            known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.places))
+        return known[1]
+
+    @property
     def blocks(self) -> Blocks:
         chosen = self.settings.blocks
         scopes: tuple[Scope, ...] = ("global", "project") if chosen.global_ else ("project",)
-        return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.lock, self._on_change)
+        recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().place.key)
+        return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.secrets, recorder)
+
+    @property
+    def writer(self) -> Writer:
+        return Writer(self.blocks, self.lock, self.origin, self._on_change)
 
     @property
     def journal(self) -> Journal:
-        return Journal(self.paths.journal, self.project, self.origin, self.lock)
+        return Journal(
+            self.paths.journal, self.project, self.origin, self.lock, self.secrets, lambda: self.identity().id
+        )
+
+    def unreadable_entries(self) -> list[str]:
+        from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
+
+        return unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
 
     @property
     def engine(self) -> Engine:
@@ -86,9 +117,11 @@ class Store:
 
         with self._loaded.guard:
             engine, wanted = self._loaded.engine, self.settings.search
-            if engine is None or engine.settings != wanted:
+            if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
                 self.close()
-                engine = self._loaded.engine = Engine(self.paths, wanted, wait_for_download=not self._serving)
+                engine = self._loaded.engine = Engine(
+                    self.paths, wanted, self.secrets, wait_for_download=not self._serving
+                )
             return engine
 
     def close(self) -> None:

@@ -95,8 +95,13 @@ def uninstall() -> None:
         print("No working install was found, so no host was changed.")
     if is_our_launcher():
         LAUNCHER.unlink()
-    shutil.rmtree(ENVIRONMENT.folder, ignore_errors=True)
-    print("The program is removed.")
+    if ENVIRONMENT.folder.exists():
+        shutil.rmtree(ENVIRONMENT.folder)
+        print("The program is removed.")
+    print(
+        "Also left, to delete if you wish: agent-memory in ~/.local/state (undo history) and in ~/.cache (the index),"
+        " the model in ~/.cache/huggingface, and shell completion if you installed it."
+    )
 
 
 def main() -> None:

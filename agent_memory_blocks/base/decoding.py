@@ -29,6 +29,16 @@ class Encoding(NamedTuple):
         return self.mark + text.encode(self.name)
 
 
+def printable(name: str | Path) -> str:
+    """A file name may hold bytes that are not text."""
+    return str(name).encode("utf-8", "replace").decode("utf-8")
+
+
+def check_name(name: str) -> None:
+    if printable(name) != name:
+        raise Unreadable("its name is not UTF-8. Rename it")
+
+
 def read_bytes(path: str | Path) -> bytes | None:
     """A regular file's content, or None when there is no file."""
     try:

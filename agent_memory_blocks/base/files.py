@@ -8,7 +8,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def _swap(temporary: Path, target: Path) -> None:
+def rename(temporary: Path, target: Path) -> None:
     # Windows refuses while a reader or a virus scanner has the target open.
     for _ in range(40 if sys.platform == "win32" else 0):
         with contextlib.suppress(PermissionError):
@@ -56,19 +56,14 @@ def _swap(temporary: Path, target: Path) -> None:
 
 
 @contextlib.contextmanager
-def staged(path: Path, data: bytes, temporary_name: str | None = None) -> Iterator[Callable[[], None]]:
-    """Flush `data` beside `path`, and yield the function that puts it in place.
+def staged(path: Path, data: bytes, temporary_name: str | Path | None = None) -> Iterator[tuple[Path, Path]]:
+    """Flush `data` to a temporary file, by default beside `path`. Yields that file and the one it is to replace.
 
     A symlink stays a symlink, and a file keeps its permissions.
     """
     target = Path(os.path.realpath(path))
     make_folder(target.parent)
-    temporary = target.with_name(temporary_name or f".{os.urandom(8).hex()}.tmp")
-
-    def commit() -> None:
-        _swap(temporary, target)
-        flush_folder(target.parent)
-
+    temporary = target.parent / (temporary_name or f".{os.urandom(8).hex()}.tmp")
     try:
         temporary.unlink(missing_ok=True)
         with open(os.open(temporary, _CREATE, 0o600), "wb") as file:
@@ -77,19 +72,31 @@ def staged(path: Path, data: bytes, temporary_name: str | None = None) -> Iterat
             _flush(file.fileno())
         with contextlib.suppress(OSError):
             os.chmod(temporary, stat.S_IMODE(target.stat().st_mode))
-        yield commit
+        yield temporary, target
+    except OSError as error:
+        error.filename = os.fspath(path)
+        raise
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+    flush_folder(target.parent)
 
 
-def write_atomic(path: Path, data: bytes, temporary_name: str | None = None) -> None:
+def write_atomic(path: Path, data: bytes, temporary_name: str | Path | None = None) -> None:
     """Replace a file, so that a crash at any point leaves the old content or the new."""
-    with staged(path, data, temporary_name) as commit:
-        commit()
+    with staged(path, data, temporary_name) as (temporary, target):
+        rename(temporary, target)
 
 
-def write_json(path: Path, value: object, temporary_name: str | None = None) -> None:
+def is_write_protected(path: Path) -> bool:
+    """A rename would replace such a file all the same."""
+    try:
+        return not path.stat().st_mode & 0o222
+    except OSError:
+        return False
+
+
+def write_json(path: Path, value: object, temporary_name: str | Path | None = None) -> None:
     write_atomic(path, json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace"), temporary_name)
 
 

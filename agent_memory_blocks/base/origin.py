@@ -13,3 +13,8 @@ class Origin(NamedTuple):
     model: str | None = None
     provider: str | None = None
     session: str | None = None
+
+    @property
+    def who(self) -> str:
+        known = ", ".join(filter(None, (self.agent, self.model, self.session)))
+        return f"{self.surface} ({known})" if known else self.surface

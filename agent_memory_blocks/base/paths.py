@@ -37,4 +37,8 @@ class Paths:
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "context"
         self.faults = self.state / "faults.jsonl"
+        self.history = self.state / "history"
+        self.history_lock = self.state / "history.lock"
+        self.places = self.state / "projects"
+        self.purges = self.state / "purges.jsonl"
         self.drafts = self.state / "drafts"

@@ -6,6 +6,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.paths import SETTINGS_FILE
+
 MEMORY_FOLDER = Path(".opencode", "memory")
 
 
@@ -49,6 +52,18 @@ class Project(NamedTuple):
     @property
     def blocks(self) -> Path:
         return self.root / MEMORY_FOLDER
+
+    @property
+    def settings(self) -> Path:
+        return self.blocks.parent / SETTINGS_FILE
+
+    def check_inside(self, path: Path) -> None:
+        """A clone can bring links. One may lead to a file of the same kind in the project, and never into `.git`."""
+        target = Path(os.path.realpath(path))
+        roots = [self.root, self.checkout.main] if self.checkout else [self.root]
+        inside = [target.relative_to(root).parts for root in roots if target.is_relative_to(root)]
+        if not inside or ".git" in map(str.lower, inside[0]) or target.suffix.lower() != path.suffix.lower():
+            raise Unreadable("it is a link out of the project, or to another kind of file. Replace it with a copy")
 
 
 def _git_dir(folder: Path) -> Path | None:

@@ -18,6 +18,12 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def is_latin(text: str) -> bool:
+    """Whether most of its letters are of the Latin script."""
+    letters = "a" if text.isascii() else [letter for letter in text if letter.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
+
+
 def one_line(text: str, most: int | None = None) -> str:
     line = " ".join(text.split())
     return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from agent_memory_blocks import __version__
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.paths import APP, Paths
-from agent_memory_blocks.cli import agents, edit, setup, terminal, tool_commands
+from agent_memory_blocks.cli import agents, edit, history, setup, terminal, tool_commands, upkeep
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -43,6 +44,9 @@ def _options(
 
 tool_commands.add_to(app)
 app.command()(edit.edit)
+_command: Callable[..., None]
+for _command in (history.history, history.diff, history.revert, upkeep.lint, upkeep.purge):
+    app.command(rich_help_panel="History and upkeep")(_command)
 _for_agents = functools.partial(app.command, rich_help_panel="For scripts and agents")
 _for_agents()(agents.call)
 _for_agents("context")(agents.print_context)

@@ -19,6 +19,7 @@ from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Broken, Scope
 from agent_memory_blocks.store.document import tidy
+from agent_memory_blocks.store.writer import Edit
 
 
 def _open_in_editor(path: Path) -> None:
@@ -46,7 +47,7 @@ def _merged(opened: Block, edited: Block, now: Block) -> bytes | None:
 
 def edit(
     context: typer.Context,
-    label: str,
+    label: Annotated[str, typer.Argument(autocompletion=terminal.complete_label)],
     scope: Annotated[Scope | None, typer.Option(help="Default: the project's block, else the global one")] = None,
 ) -> None:
     """Edit a block in $VISUAL or $EDITOR. Facts that agents add meanwhile are kept."""
@@ -63,8 +64,8 @@ def edit(
         if data in (original, None):
             terminal.say("No change.")
         else:
-            edited = Block.of(block.scope, block.path, data)
-            saved = store.blocks.edit(block, lambda now: _merged(block, edited, now), by_hand=True).after
+            edited = Block.of(block.scope, block.path, data, store.secrets)
+            saved = store.writer.apply(block, Edit("edit", lambda now: _merged(block, edited, now), by_hand=True)).after
             terminal.say(f"Saved {saved.name}.")
             terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings))
     except (Refused, OSError) as error:

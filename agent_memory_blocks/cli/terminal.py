@@ -14,7 +14,7 @@ import typer
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.decoding import decode
-from agent_memory_blocks.base.errors import BadArguments, Unreadable
+from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools import registry
@@ -33,6 +33,12 @@ def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = F
     return store
 
 
+def complete_label(incomplete: str) -> list[str]:
+    with contextlib.suppress(Refused, OSError):
+        return sorted({block.label for block in Store().blocks.scan()[0] if block.label.startswith(incomplete)})
+    return []
+
+
 def shielded(argument: str) -> str:
     """Mark `- a bullet` as text, or the parser would take it for an option. No real argument can hold a NUL."""
     return f"\0{argument}" if argument.startswith(("- ", "---")) else argument
@@ -45,7 +51,7 @@ def unshielded(value: object) -> object:
 def read_stdin() -> str:
     data = sys.stdin.buffer.read(limits.REQUEST_BYTES + 1) if sys.stdin else b""
     if len(data) > limits.REQUEST_BYTES:
-        raise BadArguments(f"The input is larger than {limits.REQUEST_BYTES:,} bytes. Send less.")
+        raise Refused(f"The input is larger than {limits.REQUEST_BYTES:,} bytes. Send less.")
     try:
         return decode(data)[0]
     except Unreadable:

@@ -15,6 +15,7 @@ from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.tools import blocks, journal, registry
 from agent_memory_blocks.tools.declaration import Result, Tool
 
+_OPTIONAL_ARGUMENT = {"memoryForget": "text", "journalSearch": "text", "memoryUndo": "label"}
 _FROM_STDIN = ("value", "text", "body", "fact")
 
 
@@ -26,6 +27,7 @@ def command_name(tool: type[Tool]) -> str:
 def in_command_words(message: str) -> str:
     """Messages name tools, for models. People get the commands."""
     tools = registry.TOOLS
+    message = re.sub(r" It takes: .*", "", message)
     return re.sub(rf"\b(?:{'|'.join(tools)})\b", lambda name: f"`agent-memory {command_name(tools[name[0]])}`", message)
 
 
@@ -37,15 +39,16 @@ def _plain_type(annotation: Any) -> Any:
     return next((part for part in parts if part is not str), str)
 
 
-def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
+def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Parameter:
     described = field.description or ""
     if field.is_required() and name in _FROM_STDIN:
         described = f"{described}. Give - to read standard input".removeprefix(". ")
     kind: Any
-    if field.is_required() or name == "text":
-        kind = typer.Argument(help=in_command_words(described), show_default=False)
+    complete = terminal.complete_label if name == "label" else None
+    if field.is_required() or name == _OPTIONAL_ARGUMENT.get(tool.tool_name()):
+        kind = typer.Argument(help=in_command_words(described), show_default=False, autocompletion=complete)
     else:
-        kind = typer.Option("--" + name.replace("_", "-"), help=in_command_words(described))
+        kind = typer.Option("--" + name.replace("_", "-"), help=in_command_words(described), autocompletion=complete)
     default = inspect.Parameter.empty if field.is_required() else field.default
     annotation = Annotated[_plain_type(field.annotation), kind]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
@@ -84,7 +87,7 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
         inspect.Parameter("context", keyword, annotation=typer.Context),
-        *(_parameter(name, field) for name, field in tool.model_fields.items()),
+        *(_parameter(tool, name, field) for name, field in tool.model_fields.items()),
         inspect.Parameter("as_json", keyword, default=False, annotation=terminal.AsJson),
     ]
     vars(command)["__signature__"] = inspect.Signature(parameters)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from agent_memory_blocks.base.text import count, fenced, one_line, some
+from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
 from agent_memory_blocks.context.texts import guidance
 
 _DESCRIPTION_CHARS = 300
@@ -28,8 +28,8 @@ class BlockView(NamedTuple):
     def heading(self) -> str:
         size = f"{len(self.value)}/{self.limit}" if self.value else "empty"
         notes = ", read-only" * self.read_only + ", over its limit" * (len(self.value) > self.limit)
-        description = one_line(self.description.replace("`" * 3, ""), _DESCRIPTION_CHARS)
-        return f"## {one_line(self.name)} ({size}{notes}): {description}".removesuffix(": ")
+        description = f" {quoted(self.description, _DESCRIPTION_CHARS)}" if self.description else ""
+        return f"## {one_line(self.name)} ({size}{notes}){description}".replace("`" * 3, "")
 
 
 class Briefing(NamedTuple):
@@ -38,23 +38,24 @@ class Briefing(NamedTuple):
     features: frozenset[str]
     """The tools on offer, and `global` when that scope is on."""
     blocks: Sequence[BlockView]
-    problems: Sequence[str]
+    problems: Callable[[], Sequence[str]]
+    """The files that could not be understood. Only the standing text asks."""
     tags: Sequence[str]
     max_chars: int
 
     def rules(self) -> str:
         rules = guidance("rules", self.features)
         if self.tags and "journalWrite" in self.features:
-            rules += f"\n- Suggested journal tags: {one_line('; '.join(self.tags), _TAGS_CHARS)}"
+            rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _TAGS_CHARS)}"
         return rules
 
     def standing(self) -> str:
         if not self.features and not self.blocks:
             return ""
         parts = [self.rules()]
-        if self.problems:
-            problems = some((one_line(problem, 300) for problem in self.problems), 5, "\n")
-            parts.append("Tell the user that these files are left out:\n" + fenced(problems[: self.max_chars // 4]))
+        if found := self.problems():
+            problems = some((one_line(problem, 300) for problem in found), 5, "\n")
+            parts.append("Tell the user about these memory files:\n" + fenced(problems[: self.max_chars // 4]))
         room = self.max_chars - sum(len(part) + 2 for part in parts)
         return "\n\n".join([*parts, "\n".join(self._fitted(room))]).rstrip()
 

@@ -24,9 +24,10 @@ class Model:
         self.name = name
         self.key = short_hash(f"{backend}:{name}")
         """Stored with each vector, so that those of two models are never compared."""
-        self.is_default = name.removeprefix("sentence-transformers/") == "all-MiniLM-L6-v2"
+        is_default = name.removeprefix("sentence-transformers/") == "all-MiniLM-L6-v2"
+        self.english_only = is_default
         self._backend: Backend = OnnxBackend() if backend == "onnx" else TransformersBackend(name, paths.home)
-        self._supported = self.is_default or backend != "onnx"
+        self._supported = is_default or backend != "onnx"
         self._last_failure: Path = paths.cache / f"download-{self.key}.json"
         self._here = False
         self._download: threading.Thread | None = None

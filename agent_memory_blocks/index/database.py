@@ -22,7 +22,8 @@ CREATE TABLE meta (epoch TEXT NOT NULL, removals INTEGER NOT NULL);
 INSERT INTO meta VALUES (hex(randomblob(8)), 0);
 CREATE TABLE items (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL, title TEXT NOT NULL,
-    created REAL NOT NULL, project TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL, problem TEXT NOT NULL
+    created REAL NOT NULL, project TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL,
+    retracts TEXT NOT NULL, problem TEXT NOT NULL
 );
 CREATE TABLE units (
     id INTEGER PRIMARY KEY AUTOINCREMENT, item INTEGER NOT NULL, place INTEGER NOT NULL, length INTEGER NOT NULL,
@@ -110,6 +111,14 @@ class Database:
         finally:
             if sql.in_transaction:
                 sql.execute("ROLLBACK")
+
+    def scrub(self) -> None:
+        """Leave no trace of what was removed: FTS5 keeps deleted terms until its segments are merged."""
+        self.sql.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
+        self.sql.execute("VACUUM")
+        for other in self.path.parent.glob("index-*"):
+            if not other.name.startswith(self.path.name):
+                other.unlink()
 
     def close(self) -> None:
         if self._connection:

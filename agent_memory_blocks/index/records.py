@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from agent_memory_blocks.index.terms import text_terms
 
-PASSAGE, LINE = 1, 2
-"""The roles of a chunk. A title with no body has both."""
+PASSAGE, LINE, OTHER_SCRIPT = 1, 2, 4
+"""A chunk's roles. A title with no body is both a passage and a line. The third marks text not in Latin script."""
 
 
 class Unit(NamedTuple):
@@ -37,8 +37,10 @@ class Item(NamedTuple):
     title: str = ""
     created: float = 0
     project: str = ""
+    """Its path and its id, on two lines."""
     tags: Sequence[str] = ()
     supersedes: Sequence[str] = ()
+    retracts: Sequence[str] = ()
     problem: str = ""
     """Why the file could not be read."""
     units: Sequence[Unit] = ()
@@ -79,9 +81,9 @@ def update(sql: sqlite3.Connection, items: Iterable[Item], gone: Iterable[str] =
             if old[1] == item.stamp:
                 continue  # another process got there first
             released += _remove(sql, old[0])
-        lists = [json.dumps(list(values)) if values else "" for values in (item.tags, item.supersedes)]
+        lists = [json.dumps(list(values)) if values else "" for values in (item.tags, item.supersedes, item.retracts)]
         row = (item.key, item.stamp, item.title, item.created, item.project, *lists, item.problem)
-        item_id = sql.execute("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        item_id = sql.execute("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
         first = first_id + len(units)
         for unit_id, unit in enumerate(item.units, first):
             found = text_terms(unit.text)

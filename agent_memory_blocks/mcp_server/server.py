@@ -107,7 +107,9 @@ class _Handlers:
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(
             resources=[
-                types.Resource(name=block.name, uri=_uri(block), description=block.description, mime_type=_MARKDOWN)
+                types.Resource(
+                    name=block.name, uri=_uri(block), description=block.shown_description, mime_type=_MARKDOWN
+                )
                 for block in self._store.blocks.scan()[0]
             ]
         )
@@ -117,7 +119,7 @@ class _Handlers:
     ) -> types.ReadResourceResult:
         for block in self._store.blocks.scan()[0]:
             if unquote(_uri(block)) == unquote(params.uri):
-                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=block.value)
+                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=block.shown)
                 return types.ReadResourceResult(contents=[content])
         raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
 

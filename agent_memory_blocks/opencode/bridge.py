@@ -16,7 +16,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.context import texts
 from agent_memory_blocks.context.session import Session
 from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.blocks import Change
+from agent_memory_blocks.store.writer import Change
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief, features
 from agent_memory_blocks.tools.journal import Written
@@ -89,7 +89,7 @@ class Bridge:
         if changes or isinstance(result, Written):
             with self._session(request) as session:
                 for change in changes:
-                    session.edited(change.after.name, change.before.value, change.after.value)
+                    session.edited(change.after.name, change.before.shown, change.after.shown)
                 if isinstance(result, Written):
                     session.saved(f"journal {result.id}: {result.title}")
         return str(result)

@@ -32,7 +32,7 @@ class Backlog:
         """The chunks with no vector, newest first, and their sizes."""
 
         def look() -> tuple[Ints, Ints]:
-            matrix = self._index.matrix(model.key)
+            matrix = self._index.matrix(model)
             chunks = matrix.missing()
             return chunks, matrix.table.chunk_size[chunks]
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.base.text import count, is_latin, some
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search import ranking
@@ -20,6 +21,7 @@ from agent_memory_blocks.search.live_index import LiveIndex
 from agent_memory_blocks.search.query import Hit, Page, Query
 from agent_memory_blocks.search.snippets import snippet
 from agent_memory_blocks.search.table import Mask
+from agent_memory_blocks.search.unreadable import unreadable_entries
 from agent_memory_blocks.store.settings import SearchSettings
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -32,20 +34,15 @@ class Status:
     unreadable: list[str]
 
 
-def _is_latin(text: str) -> bool:
-    letters = [letter for letter in text if letter.isalpha()]
-    return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
-
-
 class Engine:
     """Safe to use from several threads."""
 
-    def __init__(self, paths: Paths, settings: SearchSettings, *, wait_for_download: bool) -> None:
-        self.settings = settings
+    def __init__(self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool) -> None:
+        self.settings, self.secrets = settings, secrets
         self.model = None if settings.backend == "none" else Model(settings.backend, settings.model, paths)
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = LiveIndex(paths)
+        self._index = LiveIndex(paths, secrets)
         self._backlog = Backlog(self._index, paths)
 
     def search(self, query: Query) -> Page:
@@ -66,7 +63,7 @@ class Engine:
             raise Unavailable('search.backend is "none"')
         self.model.require(wait=self._wait_for_download)
         # To a model that knows English only, any two texts in another script look alike.
-        if self.model.is_default and not _is_latin(text):
+        if self.model.english_only and not is_latin(text):
             return None
         self._backlog.catch_up(self.model)
         vector: Vectors = self.model.embed([text], query=True)[0]
@@ -87,13 +84,14 @@ class Engine:
     def _page(self, query: Query, vector: Vectors | None) -> tuple[Page, list[str]]:
         index, table = self._index, self._index.files.table
         page = Page(by_meaning=vector is not None, warnings=self._unreadable())
-        matrix = index.matrix(self.model.key) if self.model and vector is not None else None
+        matrix = index.matrix(self.model) if self.model and vector is not None else None
         if matrix and (waiting := matrix.waiting()):
             page.warnings.append(
                 f"Vectors are still coming for {count(waiting, 'entry', 'entries')}; until then only keywords find"
                 " them. `agent-memory reindex` finishes the work."
             )
         passing, local, successors = query.filtered(table), query.local(table), table.successors()
+        page.knows_project = bool((local & table.alive).any())
         with index.database.transaction() as sql:
             words = index.keywords().match(sql, query.text) if query.text else None
 
@@ -102,7 +100,7 @@ class Engine:
                     return among, np.zeros(len(among), np.float32), None
                 meaning = None
                 if matrix and vector is not None:
-                    chunks = np.flatnonzero(matrix.present & among[table.chunk_item]).astype(np.int32)
+                    chunks = np.flatnonzero(matrix.usable & among[table.chunk_item]).astype(np.int32)
                     meaning = ranking.Similarity(chunks, matrix.cosines(chunks, vector))
                 score = ranking.scores(table, words, meaning)
                 ranking.prefer_corrections(score, successors)
@@ -125,7 +123,7 @@ class Engine:
                         id=key[:-3],
                         title=title,
                         created=_EPOCH + timedelta(seconds=float(table.created[item])),
-                        project=project,
+                        project=project.rpartition("\n")[0],
                         tags=json.loads(tags or "[]"),
                         snippet=snippet(sql, table, item, words, meaning),
                         score=round(float(score[item]), 4),
@@ -142,21 +140,41 @@ class Engine:
         problems = [f"{self._paths.journal / key}: {why}" for key, why in self._index.files.table.problems.values()]
         return [f"Left out because unreadable: {some(problems, 3, '; ')}."] if problems else []
 
-    def superseded_by(self, entry_id: str) -> str | None:
-        def look() -> str | None:
+    def fate(self, entry_id: str) -> tuple[str | None, str | None]:
+        """The ids of the entry that supersedes this one, and of the marker that retracts it."""
+
+        def look() -> tuple[str | None, str | None]:
             table = self._index.files.refresh()
-            return self._id_of(table.successors().get(table.find(entry_id) or 0))
+            item = table.find(entry_id) or 0
+            return self._id_of(table.successors().get(item)), self._id_of(table.retractions().get(item))
 
         return self._index.run(look)
+
+    def with_words(self, text: str, most: int) -> list[str]:
+        """The ids of the newest entries, of any project, that have all of the text's words. Loads no model."""
+
+        def look() -> list[str]:
+            table = self._index.files.refresh()
+            with self._index.database.transaction() as sql:
+                coverage = self._index.keywords().match(sql, text).coverage
+            wanted = Query().filtered(table) & (coverage > 0.999)
+            return list(filter(None, map(self._id_of, ranking.order(table, np.zeros_like(coverage), wanted, most))))
+
+        return self._index.run(look)
+
+    def scrub(self) -> None:
+        """Leave nothing in the index that the files no longer have."""
+        self._backlog.stop()
+        self._index.run(lambda: self._index.files.refresh(thorough=True))
+        self._index.run(self._index.database.scrub)
 
     def status(self) -> Status:
-        def look() -> Status:
+        def look() -> tuple[int, int]:
             table = self._index.files.refresh(thorough=True)
-            waiting = self._index.matrix(self.model.key).waiting() if self.model else 0
-            unreadable = [f"{self._paths.journal / key} cannot be read: {why}." for key, why in table.problems.values()]
-            return Status(len(table.ids) - len(unreadable), waiting, unreadable)
+            waiting = self._index.matrix(self.model).waiting() if self.model else 0
+            return len(table.ids) - len(table.problems), waiting
 
-        return self._index.run(look)
+        return Status(*self._index.run(look), unreadable_entries(self._paths, self.secrets))
 
     def reindex(self, progress: Progress | None = None) -> Status:
         """Returns when every vector is in place. Without the model it refuses, with the keywords indexed."""

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import stamp, stamp_of
+from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.index import records
 from agent_memory_blocks.index.database import Database
 from agent_memory_blocks.search import passages
@@ -27,9 +29,9 @@ _CHEAP_SECONDS = 0.003
 _FRESH_SECONDS = 1.5
 
 
-def _item(folder: Path, name: str, stamped: int) -> records.Item | None:
+def _item(folder: Path, name: str, stamped: int, secrets: Secrets) -> records.Item | None:
     try:
-        entry = read_entry(folder / name)
+        entry = read_entry(folder / name, secrets)
     except Unreadable as error:
         return records.Item(name, stamped, problem=str(error))
     if entry is None:
@@ -40,16 +42,18 @@ def _item(folder: Path, name: str, stamped: int) -> records.Item | None:
         stamped,
         title=entry.title,
         created=entry.created.timestamp(),
-        project=entry.project,
+        project=f"{entry.project}\n{one_line(entry.project_id)}",
         tags=entry.tags,
         supersedes=entry.supersedes,
+        retracts=entry.retracts,
         units=units,
         chunks=chunks,
     )
 
 
 class Follower:
-    def __init__(self, folder: Path, database: Database) -> None:
+    def __init__(self, folder: Path, database: Database, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._folder = folder
         self._database = database
         self.table = Table()
@@ -109,7 +113,9 @@ class Follower:
         """In batches, so that an interrupted run keeps its work and other processes get their turn."""
         names = sorted(changed)
         for start in range(0, len(names) or 1, _BATCH):
-            batch = {name: _item(self._folder, name, changed[name]) for name in names[start : start + _BATCH]}
+            batch = {
+                name: _item(self._folder, name, changed[name], self._secrets) for name in names[start : start + _BATCH]
+            }
             vanished = [name for name, item in batch.items() if item is None]
             # Removals come last, so that a renamed file keeps its vectors.
             vanished += gone if start + _BATCH >= len(names) else []

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.index.database import Database, is_busy
 from agent_memory_blocks.search.follow import Follower
 from agent_memory_blocks.search.keywords import Keywords
@@ -20,9 +22,9 @@ _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class LiveIndex:
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: Paths, secrets: Secrets) -> None:
         self.database = Database(paths.cache)
-        self.files = Follower(paths.journal, self.database)
+        self.files = Follower(paths.journal, self.database, secrets)
         self._lock = threading.Lock()
         self._keywords: Keywords | None = None
         self._matrix: Matrix | None = None
@@ -46,9 +48,9 @@ class LiveIndex:
             self._keywords = Keywords(table)
         return self._keywords
 
-    def matrix(self, model: str) -> Matrix:
+    def matrix(self, model: Model) -> Matrix:
         table = self.files.table
-        if self._matrix is None or self._matrix.table is not table or self._matrix.model != model:
+        if self._matrix is None or self._matrix.table is not table or self._matrix.model is not model:
             self._matrix = Matrix(table, model)
         with self.database.transaction() as sql:
             self._matrix.update(sql)

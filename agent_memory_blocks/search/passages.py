@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.index.records import LINE, PASSAGE, Chunk, Unit
+from agent_memory_blocks.base.text import is_latin, one_line
+from agent_memory_blocks.index.records import LINE, OTHER_SCRIPT, PASSAGE, Chunk, Unit
 from agent_memory_blocks.store import facts
 
 # About 170 tokens. The model reads 256, and a fact fades in a longer passage.
@@ -69,4 +69,4 @@ def cut(title: str, body: str) -> tuple[list[Unit], list[Chunk]]:
     ]
     if not is_short:
         chunks += [Chunk(unit.text, at, LINE) for at, unit in enumerate(units) if len(unit.text) >= _LEAST_LINE_CHARS]
-    return units, chunks
+    return units, [each if is_latin(each.text) else each._replace(role=each.role | OTHER_SCRIPT) for each in chunks]

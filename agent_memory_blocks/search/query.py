@@ -15,8 +15,8 @@ from agent_memory_blocks.search.table import Mask, Table
 @dataclass(frozen=True)
 class Query:
     text: str = ""
-    in_project: Callable[[str], bool] | None = None
-    """Asked about the project that an entry records. None stands for every project."""
+    in_project: Callable[[str, str], bool] | None = None
+    """Asked about the path and the project id that an entry records. None stands for every project."""
     tags: Sequence[str] = ()
     since: datetime | None = None
     until: datetime | None = None
@@ -26,7 +26,7 @@ class Query:
     def filtered(self, table: Table) -> Mask:
         """The items that pass every filter but the project's."""
         mask = table.alive.copy()
-        mask[list(table.problems)] = False
+        mask[[*table.problems, *table.retracts, *table.retractions()]] = False
         for tag in self.tags:
             has_tag = np.zeros_like(mask)
             has_tag[table.tagged.get(fold(tag), [])] = True
@@ -40,7 +40,7 @@ class Query:
     def local(self, table: Table) -> Mask:
         if self.in_project is None or not table.projects:
             return table.alive
-        return np.array([self.in_project(project) for project in table.projects])[table.project]
+        return np.array([self.in_project(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
 
 
 @dataclass(frozen=True)
@@ -61,5 +61,6 @@ class Page:
     hits: list[Hit] = field(default_factory=list)
     elsewhere: int = 0
     """How many entries of other projects match, when none of this project's does."""
+    knows_project: bool = False
     by_meaning: bool = False
     warnings: list[str] = field(default_factory=list)

@@ -62,11 +62,8 @@ def scores(table: Table, words: Matches, meaning: Similarity | None) -> Floats:
 def prefer_corrections(score: Floats, successors: dict[int, int]) -> None:
     """A correction ranks where the entry that it supersedes would have, and that entry ranks below it."""
     for old, earned in [(old, float(score[old])) for old in successors if score[old]]:
-        chain = [old]
-        while chain[-1] in successors and successors[chain[-1]] not in chain:
-            chain.append(successors[chain[-1]])
-        score[chain[-1]] = max(score[chain[-1]], earned)
-        score[old] *= _SUPERSEDED
+        score[successors[old]] = max(score[successors[old]], earned)
+        score[old] = earned * _SUPERSEDED
 
 
 def order(table: Table, score: Floats, wanted: Mask, most: int) -> list[int]:

@@ -47,6 +47,7 @@ class Table:
         self.projects: dict[str, int] = {}
         self.tagged: dict[str, list[int]] = defaultdict(list)
         self.supersedes: dict[int, list[str]] = {}
+        self.retracts: dict[int, list[str]] = {}
         self.problems: dict[int, tuple[str, str]] = {}
         self.unit_item: Ints = np.zeros(1, np.int32)
         self.unit_passage: Ints = np.zeros(1, np.int32)
@@ -74,17 +75,19 @@ class Table:
         alive = self.alive.tolist()
         self.ids = {key: item for key, item in self.ids.items() if alive[item]}
         self.supersedes = {item: keys for item, keys in self.supersedes.items() if alive[item]}
+        self.retracts = {item: keys for item, keys in self.retracts.items() if alive[item]}
         self.problems = {item: problem for item, problem in self.problems.items() if alive[item]}
         self.version += 1
 
     def _add_items(self, sql: sqlite3.Connection) -> bool:
         known = len(self.alive)
         cursor = sql.execute(
-            "SELECT id, key, stamp, created, project, tags, supersedes, problem FROM items WHERE id >= ? ORDER BY id",
+            "SELECT id, key, stamp, created, project, tags, supersedes, retracts, problem FROM items"
+            " WHERE id >= ? ORDER BY id",
             (known,),
         )
         while rows := cursor.fetchmany(_BATCH):
-            items, keys, stamps, created, projects, tags, supersedes, problems = zip(*rows, strict=True)
+            items, keys, stamps, created, projects, tags, *_ = zip(*rows, strict=True)
             ids = np.array(items)
             self.ids.update(zip(keys, items, strict=True))
             self.alive = _extended(self.alive, ids, True)
@@ -93,11 +96,13 @@ class Table:
             groups = [self.projects.setdefault(project, len(self.projects)) for project in projects]
             self.project = _extended(self.project, ids, groups)
             folded = {listed: [fold(tag) for tag in json.loads(listed or "[]")] for listed in set(tags)}
-            for item, key, listed, replaced, problem in zip(items, keys, tags, supersedes, problems, strict=True):
+            for item, key, _, _, _, listed, replaced, retracted, problem in rows:
                 for tag in folded[listed]:
                     self.tagged[tag].append(item)
                 if replaced:
                     self.supersedes[item] = json.loads(replaced)
+                if retracted:
+                    self.retracts[item] = json.loads(retracted)
                 if problem:
                     self.problems[item] = (key, problem)
             self.version += 1
@@ -125,9 +130,27 @@ class Table:
     def find(self, entry_id: str) -> int | None:
         return self.ids.get(f"{entry_id}.md") or self.ids.get(f"{entry_id}.MD")
 
-    def successors(self) -> dict[int, int]:
-        """For each superseded item, the newest item that supersedes it."""
+    def _named_by(self, links: dict[int, list[str]]) -> dict[int, int]:
+        """For each item that others name, the newest of those."""
         found: dict[int, int] = {}
-        for item in sorted(self.supersedes, key=lambda item: self.created[item]):
-            found |= {old: item for old in map(self.find, self.supersedes[item]) if old and old != item}
+        for item in sorted(links, key=lambda item: self.created[item]):
+            found |= {old: item for old in map(self.find, links[item]) if old and old != item}
+        return found
+
+    def retractions(self) -> dict[int, int]:
+        """For each retracted item, its marker."""
+        return self._named_by(self.retracts)
+
+    def successors(self) -> dict[int, int]:
+        """For each superseded item, its latest correction that was not retracted."""
+        retracted = self.retractions()
+        following = self._named_by(self.supersedes)
+        following |= self._named_by({item: old for item, old in self.supersedes.items() if item not in retracted})
+        found = {}
+        for old in following:
+            chain, item = {old: None}, old
+            while (item := following.get(item, old)) not in chain:
+                chain[item] = None
+            if standing := [item for item in list(chain)[1:] if item not in retracted]:
+                found[old] = standing[-1]
         return found

@@ -7,6 +7,8 @@ import sqlite3
 import numpy as np
 
 from agent_memory_blocks.embed.backend import Vectors
+from agent_memory_blocks.embed.model import Model
+from agent_memory_blocks.index.records import OTHER_SCRIPT
 from agent_memory_blocks.search.table import Floats, Ints, Mask, Table
 
 _BATCH = 1024
@@ -21,7 +23,7 @@ def pack(vectors: Vectors) -> list[bytes]:
 class Matrix:
     """One row for each chunk of a table."""
 
-    def __init__(self, table: Table, model: str) -> None:
+    def __init__(self, table: Table, model: Model) -> None:
         self.table, self.model = table, model
         self.present: Mask = np.zeros(1, np.bool_)
         self._rows = np.zeros((0, 0), np.int8)
@@ -38,7 +40,7 @@ class Matrix:
                 sql.execute(
                     "SELECT c.id, data FROM chunks c CROSS JOIN vectors v ON v.hash = c.hash AND model = ?"
                     " WHERE c.id >= ? AND c.id < ?",
-                    (self.model, known, wanted),
+                    (self.model.key, known, wanted),
                 )
             )
         if newest > self._last_vector and known > 1:
@@ -46,7 +48,7 @@ class Matrix:
                 sql.execute(
                     "SELECT c.id, data FROM vectors v CROSS JOIN chunks c ON v.hash = c.hash"
                     " WHERE v.id > ? AND model = ? AND c.id < ?",
-                    (self._last_vector, self.model, known),
+                    (self._last_vector, self.model.key, known),
                 )
             )
         self._last_vector = newest
@@ -70,9 +72,19 @@ class Matrix:
                 rows[:held] = self._rows
             self._rows, self._scale = rows, np.resize(self._scale, len(rows))
 
+    @property
+    def _readable(self) -> Mask:
+        """To a model that knows English only, text in another script is noise."""
+        roles = self.table.chunk_role
+        return (roles & OTHER_SCRIPT) == 0 if self.model.english_only else np.ones(len(roles), np.bool_)
+
+    @property
+    def usable(self) -> Mask:
+        return self.present & self._readable
+
     def missing(self) -> Ints:
         """The chunks that have no vector, newest first."""
-        absent = np.flatnonzero(~self.present).astype(np.int32)
+        absent = np.flatnonzero(~self.present & self._readable).astype(np.int32)
         return absent[self.table.alive[self.table.chunk_item[absent]]][::-1]
 
     def waiting(self) -> int:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.decoding import printable
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.store import document
 from agent_memory_blocks.store.header import Value
@@ -51,20 +54,39 @@ class Block:
     value: str
     alias: str
     """The header's `label`, which may differ from the file's name."""
-    warnings: tuple[str, ...]
+    header_warnings: tuple[str, ...]
+    secrets: Secrets
 
     @classmethod
-    def of(cls, scope: Scope, path: Path, data: bytes | None) -> Block:
+    def of(cls, scope: Scope, path: Path, data: bytes | None, secrets: Secrets) -> Block:
         """Raises Unreadable."""
         parsed = document.parse(data or b"")
         header, value = parsed.header, parsed.body
         description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
         limit = min(header.number("limit") or DEFAULT_LIMIT, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
-        warnings = list(header.warnings)
-        if len(value) > limit:
-            warnings.append(f"it holds {len(value):,} characters, over its limit of {limit:,}; shorten it")
-        return cls(scope, path, data, description, limit, read_only, value, header.text("label"), tuple(warnings))
+        alias, warnings = header.text("label"), tuple(map(secrets.hide, header.warnings))
+        return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
+
+    @functools.cached_property
+    def shown(self) -> str:
+        """The value as it may leave the file: line for line, with any secret that was typed into it hidden."""
+        return self.secrets.hide(self.value)
+
+    @property
+    def shown_description(self) -> str:
+        return self.secrets.hide(self.description)
+
+    @property
+    def all_text(self) -> str:
+        return "\n".join([self.label, self.description, self.value]) if self.data is not None else ""
+
+    @property
+    def warnings(self) -> list[str]:
+        found = list(self.header_warnings)
+        if len(self.value) > self.limit:
+            found.append(f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it")
+        return found + self.secrets.warnings(self.all_text)
 
     @property
     def label(self) -> str:
@@ -100,8 +122,8 @@ class Broken:
 
     @property
     def label(self) -> str:
-        return self.path.stem
+        return printable(self.path.stem)
 
     @property
     def message(self) -> str:
-        return f"{one_line(str(self.path))} cannot be read: {self.reason}."
+        return f"{one_line(printable(self.path))} cannot be read: {self.reason}."

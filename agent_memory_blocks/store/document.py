@@ -52,13 +52,19 @@ class Document(NamedTuple):
         opening, closing = self.opening, self.closing
         source = self.source if body is None else self._with_body(tidy(body))
         # With no header above it, a body that starts with a rule could be taken for one.
-        if not opening and (fields or _OPENING.match(source) or source.startswith("\ufeff")):
+        if not opening and (fields or not self._reads_as_body(source)):
             opening = closing = f"---{newline}"
         if closing and source and closing[-1] not in "\r\n":
             closing += newline
         if closing.endswith("\r") and source.startswith("\n"):
             closing += "\n"
         return self.encoding.encode(opening + self.header.changed(fields or {}, newline) + closing + source)
+
+    def _reads_as_body(self, source: str) -> bool:
+        try:
+            return parse(self.encoding.encode(source)).source == source
+        except Unreadable:
+            return False
 
     def _with_body(self, body: str) -> str:
         """Lines that stay keep their own ends, and the blank lines around the body stay too."""

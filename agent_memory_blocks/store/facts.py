@@ -50,7 +50,11 @@ class Fact(NamedTuple):
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt  # costs more than most commands' own work
 
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference", "lheading"])
+    return (
+        MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
+        .enable("table")
+        .disable(["inline", "reference", "lheading"])
+    )
 
 
 def _stands_alone(above: str, line: str) -> bool:
@@ -95,10 +99,15 @@ def _nest(spans: list[tuple[Kind, int, int]], lines: list[str], until: int) -> I
         yield Fact(kind, start, end, "\n".join(lines[start:end]), tuple(_nest(spans, lines, end)))
 
 
-def walk(facts: Iterable[Fact]) -> Iterator[Fact]:
+def _walk(facts: Iterable[Fact]) -> Iterator[Fact]:
     for fact in facts:
         yield fact
-        yield from walk(fact.children)
+        yield from _walk(fact.children)
+
+
+def statements(body: str) -> Iterator[Fact]:
+    """Every fact that says something, nested ones too."""
+    return (fact for fact in _walk(split(body)) if fact.kind not in ("heading", "frame"))
 
 
 def statement(text: str) -> str:

@@ -6,6 +6,7 @@ nothing else, and a change to one key leaves the bytes of the others alone. Scal
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,13 +19,16 @@ from agent_memory_blocks.base.text import one_line
 Value = str | int | bool | Sequence[str]
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_KEY = re.compile(r"""(?P<indent>[^\S\r\n]*+)(["']?)(?P<key>\w[\w .-]{0,80}+)\2[ \t]*+[:：](?!//)""")
+_KEY = re.compile(r"""(?P<indent>[^\S\r\n]*+)(["']?)(?P<key>\w[\w .-]{0,80}+)\2[^\S\r\n]*+[:：](?!//)""")
 # `#7` is part of the text. Only a hash with a space on each side opens a comment.
 _COMMENT = re.compile(r"(?:^|(?<=\s))#(?:\s.*)?$")
 _ANY_COMMENT = re.compile(r"(?:^|(?<=\s))#.*$")
 _BARE = re.compile(r"[^\W\d][\w ./()-]*")
 _NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 _ESCAPED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_ODD_SPACE = re.compile(r"(?:^|(?<=[\r\n]))[^\S\r\n]*+(?:-[^\S\r\n]++)?")
+_MOST_WARNINGS = 50
+_TOO_DEEP = f"its header is nested more than {limits.HEADER_DEPTH} deep. Flatten it"
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 
 
@@ -56,7 +60,7 @@ class Header:
         if source.lstrip().startswith("{"):
             self._read_flow_mapping()
             return
-        for key, start, colon, end in self._spans():
+        for key, start, colon, end in list(self._spans()):
             if _name(key) in self._fields:
                 self.warnings.append(f"`{key}` is in the header twice; the last one counts")
             text = source[colon:end]
@@ -90,7 +94,10 @@ class Header:
             elif not content or (content.startswith("#") and not (may_continue and line[0][0].isspace())):
                 continue
             elif current is None or not (line[0][0].isspace() or may_continue):
-                self.warnings.append(f"the header line `{one_line(content, 40)}` is not `key: value`")
+                number = len(LINE.findall(self.source, 0, line.end()))
+                self.warnings.append(f"line {number} of the header is not `key: value`")
+                if len(self.warnings) > _MOST_WARNINGS:
+                    raise Unreadable("its header is mostly not `key: value` lines. Mend it, or remove its `---` lines")
                 if current:
                     yield *current, end
                 current = None
@@ -106,7 +113,8 @@ class Header:
         if not rest and re.fullmatch(r"'[^']*'", first):
             return first[1:-1]
         if plain[0] in "\"'[{|>&*!" or not _COMMENT.sub("", first):
-            spaced = re.sub(r"(?<=[\r\n])[\t\xa0]+", lambda tabs: "  " * len(tabs[0]), source)
+            # YAML takes only plain spaces around its own marks; editors and web pages also give tabs and no-break ones.
+            spaced = _ODD_SPACE.sub(lambda odd: re.sub(r"[^\S\r\n]", " ", odd[0].replace("\t", "  ")), source)
             parsed = self._yaml(f"key: {spaced}\n")
             if isinstance(parsed, dict) and list(parsed) == ["key"] and (parsed["key"] or plain[0] not in "&!"):
                 return parsed["key"]
@@ -126,7 +134,7 @@ class Header:
                 value: Any
                 if isinstance(event, yaml.CollectionStartEvent):
                     if len(stack) > limits.HEADER_DEPTH:
-                        raise Unreadable(f"its header is nested more than {limits.HEADER_DEPTH} deep. Flatten it")
+                        raise Unreadable(_TOO_DEEP)
                     stack.append([])
                     anchors.append(event.anchor)
                     continue
@@ -147,6 +155,10 @@ class Header:
                     self._anchors[anchor] = value
                 stack[-1].append(value)
         except (yaml.YAMLError, KeyError, ValueError):
+            # The parser gives up on some deep nesting before it reports any of it.
+            steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", source))
+            if max(itertools.accumulate(steps), default=0) > limits.HEADER_DEPTH:
+                raise Unreadable(_TOO_DEEP) from None
             return None
         return stack[0][0] if len(stack[0]) == 1 else None
 

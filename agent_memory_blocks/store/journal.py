@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.decoding import read_bytes
+from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base.decoding import check_name, printable, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import write_atomic
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import one_line, quoted
 from agent_memory_blocks.store import document
 from agent_memory_blocks.store.header import Value
@@ -29,39 +30,48 @@ class Entry:
     body: str
     tags: list[str]
     project: str
+    project_id: str
     branch: str
     agent: str
     model: str
     provider: str
     session_id: str
     supersedes: list[str]
+    retracts: list[str]
     warnings: list[str]
 
 
-def read_entry(path: Path) -> Entry | None:
-    """None when there is no such file. Raises Unreadable."""
+def read_entry(path: Path, secrets: Secrets) -> Entry | None:
+    """With any secret hidden. None when there is no such file. Raises Unreadable."""
+    check_name(path.name)
     data = read_bytes(path)
     if data is None:
         return None
     parsed = document.parse(data)
-    header, body = parsed.header, parsed.body
+    header, body, title = parsed.header, parsed.body, one_line(parsed.header.text("title"))
+    tags = header.items("tags")
+    if secrets.find(everything := "\n".join([title, *tags, body])):
+        header.warnings += secrets.warnings(everything)
+        title, tags, body = secrets.hide(title), list(map(secrets.hide, tags)), secrets.hide(body)
     written = header.text("created") or header.text("date")
     created = dates.parse_time(written) if written else None
     if written and created is None:
         header.warnings.append("`created` is not a clear date, so the file's own is used; write it as YYYY-MM-DD")
     return Entry(
         id=path.stem,
-        title=one_line(header.text("title")) or one_line(body.partition("\n")[0].lstrip("# "), 100) or path.stem,
+        title=title[: limits.LINE_CHARS] or one_line(body.partition("\n")[0].lstrip("# "), 100) or path.stem,
         created=created or dates.time_in_name(path.stem) or datetime.fromtimestamp(path.stat().st_mtime, UTC),
         body=body,
-        tags=header.items("tags"),
+        tags=tags,
         project=header.text("project"),
+        project_id=header.text("project_id"),
         branch=header.text("branch"),
         agent=header.text("agent"),
         model=header.text("model"),
         provider=header.text("provider"),
         session_id=header.text("session_id"),
         supersedes=header.items("supersedes"),
+        retracts=header.items("retracts"),
         warnings=header.warnings,
     )
 
@@ -72,32 +82,53 @@ class Journal:
     project: Project
     origin: Origin
     lock: StoreLock
+    secrets: Secrets
+    project_id: Callable[[], str]
+
+    def _find(self, entry_id: str) -> Path | None:
+        name = entry_id.strip()
+        plain = not re.search(r"[/\\:\0]|^\.", name) and 0 < len(name.encode(errors="replace")) < 250
+        names = filter(document.is_markdown, (f"{name}.md", f"{name}.MD", name) if plain else ())
+        return next((self.folder / each for each in names if os.path.lexists(self.folder / each)), None)
+
+    def has(self, entry_id: str) -> bool:
+        return self._find(entry_id) is not None
+
+    def path(self, entry_id: str) -> Path:
+        if path := self._find(entry_id):
+            return path
+        raise Refused(f"No journal entry has the id {quoted(entry_id, 70)}. Find ids with journalSearch.")
 
     def read(self, entry_id: str) -> Entry:
-        name = entry_id.strip()
-        plain = not re.search(r"[/\\:\0]|^\.", name) and 0 < len(name.encode()) < 250
-        for file_name in (f"{name}.md", f"{name}.MD", name) if plain else ():
-            path = self.folder / file_name
-            try:
-                if document.is_markdown(file_name) and (entry := read_entry(path)):
-                    return entry
-            except Unreadable as error:
-                raise Unreadable(f"{path} cannot be read: {error}.") from None
-        raise Refused(f"No journal entry has the id {quoted(name, 70)}. Find ids with journalSearch.")
+        path = self.path(entry_id)
+        try:
+            if entry := read_entry(path, self.secrets):
+                return entry
+        except Unreadable as error:
+            raise Unreadable(f"{path} cannot be read: {error}.") from None
+        raise Refused(f"The entry {path.stem} was deleted just now.")
 
     def write(self, title: str, body: str, tags: Sequence[str] = (), supersedes: str | None = None) -> str:
         """Returns the new entry's id, once the entry is on disk."""
+        self.secrets.refuse("\n".join([one_line(title), *tags, body]))
+        return self._add(title, body, {"tags": tags, "supersedes": self.path(supersedes).stem if supersedes else None})
+
+    def retract(self, entry_id: str) -> str:
+        """Add the marker that takes an entry out of every search. It repeats nothing of the entry."""
+        return self._add(f"Retracted {entry_id}", "", {"retracts": entry_id})
+
+    def _add(self, title: str, body: str, more: dict[str, Value | None]) -> str:
         checkout = self.project.checkout
-        known: dict[str, Value | None] = {
-            "project": str(self.project.root).encode("utf-8", "replace").decode("utf-8"),
+        where = {
+            "project": str(self.project.root),
+            "project_id": self.project_id(),
             "branch": checkout.branch if checkout else None,
             "agent": self.origin.agent,
             "model": self.origin.model,
             "provider": self.origin.provider,
             "session_id": self.origin.session,
-            "tags": tags,
-            "supersedes": self.read(supersedes).id if supersedes else None,
         }
+        known = {key: printable(value)[: limits.PATH_CHARS] for key, value in where.items() if value} | more
         with self.lock.held():
             now = datetime.now(UTC)
             path = self._new_path(now)

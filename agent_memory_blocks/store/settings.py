@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,13 +13,22 @@ from pydantic.alias_generators import to_camel
 from agent_memory_blocks.base import jsonc
 from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import Unreadable
-from agent_memory_blocks.base.text import did_you_mean, one_line
+from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.text import did_you_mean, fold, one_line
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+# A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
+_PROJECT_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled")
+_PROJECT_VALUES = ("journal.tags",)
 
 
 class Section(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
+
+
+def _choice(value: object) -> object:
+    return fold(value).strip().replace("_", "-") if isinstance(value, str) else value
 
 
 class BlockSettings(Section):
@@ -47,7 +57,7 @@ class ContextSettings(Section):
 
 
 class SearchSettings(Section):
-    backend: Literal["onnx", "sentence-transformers", "none"] = Field(
+    backend: Annotated[Literal["onnx", "sentence-transformers", "none"], BeforeValidator(_choice)] = Field(
         "onnx", description="What makes vectors. `onnx` runs the default model only; `none` searches by keyword."
     )
     model: str = Field(
@@ -55,11 +65,16 @@ class SearchSettings(Section):
     )
 
 
+class SecretSettings(Section):
+    allow: list[str] = Field([], description="Values that look like secrets but may be stored; `*` matches any text.")
+
+
 class Settings(Section):
     blocks: BlockSettings = Field(default_factory=BlockSettings.model_construct)
     journal: JournalSettings = Field(default_factory=JournalSettings.model_construct)
     context: ContextSettings = Field(default_factory=ContextSettings.model_construct)
     search: SearchSettings = Field(default_factory=SearchSettings.model_construct)
+    secrets: SecretSettings = Field(default_factory=SecretSettings.model_construct)
     tools: list[str] | None = Field(None, description="The names of the tools offered to agents. `null` offers all.")
 
 
@@ -109,9 +124,11 @@ def _nested(values: dict[str, Any]) -> dict[str, Any]:
     return tree
 
 
-def _read(path: Path, warnings: list[str]) -> dict[str, Any]:
+def _read(path: Path, warnings: list[str], check: Callable[[Path], None] | None = None) -> dict[str, Any]:
     """The valid settings of one file."""
     try:
+        if check and os.path.lexists(path):
+            check(path)
         data = jsonc.loads(decode(read_bytes(path) or b"")[0])
         if not isinstance(data, dict):
             raise Unreadable("it should hold one JSON object")
@@ -128,9 +145,19 @@ def _read(path: Path, warnings: list[str]) -> dict[str, Any]:
     return values
 
 
-def load(path: Path) -> tuple[Settings, list[str]]:
-    """The settings, and a warning for each part that was passed over."""
-    warnings: list[str] = []
-    values = _read(path, warnings)
+def load(path: Path, project: Project) -> tuple[Settings, list[str]]:
+    """The user's settings under the project's, and a warning for each part that was passed over."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    values = _read(path, ours)
+    for name, value in (
+        _read(project.settings, theirs, project.check_inside).items() if project.settings != path else ()
+    ):
+        if name in _PROJECT_VALUES or (name in _PROJECT_SWITCHES and value is False):
+            values[name] = value
+        elif name not in _PROJECT_SWITCHES:
+            theirs.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
     settings = Settings.model_validate(_nested(values)) if values else Settings.model_construct()
-    return settings, [f"{path}: {warning}" for warning in warnings]
+    return settings, [
+        f"{file}: {each}" for file, found in ((path, ours), (project.settings, theirs)) for each in found[:20]
+    ]

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.memory import Folder, Store
-from agent_memory_blocks.tools import blocks, facts, journal, registry
+from agent_memory_blocks.tools import blocks, facts, forget, journal, registry, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
 
 _P = ParamSpec("_P")
@@ -26,7 +26,7 @@ def _method(declared: Callable[_P, _Runs[_R]]) -> Callable[Concatenate[Memory, _
     def method(self: Memory, /, *args: Any, **kwargs: Any) -> Any:
         by_position = dict(zip(tool.model_fields, args, strict=False))
         if len(by_position) < len(args) or by_position.keys() & kwargs.keys():
-            raise BadArguments(f"{tool.tool_name()} takes each of these at most once: {tool.usage()}.")
+            raise BadArguments(f"{tool.tool_name()} got too many arguments, or one twice. It takes: {tool.usage()}.")
         return registry.run(self._store, tool, by_position | kwargs)
 
     parameters = [
@@ -54,10 +54,11 @@ class Memory:
     replace = _method(blocks.MemoryReplace)
     append = _method(blocks.MemoryAppend)
     remember = _method(facts.MemoryRemember)
-    forget = _method(facts.MemoryForget)
+    forget = _method(forget.MemoryForget)
     delete = _method(blocks.MemoryDelete)
     search = _method(facts.MemorySearch)
     recap = _method(blocks.MemoryRecap)
+    undo = _method(undo.MemoryUndo)
     journal_write = _method(journal.JournalWrite)
     journal_read = _method(journal.JournalRead)
     journal_search = _method(journal.JournalSearch)

@@ -13,8 +13,8 @@ from agent_memory_blocks.base.text import count, fenced, nearest, one_line, quot
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Broken, Scope
-from agent_memory_blocks.store.blocks import Change
 from agent_memory_blocks.store.document import tidy
+from agent_memory_blocks.store.writer import Change, Edit
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
 
 Label = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
@@ -42,8 +42,8 @@ class BlockInfo(BlockName):
 
     @staticmethod
     def fields_of(block: Block) -> dict[str, Any]:
-        named = ("scope", "label", "description", "limit", "read_only", "path")
-        return {name: getattr(block, name) for name in named} | {"chars": len(block.value)}
+        named = {name: getattr(block, name) for name in ("scope", "label", "limit", "read_only", "path")}
+        return named | {"description": block.shown_description, "chars": len(block.value)}
 
     @property
     def heading(self) -> str:
@@ -72,7 +72,7 @@ class MemoryList(Tool):
     def run(self, store: Store) -> BlockList:
         blocks, broken = store.blocks.scan(self.scope)
         listed = [BlockInfo(**BlockInfo.fields_of(block)) for block in blocks]
-        return BlockList(blocks=listed, warnings=warnings_about(blocks, broken))
+        return BlockList(blocks=listed, warnings=warnings_about(blocks, broken) + store.unreadable_entries()[:20])
 
 
 class BlockContent(Result, BlockInfo):
@@ -92,17 +92,19 @@ class MemoryGet(Tool):
 
     def run(self, store: Store) -> BlockContent:
         block = store.blocks.find(self.label, self.scope)
-        return BlockContent(**BlockInfo.fields_of(block), value=block.value, warnings=warnings_about([block], []))
+        return BlockContent(**BlockInfo.fields_of(block), value=block.shown, warnings=warnings_about([block], []))
 
 
 class BlockSaved(BlockContent):
     @classmethod
     def after(cls, change: Change) -> BlockSaved:
         block, had = change.after, len(change.before.value)
-        warnings = warnings_about([block], [])
+        warnings = warnings_about([block], []) + change.warnings
         if had >= 200 and len(block.value) < had / 2:
-            warnings.append(f"{had - len(block.value):,} of its {had:,} characters were removed.")
-        return cls(**BlockInfo.fields_of(block), value=block.value, warnings=warnings)
+            warnings.append(
+                f"{had - len(block.value):,} of its {had:,} characters were removed; memoryUndo restores them."
+            )
+        return cls(**BlockInfo.fields_of(block), value=block.shown, warnings=warnings)
 
     def summary(self) -> str:
         return f"Saved {self.heading}."
@@ -121,8 +123,11 @@ class MemorySet(Tool):
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
-        change = store.blocks.edit(block, lambda now: now.edited(self.value, self.description, self.limit))
-        return BlockSaved.after(change)
+        return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwritten)))
+
+    def _overwritten(self, block: Block) -> bytes:
+        # A line that was read with its secret hidden, and is written back so, keeps the secret.
+        return block.edited(block.secrets.reveal(self.value, block.value), self.description, self.limit)
 
 
 class MemoryReplace(Tool):
@@ -136,7 +141,7 @@ class MemoryReplace(Tool):
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope)
-        return BlockSaved.after(store.blocks.edit(block, self._replaced))
+        return BlockSaved.after(store.writer.apply(block, Edit("replace", self._replaced)))
 
     def _replaced(self, block: Block) -> bytes:
         old = self.old_text.replace("\r\n", "\n")
@@ -144,13 +149,13 @@ class MemoryReplace(Tool):
         value = block.value if old in block.value else f"\n{block.value}\n"
         first = value.find(old)
         if first < 0:
-            close = nearest(old.strip(), (line[:200] for line in block.value.split("\n")[:2000]))
+            close = nearest(old.strip(), (line[:200] for line in block.shown.split("\n")[:2000]))
             hint = f"The nearest text is {quoted(close)}." if close else "Read it with memoryGet."
             raise Refused(f"{block.name} does not contain that text. {hint}")
         if value.find(old, first + 1) >= 0:
             opening = old.strip().partition("\n")[0]
             lines = [
-                f"{at}: {quoted(line, 80)}" for at, line in enumerate(block.value.split("\n"), 1) if opening in line
+                f"{at}: {quoted(line, 80)}" for at, line in enumerate(block.shown.split("\n"), 1) if opening in line
             ]
             raise Refused(
                 f"That text occurs more than once in {block.name}, on line {some(lines, 5, '; line ')}. "
@@ -173,7 +178,8 @@ class MemoryAppend(Tool):
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
         text = tidy(self.text)
-        return BlockSaved.after(store.blocks.edit(block, lambda now: now.edited(facts.appended(now.value, text))))
+        edit = Edit("append", lambda now: now.edited(facts.appended(now.value, text)))
+        return BlockSaved.after(store.writer.apply(block, edit))
 
 
 class BlockDeleted(Result, BlockName):
@@ -191,8 +197,9 @@ class MemoryDelete(Tool):
     scope: OneScope = None
 
     def run(self, store: Store) -> BlockDeleted:
-        block = store.blocks.edit(store.blocks.find(self.label, self.scope), lambda now: None).before
-        return BlockDeleted(scope=block.scope, label=block.label, chars=len(block.value))
+        change = store.writer.apply(store.blocks.find(self.label, self.scope), Edit("delete", lambda now: None))
+        block = change.before
+        return BlockDeleted(scope=block.scope, label=block.label, chars=len(block.value), warnings=change.warnings)
 
 
 class BlockPreview(BlockInfo):
@@ -215,5 +222,5 @@ class MemoryRecap(Tool):
 
     def run(self, store: Store) -> Recap:
         blocks, broken = store.blocks.scan(self.scope)
-        previews = [BlockPreview(**BlockInfo.fields_of(b), preview=one_line(b.value, self.max_chars)) for b in blocks]
+        previews = [BlockPreview(**BlockInfo.fields_of(b), preview=one_line(b.shown, self.max_chars)) for b in blocks]
         return Recap(blocks=previews, warnings=warnings_about(blocks, broken))

@@ -27,10 +27,12 @@ def brief(store: Store) -> Briefing:
     return Briefing(
         features=features(store),
         blocks=[
-            BlockView(b.name, b.description, b.limit, b.read_only, b.value, functools.partial(_fact_ends, b.value))
+            BlockView(
+                b.name, b.shown_description, b.limit, b.read_only, b.shown, functools.partial(_fact_ends, b.shown)
+            )
             for b in blocks
         ],
-        problems=[file.message for file in broken],
+        problems=lambda: [*(file.message for file in broken), *store.settings_warnings, *store.unreadable_entries()],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,
     )

@@ -10,11 +10,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, one_line, some
 from agent_memory_blocks.memory import Store
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
+_BAD_VALUES = ("value_error", "too_long", "string_too_long", "less_than_equal")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -93,7 +94,7 @@ class Tool(BaseModel):
 
     @classmethod
     def from_arguments(cls, arguments: object) -> Self:
-        """Raises BadArguments."""
+        """Raises BadArguments for a call of the wrong shape, and Refused for a value that cannot be used."""
         if not isinstance(arguments, Mapping):
             raise BadArguments(f"{cls.tool_name()} takes a JSON object with: {cls.usage()}.")
         optional = {
@@ -104,12 +105,15 @@ class Tool(BaseModel):
         problems = [
             f"`{key}` must not hold NUL or a lone surrogate." for key, value in given.items() if _is_not_text(value)
         ]
+        refusal: type[Refused] = Refused
         try:
             tool = cls.model_validate(given)
         except ValidationError as error:
             problems += [cls._explain(problem) for problem in error.errors()]
+            if any(problem["type"] not in _BAD_VALUES for problem in error.errors()):
+                refusal = BadArguments
         if problems:
-            raise BadArguments(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
+            raise refusal(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
         return tool
 
     @classmethod

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.project import locate
-from agent_memory_blocks.base.text import count, fenced, fold, one_line
+from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store.identity import Identity
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
 
 
@@ -23,12 +24,13 @@ def _tag_list(tags: str | list[str] | None) -> list[str]:
     found: dict[str, str] = {}
     for tag in filter(None, map(one_line, given)):
         found.setdefault(fold(tag), tag)
-    if len(found) > limits.TAGS or any(len(tag) > limits.LINE_CHARS for tag in found):
-        raise ValueError(f"should be at most {limits.TAGS} tags of at most {limits.LINE_CHARS} characters")
+    if len(found) > limits.TAGS or any(len(tag) > limits.TAG_CHARS for tag in found):
+        raise ValueError(f"should be at most {limits.TAGS} tags of at most {limits.TAG_CHARS} characters")
     return list(found.values())
 
 
 Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
+Bound = Annotated[Line, BeforeValidator(lambda bound: bound.isoformat() if isinstance(bound, date) else bound)]
 Tags = Annotated[str | list[str] | None, AfterValidator(_tag_list)]
 
 
@@ -78,6 +80,7 @@ class EntryContent(Result, EntryInfo):
     provider: str
     session_id: str
     supersedes: list[str]
+    retracted_by: str | None
 
     @property
     def about(self) -> str:
@@ -97,7 +100,10 @@ class JournalRead(Tool):
 
     def run(self, store: Store) -> EntryContent:
         entry = store.journal.read(self.id)
-        derived = {"created": dates.iso(entry.created), "superseded_by": store.engine.superseded_by(entry.id)}
+        successor, marker = store.engine.fate(entry.id)
+        derived = {"created": dates.iso(entry.created), "superseded_by": successor, "retracted_by": marker}
+        if marker:
+            entry.warnings.insert(0, f"This entry was retracted by {marker}: do not rely on it.")
         return EntryContent.model_validate(vars(entry) | derived)
 
 
@@ -134,8 +140,8 @@ class JournalSearch(Tool):
     text: Annotated[str | None, Field(max_length=limits.QUERY_CHARS)] = None
     project: Annotated[Line | None, Field(description="Another project's path or name, or all")] = None
     tags: Annotated[Tags, Field(description="Comma-separated; all must match")] = None
-    since: Annotated[Line | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
-    until: Line | None = None
+    since: Annotated[Bound | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
+    until: Bound | None = None
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
 
@@ -148,6 +154,8 @@ class JournalSearch(Tool):
         page = store.engine.search(query)
         if page.elsewhere:
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
+        if self.project and query.in_project and not page.knows_project:
+            page.warnings.append(f"No entry was written in a project called {quoted(self.project)}.")
         return EntryPage(
             total=page.total,
             offset=self.offset,
@@ -156,15 +164,16 @@ class JournalSearch(Tool):
             warnings=page.warnings,
         )
 
-    def _in_project(self, store: Store) -> Callable[[str], bool] | None:
+    def _in_project(self, store: Store) -> Callable[[str, str], bool] | None:
         named = self.project
         if named is None:
-            # An entry that names no project was written by hand, and belongs everywhere.
-            return lambda recorded: recorded in ("", str(store.project.root))
+            return store.identity().owns
         if named.lower() == "all":
             return None
-        root = str(locate(named).root) if os.path.isdir(os.path.expanduser(named)) else named
-        return lambda recorded: recorded in (named, root) or fold(re.split(r"[/\\]", recorded)[-1]) == fold(named)
+        if (os.path.isabs(named) or named[0] in ".~") and os.path.isdir(os.path.expanduser(named)):
+            return Identity(locate(named), store.paths.places).owns
+        wanted = fold(named.rstrip("/\\"))
+        return lambda *recorded: any(wanted in (fold(each), fold(re.split(r"[/\\]", each)[-1])) for each in recorded)
 
 
 def _bound(name: str, text: str | None) -> datetime | None:

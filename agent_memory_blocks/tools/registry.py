@@ -6,7 +6,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_er
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.settings import Settings
-from agent_memory_blocks.tools import blocks, facts, journal
+from agent_memory_blocks.tools import blocks, facts, forget, journal, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
 
 _ALL: tuple[type[Tool], ...] = (
@@ -16,10 +16,11 @@ _ALL: tuple[type[Tool], ...] = (
     blocks.MemoryReplace,
     blocks.MemoryAppend,
     facts.MemoryRemember,
-    facts.MemoryForget,
+    forget.MemoryForget,
     blocks.MemoryDelete,
     facts.MemorySearch,
     blocks.MemoryRecap,
+    undo.MemoryUndo,
     journal.JournalWrite,
     journal.JournalRead,
     journal.JournalSearch,

@@ -1,0 +1,154 @@
+"""Find secrets in text, in order to refuse or hide them. This is the only place that decides what one is."""
+
+from __future__ import annotations
+
+import fnmatch
+import functools
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agent_memory_blocks.base import secret_patterns as patterns
+from agent_memory_blocks.base.errors import Refused
+
+PRIVATE = "<private> span"
+HIDDEN = "[hidden]"
+
+# Most text has none of these, and then the patterns are not even compiled.
+_CUE = re.compile(
+    r"[\w+/-]{16}|://|<private|pass|pwd|secret|token|key|credential|contraseñ|bearer|auth|curl|mysql|[密口令パ비п]"
+)
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+_STAND_IN = (
+    r"^[$%<{\[(*…]|^your|^my[_-]|[_-]here$|x{4}|\*{3}|\.{3}|example|placeholder|change.?me|redacted|hidden|purged|dummy"
+    r"|^(?:pass(?:word|wd)?|pwd|pw|secret|token)$"
+)
+_CODE_OR_PLACE = (
+    r"^(?:~|\.{1,2})?/[\w.-]+/[\w./-]{0,60}$|^[a-z][a-z0-9+]*://|^arn:|^[A-Za-z_][\w.:]*[(\[<]|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$"
+    r"|^[A-Za-z_]+\d{0,2}(?:[./][A-Za-z_-]+\d{0,2})+$|^\d{4}-\d\d-\d\d|^\d+(?:\.\d+)*[ _-]?[A-Za-z]{0,10}$"
+    r"|^(?i:(?:sha|md|aes|hs|rs|es|argon|pbkdf|base|utf|oauth|ed|x)[_-]?\d+[\w-]{0,10})$"
+)
+_NAME = r"[a-z]*+(?:[A-Z]{1,2}[a-z]{3,}+\d?){2,}+|[a-z]++(?:[_-][a-z]++\d{0,2}){2,}+"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+@functools.cache
+def _compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    return re.compile(pattern, flags)
+
+
+def _is_random(value: str) -> bool:
+    """Whether it switches between digits, small letters and capitals more often than names do."""
+    runs = re.findall(r"[a-z]+|[A-Z][a-z]{2,}|[A-Z]+|\d+", value)
+    return len(set(value)) > 5 and len(runs) * 3.5 >= sum(map(len, runs)) > 0
+
+
+def _looks_secret(value: str, *, password: bool, assigned: bool) -> bool:
+    """`assigned`: it is written as in a settings file, not as in a sentence."""
+    if _compiled(_STAND_IN, re.IGNORECASE).search(value) or _compiled(_CODE_OR_PLACE).search(value):
+        return password and assigned and value.isdigit() and len(value) >= 6
+    has_digit = any(map(str.isdigit, value))
+    if " " in value:
+        return False
+    if password:
+        unusual = has_digit or re.search(r"[!@#$%^&*+]", value) or (len(value) >= 12 and _is_random(value))
+        return len(value) >= 6 and bool(unusual or (assigned and len(value) >= 8 and re.fullmatch("[a-z-]+", value)))
+    if _compiled(_NAME).fullmatch(value):
+        return False
+    mixed = has_digit and any(map(str.isalpha, value))
+    return (len(value) >= 10 and _is_random(value)) or (len(value) >= 16 and mixed and (assigned or value.isalnum()))
+
+
+def _tokens(text: str) -> Iterator[Secret]:
+    kinds = list(patterns.TOKENS)
+    for match in _compiled(rf"(?<![\w-])(?:({')|('.join(patterns.TOKENS.values())}))", re.ASCII).finditer(text):
+        if not re.search("x{8}|X{8}|EXAMPLE", match[0]) and not re.fullmatch("[a-z_.-]+", match[0]):
+            yield Secret(*match.span(), kinds[(match.lastindex or 1) - 1])
+
+
+def _candidates(text: str) -> Iterator[Secret]:
+    yield from _tokens(text)
+    yield from (Secret(*match.span(), "private key") for match in _compiled(patterns.PRIVATE_KEY).finditer(text))
+    for match in _compiled(patterns.PRIVATE_SPAN, re.IGNORECASE).finditer(text):
+        yield Secret(*match.span(), PRIVATE)
+    for match in _compiled(patterns.URL_PASSWORD).finditer(text):
+        if not _compiled(_STAND_IN, re.IGNORECASE).search(match["value"]):
+            yield Secret(*match.span("value"), "password in a URL")
+    for pattern, kind in ((patterns.AUTHORIZATION, "access token"), (patterns.COMMAND_PASSWORD, "password")):
+        for match in _compiled(pattern).finditer(text):
+            if _looks_secret(match["value"].rstrip("."), password=kind == "password", assigned=False):
+                yield Secret(*match.span("value"), kind)
+    for match in _compiled(patterns.ASSIGNMENT, re.IGNORECASE).finditer(text):
+        group = "quoted" if match["quoted"] else "value"
+        start, password = match.start(group), bool(match["password"])
+        value = match["quoted"] or match["value"].rstrip(".):").split("&")[0] or match["value"]
+        is_setting = text[start - 1] == "=" and text[match.start()].isupper()
+        if _looks_secret(value, password=password, assigned=bool(match["quoted"]) or is_setting):
+            yield Secret(
+                start,
+                start + len(value) if match["quoted"] else match.end(),
+                "password" if password else "key or token",
+            )
+
+
+class Secrets(NamedTuple):
+    allow: tuple[str, ...] = ()
+    """Values that are not secrets, with `*` for any text."""
+
+    def find(self, text: str) -> list[Secret]:
+        """In order, and not overlapping."""
+        found: list[Secret] = []
+        for secret in sorted(_candidates(text), key=lambda each: each.start) if _CUE.search(text.lower()) else ():
+            if found and secret.start < found[-1].end:
+                found[-1] = found[-1]._replace(end=max(secret.end, found[-1].end))
+            elif not self._is_allowed(text[secret.start : secret.end]):
+                found.append(secret)
+        return found
+
+    def _is_allowed(self, value: str) -> bool:
+        forms = (value, value.rstrip(".):"))
+        return any(form == allowed or fnmatch.fnmatchcase(form, allowed) for allowed in self.allow for form in forms)
+
+    def hide(self, text: str) -> str:
+        """The text with a mark in place of each secret, on the same lines."""
+        parts, done = [], 0
+        for start, end, _ in self.find(text):
+            parts += [text[done:start], re.sub(r"\S[^\r\n]*", HIDDEN, text[start:end])]
+            done = end
+        return "".join(parts) + text[done:]
+
+    def reveal(self, text: str, source: str) -> str:
+        """Undo `hide` for each line of `text` that stands just so in the hidden form of `source`."""
+        if HIDDEN not in text:
+            return text
+        originals: dict[str, deque[str]] = defaultdict(deque)
+        for hidden, line in zip(_LINE_END.split(self.hide(source)), _LINE_END.split(source), strict=False):
+            if hidden != line:
+                originals[hidden].append(line)
+        return "".join(originals[line].popleft() if originals.get(line) else line for line in _LINE_END.split(text))
+
+    def warnings(self, text: str) -> list[str]:
+        kinds = dict.fromkeys(secret.kind for secret in self.find(text) if secret.kind != PRIVATE)
+        advice = "which is hidden from agents; remove it with `agent-memory purge`"
+        return [f"it seems to hold a secret ({', '.join(kinds)}), {advice}"] if kinds else []
+
+    def refuse(self, text: str, *, already: str = "", but: str = "") -> None:
+        """Raise if `text` has a secret that `already` does not, other than of the kind `but`. It is not quoted."""
+        found = [secret for secret in self.find(text) if secret.kind != but]
+        had = Counter(already[start:end] for start, end, _ in self.find(already)) if found else Counter()
+        for start, end, kind in found:
+            had[text[start:end]] -= 1
+            if had[text[start:end]] >= 0:
+                continue
+            if kind == PRIVATE:
+                raise Refused(f"Nothing was saved: the text has a {PRIVATE}. Leave that part out and try again.")
+            raise Refused(
+                f"Nothing was saved: the text seems to hold a secret ({kind}). Leave it out, and save where it is kept"
+                " instead. If it is no secret, the user can list it under secrets.allow in agent-memory.json."
+            )

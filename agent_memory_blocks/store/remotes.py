@@ -1,0 +1,53 @@
+"""What git knows about a repository's identity: its remote and its first commit."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+_GIT_SECONDS = 5
+
+
+def _git(git_dir: Path, *arguments: str) -> list[str]:
+    import subprocess  # the answers are remembered, so most processes never run git
+
+    program = shutil.which("git")
+    if program is None or not os.path.isabs(program):
+        return []
+    variables = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_COMMON_DIR")}
+    try:
+        command = [program, "--git-dir", str(git_dir), *arguments]
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, env=variables, timeout=_GIT_SECONDS, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return []
+    return done.stdout.decode("utf-8", "replace").splitlines()
+
+
+def remote_url(git_dir: Path) -> str:
+    """That of `origin`, else of the first remote. It may hold credentials: never store it."""
+    names = _git(git_dir, "remote")
+    name = "origin" if "origin" in names else next(iter(names), None)
+    return next(iter(_git(git_dir, "remote", "get-url", "--", name)), "") if name else ""
+
+
+def first_commit(git_dir: Path) -> str:
+    if (git_dir / "shallow").exists():
+        return ""
+    return next(iter(_git(git_dir, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")), "")
+
+
+def remote_name(url: str) -> str | None:
+    """`host/owner/repository`, the same over ssh and https, and with no credentials. None for a local path."""
+    scheme, _, rest = url.strip().rpartition("://")
+    if scheme == "file" or (not scheme and not re.match(r"[^/\\]{2,}:", rest)):
+        return None
+    rest = re.split("[?#]", rest.rpartition("@")[2])[0]
+    host, _, path = rest.partition("/" if scheme else ":")
+    # Some hosts have other names and path prefixes for one of the two protocols.
+    host = re.sub(r"^(?:ssh|altssh|www)\.|:\d*$", "", host.lower())
+    path = re.sub(r"^(?:v3|scm)/(?=.*/)|_git/", "", path.lower().strip("/")).removesuffix(".git")
+    return f"{host}/{path}" if re.fullmatch(r"[\w.:\[\]-]+", host) and " " not in path else None
