@@ -22,6 +22,7 @@ def use_every_tool(call):
     assert use("memorySearch", query="記住")["hits"][0].items() >= {"label": "stack", "line": 2}.items()
     assert use("memoryRecap", scope="project", maxChars=7)["blocks"][-1]["preview"] == "Python…"
     assert len(use("memoryForget", text="tea")["removed"]) == 1
+    assert "Likes tea" in use("memoryUndo", label="human")["value"]
     assert use("memoryDelete", label="stack")["label"] == "stack"
     entry = use("journalWrite", title="Amounts are integer cents", body=f"Floats drifted. {TEXT}", tags="a, b")["id"]
     read = use("journalRead", id=entry)

@@ -45,6 +45,11 @@ def test_a_label_means_the_project_block_then_the_global_one_then_a_new_one(memo
     assert memory.remember("x", label="other").scope == "global"
 
 
+def test_a_new_block_is_announced_with_the_label_that_may_have_been_meant(memory):
+    assert memory.append("projet", "x").warnings == ["project/projet is a new block. Did you mean project?"]
+    assert memory.append("projet", "y").warnings == memory.append("project", "y").warnings == []
+
+
 def test_remember_adds_a_dated_bullet_once(memory):
     stored = [memory.remember(fact).stored for fact in ("We use pnpm", "we use  PNPM.", "- We use pnpm")]
     assert stored == ["block", "already", "already"]
@@ -123,15 +128,16 @@ def test_replace_is_literal(memory):
 def test_refusals_say_what_to_do_and_change_nothing(memory, put, user):
     put("memory/persona.md", "---\nread_only: true\n---\nBe direct.\n")
     memory.set("human", "Uses pytest daily\nUses ruff", limit=40)
+    memory.list_blocks()
     before = files_under(user)
     for attempt, says in [
         (lambda: memory.get("humn"), "Did you mean human?"),
-        (lambda: memory.delete("nothing"), "Blocks: project, conventions"),
+        (lambda: memory.delete("nothing"), "Blocks: project/project, project/conventions"),
         (lambda: memory.replace("human", "Uses", "x"), 'line 1: "Uses pytest daily"; line 2'),
         (lambda: memory.replace("human", "Uses pytst daily", "x"), 'nearest text is "Uses pytest daily"'),
         (lambda: memory.append("human", "- " + "x" * 20), "its limit is 40. Free 10"),
         (lambda: memory.set("human", "Uses pytest daily", limit=5), "its limit is 5"),
-        (lambda: memory.set("big", "x" * 5001), "Free 1 "),
+        (lambda: memory.set("big", "x" * 5001), "Shorten the value by 1,"),
         (lambda: memory.set("persona", "x"), "read-only"),
         (lambda: memory.append("persona", "x"), "read-only"),
         (lambda: memory.remember("x", label="persona"), "read-only"),
@@ -174,15 +180,19 @@ def test_files_are_private_and_keep_their_mode_and_links(memory, home, user):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_write_is_flushed_then_renamed_then_its_folder_flushed(memory, home, monkeypatch):
+def test_a_write_is_flushed_before_it_takes_the_old_ones_place_and_its_folder_after(memory, home, monkeypatch):
     memory.remember("First")
-    steps, fsync, replace = [], os.fsync, os.replace
-    monkeypatch.setattr(os, "fsync", lambda fd: (steps.append(os.readlink(f"/proc/self/fd/{fd}")), fsync(fd)))
-    monkeypatch.setattr(os, "replace", lambda old, new: (steps.append((str(old), str(new))), replace(old, new)))
+    flushed, fsync = [], os.fsync
+
+    def watched(descriptor):
+        name = os.readlink(f"/proc/self/fd/{descriptor}")
+        if name.startswith(str(home)):
+            flushed.append((os.path.isdir(name), b"Second" in (home / "memory/human.md").read_bytes()))
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", watched)
     memory.remember("Second")
-    at, (temporary, _) = next((at, step) for at, step in enumerate(steps) if step[1] == str(home / "memory/human.md"))
-    assert temporary in steps[:at]
-    assert steps[at + 1] == str(home / "memory")
+    assert flushed == [(False, False), (True, True)]
 
 
 def test_writers_with_different_xdg_folders_share_the_lock(user):

@@ -43,6 +43,7 @@ def test_another_project_and_another_home(cli, user):
 def test_shell_completion(cli):
     asked = {"_AGENT_MEMORY_COMPLETE": "complete_bash", "COMP_WORDS": "agent-memory call journalW", "COMP_CWORD": "2"}
     assert cli(**asked).stdout.split() == ["journalWrite"]
+    assert cli(**asked | {"COMP_WORDS": "agent-memory get pr"}).stdout.split() == ["preferences", "project"]
 
 
 @pytest.fixture

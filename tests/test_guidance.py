@@ -59,7 +59,7 @@ def test_the_budget_always_holds(shapes, budget):
         return BlockView(f"global/b{n}", "d" * size, 5000, False, "\n".join(["x" * size] * facts), lambda: ends)
 
     blocks = [view(n, *shape) for n, shape in enumerate(shapes)]
-    text = Briefing(frozenset({"memoryGet"}), blocks, ["p" * 900] * 9, [], budget).standing()
+    text = Briefing(frozenset({"memoryGet"}), blocks, lambda: ["p" * 900] * 9, [], budget).standing()
     assert len(text) <= budget
     assert all(block.value in text for block in blocks) or "left out for length" in text
 
@@ -110,6 +110,11 @@ def test_the_guide_comes_once_when_asked_for():
     assert agent.prompt("fix the tests") == ""
     assert agent.prompt("請記住我喜歡茶").startswith("# Memory guide")
     assert Agent().prompt("remember this too") == ""
+
+
+def test_a_recap_does_not_bring_the_guide():
+    (command,) = (each for each in Agent().ask("describe")["commands"] if each["name"] == "memory-recap")
+    assert Agent().prompt(command["template"]) == ""
 
 
 def test_the_guide_command_does_not_bring_the_guide_twice():

@@ -84,6 +84,11 @@ def test_broken_settings_are_reported_and_memory_still_works(put, cli, text):
     assert "defaults apply" in cli("remember", "Likes tea").stderr
 
 
+def test_a_choice_may_be_in_any_case(configure):
+    configure(search={"backend": " Sentence_Transformers"})
+    assert Store().settings.search.backend == "sentence-transformers"
+
+
 def test_the_example_loads(put):
     put("agent-memory.json", (ROOT / "agent-memory.json.example").read_bytes())
     assert Store().settings_warnings == []

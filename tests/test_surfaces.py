@@ -76,7 +76,7 @@ def test_mcp_offers_annotations_instructions_prompts_and_resources(memory):
     ],
 )
 def test_wrong_arguments_get_a_short_message_and_change_nothing(memory, user, name, args, says):
-    with pytest.raises(BadArguments) as refusal:
+    with pytest.raises(Refused) as refusal:
         memory.call(name, args)
     assert says in str(refusal.value)
     assert len(str(refusal.value)) < 300

@@ -1,0 +1,132 @@
+# Texts that do and do not hold a secret. Written and labelled by a language model.
+# No value is real: {b20} stands for 20 random letters and digits, {h20} hex digits, {u20} capitals and digits,
+# {d20} digits, and {w20} letters, digits, - and _.
+secret:
+  - "deploy with AKIA{u16} in the prod account"
+  - "aws_secret_access_key = {b20}/{b19}"
+  - "the bot uses ghp_{b36}"
+  - "github_pat_{b22}_{b59}"
+  - "令牌ghs_{b36}已过期"
+  - "CI token glpat-{w20}"
+  - "ANTHROPIC_API_KEY=sk-ant-api03-{w93}"
+  - "use sk-proj-{w120} for embeddings"
+  - "sk-{b48}"
+  - "deepseek: sk-{h32}"
+  - "sk-or-v1-{h64}"
+  - "stripe live sk_live_{b24}"
+  - "whsec_{b32}"
+  - "xoxb-{d12}-{d13}-{b24}"
+  - "alerts go to https://hooks.slack.com/services/T{u8}/B{u10}/{b24}"
+  - "https://discord.com/api/webhooks/{d18}/{w68}"
+  - "maps key AIza{w35}"
+  - "GOCSPX-{w28}"
+  - "hf_{b34}"
+  - "//registry.example.com/:_authToken=npm_{b36}"
+  - "pypi-AgEIcHlwaS5vcmc{w80}"
+  - "dckr_pat_{w27}"
+  - "gsk_{b52}"
+  - "xai-{b80}"
+  - "SG.{w22}.{w43}"
+  - "https://api.telegram.org/bot{d10}:AA{w33}/getMe"
+  - "dop_v1_{h64}"
+  - "vault token hvs.{w90}"
+  - "shpat_{h32}"
+  - "lin_api_{b40}"
+  - "ntn_{b46}"
+  - "AGE-SECRET-KEY-1{u58}"
+  - "session eyJhbGciOiJIUzI1NiJ9.eyJ{w40}.{w43}"
+  - "-----BEGIN RSA PRIVATE KEY-----\n{b64}\n{b64}\n-----END RSA PRIVATE KEY-----"
+  - "-----BEGIN OPENSSH PRIVATE KEY-----\n{b70}\n{b70}"
+  - '{"private_key": "-----BEGIN PRIVATE KEY-----\n{b64}\n-----END PRIVATE KEY-----\n"}'
+  - "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n{b64}\n-----END PGP PRIVATE KEY BLOCK-----"
+  - "postgres://app:{b14}@db.internal:5432/shop"
+  - "redis://:{h20}@cache:6379"
+  - "mongodb+srv://root:Winter2026!@cluster.example.net"
+  - "clone https://dana:tulip@git.example.com/a/b.git"
+  - "Authorization: Bearer {w40}"
+  - "Authorization: Basic {b28}=="
+  - "curl -u admin:{b12} https://example.com"
+  - "mysql -u root -pSummer2026x shop"
+  - "password = hunter2"
+  - "DB_PASSWORD=correcthorsebattery"
+  - "db_password: Tr0ub4dor&3"
+  - '"client_secret": "{w32}"'
+  - "api_key = '{h32}'"
+  - "export SERVICE_TOKEN={b24}"
+  - "X-Api-Key: {h8}-{h4}-{h4}-{h4}-{h12}"
+  - "SECRET_KEY_BASE={h64}"
+  - "DATADOG_KEY={h32}"
+  - "AccountKey={b86}==;EndpointSuffix=core.windows.net"
+  - "Server=db;User Id=sa;Pwd=Blue#River9;"
+  - "https://example.com/feed?access_token={b30}&page=2"
+  - "The staging password is Maple-Leaf-77"
+  - "the password for the admin panel is s3cretpass"
+  - "**Password:** `Zebra!2026`"
+  - "数据库密码是Abc12345!"
+  - "my API key is {b32}"
+  - "Lives in <private>Oslo</private>"
+  - "log in as admin / Hunter2!x"
+  - "the wifi passphrase is purple monkey dishwasher"
+  - "use {b40} when it asks"
+  - "password: sunshine"
+harmless:
+  - The password is in the team vault
+  - "password: see 1Password, entry Staging"
+  - The password is required on every login
+  - The password is argon2id-hashed
+  - "Password: minimum 12 characters"
+  - Fixed in commit {h40}
+  - "request id {h8}-{h4}-{h4}-{h4}-{h12}"
+  - "image digest sha256:{h64}"
+  - "integrity sha512-{b86}=="
+  - ssh-ed25519 AAAAC3NzaC1lZDI1NTE5{b48} dana@laptop
+  - "-----BEGIN CERTIFICATE-----\n{b64}\n-----END CERTIFICATE-----"
+  - The file must start with -----BEGIN PRIVATE KEY----- and have no passphrase
+  - GitHub tokens start with ghp_ and Anthropic's with sk-ant-
+  - OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
+  - The docs use AKIAIOSFODNN7EXAMPLE
+  - API_KEY=your-api-key-here
+  - API_KEY=<your key>
+  - "token: ${{ secrets.GITHUB_TOKEN }}"
+  - DB_PASSWORD=$DB_PASSWORD
+  - password = os.environ["DB_PASSWORD"]
+  - const token = await getAccessToken(user)
+  - api_key = settings.STRIPE_API_KEY
+  - secret = config.auth.jwtSecret
+  - "password: str"
+  - "accessToken: OAuth2AccessTokenResponse"
+  - "max_tokens: 4096"
+  - token = lexer.next_token()
+  - "pad_token = '<|endoftext|>'"
+  - "tokenizer: bert-base-multilingual-cased"
+  - "token: refreshed every 15 minutes"
+  - The token is base64url-encoded
+  - "secret: prod-db-credentials"
+  - "secretName: shop-tls-2026"
+  - "secret: arn:aws:secretsmanager:eu-west-1:123456789012:secret:shop"
+  - "private_key: ~/.ssh/id_ed25519"
+  - GOOGLE_APPLICATION_CREDENTIALS=/etc/keys/service-account.json
+  - "password: op://dev/postgres/password"
+  - PWD=/home/dana/src/app2
+  - postgres://user:password@localhost:5432/db
+  - postgres://app:${PGPASSWORD}@db/shop
+  - ssh://git@example.com:2222/a/b.git
+  - http://localhost:3000/@vite/client
+  - "Authorization: Bearer <token>"
+  - Bearer authentication is required
+  - "cache key = user:1234:profile:v2"
+  - CACHE_KEY=user_profile_v2
+  - "primary key: order_id"
+  - sk-learn-compatible-estimator-wrapper
+  - task-runner-configuration-2026-migration
+  - "tests pass: 1432 of 1440"
+  - "first pass: parse, second pass: typecheck"
+  - "bypass=true"
+  - "password_min_length = 12"
+  - "password = ********"
+  - "密码在团队保险库里"
+  - "密码：见运维文档"
+  - "Wrap anything personal in `<private>` tags"
+  - "idempotency_key = {h8}-{h4}-{h4}-{h4}-{h12}"
+  - "next page token: CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA"
+  - "postgres://postgres:postgres@localhost/test"
