@@ -85,7 +85,7 @@ class Store:
 
     def identity(self) -> Identity:
         known = self._loaded.identity
-        if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS:
+        if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS or not known[1].is_current:
             known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.places))
         return known[1]
 

@@ -115,3 +115,12 @@ def test_purge_keeps_a_headers_meaning_and_names_what_it_cannot_do(memory, cli, 
     odd = put("memory/odd.md", "It is true, café".encode("cp1252"))
     assert str(odd) in cli("purge", "true", "--yes", expect=1).stderr
     assert (memory.get("persona").read_only, memory.get("persona").value) == (True, "It is PURGED.")
+
+
+def test_purge_covers_names_in_the_history_and_says_which_projects_it_could_not_search(memory, cli, user):
+    memory.set("quoxley-notes", "x")
+    memory.delete("quoxley-notes")
+    Memory(project=make_repository(user / "other")).remember("x", scope="project")
+    (user / "other").rename(user / "moved")
+    assert f"Not searched, as moved or deleted: {user / 'other'}" in cli("purge", "quoxley", "--yes").stderr
+    assert holders(user, "quoxl") == []

@@ -14,7 +14,7 @@ from agent_memory_blocks import Refused
 from agent_memory_blocks.base import swap
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.store import document
-from parser_properties import check_edits
+from parser_properties import check, check_edits
 from support import titles
 
 CLEAN = "---\ndescription: Café 記住\nlimit: 8000\nread_only: {}\n---\nOne\n\n- Two\n"
@@ -78,6 +78,7 @@ def test_a_file_that_cannot_be_understood_is_named_everywhere_and_left_alone(mem
         ('Read_Only: yes\nlimit: "8,000"', {"readOnly": True, "limit": 8000}),
         ("readOnly: ON #why\nLIMIT : 8 000", {"readOnly": True, "limit": 8000}),
         ("description:\xa0'It''s here'\nread_only\xa0:\xa0true", {"description": "It's here", "readOnly": True}),
+        ("read_only = true", {"readOnly": True}),
         ("read-only:true", {"readOnly": True}),
         ("read_only：true", {"readOnly": True}),
         ("label: human\n read_only: true", {"readOnly": True}),
@@ -226,6 +227,11 @@ def test_a_name_that_is_not_text_is_reported(put, home):
         (home / folder / os.fsdecode(b"caf\xe9.md")).write_bytes(b"text")
     said = subprocess.run([sys.executable, "-m", "agent_memory_blocks", "context"], capture_output=True, check=True)
     assert said.stdout.count(b"its name is not UTF-8") == 2
+
+
+@pytest.mark.parametrize("found_by_fuzzing", [b"h", b",", b"limit"])
+def test_a_body_between_rules_is_not_given_a_header_that_it_does_not_need(found_by_fuzzing):
+    check(found_by_fuzzing)
 
 
 TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0") | st.sampled_from(" \n\r:#'\"-[]{},&*!|>"))

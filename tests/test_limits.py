@@ -52,9 +52,9 @@ def test_a_huge_file_is_not_even_read(put):
 @pytest.mark.parametrize(
     ("tool", "args", "says"),
     [
-        ("journalWrite", lambda: {"title": "t", "body": "x" * (limits.ENTRY_CHARS + 1)}, "at most 500000"),
+        ("journalWrite", lambda: {"title": "t", "body": "x" * (limits.ENTRY_CHARS + 1)}, "at most 500,000"),
         ("journalWrite", lambda: {"title": "t", "body": "x" * limits.REQUEST_BYTES}, "larger than"),
-        ("journalSearch", lambda: {"text": "x " * limits.QUERY_CHARS}, "at most 10000"),
+        ("journalSearch", lambda: {"text": "x " * limits.QUERY_CHARS}, "at most 10,000"),
         ("memorySet", lambda: {"label": "ab", "value": "", "limit": 10**9}, "500000"),
     ],
 )

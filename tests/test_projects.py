@@ -97,6 +97,23 @@ def test_unrelated_repositories_of_one_name_are_two_projects(user, project, remo
     assert list(map(journal_of, folders)) == [["a"], ["b"]]
 
 
+def test_a_clone_of_a_template_leaves_it_when_it_gets_its_own_remote(user):
+    template, new = (make_repository(user / name, "example.com:a/template") for name in ("template", "new"))
+    Memory(project=template).journal_write("Template", "")
+    assert journal_of(new) == ["Template"]
+    git(new, "remote", "set-url", "origin", "example.com:a/new")
+    Memory(project=new).journal_write("New", "")
+    assert (journal_of(template), journal_of(new)) == (["Template"], ["New"])
+
+
+def test_outside_git_a_rename_is_followed_for_entries_older_than_the_first_block(user):
+    (user / "plain").mkdir()
+    memory = Memory(project=user / "plain")
+    memory.journal_write("Early", "")
+    memory.remember("x", scope="project")
+    assert journal_of((user / "plain").rename(user / "moved")) == ["Early"]
+
+
 def test_a_new_repository_in_an_old_ones_place_starts_afresh(user):
     Memory(project=make_repository(user / "x", "example.com:a/one")).journal_write("Old", "")
     shutil.rmtree(user / "x")

@@ -88,3 +88,21 @@ def test_a_secret_typed_by_hand_stays_in_that_file_only(memory, put, user, cli):
     assert path.read_bytes() == original + b"- Written back\n"
     assert cli("lint", expect=1).stdout.count("seems to hold a secret") == 2
     assert "undo cannot bring it back" in str(memory.forget("daily"))
+
+
+def test_tools_neither_uncover_a_secret_nor_destroy_a_private_span(memory, put):
+    text = "- db password: Xk29fjQ81z\n- Uses vim\n<private>\nIll in May\n</private>\n"
+    path = put("memory/human.md", text)
+    with pytest.raises(Refused, match="uncover"):
+        memory.replace("human", "db password:", "db is")
+    for write in (lambda: memory.set("human", "x"), lambda: memory.delete("human")):
+        with pytest.raises(Refused, match="only the user"):
+            write()
+    memory.forget("vim")
+    assert path.read_bytes().decode() == text.replace("- Uses vim\n", "")
+
+
+def test_an_unclosed_private_tag_hides_only_its_own_fact(memory, put):
+    put("memory/human.md", "- Logs show <private> for strings\n- <private>Ill in May\n")
+    memory.remember("Likes tea")
+    assert memory.get("human").value.startswith("- Logs show <private> for strings\n- [hidden]\n- [")

@@ -84,6 +84,12 @@ def test_broken_settings_are_reported_and_memory_still_works(put, cli, text):
     assert "defaults apply" in cli("remember", "Likes tea").stderr
 
 
+def test_a_slip_in_the_settings_switches_nothing_back_on(put, memory):
+    put("agent-memory.json", '{"blocks": {"global": false} "journal": {"enabled": False}}')
+    assert memory.remember("A client's fact").scope == "project"
+    assert "journal" not in memory.context().partition("Tell the user")[0]
+
+
 def test_a_choice_may_be_in_any_case(configure):
     configure(search={"backend": " Sentence_Transformers"})
     assert Store().settings.search.backend == "sentence-transformers"

@@ -37,7 +37,11 @@ PRIVATE_KEY = (
     r"(?=[\s\S]{0,200}?[A-Za-z0-9+/]{16})(?:(?:[^-]++|-(?!----))*+-----END[A-Z0-9 ]{0,50}-----"
     r"|(?:\s++[A-Za-z0-9+/=]{16,}+)++)"
 )
-PRIVATE_SPAN = r"(?<!`)<private>[\s\S]*?(?:</private>|\Z)"
+# A tag that is never closed hides its paragraph or bullet, unless a sentence only mentions it.
+PRIVATE_SPAN = (
+    r"(?<!`)<private>(?:[^<]++|<(?!/?private>))*+</private>"
+    r"|(?:(?<![^\r\n])<private>\s*+|(?<!`)<private>(?=\w))(?:[^\r\n]++|\r?\n(?![\r\n]|- |\Z))*+"
+)
 
 URL_PASSWORD = r"://(?P<user>[^\s:/@]{0,100}+):(?P<value>[^\s/]{1,200})@(?=[\w\[])"
 AUTHORIZATION = r"\b(?:Bearer|Authorization[\"']?: *[\"']?(?:Basic|Token)) +(?P<value>[\w.~+/=-]{12,}+)"
@@ -55,6 +59,9 @@ KEY_NAME = (
 )
 ASSIGNMENT = (
     rf"(?:(?P<password>{PASSWORD_NAME})|{KEY_NAME})(?:[_-]?(?:base|value|prod|dev|\d))?[\"'`*\]]{{0,2}}"
+    r"(?: \([\w -]{1,30}\)| (?:for|of|on) [\w.-]{1,30}(?: [\w.-]{1,30})?(?=:))?"
     r"(?:[ \t]{0,20}(?::=|=>|[=:：])\*{0,2}|(?: (?:for|to|of|on) [\w .-]{1,40}?)? is:?(?= )|[是为為は])[ \t]{0,20}"
     r"""(?:(?P<quote>["'`])(?P<quoted>[^"'`\r\n]{1,500}+)(?P=quote)|(?P<value>[!#-&(-+\--:<-_a-~]{1,500}+))"""
 )
+NEAR_A_NAME = rf"(?:{PASSWORD_NAME}|{KEY_NAME}|login|session_?id|identified by|redis-cli)(?=(?P<after>[\s\S]{{1,120}}))"
+"""In tables, SQL, XML and commands, only its look tells which of the words after a name is the value."""

@@ -17,18 +17,19 @@ HIDDEN = "[hidden]"
 
 # Most text has none of these, and then the patterns are not even compiled.
 _CUE = re.compile(
-    r"[\w+/-]{16}|://|<private|pass|pwd|secret|token|key|credential|contraseñ|bearer|auth|curl|mysql|[密口令パ비п]"
+    r"[\w+/-]{16}|://|<private|pass|pwd|secret|token|key|credential|contraseñ|bearer|auth|curl|mysql|login|session|identified|redis|[密口令パ비п]"
 )
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _STAND_IN = (
     r"^[$%<{\[(*…]|^your|^my[_-]|[_-]here$|x{4}|\*{3}|\.{3}|example|placeholder|change.?me|redacted|hidden|purged|dummy"
-    r"|^(?:pass(?:word|wd)?|pwd|pw|secret|token)$"
+    r"|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
 )
 _CODE_OR_PLACE = (
     r"^(?:~|\.{1,2})?/[\w.-]+/[\w./-]{0,60}$|^[a-z][a-z0-9+]*://|^arn:|^[A-Za-z_][\w.:]*[(\[<]|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$"
     r"|^[A-Za-z_]+\d{0,2}(?:[./][A-Za-z_-]+\d{0,2})+$|^\d{4}-\d\d-\d\d|^\d+(?:\.\d+)*[ _-]?[A-Za-z]{0,10}$"
     r"|^(?i:(?:sha|md|aes|hs|rs|es|argon|pbkdf|base|utf|oauth|ed|x)[_-]?\d+[\w-]{0,10})$"
 )
+_WORDY = r"^.{0,12}[a-z]{5}.{0,12}$|^[a-z]?(?:[A-Za-z][a-z]{2,}+[A-Z]{0,4}\d{0,4}+){1,6}[A-Z]?\d?$"
 _NAME = r"[a-z]*+(?:[A-Z]{1,2}[a-z]{3,}+\d?){2,}+|[a-z]++(?:[_-][a-z]++\d{0,2}){2,}+"
 
 
@@ -62,7 +63,9 @@ def _looks_secret(value: str, *, password: bool, assigned: bool) -> bool:
     if _compiled(_NAME).fullmatch(value):
         return False
     mixed = has_digit and any(map(str.isalpha, value))
-    return (len(value) >= 10 and _is_random(value)) or (len(value) >= 16 and mixed and (assigned or value.isalnum()))
+    return (len(value) >= (10 if has_digit else 20) and _is_random(value)) or (
+        len(value) >= 16 and mixed and (assigned or value.isalnum())
+    )
 
 
 def _tokens(text: str) -> Iterator[Secret]:
@@ -74,6 +77,7 @@ def _tokens(text: str) -> Iterator[Secret]:
 
 def _candidates(text: str) -> Iterator[Secret]:
     yield from _tokens(text)
+    yield from _near_a_name(text)
     yield from (Secret(*match.span(), "private key") for match in _compiled(patterns.PRIVATE_KEY).finditer(text))
     for match in _compiled(patterns.PRIVATE_SPAN, re.IGNORECASE).finditer(text):
         yield Secret(*match.span(), PRIVATE)
@@ -95,6 +99,16 @@ def _candidates(text: str) -> Iterator[Secret]:
                 start + len(value) if match["quoted"] else match.end(),
                 "password" if password else "key or token",
             )
+
+
+def _near_a_name(text: str) -> Iterator[Secret]:
+    word = _compiled(r"(?<![\w./@#-])[A-Za-z0-9]{10,}+(?![\w/(-]|\.\w)")
+    for name in _compiled(patterns.NEAR_A_NAME, re.IGNORECASE).finditer(text):
+        for match in word.finditer(text, *name.span("after")):
+            value = (word.match(text, match.start()) or match)[0]
+            has_every_class = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d"))
+            if has_every_class and _is_random(value) and not _compiled(_WORDY).search(value):
+                yield Secret(match.start(), match.start() + len(value), "password or key")
 
 
 class Secrets(NamedTuple):
@@ -132,6 +146,16 @@ class Secrets(NamedTuple):
             if hidden != line:
                 originals[hidden].append(line)
         return "".join(originals[line].popleft() if originals.get(line) else line for line in _LINE_END.split(text))
+
+    def refuse_loss(self, before: str, after: str) -> None:
+        """Raise if an edit would bring hidden text into the open, or destroy what only the user can see."""
+        found = self.find(before)
+        was_open, is_open = (self.hide(before), self.hide(after)) if found else ("", "")
+        for hidden, kind in {before[start:end]: kind for start, end, kind in found}.items():
+            if kind == PRIVATE and hidden not in after:
+                raise Refused(f"Nothing was saved: that would change a {PRIVATE}, which only the user can do, by hand.")
+            if is_open.count(hidden) > was_open.count(hidden):
+                raise Refused("Nothing was saved: that would uncover a hidden secret. Forget that whole fact instead.")
 
     def warnings(self, text: str) -> list[str]:
         kinds = dict.fromkeys(secret.kind for secret in self.find(text) if secret.kind != PRIVATE)

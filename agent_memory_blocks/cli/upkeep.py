@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.text import count
+from agent_memory_blocks.base.text import count, some
 from agent_memory_blocks.cli import terminal
 
 
@@ -35,7 +35,7 @@ def purge(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Remove a text or a journal entry for good, from files, history and index. It shows where, then asks."""
-    from agent_memory_blocks.upkeep.purge import EntryPurge, TextPurge, carry_out  # other commands do not pay for it
+    from agent_memory_blocks.upkeep.purge import EntryPurge, TextPurge, carry_out, unsearched  # loaded on use
 
     if (text is None) == (entry_id is None):
         raise BadArguments("Give a text, or --id with the id of a journal entry.")
@@ -46,6 +46,8 @@ def purge(
     job = TextPurge(store, wanted) if entry_id is None else EntryPurge(store, entry_id)
     found = list(job.findings())
     (terminal.warn if as_json else terminal.say)(*(f"{finding.place}: {finding.detail}" for finding in found))
+    if entry_id is None and (moved := unsearched(store)):
+        terminal.warn(f"Not searched, as moved or deleted: {some(moved)}. If one was moved, run the purge there too.")
     if found and not dry_run:
         if not yes:
             print("Remove it for good? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)

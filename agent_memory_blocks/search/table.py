@@ -128,7 +128,7 @@ class Table:
             self.chunk_size = _extended(self.chunk_size, ids, sizes)
 
     def find(self, entry_id: str) -> int | None:
-        return self.ids.get(f"{entry_id}.md") or self.ids.get(f"{entry_id}.MD")
+        return self.ids.get(f"{entry_id}.md") or self.ids.get(f"{entry_id}.MD") or self.ids.get(entry_id)
 
     def _named_by(self, links: dict[int, list[str]]) -> dict[int, int]:
         """For each item that others name, the newest of those."""

@@ -14,7 +14,9 @@ _END = r"(?:\r\n|\r|\n)"
 _OPENING = re.compile(rf"[\s\ufeff]*+-{{3,}}+[^\S\r\n]*+{_END}")
 _CLOSING = re.compile(rf"(?<=[\r\n])(?:-{{3,}}+|\.\.\.)[^\S\r\n]*+(?:{_END}|\Z)")
 _INDENTED_CLOSING = re.compile(rf"(?<=[\r\n])[ \t]++---[ \t]*+(?:{_END}|\Z)")
-_OUR_KEY = re.compile(r"[^\S\r\n]*+(?:label|description|limit|read[_ -]?only|title|created|tags)\s*+:", re.IGNORECASE)
+_OUR_KEY = re.compile(
+    r"[^\S\r\n]*+(?:label|description|limit|read[_ -]?only|title|created|tags)\s*+[:=]", re.IGNORECASE
+)
 
 
 def is_markdown(name: str) -> bool:

@@ -26,6 +26,8 @@ _KINDS: dict[str, Kind] = {
 }
 _PREFIX = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)])\s+)?(?:\[\d{4}-\d\d-\d\d\]\s*)?")
 _KEYED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}(?:: |：)")
+_EMPHASIS = re.compile(r"[*`]|(?<!\w)_++|(?<!_)_++(?!\w)")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _WRAP_COLUMN = 60
 _LETTER = re.compile(rf"[^\W{UNSPACED}]")
 
@@ -60,9 +62,9 @@ def _parser() -> MarkdownIt:
 def _stands_alone(above: str, line: str) -> bool:
     """Whether a line break separates two statements, as opposed to wrapping one."""
     above, line = above.rstrip(), line.strip()
-    if _KEYED.match(line):
+    if _KEYED.match(line) or line.startswith("<private>"):
         return True
-    if line[:1].islower() or above.endswith((",", ":", ";", "，", "、", "：")):
+    if (line[:1].islower() and not above.lstrip()[:1].islower()) or above.endswith((",", ":", ";", "，", "、", "：")):
         return False
     return len(above) < _WRAP_COLUMN or above[-1] in ".!?。！？"
 
@@ -85,6 +87,12 @@ def split(body: str) -> list[Fact]:
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1
         covered = max(covered, end)
+        if kind == "bullet" and token.level == 1:
+            # Markdown counts a line that is not indented as more of the bullet above. People mostly mean a new fact.
+            loose = (at for at in range(start + 1, end) if lines[at][:1].strip())
+            if (cut := next(loose, None)) and _stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower():
+                spans.append((kind, start, cut))
+                kind, start = "paragraph", cut
         if kind == "paragraph" and all(_stands_alone(lines[at - 1], lines[at]) for at in range(start + 1, end)):
             spans.extend((kind, at, at + 1) for at in range(start, end))
         elif not spans or spans[-1][1] != start:
@@ -99,15 +107,15 @@ def _nest(spans: list[tuple[Kind, int, int]], lines: list[str], until: int) -> I
         yield Fact(kind, start, end, "\n".join(lines[start:end]), tuple(_nest(spans, lines, end)))
 
 
-def _walk(facts: Iterable[Fact]) -> Iterator[Fact]:
+def walk(facts: Iterable[Fact]) -> Iterator[Fact]:
     for fact in facts:
         yield fact
-        yield from _walk(fact.children)
+        yield from walk(fact.children)
 
 
 def statements(body: str) -> Iterator[Fact]:
     """Every fact that says something, nested ones too."""
-    return (fact for fact in _walk(split(body)) if fact.kind not in ("heading", "frame"))
+    return (fact for fact in walk(split(body)) if fact.kind not in ("heading", "frame"))
 
 
 def statement(text: str) -> str:
@@ -121,14 +129,19 @@ def gist(text: str) -> str:
     return one_line(fold(statement(text))).rstrip(".。!！ ")
 
 
+def _bare(text: str) -> str:
+    """Without what a reader does not see as part of the words: case, spacing, emphasis, the style of quotes."""
+    return one_line(_EMPHASIS.sub("", fold(text).translate(_QUOTES)))
+
+
 def mentions(text: str, phrase: str) -> bool:
     """Whether `phrase` occurs as whole words: `npm` is in `use npm` and `用npm`, but not in `pnpm`."""
-    text, phrase = one_line(fold(text)), one_line(fold(phrase))
+    text, phrase = _bare(text), _bare(phrase)
     at = text.find(phrase) if phrase else -1
     while at >= 0:
-        before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 1]
+        before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 2]
         joins_left = _LETTER.match(phrase[0]) and _LETTER.match(before)
-        joins_right = _LETTER.match(phrase[-1]) and (_LETTER.match(after) or after in ("+", "#"))
+        joins_right = _LETTER.match(phrase[-1]) and (_LETTER.match(after) or re.match(r"[+#]|\.\d", after))
         if not joins_left and not joins_right:
             return True
         at = text.find(phrase, at + 1)

@@ -19,7 +19,7 @@ from agent_memory_blocks.base.text import one_line
 Value = str | int | bool | Sequence[str]
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_KEY = re.compile(r"""(?P<indent>[^\S\r\n]*+)(["']?)(?P<key>\w[\w .-]{0,80}+)\2[^\S\r\n]*+[:：](?!//)""")
+_KEY = re.compile(r"""(?P<indent>[^\S\r\n]*+)(["']?)(?P<key>\w[\w .-]{0,80}+)\2[^\S\r\n]*+[:：=](?!//)""")
 # `#7` is part of the text. Only a hash with a space on each side opens a comment.
 _COMMENT = re.compile(r"(?:^|(?<=\s))#(?:\s.*)?$")
 _ANY_COMMENT = re.compile(r"(?:^|(?<=\s))#.*$")

@@ -94,7 +94,10 @@ class Log:
     def expire(self, last: Version) -> None:
         if last.text is None and time.time() - last.time > limits.HISTORY_DELETED_DAYS * 24 * 3600:
             with contextlib.suppress(OSError):
-                shutil.rmtree(self._folder)
+                self.delete()
+
+    def delete(self) -> None:
+        shutil.rmtree(self._folder)
 
     def _original(self, version: Version | None) -> Version | None:
         return self.get(version.restores) if version and version.restores else version

@@ -128,6 +128,10 @@ class Identity:
         self.id = next(iter(_current_ids(project, self.place)), "")
         self._answers: dict[tuple[str, str], bool] = {}
 
+    @property
+    def is_current(self) -> bool:
+        return self.place.mark == _mark(self._project)
+
     def owns(self, path: str, project_id: str) -> bool:
         """Whether an entry that records this path and id was written in this project."""
         if (path, project_id) not in self._answers:
@@ -137,7 +141,12 @@ class Identity:
     def _is_same(self, other: Place) -> bool:
         ours = self.place
         shared = set(ours.ids) & set(other.ids)
-        if other.key == ours.key or any(not each.startswith(_COMMIT) for each in shared):
+        if other.key == ours.key:
+            return True
+        # A clone that was pointed at a remote of its own has left the project that it came from.
+        if ours.remote and other.remote and ours.remote != other.remote and os.path.isdir(other.root):
+            return False
+        if any(not each.startswith(_COMMIT) for each in shared):
             return True
         if not shared or (ours.remote and other.remote):
             return False

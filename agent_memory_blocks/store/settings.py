@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,7 +20,7 @@ from agent_memory_blocks.base.text import did_you_mean, fold, one_line
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 # A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
-_PROJECT_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled")
+_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled")
 _PROJECT_VALUES = ("journal.tags",)
 
 
@@ -124,17 +125,25 @@ def _nested(values: dict[str, Any]) -> dict[str, Any]:
     return tree
 
 
+def _is_switched_off(name: str, text: str) -> bool:
+    """A slip in one place must not switch on what the user switched off in another."""
+    section, key = name.split(".")
+    return bool(re.search(rf"{section}\W{{1,20}}\{{[^{{}}]{{0,500}}?\b{key}\W{{1,20}}false", text, re.IGNORECASE))
+
+
 def _read(path: Path, warnings: list[str], check: Callable[[Path], None] | None = None) -> dict[str, Any]:
     """The valid settings of one file."""
+    text = ""
     try:
         if check and os.path.lexists(path):
             check(path)
-        data = jsonc.loads(decode(read_bytes(path) or b"")[0])
+        text = decode(read_bytes(path) or b"")[0]
+        data = jsonc.loads(text)
         if not isinstance(data, dict):
             raise Unreadable("it should hold one JSON object")
     except (Unreadable, ValueError) as error:
-        warnings.append(f"it cannot be read, so the defaults apply: {error}.")
-        return {}
+        warnings.append(f"it cannot be read, so the defaults apply, apart from what it plainly switches off: {error}.")
+        return {name: False for name in _SWITCHES if _is_switched_off(name, text)}
     values = {}
     for name, value in _flatten(data, warnings):
         try:
@@ -153,9 +162,9 @@ def load(path: Path, project: Project) -> tuple[Settings, list[str]]:
     for name, value in (
         _read(project.settings, theirs, project.check_inside).items() if project.settings != path else ()
     ):
-        if name in _PROJECT_VALUES or (name in _PROJECT_SWITCHES and value is False):
+        if name in _PROJECT_VALUES or (name in _SWITCHES and value is False):
             values[name] = value
-        elif name not in _PROJECT_SWITCHES:
+        elif name not in _SWITCHES:
             theirs.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
     settings = Settings.model_validate(_nested(values)) if values else Settings.model_construct()
     return settings, [

@@ -85,6 +85,8 @@ class Writer:
         if data is not None and len(data) > limits.FILE_BYTES:
             raise Refused(f"{block.name} would be larger than {limits.FILE_BYTES:,} bytes. Shorten it.")
         after = Block.of(block.scope, block.path, data, block.secrets)
+        if not edit.by_hand:
+            block.secrets.refuse_loss(block.all_text, after.all_text)
         block.secrets.refuse(after.all_text, already=block.all_text, but=PRIVATE if edit.by_hand else "")
         grew = len(after.value) > len(block.value) or after.limit < block.limit
         if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
@@ -95,6 +97,8 @@ class Writer:
             change.warnings.append(f"{block.name} is a new block.{did_you_mean(block.label, others)}")
         if len(block.secrets.find(after.value)) < len(block.secrets.find(block.value)):
             change.warnings.append("Hidden text was removed. History keeps no secrets, so undo cannot bring it back.")
+        if data is None and block.path.is_symlink():
+            change.warnings.append("It was a link: the file that it led to stays, and undo makes a plain copy.")
         return change
 
     def _store(self, change: Change, edit: Edit) -> bool:

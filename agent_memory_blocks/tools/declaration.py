@@ -124,6 +124,8 @@ class Tool(BaseModel):
         if problem["type"] == "extra_forbidden":
             return f"There is no argument `{key}`.{did_you_mean(key, map(to_camel, cls.model_fields))}"
         message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+        if problem["type"] in ("too_long", "string_too_long"):
+            message = f"should have at most {problem['ctx']['max_length']:,} characters"
         return f"`{key}` {message}."
 
 

@@ -29,7 +29,7 @@ class Forgotten(Result):
     label: str | None = None
     id: str | None = None
     partial: list[str] = Field(default_factory=list)
-    """Facts that have the text only inside a longer word. They were kept."""
+    """Facts that have the text only inside a longer word, and headings that have it. They were kept."""
     elsewhere: list[str] = Field(default_factory=list)
 
     def summary(self) -> str:
@@ -46,7 +46,9 @@ class Forgotten(Result):
             f"{verb} from {name}: {removed}." if removed else f"Nothing removed: no fact in {name} has those words."
         ]
         if self.partial:
-            lines.append(f"Kept, as only part of a word matches: {some(map(quoted, self.partial), 5)}.")
+            lines.append(
+                f"Kept, as it is only part of a word or of a heading there: {some(map(quoted, self.partial), 5)}."
+            )
         if self.elsewhere:
             lines.append(
                 f"It is still in: {some(self.elsewhere)}. To forget it there, give that name as the label, or that id."
@@ -93,7 +95,7 @@ class MemoryForget(Tool):
         removed = list(_matching(facts.split(change.before.value), text))
         gone = {line for fact in removed for line in range(fact.start, fact.end)}
         shown = change.before.shown
-        kept = (fact.own_text for fact in facts.statements(shown) if fact.start not in gone)
+        kept = (fact.own_text for fact in facts.walk(facts.split(shown)) if fact.start not in gone)
         return Forgotten(
             scope=block.scope,
             label=block.label,

@@ -89,7 +89,9 @@ class TextPurge:
         for path in self._files():
             yield from self._in_file(path)
         for log in Log.all_of(self._store.paths.history):
-            if versions := [version for version in log.versions() if self._hidden(version) != version]:
+            if (last := log.last()) and self._pattern.search(last.file):
+                yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)
+            elif versions := [version for version in log.versions() if self._hidden(version) != version]:
                 detail = count(len(versions), "version")
                 yield Finding(
                     f"history of {versions[-1].file}", detail, functools.partial(self._rewrite, log, versions)
@@ -164,6 +166,11 @@ class EntryPurge:
             str(path), detail, functools.partial(_delete, path, path.with_suffix(".embedding"), Path(f"{path}~"))
         )
         yield from _copies(self._store, _pattern(f"journal {path.stem}"))
+
+
+def unsearched(store: Store) -> list[str]:
+    """The projects that are no longer where they were last seen."""
+    return sorted({place.root for place in store.identity().places.known.values() if not Path(place.root).is_dir()})
 
 
 def carry_out(store: Store, purge: TextPurge | EntryPurge) -> list[Finding]:

@@ -65,6 +65,16 @@ secret:
   - "数据库密码是Abc12345!"
   - "my API key is {b32}"
   - "Lives in <private>Oslo</private>"
+  - "Password for staging: Xk29fjQ81z"
+  - "API key (prod): {h32}"
+  - "| user | password |\n|---|---|\n| app | Xk29fjQ81z |"
+  - "- name: DB_PASSWORD\n  value: Xk29fjQ81z"
+  - "CREATE USER app WITH PASSWORD 'Xk29fjQ81z';"
+  - "<password>Xk29fjQ81z</password>"
+  - "machine x.example login bob password Xk29fjQ81z"
+  - "redis-cli -a Xk29fjQ81z"
+  - "ENV API_TOKEN 7{b31}"
+  - "Cookie: sessionid=7{b31}"
   - "log in as admin / Hunter2!x"
   - "the wifi passphrase is purple monkey dishwasher"
   - "use {b40} when it asks"
@@ -94,6 +104,13 @@ harmless:
   - api_key = settings.STRIPE_API_KEY
   - secret = config.auth.jwtSecret
   - "password: str"
+  - "password: String!"
+  - "csrf_token: X-CSRF-Token"
+  - "pass: 128/130"
+  - macOS logs show <private> for strings
+  - The token is checked in OAuth2Client and signed with HmacSHA256
+  - Login broke on iPhone15Pro after commit {h40}
+  - Secrets are encrypted with AES256GCM in S3BucketV2Store
   - "accessToken: OAuth2AccessTokenResponse"
   - "max_tokens: 4096"
   - token = lexer.next_token()
