@@ -29,4 +29,6 @@ def use_every_tool(call):
     assert (read["tags"], read["body"]) == (["a", "b"], f"Floats drifted. {TEXT}")
     found = use("journalSearch", text="how do we store money?", tags=["A"])
     assert (found["total"], found["entries"][0]["id"], found["mode"]) == (1, entry, "hybrid")
+    recalled = use("memoryRecall", query="favourite drink")["hits"][0]
+    assert (recalled["kind"], recalled["id"], recalled["snippet"]) == ("block", "global/human", "Likes tea")
     return used

@@ -10,7 +10,7 @@ import pytest
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.embed.backend import snapshot
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.store.settings import DEFAULT_MODEL
+from agent_memory_blocks.store.settings import DEFAULT_MODEL, SearchSettings
 from support import titles
 
 pytestmark = pytest.mark.slow
@@ -57,14 +57,14 @@ def test_a_failed_download_is_not_tried_on_every_search(cli, user, hub):
 
 @pytest.fixture
 def through_pytorch():
-    model = Model("sentence-transformers", DEFAULT_MODEL, Paths())
-    model.fetch()
+    model = Model(SearchSettings(backend="sentence-transformers"), Paths())
+    model.download.fetch()
     return model
 
 
 def test_the_two_back_ends_agree_on_the_default_model(through_pytorch):
     texts = ["We use pnpm.", "ERR_POOL_TIMEOUT in parseInvoiceDate", "The pool leaked a connection. " * 30, "记住"]
-    ours, theirs = Model("onnx", DEFAULT_MODEL, Paths()).embed(texts), through_pytorch.embed(texts)
+    ours, theirs = Model(SearchSettings(), Paths()).embed(texts), through_pytorch.embed(texts)
     assert (ours * theirs).sum(axis=1).min() > 0.98
 
 

@@ -29,7 +29,7 @@ def test_journal_off_removes_its_tools_and_guidance(memory, configure):
 def test_blocks_off_leaves_the_journal(memory, configure):
     memory.remember("Likes tea")
     configure(blocks={"enabled": False})
-    assert list(registry.offered(Store().settings)) == ["journalWrite", "journalRead", "journalSearch"]
+    assert list(registry.offered(Store().settings)) == ["memoryRecall", "journalWrite", "journalRead", "journalSearch"]
     assert "block" not in all_that_a_model_reads().lower()
     assert "tea" not in memory.context()
     configure(blocks={"enabled": False}, journal={"enabled": False})

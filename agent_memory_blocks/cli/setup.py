@@ -9,6 +9,7 @@ import typer
 from agent_memory_blocks import hosts
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.tools.ranked import everything
 from agent_memory_blocks.upkeep.doctor import examine
 
 HostNames = Annotated[
@@ -52,9 +53,10 @@ def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
 
 def reindex(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Fetch the model if need be, and bring the index up to date. Returns when every vector is in place."""
-    engine = terminal.open_store(context).engine
+    store = terminal.open_store(context)
+    engine = store.engine
     with terminal.progress_bars() as progress:
-        status = engine.reindex(progress)
+        status = engine.reindex(everything(store), progress)
     terminal.warn(*status.unreadable)
     model = engine.model.name if engine.model else None
     if as_json:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
+from agent_memory_blocks.store.settings import DEFAULT_MODEL
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
@@ -38,7 +39,12 @@ def _load(folder: Path) -> tuple[Any, Any]:
 
 
 class OnnxBackend:
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self._model = model
+
     def is_here(self) -> bool:
+        if self._model not in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2]):
+            raise Unavailable(f'{self._model} needs "backend": "sentence-transformers" in the search settings')
         folder = snapshot(REPOSITORY)
         return folder is not None and all((folder / name).is_file() for name in (_WEIGHTS, _TOKENIZER))
 

@@ -1,43 +1,38 @@
-"""Any model that sentence-transformers can run, by name or folder."""
+"""Any embedding model or cross-encoder that sentence-transformers can run, by name or folder."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib.util
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
 
 
-def _library() -> Any:
-    import sentence_transformers
+def _library_class(name: str) -> Any:
+    import sentence_transformers  # takes seconds
     from transformers.utils import logging
 
     logging.set_verbosity_error()
-    return sentence_transformers
+    return getattr(sentence_transformers, name)
 
 
-@functools.cache
-def _load(folder: Path) -> Any:
-    library = _library()
-    from transformers.utils import logging
+class _LibraryModel:
+    class_name: ClassVar[str]
+    owner: ClassVar[str]
+    """Whose model a name without a slash is."""
 
-    logging.disable_progress_bar()
-    # By folder, so that loading never contacts the hub.
-    return library.SentenceTransformer(str(folder), local_files_only=True)
-
-
-class TransformersBackend:
     def __init__(self, model: str, home: Path) -> None:
         folder = home / os.path.expanduser(model)
         is_path = folder.is_dir() or os.path.isabs(model) or model[0] in ".~"
         self._given_folder = folder if is_path else None
-        self._repository = model if "/" in model else f"sentence-transformers/{model}"
+        self._repository = model if "/" in model else f"{self.owner}/{model}"
 
     def _folder(self) -> Path | None:
         return self._given_folder or snapshot(self._repository)
@@ -47,7 +42,7 @@ class TransformersBackend:
             raise Unavailable("sentence-transformers is not installed; run the installer with --sentence-transformers")
         if self._given_folder:
             if not self._given_folder.is_dir():
-                raise Unavailable(f"the model folder {self._given_folder} does not exist; correct search.model")
+                raise Unavailable(f"the model folder {self._given_folder} does not exist; correct the settings")
             return True
         folder = self._folder()
         wanted = (("*.safetensors", "pytorch_model.bin"), ("tokenizer_config.json",))
@@ -55,12 +50,45 @@ class TransformersBackend:
 
     def fetch(self) -> None:
         with contacting_hub(self._repository, "config.json"):
-            _library().SentenceTransformer(self._repository)
+            _library_class(self.class_name)(self._repository)
 
-    def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
+    @functools.cached_property
+    def _model(self) -> Any:
+        load = _library_class(self.class_name)
+        from transformers.utils import logging
+
+        logging.disable_progress_bar()
+        # By folder, so that loading never contacts the hub.
+        return load(str(self._folder()), local_files_only=True)
+
+    @contextlib.contextmanager
+    def _running(self) -> Iterator[Any]:
         try:
-            model = _load(self._folder() or Path())
-            encode = model.encode_query if query else model.encode_document
-            return np.asarray(encode(list(texts), show_progress_bar=False), np.float32)
+            yield self._model
         except Exception as error:  # the library lets through whatever its own dependencies raise
             raise Unavailable(f"the model in {self._folder()} does not run ({type(error).__name__})") from error
+
+
+class TransformersBackend(_LibraryModel):
+    class_name, owner = "SentenceTransformer", "sentence-transformers"
+
+    def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
+        with self._running() as model:
+            encode = model.encode_query if query else model.encode_document
+            return np.asarray(encode(list(texts), show_progress_bar=False), np.float32)
+
+
+class CrossEncoder(_LibraryModel):
+    class_name, owner = "CrossEncoder", "cross-encoder"
+
+    def load(self) -> None:
+        with self._running():
+            pass
+
+    def judge(self, query: str, passages: Sequence[str]) -> Vectors:
+        """For each passage, the logit that it answers the query."""
+        with self._running() as model:
+            pairs = [(query, passage) for passage in passages]
+            return np.asarray(
+                model.predict(pairs, show_progress_bar=False, activation_fn=lambda logits: logits), np.float32
+            )

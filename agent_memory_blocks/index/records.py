@@ -125,3 +125,7 @@ def add_vectors(sql: sqlite3.Connection, model: str, vectors: Iterable[tuple[int
         "INSERT OR IGNORE INTO vectors SELECT NULL, :h, :m, :d WHERE EXISTS (SELECT 1 FROM chunks WHERE hash = :h)",
         ({"h": content, "m": model, "d": data} for content, data in vectors),
     )
+
+
+def keep_vectors_of(sql: sqlite3.Connection, model: str) -> None:
+    sql.execute("DELETE FROM vectors WHERE model != ?", (model,))

@@ -17,6 +17,7 @@ _CLITIC = re.compile(r"['’](?:s|re|ve|ll|d|m)$|['’]", re.IGNORECASE)
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 _SUFFIXES = {"++": "plusplus", "#": "sharp"}
 _LONGEST = 64
+_MOST_PARTS = 8
 
 STOP_WORDS = frozenset(
     """
@@ -32,6 +33,23 @@ _CHINESE_STOP_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼][办辦样樣]?|如何|[我你他][们們]|哪[个個里裡些]|是否|[这這那][个個]|[吗嗎呢]"
 )
 
+# The stemmer knows only regular endings. Forms that are also other common words (left, found, saw) are not here.
+_IRREGULAR = {
+    form: base
+    for group in """
+    become,became begin,began,begun break,broke,broken bring,brought build,built buy,bought catch,caught
+    child,children choose,chose,chosen come,came draw,drew,drawn drive,drove,driven eat,ate,eaten fall,fell,fallen
+    feel,felt fly,flew,flown forget,forgot,forgotten freeze,froze,frozen get,got,gotten give,gave,given
+    go,went,gone,goes grow,grew,grown hang,hung hear,heard hide,hid,hidden hold,held index,indices keep,kept
+    know,knew,known lose,lost make,made mean,meant meet,met overwrite,overwrote,overwritten pay,paid rebuild,rebuilt
+    rewrite,rewrote,rewritten run,ran say,said see,seen sell,sold send,sent show,shown sing,sang,sung sleep,slept
+    speak,spoke,spoken spend,spent steal,stole,stolen take,took,taken teach,taught tell,told think,thought
+    throw,threw,thrown understand,understood wear,wore,worn win,won write,wrote,written
+    """.split()  # noqa: SIM905
+    for base, *forms in [group.split(",")]
+    for form in forms
+}
+
 
 def _fold(word: str) -> str:
     if word.isascii():
@@ -43,7 +61,8 @@ def _fold(word: str) -> str:
 def _word_terms(token: str, suffix: str) -> list[str]:
     """`parseInvoiceDate` and `parse_invoice_date` both give the whole, then its three words."""
     if token.isalpha() and not suffix and (token.islower() or token.istitle()):
-        return [_fold(token)]
+        word = _fold(token)
+        return [_IRREGULAR.get(word, word)]
     pieces = [piece for piece in _JOINER.split(_CLITIC.sub("", token)) if piece]
     if not pieces:
         return []
@@ -77,3 +96,12 @@ def query_terms(query: str) -> list[str]:
     telling = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
     terms = [term for term in telling if term not in STOP_WORDS] or _terms(query, single_characters=False)
     return list(dict.fromkeys(terms))
+
+
+def joined_terms(query: str) -> tuple[list[str], list[str]]:
+    """The identifiers that the query may be spelling out: the whole of it, and runs of its words."""
+    words = re.findall(r"[A-Za-z0-9]+", query) if query.isascii() else []
+    is_compound = len(words) > 1 or len(text_terms(query)) > 1
+    whole = [_fold("".join(words))] if is_compound and 0 < len(words) <= _MOST_PARTS else []
+    runs = (words[at : at + size] for at in range(min(len(words), _LONGEST)) for size in (2, 3))
+    return whole, [_fold("".join(run)) for run in runs if sum(word.lower() not in STOP_WORDS for word in run) > 1]

@@ -5,21 +5,24 @@ from __future__ import annotations
 import atexit
 import contextlib
 import threading
+import time
 from collections.abc import Iterator
+
+import numpy as np
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.index import records
+from agent_memory_blocks.search.follow import Progress
 from agent_memory_blocks.search.live_index import LiveIndex
-from agent_memory_blocks.search.table import Ints
+from agent_memory_blocks.search.table import Ints, Mask
 from agent_memory_blocks.search.vectors import pack
 
 # A search waits for this much: one long entry, or a day's short ones. More is a bulk job.
-_WAIT_CHARS = 80_000
-_BATCH_CHARS = 4_000
-_BATCH_CHUNKS = 64
+_WAIT_CHARS, _WAIT_CHUNKS, _WAIT_SECONDS = 80_000, 600, 10
+_BATCH_CHARS, _BATCH_CHUNKS = 4_000, 64
 
 
 class Backlog:
@@ -27,50 +30,67 @@ class Backlog:
         self._index, self._paths = index, paths
         self._worker: threading.Thread | None = None
         self._stopping = threading.Event()
+        self.is_in_use = False
+        """Whether a search has come as far as wanting vectors."""
 
-    def _missing(self, model: Model) -> tuple[Ints, Ints]:
-        """The chunks with no vector, newest first, and their sizes."""
+    def _missing(self, model: Model, among: Mask | None = None) -> tuple[Ints, Ints, bool]:
+        """The chunks with no vector, newest first; their sizes; and whether any other has a vector."""
 
-        def look() -> tuple[Ints, Ints]:
+        def look() -> tuple[Ints, Ints, bool]:
             matrix = self._index.matrix(model)
-            chunks = matrix.missing()
-            return chunks, matrix.table.chunk_size[chunks]
+            chunks, table = matrix.missing, matrix.table
+            if among is not None and len(chunks):
+                chunks = chunks[np.isin(table.chunk_item[chunks], np.flatnonzero(among))]
+            return chunks, table.chunk_size[chunks], bool(matrix.usable.any())
 
         return self._index.run(look)
 
     def _embed(self, model: Model, chunks: list[int]) -> None:
         database = self._index.database
-        texts = self._index.run(lambda: records.texts_without_vector(database.sql, model.key, chunks))
+        model.identify()
+        key = model.key
+        texts = self._index.run(lambda: records.texts_without_vector(database.sql, key, chunks))
         if not texts:
             return
         packed = pack(model.embed(list(texts.values())))
 
         def save() -> None:
             with database.transaction(write=True) as sql:
-                records.add_vectors(sql, model.key, zip(texts, packed, strict=True))
+                records.add_vectors(sql, key, zip(texts, packed, strict=True))
 
         self._index.run(save)
 
-    def work(self, model: Model) -> Iterator[tuple[int, int]]:
-        """Embed everything, saving each batch. Yields how many chunks are done, and of how many."""
-        chunks, sizes = self._missing(model)
+    def _batches(self, model: Model, chunks: Ints, sizes: Ints) -> Iterator[int]:
+        """Embed and save one batch for each step. Yields how many chunks are done."""
         done = 0
         while done < len(chunks):
             fitting = int((sizes[done : done + _BATCH_CHUNKS].cumsum() <= _BATCH_CHARS).sum())
             batch = chunks[done : done + max(1, fitting)]
             self._embed(model, batch.tolist())
             done += len(batch)
-            yield done, len(chunks)
+            yield done
 
-    def catch_up(self, model: Model) -> None:
-        """Finish a small backlog now. Of a large one do the newest batch, and leave the rest to a thread."""
-        _, sizes = self._missing(model)
-        if not len(sizes):
-            return
-        for _ in self.work(model):
-            if sizes.sum() > _WAIT_CHARS:
+    def finish(self, model: Model, progress: Progress | None) -> None:
+        chunks, sizes, _ = self._missing(model)
+        for done in self._batches(model, chunks, sizes):
+            if progress:
+                progress("Embedding", done, len(chunks))
+
+    def catch_up(self, model: Model, among: Mask) -> bool:
+        """Finish a small backlog now, and leave a large one to a thread. Returns whether any vector is there."""
+        self.is_in_use = True
+        chunks, sizes, has_vectors = self._missing(model, among)
+        is_bulk = len(chunks) > _WAIT_CHUNKS or sizes.sum() > _WAIT_CHARS
+        if is_bulk and not has_vectors:
+            self._start(model)
+            return False
+        deadline = time.monotonic() + _WAIT_SECONDS
+        # Even of a large one the newest batch is done now: it has what was written last.
+        for _ in self._batches(model, chunks, sizes):
+            if is_bulk or time.monotonic() > deadline:
                 self._start(model)
-                return
+                break
+        return has_vectors or bool(len(chunks))
 
     def _start(self, model: Model) -> None:
         if self._worker is None or not self._worker.is_alive():
@@ -88,7 +108,7 @@ class Backlog:
                 contextlib.suppress(filelock.Timeout, Unavailable),
                 filelock.FileLock(self._paths.cache / "embedding.lock", timeout=0, mode=0o600),
             ):
-                for _ in self.work(model):
+                for _ in self._batches(model, *self._missing(model)[:2]):
                     if self._stopping.is_set():
                         return
         except Exception as error:  # nobody is waiting for this thread, so its faults go to the log

@@ -1,10 +1,9 @@
-"""Answer a query: bring the index up to date, rank, and say what the answer lacks."""
+"""Search as the tools use it: bring the index up to date, get what vectors there are, and say what an answer lacks."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -13,24 +12,29 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import count, is_latin, some
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
+from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.search import ranking
+from agent_memory_blocks.embed.transformers import CrossEncoder
+from agent_memory_blocks.index import records
+from agent_memory_blocks.search import answer, others, periods, ranking
 from agent_memory_blocks.search.backlog import Backlog
 from agent_memory_blocks.search.follow import Progress
+from agent_memory_blocks.search.languages import foreign_share
 from agent_memory_blocks.search.live_index import LiveIndex
-from agent_memory_blocks.search.query import Hit, Page, Query
-from agent_memory_blocks.search.snippets import snippet
+from agent_memory_blocks.search.query import Page, Query, Text
 from agent_memory_blocks.search.table import Mask
 from agent_memory_blocks.search.unreadable import unreadable_entries
 from agent_memory_blocks.store.settings import SearchSettings
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
+# The model reads no further, and a server may refuse more.
+_QUERY_CHARS = 2_000
 
 
 @dataclass(frozen=True)
 class Status:
     entries: int
     without_vectors: int
+    foreign_share: float
     unreadable: list[str]
 
 
@@ -39,114 +43,107 @@ class Engine:
 
     def __init__(self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool) -> None:
         self.settings, self.secrets = settings, secrets
-        self.model = None if settings.backend == "none" else Model(settings.backend, settings.model, paths)
+        self.model = None if settings.backend == "none" else Model(settings, paths)
+        self._reranker = CrossEncoder(settings.reranker, paths.home) if settings.reranker else None
+        self.reranker_download = (
+            Download(self._reranker, f"{settings.reranker}", paths.cache) if self._reranker else None
+        )
         self._paths = paths
         self._wait_for_download = wait_for_download
         self._index = LiveIndex(paths, secrets)
         self._backlog = Backlog(self._index, paths)
 
     def search(self, query: Query) -> Page:
+        """The index is free for other threads while the model works."""
         index = self._index
-        has_entries = index.run(lambda: bool(index.files.refresh().ids))
-        vector, warnings = None, []
-        if query.text and has_entries:
+        among, telling = index.run(lambda: self._prepare(query))
+        vector, reranker, warnings = None, None, []
+        if query.text and among.any():
             try:
-                vector = self._query_vector(query.text)
+                vector = self._query_vector(query.text, telling, among)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
-        page = index.run(lambda: self._fresh_page(query, vector))
+            try:
+                reranker = self._ready_reranker()
+            except Unavailable as reason:
+                warnings.append(f"Not reranked: {reason}.")
+        page = index.run(lambda: self._fresh_page(query, vector, reranker))
         page.warnings[:0] = warnings
         return page
 
-    def _query_vector(self, text: str) -> Vectors | None:
+    def _update(self, query: Query, *, thorough: bool = False) -> dict[int, Text]:
+        if query.journal:
+            self._index.files.refresh(thorough=thorough)
+        else:
+            self._index.files.read_index()
+        return others.take_in(self._index, query.others)
+
+    def _within(self, query: Query, texts: dict[int, Text]) -> Mask:
+        """The items whose vectors this query needs. Those of other projects tell whether to look there."""
+        among = answer.searchable(self._index.files.table, Query(journal=query.journal))
+        among[list(texts)] = True
+        return among
+
+    def _prepare(self, query: Query) -> tuple[Mask, str]:
+        among = self._within(query, self._update(query))
+        if not query.text or self.model is None:
+            return among, query.text
+        with self._index.database.transaction() as sql:
+            return among, self._index.keywords().without_common_words(sql, query.text)
+
+    def _query_vector(self, text: str, telling: str, among: Mask) -> Vectors | None:
         if self.model is None:
             raise Unavailable('search.backend is "none"')
-        self.model.require(wait=self._wait_for_download)
+        self.model.download.require(wait=self._wait_for_download)
         # To a model that knows English only, any two texts in another script look alike.
         if self.model.english_only and not is_latin(text):
             return None
-        self._backlog.catch_up(self.model)
-        vector: Vectors = self.model.embed([text], query=True)[0]
-        return vector
+        self.model.identify()
+        if not self._backlog.catch_up(self.model, among):
+            return None
+        # A word that is in most passages pulls the vector towards all of them, so it counts half.
+        texts = [self.secrets.hide(each)[:_QUERY_CHARS] for each in dict.fromkeys([text, telling])]
+        vector = self.model.embed(texts, query=True).sum(axis=0)
+        return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-12), np.float32)
 
-    def _fresh_page(self, query: Query, vector: Vectors | None) -> Page:
+    def _ready_reranker(self) -> CrossEncoder | None:
+        if self._reranker and self.reranker_download:
+            self.reranker_download.require(wait=self._wait_for_download)
+            self._reranker.load()
+        return self._reranker
+
+    def _fresh_page(self, query: Query, vector: Vectors | None, reranker: CrossEncoder | None) -> Page:
         """No hit is returned whose file has changed since it was indexed."""
-        files = self._index.files
-        if not files.table.epoch:
-            files.refresh()
+        index = self._index
+        period = periods.named_period(query.text, datetime.now(UTC).astimezone())
+        texts = others.take_in(index, query.others) if index.files.table.epoch else self._update(query)
         for _ in range(3):
-            page, keys = self._page(query, vector)
-            if len(keys) == len(page.hits) and all(map(files.is_current, keys)):
+            matrix = index.matrix(self.model) if self.model and query.text and self._backlog.is_in_use else None
+            vectors = (matrix, self.model.scale, vector) if self.model and matrix and vector is not None else None
+            with index.database.transaction() as sql:
+                page, files = answer.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
+            if all(name and index.files.is_current(name) for name in files):
                 break
-            files.refresh(thorough=True)
-        return page
-
-    def _page(self, query: Query, vector: Vectors | None) -> tuple[Page, list[str]]:
-        index, table = self._index, self._index.files.table
-        page = Page(by_meaning=vector is not None, warnings=self._unreadable())
-        matrix = index.matrix(self.model) if self.model and vector is not None else None
-        if matrix and (waiting := matrix.waiting()):
+            texts = self._update(query, thorough=True)
+        if matrix and len(matrix.missing) and (waiting := matrix.waiting(self._within(query, texts))):
             page.warnings.append(
-                f"Vectors are still coming for {count(waiting, 'entry', 'entries')}; until then only keywords find"
-                " them. `agent-memory reindex` finishes the work."
+                f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
+                " `agent-memory reindex` finishes the work."
             )
-        passing, local, successors = query.filtered(table), query.local(table), table.successors()
-        page.knows_project = bool((local & table.alive).any())
-        with index.database.transaction() as sql:
-            words = index.keywords().match(sql, query.text) if query.text else None
-
-            def judge(among: Mask) -> tuple[Mask, np.ndarray, ranking.Similarity | None]:
-                if words is None:
-                    return among, np.zeros(len(among), np.float32), None
-                meaning = None
-                if matrix and vector is not None:
-                    chunks = np.flatnonzero(matrix.usable & among[table.chunk_item]).astype(np.int32)
-                    meaning = ranking.Similarity(chunks, matrix.cosines(chunks, vector))
-                score = ranking.scores(table, words, meaning)
-                ranking.prefer_corrections(score, successors)
-                return among & (score > 0), score, meaning
-
-            wanted, score, meaning = judge(passing & local)
-            page.total = int(wanted.sum())
-            if not page.total and (others := passing & ~local).any():
-                page.elsewhere = int(judge(others)[0].sum())
-            keys = []
-            for item in ranking.order(table, score, wanted, query.offset + query.limit)[query.offset :]:
-                row = sql.execute("SELECT key, title, project, tags FROM items WHERE id = ?", (item,)).fetchone()
-                if row is None:
-                    keys.append("")  # removed by another process just now
-                    continue
-                key, title, project, tags = row
-                keys.append(key)
-                page.hits.append(
-                    Hit(
-                        id=key[:-3],
-                        title=title,
-                        created=_EPOCH + timedelta(seconds=float(table.created[item])),
-                        project=project.rpartition("\n")[0],
-                        tags=json.loads(tags or "[]"),
-                        snippet=snippet(sql, table, item, words, meaning),
-                        score=round(float(score[item]), 4),
-                        superseded_by=self._id_of(successors.get(item)),
-                    )
-                )
-        return page, keys
-
-    def _id_of(self, item: int | None) -> str | None:
-        row = item and self._index.database.sql.execute("SELECT key FROM items WHERE id = ?", (item,)).fetchone()
-        return str(row[0])[:-3] if row else None
-
-    def _unreadable(self) -> list[str]:
-        problems = [f"{self._paths.journal / key}: {why}" for key, why in self._index.files.table.problems.values()]
-        return [f"Left out because unreadable: {some(problems, 3, '; ')}."] if problems else []
+        problems = [f"{self._paths.journal / key}: {why}" for key, why in index.files.table.problems.values()]
+        if problems and query.journal:
+            page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
+        return page
 
     def fate(self, entry_id: str) -> tuple[str | None, str | None]:
         """The ids of the entry that supersedes this one, and of the marker that retracts it."""
 
         def look() -> tuple[str | None, str | None]:
-            table = self._index.files.refresh()
+            table, sql = self._index.files.refresh(), self._index.database.sql
             item = table.find(entry_id) or 0
-            return self._id_of(table.successors().get(item)), self._id_of(table.retractions().get(item))
+            return answer.entry_id(sql, table.successors().get(item)), answer.entry_id(
+                sql, table.retractions().get(item)
+            )
 
         return self._index.run(look)
 
@@ -157,38 +154,52 @@ class Engine:
             table = self._index.files.refresh()
             with self._index.database.transaction() as sql:
                 coverage = self._index.keywords().match(sql, text).coverage
-            wanted = Query().filtered(table) & (coverage > 0.999)
-            return list(filter(None, map(self._id_of, ranking.order(table, np.zeros_like(coverage), wanted, most))))
+                wanted = answer.searchable(table, Query()) & (coverage > 0.999)
+                items = ranking.first(table, np.zeros_like(coverage), wanted, most).tolist()
+                return list(filter(None, (answer.entry_id(sql, item) for item in items)))
 
         return self._index.run(look)
 
     def scrub(self) -> None:
-        """Leave nothing in the index that the files no longer have."""
+        """Leave nothing in the index that the journal no longer has. Facts and notes return when they are searched."""
+
+        def drop_and_compact() -> None:
+            table = self._index.files.refresh(thorough=True)
+            with self._index.database.transaction(write=True) as sql:
+                records.update(sql, [], list(table.other_ids))
+            self._index.database.scrub()
+
         self._backlog.stop()
-        self._index.run(lambda: self._index.files.refresh(thorough=True))
-        self._index.run(self._index.database.scrub)
+        self._index.run(drop_and_compact)
 
     def status(self) -> Status:
-        def look() -> tuple[int, int]:
+        def look() -> tuple[int, int, float]:
             table = self._index.files.refresh(thorough=True)
-            waiting = self._index.matrix(self.model).waiting() if self.model else 0
-            return len(table.ids) - len(table.problems), waiting
+            waiting = self._index.matrix(self.model).waiting(table.alive) if self.model else 0
+            return len(table.ids) - len(table.problems), waiting, foreign_share(self._index.database.sql)
 
         return Status(*self._index.run(look), unreadable_entries(self._paths, self.secrets))
 
-    def reindex(self, progress: Progress | None = None) -> Status:
+    def reindex(self, everything: Query, progress: Progress | None = None) -> Status:
         """Returns when every vector is in place. Without the model it refuses, with the keywords indexed."""
         self._backlog.stop()
         self._index.run(lambda: self._index.files.refresh(progress, thorough=True))
+        self._index.run(lambda: others.take_in(self._index, everything.others))
         try:
             if self.model:
-                self.model.fetch()
+                self.model.download.fetch()
+                self.model.identify()
             while (status := self.status()).without_vectors and self.model:
-                for done, total in self._backlog.work(self.model):
-                    if progress:
-                        progress("Embedding", done, total)
+                self._backlog.finish(self.model, progress)
         except Unavailable as reason:
-            raise Refused(f"Keywords are indexed, but there are no vectors: {reason}.") from reason
+            raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
+        if model := self.model:
+            self._index.run(lambda: records.keep_vectors_of(self._index.database.sql, model.key))
+        try:
+            if self.reranker_download:
+                self.reranker_download.fetch()
+        except Unavailable as reason:
+            raise Refused(f"The index is complete, but there is no reranker: {reason}.") from reason
         return status
 
     def close(self) -> None:

@@ -65,6 +65,7 @@ class Follower:
 
     def read_index(self) -> Table:
         """Take in what this process or another has written to the index."""
+        self._database.follow_file()
         with self._database.transaction() as sql:
             table = self.table.updated(sql)
         if table is not self.table:
@@ -72,7 +73,6 @@ class Follower:
         return table
 
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> Table:
-        self._database.follow_file()
         table = self.read_index()
         started, folder_stamp = time.monotonic(), stamp(self._folder)
         if thorough or started >= self._trusted_until:

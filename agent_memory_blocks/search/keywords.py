@@ -1,4 +1,4 @@
-"""BM25 for items and for their passages, from one list of occurrences for each term.
+"""BM25 for items, passages and lines, from one list of occurrences for each term.
 
 FTS5's own bm25() gives next to no weight to a term that half the rows have, which is most terms in a small store.
 """
@@ -7,16 +7,27 @@ from __future__ import annotations
 
 import math
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from agent_memory_blocks.index import records
-from agent_memory_blocks.index.terms import query_terms
+from agent_memory_blocks.index.terms import STOP_WORDS, joined_terms, query_terms, text_terms
 from agent_memory_blocks.search.table import Floats, Ints, Table
 
-_K1, _B = 1.2, 0.75
+# Repeating a word counts for less than usual: in a note, one mention is as telling as five.
+_K1 = 0.7
+_B, _LINE_B = 0.75, 0.3
 _MOST_TERMS = 64
+_KEPT_OCCURRENCES = 1_000_000
+_LEAST_PASSAGES = 20
+
+
+class Term(NamedTuple):
+    stem: str
+    weight: float
+    units: Ints
 
 
 @dataclass
@@ -25,30 +36,36 @@ class Matches:
 
     items: Floats
     passages: Floats
+    lines: Floats
     coverage: Floats
     """For each item, the share of the query's weight that it has at all."""
-    terms: list[tuple[float, Ints]]
-    """The weight of each term, and the units that have it."""
+    terms: list[Term] = field(default_factory=list)
+    exact: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """The items that have the whole query as one identifier."""
+
+
+def _rarity(among: int, having: int) -> float:
+    return math.log(1 + max(0.5, among - having + 0.5) / (max(1, having) + 0.5))
 
 
 class _Level:
-    """Units grouped into items, or into passages."""
+    """Units by themselves, or grouped into passages or items."""
 
-    def __init__(self, group: Ints, lengths: Ints) -> None:
-        self.group = group
-        totals = np.bincount(group, lengths)
+    def __init__(self, group: Ints | None, lengths: Ints, length_weight: float) -> None:
+        self._group = group
+        totals = lengths if group is None else np.bincount(group, lengths)
         self.count = max(1, int(np.count_nonzero(totals)))
-        self.damping = (_K1 * (1 - _B + _B * totals * self.count / max(1, totals.sum()))).astype(np.float32)
+        relative = totals * (self.count / max(1, int(totals.sum())))
+        self._damping = (_K1 * (1 - length_weight + length_weight * relative)).astype(np.float32)
 
-    def score(self, units: Ints) -> tuple[Ints, Floats, float]:
-        """The groups that hold these occurrences, the score of each, and the term's rarity."""
-        groups = self.group[units]
-        starts = np.flatnonzero(np.diff(groups, prepend=-1))
-        times = np.diff(starts, append=len(groups)).astype(np.float32)
-        groups = groups[starts]
-        rarity = math.log(1 + (self.count - len(groups) + 0.5) / (max(1, len(groups)) + 0.5))
-        scores = np.asarray(rarity * (_K1 + 1) * times / (times + self.damping[groups]), np.float32)
-        return groups, scores, rarity
+    def strengths(self, units: Ints) -> tuple[Ints, Floats]:
+        """The groups that hold these occurrences, and how strongly each has the term."""
+        groups = units if self._group is None else self._group[units]
+        edges = np.ones(len(groups) + 1, np.bool_)
+        edges[1:-1] = groups[1:] != groups[:-1]
+        starts = np.flatnonzero(edges)
+        times, groups = (starts[1:] - starts[:-1]).astype(np.float32), groups[starts[:-1]]
+        return groups, np.asarray((_K1 + 1) * times / (times + self._damping[groups]), np.float32)
 
 
 class Keywords:
@@ -57,26 +74,64 @@ class Keywords:
     def __init__(self, table: Table) -> None:
         self.table, self.version = table, table.version
         lengths = table.unit_length * table.alive[table.unit_item]
-        self._items = _Level(table.unit_item, lengths)
-        self._passages = _Level(table.unit_passage, lengths)
+        self._items = _Level(table.unit_item, lengths, _B)
+        self._passages = _Level(table.unit_passage, lengths, _B)
+        self._lines = _Level(None, lengths, _LINE_B)
+        self._occurrences: dict[str, Ints] = {}
+        self._kept = 0
 
-    def match(self, sql: sqlite3.Connection, query: str) -> Matches:
-        items = np.zeros(len(self.table.alive), np.float32)
-        found = Matches(items, np.zeros(len(self.table.unit_item), np.float32), np.zeros_like(items), [])
-        item_total = passage_total = 0.0
-        for stem in dict.fromkeys(records.stems(sql, query_terms(query)[:_MOST_TERMS])):
+    def _units(self, sql: sqlite3.Connection, stem: str) -> Ints:
+        if stem not in self._occurrences:
+            if self._kept > _KEPT_OCCURRENCES:
+                self._occurrences, self._kept = {}, 0
             units = np.fromstring(records.occurrences(sql, stem), np.int32, sep=",")
-            units = units[units < len(self.table.unit_item)]
-            groups, scores, rarity = self._items.score(units)
-            found.items[groups] += scores
-            found.coverage[groups] += rarity
-            item_total += rarity
-            groups, scores, rarity = self._passages.score(units)
-            found.passages[groups] += scores
-            passage_total += rarity
-            found.terms.append((rarity, units))
-        if found.terms:
+            self._occurrences[stem] = units[units < len(self.table.unit_item)]
+            self._kept += len(units) + 100
+        return self._occurrences[stem]
+
+    def without_common_words(self, sql: sqlite3.Connection, query: str) -> str:
+        """The query less the words that most passages have, such as the project's name."""
+        if self._passages.count < _LEAST_PASSAGES:
+            return query
+        words = {word: terms[0] for word in query.split()[:_MOST_TERMS] if (terms := text_terms(word))}
+        words = {word: term for word, term in words.items() if term not in STOP_WORDS}
+        half, common = self._passages.count / 2, set()
+        for word, stem in zip(words, records.stems(sql, list(words.values())), strict=False):
+            units = self._units(sql, stem)
+            if len(units) > half and len(self._passages.strengths(units)[0]) > half:
+                common.add(word)
+        return " ".join(word for word in query.split() if word not in common) if 0 < len(common) < len(words) else query
+
+    def match(self, sql: sqlite3.Connection, query: str, optional: str = "") -> Matches:
+        """The words of `optional`, a part of the query, add to a score but are not missed when they are absent."""
+        items, units = (np.zeros(len(column), np.float32) for column in (self.table.alive, self.table.unit_item))
+        found = Matches(items, units, np.zeros_like(units), np.zeros_like(items))
+        terms, spare = query_terms(query)[:_MOST_TERMS], text_terms(optional)
+        needed = [term for term in terms if term not in spare] or terms
+        whole, joined = joined_terms(query)
+        stems = records.stems(sql, [*needed, *terms, *joined[:_MOST_TERMS], *whole])
+        item_total = passage_total = 0.0
+        for stem in dict.fromkeys(stems):
+            places, is_needed = self._units(sql, stem), stem in stems[: len(needed)]
+            if not is_needed and not len(places):
+                continue
+            groups, strengths = self._items.strengths(places)
+            item_weight = _rarity(self._items.count, len(groups))
+            found.items[groups] += item_weight * strengths
+            if whole and stem == stems[-1]:
+                found.exact = groups
+            if is_needed:
+                found.coverage[groups] += item_weight
+            groups, strengths = self._passages.strengths(places)
+            weight = _rarity(self._passages.count, len(groups))
+            found.passages[groups] += weight * strengths
+            groups, strengths = self._lines.strengths(places)
+            found.lines[groups] += weight * strengths
+            found.terms.append(Term(stem, weight, places))
+            item_total, passage_total = item_total + item_weight * is_needed, passage_total + weight * is_needed
+        if item_total:
             found.items /= item_total
             found.coverage /= item_total
             found.passages /= passage_total
+            found.lines /= passage_total
         return found

@@ -50,8 +50,8 @@ class LiveIndex:
 
     def matrix(self, model: Model) -> Matrix:
         table = self.files.table
-        if self._matrix is None or self._matrix.table is not table or self._matrix.model is not model:
-            self._matrix = Matrix(table, model)
+        if self._matrix is None or self._matrix.table is not table or self._matrix.model != model.key:
+            self._matrix = Matrix(table, model.key, english_only=model.english_only)
         with self.database.transaction() as sql:
             self._matrix.update(sql)
         return self._matrix

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal, NamedTuple
 
-import numpy as np
+Kind = Literal["journal", "block", "note"]
 
-from agent_memory_blocks.base.text import fold
-from agent_memory_blocks.search.table import Mask, Table
+
+class Text(NamedTuple):
+    """Something to search that is not a journal entry: a fact of a block, or a note."""
+
+    kind: Kind
+    id: str
+    title: str
+    body: str
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,29 +30,26 @@ class Query:
     until: datetime | None = None
     limit: int = 10
     offset: int = 0
+    journal: bool = True
+    others: Mapping[str, Sequence[Text]] = field(default_factory=dict)
+    """More to search, by the folder that it comes from. It replaces what the index had from that folder."""
+    explain: bool = False
 
-    def filtered(self, table: Table) -> Mask:
-        """The items that pass every filter but the project's."""
-        mask = table.alive.copy()
-        mask[[*table.problems, *table.retracts, *table.retractions()]] = False
-        for tag in self.tags:
-            has_tag = np.zeros_like(mask)
-            has_tag[table.tagged.get(fold(tag), [])] = True
-            mask &= has_tag
-        if self.since:
-            mask &= table.created >= self.since.timestamp()
-        if self.until:
-            mask &= table.created <= self.until.timestamp()
-        return mask
 
-    def local(self, table: Table) -> Mask:
-        if self.in_project is None or not table.projects:
-            return table.alive
-        return np.array([self.in_project(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
+@dataclass(frozen=True)
+class Why:
+    parts: dict[str, float]
+    """They add up to the score."""
+    words: list[str]
+    missing: list[str]
+    cosine: float | None
+    floor: float | None
+    period: str | None
 
 
 @dataclass(frozen=True)
 class Hit:
+    kind: Kind
     id: str
     title: str
     created: datetime
@@ -53,6 +58,8 @@ class Hit:
     snippet: str
     score: float
     superseded_by: str | None
+    source: Text | None
+    explain: Why | None
 
 
 @dataclass
@@ -60,7 +67,7 @@ class Page:
     total: int = 0
     hits: list[Hit] = field(default_factory=list)
     elsewhere: int = 0
-    """How many entries of other projects match, when none of this project's does."""
+    """How many entries of other projects match, when nothing of this project does."""
     knows_project: bool = False
     by_meaning: bool = False
     warnings: list[str] = field(default_factory=list)

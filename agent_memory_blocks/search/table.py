@@ -40,6 +40,10 @@ class Table:
         """Goes up with every change."""
         self._removals = 0
         self.ids: dict[str, int] = {}
+        """Of journal entries, by file name."""
+        self.other_ids: dict[str, int] = {}
+        """Of facts and notes. Their keys have a slash, which no file name has."""
+        self.is_entry: Mask = np.zeros(1, np.bool_)
         self.alive: Mask = np.zeros(1, np.bool_)
         self.stamp = np.zeros(1, np.int64)
         self.created = np.zeros(1, np.float64)
@@ -74,6 +78,7 @@ class Table:
         self.alive[_columns(sql.execute("SELECT id FROM items WHERE id < ?", (len(self.alive),)), 1)[0]] = True
         alive = self.alive.tolist()
         self.ids = {key: item for key, item in self.ids.items() if alive[item]}
+        self.other_ids = {key: item for key, item in self.other_ids.items() if alive[item]}
         self.supersedes = {item: keys for item, keys in self.supersedes.items() if alive[item]}
         self.retracts = {item: keys for item, keys in self.retracts.items() if alive[item]}
         self.problems = {item: problem for item, problem in self.problems.items() if alive[item]}
@@ -89,7 +94,7 @@ class Table:
         while rows := cursor.fetchmany(_BATCH):
             items, keys, stamps, created, projects, tags, *_ = zip(*rows, strict=True)
             ids = np.array(items)
-            self.ids.update(zip(keys, items, strict=True))
+            self.is_entry = _extended(self.is_entry, ids, ["/" not in key for key in keys])
             self.alive = _extended(self.alive, ids, True)
             self.stamp = _extended(self.stamp, ids, stamps)
             self.created = _extended(self.created, ids, created)
@@ -97,6 +102,7 @@ class Table:
             self.project = _extended(self.project, ids, groups)
             folded = {listed: [fold(tag) for tag in json.loads(listed or "[]")] for listed in set(tags)}
             for item, key, _, _, _, listed, replaced, retracted, problem in rows:
+                (self.other_ids if "/" in key else self.ids)[key] = item
                 for tag in folded[listed]:
                     self.tagged[tag].append(item)
                 if replaced:

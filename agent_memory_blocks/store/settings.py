@@ -58,12 +58,32 @@ class ContextSettings(Section):
 
 
 class SearchSettings(Section):
-    backend: Annotated[Literal["onnx", "sentence-transformers", "none"], BeforeValidator(_choice)] = Field(
-        "onnx", description="What makes vectors. `onnx` runs the default model only; `none` searches by keyword."
+    backend: Annotated[
+        Literal["onnx", "sentence-transformers", "openai", "ollama", "none"], BeforeValidator(_choice)
+    ] = Field(
+        "onnx",
+        description="What makes vectors: `onnx` (the default model only), `sentence-transformers`, an"
+        " `openai`-compatible or `ollama` server, or `none` for keywords alone.",
     )
     model: str = Field(
-        DEFAULT_MODEL, min_length=1, description="A Hugging Face name, or a folder (absolute, or relative to the home)."
+        DEFAULT_MODEL,
+        min_length=1,
+        description="A Hugging Face name, a folder (absolute, or relative to the home), or the server's name for it.",
     )
+    reranker: str | None = Field(None, description="A cross-encoder, by name or folder. Needs sentence-transformers.")
+    url: str | None = Field(
+        None,
+        pattern=r"^https?://[^\s@]+$",
+        description="The server's base address. Default: OpenAI's, or a local Ollama.",
+    )
+    api_key_env: str | None = Field(
+        None,
+        pattern=r"^[A-Z_][A-Z0-9_]*$",
+        description="The variable that holds the server's key. For OpenAI's own address, `OPENAI_API_KEY` by default.",
+    )
+    timeout_seconds: float = Field(10.0, gt=0, le=100, description="How long the server may take for one request.")
+    query_prefix: str = Field("", description="Put before each query, for models that expect it, such as E5.")
+    document_prefix: str = Field("", description="Put before each stored text, likewise.")
 
 
 class SecretSettings(Section):

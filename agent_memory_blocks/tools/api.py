@@ -8,8 +8,9 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.memory import Folder, Store
-from agent_memory_blocks.tools import blocks, facts, forget, journal, registry, undo
+from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, registry, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.ranked import everything
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R", bound=Result, covariant=True)
@@ -59,6 +60,7 @@ class Memory:
     search = _method(facts.MemorySearch)
     recap = _method(blocks.MemoryRecap)
     undo = _method(undo.MemoryUndo)
+    recall = _method(recall.MemoryRecall)
     journal_write = _method(journal.JournalWrite)
     journal_read = _method(journal.JournalRead)
     journal_search = _method(journal.JournalSearch)
@@ -75,7 +77,7 @@ class Memory:
 
     def reindex(self) -> int:
         """Fetch the model if need be, and return the number of journal entries once each has its vectors."""
-        return self._store.engine.reindex().entries
+        return self._store.engine.reindex(everything(self._store)).entries
 
     def close(self) -> None:
         """Stop background work and release the index. Nothing is lost without it."""

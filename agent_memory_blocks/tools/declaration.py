@@ -57,8 +57,8 @@ class Tool(BaseModel):
 
     effect: ClassVar[Literal["reads", "adds", "changes"]]
     idempotent: ClassVar[bool] = False
-    part: ClassVar[Literal["blocks", "journal"]] = "blocks"
-    """The section of the settings whose `enabled` switches the tool."""
+    part: ClassVar[Literal["blocks", "journal"] | None] = "blocks"
+    """The section of the settings whose `enabled` switches the tool. None: it is on while either is."""
 
     def run(self, store: Store) -> Result:
         raise NotImplementedError
@@ -90,7 +90,8 @@ class Tool(BaseModel):
 
     @classmethod
     def usage(cls) -> str:
-        return ", ".join(to_camel(name) + "?" * (not field.is_required()) for name, field in cls.model_fields.items())
+        schema = cls.input_schema()
+        return ", ".join(name + "?" * (name not in schema.get("required", ())) for name in schema["properties"])
 
     @classmethod
     def from_arguments(cls, arguments: object) -> Self:

@@ -13,12 +13,14 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fold, one_line, quoted, some
 from agent_memory_blocks.index.terms import query_terms
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Scope
 from agent_memory_blocks.store.document import tidy
 from agent_memory_blocks.store.writer import Edit, OverLimit
 from agent_memory_blocks.tools.blocks import AnyScope, BlockName, FilledText, Label, warnings_about
 from agent_memory_blocks.tools.declaration import Filled, Result, Tool
+from agent_memory_blocks.tools.ranked import facts_by_folder
 
 Phrase = Annotated[Filled, Field(max_length=limits.QUERY_CHARS)]
 FactLabel = Annotated[Label | None, Field(description="Default: human, or project when scope is project")]
@@ -26,6 +28,7 @@ FactLabel = Annotated[Label | None, Field(description="Default: human, or projec
 _OVERFLOW_TAG = "overflow"
 _NEAR_SHARE = 0.5
 _MOST_HITS = 100
+_MOST_CLOSE = 5
 
 
 def fact_block(store: Store, label: str | None, scope: Scope | None, *, create: bool) -> Block:
@@ -96,8 +99,6 @@ class MemoryRemember(Tool):
 
 
 def _keep_in_journal(store: Store, text: str) -> str:
-    from agent_memory_blocks.search.query import Query  # numpy loads only for a search
-
     query = Query(tags=[_OVERFLOW_TAG], in_project=store.identity().owns, limit=limits.PAGE_ENTRIES)
     store.engine.search(query)  # any long indexing is done before other writers are held up
     with store.lock.held():
@@ -126,13 +127,18 @@ class LineHit(BlockName):
 
 class BlockHits(Result):
     hits: list[LineHit]
+    ranked: bool = False
+    """No line has the text, and these are the closest facts."""
 
     def summary(self) -> str:
-        return "\n".join(f"{hit.name}:{hit.line}: {hit.text}" for hit in self.hits) or "No block has that text."
+        lines = [f"{hit.name}:{hit.line}: {one_line(hit.text) if self.ranked else hit.text}" for hit in self.hits]
+        if lines and not self.ranked:
+            return "\n".join(lines)
+        return "\n".join(["No block has that text." + " The closest facts:" * bool(lines), *lines])
 
 
 class MemorySearch(Tool):
-    """Find text in the blocks, ignoring case."""
+    """Find text in the blocks, ignoring case; failing that, the closest facts."""
 
     effect = "reads"
     query: Phrase
@@ -148,6 +154,21 @@ class MemorySearch(Tool):
             if phrase in fold(line)
         ]
         warnings = warnings_about([], broken)
+        if not hits and any(block.value for block in blocks):
+            return self._closest(store, blocks, warnings)
         if len(hits) > _MOST_HITS:
             warnings.append(f"{count(len(hits) - _MOST_HITS, 'more line')} matched; narrow the query.")
         return BlockHits(hits=hits[:_MOST_HITS], warnings=warnings)
+
+    def _closest(self, store: Store, blocks: list[Block], warnings: list[str]) -> BlockHits:
+        others = facts_by_folder(store, blocks, self.scope)
+        page = store.engine.search(Query(self.query.strip(), limit=_MOST_CLOSE, journal=False, others=others))
+        by_name = {block.name: block for block in blocks}
+        hits = [
+            LineHit(
+                scope=by_name[hit.id].scope, label=by_name[hit.id].label, line=hit.source.line, text=hit.source.body
+            )
+            for hit in page.hits
+            if hit.source
+        ]
+        return BlockHits(hits=hits, ranked=True, warnings=warnings + page.warnings)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fold, one_line, quoted, some
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Scope
+from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.store.writer import Change, Edit
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
@@ -134,12 +134,8 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
         other.name for other in blocks.scan()[0] if other.path != block.path and facts.mentions(other.shown, text)
     )
     for scope in blocks.scopes:
-        for note in sorted((blocks.folder(scope) / "notes").glob("[!.]*.md")):
-            with contextlib.suppress(Refused):
-                if scope == "project":
-                    store.project.check_inside(note)
-                if facts.mentions(decode(read_bytes(note) or b"")[0], text):
-                    yield f"the note {note}"
+        notes = read_notes(blocks, scope)
+        yield from (f"the note {note.path}" for note in notes if facts.mentions(f"{note.title}\n{note.text}", text))
     if store.settings.journal.enabled and store.paths.journal.is_dir():
         with contextlib.suppress(Refused, OSError):
             for entry in map(store.journal.read, store.engine.with_words(text, _MOST_ENTRIES)):

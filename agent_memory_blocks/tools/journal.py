@@ -15,8 +15,10 @@ from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store.identity import Identity
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
+from agent_memory_blocks.tools.ranked import Explain, Explanation, hit_lines
 
 
 def _tag_list(tags: str | list[str] | None) -> list[str]:
@@ -110,6 +112,7 @@ class JournalRead(Tool):
 class EntryHit(EntryInfo):
     snippet: str
     score: float
+    explain: Explanation | None
 
 
 class EntryPage(Result):
@@ -121,7 +124,7 @@ class EntryPage(Result):
     def summary(self) -> str:
         if not self.total:
             return "No journal entries found."
-        lines = [f"{entry.heading}\n  {entry.snippet}".rstrip() for entry in self.entries]
+        lines = [hit_lines(entry.heading, entry.snippet, entry.explain) for entry in self.entries]
         return "\n".join([*lines, *filter(None, [self.paging])])
 
     @property
@@ -144,13 +147,13 @@ class JournalSearch(Tool):
     until: Bound | None = None
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
+    explain: Explain = False
 
     def run(self, store: Store) -> EntryPage:
-        from agent_memory_blocks.search.query import Query  # numpy loads only for a search
-
         text = (self.text or "").strip()
         since, until = _bound("since", self.since), _bound("until", self.until)
-        query = Query(text, self._in_project(store), _tag_list(self.tags), since, until, self.limit, self.offset)
+        filters = (self._in_project(store), _tag_list(self.tags), since, until)
+        query = Query(text, *filters, self.limit, self.offset, explain=self.explain)
         page = store.engine.search(query)
         if page.elsewhere:
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
@@ -159,7 +162,10 @@ class JournalSearch(Tool):
         return EntryPage(
             total=page.total,
             offset=self.offset,
-            entries=[EntryHit.model_validate(vars(hit) | {"created": dates.iso(hit.created)}) for hit in page.hits],
+            entries=[
+                EntryHit.model_validate(vars(hit) | {"created": dates.iso(hit.created)}, from_attributes=True)
+                for hit in page.hits
+            ],
             mode="hybrid" if page.by_meaning else "keywords" if text else "newest",
             warnings=page.warnings,
         )

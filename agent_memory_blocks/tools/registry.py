@@ -6,7 +6,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_er
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.settings import Settings
-from agent_memory_blocks.tools import blocks, facts, forget, journal, undo
+from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
 
 _ALL: tuple[type[Tool], ...] = (
@@ -21,6 +21,7 @@ _ALL: tuple[type[Tool], ...] = (
     facts.MemorySearch,
     blocks.MemoryRecap,
     undo.MemoryUndo,
+    recall.MemoryRecall,
     journal.JournalWrite,
     journal.JournalRead,
     journal.JournalSearch,
@@ -28,8 +29,12 @@ _ALL: tuple[type[Tool], ...] = (
 TOOLS = {tool.tool_name(): tool for tool in _ALL}
 
 
+def _parts(tool: type[Tool]) -> list[str]:
+    return [tool.part] if tool.part else ["blocks", "journal"]
+
+
 def _is_on(tool: type[Tool], settings: Settings) -> bool:
-    return bool(getattr(settings, tool.part).enabled)
+    return any(getattr(settings, part).enabled for part in _parts(tool))
 
 
 def offered(settings: Settings) -> dict[str, type[Tool]]:
@@ -48,7 +53,8 @@ def settings_warnings(store: Store) -> list[str]:
 def run(store: Store, tool: type[Tool], arguments: object) -> Result:
     """Raises Refused."""
     if not _is_on(tool, store.settings):
-        raise Refused(f"{tool.tool_name()} is switched off by {tool.part}.enabled in {store.paths.settings}.")
+        switches = " and ".join(f"{part}.enabled" for part in _parts(tool))
+        raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
     try:
         return tool.from_arguments(arguments).run(store)
     except OSError as error:

@@ -17,6 +17,11 @@ from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools import registry
 
 _FAULT_DAYS = 7
+_FOREIGN_SHARE = 0.1
+_MULTILINGUAL = (
+    'Run the installer with --sentence-transformers, and set "search": {"backend": "sentence-transformers", "model":'
+    ' "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}.'
+)
 _REINDEX = "Run `agent-memory reindex`."
 
 
@@ -69,10 +74,11 @@ def _search(store: Store) -> Iterator[Check]:
     status = store.engine.status()
     yield Check("journal", "ok", f"{count(status.entries, 'entry', 'entries')} in {store.paths.journal}.")
     yield from (Check("journal", "fail", problem) for problem in status.unreadable)
+    if (model := store.engine.model) and model.english_only and status.foreign_share >= _FOREIGN_SHARE:
+        detail = f"{status.foreign_share:.0%} of the text is not in English, so only keywords find it."
+        yield Check("language", "warn", detail, _MULTILINGUAL)
     if status.without_vectors:
-        yield Check(
-            "vectors", "ok", f"{count(status.without_vectors, 'entry', 'entries')} to embed at the next search."
-        )
+        yield Check("vectors", "ok", f"{count(status.without_vectors, 'item')} still to embed, which searches will do.")
 
 
 def _model(store: Store) -> Iterator[Check]:
@@ -80,12 +86,23 @@ def _model(store: Store) -> Iterator[Check]:
     try:
         if model is None:
             yield Check("model", "ok", 'search.backend is "none", so search uses keywords.')
-        elif model.is_here():
+        elif model.download.is_here():
             yield Check("model", "ok", f"{model.name} gives {model.embed(['probe']).shape[1]} dimensions.")
         else:
             yield Check("model", "warn", f"{model.name} is not downloaded, so search uses keywords.", _REINDEX)
     except Refused as reason:
         yield Check("model", "fail", f"Search uses keywords only: {reason}.")
+
+
+def _reranker(store: Store) -> Iterator[Check]:
+    download, name = store.engine.reranker_download, store.settings.search.reranker
+    try:
+        if download and download.is_here():
+            yield Check("reranker", "ok", f"{name} is here.")
+        elif download:
+            yield Check("reranker", "warn", f"{name} is not downloaded.", _REINDEX)
+    except Refused as reason:
+        yield Check("reranker", "fail", f"Search is not reranked: {reason}.")
 
 
 def _faults(store: Store) -> Iterator[Check]:
@@ -98,7 +115,7 @@ def _faults(store: Store) -> Iterator[Check]:
 def examine(store: Store, more: Iterable[Callable[[], Iterator[Check]]] = ()) -> list[Check]:
     """A check that itself fails is a finding, and the others still run."""
     found: list[Check] = []
-    own = (check(store) for check in (_folders, _settings, _blocks, _search, _model))
+    own = (check(store) for check in (_folders, _settings, _blocks, _search, _model, _reranker))
     for checks in (*own, *(check() for check in more), _faults(store)):
         try:
             found.extend(checks)

@@ -1,0 +1,145 @@
+"""Turn a query and its vector into a page of hits, from the index as it is."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from agent_memory_blocks.base.text import fold
+from agent_memory_blocks.embed.backend import Unavailable, Vectors
+from agent_memory_blocks.embed.calibration import Scale
+from agent_memory_blocks.embed.transformers import CrossEncoder
+from agent_memory_blocks.search import meaning
+from agent_memory_blocks.search.keywords import Keywords, Matches
+from agent_memory_blocks.search.periods import Period
+from agent_memory_blocks.search.query import Hit, Page, Query, Text, Why
+from agent_memory_blocks.search.ranking import Ranking, first
+from agent_memory_blocks.search.snippets import Excerpts
+from agent_memory_blocks.search.table import Ints, Mask, Table
+from agent_memory_blocks.search.vectors import Matrix
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+def searchable(table: Table, query: Query) -> Mask:
+    """The journal entries that pass every filter but the project's."""
+    mask = table.alive & table.is_entry & query.journal
+    mask[[*table.problems, *table.retracts, *table.retractions()]] = False
+    for tag in query.tags:
+        has_tag = np.zeros_like(mask)
+        has_tag[table.tagged.get(fold(tag), [])] = True
+        mask &= has_tag
+    if query.since:
+        mask &= table.created >= query.since.timestamp()
+    if query.until:
+        mask &= table.created <= query.until.timestamp()
+    return mask
+
+
+def entry_id(sql: sqlite3.Connection, item: int | None) -> str | None:
+    row = item and sql.execute("SELECT key FROM items WHERE id = ?", (item,)).fetchone()
+    return str(row[0])[:-3] if row else None
+
+
+@dataclass
+class Answer:
+    """Used inside one transaction."""
+
+    sql: sqlite3.Connection
+    keywords: Keywords
+    query: Query
+    period: Period | None
+    others: dict[int, Text]
+    vectors: tuple[Matrix, Scale, Vectors] | None
+    reranker: CrossEncoder | None
+
+    def page(self) -> tuple[Page, list[str]]:
+        """Also the file name of each entry on it; an empty one for an entry that has just gone."""
+        table, query = self.keywords.table, self.query
+        page = Page(by_meaning=self.vectors is not None)
+        entries, local = searchable(table, query), self._local()
+        page.knows_project = bool((local & table.alive & table.is_entry).any())
+        among = entries & local
+        among[list(self.others)] = True
+        successors, ranking = table.successors(), None
+        if query.text:
+            words = self.keywords.match(self.sql, query.text, self.period.words if self.period else "")
+            ranking = self._rank(words, among)
+            self._refine(ranking, page)
+            ranking.prefer_corrections(successors)
+            among = ranking.relevant
+        page.total = int(np.count_nonzero(among))
+        if not page.total and (foreign := entries & ~local).any():
+            page.elsewhere = int(np.count_nonzero(self._rank(ranking.words, foreign).relevant if ranking else foreign))
+        score = ranking.score if ranking else np.zeros(len(among), np.float32)
+        files = []
+        for item in first(table, score, among, query.offset + query.limit)[query.offset :].tolist():
+            row = self.sql.execute("SELECT key, title, project, tags FROM items WHERE id = ?", (item,)).fetchone()
+            if item not in self.others:
+                files.append(row[0] if row else "")
+            if row:
+                page.hits.append(self._hit(item, row, ranking, successors.get(item)))
+        return page, files
+
+    def _local(self) -> Mask:
+        table, owns = self.keywords.table, self.query.in_project
+        if owns is None or not table.projects:
+            return table.alive
+        return np.array([owns(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
+
+    def _rank(self, words: Matches, among: Mask) -> Ranking:
+        table = self.keywords.table
+        measured = meaning.measure(*self.vectors, words, among) if self.vectors else None
+        dated = self.period.nearness(table.created) * table.is_entry if self.period else None
+        ranking = Ranking(table, among, words, measured, dated)
+        if self.period and dated is not None and self.period.is_all_of(self.query.text):
+            ranking.relevant |= among & (dated >= 1)
+        return ranking
+
+    def _refine(self, ranking: Ranking, page: Page) -> None:
+        def judge(items: Ints) -> Vectors:
+            passages = [Excerpts(self.sql, item).passage(ranking) for item in items.tolist()]
+            return reranker.judge(self.query.text, passages)
+
+        if self.reranker:
+            reranker = self.reranker
+            try:
+                ranking.rerank(judge)
+            except Unavailable as reason:
+                page.warnings.append(f"Not reranked: {reason}.")
+        ranking.diversify()
+
+    def _hit(self, item: int, row: tuple[str, ...], ranking: Ranking | None, successor: int | None) -> Hit:
+        key, title, project, tags = row
+        source, excerpts = self.others.get(item), Excerpts(self.sql, item)
+        return Hit(
+            kind=source.kind if source else "journal",
+            id=source.id if source else key[:-3],
+            title=(source.title or source.id) if source else title,
+            created=_EPOCH + timedelta(seconds=float(self.keywords.table.created[item])),
+            project=project.rpartition("\n")[0],
+            tags=json.loads(tags or "[]"),
+            snippet=excerpts.snippet(ranking),
+            score=ranking.shown_score(item) if ranking else 0,
+            superseded_by=entry_id(self.sql, successor),
+            source=source,
+            explain=self._why(item, excerpts.span, ranking) if ranking and self.query.explain else None,
+        )
+
+    def _why(self, item: int, units: slice, ranking: Ranking) -> Why:
+        has = {
+            term.stem: ((term.units >= units.start) & (term.units < units.stop)).any() for term in ranking.words.terms
+        }
+        measured, period = ranking.meaning, self.period
+        return Why(
+            parts=ranking.shown_parts(item),
+            words=[stem for stem in has if has[stem]],
+            missing=[stem for stem in has if not has[stem]],
+            cosine=round(float(ranking.closest[item]), 3) if measured else None,
+            floor=round(measured.floor, 3) if measured else None,
+            period=f"{period.start:%Y-%m-%d} to {period.end - timedelta(days=1):%Y-%m-%d}" if period else None,
+        )

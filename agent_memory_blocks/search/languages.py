@@ -1,0 +1,33 @@
+"""How much of a store an English-only model cannot read."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from agent_memory_blocks.index.records import OTHER_SCRIPT, PASSAGE
+from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
+
+_SAMPLE = 500
+# The commonest words of the larger languages in Latin script, without their accents.
+_FOREIGN = frozenset(
+    """
+    el la los las que por para con una del se es le les des une est dans pour pas sur avec et du der die das und ist
+    nicht mit ein eine auf wir nao com uma il che di non della het een van niet ist nie sie jest yang dan untuk ve bir
+    icin cua va khong
+    """.split()  # noqa: SIM905
+)
+
+
+def _is_foreign(role: int, text: str) -> bool:
+    terms = text_terms(text)
+    return bool(role & OTHER_SCRIPT) or sum(map(_FOREIGN.__contains__, terms)) > 1 + sum(
+        map(STOP_WORDS.__contains__, terms)
+    )
+
+
+def foreign_share(sql: sqlite3.Connection) -> float:
+    """Of the newest passages."""
+    rows = sql.execute(
+        "SELECT role, text FROM chunks WHERE role & ? ORDER BY id DESC LIMIT ?", (PASSAGE, _SAMPLE)
+    ).fetchall()
+    return sum(_is_foreign(*row) for row in rows) / max(1, len(rows))
