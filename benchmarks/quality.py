@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -58,7 +59,9 @@ def locomo(data, scratch, search):
             questions = locomo_questions(path, scratch / path.stem)
             memory.reindex()
             for question, _, evidence in questions:
+                started = time.perf_counter()
                 found = [entry.id for entry in memory.journal_search(question, limit=5).entries]
+                shares["ms"].append((time.perf_counter() - started) * 1000)
                 shares["R@1"].append(len(evidence & set(found[:1])) / len(evidence))
                 shares["R@5"].append(len(evidence & set(found)) / len(evidence))
                 if len(evidence) > 1:

@@ -94,3 +94,25 @@ def test_a_model_that_cannot_run_leaves_keywords(memory, configure, search, says
     page = memory.journal_search("cents")
     assert page.total == 1
     assert says in page.warnings[0]
+
+
+def test_with_the_multilingual_model_a_chinese_query_finds_an_english_entry(memory, configure):
+    configure(search={"backend": "sentence-transformers", "model": "paraphrase-multilingual-MiniLM-L12-v2"})
+    memory.journal_write("Emails landed in spam", "The DKIM record was missing.")
+    memory.journal_write("Orders page was slow", "Each row loaded its customer separately.")
+    assert titles(memory.journal_search("订单页面为什么加载很慢")) == ["Orders page was slow"]
+    assert titles(memory.journal_search("周末去哪里爬山")) == []
+
+
+def test_the_reranker_reads_query_and_passage_together(memory, configure):
+    memory.journal_write("Who owns billing?", "Who owns the billing service? Nobody knew, so we will ask next week.")
+    memory.journal_write(
+        "Teams", "The payments team, led by the platform group, owns and maintains the billing service."
+    )
+    plain = memory.journal_search("which team owns the billing service", explain=True)
+    configure(search={"reranker": "cross-encoder/ms-marco-MiniLM-L6-v2"})
+    reranked = memory.journal_search("which team owns the billing service", explain=True)
+    assert not any("reranker" in entry.explain.parts for entry in plain.entries)
+    assert (titles(reranked)[0], reranked.entries[0].explain.parts["reranker"] > 0) == ("Teams", True)
+    configure(search={"reranker": "./nowhere"})
+    assert "Not reranked" in str(memory.journal_search("billing"))

@@ -33,7 +33,7 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _COUNT = r"(?P<count>\d{1,3}|" + "|".join(sorted(_NUMBERS, key=len, reverse=True)) + ")"
 _UNIT = r"(?P<unit>day|week|month|year)s?\b"
 # A month alone needs a word before it that makes it a date: "may" and "march" are verbs too.
-_WHEN = r"\b(?:in|during|from|of|around|last|this|early|late|mid)[ -]"
+_WHEN = r"\b(?:in|during|from|of|around|last|this(?! may)|early|late|mid)[ -]"
 
 
 class Period(NamedTuple):
