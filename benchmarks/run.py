@@ -48,12 +48,18 @@ def quality_tables(found):
     yield "### LoCoMo"
     yield table(
         (f"{questions} questions", *shown, "ms a search"),
-        *((name, *(f"{each['locomo'][key]:.3f}" for key in shown), f"{each['locomo']['ms']:.0f}") for name, each in found.items()),
+        *(
+            (name, *(f"{each['locomo'][key]:.3f}" for key in shown), f"{each['locomo']['ms']:.0f}")
+            for name, each in found.items()
+        ),
     )
     yield "### Coding set"
     yield table(
         ("First / top five", *found),
-        *((f"{kind} ({kinds[kind][0]})", *(cell(kind, each["coding"][kind]) for each in found.values())) for kind in kinds),
+        *(
+            (f"{kind} ({kinds[kind][0]})", *(cell(kind, each["coding"][kind]) for each in found.values()))
+            for kind in kinds
+        ),
     )
 
 
@@ -75,7 +81,14 @@ def speed_tables(found):
     yield table(
         ("Work", "Ours", "Against", "Ratio", "Target", "Met"),
         *(
-            (name, f"{ours:.1f} {unit}", f"{other:.1f} {unit}", f"{ours / other:.2f}", most, "yes" if ours / other <= most else "**no**")
+            (
+                name,
+                f"{ours:.1f} {unit}",
+                f"{other:.1f} {unit}",
+                f"{ours / other:.2f}",
+                most,
+                "yes" if ours / other <= most else "**no**",
+            )
             for name, ours, other, unit, most in comparisons(found)
         ),
     )
@@ -86,7 +99,7 @@ def speed_tables(found):
         ("ms", *(f"{'Ours' if side == 'ours' else 'mnemosyne'}, {int(size):,}" for side, size in columns)),
         *((name, *(f"{found[side][size][key]:.1f}" for side, size in columns)) for key, name in rows.items()),
     )
-    yield f"A first search over 5,000 files that were never indexed takes {found['first search'] / 1000:.1f} s, whole process."
+    yield f"A first search over 5,000 new files takes {found['first search'] / 1000:.1f} s, whole process."
     yield f"Machine: {found['machine']}."
 
 
@@ -97,7 +110,9 @@ def plot(found):
     growth, ratios = figure.subplots(1, 2)
     for side, label, colour in (("peer", "mnemosyne", "#999999"), ("ours", "agent-memory", "#1f6fb2")):
         sizes = sorted(found[side], key=int)
-        growth.plot(list(map(int, sizes)), [found[side][size]["search"] for size in sizes], "o-", label=label, color=colour)
+        growth.plot(
+            list(map(int, sizes)), [found[side][size]["search"] for size in sizes], "o-", label=label, color=colour
+        )
     growth.set(xscale="log", xlabel="Entries", ylabel="ms", title="Warm search, median", ylim=0)
     growth.legend(frameon=False)
     names, ours, others, _, targets = zip(*comparisons(found)[3::-1], strict=True)
@@ -113,7 +128,9 @@ def plot(found):
 def measure_speed(scratch, peer_python):
     import speed
 
-    processor = next(line for line in Path("/proc/cpuinfo").read_text(encoding="utf-8").splitlines() if "name" in line.lower())
+    processor = next(
+        line for line in Path("/proc/cpuinfo").read_text(encoding="utf-8").splitlines() if "name" in line.lower()
+    )
     machine = f"{os.cpu_count()} cores of {processor.partition(': ')[2]}, Linux, Python {platform.python_version()}"
     return speed.measure(scratch, peer_python) | {"machine": f"{machine}, {time.strftime('%Y-%m-%d')}"}
 

@@ -1,5 +1,6 @@
 """Speed and memory beside mnemosyne-memory, with the same model in the same run. Linux only."""
 
+import compileall
 import json
 import os
 import shutil
@@ -21,7 +22,7 @@ from agent_memory_blocks.search.vectors import pack
 
 PEER = "mnemosyne-memory[embeddings]==3.15.1"
 WORKER = Path(__file__).with_name("worker.py")
-STARTS = 11
+STARTS, ROUNDS = 31, 3
 
 
 class Bench:
@@ -32,6 +33,8 @@ class Bench:
             subprocess.run([peer_python, "-m", "venv", scratch / "peer"], check=True)
             subprocess.run([self.pythons["peer"], "-m", "pip", "install", "-q", PEER], check=True)
         self.model = self._model_for_peer()
+        # pip compiles the peer's modules; in a checkout, ours may not be.
+        compileall.compile_dir(Path(onnx.__file__).parent.parent, quiet=1)
 
     def _model_for_peer(self):
         from huggingface_hub import hf_hub_download
@@ -154,10 +157,18 @@ def fill_with_synthetic_vectors(folder, size):
 
 def measure(scratch, peer_python):
     bench = Bench(scratch, peer_python)
-    return {
-        "ours": {size: bench.measure("ours", size) for size in (1_000, 10_000)}
-        | {100_000: bench.measure("ours", 100_000, fill_with_synthetic_vectors)},
-        "peer": {size: bench.measure("peer", size) for size in (1_000, 10_000)},
+    stores = [(side, size) for size in (1_000, 10_000) for side in ("ours", "peer")] + [("ours", 100_000)]
+    fills = {100_000: fill_with_synthetic_vectors}
+    # In rounds, so that a change in the machine's load falls on both sides.
+    rounds = [
+        {(side, size): bench.measure(side, size, fills.get(size)) for side, size in stores} for _ in range(ROUNDS)
+    ]
+    found = {
+        "ours": {},
+        "peer": {},
         "whole process": bench.whole_process(1_000),
         "first search": bench.first_search(5_000),
     }
+    for side, size in stores:
+        found[side][size] = {name: median(each[side, size][name] for each in rounds) for name in rounds[0][side, size]}
+    return found

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from agent_memory_blocks import Memory
-from agent_memory_blocks.cli.app import app
+from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.cli.tool_commands import command_name
 from agent_memory_blocks.store import settings
 from agent_memory_blocks.tools.registry import TOOLS
@@ -64,7 +64,7 @@ def _commands(group: Any, prefix: str = "") -> Iterator[str]:
 
 def commands() -> Iterator[str]:
     yield "| Command | Options | What it does |\n|---|---|---|"
-    yield from _commands(typer.main.get_command(app))
+    yield from _commands(typer.main.get_command(build()))
 
 
 def setting_rows() -> Iterator[str]:

@@ -27,6 +27,7 @@ def test_the_readmes_commands_run(cli):
     said = [cli(*shlex.split(line, comments=True)[1:]).stdout for line in lines]
     assert "integer cents" in said[2]
     assert "We use pnpm" in said[3]
+    assert "We use pnpm" in said[4]
 
 
 @pytest.mark.parametrize(

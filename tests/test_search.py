@@ -1,10 +1,12 @@
 import json
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from agent_memory_blocks import Memory
+from agent_memory_blocks.search import follow
 from support import titles
 
 ENTRIES = {
@@ -158,3 +160,33 @@ def test_without_the_model_search_says_so_and_vectors_catch_up(cli, user):
     assert "when online" in cli("reindex", expect=1, **offline).stderr
     assert "not downloaded" in cli("doctor", **offline).stdout
     assert "integer cents" in cli("journal", "search", "how do we represent money?").stdout
+
+
+@pytest.mark.parametrize("can_watch", [True, False])
+def test_a_running_process_follows_hand_edits_in_a_journal_too_large_to_look_through(
+    memory, put, home, user, monkeypatch, can_watch
+):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(follow, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(follow, "_CHEAP_SECONDS", -1)
+    if not can_watch:
+        monkeypatch.setattr(follow.Watch, "start", lambda folder: None)
+
+    def found(after_seconds):
+        clock.now += after_seconds
+        return sorted(titles(memory.journal_search()))
+
+    path = put("journal/a.md", "One")
+    (user / "linked.md").write_bytes(b"Linked")
+    os.link(user / "linked.md", home / "journal/link.md")
+    assert found(0) == found(2) == ["Linked", "One"]
+    put("journal/a.md", "Two!")
+    (user / "linked.md").write_bytes(b"Relinked")
+    clock.now += 2
+    assert (memory.journal_search("relinked").total, memory.journal_search("two").entries[0].id) == (1, "a")
+    path.unlink()
+    put("journal/b.md", "New")
+    assert found(0) == ["New", "Relinked"]
+    (home / "journal").rename(home / "old")
+    put("journal/c.md", "Another folder")
+    assert found(0) == ["Another folder"]

@@ -61,6 +61,8 @@ def _encoding_of(data: bytes) -> Encoding:
     for mark, name in _MARKS:
         if data.startswith(mark):
             return Encoding(name, mark)
+    if b"\0" not in data[:8]:
+        return Encoding()
     # With no mark, only a known opening tells a wide encoding for sure.
     for _, name in _MARKS:
         if data.startswith(tuple(opening.encode(name) for opening in ("---", "{\n", "{\r", '{"'))):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +13,7 @@ from agent_memory_blocks import __version__
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.paths import APP, Paths
-from agent_memory_blocks.cli import agents, edit, history, setup, terminal, tool_commands, upkeep
-
-app = typer.Typer(
-    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
-)
+from agent_memory_blocks.cli import terminal, tool_commands
 
 
 def _print_version(asked: bool) -> None:
@@ -27,7 +22,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     directory: Annotated[
         Path | None, typer.Option("--directory", "-C", help="Work on the project of this folder.")
@@ -42,24 +36,48 @@ def _options(
     """Memory for coding agents: blocks that are always in the prompt, and a journal searched by meaning."""
 
 
-tool_commands.add_to(app)
-app.command()(edit.edit)
-_command: Callable[..., None]
-for _command in (history.history, history.diff, history.revert, upkeep.lint, upkeep.purge):
-    app.command(rich_help_panel="History and upkeep")(_command)
-_for_agents = functools.partial(app.command, rich_help_panel="For scripts and agents")
-_for_agents()(agents.call)
-_for_agents("context")(agents.print_context)
-_for_agents()(agents.mcp)
-for _command in (setup.install, setup.uninstall, setup.doctor, setup.reindex):
-    app.command(rich_help_panel="Set-up")(_command)
-app.command(hidden=True)(agents.opencode_bridge)
+def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
+    """By their panel in the help."""
+    from agent_memory_blocks.cli import agents, edit, history, setup, upkeep  # a tool's command needs none of them
+
+    def named(*commands: Callable[..., None]) -> dict[str, Callable[..., None]]:
+        return {command.__name__.removeprefix("print_").replace("_", "-"): command for command in commands}
+
+    return {
+        None: named(edit.edit),
+        "History and upkeep": named(history.history, history.diff, history.revert, upkeep.lint, upkeep.purge),
+        "For scripts and agents": named(agents.call, agents.print_context, agents.mcp, agents.opencode_bridge),
+        "Set-up": named(setup.install, setup.uninstall, setup.doctor, setup.reindex),
+    }
+
+
+def build(arguments: Sequence[str] = ()) -> typer.Typer:
+    """Building every command takes longer than running most, so one that the arguments start with is built alone."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        add_completion=not arguments or arguments[0].startswith("-"),
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    if tool := tool_commands.named_by(arguments):
+        tool_commands.add_to(app, [tool])
+        return app
+    panels = _other_commands()
+    only = next((name for commands in panels.values() for name in commands if [name] == arguments[:1]), None)
+    if only is None:
+        tool_commands.add_to(app, tool_commands.ALL)
+    for panel, commands in panels.items():
+        for name, command in commands.items():
+            if only in (None, name):
+                app.command(name, rich_help_panel=panel, hidden=not command.__doc__)(command)
+    return app
 
 
 def run(arguments: list[str]) -> None:
     try:
         # Windows would otherwise expand `*`, `~` and `%NAME%` in the user's text.
-        app([terminal.shielded(each) for each in arguments], prog_name=APP, windows_expand_args=False)
+        build(arguments)([terminal.shielded(each) for each in arguments], prog_name=APP, windows_expand_args=False)
     except Exception as error:  # no traceback reaches a user
         message = faults.report(Paths().faults, "command line", error)
         terminal.warn(message if "call" in arguments else tool_commands.in_command_words(message))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +15,7 @@ from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.tools import blocks, journal, registry
 from agent_memory_blocks.tools.declaration import Result, Tool
 
+ALL = registry.TOOLS.values()
 _OPTIONAL_ARGUMENT = {"memoryForget": "text", "journalSearch": "text", "memoryUndo": "label"}
 _FROM_STDIN = ("value", "text", "body", "fact")
 
@@ -95,9 +96,14 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
     return command
 
 
-def add_to(app: typer.Typer) -> None:
+def named_by(arguments: Sequence[str]) -> type[Tool] | None:
+    spelled = ((tool, command_name(tool).split()) for tool in ALL)
+    return next((tool for tool, words in spelled if words == list(arguments[: len(words)])), None)
+
+
+def add_to(app: typer.Typer, tools: Iterable[type[Tool]]) -> None:
     groups = {"": app, "journal": typer.Typer(help="Write, read and search the journal.", no_args_is_help=True)}
-    for tool in registry.TOOLS.values():
+    for tool in tools:
         group, _, name = command_name(tool).rpartition(" ")
         groups[group].command(name, help=in_command_words(tool.tool_description()))(_command(tool))
     app.add_typer(groups["journal"], name="journal")

@@ -38,6 +38,7 @@ class Model:
     def __init__(self, settings: SearchSettings, paths: Paths) -> None:
         self.name = settings.model
         self.english_only = self.name in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2])
+        self.is_remote = settings.backend in ("openai", "ollama")
         self._prefixes = {True: settings.query_prefix, False: settings.document_prefix}
         self._setup = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
         self._backend = _backend(settings, paths)

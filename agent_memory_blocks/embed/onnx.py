@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from agent_memory_blocks.base.files import make_folder
+from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
 from agent_memory_blocks.store.settings import DEFAULT_MODEL
 
@@ -17,6 +21,46 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _MOST_TOKENS = 256
 _BATCH_TOKENS = 512
+
+
+def _session(model: Path, *, is_prepared: bool = False, prepare_into: Path | None = None) -> Any:
+    import onnxruntime
+
+    options, levels = onnxruntime.SessionOptions(), onnxruntime.GraphOptimizationLevel
+    options.log_severity_level = 4
+    options.intra_op_num_threads = min(4, max(1, (os.cpu_count() or 1) // 2))
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # The extended level is the highest whose result does not depend on the processor.
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL if is_prepared else levels.ORT_ENABLE_EXTENDED
+    if prepare_into:
+        options.optimized_model_filepath = str(prepare_into)
+        options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "weights")
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+def _quick_session(folder: Path, runtime_version: str) -> Any:
+    """From a copy that is optimised already and whose weights are mapped, not read: a sixth of the time to load."""
+    from huggingface_hub import constants
+
+    prepared = Path(constants.HF_ASSETS_CACHE, APP, f"{folder.name[:12]}-{runtime_version}")
+    # The runtime's errors have no common base, and the original always remains to fall back on.
+    with contextlib.suppress(Exception):
+        if prepared.is_dir():
+            return _session(prepared / "model.onnx", is_prepared=True)
+    with contextlib.suppress(Exception):
+        draft = prepared.with_name(f"draft-{os.urandom(4).hex()}")
+        make_folder(draft)
+        try:
+            session = _session(folder / _WEIGHTS, prepare_into=draft / "model.onnx")
+            for file in draft.iterdir():
+                with open(file, "rb+") as written:
+                    os.fsync(written.fileno())
+            shutil.rmtree(prepared, ignore_errors=True)
+            draft.rename(prepared)
+            return session
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return _session(folder / _WEIGHTS)
 
 
 @functools.cache
@@ -27,15 +71,10 @@ def _load(folder: Path) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(str(folder / _WEIGHTS), options, providers=["CPUExecutionProvider"])
     tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MOST_TOKENS)
-    return session, tokenizer
+    return _quick_session(folder, onnxruntime.__version__), tokenizer
 
 
 class OnnxBackend:

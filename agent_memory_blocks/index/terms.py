@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +11,6 @@ from agent_memory_blocks.base.text import UNSPACED
 
 # `\w` leaves out combining marks, which would cut Indic and Arabic words into pieces.
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:[_./'’-]{{1,2}}{_LETTER}+)*)(\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _JOINER = re.compile(r"[_./-]+")
 _CLITIC = re.compile(r"['’](?:s|re|ve|ll|d|m)$|['’]", re.IGNORECASE)
@@ -51,6 +51,13 @@ _IRREGULAR = {
 }
 
 
+@functools.cache
+def _tokens(*, ascii_only: bool) -> re.Pattern[str]:
+    """The pattern for every script is slow to compile and to run, and most text does not need it."""
+    run, letter = ("(?!)", "[A-Za-z0-9]") if ascii_only else (f"[{UNSPACED}]+", _LETTER)
+    return re.compile(rf"({run})|({letter}+(?:[_./'’-]{{1,2}}{letter}+)*)(\+\+|#(?!\w))?")
+
+
 def _fold(word: str) -> str:
     if word.isascii():
         return word.lower()[:_LONGEST]
@@ -58,16 +65,17 @@ def _fold(word: str) -> str:
     return unicodedata.normalize("NFC", plain)[:_LONGEST]
 
 
+@functools.lru_cache(maxsize=2048)
 def _word_terms(token: str, suffix: str) -> list[str]:
     """`parseInvoiceDate` and `parse_invoice_date` both give the whole, then its three words."""
     if token.isalpha() and not suffix and (token.islower() or token.istitle()):
         word = _fold(token)
-        return [_IRREGULAR.get(word, word)]
+        return [_IRREGULAR.get(word, word)] if word else []
     pieces = [piece for piece in _JOINER.split(_CLITIC.sub("", token)) if piece]
     if not pieces:
         return []
     if suffix:
-        return [*map(_fold, pieces[:-1]), _fold(pieces[-1]) + _SUFFIXES[suffix]]
+        return [*filter(None, map(_fold, pieces[:-1])), _fold(pieces[-1]) + _SUFFIXES[suffix]]
     found = ["".join(pieces), *pieces]
     for piece in pieces:
         # A hash or a random id has no words in it.
@@ -77,9 +85,10 @@ def _word_terms(token: str, suffix: str) -> list[str]:
 
 
 def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
-    for run, token, suffix in _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFKC", text)):
+    is_ascii = text.isascii()
+    for run, token, suffix in _tokens(ascii_only=is_ascii).findall(unicodedata.normalize("NFKC", text)):
         if token:
-            yield from filter(None, _word_terms(token, suffix))
+            yield from _word_terms(token, suffix)
             continue
         # Where spaces do not mark words, pairs of characters stand in for them.
         yield from (run[at : at + 2] for at in range(len(run) - 1))

@@ -102,7 +102,8 @@ class Engine:
         if not self._backlog.catch_up(self.model, among):
             return None
         # A word that is in most passages pulls the vector towards all of them, so it counts half.
-        texts = [self.secrets.hide(each)[:_QUERY_CHARS] for each in dict.fromkeys([text, telling])]
+        texts = [text, telling] if telling != text else [text]
+        texts = [(self.secrets.hide(each) if self.model.is_remote else each)[:_QUERY_CHARS] for each in texts]
         vector = self.model.embed(texts, query=True).sum(axis=0)
         return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-12), np.float32)
 

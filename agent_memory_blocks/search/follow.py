@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from stat import S_ISLNK
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import stamp, stamp_of
@@ -16,6 +16,7 @@ from agent_memory_blocks.index import records
 from agent_memory_blocks.index.database import Database
 from agent_memory_blocks.search import passages
 from agent_memory_blocks.search.table import Table
+from agent_memory_blocks.search.watch import Watch
 from agent_memory_blocks.store.document import is_markdown
 from agent_memory_blocks.store.journal import read_entry
 
@@ -24,9 +25,9 @@ Progress = Callable[[str, int, int], None]
 
 _BATCH = 500
 # An edit in place shows only in that file's own status, so all are looked at: on every search while that is
-# cheap, and otherwise once the last look is this old.
+# cheap, and otherwise once the last look is this old. Where the system reports changes, that is only a safeguard.
 _CHEAP_SECONDS = 0.003
-_FRESH_SECONDS = 1.5
+_FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 
 def _item(folder: Path, name: str, stamped: int, secrets: Secrets) -> records.Item | None:
@@ -59,6 +60,10 @@ class Follower:
         self.table = Table()
         self._folder_stamp: int | None = None
         self._trusted_until = 0.0
+        self._is_costly = False
+        self._watch: Watch | None = None
+        self._links: set[str] = set()
+        """Files that can be changed under another name, of which a watch on this folder hears nothing."""
 
     def forget(self) -> None:
         self.table = Table()
@@ -74,20 +79,37 @@ class Follower:
 
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> Table:
         table = self.read_index()
-        started, folder_stamp = time.monotonic(), stamp(self._folder)
-        if thorough or started >= self._trusted_until:
-            stamps = self._stamps(self._names())
-            self._trusted_until = started + _FRESH_SECONDS if time.monotonic() - started > _CHEAP_SECONDS else 0
-            indexed = table.stamp.tolist()
-            changed = {name: now for name, now in stamps.items() if indexed[table.ids.get(name, 0)] != now}
+        trusted_until, self._trusted_until = self._trusted_until, 0  # stays so if anything below fails
+        names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
+        if names is None:
+            stamps, trusted_until = self._look_at_all()
             gone = table.ids.keys() - stamps.keys()
-        elif folder_stamp != self._folder_stamp:
-            names = set(self._names())
-            changed, gone = self._stamps(list(names - table.ids.keys())), table.ids.keys() - names
         else:
-            return table
-        self._folder_stamp = folder_stamp
-        return self._apply(changed, list(gone), progress) if changed or gone else table
+            stamps = self._stamps(names)
+            gone = {name for name in names if name in table.ids and name not in stamps}
+        indexed = table.stamp[[table.ids.get(name, 0) for name in stamps]].tolist()
+        changed = {name: now for (name, now), known in zip(stamps.items(), indexed, strict=True) if known != now}
+        if changed or gone:
+            self._apply(changed, list(gone), progress)
+        self._trusted_until = trusted_until if self.table is table else 0
+        return self.table
+
+    def _suspects(self) -> set[str] | None:
+        """The files that may have changed since the last look. None when any may have."""
+        if self._watch:
+            names = self._watch.changed()
+            return names if names is None else names | self._links
+        before, self._folder_stamp = self._folder_stamp, stamp(self._folder)
+        return set() if before == self._folder_stamp else set(self._names()).symmetric_difference(self.table.ids)
+
+    def _look_at_all(self) -> tuple[dict[str, int], float]:
+        """Every file's stamp, and until when it is enough to look at suspects."""
+        # Begun only at the second costly look, which a process that searches once never makes.
+        self._watch = Watch.start(self._folder) if self._is_costly else None
+        started, self._folder_stamp, self._links = time.monotonic(), stamp(self._folder), set()
+        stamps = self._stamps(self._names())
+        self._is_costly = time.monotonic() - started > _CHEAP_SECONDS
+        return stamps, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
 
     def is_current(self, name: str) -> bool:
         return bool(stamp(self._folder / name) == self.table.stamp[self.table.ids[name]])
@@ -100,16 +122,22 @@ class Follower:
         except OSError as error:
             raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
 
-    def _stamps(self, names: Sequence[str]) -> dict[str, int]:
+    def _stamps(self, names: Iterable[str]) -> dict[str, int]:
         found = {}
         prefix = os.path.join(self._folder, "")
         for name in filter(is_markdown, names):
-            with contextlib.suppress(OSError, UnicodeError):
+            try:
                 name.encode()
-                found[name] = stamp_of(os.stat(prefix + name))
+                status = os.lstat(prefix + name)
+                if S_ISLNK(status.st_mode) or status.st_nlink > 1:
+                    self._links.add(name)
+                    status = os.stat(prefix + name)
+                found[name] = stamp_of(status)
+            except (OSError, UnicodeError):
+                continue  # `unreadable_entries` names those that are still there
         return found
 
-    def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> Table:
+    def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
         """In batches, so that an interrupted run keeps its work and other processes get their turn."""
         names = sorted(changed)
         for start in range(0, len(names) or 1, _BATCH):
@@ -123,4 +151,4 @@ class Follower:
                 records.update(sql, filter(None, batch.values()), vanished)
             if progress:
                 progress("Reading entries", start + len(batch), len(names))
-        return self.read_index()
+        self.read_index()

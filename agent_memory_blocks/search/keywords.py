@@ -20,7 +20,7 @@ from agent_memory_blocks.search.table import Floats, Ints, Table
 _K1 = 0.7
 _B, _LINE_B = 0.75, 0.3
 _MOST_TERMS = 64
-_KEPT_OCCURRENCES = 1_000_000
+_KEPT_OCCURRENCES = 500_000
 _LEAST_PASSAGES = 20
 
 

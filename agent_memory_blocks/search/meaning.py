@@ -15,7 +15,7 @@ from agent_memory_blocks.search.vectors import Matrix
 
 EXACT_CHUNKS = 4_000
 """Up to this many vectors, every one is compared with the query."""
-_BY_SIGNS, _CLOSEST, _BY_WORDS = 1_000, 200, 100
+_BY_SIGNS, _CLOSEST, _BY_WORDS = 800, 150, 100
 
 
 @dataclass

@@ -135,9 +135,7 @@ _FORMS: tuple[tuple[str, Callable[[dict[str, str], datetime], Span]], ...] = (
     (r"\brecently\b|\blately\b|最近", lambda _, today: _days(today - timedelta(days=14), 15)),
 )
 # Spares most queries the compiling of the forms.
-_CUE = re.compile(
-    r"\d|day|week|month|year|night|morning|noon|recent|lately|[天周週月年期近]|" + "|".join(m[:3] for m in _MONTHS)
-)
+_CUE = re.compile(r"\d|day|week|month|year|night|morning|noon|recent|lately|[天周週月年期近]|" + r"\b" + _MONTH)
 
 
 def named_period(query: str, now: datetime) -> Period | None:

@@ -94,7 +94,9 @@ class Ranking:
         if self.meaning is None or len(items := self.top(_DIVERSE)) < 3:
             return
         chunks, table = self.meaning.chunks, self.table
-        chunks = chunks[np.isin(table.chunk_item[chunks], items) & (table.chunk_role[chunks] & PASSAGE > 0)]
+        chosen = np.zeros_like(self.relevant)
+        chosen[items] = True
+        chunks = chunks[chosen[table.chunk_item[chunks]] & (table.chunk_role[chunks] & PASSAGE > 0)]
         ascending = chunks[np.argsort(self.passages[table.chunk_unit[chunks]], kind="stable")]
         best_passage = dict(zip(table.chunk_item[ascending].tolist(), ascending.tolist(), strict=True))
         if len(items := items[[item in best_passage for item in items.tolist()]]):

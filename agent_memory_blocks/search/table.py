@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import sqlite3
 from collections import defaultdict
@@ -21,14 +20,17 @@ _BATCH = 4096
 
 
 def _extended(column: NDArray[_T], ids: NDArray[Any], values: Any) -> NDArray[_T]:
-    grown = np.zeros(int(ids[-1]) + 1, column.dtype)
+    grown = np.zeros(int(ids.max()) + 1, column.dtype)
     grown[: len(column)] = column
     grown[ids] = values
     return grown
 
 
-def _columns(rows: sqlite3.Cursor, width: int) -> Ints:
-    return np.fromiter(itertools.chain.from_iterable(rows), np.int32).reshape(-1, width).T
+def _columns(sql: sqlite3.Connection, columns: str, rows: str, bound: int) -> list[Ints]:
+    """Each column comes as one text, which is several times quicker to hand over than rows are."""
+    joined = ", ".join(f"group_concat({column})" for column in columns.split())
+    texts = sql.execute(f"SELECT {joined} FROM {rows} ?", (bound,)).fetchone()
+    return [np.fromstring(text or "", np.int32, sep=",") for text in texts]
 
 
 class Table:
@@ -75,7 +77,7 @@ class Table:
 
     def _drop_removed(self, sql: sqlite3.Connection) -> None:
         self.alive[:] = False
-        self.alive[_columns(sql.execute("SELECT id FROM items WHERE id < ?", (len(self.alive),)), 1)[0]] = True
+        self.alive[_columns(sql, "id", "items WHERE id <", len(self.alive))[0]] = True
         alive = self.alive.tolist()
         self.ids = {key: item for key, item in self.ids.items() if alive[item]}
         self.other_ids = {key: item for key, item in self.other_ids.items() if alive[item]}
@@ -115,18 +117,14 @@ class Table:
         return len(self.alive) > known
 
     def _add_parts(self, sql: sqlite3.Connection) -> None:
-        rows = sql.execute(
-            "SELECT id, item, place, length FROM units WHERE id >= ? ORDER BY id", (len(self.unit_item),)
-        )
-        ids, items, places, lengths = _columns(rows, 4)
+        ids, items, places, lengths = _columns(sql, "id item place length", "units WHERE id >=", len(self.unit_item))
         if len(ids):
             self.unit_item = _extended(self.unit_item, ids, items)
             self.unit_passage = _extended(self.unit_passage, ids, ids - places)
             self.unit_length = _extended(self.unit_length, ids, lengths)
-        rows = sql.execute(
-            "SELECT id, item, unit, role, size FROM chunks WHERE id >= ? ORDER BY id", (len(self.chunk_item),)
+        ids, items, units, roles, sizes = _columns(
+            sql, "id item unit role size", "chunks WHERE id >=", len(self.chunk_item)
         )
-        ids, items, units, roles, sizes = _columns(rows, 5)
         if len(ids):
             self.chunk_item = _extended(self.chunk_item, ids, items)
             self.chunk_unit = _extended(self.chunk_unit, ids, units)

@@ -13,7 +13,6 @@ from agent_memory_blocks.search.table import Floats, Ints, Mask, Table
 
 _BATCH = 512
 _SAMPLE = 2048
-_FAR = np.iinfo(np.uint16).max
 
 
 def pack(vectors: Vectors) -> list[bytes]:
@@ -120,8 +119,11 @@ class Matrix:
         distance = np.zeros(size, np.uint16)
         for column, word in zip(self._codes, _bits((query > centre)[None])[0], strict=True):
             distance += np.bitwise_count(column[:size] ^ word)
-        distance[~wanted] = _FAR
-        return np.argpartition(distance, most)[:most].astype(np.int32)
+        distance[~wanted] = 64 * len(self._codes) + 1
+        reach = np.searchsorted(np.bincount(distance).cumsum(), most)
+        return np.concatenate([np.flatnonzero(distance < reach), np.flatnonzero(distance == reach)])[:most].astype(
+            np.int32
+        )
 
     def _encode(self) -> Vectors:
         """Signs are taken around the mean, because some models put every text on one side of zero."""

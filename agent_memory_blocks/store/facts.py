@@ -29,7 +29,7 @@ _KEYED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}(?:: |：)")
 _EMPHASIS = re.compile(r"[*`]|(?<!\w)_++|(?<!_)_++(?!\w)")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _WRAP_COLUMN = 60
-_LETTER = re.compile(rf"[^\W{UNSPACED}]")
+_LETTER = rf"[^\W{UNSPACED}]"
 
 
 class Fact(NamedTuple):
@@ -140,8 +140,8 @@ def mentions(text: str, phrase: str) -> bool:
     at = text.find(phrase) if phrase else -1
     while at >= 0:
         before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 2]
-        joins_left = _LETTER.match(phrase[0]) and _LETTER.match(before)
-        joins_right = _LETTER.match(phrase[-1]) and (_LETTER.match(after) or re.match(r"[+#]|\.\d", after))
+        joins_left = re.match(_LETTER, phrase[0]) and re.match(_LETTER, before)
+        joins_right = re.match(_LETTER, phrase[-1]) and (re.match(_LETTER, after) or re.match(r"[+#]|\.\d", after))
         if not joins_left and not joins_right:
             return True
         at = text.find(phrase, at + 1)

@@ -6,6 +6,7 @@ nothing else, and a change to one key leaves the bytes of the others alone. Scal
 
 from __future__ import annotations
 
+import functools
 import itertools
 import json
 import re
@@ -41,6 +42,7 @@ class _Field(NamedTuple):
     end: int
 
 
+@functools.lru_cache(maxsize=256)
 def _name(key: str) -> str:
     return re.sub(r"[ _-]", "", key).lower()
 
