@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
+import contextlib
 import gc
 import io
 import os
@@ -21,10 +21,18 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     from agent_memory_blocks.cli.app import run  # after the streams, and only for the commands that need typer
 
-    run(sys.argv[1:])
+    try:
+        run(sys.argv[1:])
+    except SystemExit as done:
+        # Every write is on disk and the store is closed. Taking the modules apart would add another tenth.
+        if isinstance(done.code, int) and "torch" not in sys.modules:
+            with contextlib.suppress(OSError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(done.code)
+        raise
 
 
 if __name__ == "__main__":

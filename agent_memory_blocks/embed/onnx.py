@@ -112,7 +112,7 @@ class OnnxBackend:
         rows: dict[int, Vectors] = {}
         while waiting:
             width = len(tokens[waiting[0]])
-            size = max(1, _BATCH_TOKENS // width)
+            size = sum(4 * len(tokens[at]) >= 3 * width for at in waiting[: max(1, _BATCH_TOKENS // width)])
             batch, waiting = waiting[:size], waiting[size:]
             ids = np.zeros((len(batch), width), np.int64)
             mask = np.zeros_like(ids)
