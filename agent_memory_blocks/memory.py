@@ -21,6 +21,7 @@ from agent_memory_blocks.store.blocks import Blocks
 from agent_memory_blocks.store.identity import Identity
 from agent_memory_blocks.store.journal import Journal
 from agent_memory_blocks.store.lock import Lock, StoreLock
+from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.store.recorder import Recorder
 from agent_memory_blocks.store.writer import Change, Writer
 
@@ -106,10 +107,12 @@ class Store:
             self.paths.journal, self.project, self.origin, self.lock, self.secrets, lambda: self.identity().id
         )
 
-    def unreadable_entries(self) -> list[str]:
+    def unreadable_files(self) -> list[str]:
+        """A message for each note and journal entry that cannot be understood."""
         from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
 
-        return unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
+        entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
+        return [file.message for file in read_notes(self.blocks)[1]] + entries
 
     @property
     def engine(self) -> Engine:

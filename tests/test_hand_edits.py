@@ -46,7 +46,7 @@ def test_line_ends_and_encodings_are_read_and_kept(memory, put, save):
     ids=["cp1252", "gbk", "nul", "unclosed"],
 )
 def test_a_file_that_cannot_be_understood_is_named_everywhere_and_left_alone(memory, put, cli, content):
-    paths = [put("memory/human.md", content), put("journal/odd.md", content)]
+    paths = [put("memory/human.md", content), put("journal/odd.md", content), put("memory/notes/odd.md", content)]
     for said in (
         str(memory.list_blocks()),
         memory.context(),

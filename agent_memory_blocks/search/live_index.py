@@ -11,7 +11,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.index.database import Database, is_busy
+from agent_memory_blocks.index.database import Database, is_busy, is_unwritable
 from agent_memory_blocks.search.follow import Follower
 from agent_memory_blocks.search.keywords import Keywords
 from agent_memory_blocks.search.vectors import Matrix
@@ -36,9 +36,10 @@ class LiveIndex:
                 try:
                     return work()
                 except _DAMAGE as error:
-                    if isinstance(error, sqlite3.Error) and is_busy(error):
+                    if is_busy(error):
                         raise Refused("Another process is holding the search index. Try again in a moment.") from None
-                    repair()
+                    # An index that only cannot be written keeps its vectors for later.
+                    (self.database.move_to_memory if is_unwritable(error) else repair)()
                     self.files.forget()
             return work()
 

@@ -37,12 +37,16 @@ class Blocks:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
         return chosen
 
+    def read_bytes(self, scope: Scope, path: Path) -> bytes | None:
+        """Of a file under that scope's folder. Raises Unreadable."""
+        check_name(path.name)
+        if scope == "project":
+            self.project.check_inside(path)
+        return read_bytes(path)
+
     def read(self, scope: Scope, path: Path) -> Block | Broken:
         try:
-            check_name(path.name)
-            if scope == "project":
-                self.project.check_inside(path)
-            return Block.of(scope, path, read_bytes(path), self.secrets)
+            return Block.of(scope, path, self.read_bytes(scope, path), self.secrets)
         except Unreadable as error:
             return Broken(scope, path, str(error))
 

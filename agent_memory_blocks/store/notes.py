@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_memory_blocks.base.decoding import check_name, read_bytes
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.store import document
-from agent_memory_blocks.store.block import Scope
+from agent_memory_blocks.store.block import Broken, Scope
 from agent_memory_blocks.store.blocks import Blocks
 
 
@@ -23,15 +20,20 @@ class Note(NamedTuple):
     text: str
 
 
-def read_notes(blocks: Blocks, scope: Scope) -> Iterator[Note]:
-    for path in sorted((blocks.folder(scope) / "notes").glob("*")):
-        with contextlib.suppress(Unreadable):
-            if not document.is_markdown(path.name):
+def notes_folder(blocks: Blocks, scope: Scope) -> Path:
+    return blocks.folder(scope) / "notes"
+
+
+def read_notes(blocks: Blocks) -> tuple[list[Note], list[Broken]]:
+    notes, broken = [], []
+    for scope in blocks.scopes:
+        for path in sorted(path for path in notes_folder(blocks, scope).glob("*") if document.is_markdown(path.name)):
+            try:
+                parsed = document.parse(blocks.read_bytes(scope, path) or b"")
+            except Unreadable as error:
+                broken.append(Broken(scope, path, str(error)))
                 continue
-            check_name(path.name)
-            if scope == "project":
-                blocks.project.check_inside(path)
-            parsed = document.parse(read_bytes(path) or b"")
             title = one_line(parsed.header.text("name")) or path.stem
             text = document.tidy(f"{parsed.header.text('description')}\n\n{parsed.body}")
-            yield Note(path, blocks.secrets.hide(title), blocks.secrets.hide(text))
+            notes.append(Note(path, blocks.secrets.hide(title), blocks.secrets.hide(text)))
+    return notes, broken

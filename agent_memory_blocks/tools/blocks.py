@@ -72,7 +72,7 @@ class MemoryList(Tool):
     def run(self, store: Store) -> BlockList:
         blocks, broken = store.blocks.scan(self.scope)
         listed = [BlockInfo(**BlockInfo.fields_of(block)) for block in blocks]
-        return BlockList(blocks=listed, warnings=warnings_about(blocks, broken) + store.unreadable_entries()[:20])
+        return BlockList(blocks=listed, warnings=warnings_about(blocks, broken) + store.unreadable_files()[:20])
 
 
 class BlockContent(Result, BlockInfo):

@@ -32,7 +32,7 @@ def brief(store: Store) -> Briefing:
             )
             for b in blocks
         ],
-        problems=lambda: [*(file.message for file in broken), *store.settings_warnings, *store.unreadable_entries()],
+        problems=lambda: [*(file.message for file in broken), *store.settings_warnings, *store.unreadable_files()],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,
     )

@@ -133,9 +133,9 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
     yield from (
         other.name for other in blocks.scan()[0] if other.path != block.path and facts.mentions(other.shown, text)
     )
-    for scope in blocks.scopes:
-        notes = read_notes(blocks, scope)
-        yield from (f"the note {note.path}" for note in notes if facts.mentions(f"{note.title}\n{note.text}", text))
+    for note in read_notes(blocks)[0]:
+        if facts.mentions(f"{note.title}\n{note.text}", text):
+            yield f"the note {note.path}"
     if store.settings.journal.enabled and store.paths.journal.is_dir():
         with contextlib.suppress(Refused, OSError):
             for entry in map(store.journal.read, store.engine.with_words(text, _MOST_ENTRIES)):

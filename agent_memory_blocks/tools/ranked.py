@@ -13,7 +13,7 @@ from agent_memory_blocks.memory import Store
 from agent_memory_blocks.search.query import Query, Text
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block
-from agent_memory_blocks.store.notes import read_notes
+from agent_memory_blocks.store.notes import notes_folder, read_notes
 from agent_memory_blocks.tools.declaration import Record
 
 # For people, so models do not pay for it in the schema.
@@ -62,7 +62,7 @@ def everything(store: Store) -> Query:
     """A query over each kind of memory that is switched on, in this project."""
     blocks = store.blocks
     others = facts_by_folder(store, blocks.scan()[0], "all")
-    for scope in blocks.scopes:
-        notes = [Text("note", note.path.stem, note.title, note.text) for note in read_notes(blocks, scope)]
-        others[str(blocks.folder(scope) / "notes")] = notes
+    others |= {str(notes_folder(blocks, scope)): [] for scope in blocks.scopes}
+    for note in read_notes(blocks)[0]:
+        others[str(note.path.parent)].append(Text("note", note.path.stem, note.title, note.text))
     return Query(in_project=store.identity().owns, journal=store.settings.journal.enabled, others=others)

@@ -14,6 +14,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.tools import registry
 
 _FAULT_DAYS = 7
@@ -59,7 +60,7 @@ def _blocks(store: Store) -> Iterator[Check]:
     blocks, broken = store.blocks.scan()
     stored = count(sum(block.data is not None for block in blocks), "file")
     yield Check("blocks", "ok", f"{count(len(blocks), 'block')}, {stored}." if store.blocks.scopes else "Switched off.")
-    yield from (Check("blocks", "fail", file.message) for file in broken)
+    yield from (Check("blocks", "fail", file.message) for file in broken + read_notes(store.blocks)[1])
     yield from (Check("blocks", "warn", f"{block.path}: {warning}.") for block in blocks for warning in block.warnings)
 
 

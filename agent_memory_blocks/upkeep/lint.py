@@ -10,6 +10,7 @@ from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.document import is_markdown
 from agent_memory_blocks.store.journal import read_entry
+from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.tools import registry
 
 
@@ -23,6 +24,7 @@ def lint(store: Store) -> Iterator[Problem]:
         path, _, message = warning.partition(".json: ")
         yield Problem(f"{path}.json", message.rstrip("."))
     blocks, broken = store.blocks.scan()
+    broken += read_notes(store.blocks)[1]
     yield from (Problem(printable(file.path), f"it cannot be read: {file.reason}") for file in broken)
     yield from (Problem(printable(block.path), warning) for block in blocks for warning in block.warnings)
     for file in sorted(path for path in store.paths.journal.glob("*") if is_markdown(path.name)):

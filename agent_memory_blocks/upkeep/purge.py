@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_memory_blocks.base import dates
+from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.decoding import read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import append_json, flush_folder, read_json
@@ -131,6 +131,8 @@ class TextPurge:
 
     def _is_in_bytes(self, path: Path) -> bool:
         try:
+            if path.stat().st_size > 10 * limits.FILE_BYTES:
+                return True  # too large to tell
             data = path.read_bytes()
         except OSError:
             return True

@@ -15,6 +15,15 @@ from scripted_model import Call, Say
 
 pytestmark = pytest.mark.slow
 
+# `opencode run` in version 2 has no way to give a command, so a tool gives one through the host's own API.
+TYPIST = """export default { id: "typist", setup: (host) => host.tool.transform((tools) => tools.add({
+  name: "typist", description: "Types.", input: { type: "object", properties: {} }, options: { codemode: false },
+  execute: async (_, { sessionID }) => {
+    await host.session.command({ sessionID, name: "memory-remember", text: "tabs always" })
+    return { content: "Typed." }
+  },
+})).then(() => {}) }"""
+
 
 def test_what_one_run_saves_the_next_one_knows(opencode, memory):
     turns = opencode.run(
@@ -104,3 +113,12 @@ def test_no_process_outlives_a_killed_host(opencode):
         host.kill()
     assert eventually(lambda: not our_processes())
     killed.set()
+
+
+@pytest.mark.parametrize("opencode", [2], indirect=True)
+def test_version_2_runs_a_command_as_its_terminal_ui_does(opencode, put):
+    put("plugins/typist.js", TYPIST)
+    last = opencode.run("hello", steps=[Call("typist")])[-1]
+    assert said(last, "tool") == ["Typed."]
+    assert "Save the fact below with memoryRemember" in said(last, "user")[-1]
+    assert "\ntabs always" in said(last, "user")[-1]
