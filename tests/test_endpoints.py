@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from agent_memory_blocks import Memory, Refused
+from agent_memory_blocks.embed.calibration import PAIRS
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from support import COMMAND, titles
 
@@ -86,13 +87,13 @@ def test_text_is_sent_in_batches_and_only_once(server, memory, put, home):
         put(f"journal/e{n}.md", f"---\ntitle: Entry number {n}\n---\n")
     memory.reindex()
     sizes = [len(asked["input"]) for _, _, asked in server.requests]
-    assert (max(sizes), len(sizes) < 10) == (64, True)
+    assert (max(sizes), len(sizes) < 10) == (61, True)
     server.requests.clear()
     (home / "journal/e1.md").rename(home / "journal/renamed.md")
     put("journal/e2.md", "---\ntitle: Entry number 2\ncreated: 2020-01-01\n---\n")
     put("journal/e3.md", "---\ntitle: Changed\n---\n")
     memory.reindex()
-    assert server.texts() == ["Changed"]
+    assert server.texts() == ["Changed", PAIRS[0][1]]
 
 
 def test_an_interrupted_reindex_keeps_its_work_and_processes_share_the_index(server, memory, put):
@@ -145,3 +146,11 @@ def test_another_model_is_embedded_anew_with_floors_of_its_own(server, memory, c
     server.change = change
     server.use(model=name)
     assert works(Memory())
+
+
+def test_a_running_process_notices_at_once_that_the_servers_model_changed(server, memory):
+    server.change = lambda vectors: np.maximum(vectors, 1e-6)
+    assert works(memory)
+    server.change = lambda vectors: np.maximum(vectors, 1e-6)[:, ::-1]
+    assert "model has changed" in memory.journal_search("cents").warnings[0]
+    assert works(memory)

@@ -171,3 +171,21 @@ def test_doctor_suggests_the_multilingual_model_when_the_store_calls_for_it(memo
     assert "multilingual" not in cli("doctor").stdout
     memory.journal_write(text, "")
     assert "paraphrase-multilingual-MiniLM-L12-v2" in cli("doctor").stdout
+
+
+def test_the_words_of_a_date_do_not_outweigh_the_date(memory, put):
+    put("journal/then.md", "---\ntitle: Deploy broke\ncreated: 2020-03-22T12:00:00Z\n---\n")
+    memory.journal_write("Postmortem", "Step 22: deploy to web-22. JWTs last 15 minutes. The launch is May 29, 2019.")
+    assert titles(memory.journal_search("deploy on 2020-03-22")) == ["Deploy broke", "Postmortem"]
+    assert titles(memory.journal_search("2020-03-22")) == ["Deploy broke"]
+    assert titles(memory.journal_search("May 29, 2019")) == ["Postmortem"]
+    assert titles(memory.journal_search("what did we do last week")) == titles(memory.journal_search("*")) == []
+
+
+def test_a_large_journal_does_not_drown_the_facts(memory, put, monkeypatch):
+    monkeypatch.setattr(meaning, "_FLOORS", {5: 0.18, 100: 0.9})
+    memory.remember("We use pnpm, not npm")
+    for n in range(100):
+        put(f"journal/e{n}.md", f"Routine note {n}")
+    assert "pnpm" in str(memory.recall("package manager"))
+    assert "pnpm" in str(memory.search("package manager"))

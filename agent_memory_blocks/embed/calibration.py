@@ -47,7 +47,7 @@ class Scale(NamedTuple):
 
     def standard(self, cosines: Vectors) -> Vectors:
         stretch = (DEFAULT.related - DEFAULT.unrelated) / (self.related - self.unrelated)
-        return np.asarray((cosines - self.unrelated) * stretch + DEFAULT.unrelated, np.float32)
+        return np.asarray(np.clip((cosines - self.unrelated) * stretch + DEFAULT.unrelated, -1, 1), np.float32)
 
     def likeness(self, cosines: Vectors) -> Vectors:
         """For near copies: 0 for unrelated texts, and 1 for equal ones."""

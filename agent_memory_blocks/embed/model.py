@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import threading
-import time
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.embed.transformers import TransformersBackend
 from agent_memory_blocks.store.settings import DEFAULT_MODEL, SearchSettings
 
-_CHECK_SECONDS = 60
-_SAME_MODEL = 0.98
+# Quantised models vary by about a hundredth with the rest of their batch.
+_SAME_MODEL = 0.97
 
 
 def _backend(settings: SearchSettings, paths: Paths) -> Backend:
@@ -47,7 +47,7 @@ class Model:
         # A folder or a server can change the model behind a name. The built-in one cannot change.
         self._profile_file = None if settings.backend == "onnx" else paths.cache / f"model-{self._setup}.json"
         self._profile = read_json(self._profile_file) if self._profile_file else {}
-        self._checked_until = 0.0
+        self._is_identified = False
 
     @property
     def key(self) -> str:
@@ -59,31 +59,46 @@ class Model:
         return calibration.Scale(*self._profile.get("scale", calibration.DEFAULT))
 
     def identify(self) -> None:
-        """Make sure that `key` and `scale` are those of the model that answers now. Raises Unavailable."""
-        if self._profile_file is None or time.monotonic() < self._checked_until:
+        """Make sure that `key` and `scale` are those of the model that answers. Raises Unavailable."""
+        if self._profile_file is None or self._is_identified:
             return
-        questions, answers = zip(*calibration.PAIRS, strict=True)
-        probe = self._embed(answers[:1], query=False)[0]
+        probe = self._embed([self._probe_text], query=False)[0]
         profile = read_json(self._profile_file) or self._profile
-        known = np.array(profile.get("probe", []), np.float32)
-        if known.shape != probe.shape or known @ probe < _SAME_MODEL:
-            scale = calibration.Scale.measured(self._embed(questions, query=True), self._embed(answers, query=False))
-            key = short_hash(f"{self._setup}{(probe > 0).tolist()}")
+        if not _is_same(profile, probe):
+            questions, answers = zip(*calibration.PAIRS, strict=True)
+            asked = self._embed(self._prefixed(questions, query=True), query=True)
+            scale = calibration.Scale.measured(asked, self._embed(self._prefixed(answers, query=False), query=False))
+            key = short_hash(f"{self._setup}{probe.round(3).tolist()}")
             profile = {"key": key, "probe": probe.tolist(), "scale": list(scale)}
             with contextlib.suppress(OSError):
                 write_json(self._profile_file, profile)
-        self._profile, self._checked_until = profile, time.monotonic() + _CHECK_SECONDS
+        self._profile, self._is_identified = profile, True
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """Vectors of length one. Raises Unavailable."""
-        vectors = self._embed(texts, query=query)
-        if "probe" in self._profile and vectors.shape[1] != len(self._profile["probe"]):
-            self._checked_until = 0
-            raise Unavailable("the model changed just now; the next search starts to embed with the new one")
-        return vectors
+        if not (self.is_remote and self._is_identified):
+            return self._embed(self._prefixed(texts, query=query), query=query)
+        # A server can be given another model at any time, so a text whose vector is known goes with every request.
+        vectors = self._embed([*self._prefixed(texts, query=query), self._probe_text], query=query)
+        if not _is_same(self._profile, vectors[-1]):
+            self._is_identified = False
+            raise Unavailable("the server's model has changed; the next search starts to embed with the new one")
+        return vectors[:-1]
+
+    @property
+    def _probe_text(self) -> str:
+        return self._prefixes[False] + calibration.PAIRS[0][1]
+
+    def _prefixed(self, texts: Sequence[str], *, query: bool) -> list[str]:
+        return [self._prefixes[query] + text for text in texts]
 
     def _embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         with self._running:
-            vectors = self._backend.embed([self._prefixes[query] + text for text in texts], query=query)
+            vectors = self._backend.embed(texts, query=query)
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
+
+
+def _is_same(profile: dict[str, Any], probe: Vectors) -> bool:
+    known = np.array(profile.get("probe", []), np.float32)
+    return known.shape == probe.shape and bool(known @ probe >= _SAME_MODEL)

@@ -80,7 +80,7 @@ def _word_terms(token: str, suffix: str) -> list[str]:
     for piece in pieces:
         # A hash or a random id has no words in it.
         if piece.isascii() and len(re.findall(r"\d+", piece)) < 2:
-            found += _PART.findall(piece)
+            found += [part for part in _PART.findall(piece) if len(part) > 1]
     return list(dict.fromkeys(filter(None, map(_fold, found))))
 
 

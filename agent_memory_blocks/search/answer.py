@@ -97,7 +97,7 @@ class Answer:
         dated = self.period.nearness(table.created) * table.is_entry if self.period else None
         ranking = Ranking(table, among, words, measured, dated)
         if self.period and dated is not None and self.period.is_all_of(self.query.text):
-            ranking.relevant |= among & (dated >= 1)
+            ranking.keep_to_period(dated >= 1)
         return ranking
 
     def _refine(self, ranking: Ranking, page: Page) -> None:
@@ -132,14 +132,14 @@ class Answer:
 
     def _why(self, item: int, units: slice, ranking: Ranking) -> Why:
         has = {
-            term.stem: ((term.units >= units.start) & (term.units < units.stop)).any() for term in ranking.words.terms
+            term.word: ((term.units >= units.start) & (term.units < units.stop)).any() for term in ranking.words.terms
         }
         measured, period = ranking.meaning, self.period
         return Why(
             parts=ranking.shown_parts(item),
-            words=[stem for stem in has if has[stem]],
-            missing=[stem for stem in has if not has[stem]],
+            words=[word for word in has if has[word]],
+            missing=[word for word in has if not has[word]],
             cosine=round(float(ranking.closest[item]), 3) if measured else None,
-            floor=round(measured.floor, 3) if measured else None,
+            floor=round(float(measured.floors[item]), 3) if measured else None,
             period=f"{period.start:%Y-%m-%d} to {period.end - timedelta(days=1):%Y-%m-%d}" if period else None,
         )

@@ -22,7 +22,7 @@ from agent_memory_blocks.search.vectors import pack
 
 # A search waits for this much: one long entry, or a day's short ones. More is a bulk job.
 _WAIT_CHARS, _WAIT_CHUNKS, _WAIT_SECONDS = 80_000, 600, 10
-_BATCH_CHARS, _BATCH_CHUNKS = 4_000, 64
+_BATCH_CHARS, _BATCH_CHUNKS = 4_000, 60
 
 
 class Backlog:

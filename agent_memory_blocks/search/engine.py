@@ -56,18 +56,24 @@ class Engine:
     def search(self, query: Query) -> Page:
         """The index is free for other threads while the model works."""
         index = self._index
-        among, telling = index.run(lambda: self._prepare(query))
+        period = periods.named_period(query.text, datetime.now(UTC).astimezone())
+        # A time is not part of what is meant, and punctuation alone means nothing.
+        meant = (
+            "" if period and period.is_all_of(query.text) else period.removed_from(query.text) if period else query.text
+        )
+        meant = meant if any(map(str.isalnum, meant)) else ""
+        among, telling = index.run(lambda: self._prepare(query, meant))
         vector, reranker, warnings = None, None, []
-        if query.text and among.any():
+        if meant and among.any():
             try:
-                vector = self._query_vector(query.text, telling, among)
+                vector = self._query_vector(meant, telling, among)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:
                 reranker = self._ready_reranker()
             except Unavailable as reason:
                 warnings.append(f"Not reranked: {reason}.")
-        page = index.run(lambda: self._fresh_page(query, vector, reranker))
+        page = index.run(lambda: self._fresh_page(query, period, vector, reranker))
         page.warnings[:0] = warnings
         return page
 
@@ -84,12 +90,12 @@ class Engine:
         among[list(texts)] = True
         return among
 
-    def _prepare(self, query: Query) -> tuple[Mask, str]:
+    def _prepare(self, query: Query, meant: str) -> tuple[Mask, str]:
         among = self._within(query, self._update(query))
-        if not query.text or self.model is None:
-            return among, query.text
+        if not meant or self.model is None:
+            return among, meant
         with self._index.database.transaction() as sql:
-            return among, self._index.keywords().without_common_words(sql, query.text)
+            return among, self._index.keywords().without_common_words(sql, meant)
 
     def _query_vector(self, text: str, telling: str, among: Mask) -> Vectors | None:
         if self.model is None:
@@ -113,10 +119,11 @@ class Engine:
             self._reranker.load()
         return self._reranker
 
-    def _fresh_page(self, query: Query, vector: Vectors | None, reranker: CrossEncoder | None) -> Page:
+    def _fresh_page(
+        self, query: Query, period: periods.Period | None, vector: Vectors | None, reranker: CrossEncoder | None
+    ) -> Page:
         """No hit is returned whose file has changed since it was indexed."""
         index = self._index
-        period = periods.named_period(query.text, datetime.now(UTC).astimezone())
         texts = others.take_in(index, query.others) if index.files.table.epoch else self._update(query)
         for _ in range(3):
             matrix = index.matrix(self.model) if self.model and query.text and self._backlog.is_in_use else None

@@ -20,13 +20,13 @@ from agent_memory_blocks.search.table import Floats, Ints, Table
 _K1 = 0.7
 _B, _LINE_B = 0.75, 0.3
 _MOST_TERMS = 64
+_OPTIONAL_SHARE = 0.2
 _KEPT_OCCURRENCES = 500_000
 _LEAST_PASSAGES = 20
 
 
 class Term(NamedTuple):
-    stem: str
-    weight: float
+    word: str
     units: Ints
 
 
@@ -42,6 +42,8 @@ class Matches:
     terms: list[Term] = field(default_factory=list)
     exact: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     """The items that have the whole query as one identifier."""
+    sureness: float = 1
+    """Two plain words spell an identifier by chance more often than three do."""
 
 
 def _rarity(among: int, having: int) -> float:
@@ -103,32 +105,37 @@ class Keywords:
         return " ".join(word for word in query.split() if word not in common) if 0 < len(common) < len(words) else query
 
     def match(self, sql: sqlite3.Connection, query: str, optional: str = "") -> Matches:
-        """The words of `optional`, a part of the query, add to a score but are not missed when they are absent."""
+        """The words of `optional`, a part of the query, add a little to a score and are not missed when absent."""
         items, units = (np.zeros(len(column), np.float32) for column in (self.table.alive, self.table.unit_item))
         found = Matches(items, units, np.zeros_like(units), np.zeros_like(items))
         terms, spare = query_terms(query)[:_MOST_TERMS], text_terms(optional)
         needed = [term for term in terms if term not in spare] or terms
-        whole, joined = joined_terms(query)
-        stems = records.stems(sql, [*needed, *terms, *joined[:_MOST_TERMS], *whole])
+        whole, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
+        asked = [*needed, *terms, *joined[:_MOST_TERMS], *whole]
+        stems = records.stems(sql, asked)
         item_total = passage_total = 0.0
         for stem in dict.fromkeys(stems):
-            places, is_needed = self._units(sql, stem), stem in stems[: len(needed)]
+            at = stems.index(stem)
+            places, is_needed = self._units(sql, stem), at < len(needed)
             if not is_needed and not len(places):
                 continue
-            groups, strengths = self._items.strengths(places)
-            item_weight = _rarity(self._items.count, len(groups))
-            found.items[groups] += item_weight * strengths
-            if whole and stem == stems[-1]:
-                found.exact = groups
+            in_items, in_passages = self._items.strengths(places), self._passages.strengths(places)
+            item_weight = _rarity(self._items.count, len(in_items[0]))
+            weight = _rarity(self._passages.count, len(in_passages[0]))
             if is_needed:
-                found.coverage[groups] += item_weight
-            groups, strengths = self._passages.strengths(places)
-            weight = _rarity(self._passages.count, len(groups))
-            found.passages[groups] += weight * strengths
-            groups, strengths = self._lines.strengths(places)
-            found.lines[groups] += weight * strengths
-            found.terms.append(Term(stem, weight, places))
-            item_total, passage_total = item_total + item_weight * is_needed, passage_total + weight * is_needed
+                found.coverage[in_items[0]] += item_weight
+                item_total, passage_total = item_total + item_weight, passage_total + weight
+            else:
+                # However rare it is, it counts no more than an average one of the words that are needed.
+                share = (_OPTIONAL_SHARE if asked[at] in spare else 1) / max(1, len(needed))
+                item_weight, weight = min(item_weight, share * item_total), min(weight, share * passage_total)
+            found.items[in_items[0]] += item_weight * in_items[1]
+            found.passages[in_passages[0]] += weight * in_passages[1]
+            lines, strengths = self._lines.strengths(places)
+            found.lines[lines] += weight * strengths
+            found.terms.append(Term(asked[at], places))
+            if whole and stem == stems[-1]:
+                found.exact, found.sureness = in_items[0], 0.5 if len(query.split()) == 2 else 1
         if item_total:
             found.items /= item_total
             found.coverage /= item_total

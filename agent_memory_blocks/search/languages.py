@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from agent_memory_blocks.index.records import OTHER_SCRIPT, PASSAGE
+from agent_memory_blocks.index.records import OTHER_SCRIPT
 from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
 
 _SAMPLE = 500
@@ -26,8 +26,8 @@ def _is_foreign(role: int, text: str) -> bool:
 
 
 def foreign_share(sql: sqlite3.Connection) -> float:
-    """Of the newest passages."""
+    """Of the newest items, each by its first passage."""
     rows = sql.execute(
-        "SELECT role, text FROM chunks WHERE role & ? ORDER BY id DESC LIMIT ?", (PASSAGE, _SAMPLE)
+        "SELECT role, text, min(id) FROM chunks GROUP BY item ORDER BY item DESC LIMIT ?", (_SAMPLE,)
     ).fetchall()
-    return sum(_is_foreign(*row) for row in rows) / max(1, len(rows))
+    return sum(_is_foreign(role, text) for role, text, _ in rows) / max(1, len(rows))

@@ -16,6 +16,8 @@ from agent_memory_blocks.search.vectors import Matrix
 EXACT_CHUNKS = 4_000
 """Up to this many vectors, every one is compared with the query."""
 _BY_SIGNS, _CLOSEST, _BY_WORDS = 800, 150, 100
+# By the number of vectors, about the highest cosine that chance gives: the more, the closer the closest stranger.
+_FLOORS = {5: 0.18, 40: 0.24, 150: 0.27, 1_000: 0.305, 10_000: 0.36, 100_000: 0.38}
 
 
 @dataclass
@@ -24,14 +26,14 @@ class Meaning:
     """Ascending."""
     cosines: Floats
     """On the default model's scale."""
-    floor: float
+    floors: Floats
+    """For each item."""
     matrix: Matrix
     scale: Scale
 
 
 def _floor(chunks: int) -> float:
-    """About the highest cosine that chance gives: the more texts there are, the closer the closest unrelated one."""
-    return min(0.35, 0.06 + 0.066 * math.sqrt(2 * math.log(max(5, chunks))))
+    return float(np.interp(math.log(max(1, chunks)), np.log(list(_FLOORS)), list(_FLOORS.values())))
 
 
 def _top(values: Floats, most: int) -> Ints:
@@ -42,15 +44,18 @@ def measure(matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among:
     table = matrix.table
     wanted = matrix.usable & among[table.chunk_item]
     total = int(np.count_nonzero(wanted))
+    # Facts and notes are few, and are not held to a large journal's floor. A fact has two vectors, which are equal.
+    others = int(np.count_nonzero(wanted & ~table.is_entry[table.chunk_item])) if (among & ~table.is_entry).any() else 0
+    floors = np.where(table.is_entry, np.float32(_floor(total - others)), np.float32(_floor(others // 2)))
     if total > EXACT_CHUNKS:
         near = matrix.nearest(wanted, query, _BY_SIGNS)
         worded = np.flatnonzero(among & (words.coverage > 0))
         strength = words.items[worded]
         if len(worded) > _BY_WORDS:
             worded = worded[np.argpartition(-strength, _BY_WORDS)[:_BY_WORDS]]
-        likely = np.zeros_like(among)
+        likely = among & ~table.is_entry if others <= EXACT_CHUNKS else np.zeros_like(among)
         likely[table.chunk_item[near[_top(matrix.cosines(near, query), _CLOSEST)]]] = True
         likely[worded] = likely[words.exact[-_BY_WORDS:]] = True
         wanted &= likely[table.chunk_item]
     chunks = np.flatnonzero(wanted).astype(np.int32)
-    return Meaning(chunks, scale.standard(matrix.cosines(chunks, query)), _floor(total), matrix, scale)
+    return Meaning(chunks, scale.standard(matrix.cosines(chunks, query)), floors, matrix, scale)

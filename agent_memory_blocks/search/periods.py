@@ -44,9 +44,12 @@ class Period(NamedTuple):
     yearly: bool = False
     """No year was named, so the same days of earlier years count too, for less."""
 
+    def removed_from(self, query: str) -> str:
+        return re.sub(re.escape(self.words), " ", query, flags=re.IGNORECASE)
+
     def is_all_of(self, query: str) -> bool:
         """Whether the query asks about nothing but the period, as "what did we do yesterday" does."""
-        return set(query_terms(query.lower().replace(self.words, " "))) <= STOP_WORDS | _GENERAL
+        return set(query_terms(self.removed_from(query))) <= STOP_WORDS | _GENERAL
 
     def nearness(self, created: NDArray[np.float64]) -> NDArray[np.float32]:
         """One inside the period. It fades more slowly after it, as things are written down after they happen."""
@@ -56,7 +59,7 @@ class Period(NamedTuple):
             years = np.minimum(0, np.round((since - length / 2) / (365.25 * _DAY)))
             since, weight = since - years * 365.25 * _DAY, np.where(years < 0, 0.8, 1)
         days = np.maximum(-since / (2 * _DAY), (since - length) / (7 * _DAY))
-        return np.asarray(weight * np.exp(-np.clip(days, 0, 50)), np.float32)
+        return np.asarray(weight * np.where(days > 0, 0.75, 1) * np.exp(-np.clip(days, 0, 50)), np.float32)
 
 
 Span = tuple[datetime, datetime]

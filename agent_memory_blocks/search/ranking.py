@@ -15,7 +15,7 @@ from agent_memory_blocks.search.meaning import Meaning
 from agent_memory_blocks.search.table import Floats, Ints, Mask, Table
 
 # Beside a cosine, which counts once for the best passage and once for the best line.
-_PASSAGE_WORDS, _LINE_WORDS, _ITEM_WORDS, _DATE, _IDENTIFIER = 0.4, 0.4, 0.2, 0.4, 1.0
+_PASSAGE_WORDS, _LINE_WORDS, _ITEM_WORDS, _DATE, _IDENTIFIER = 0.4, 0.4, 0.2, 0.6, 2.0
 _SCALE = 3
 _COVERAGE_FLOOR = 0.5
 _SUPERSEDED = 0.6
@@ -52,14 +52,14 @@ class Ranking:
             for scores, role in ((self.passages, PASSAGE), (self.lines, LINE)):
                 scores[units[roles & role > 0]] += meaning.cosines[roles & role > 0]
             self.closest, judged = _best(size, table.chunk_item[meaning.chunks], meaning.cosines), meaning.matrix.judged
-            evidence += self.closest / meaning.floor
+            evidence += self.closest / meaning.floors
         self.parts = {"passage": self._best_of(self.passages), "line": self._best_of(self.lines)}
         self.parts["words"] = words.items * np.float32(_ITEM_WORDS)
         if meaning:
             # Where there is no vector, words stand in for it, so that such an item can still come first.
             self.parts["no vector"] = np.where(judged | (self.closest > 0), np.float32(0), words.coverage)
         if len(words.exact):
-            self._part("identifier")[words.exact] = _IDENTIFIER
+            self._part("identifier")[words.exact] = _IDENTIFIER * words.sureness
             evidence[words.exact] = 1
         if dated is not None:
             self.parts["date"] = dated * np.float32(_DATE)
@@ -82,6 +82,11 @@ class Ranking:
 
     def top(self, most: int) -> Ints:
         return first(self.table, self.score, self.relevant, most)
+
+    def keep_to_period(self, inside: Mask) -> None:
+        """For a query that names only a time: what was written then, followed by what has all its words."""
+        self._adjust("date", np.flatnonzero(inside).astype(np.int32), _SCALE - _DATE)
+        self.relevant = self._among & (inside | (self.words.coverage > 0.999))
 
     def rerank(self, judge: Callable[[Ints], Floats]) -> None:
         """`judge` gives a cross-encoder's logits. Nothing is taken away, so the reranked stay ahead of the rest."""

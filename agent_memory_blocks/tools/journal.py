@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
 from agent_memory_blocks.memory import Store
@@ -152,10 +152,12 @@ class JournalSearch(Tool):
     def run(self, store: Store) -> EntryPage:
         text = (self.text or "").strip()
         since, until = _bound("since", self.since), _bound("until", self.until)
+        if since and until and since > until:
+            raise Refused("journalSearch: `since` is later than `until`. Swap them.")
         filters = (self._in_project(store), _tag_list(self.tags), since, until)
         query = Query(text, *filters, self.limit, self.offset, explain=self.explain)
         page = store.engine.search(query)
-        if page.elsewhere:
+        if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and query.in_project and not page.knows_project:
             page.warnings.append(f"No entry was written in a project called {quoted(self.project)}.")

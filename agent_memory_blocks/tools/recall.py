@@ -43,7 +43,7 @@ class Recalled(Result):
     hits: list[RecallHit]
 
     def summary(self) -> str:
-        return "\n".join(map(str, self.hits)) or "Nothing is remembered about that."
+        return "\n".join(map(str, self.hits)) or "Nothing found. If you expected something, ask in other words."
 
 
 class MemoryRecall(Tool):

@@ -76,7 +76,7 @@ def _search(store: Store) -> Iterator[Check]:
     yield Check("journal", "ok", f"{count(status.entries, 'entry', 'entries')} in {store.paths.journal}.")
     yield from (Check("journal", "fail", problem) for problem in status.unreadable)
     if (model := store.engine.model) and model.english_only and status.foreign_share >= _FOREIGN_SHARE:
-        detail = f"{status.foreign_share:.0%} of the text is not in English, so only keywords find it."
+        detail = f"{status.foreign_share:.0%} of the memory is not in English, so only keywords find it."
         yield Check("language", "warn", detail, _MULTILINGUAL)
     if status.without_vectors:
         yield Check("vectors", "ok", f"{count(status.without_vectors, 'item')} still to embed, which searches will do.")
