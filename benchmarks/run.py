@@ -114,7 +114,7 @@ def plot(found):
             list(map(int, sizes)), [found[side][size]["search"] for size in sizes], "o-", label=label, color=colour
         )
     growth.set(xscale="log", xlabel="Entries", ylabel="ms", title="Warm search, median", ylim=0)
-    growth.legend(frameon=False)
+    growth.legend(frameon=False, loc="lower right")
     names, ours, others, _, targets = zip(*comparisons(found)[3::-1], strict=True)
     ratios.barh(names, [mine / other for mine, other in zip(ours, others, strict=True)], 0.5, color="#1f6fb2")
     ratios.plot(targets, names, "|", color="black", markersize=26, label="target")
