@@ -13,8 +13,9 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files import stamp
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.project import locate
+from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.capture.log import Logs
 from agent_memory_blocks.store import settings
 from agent_memory_blocks.store.block import Scope
 from agent_memory_blocks.store.blocks import Blocks
@@ -46,13 +47,17 @@ class _Loaded:
 class Store:
     """Opening it creates nothing. It follows changes to the files, and may be used from several threads."""
 
-    def __init__(self, project: Folder | None = None, home: Folder | None = None, *, serving: bool = False) -> None:
+    def __init__(
+        self, project: Folder | Project | None = None, home: Folder | None = None, *, serving: bool = False
+    ) -> None:
         """A store that is `serving` an agent never keeps it waiting for a download."""
-        folder = os.path.expanduser(project) if project else os.getcwd()
-        if not os.path.isdir(folder):
-            raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
+        if not isinstance(project, Project):
+            folder = os.path.expanduser(project) if project else os.getcwd()
+            if not os.path.isdir(folder):
+                raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
+            project = locate(folder)
         self.paths = Paths(home)
-        self.project = locate(folder)
+        self.project = project
         self.lock = StoreLock(self.paths, [self.paths.blocks, self.paths.journal, self.project.blocks])
         self._history_lock = Lock(self.paths.history_lock)
         self.origin = Origin()
@@ -106,6 +111,11 @@ class Store:
         return Journal(
             self.paths.journal, self.project, self.origin, self.lock, self.secrets, lambda: self.identity().id
         )
+
+    @property
+    def logs(self) -> Logs:
+        kept = self.settings.capture
+        return Logs(self.paths.sessions, kept.max_days, int(min(kept.max_megabytes, 1e9) * 1e6))
 
     def unreadable_files(self) -> list[str]:
         """A message for each note and journal entry that cannot be understood."""

@@ -10,7 +10,13 @@ from pathlib import Path
 from environment import ROOT, Environment
 
 CACHE = ROOT / ".test-cache"
-HOSTS = ("opencode-ai@1.19.5", "@opencode/cli@2.2.5")
+HOSTS = (
+    "opencode-ai@1.19.5",
+    "@opencode/cli@2.2.5",
+    "@anthropic-ai/claude-code@2.1.358",
+    "@openai/codex@0.177.3",
+    "@google/gemini-cli@0.72.0",
+)
 
 
 def run(*command: str | Path) -> None:

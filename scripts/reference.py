@@ -1,4 +1,4 @@
-"""Write the pages that are derived from the code. A test fails when they are out of date."""
+"""Write the pages and the plugin that are derived from the code. A test fails when they are out of date."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from pydantic.alias_generators import to_camel
 from agent_memory_blocks import Memory
 from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.cli.tool_commands import command_name
+from agent_memory_blocks.hosts.marketplace import marketplace_files
+from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import settings
 from agent_memory_blocks.tools.registry import TOOLS
 
@@ -85,6 +87,7 @@ def example() -> str:
 
 def pages() -> dict[Path, str]:
     found = {ROOT / "agent-memory.json.example": example()}
+    found |= {ROOT / name: text for name, text in marketplace_files(Store(ROOT)).items()}
     for name, lines in {"tools": tools(), "commands": commands(), "settings": setting_rows()}.items():
         path = ROOT / "docs" / f"{name}.md"
         introduction = path.read_text(encoding="utf-8").partition(START)[0]
@@ -94,4 +97,5 @@ def pages() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for page, text in pages().items():
+        page.parent.mkdir(parents=True, exist_ok=True)
         page.write_text(text, encoding="utf-8", newline="\n")

@@ -39,9 +39,12 @@ def user(tmp_path, monkeypatch):
     folder = tmp_path.resolve() / "user"
     folder.mkdir()
     for name in list(os.environ):
-        if name.startswith(("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_CODE_")) or name in ("VISUAL", "EDITOR"):
+        if name.startswith(("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_", "CODEX_", "GEMINI_")) or name in (
+            "VISUAL",
+            "EDITOR",
+        ):
             monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
+    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA", "APPDATA"):
         monkeypatch.setenv(name, str(folder))
     return folder
 

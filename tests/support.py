@@ -40,3 +40,11 @@ def require(present, what):
 
 def titles(page):
     return [entry.title for entry in page.entries]
+
+
+def fill_default_blocks(memory, filler="x"):
+    """Each to its limit. Returns their values."""
+    for block in memory.list_blocks().blocks:
+        lines = "\n".join(f"- {block.label} fact {n} {filler * 20}" for n in range(200))
+        memory.set(block.label, lines[:4999] + ".")
+    return [memory.get(block.label).value for block in memory.list_blocks().blocks]

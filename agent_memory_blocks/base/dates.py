@@ -14,6 +14,10 @@ def iso(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def iso_of(timestamp: float) -> str:
+    return iso(datetime.fromtimestamp(timestamp, UTC))
+
+
 def parse_time(text: str) -> datetime | None:
     """None for anything ambiguous, such as 01/02/2026. A time with no zone is UTC."""
     text = re.sub(r" ?(?:UTC|GMT|z)$", "Z", text.strip()[:100])

@@ -39,14 +39,14 @@ def check_name(name: str) -> None:
         raise Unreadable("its name is not UTF-8. Rename it")
 
 
-def read_bytes(path: str | Path) -> bytes | None:
+def read_bytes(path: str | Path, most: int = limits.FILE_BYTES) -> bytes | None:
     """A regular file's content, or None when there is no file."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("it is not a regular file. Move it away")
-        if status.st_size > limits.FILE_BYTES:
-            raise Unreadable(f"it is larger than {limits.FILE_BYTES:,} bytes. Split or shorten it")
+        if status.st_size > most:
+            raise Unreadable(f"it is larger than {most:,} bytes. Split or shorten it")
         with open(path, "rb") as file:
             return file.read()
     except FileNotFoundError:

@@ -13,6 +13,9 @@ from agent_memory_blocks.base.files import append_json
 
 _MOST_BYTES = 200_000
 
+logged = 0
+"""How many faults this process has had."""
+
 
 def report(log: Path, where: str, error: Exception) -> str:
     """The message to show for `error`. Anything but a refusal is logged too."""
@@ -28,11 +31,22 @@ def report(log: Path, where: str, error: Exception) -> str:
         # The exception's own text may quote what the user stored, so it stays out of the log.
         fault = f"{type(error).__name__}{place}"
         message = f"agent-memory failed unexpectedly ({fault}). Run `agent-memory doctor`."
+    note(log, where, fault)
+    return message
+
+
+def keep(log: Path, where: str, error: Exception) -> None:
+    """Log an error that nobody is shown, be it a refusal."""
+    note(log, where, str(error)) if isinstance(error, Refused) else report(log, where, error)
+
+
+def note(log: Path, where: str, fault: str) -> None:
+    global logged
+    logged += 1
     with contextlib.suppress(OSError):
         if log.exists() and log.stat().st_size > _MOST_BYTES:
             log.unlink()
         append_json(log, {"time": time.time(), "where": where, "fault": fault})
-    return message
 
 
 def recent(log: Path, seconds: float) -> list[tuple[float, str]]:

@@ -16,10 +16,19 @@ def _blank(match: re.Match[str]) -> str:
     return re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0]
 
 
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(_blank, text) if "//" in text or "/*" in text else text
+
+
+def plain(text: str) -> str:
+    """Strict JSON of the same length."""
+    return _TRAILING_COMMA.sub(_blank, without_comments(text))
+
+
 def loads(text: str) -> Any:
     """Parse `text`; a file with nothing in it is an empty object. Raises ValueError."""
-    plain = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
+    strict = plain(text)
     try:
-        return json.loads(plain) if plain.strip() else {}
+        return json.loads(strict) if strict.strip() else {}
     except RecursionError:
         raise ValueError("it is nested too deeply") from None

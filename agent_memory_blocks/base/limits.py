@@ -18,3 +18,7 @@ HISTORY_VERSIONS = 200
 HISTORY_BYTES = 10_000_000
 HISTORY_DELETED_DAYS = 365
 LOCK_SECONDS = 20
+OUTPUT_BYTES = 8_000
+"""Of a tool's output in a session's log. Longer ones are cut, as are longer prompts and replies."""
+MESSAGE_BYTES = 32_000
+GUIDELINE_BYTES = 8_192

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from pathlib import Path
+
+from agent_memory_blocks.base.cheap import sha256
 
 APP = "agent-memory"
 SETTINGS_FILE = f"{APP}.json"
@@ -12,7 +13,7 @@ SETTINGS_FILE = f"{APP}.json"
 
 def short_hash(text: str) -> str:
     """A name for arbitrary text that is safe on every file system."""
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def xdg(variable: str, fallback: str) -> Path:
@@ -35,10 +36,18 @@ class Paths:
         self.lock = self.home / f".{APP}.lock"
         self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
-        self.sessions = self.state / "context"
+        self.sessions = self.state / "sessions"
+        self.contexts = self.state / "context"
+        self.calls = self.state / "calls"
+        self.hooks = self.state / "hooks"
+        self.compiled = self.cache / "compiled"
         self.faults = self.state / "faults.jsonl"
         self.history = self.state / "history"
         self.history_lock = self.state / "history.lock"
         self.places = self.state / "projects"
         self.purges = self.state / "purges.jsonl"
         self.drafts = self.state / "drafts"
+
+    def context_of(self, listener: str) -> Path:
+        """What one conversation has been shown."""
+        return self.contexts / f"{short_hash(listener)}.json"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import NamedTuple
 
+from agent_memory_blocks.base.cheap import NamedTuple
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.paths import SETTINGS_FILE
 
@@ -52,6 +52,11 @@ class Project(NamedTuple):
     @property
     def blocks(self) -> Path:
         return self.root / MEMORY_FOLDER
+
+    @property
+    def top(self) -> Path:
+        """The folder that is being worked in: in a linked worktree, that worktree."""
+        return self.checkout.top if self.checkout else self.root
 
     @property
     def settings(self) -> Path:

@@ -7,19 +7,16 @@ import functools
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from agent_memory_blocks.base import secret_patterns as patterns
+from agent_memory_blocks.base.cheap import NamedTuple
 from agent_memory_blocks.base.errors import Refused
 
 PRIVATE = "<private> span"
 HIDDEN = "[hidden]"
 
-# Most text has none of these, and then the patterns are not even compiled.
-_CUE = re.compile(
-    r"[\w+/-]{16}|://|<private|pass|pwd|secret|token|key|credential|contraseñ|bearer|auth|curl|mysql|login|session|identified|redis|[密口令パ비п]"
-)
-_LINE_END = re.compile(r"(\r\n|\r|\n)")
+_ONLY_ALPHANUMERIC = bytes(code if bytes([code]).isalnum() else 32 for code in range(256))
+_LINE_END = r"(\r\n|\r|\n)"
 _STAND_IN = (
     r"^[$%<{\[(*…]|^your|^my[_-]|[_-]here$|x{4}|\*{3}|\.{3}|example|placeholder|change.?me|redacted|hidden|purged|dummy"
     r"|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
@@ -68,27 +65,44 @@ def _looks_secret(value: str, *, password: bool, assigned: bool) -> bool:
     )
 
 
+def _matches(pattern: str, text: str, wanted: bool, flags: int = 0) -> Iterator[re.Match[str]]:
+    """Compiling the patterns costs a hook more than all its other work, so each waits for a cue in the text."""
+    return _compiled(pattern, flags).finditer(text) if wanted else iter(())
+
+
+def _has(text: str, cues: str) -> bool:
+    return any(cue in text for cue in cues.split())
+
+
 def _tokens(text: str) -> Iterator[Secret]:
-    kinds = list(patterns.TOKENS)
-    for match in _compiled(rf"(?<![\w-])(?:({')|('.join(patterns.TOKENS.values())}))", re.ASCII).finditer(text):
-        if not re.search("x{8}|X{8}|EXAMPLE", match[0]) and not re.fullmatch("[a-z_.-]+", match[0]):
-            yield Secret(*match.span(), kinds[(match.lastindex or 1) - 1])
+    long_words = " ".join(word for word in text.split() if len(word) >= patterns.SHORTEST_TOKEN)
+    for kind, cues, pattern in patterns.TOKENS if long_words else ():
+        for match in _matches(rf"(?<![\w-])(?:{pattern})", text, _has(long_words, cues), re.ASCII):
+            if not re.search("x{8}|X{8}|EXAMPLE", match[0]) and not re.fullmatch("[a-z_.-]+", match[0]):
+                yield Secret(*match.span(), kind)
 
 
 def _candidates(text: str) -> Iterator[Secret]:
+    small = text.lower()
+    has_name = _has(small, patterns.NAME_CUES)
     yield from _tokens(text)
-    yield from _near_a_name(text)
-    yield from (Secret(*match.span(), "private key") for match in _compiled(patterns.PRIVATE_KEY).finditer(text))
-    for match in _compiled(patterns.PRIVATE_SPAN, re.IGNORECASE).finditer(text):
+    if has_name or _has(small, patterns.NEAR_CUES):
+        yield from _near_a_name(text)
+    for match in _matches(patterns.PRIVATE_KEY, text, "PRIVATE KEY" in text):
+        yield Secret(*match.span(), "private key")
+    for match in _matches(patterns.PRIVATE_SPAN, text, "<private>" in small, re.IGNORECASE):
         yield Secret(*match.span(), PRIVATE)
-    for match in _compiled(patterns.URL_PASSWORD).finditer(text):
+    for match in _matches(patterns.URL_PASSWORD, text, "://" in text and "@" in text):
         if not _compiled(_STAND_IN, re.IGNORECASE).search(match["value"]):
             yield Secret(*match.span("value"), "password in a URL")
-    for pattern, kind in ((patterns.AUTHORIZATION, "access token"), (patterns.COMMAND_PASSWORD, "password")):
-        for match in _compiled(pattern).finditer(text):
+    for pattern, cues, kind in (
+        (patterns.AUTHORIZATION, "Bearer Authorization", "access token"),
+        (patterns.COMMAND_PASSWORD, "curl mysql sshpass --password --token --api-key --secret", "password"),
+    ):
+        for match in _matches(pattern, text, _has(text, cues)):
             if _looks_secret(match["value"].rstrip("."), password=kind == "password", assigned=False):
                 yield Secret(*match.span("value"), kind)
-    for match in _compiled(patterns.ASSIGNMENT, re.IGNORECASE).finditer(text):
+    for match in _matches(patterns.ASSIGNMENT, text, has_name and _may_assign(small), re.IGNORECASE):
         group = "quoted" if match["quoted"] else "value"
         start, password = match.start(group), bool(match["password"])
         value = match["quoted"] or match["value"].rstrip(".):").split("&")[0] or match["value"]
@@ -101,7 +115,19 @@ def _candidates(text: str) -> Iterator[Secret]:
             )
 
 
+def _may_assign(small: str) -> bool:
+    """Whether a sign such as `=` follows a name on its line. Test runners print "passed" all day."""
+    for line in small.replace("passed", "").replace("passing", "").split("\n") if len(small) < 50_000 else ():
+        starts = [at for cue in patterns.NAME_CUES.split() if (at := line.find(cue)) >= 0]
+        if starts and (_has(line[min(starts) :], "= : ： 是 为 為 は") or " is" in line[min(starts) :]):
+            return True
+    return len(small) >= 50_000
+
+
 def _near_a_name(text: str) -> Iterator[Secret]:
+    words = text.encode(errors="replace").translate(_ONLY_ALPHANUMERIC).split()
+    if not any(len(w) >= 10 and w != w.lower() and w != w.upper() and not w.isalpha() for w in words):
+        return
     word = _compiled(r"(?<![\w./@#-])[A-Za-z0-9]{10,}+(?![\w/(-]|\.\w)")
     for name in _compiled(patterns.NEAR_A_NAME, re.IGNORECASE).finditer(text):
         for match in word.finditer(text, *name.span("after")):
@@ -118,7 +144,7 @@ class Secrets(NamedTuple):
     def find(self, text: str) -> list[Secret]:
         """In order, and not overlapping."""
         found: list[Secret] = []
-        for secret in sorted(_candidates(text), key=lambda each: each.start) if _CUE.search(text.lower()) else ():
+        for secret in sorted(_candidates(text), key=lambda each: each.start):
             if found and secret.start < found[-1].end:
                 found[-1] = found[-1]._replace(end=max(secret.end, found[-1].end))
             elif not self._is_allowed(text[secret.start : secret.end]):
@@ -142,10 +168,10 @@ class Secrets(NamedTuple):
         if HIDDEN not in text:
             return text
         originals: dict[str, deque[str]] = defaultdict(deque)
-        for hidden, line in zip(_LINE_END.split(self.hide(source)), _LINE_END.split(source), strict=False):
+        for hidden, line in zip(re.split(_LINE_END, self.hide(source)), re.split(_LINE_END, source), strict=False):
             if hidden != line:
                 originals[hidden].append(line)
-        return "".join(originals[line].popleft() if originals.get(line) else line for line in _LINE_END.split(text))
+        return "".join(originals[line].popleft() if originals.get(line) else line for line in re.split(_LINE_END, text))
 
     def refuse_loss(self, before: str, after: str) -> None:
         """Raise if an edit would bring hidden text into the open, or destroy what only the user can see."""

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.decoding import read_bytes
 from agent_memory_blocks.base.files import flush_folder, rename, staged
 
@@ -51,16 +52,22 @@ def wait_for_editor(path: Path) -> None:
         time.sleep(0.002)
 
 
-def replace_if_unchanged(path: Path, expected: bytes | None, data: bytes | None, temporary_name: str) -> bool:
+def replace_if_unchanged(
+    path: Path,
+    expected: bytes | None,
+    data: bytes | None,
+    temporary_name: str | None = None,
+    most_bytes: int = limits.FILE_BYTES,
+) -> bool:
     """None stands for no file. Returns False, with the other writer's file in place, if it has changed."""
     if data is None:
-        if read_bytes(path) != expected:
+        if read_bytes(path, most_bytes) != expected:
             return False
         path.unlink(missing_ok=True)
         flush_folder(path.parent)
         return True
     with staged(path, data, temporary_name) as (temporary, target):
-        if read_bytes(target) != expected:
+        if read_bytes(target, most_bytes) != expected:
             return False
         if expected is None:
             try:
@@ -70,7 +77,7 @@ def replace_if_unchanged(path: Path, expected: bytes | None, data: bytes | None,
             except OSError:
                 rename(temporary, target)  # a file system without hard links
         elif not _exchange(temporary, target):
-            if read_bytes(target) != expected:
+            if read_bytes(target, most_bytes) != expected:
                 return False
             rename(temporary, target)
         elif temporary.read_bytes() != expected:

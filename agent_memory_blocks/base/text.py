@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 UNSPACED = (
@@ -15,6 +14,10 @@ UNSPACED = (
 
 def fold(text: str) -> str:
     """The form in which two spellings of the same text compare equal."""
+    if text.isascii():
+        return text.lower()
+    import unicodedata  # hooks seldom need it
+
     return unicodedata.normalize("NFKC", text).casefold()
 
 

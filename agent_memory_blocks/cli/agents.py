@@ -8,10 +8,12 @@ from typing import Annotated
 
 import typer
 
+from agent_memory_blocks.base.dialects import DIALECTS, is_overruled
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief
+from agent_memory_blocks.tools.serving import serve_call
 
 
 def call(
@@ -29,7 +31,8 @@ def call(
         raise BadArguments(
             f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
         ) from None
-    result = registry.call(terminal.open_store(context), tool, parsed)
+    store = terminal.open_store(context)
+    result = serve_call(store, store.origin, tool, parsed)
     if as_json:
         terminal.say_json(result.model_dump(mode="json"))
     else:
@@ -42,11 +45,29 @@ def print_context(context: typer.Context) -> None:
         terminal.say(text)
 
 
-def mcp(context: typer.Context) -> None:
+def hook(context: typer.Context, host: Annotated[str, typer.Argument(help=", ".join([*DIALECTS, "git"]))]) -> None:
+    """Take a host's event on standard input, and print what the agent should be told. Installed hooks run this."""
+    from agent_memory_blocks.hooks.entry import run_hook  # the usual forms never come this far: see __main__
+
+    chosen = context.find_root().params
+    run_hook(
+        host, {flag: str(chosen[name]) for flag, name in (("--home", "home"), ("-C", "directory")) if chosen[name]}
+    )
+
+
+def mcp(
+    context: typer.Context,
+    hooked: Annotated[
+        str | None, typer.Option(metavar="HOST", help="This host has our hooks and commands, so do not repeat them.")
+    ] = None,
+    via: Annotated[str, typer.Option(hidden=True)] = "",
+) -> None:
     """Serve the tools over MCP, on standard input and output."""
     from agent_memory_blocks.mcp_server.server import serve  # the SDK takes a second to import
 
-    serve(terminal.open_store(context, serving=True))
+    store = terminal.open_store(context, serving=True)
+    is_spare = hooked in DIALECTS and is_overruled(str(hooked), via, store.project.top)
+    serve(store, "nothing" if is_spare else "tools" if hooked else "everything")
 
 
 def opencode_bridge(context: typer.Context) -> None:

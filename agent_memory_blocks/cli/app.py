@@ -46,7 +46,9 @@ def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
     return {
         None: named(edit.edit),
         "History and upkeep": named(history.history, history.diff, history.revert, upkeep.lint, upkeep.purge),
-        "For scripts and agents": named(agents.call, agents.print_context, agents.mcp, agents.opencode_bridge),
+        "For scripts and agents": named(
+            agents.call, agents.print_context, agents.mcp, agents.hook, agents.opencode_bridge
+        ),
         "Set-up": named(setup.install, setup.uninstall, setup.doctor, setup.reindex),
     }
 

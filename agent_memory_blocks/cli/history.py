@@ -29,7 +29,7 @@ def _steps(lines: list[Timeline]) -> list[Step]:
 
 
 def _described(line: Timeline, version: Version) -> dict[str, object]:
-    when = dates.iso(datetime.fromtimestamp(version.time, UTC))
+    when = dates.iso_of(version.time)
     about = {"version": version.number, "time": when, "by": version.by, "action": version.action}
     return {"scope": line.scope, "label": line.path.stem, **about, "diff": line.diff(version)}
 

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from agent_memory_blocks import hosts
+from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.hosts.host import Setup
 from agent_memory_blocks.tools.ranked import everything
-from agent_memory_blocks.upkeep.doctor import examine
+from agent_memory_blocks.upkeep.doctor import capture_notice, examine
 
 HostNames = Annotated[
     list[str] | None,
@@ -18,31 +20,66 @@ HostNames = Annotated[
 ]
 
 
-def install(context: typer.Context, names: HostNames = None) -> None:
-    """Wire memory into the named hosts, or into every host that is found."""
-    paths = terminal.open_store(context).paths
-    candidates = [host(paths) for host in hosts.named(names or list(hosts.HOSTS))]
-    chosen = [host for host in candidates if names or host.is_present()]
+ForProject = Annotated[bool, typer.Option("--project", help="For this project only, in its own folder.")]
+
+
+def _wire(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
+    """One host's refusal stops no other. Returns how many were done, and how many refused."""
+    candidates = [host(setup) for host in hosts.named(names or list(hosts.HOSTS))]
+    chosen = [host for host in candidates if names or (host.is_present() if wanted else host.is_installed())]
+    refused = 0
     for host in chosen:
-        terminal.say(*host.install())
-    if not chosen:
+        try:
+            plan = host.plan(wanted=wanted)
+            if not dry_run:
+                plan.apply()
+        except (Refused, OSError) as error:
+            terminal.warn(f"{host.name}: {explain_os_error(error) if isinstance(error, OSError) else error}")
+            refused += 1
+            continue
+        done = list(plan.report(dry_run=dry_run)) or ["up to date." if wanted else "nothing to remove."]
+        terminal.say(*(f"{host.name}: {line}" for line in [*done, *plan.notes]))
+    return len(chosen) - refused, refused
+
+
+def install(
+    context: typer.Context,
+    names: HostNames = None,
+    project: ForProject = False,
+    no_mcp: Annotated[bool, typer.Option("--no-mcp", help="Hooks and commands only, with no MCP server.")] = False,
+    dry_run: terminal.DryRun = False,
+) -> None:
+    """Wire memory into the named hosts, or into every host that is found. `git` links commits to sessions."""
+    store = terminal.open_store(context)
+    pin_home = context.find_root().params["home"] is not None
+    setup = Setup(store, store.project.top if project else None, not no_mcp, pin_home)
+    done, refused = _wire(setup, names, wanted=True, dry_run=dry_run)
+    if done:
+        terminal.say(capture_notice(store))
+        terminal.say(*["These files name this machine's Python, so keep them out of git."] * project)
+        terminal.say("Nothing was changed." if dry_run else "Agents that are running need a restart.")
+    elif not refused:
         terminal.say(
             "No host was found. Name one (`agent-memory install opencode`), or give an MCP client `agent-memory mcp`."
         )
+    raise typer.Exit(1 if refused else 0)
 
 
-def uninstall(context: typer.Context, names: HostNames = None) -> None:
+def uninstall(
+    context: typer.Context, names: HostNames = None, project: ForProject = False, dry_run: terminal.DryRun = False
+) -> None:
     """Take memory out of the named hosts, or out of all. What is remembered stays."""
-    paths = terminal.open_store(context).paths
-    for host in hosts.named(names or list(hosts.HOSTS)):
-        terminal.say(*host(paths).uninstall())
-    terminal.say(f"Your memories stay in {paths.home} and in each project's .opencode/memory.")
+    store = terminal.open_store(context)
+    _, refused = _wire(Setup(store, store.project.top if project else None), names, wanted=False, dry_run=dry_run)
+    terminal.say(f"Your memories stay in {store.paths.home} and in each project's .opencode/memory.")
+    terminal.say(*[f"Captured sessions stay in {store.paths.sessions}."] * store.paths.sessions.is_dir())
+    raise typer.Exit(1 if refused else 0)
 
 
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Say what works and how to mend what does not. Exits with 1 when a check fails."""
     store = terminal.open_store(context, quiet=True)
-    checks = examine(store, [host(store.paths).checks for host in hosts.HOSTS.values()])
+    checks = examine(store, hosts.all_checks(store))
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

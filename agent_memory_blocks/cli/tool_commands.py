@@ -16,7 +16,19 @@ from agent_memory_blocks.tools import blocks, journal, registry
 from agent_memory_blocks.tools.declaration import Result, Tool
 
 ALL = registry.TOOLS.values()
-_OPTIONAL_ARGUMENT = {"memoryForget": "text", "journalSearch": "text", "memoryUndo": "label"}
+_OPTIONAL_ARGUMENT = {
+    "memoryForget": "text",
+    "journalSearch": "text",
+    "memoryUndo": "label",
+    "sessionHistory": "session",
+    "sessionHandoff": "session",
+    "commitContext": "commit",
+}
+_GROUPS = {
+    "journal": "Write, read and search the journal.",
+    "session": "What agents did, and where they stopped.",
+    "commit": "The conversations behind commits.",
+}
 _FROM_STDIN = ("value", "text", "body", "fact")
 
 
@@ -102,8 +114,10 @@ def named_by(arguments: Sequence[str]) -> type[Tool] | None:
 
 
 def add_to(app: typer.Typer, tools: Iterable[type[Tool]]) -> None:
-    groups = {"": app, "journal": typer.Typer(help="Write, read and search the journal.", no_args_is_help=True)}
+    groups = {"": app} | {name: typer.Typer(help=about, no_args_is_help=True) for name, about in _GROUPS.items()}
     for tool in tools:
         group, _, name = command_name(tool).rpartition(" ")
         groups[group].command(name, help=in_command_words(tool.tool_description()))(_command(tool))
-    app.add_typer(groups["journal"], name="journal")
+    for name in _GROUPS:
+        if groups[name].registered_commands:
+            app.add_typer(groups[name], name=name)

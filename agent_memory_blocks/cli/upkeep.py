@@ -30,23 +30,35 @@ def purge(
         str | None, typer.Argument(help="Give - to read it from standard input", show_default=False)
     ] = None,
     entry_id: Annotated[str | None, typer.Option("--id", help="A journal entry, in place of a text.")] = None,
+    session: Annotated[str | None, typer.Option(help="A captured session, in place of a text.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show where it is.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Remove a text or a journal entry for good, from files, history and index. It shows where, then asks."""
-    from agent_memory_blocks.upkeep.purge import EntryPurge, TextPurge, carry_out, unsearched  # loaded on use
+    """Remove a text, a journal entry or a session for good, from files, history and index. It asks first."""
+    from agent_memory_blocks.upkeep.purge import (
+        EntryPurge,
+        Purge,
+        SessionPurge,
+        TextPurge,
+        carry_out,
+        unsearched,
+    )  # loaded on use
 
-    if (text is None) == (entry_id is None):
-        raise BadArguments("Give a text, or --id with the id of a journal entry.")
+    if [text, entry_id, session].count(None) != 2:
+        raise BadArguments("Give a text, or --id with the id of a journal entry, or --session with that of a session.")
     store = terminal.open_store(context)
     wanted = terminal.read_stdin() if text == "-" else str(terminal.unshielded(text))
     if entry_id is None and store.journal.has(wanted):
         entry_id = wanted
-    job = TextPurge(store, wanted) if entry_id is None else EntryPurge(store, entry_id)
+    job: Purge
+    if session is not None:
+        job = SessionPurge(store, session)
+    else:
+        job = TextPurge(store, wanted) if entry_id is None else EntryPurge(store, entry_id)
     found = list(job.findings())
     (terminal.warn if as_json else terminal.say)(*(f"{finding.place}: {finding.detail}" for finding in found))
-    if entry_id is None and (moved := unsearched(store)):
+    if isinstance(job, TextPurge) and (moved := unsearched(store)):
         terminal.warn(f"Not searched, as moved or deleted: {some(moved)}. If one was moved, run the purge there too.")
     if found and not dry_run:
         if not yes:

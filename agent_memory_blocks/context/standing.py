@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
+from agent_memory_blocks.base.cheap import NamedTuple
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
 from agent_memory_blocks.context.texts import guidance
 
@@ -31,6 +31,34 @@ class BlockView(NamedTuple):
         description = f" {quoted(self.description, _DESCRIPTION_CHARS)}" if self.description else ""
         return f"## {one_line(self.name)} ({size}{notes}){description}".replace("`" * 3, "")
 
+    @property
+    def shown_whole(self) -> str:
+        return _Shown(self.heading, self.value).text
+
+
+class _Shown(NamedTuple):
+    """As much of a block as there is room for."""
+
+    heading: str
+    value: str = ""
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.heading, fenced(self.value) if self.value else "", self.note]))
+
+    def split(self, fits: Callable[[str], bool]) -> Iterator[str]:
+        """Whole if that fits; else in runs of lines, each under the heading."""
+        rest = self
+        while not fits(rest.text) and len(rest.value) > 1:
+            end = len(rest.value)
+            while end > 1 and not fits(_Shown(rest.heading, rest.value[:end]).text):
+                end = end * 9 // 10
+            end = rest.value.rfind("\n", end // 2, end) + 1 or end
+            yield _Shown(rest.heading, rest.value[:end].removesuffix("\n")).text
+            rest = _Shown(f"{self.heading} (continued)", rest.value[end:], self.note)
+        yield rest.text
+
 
 class Briefing(NamedTuple):
     """All that the guidance is made from, as plain data."""
@@ -42,27 +70,40 @@ class Briefing(NamedTuple):
     """The files that could not be understood. Only the standing text asks."""
     tags: Sequence[str]
     max_chars: int
+    more_rules: str = ""
+    """What only one host needs to be told."""
 
     def rules(self) -> str:
         rules = guidance("rules", self.features)
         if self.tags and "journalWrite" in self.features:
             rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _TAGS_CHARS)}"
-        return rules
+        return f"{rules}\n{self.more_rules}".rstrip()
 
     def standing(self) -> str:
+        return "".join(self.pieces(lambda text: True))
+
+    def pieces(self, fits: Callable[[str], bool]) -> list[str]:
+        """For a host that takes only so much at once. Pieces may arrive in any order, so each makes sense alone."""
         if not self.features and not self.blocks:
-            return ""
+            return []
         parts = [self.rules()]
         if found := self.problems():
             problems = some((one_line(problem, 300) for problem in found), 5, "\n")
             parts.append("Tell the user about these memory files:\n" + fenced(problems[: self.max_chars // 4]))
         room = self.max_chars - sum(len(part) + 2 for part in parts)
-        return "\n\n".join([*parts, "\n".join(self._fitted(room))]).rstrip()
+        pieces, opening = ["\n\n".join(parts) + "\n"], guidance("continued", self.features)
+        for shown in self._fitted(room):
+            for text in shown.split(lambda text: fits(f"{opening}\n{text}")):
+                if not fits(f"{pieces[-1]}\n{text}"):
+                    pieces.append(opening)
+                pieces[-1] += f"\n{text}"
+        return [piece.rstrip() for piece in pieces]
 
-    def _fitted(self, room: int) -> list[str]:
-        whole = [_whole(block) for block in self.blocks]
+    def _fitted(self, room: int) -> list[_Shown]:
+        shown = [_Shown(block.heading, block.value) for block in self.blocks]
+        whole = [each.text for each in shown]
         if sum(len(text) + 1 for text in whole) <= room:
-            return whole
+            return shown
         least = [min(len(text), len(b.heading) + _LEAST_ROOM) + 1 for b, text in zip(self.blocks, whole, strict=True)]
         named = len(least)
         if sum(least) > room:
@@ -70,31 +111,27 @@ class Briefing(NamedTuple):
             while named and sum(least[:named]) > room:
                 named -= 1
         spare = room - sum(least[:named])
-        shown = whole[:named]
+        del shown[named:]
         # Shortest first: what a short block does not need of its equal share goes to the longer ones.
         for done, at in enumerate(sorted(range(named), key=lambda at: len(whole[at]) - least[at])):
             allowed = least[at] - 1 + spare // (named - done)
             if len(whole[at]) > allowed:
                 shown[at] = self._cut(self.blocks[at], allowed)
-            spare -= len(shown[at]) + 1 - least[at]
+            spare -= len(shown[at].text) + 1 - least[at]
         if omitted := [block.name for block in self.blocks[named:]]:
             names = one_line(", ".join(omitted), _OMITTED_ROOM - 70)
-            shown.append(f"({count(len(omitted), 'more block')} left out for length: {names})")
+            shown.append(_Shown(f"({count(len(omitted), 'more block')} left out for length: {names})"))
         return shown
 
-    def _cut(self, block: BlockView, allowed: int) -> str:
+    def _cut(self, block: BlockView, allowed: int) -> _Shown:
         ends = [0, *block.fact_ends()]
         how = "; memoryGet has all" if "memoryGet" in self.features else ""
 
-        def keeping(facts: int) -> str:
+        def keeping(facts: int) -> _Shown:
             note = f"({count(len(ends) - 1 - facts, 'more fact')} left out for length{how})"
-            return "\n".join([block.heading, *([fenced(block.value[: ends[facts]])] if facts else []), note])
+            return _Shown(block.heading, block.value[: ends[facts]], note)
 
         facts = sum(end <= allowed for end in ends[1:-1])
-        while facts and len(keeping(facts)) > allowed:
+        while facts and len(keeping(facts).text) > allowed:
             facts -= 1
         return keeping(facts)
-
-
-def _whole(block: BlockView) -> str:
-    return f"{block.heading}\n{fenced(block.value)}" if block.value else block.heading

@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
+
+from agent_memory_blocks.base.cheap import NamedTuple
+from agent_memory_blocks.context.frame import framed
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package in a wheel; beside it in a checkout.
 _ROOT = _PACKAGE if (_PACKAGE / "guidance").is_dir() else _PACKAGE.parent
-_TOOL = re.compile(r"\b(?:memory|journal)[A-Z]\w+")
+_TOOL = re.compile(r"\b(?:memory|journal|session|commit)[A-Z]\w+")
 _FEATURE = re.compile(r" <!-- (\w+) -->$")
 
 
@@ -45,6 +47,6 @@ def commands(features: Collection[str]) -> list[Command]:
         _, header, body = path.read_text(encoding="utf-8").split("---\n", 2)
         fields = dict(line.split(": ", 1) for line in header.splitlines())
         if "needs" not in fields or fields["needs"] in features:
-            template = _applying(body, features).replace("{{guide}}", guidance("guide", features))
+            template = _applying(body, features).replace("{{guide}}", framed(guidance("guide", features)))
             found.append(Command(path.stem, fields["description"], fields.get("argument-hint", ""), template))
     return found

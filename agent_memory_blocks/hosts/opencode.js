@@ -1,13 +1,15 @@
 // agent-memory plugin for OpenCode 1 and 2. `agent-memory install opencode` writes this file and overwrites edits.
 // It only relays: tools, commands and every text come from a Python child, which exits when its stdin closes.
 import { spawn } from "node:child_process"
-import { appendFileSync, mkdirSync } from "node:fs"
+import { appendFileSync, existsSync, mkdirSync } from "node:fs"
 import { dirname } from "node:path"
 import { createInterface } from "node:readline"
 
 const INSTALLED = {}
 const WAIT_MS = { describe: 30_000, tool: 120_000, other: 10_000 }
 const REST_MS = 60_000
+// A project's copy gives way to the user's.
+const isSpare = Boolean(INSTALLED.unless && existsSync(INSTALLED.unless))
 
 function logFault(where, error) {
   try {
@@ -31,6 +33,9 @@ function connect(directory) {
   let lastId = 0
   let restUntil = 0
   const lastContext = new Map()
+  const parents = new Map()
+  const replies = new Map()
+  const underWay = new Set()
 
   function start() {
     const [program, ...args] = INSTALLED.command
@@ -74,7 +79,10 @@ function connect(directory) {
     })
   }
 
-  async function ask(request) {
+  const rootOf = (session) => (parents.has(session) ? rootOf(parents.get(session)) : session)
+
+  async function ask({ session, ...rest }) {
+    const request = { ...rest, session: rootOf(session), subagent: parents.has(session) ? session : undefined }
     let reply = await send(request)
     // A tool may have done its work before the child died, so it is never repeated.
     if (reply.lost && request.op !== "tool") reply = await send(request)
@@ -84,8 +92,26 @@ function connect(directory) {
     throw Object.assign(error, { logged: true })
   }
 
+  // Events go in the shape of Claude Code's hooks.
+  function tell(session, name, fields) {
+    const told = guarded(name, ask)({ op: "event", session, event: { hook_event_name: name, ...fields } })
+    underWay.add(told)
+    return told.finally(() => underWay.delete(told))
+  }
+
   return {
     ask,
+    tell,
+    started(session, parent, agent) {
+      if (parent) parents.set(session, parent)
+      return parent ? tell(session, "SubagentStart", { agent_type: agent }) : tell(session, "SessionStart")
+    },
+    said: (session, text) => text?.trim() && replies.set(session, text),
+    stopped(session) {
+      const fields = { last_assistant_message: replies.get(session), timestamp: Date.now() }
+      replies.delete(session)
+      return tell(session, parents.has(session) ? "SubagentStop" : "Stop", fields)
+    },
     describe: async () => (await guarded("start", ask)({ op: "describe" })) ?? { tools: [], commands: [] },
     // Through a fault the last text stands, which keeps the prompt cache.
     async context(session) {
@@ -93,13 +119,20 @@ function connect(directory) {
       if (context) lastContext.set(session, context)
       return lastContext.get(session) ?? { system: "", notes: {} }
     },
-    close: () => void child?.process.stdin?.end(),
+    async close() {
+      // The host does not wait for its event handlers.
+      await Promise.allSettled(underWay)
+      child?.process.stdin?.end()
+    },
   }
 }
 
 const expand = (command, text) => command.template.split("$ARGUMENTS").join(text).trim()
 
+const call = (tool_name, tool_use_id, tool_input) => ({ tool_name, tool_use_id, tool_input })
+
 async function version1({ directory }) {
+  if (isSpare) return
   const memory = connect(directory)
   const { tools, commands } = await memory.describe()
   const models = new Map()
@@ -109,6 +142,7 @@ async function version1({ directory }) {
     execute: (args, { sessionID: session, agent }) =>
       memory.ask({ op: "tool", name, args, session, agent, ...models.get(session) }),
   })
+  const roles = new Map()
   const hooks = {
     config(config) {
       const ours = commands.map(({ name, description, template }) => [name, { description, template }])
@@ -128,13 +162,37 @@ async function version1({ directory }) {
     },
     async "chat.message"({ sessionID }, { message, parts }) {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
-      const text = await memory.ask({ op: "prompt", session: sessionID, text: typed.join("\n") })
+      const text = await memory.ask({ op: "prompt", session: sessionID, message: message.id, text: typed.join("\n") })
       const id = `${parts.at(-1)?.id ?? "prt_" + message.id}m`
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text })
     },
     async "experimental.session.compacting"({ sessionID }, { context }) {
       const text = await memory.ask({ op: "compact", session: sessionID })
       if (text) context.push(text)
+    },
+    "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
+      memory.tell(sessionID, "PreToolUse", call(tool, callID, args)),
+    "tool.execute.after"({ tool, sessionID, callID, args }, { output, content, metadata }) {
+      const tool_response = { output, content, exit: metadata?.exit }
+      memory.tell(sessionID, "PostToolUse", { ...call(tool, callID, args), tool_response })
+    },
+    event({ event: { type, properties } }) {
+      const { sessionID, info, part } = properties ?? {}
+      if (type === "session.created") memory.started(info.id, info.parentID, info.agent)
+      if (type === "session.idle") memory.stopped(sessionID)
+      if (type === "permission.asked") memory.tell(sessionID, "Notification", { message: `Asks: ${properties.permission}` })
+      if (type === "message.updated" && info.role === "assistant") {
+        info.time?.completed ? roles.delete(info.id) : roles.set(info.id, info.summary ? "summary" : "reply")
+      }
+      if (type !== "message.part.updated") return
+      const role = part.type === "text" && roles.get(part.messageID)
+      if (role === "reply") memory.said(part.sessionID, part.text)
+      if (role === "summary" && part.time?.end) memory.tell(part.sessionID, "PostCompact", { compact_summary: part.text })
+      // A tool that throws skips its `after` hook.
+      if (part.type === "tool" && part.state.status === "error") {
+        const { input, error } = part.state
+        memory.tell(part.sessionID, "PostToolUseFailure", { ...call(part.tool, part.callID, input), error })
+      }
     },
     dispose: memory.close,
   }
@@ -146,10 +204,11 @@ async function version1({ directory }) {
 
 async function version2(host) {
   // Version 1 calls this too, with less in `host`.
-  if (!host.session?.hook || !host.location) return
+  if (!host.session?.hook || !host.location || isSpare) return
   const memory = connect(host.location.directory)
   const { tools, commands } = await memory.describe()
   const models = new Map()
+  const ours = new Set()
   const on = (name, hook) => host.session.hook(name, guarded(name, hook))
 
   await host.tool.transform((draft) => {
@@ -172,7 +231,7 @@ async function version2(host) {
     const [, , name, rest] = /^("?)\/([\w-]+)(?:\s+(.*?))?\1$/s.exec(prompt.text) ?? []
     const command = commands.find((each) => each.name === name)
     if (command) prompt.text = expand(command, rest ?? "")
-    await memory.ask({ op: "prompt", session: sessionID, message: messageID, text: prompt.text })
+    await memory.ask({ op: "prompt", session: sessionID, message: messageID, text: prompt.text, repeat: true })
   })
   async function addContext({ sessionID, model, system, messages }) {
     models.set(sessionID, { model: model?.id, provider: model?.providerID })
@@ -187,7 +246,29 @@ async function version2(host) {
     const text = await memory.ask({ op: "compact", session: event.sessionID })
     if (text) event.system.push({ type: "text", text })
   })
-  return memory.close
+  const onTool = (name, hook) => host.tool.hook(name, guarded(name, hook))
+  await onTool("execute.before", async ({ tool, sessionID, id, input }) => {
+    await memory.tell(sessionID, "PreToolUse", call(tool, id, input))
+  })
+  await onTool("execute.after", ({ tool, sessionID, id, input, status, result, error }) => {
+    const tool_response = { content: result?.content, exit: result?.metadata?.exit }
+    memory.tell(sessionID, "PostToolUse", { ...call(tool, id, input), status, error: error?.message, tool_response })
+  })
+
+  const onEvent = guarded("event", ({ type, data, location }) => {
+    // One service may run every project.
+    if (location?.directory === host.location.directory && data?.sessionID) ours.add(data.sessionID)
+    if (!ours.has(data?.sessionID)) return
+    if (type === "session.created") memory.started(data.sessionID, data.parentID, data.agent)
+    if (type === "session.text.ended") memory.said(data.sessionID, data.text)
+    if (type === "session.compaction.ended") memory.tell(data.sessionID, "PostCompact", { compact_summary: data.text })
+    if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) memory.stopped(data.sessionID)
+  })
+  const listening = new AbortController()
+  guarded("events", async () => {
+    for await (const event of host.event.subscribe({ signal: listening.signal })) await onEvent(event)
+  })()
+  return () => (listening.abort(), memory.close())
 }
 
 export default {

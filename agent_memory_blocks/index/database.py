@@ -12,7 +12,7 @@ from agent_memory_blocks.base.files import make_folder
 
 # In the file's name, so that two installed versions never fight over one index.
 # Raise it with any change to the tables, the terms or the passages.
-VERSION = 1
+VERSION = 2
 _WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
 

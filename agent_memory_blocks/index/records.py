@@ -12,6 +12,8 @@ from agent_memory_blocks.index.terms import text_terms
 
 PASSAGE, LINE, OTHER_SCRIPT = 1, 2, 4
 """A chunk's roles. A title with no body is both a passage and a line. The third marks text not in Latin script."""
+ENTRY, FACT, NOTE, LOG, TURN = "", "f", "n", "l", "t"
+"""What a key starts with. An entry's key is its file's name; the others have a group, a slash and a name."""
 
 
 class Unit(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 import anyio
@@ -22,8 +22,11 @@ from agent_memory_blocks.store.block import Block
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief, features
 from agent_memory_blocks.tools.declaration import Tool
+from agent_memory_blocks.tools.serving import serve_call
 
 Context = ServerRequestContext[Any]
+Offer = Literal["everything", "tools", "nothing"]
+"""A host with our hooks needs only the tools, and one with two installs needs nothing from the second."""
 
 # Claude Code cuts instructions at about 4,100 characters, wherever that falls. We cut between facts, and say so.
 _INSTRUCTIONS_CHARS = 4_000
@@ -72,8 +75,8 @@ class _Handlers:
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            store = self._store.acting_as(_origin(context))
-            result = await anyio.to_thread.run_sync(registry.call, store, params.name, params.arguments)
+            call = (self._store, _origin(context), params.name, params.arguments)
+            result = await anyio.to_thread.run_sync(serve_call, *call)
             typed = result.model_dump(mode="json")
             return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
         except Exception as error:  # returned, because the SDK hides an exception's text from the model
@@ -124,24 +127,34 @@ class _Handlers:
         raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
 
 
-def build(store: Store) -> Server[Any]:
-    briefing, handlers = brief(store), _Handlers(store)
+def _instructions(store: Store, offer: Offer) -> str:
+    if offer == "tools":
+        # With some models, Codex shows nothing of a server but this.
+        return f"Long-term memory. Tools: {', '.join(registry.offered(store.settings))}."
+    briefing = brief(store)
+    return briefing._replace(max_chars=min(briefing.max_chars, _INSTRUCTIONS_CHARS)).standing()
+
+
+def build(store: Store, offer: Offer = "everything") -> Server[Any]:
+    if offer == "nothing":
+        return Server(APP, version=__version__)
+    handlers = _Handlers(store)
     return Server(
         APP,
         version=__version__,
-        instructions=briefing._replace(max_chars=min(briefing.max_chars, _INSTRUCTIONS_CHARS)).standing() or None,
+        instructions=_instructions(store, offer) or None,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
-        on_list_prompts=handlers.list_prompts,
+        on_list_prompts=handlers.list_prompts if offer == "everything" else None,
         on_get_prompt=handlers.get_prompt,
         on_list_resources=handlers.list_resources,
         on_read_resource=handlers.read_resource,
     )
 
 
-def serve(store: Store) -> None:
+def serve(store: Store, offer: Offer) -> None:
     async def over_stdio() -> None:
-        server = build(store)
+        server = build(store, offer)
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 

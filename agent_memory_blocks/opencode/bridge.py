@@ -7,56 +7,50 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.dialects import OPENCODE
 from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.capture.event import read_event
 from agent_memory_blocks.context import texts
-from agent_memory_blocks.context.session import Session
+from agent_memory_blocks.context.session import open_session
+from agent_memory_blocks.events.place import Place
+from agent_memory_blocks.events.respond import Reply, respond
 from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.writer import Change
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief, features
-from agent_memory_blocks.tools.journal import Written
+from agent_memory_blocks.tools.serving import serve_call
 
 Message = dict[str, Any]
 
 _GRACE_SECONDS = 5
 
 
+def _listener(request: Message) -> str:
+    """A subagent's requests name its parent's session, and its own as `subagent`."""
+    return f"{OPENCODE.name}:" + "/".join(filter(None, [request["session"], request.get("subagent")]))
+
+
 class Bridge:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._guard = threading.Lock()
-        self._unsaved: dict[str, Session] = {}
-        """Sessions whose state could not be written stay here, so that their text is stable all the same."""
 
     def answer(self, request: Message) -> Message:
         operations: dict[str, Callable[[Message], object]] = {
             "describe": self._describe,
             "context": self._context,
             "prompt": self._prompt,
-            "compact": self._compact,
+            "compact": lambda request: self._event(request, hook_event_name="PreCompact").context,
+            "event": lambda request: self._event(request, **request["event"])._asdict(),
             "tool": self._tool,
         }
         try:
             return {"result": operations[request["op"]](request)}
         except Exception as error:  # memory never breaks the agent
             return {"error": faults.report(self._store.paths.faults, f"opencode {request.get('op')}", error)}
-
-    @contextlib.contextmanager
-    def _session(self, request: Message) -> Iterator[Session]:
-        name, paths = request["session"], self._store.paths
-        with self._guard:
-            session = self._unsaved.pop(name, None) or Session(paths.sessions, name, lambda: brief(self._store))
-            yield session
-            try:
-                session.save()
-            except OSError as error:
-                self._unsaved[name] = session
-                faults.report(paths.faults, "opencode session", error)
 
     def _describe(self, request: Message) -> Message:
         return {
@@ -68,31 +62,28 @@ class Bridge:
         }
 
     def _context(self, request: Message) -> Message:
-        with self._session(request) as session:
-            return {"system": session.standing(), "notes": session.notes}
+        with open_session(self._store.paths, _listener(request)) as session:
+            standing = session.start(brief(self._store)) if session.standing is None else session.standing
+            return {"system": "".join(standing), "notes": session.notes}
+
+    def _event(self, request: Message, **payload: object) -> Reply:
+        store = self._store
+        who = {"session_id": request["session"], "agent_id": request.get("subagent"), "cwd": os.getcwd()}
+        event = read_event(OPENCODE, who | payload)
+        return respond(Place(store.paths, store.project, store), event) if event else Reply()
 
     def _prompt(self, request: Message) -> str:
-        with self._session(request) as session:
-            note = session.for_prompt(request["text"])
-            if note and "message" in request:
+        self._context(request)
+        said = {"hook_event_name": "UserPromptSubmit", "prompt": request["text"], "prompt_id": request.get("message")}
+        note = self._event(request, **said).context
+        if note and request.get("repeat"):
+            with open_session(self._store.paths, _listener(request)) as session:
                 session.notes[request["message"]] = note
-            return note
-
-    def _compact(self, request: Message) -> str:
-        with self._session(request) as session:
-            return session.compact()
+        return note
 
     def _tool(self, request: Message) -> str:
         origin = Origin("opencode", *(request.get(key) for key in ("agent", "model", "provider", "session")))
-        changes: list[Change] = []
-        result = registry.call(self._store.acting_as(origin, changes.append), request["name"], request.get("args"))
-        if changes or isinstance(result, Written):
-            with self._session(request) as session:
-                for change in changes:
-                    session.edited(change.after.name, change.before.shown, change.after.shown)
-                if isinstance(result, Written):
-                    session.saved(f"journal {result.id}: {result.title}")
-        return str(result)
+        return str(serve_call(self._store, origin, request["name"], request.get("args"), _listener(request)))
 
 
 def serve(store: Store) -> None:

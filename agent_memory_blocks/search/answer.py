@@ -4,35 +4,33 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.embed.transformers import CrossEncoder
+from agent_memory_blocks.index.records import ENTRY, FACT, LOG, NOTE, TURN
 from agent_memory_blocks.search import meaning
 from agent_memory_blocks.search.keywords import Keywords, Matches
 from agent_memory_blocks.search.periods import Period
-from agent_memory_blocks.search.query import Hit, Page, Query, Text, Why
+from agent_memory_blocks.search.query import Hit, Kind, Page, Query, Text, Why
 from agent_memory_blocks.search.ranking import Ranking, first
 from agent_memory_blocks.search.snippets import Excerpts
-from agent_memory_blocks.search.table import Ints, Mask, Table
+from agent_memory_blocks.search.table import KINDS, Ints, Mask, Table
 from agent_memory_blocks.search.vectors import Matrix
 
+_KINDS: dict[str, Kind] = {ENTRY: "journal", FACT: "block", NOTE: "note", TURN: "session"}
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def searchable(table: Table, query: Query) -> Mask:
     """The journal entries that pass every filter but the project's."""
-    mask = table.alive & table.is_entry & query.journal
+    mask = table.of_kind(ENTRY) & table.with_tags(query.tags) & query.journal
     mask[[*table.problems, *table.retracts, *table.retractions()]] = False
-    for tag in query.tags:
-        has_tag = np.zeros_like(mask)
-        has_tag[table.tagged.get(fold(tag), [])] = True
-        mask &= has_tag
     if query.since:
         mask &= table.created >= query.since.timestamp()
     if query.until:
@@ -40,9 +38,38 @@ def searchable(table: Table, query: Query) -> Mask:
     return mask
 
 
+def local(table: Table, query: Query) -> Mask:
+    owns = query.in_project
+    if owns is None or not table.projects:
+        return table.alive
+    return np.array([owns(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
+
+
+def beside_the_journal(table: Table, query: Query, facts: Iterable[int]) -> Mask:
+    """The facts, the notes and this project's turns that the query covers."""
+    mask = np.zeros_like(table.alive)
+    for source in query.sources:
+        if source.prefix.startswith(LOG):
+            turns = table.of_kind(TURN) & local(table, query)
+            for tags in query.skip:
+                turns &= ~table.with_tags(tags)
+            mask |= turns
+        else:
+            mask[list(table.groups[source.prefix].values())] = True
+    mask[list(facts)] = True
+    mask[list(table.problems)] = False
+    return mask
+
+
+def id_in(key: str) -> str:
+    """An entry's, a note's or a turn's."""
+    name = key.rpartition("/")[2]
+    return name.partition(" ")[2] if "/" in key and key.startswith(TURN) else name[:-3]
+
+
 def entry_id(sql: sqlite3.Connection, item: int | None) -> str | None:
     row = item and sql.execute("SELECT key FROM items WHERE id = ?", (item,)).fetchone()
-    return str(row[0])[:-3] if row else None
+    return id_in(row[0]) if row else None
 
 
 @dataclass
@@ -58,13 +85,14 @@ class Answer:
     reranker: CrossEncoder | None
 
     def page(self) -> tuple[Page, list[str]]:
-        """Also the file name of each entry on it; an empty one for an entry that has just gone."""
+        """Also the key of each hit; an empty one for an item that has just gone."""
         table, query = self.keywords.table, self.query
         page = Page(by_meaning=self.vectors is not None)
-        entries, local = searchable(table, query), self._local()
-        page.knows_project = bool((local & table.alive & table.is_entry).any())
-        among = entries & local
-        among[list(self.others)] = True
+        entries, here = searchable(table, query), local(table, query)
+        page.knows_project = bool((here & table.of_kind(ENTRY)).any())
+        among = entries & here
+        if query.sources or self.others:
+            among |= beside_the_journal(table, query, self.others)
         successors, ranking = table.successors(), None
         if query.text:
             words = self.keywords.match(self.sql, query.text, self.period.words if self.period else "")
@@ -73,28 +101,23 @@ class Answer:
             ranking.prefer_corrections(successors)
             among = ranking.relevant
         page.total = int(np.count_nonzero(among))
-        if not page.total and (foreign := entries & ~local).any():
+        if not page.total and (foreign := entries & ~here).any():
             page.elsewhere = int(np.count_nonzero(self._rank(ranking.words, foreign).relevant if ranking else foreign))
         score = ranking.score if ranking else np.zeros(len(among), np.float32)
         files = []
         for item in first(table, score, among, query.offset + query.limit)[query.offset :].tolist():
             row = self.sql.execute("SELECT key, title, project, tags FROM items WHERE id = ?", (item,)).fetchone()
-            if item not in self.others:
-                files.append(row[0] if row else "")
+            files.append(row[0] if row else "")
             if row:
                 page.hits.append(self._hit(item, row, ranking, successors.get(item)))
         return page, files
 
-    def _local(self) -> Mask:
-        table, owns = self.keywords.table, self.query.in_project
-        if owns is None or not table.projects:
-            return table.alive
-        return np.array([owns(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
-
     def _rank(self, words: Matches, among: Mask) -> Ranking:
         table = self.keywords.table
         measured = meaning.measure(*self.vectors, words, among) if self.vectors else None
-        dated = self.period.nearness(table.created) * table.is_entry if self.period else None
+        dated = (
+            self.period.nearness(table.created) * (table.of_kind(ENTRY) | table.of_kind(TURN)) if self.period else None
+        )
         ranking = Ranking(table, among, words, measured, dated)
         if self.period and dated is not None and self.period.is_all_of(self.query.text):
             ranking.keep_to_period(dated >= 1)
@@ -115,11 +138,12 @@ class Answer:
 
     def _hit(self, item: int, row: tuple[str, ...], ranking: Ranking | None, successor: int | None) -> Hit:
         key, title, project, tags = row
+        group, _, name = key.rpartition("/")
         source, excerpts = self.others.get(item), Excerpts(self.sql, item)
         return Hit(
-            kind=source.kind if source else "journal",
-            id=source.id if source else key[:-3],
-            title=(source.title or source.id) if source else title,
+            kind=_KINDS[KINDS[self.keywords.table.kind[item]]],
+            id=source.id if source else id_in(key),
+            title=source.id if source else title,
             created=_EPOCH + timedelta(seconds=float(self.keywords.table.created[item])),
             project=project.rpartition("\n")[0],
             tags=json.loads(tags or "[]"),
@@ -127,6 +151,7 @@ class Answer:
             score=ranking.shown_score(item) if ranking else 0,
             superseded_by=entry_id(self.sql, successor),
             source=source,
+            path=next((each.folder / name for each in self.query.sources if each.prefix == f"{group}/"), None),
             explain=self._why(item, excerpts.span, ranking) if ranking and self.query.explain else None,
         )
 

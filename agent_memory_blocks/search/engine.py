@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -16,7 +16,8 @@ from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
 from agent_memory_blocks.index import records
-from agent_memory_blocks.search import answer, others, periods, ranking
+from agent_memory_blocks.index.records import FACT, NOTE
+from agent_memory_blocks.search import answer, others, periods, ranking, sources
 from agent_memory_blocks.search.backlog import Backlog
 from agent_memory_blocks.search.follow import Progress
 from agent_memory_blocks.search.languages import foreign_share
@@ -77,17 +78,20 @@ class Engine:
         page.warnings[:0] = warnings
         return page
 
-    def _update(self, query: Query, *, thorough: bool = False) -> dict[int, Text]:
+    def _update(self, query: Query, progress: Progress | None = None, *, thorough: bool = False) -> dict[int, Text]:
         if query.journal:
-            self._index.files.refresh(thorough=thorough)
+            self._index.journal.refresh(progress, thorough=thorough)
         else:
-            self._index.files.read_index()
+            self._index.read()
+        for source in query.sources:
+            self._index.follower(source).refresh(progress, thorough=thorough)
         return others.take_in(self._index, query.others)
 
     def _within(self, query: Query, texts: dict[int, Text]) -> Mask:
         """The items whose vectors this query needs. Those of other projects tell whether to look there."""
-        among = answer.searchable(self._index.files.table, Query(journal=query.journal))
-        among[list(texts)] = True
+        among = answer.searchable(self._index.table, Query(journal=query.journal))
+        if query.sources or texts:
+            among |= answer.beside_the_journal(self._index.table, query, texts)
         return among
 
     def _prepare(self, query: Query, meant: str) -> tuple[Mask, str]:
@@ -124,13 +128,13 @@ class Engine:
     ) -> Page:
         """No hit is returned whose file has changed since it was indexed."""
         index = self._index
-        texts = others.take_in(index, query.others) if index.files.table.epoch else self._update(query)
+        texts = others.take_in(index, query.others) if index.table.epoch else self._update(query)
         for _ in range(3):
             matrix = index.matrix(self.model) if self.model and query.text and self._backlog.is_in_use else None
             vectors = (matrix, self.model.scale, vector) if self.model and matrix and vector is not None else None
             with index.database.transaction() as sql:
                 page, files = answer.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
-            if all(name and index.files.is_current(name) for name in files):
+            if all(map(index.is_current, files)):
                 break
             texts = self._update(query, thorough=True)
         if matrix and len(matrix.missing) and (waiting := matrix.waiting(self._within(query, texts))):
@@ -138,7 +142,9 @@ class Engine:
                 f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
                 " `agent-memory reindex` finishes the work."
             )
-        problems = [f"{self._paths.journal / key}: {why}" for key, why in index.files.table.problems.values()]
+        problems = [
+            f"{self._paths.journal / key}: {why}" for key, why in index.table.problems.values() if "/" not in key
+        ]
         if problems and query.journal:
             page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
         return page
@@ -147,7 +153,7 @@ class Engine:
         """The ids of the entry that supersedes this one, and of the marker that retracts it."""
 
         def look() -> tuple[str | None, str | None]:
-            table, sql = self._index.files.refresh(), self._index.database.sql
+            table, sql = self._index.journal.refresh(), self._index.database.sql
             item = table.find(entry_id) or 0
             return answer.entry_id(sql, table.successors().get(item)), answer.entry_id(
                 sql, table.retractions().get(item)
@@ -155,26 +161,27 @@ class Engine:
 
         return self._index.run(look)
 
-    def with_words(self, text: str, most: int) -> list[str]:
-        """The ids of the newest entries, of any project, that have all of the text's words. Loads no model."""
+    def with_words(self, query: Query) -> list[str]:
+        """The ids of the newest items that have all of the query's words. Loads no model."""
 
         def look() -> list[str]:
-            table = self._index.files.refresh()
+            among, table = self._within(query, self._update(query)), self._index.table
             with self._index.database.transaction() as sql:
-                coverage = self._index.keywords().match(sql, text).coverage
-                wanted = answer.searchable(table, Query()) & (coverage > 0.999)
-                items = ranking.first(table, np.zeros_like(coverage), wanted, most).tolist()
+                coverage = self._index.keywords().match(sql, query.text).coverage
+                wanted = among & (coverage > 0.999)
+                items = ranking.first(table, np.zeros_like(coverage), wanted, query.limit).tolist()
                 return list(filter(None, (answer.entry_id(sql, item) for item in items)))
 
         return self._index.run(look)
 
     def scrub(self) -> None:
-        """Leave nothing in the index that the journal no longer has. Facts and notes return when they are searched."""
+        """Leave nothing in the index that the files no longer have. Facts and notes return when they are searched."""
 
         def drop_and_compact() -> None:
-            table = self._index.files.refresh(thorough=True)
+            self._update(Query(sources=[sources.sessions(self._paths.sessions)]), thorough=True)
+            groups = {group: names for group, names in self._index.table.groups.items() if group[:1] in (FACT, NOTE)}
             with self._index.database.transaction(write=True) as sql:
-                records.update(sql, [], list(table.other_ids))
+                records.update(sql, [], [group + name for group, names in groups.items() for name in names])
             self._index.database.scrub()
 
         self._backlog.stop()
@@ -182,17 +189,20 @@ class Engine:
 
     def status(self) -> Status:
         def look() -> tuple[int, int, float]:
-            table = self._index.files.refresh(thorough=True)
+            table = self._index.journal.refresh(thorough=True)
             waiting = self._index.matrix(self.model).waiting(table.alive) if self.model else 0
-            return len(table.ids) - len(table.problems), waiting, foreign_share(self._index.database.sql)
+            return (
+                len(set(table.ids.values()) - table.problems.keys()),
+                waiting,
+                foreign_share(self._index.database.sql),
+            )
 
         return Status(*self._index.run(look), unreadable_entries(self._paths, self.secrets))
 
     def reindex(self, everything: Query, progress: Progress | None = None) -> Status:
         """Returns when every vector is in place. Without the model it refuses, with the keywords indexed."""
         self._backlog.stop()
-        self._index.run(lambda: self._index.files.refresh(progress, thorough=True))
-        self._index.run(lambda: others.take_in(self._index, everything.others))
+        self._index.run(lambda: self._update(replace(everything, journal=True), progress, thorough=True))
         try:
             if self.model:
                 self.model.download.fetch()

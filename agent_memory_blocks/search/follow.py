@@ -1,24 +1,19 @@
-"""Keep the index in step with the journal's files, whoever changes them."""
+"""Keep the index in step with a folder's files, whoever changes them."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from stat import S_ISLNK
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import stamp, stamp_of
-from agent_memory_blocks.base.secrets import Secrets
-from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.index import records
 from agent_memory_blocks.index.database import Database
-from agent_memory_blocks.search import passages
+from agent_memory_blocks.search.sources import Source
 from agent_memory_blocks.search.table import Table
 from agent_memory_blocks.search.watch import Watch
-from agent_memory_blocks.store.document import is_markdown
-from agent_memory_blocks.store.journal import read_entry
 
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, how much of it is done, and its total."""
@@ -30,34 +25,11 @@ _CHEAP_SECONDS = 0.003
 _FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 
-def _item(folder: Path, name: str, stamped: int, secrets: Secrets) -> records.Item | None:
-    try:
-        entry = read_entry(folder / name, secrets)
-    except Unreadable as error:
-        return records.Item(name, stamped, problem=str(error))
-    if entry is None:
-        return None
-    units, chunks = passages.cut(" ".join([entry.title, *entry.tags]), entry.body)
-    return records.Item(
-        name,
-        stamped,
-        title=entry.title,
-        created=entry.created.timestamp(),
-        project=f"{entry.project}\n{one_line(entry.project_id)}",
-        tags=entry.tags,
-        supersedes=entry.supersedes,
-        retracts=entry.retracts,
-        units=units,
-        chunks=chunks,
-    )
-
-
 class Follower:
-    def __init__(self, folder: Path, database: Database, secrets: Secrets) -> None:
-        self._secrets = secrets
-        self._folder = folder
-        self._database = database
-        self.table = Table()
+    def __init__(self, source: Source, database: Database, read_index: Callable[[], Table]) -> None:
+        self._source, self._folder = source, source.folder
+        self._database, self._read_index = database, read_index
+        self._table = Table()
         self._folder_stamp: int | None = None
         self._trusted_until = 0.0
         self._is_costly = False
@@ -65,34 +37,29 @@ class Follower:
         self._links: set[str] = set()
         """Files that can be changed under another name, of which a watch on this folder hears nothing."""
 
-    def forget(self) -> None:
-        self.table = Table()
-
-    def read_index(self) -> Table:
-        """Take in what this process or another has written to the index."""
-        self._database.follow_file()
-        with self._database.transaction() as sql:
-            table = self.table.updated(sql)
-        if table is not self.table:
-            self.table, self._trusted_until = table, 0
-        return table
+    @property
+    def _ids(self) -> dict[str, int]:
+        return self._table.groups[self._source.prefix]
 
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> Table:
-        table = self.read_index()
-        trusted_until, self._trusted_until = self._trusted_until, 0  # stays so if anything below fails
+        before, table = self._table, self._read_index()
+        self._table, trusted_until = table, self._trusted_until if table is before else 0
+        self._trusted_until = 0  # stays so if anything below fails
         names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
         if names is None:
             stamps, trusted_until = self._look_at_all()
-            gone = table.ids.keys() - stamps.keys()
+            gone = self._ids.keys() - stamps.keys()
         else:
             stamps = self._stamps(names)
-            gone = {name for name in names if name in table.ids and name not in stamps}
-        indexed = table.stamp[[table.ids.get(name, 0) for name in stamps]].tolist()
+            gone = {name for name in names if name in self._ids and name not in stamps}
+        ids = self._ids
+        indexed = table.stamp[[ids.get(name, 0) for name in stamps]].tolist()
         changed = {name: now for (name, now), known in zip(stamps.items(), indexed, strict=True) if known != now}
         if changed or gone:
             self._apply(changed, list(gone), progress)
-        self._trusted_until = trusted_until if self.table is table else 0
-        return self.table
+            self._table = self._read_index()
+        self._trusted_until = trusted_until if self._table is table else 0
+        return self._table
 
     def _suspects(self) -> set[str] | None:
         """The files that may have changed since the last look. None when any may have."""
@@ -100,7 +67,7 @@ class Follower:
             names = self._watch.changed()
             return names if names is None else names | self._links
         before, self._folder_stamp = self._folder_stamp, stamp(self._folder)
-        return set() if before == self._folder_stamp else set(self._names()).symmetric_difference(self.table.ids)
+        return set() if before == self._folder_stamp else set(self._names()).symmetric_difference(self._ids)
 
     def _look_at_all(self) -> tuple[dict[str, int], float]:
         """Every file's stamp, and until when it is enough to look at suspects."""
@@ -112,7 +79,7 @@ class Follower:
         return stamps, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
 
     def is_current(self, name: str) -> bool:
-        return bool(stamp(self._folder / name) == self.table.stamp[self.table.ids[name]])
+        return bool(stamp(self._folder / name) == self._table.stamp[self._ids.get(name, 0)])
 
     def _names(self) -> list[str]:
         try:
@@ -120,12 +87,14 @@ class Follower:
         except FileNotFoundError:
             return []
         except OSError as error:
+            if self._source.prefix:
+                return []  # `doctor` names such a folder, and the other kinds are still found
             raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
 
     def _stamps(self, names: Iterable[str]) -> dict[str, int]:
         found = {}
         prefix = os.path.join(self._folder, "")
-        for name in filter(is_markdown, names):
+        for name in filter(self._source.accepts, names):
             try:
                 name.encode()
                 status = os.lstat(prefix + name)
@@ -137,18 +106,43 @@ class Follower:
                 continue  # `unreadable_entries` names those that are still there
         return found
 
+    def _parts(self, name: str) -> set[str]:
+        """The keys of the items that the index has from inside a file."""
+        group = f"{records.TURN}{self._source.prefix}{name}/"
+        return {group + part for part in self._table.groups.get(group, ())}
+
+    def _read(self, name: str, stamped: int) -> tuple[Sequence[records.Item], set[str]]:
+        """What to add, and the keys to remove."""
+        item, known, kept = records.Item(self._source.prefix + name, stamped), self._parts(name), set()
+
+        def is_kept(key: str) -> bool:
+            kept.add(key)
+            return key in known
+
+        try:
+            items = self._source.read(self._folder / name, item, is_kept)
+        except Unreadable as error:
+            items = [item._replace(problem=str(error))]
+        return items, known - kept if items else known | {item.key}
+
     def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
         """In batches, so that an interrupted run keeps its work and other processes get their turn."""
-        names = sorted(changed)
-        for start in range(0, len(names) or 1, _BATCH):
-            batch = {
-                name: _item(self._folder, name, changed[name], self._secrets) for name in names[start : start + _BATCH]
-            }
-            vanished = [name for name, item in batch.items() if item is None]
-            # Removals come last, so that a renamed file keeps its vectors.
-            vanished += gone if start + _BATCH >= len(names) else []
-            with self._database.transaction(write=True) as sql:
-                records.update(sql, filter(None, batch.values()), vanished)
-            if progress:
-                progress("Reading entries", start + len(batch), len(names))
-        self.read_index()
+        items: list[records.Item] = []
+        vanished: list[str] = []
+        for done, name in enumerate(sorted(changed), 1):
+            added, removed = self._read(name, changed[name])
+            items += added
+            vanished += removed
+            if len(items) >= _BATCH:
+                self._write(items, vanished)
+                items, vanished = [], []
+            if progress and (not items or done == len(changed)):
+                progress("Reading files", done, len(changed))
+        # Removals come last, so that a renamed file keeps its vectors.
+        self._write(
+            items, vanished + [key for name in gone for key in (self._source.prefix + name, *self._parts(name))]
+        )
+
+    def _write(self, items: list[records.Item], gone: list[str]) -> None:
+        with self._database.transaction(write=True) as sql:
+            records.update(sql, items, gone)

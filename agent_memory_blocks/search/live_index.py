@@ -12,8 +12,10 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.index.database import Database, is_busy, is_unwritable
+from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.follow import Follower
 from agent_memory_blocks.search.keywords import Keywords
+from agent_memory_blocks.search.table import Table
 from agent_memory_blocks.search.vectors import Matrix
 
 _T = TypeVar("_T")
@@ -24,7 +26,9 @@ _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 class LiveIndex:
     def __init__(self, paths: Paths, secrets: Secrets) -> None:
         self.database = Database(paths.cache)
-        self.files = Follower(paths.journal, self.database, secrets)
+        self.table = Table()
+        self._followers: dict[str, Follower] = {}
+        self.journal = self.follower(sources.journal(paths.journal, secrets))
         self._lock = threading.Lock()
         self._keywords: Keywords | None = None
         self._matrix: Matrix | None = None
@@ -40,17 +44,35 @@ class LiveIndex:
                         raise Refused("Another process is holding the search index. Try again in a moment.") from None
                     # An index that only cannot be written keeps its vectors for later.
                     (self.database.move_to_memory if is_unwritable(error) else repair)()
-                    self.files.forget()
+                    self.table = Table()
             return work()
 
+    def read(self) -> Table:
+        """Take in what this process or another has written to the index."""
+        self.database.follow_file()
+        with self.database.transaction() as sql:
+            self.table = self.table.updated(sql)
+        return self.table
+
+    def follower(self, source: sources.Source) -> Follower:
+        if source.prefix not in self._followers:
+            self._followers[source.prefix] = Follower(source, self.database, self.read)
+        return self._followers[source.prefix]
+
+    def is_current(self, key: str) -> bool:
+        """Whether the file behind an entry or a note is as it was indexed."""
+        cut = key.rfind("/") + 1
+        follower = self._followers.get(key[:cut])
+        return bool(key) and (follower is None or follower.is_current(key[cut:]))
+
     def keywords(self) -> Keywords:
-        table = self.files.table
+        table = self.table
         if self._keywords is None or self._keywords.table is not table or self._keywords.version != table.version:
             self._keywords = Keywords(table)
         return self._keywords
 
     def matrix(self, model: Model) -> Matrix:
-        table = self.files.table
+        table = self.table
         if self._matrix is None or self._matrix.table is not table or self._matrix.model != model.key:
             self._matrix = Matrix(table, model.key, english_only=model.english_only)
         with self.database.transaction() as sql:

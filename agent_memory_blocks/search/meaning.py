@@ -9,12 +9,14 @@ import numpy as np
 
 from agent_memory_blocks.embed.backend import Vectors
 from agent_memory_blocks.embed.calibration import Scale
+from agent_memory_blocks.index.records import FACT
 from agent_memory_blocks.search.keywords import Matches
-from agent_memory_blocks.search.table import Floats, Ints, Mask
+from agent_memory_blocks.search.table import KINDS, Floats, Ints, Mask
 from agent_memory_blocks.search.vectors import Matrix
 
 EXACT_CHUNKS = 4_000
 """Up to this many vectors, every one is compared with the query."""
+_FEW = 1_500
 _BY_SIGNS, _CLOSEST, _BY_WORDS = 800, 150, 100
 # By the number of vectors, about the highest cosine that chance gives: the more, the closer the closest stranger.
 _FLOORS = {5: 0.18, 40: 0.24, 150: 0.27, 1_000: 0.305, 10_000: 0.36, 100_000: 0.38}
@@ -44,16 +46,19 @@ def measure(matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among:
     table = matrix.table
     wanted = matrix.usable & among[table.chunk_item]
     total = int(np.count_nonzero(wanted))
-    # Facts and notes are few, and are not held to a large journal's floor. A fact has two vectors, which are equal.
-    others = int(np.count_nonzero(wanted & ~table.is_entry[table.chunk_item])) if (among & ~table.is_entry).any() else 0
-    floors = np.where(table.is_entry, np.float32(_floor(total - others)), np.float32(_floor(others // 2)))
+    # A few facts or notes are not held to a large journal's floor. A fact has two vectors, which are equal.
+    counts = np.array([total] + [0] * (len(KINDS) - 1))
+    if table.kind[among].any():
+        counts = np.bincount(table.kind[table.chunk_item[wanted]], minlength=len(KINDS))
+    halved = (count // 2 if kind == FACT else count for kind, count in zip(KINDS, counts.tolist(), strict=True))
+    floors = np.array(list(map(_floor, halved)), np.float32)[table.kind]
     if total > EXACT_CHUNKS:
         near = matrix.nearest(wanted, query, _BY_SIGNS)
         worded = np.flatnonzero(among & (words.coverage > 0))
         strength = words.items[worded]
         if len(worded) > _BY_WORDS:
             worded = worded[np.argpartition(-strength, _BY_WORDS)[:_BY_WORDS]]
-        likely = among & ~table.is_entry if others <= EXACT_CHUNKS else np.zeros_like(among)
+        likely = among & (counts <= _FEW)[table.kind]
         likely[table.chunk_item[near[_top(matrix.cosines(near, query), _CLOSEST)]]] = True
         likely[worded] = likely[words.exact[-_BY_WORDS:]] = True
         wanted &= likely[table.chunk_item]

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-Kind = Literal["journal", "block", "note"]
+from agent_memory_blocks.search.sources import Source
+
+Kind = Literal["journal", "block", "note", "session"]
 
 
 class Text(NamedTuple):
-    """Something to search that is not a journal entry: a fact of a block, or a note."""
+    """A fact of a block."""
 
-    kind: Kind
     id: str
-    title: str
     body: str
     line: int = 0
 
@@ -32,7 +33,11 @@ class Query:
     offset: int = 0
     journal: bool = True
     others: Mapping[str, Sequence[Text]] = field(default_factory=dict)
-    """More to search, by the folder that it comes from. It replaces what the index had from that folder."""
+    """Facts to search too, by the folder that they come from. They replace what the index had from that folder."""
+    sources: Sequence[Source] = ()
+    """Folders of notes and of sessions to search too."""
+    skip: Sequence[Sequence[str]] = ()
+    """Leaves out the turns that have all the tags of any one of these."""
     explain: bool = False
 
 
@@ -59,6 +64,8 @@ class Hit:
     score: float
     superseded_by: str | None
     source: Text | None
+    path: Path | None
+    """Of a note."""
     explain: Why | None
 
 

@@ -5,17 +5,20 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agent_memory_blocks.base.text import fold
+from agent_memory_blocks.index.records import ENTRY, FACT, LOG, NOTE, TURN
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 _T = TypeVar("_T", bound=np.generic)
+KINDS = (ENTRY, FACT, NOTE, LOG, TURN)
 _BATCH = 4096
 
 
@@ -41,11 +44,10 @@ class Table:
         self.version = 0
         """Goes up with every change."""
         self._removals = 0
-        self.ids: dict[str, int] = {}
-        """Of journal entries, by file name."""
-        self.other_ids: dict[str, int] = {}
-        """Of facts and notes. Their keys have a slash, which no file name has."""
-        self.is_entry: Mask = np.zeros(1, np.bool_)
+        self.groups: dict[str, dict[str, int]] = defaultdict(dict)
+        """The ids, by a key's group with its slash, and then by its name."""
+        self.kind = np.zeros(1, np.int8)
+        """For each item, the place in KINDS of what its key starts with."""
         self.alive: Mask = np.zeros(1, np.bool_)
         self.stamp = np.zeros(1, np.int64)
         self.created = np.zeros(1, np.float64)
@@ -64,6 +66,23 @@ class Table:
         self.chunk_role = np.zeros(1, np.int8)
         self.chunk_size: Ints = np.zeros(1, np.int32)
 
+    @property
+    def ids(self) -> dict[str, int]:
+        """Of journal entries, by file name."""
+        return self.groups[ENTRY]
+
+    def of_kind(self, kind: str) -> Mask:
+        return np.asarray(self.alive & (self.kind == KINDS.index(kind)))
+
+    def with_tags(self, tags: Iterable[str]) -> Mask:
+        """The items that have all of them."""
+        mask = self.alive.copy()
+        for tag in tags:
+            has_tag = np.zeros_like(mask)
+            has_tag[self.tagged.get(fold(tag), [])] = True
+            mask &= has_tag
+        return mask
+
     def updated(self, sql: sqlite3.Connection) -> Table:
         """This table brought up to date, or a new one if the index was rebuilt. Call it inside a transaction."""
         epoch, removals = sql.execute("SELECT epoch, removals FROM meta").fetchone()
@@ -79,8 +98,9 @@ class Table:
         self.alive[:] = False
         self.alive[_columns(sql, "id", "items WHERE id <", len(self.alive))[0]] = True
         alive = self.alive.tolist()
-        self.ids = {key: item for key, item in self.ids.items() if alive[item]}
-        self.other_ids = {key: item for key, item in self.other_ids.items() if alive[item]}
+        for group in self.groups.values():
+            for name in [name for name, item in group.items() if not alive[item]]:
+                del group[name]
         self.supersedes = {item: keys for item, keys in self.supersedes.items() if alive[item]}
         self.retracts = {item: keys for item, keys in self.retracts.items() if alive[item]}
         self.problems = {item: problem for item, problem in self.problems.items() if alive[item]}
@@ -96,7 +116,7 @@ class Table:
         while rows := cursor.fetchmany(_BATCH):
             items, keys, stamps, created, projects, tags, *_ = zip(*rows, strict=True)
             ids = np.array(items)
-            self.is_entry = _extended(self.is_entry, ids, ["/" not in key for key in keys])
+            self.kind = _extended(self.kind, ids, [KINDS.index(key[0]) if "/" in key else 0 for key in keys])
             self.alive = _extended(self.alive, ids, True)
             self.stamp = _extended(self.stamp, ids, stamps)
             self.created = _extended(self.created, ids, created)
@@ -104,7 +124,8 @@ class Table:
             self.project = _extended(self.project, ids, groups)
             folded = {listed: [fold(tag) for tag in json.loads(listed or "[]")] for listed in set(tags)}
             for item, key, _, _, _, listed, replaced, retracted, problem in rows:
-                (self.other_ids if "/" in key else self.ids)[key] = item
+                cut = key.rfind("/") + 1
+                self.groups[key[:cut]][key[cut:]] = item
                 for tag in folded[listed]:
                     self.tagged[tag].append(item)
                 if replaced:

@@ -29,7 +29,10 @@ def unreadable_entries(paths: Paths, secrets: Secrets) -> list[str]:
     indexed: dict[str, tuple[int, str]] = {}
     uri = f"{Database(paths.cache).path.as_uri()}?mode=ro"
     with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(uri, 0.2, uri=True)) as sql:
-        indexed = {key: (known, why) for key, known, why in sql.execute("SELECT key, stamp, problem FROM items")}
+        indexed = {
+            key: (known, why)
+            for key, known, why in sql.execute("SELECT key, stamp, problem FROM items WHERE key NOT LIKE '%/%'")
+        }
     problems, new = {}, []
     prefix = os.path.join(paths.journal, "")
     for name in names:

@@ -2,29 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shutil
 from pathlib import Path
 
-_GIT_SECONDS = 5
+from agent_memory_blocks.base import git
 
 
 def _git(git_dir: Path, *arguments: str) -> list[str]:
-    import subprocess  # the answers are remembered, so most processes never run git
-
-    program = shutil.which("git")
-    if program is None or not os.path.isabs(program):
-        return []
-    variables = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_COMMON_DIR")}
-    try:
-        command = [program, "--git-dir", str(git_dir), *arguments]
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, env=variables, timeout=_GIT_SECONDS, check=True
-        )
-    except (OSError, subprocess.SubprocessError):
-        return []
-    return done.stdout.decode("utf-8", "replace").splitlines()
+    return git.ask("--git-dir", git_dir, *arguments)
 
 
 def remote_url(git_dir: Path) -> str:

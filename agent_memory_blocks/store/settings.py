@@ -20,7 +20,7 @@ from agent_memory_blocks.base.text import did_you_mean, fold, one_line
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 # A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
-_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled")
+_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled")
 _PROJECT_VALUES = ("journal.tags",)
 
 
@@ -49,6 +49,14 @@ class JournalSettings(Section):
     tags: list[Annotated[Tag, BeforeValidator(lambda tag: {"name": tag} if isinstance(tag, str) else tag)]] = Field(
         [], description="Tags suggested to the model, each a `name` and a `description`. Others are still allowed."
     )
+
+
+class CaptureSettings(Section):
+    enabled: bool = Field(
+        True, description="Off stores nothing of agent sessions. `AGENT_MEMORY_CAPTURE=off` does the same."
+    )
+    max_days: float = Field(90, gt=0, description="A session is deleted this many days after its last event.")
+    max_megabytes: float = Field(200, ge=0.1, description="Past this size in all, the oldest sessions are deleted.")
 
 
 class ContextSettings(Section):
@@ -93,6 +101,7 @@ class SecretSettings(Section):
 class Settings(Section):
     blocks: BlockSettings = Field(default_factory=BlockSettings.model_construct)
     journal: JournalSettings = Field(default_factory=JournalSettings.model_construct)
+    capture: CaptureSettings = Field(default_factory=CaptureSettings.model_construct)
     context: ContextSettings = Field(default_factory=ContextSettings.model_construct)
     search: SearchSettings = Field(default_factory=SearchSettings.model_construct)
     secrets: SecretSettings = Field(default_factory=SecretSettings.model_construct)

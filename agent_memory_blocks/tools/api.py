@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.memory import Folder, Store
-from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, registry, undo
+from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, registry, sessions, stats, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.ranked import everything
 
@@ -64,6 +64,10 @@ class Memory:
     journal_write = _method(journal.JournalWrite)
     journal_read = _method(journal.JournalRead)
     journal_search = _method(journal.JournalSearch)
+    session_history = _method(sessions.SessionHistory)
+    session_handoff = _method(sessions.SessionHandoff)
+    commit_context = _method(sessions.CommitContext)
+    stats = _method(stats.MemoryStats)
 
     def call(self, name: str, args: Mapping[str, Any] | None = None) -> Result:
         """Run a tool by its name, with its camelCase arguments."""

@@ -11,6 +11,8 @@ from pydantic import Field
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fold, one_line, quoted, some
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search import sources
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Scope
 from agent_memory_blocks.store.notes import read_notes
@@ -18,6 +20,7 @@ from agent_memory_blocks.store.writer import Change, Edit
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
 from agent_memory_blocks.tools.journal import Line
+from agent_memory_blocks.tools.ranked import asking_turn
 
 _MOST_ENTRIES = 50
 
@@ -53,6 +56,8 @@ class Forgotten(Result):
             lines.append(
                 f"It is still in: {some(self.elsewhere)}. To forget it there, give that name as the label, or that id."
             )
+        if any(place.startswith("session ") for place in self.elsewhere):
+            lines.append("Only the user can take it out of a session, with `agent-memory purge`.")
         return "\n".join(lines)
 
 
@@ -138,6 +143,11 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
             yield f"the note {note.path}"
     if store.settings.journal.enabled and store.paths.journal.is_dir():
         with contextlib.suppress(Refused, OSError):
-            for entry in map(store.journal.read, store.engine.with_words(text, _MOST_ENTRIES)):
+            for entry in map(store.journal.read, store.engine.with_words(Query(text, limit=_MOST_ENTRIES))):
                 if facts.mentions(f"{entry.title}\n{entry.body}", text):
                     yield f"journal entry {entry.id}"
+    if store.paths.sessions.is_dir():
+        with contextlib.suppress(Refused, OSError):
+            logs = [sources.sessions(store.paths.sessions)]
+            query = Query(text, limit=_MOST_ENTRIES, journal=False, sources=logs, skip=asking_turn(store))
+            yield from dict.fromkeys(f"session {turn.partition('#')[0]}" for turn in store.engine.with_words(query))

@@ -10,10 +10,11 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.query import Query, Text
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block
-from agent_memory_blocks.store.notes import notes_folder, read_notes
+from agent_memory_blocks.store.notes import notes_folder, read_note
 from agent_memory_blocks.tools.declaration import Record
 
 # For people, so models do not pay for it in the schema.
@@ -48,7 +49,7 @@ def hit_lines(heading: str, snippet: str, explanation: Explanation | None) -> st
 @functools.lru_cache(maxsize=64)
 def _facts(name: str, value: str) -> list[Text]:
     said = (fact for fact in facts.split(value) if fact.kind not in ("heading", "frame"))
-    return [Text("block", name, "", facts.statement(fact.text), fact.start + 1) for fact in said]
+    return [Text(name, facts.statement(fact.text), fact.start + 1) for fact in said]
 
 
 def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[str, list[Text]]:
@@ -61,8 +62,18 @@ def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[s
 def everything(store: Store) -> Query:
     """A query over each kind of memory that is switched on, in this project."""
     blocks = store.blocks
-    others = facts_by_folder(store, blocks.scan()[0], "all")
-    others |= {str(notes_folder(blocks, scope)): [] for scope in blocks.scopes}
-    for note in read_notes(blocks)[0]:
-        others[str(note.path.parent)].append(Text("note", note.path.stem, note.title, note.text))
-    return Query(in_project=store.identity().owns, journal=store.settings.journal.enabled, others=others)
+    notes = [
+        sources.notes(notes_folder(blocks, each), functools.partial(read_note, blocks, each)) for each in blocks.scopes
+    ]
+    return Query(
+        in_project=store.identity().owns,
+        journal=store.settings.journal.enabled,
+        others=facts_by_folder(store, blocks.scan()[0], "all"),
+        sources=[*notes, sources.sessions(store.paths.sessions)],
+        skip=asking_turn(store),
+    )
+
+
+def asking_turn(store: Store) -> list[list[str]]:
+    """The turn in which a search is made has the question, not the answer."""
+    return [[sources.session_tag(store.origin.session), sources.OPEN_TURN]] if store.origin.session else []

@@ -19,7 +19,7 @@ from agent_memory_blocks.tools.ranked import Explain, Explanation, everything, h
 class RecallHit(Record):
     kind: Kind
     id: str
-    """For a fact, its block's name."""
+    """For a fact, its block's name. For a session, its turn's id."""
     title: str
     snippet: str
     score: float
@@ -29,7 +29,7 @@ class RecallHit(Record):
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
-        created = dates.iso(hit.created) if hit.kind == "journal" else None
+        created = dates.iso(hit.created) if hit.kind in ("journal", "session") else None
         return cls.model_validate(vars(hit) | {"created": created}, from_attributes=True)
 
     def __str__(self) -> str:

@@ -6,8 +6,9 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_er
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.settings import Settings
-from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, undo
+from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, sessions, stats, undo
 from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.guideline import refresh_guideline
 
 _ALL: tuple[type[Tool], ...] = (
     blocks.MemoryList,
@@ -25,6 +26,10 @@ _ALL: tuple[type[Tool], ...] = (
     journal.JournalWrite,
     journal.JournalRead,
     journal.JournalSearch,
+    sessions.SessionHistory,
+    sessions.SessionHandoff,
+    sessions.CommitContext,
+    stats.MemoryStats,
 )
 TOOLS = {tool.tool_name(): tool for tool in _ALL}
 
@@ -56,9 +61,12 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
         switches = " and ".join(f"{part}.enabled" for part in _parts(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
     try:
-        return tool.from_arguments(arguments).run(store)
+        result = tool.from_arguments(arguments).run(store)
     except OSError as error:
         raise Refused(explain_os_error(error)) from error
+    if tool.effect != "reads" and tool.part != "journal":
+        refresh_guideline(store)
+    return result
 
 
 def call(store: Store, name: str, arguments: object = None) -> Result:

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
+from agent_memory_blocks.capture.log import is_allowed
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.tools import registry
@@ -62,6 +63,23 @@ def _blocks(store: Store) -> Iterator[Check]:
     yield Check("blocks", "ok", f"{count(len(blocks), 'block')}, {stored}." if store.blocks.scopes else "Switched off.")
     yield from (Check("blocks", "fail", file.message) for file in broken + read_notes(store.blocks)[1])
     yield from (Check("blocks", "warn", f"{block.path}: {warning}.") for block in blocks for warning in block.warnings)
+
+
+def capture_notice(store: Store) -> str:
+    kept = store.settings.capture
+    if not (kept.enabled and is_allowed()):
+        return "Capture is off: nothing of agent sessions is stored."
+    return (
+        f"Capture is on: prompts, replies and tool calls are kept, redacted, in {store.paths.sessions} for"
+        f' {kept.max_days:g} days. To stop it, set "capture": {{"enabled": false}} in {store.paths.settings}.'
+    )
+
+
+def _capture(store: Store) -> Iterator[Check]:
+    if _is_writable(store.paths.sessions):
+        yield Check("capture", "ok", capture_notice(store))
+    else:
+        yield Check("capture", "fail", f"{store.paths.sessions} cannot be written.", "Make it a folder of yours.")
 
 
 def _search(store: Store) -> Iterator[Check]:
@@ -116,7 +134,7 @@ def _faults(store: Store) -> Iterator[Check]:
 def examine(store: Store, more: Iterable[Callable[[], Iterator[Check]]] = ()) -> list[Check]:
     """A check that itself fails is a finding, and the others still run."""
     found: list[Check] = []
-    own = (check(store) for check in (_folders, _settings, _blocks, _search, _model, _reranker))
+    own = (check(store) for check in (_folders, _settings, _blocks, _capture, _search, _model, _reranker))
     for checks in (*own, *(check() for check in more), _faults(store)):
         try:
             found.extend(checks)

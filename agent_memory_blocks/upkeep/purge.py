@@ -1,4 +1,4 @@
-"""Remove a text or an entry for good: from the files, the history, the state and the index."""
+"""Remove a text, an entry or a session for good: from the files, the history, the state and the index."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.decoding import read_bytes
@@ -18,9 +18,13 @@ from agent_memory_blocks.base.files import append_json, flush_folder, read_json
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.swap import replace_if_unchanged
 from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.capture import log as session_log
+from agent_memory_blocks.capture.turns import read_header
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import document
 from agent_memory_blocks.store.history import Log, Version
+from agent_memory_blocks.tools.conversations import named_log
+from agent_memory_blocks.tools.guideline import refresh_guideline
 
 # A bare word, so that a header stays valid YAML.
 MARK = "PURGED"
@@ -72,8 +76,8 @@ def _strings(value: object) -> Iterator[str]:
 
 def _copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """State that is simply deleted: a session then gets its standing text anew."""
-    for path in store.paths.sessions.glob("*"):
-        if path.suffix != ".json" or any(map(pattern.search, _strings(read_json(path)))):
+    for path in [*store.paths.contexts.glob("*"), *store.paths.compiled.glob("*")]:
+        if path.suffix == ".tmp" or any(map(pattern.search, _strings(read_json(path)))):
             yield Finding(str(path), "what an agent session was shown", functools.partial(_delete, path))
 
 
@@ -96,7 +100,22 @@ class TextPurge:
                 yield Finding(
                     f"history of {versions[-1].file}", detail, functools.partial(self._rewrite, log, versions)
                 )
+        for path in self._store.paths.sessions.glob("*"):
+            if found := sum(self._in_line(line) != line for line in session_log.read(path)):
+                place = f"session {read_header(path).id or path.name}"
+                yield Finding(place, count(found, "event"), functools.partial(self._rewrite_session, path))
         yield from _copies(self._store, self._prefix)
+
+    def _in_line(self, line: dict[str, Any]) -> dict[str, Any]:
+        """Only what was said: the rest holds the log together."""
+        said = {key: self._pattern.sub(MARK, str(line[key])) for key in ("text", "command", "branch") if key in line}
+        if isinstance(line.get("files"), list):
+            return line | said | {"files": [self._pattern.sub(MARK, str(file)) for file in line["files"]]}
+        return line | said
+
+    def _rewrite_session(self, path: Path) -> None:
+        with self._store.logs.held(limits.LOCK_SECONDS):
+            self._store.logs.rewrite(path, list(map(self._in_line, session_log.read(path))))
 
     def _files(self) -> list[Path]:
         """Those of every project that this store has seen, and editors' backups beside them."""
@@ -170,12 +189,28 @@ class EntryPurge:
         yield from _copies(self._store, _pattern(f"journal {path.stem}"))
 
 
+class SessionPurge:
+    def __init__(self, store: Store, name: str) -> None:
+        self._store, self._path = store, named_log(store, name)
+        self._header = read_header(self._path)
+        self.audit = {"purged": "session", "id": self._header.id}
+
+    def findings(self) -> Iterator[Finding]:
+        shown = self._store.paths.context_of(f"{self._header.host}:{self._header.id}")
+        yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, self._path))
+        if shown.exists():
+            yield Finding(str(shown), "what it was shown", functools.partial(_delete, shown))
+
+
+Purge = TextPurge | EntryPurge | SessionPurge
+
+
 def unsearched(store: Store) -> list[str]:
     """The projects that are no longer where they were last seen."""
     return sorted({place.root for place in store.identity().places.known.values() if not Path(place.root).is_dir()})
 
 
-def carry_out(store: Store, purge: TextPurge | EntryPurge) -> list[Finding]:
+def carry_out(store: Store, purge: Purge) -> list[Finding]:
     """Looks again under the lock, so that nothing written since the preview is missed. Safe to repeat."""
     with store.lock.held(), store.blocks.recorder.writing():
         found = list(purge.findings())
@@ -183,6 +218,7 @@ def carry_out(store: Store, purge: TextPurge | EntryPurge) -> list[Finding]:
             if finding.remove:
                 finding.remove()
     store.engine.scrub()
+    refresh_guideline(store)
     removed = sum(finding.remove is not None for finding in found)
     line = {"time": dates.iso(datetime.now(UTC)), "by": store.origin.who, **purge.audit, "places": removed}
     append_json(store.paths.purges, line)

@@ -3,6 +3,7 @@
 So a host can reach only the scripted model, and whatever it starts ends with the test.
 """
 
+import functools
 import os
 import shutil
 import subprocess
@@ -11,9 +12,12 @@ import sys
 import pytest
 
 from opencode_rig import BINARIES, OpenCode
+from rig import Claude, Codex, Gemini
 from support import ROOT, require
 
 ISOLATED = os.environ.get("HOST_TEST_ISOLATED") == "1"
+HOSTS = {kind.name: kind for kind in (Claude, Codex, Gemini)}
+HOSTS |= {f"opencode{version}": functools.partial(OpenCode, version=version) for version in BINARIES}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -41,9 +45,26 @@ def pytest_pyfunc_call(pyfuncitem):
     return True
 
 
+@pytest.fixture
+def wired(user, project, cli):
+    """Sets a host up, and installs memory into it."""
+
+    def wired(name, *options):
+        if not ISOLATED:
+            return None
+        host = HOSTS[name](user, project)
+        cli("install", host.name, *options)
+        host.approve()
+        return host
+
+    return wired
+
+
 @pytest.fixture(params=BINARIES, ids=lambda version: f"opencode{version}")
-def opencode(request, user, project, cli):
-    if not ISOLATED:
-        return None
-    cli("install", "opencode")
-    return OpenCode(request.param, user, project)
+def opencode(request, wired):
+    return wired(f"opencode{request.param}")
+
+
+@pytest.fixture(params=["claude-code", "codex", "gemini"])
+def host(request, wired):
+    return wired(request.param)

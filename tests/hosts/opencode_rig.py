@@ -2,61 +2,48 @@
 
 import contextlib
 import json
-import os
-import socket
-import subprocess
-import tempfile
 import time
 from pathlib import Path
 
-from scripted_model import ScriptedModel
-from support import CACHE
+from rig import MODULES, Rig
+from scripted_model import Call
 
-BINARIES = {
-    1: CACHE / "hosts/node_modules/opencode-linux-x64/bin/opencode",
-    2: CACHE / "hosts/node_modules/@opencode/cli-linux-x64/bin/opencode",
-}
+BINARIES = {1: MODULES / "opencode-linux-x64/bin/opencode", 2: MODULES / "@opencode/cli-linux-x64/bin/opencode"}
 
 
-class OpenCode:
-    def __init__(self, version, user, project):
-        assert [name for _, name in socket.if_nameindex()] == ["lo"]
-        self.version, self.project, self.model = version, project, ScriptedModel()
-        (user / "tmp").mkdir()
+class OpenCode(Rig):
+    name = "opencode"
+
+    def __init__(self, user, project, version=2):
+        super().__init__(user, project)
+        self.version = version
         off = ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
-        self.variables = {
-            "PATH": "/usr/bin:/bin",
-            "HOME": str(user),
-            "PWD": str(project),
-            "TMPDIR": str(user / "tmp"),
-            "LANG": "C.UTF-8",
-            "TERM": "dumb",
-            "NO_COLOR": "1",
-            "HF_HOME": os.environ["HF_HOME"],
-            **{f"OPENCODE_DISABLE_{name}": "1" for name in off},
-            # Version 1 otherwise waits for an npm install into every config folder.
-            "npm_config_offline": "true",
-        }
+        self.variables |= {f"OPENCODE_DISABLE_{name}": "1" for name in off}
+        # Version 1 otherwise waits for an npm install into every config folder.
+        self.variables["npm_config_offline"] = "true"
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"},
             "models": {"m": {"tool_call": True, "limit": {"context": 100000, "output": 4000}}},
         }
         config = {"model": "scripted/m", "small_model": "scripted/m", "enabled_providers": ["scripted"]}
-        config["provider"] = {"scripted": provider}
-        (user / ".config/opencode/opencode.json").write_text(json.dumps(config), encoding="utf-8")
+        self.write(".config/opencode/opencode.json", json.dumps(config | {"provider": {"scripted": provider}}))
 
-    def run(self, *arguments, steps=()):
-        """Returns the turns: the agent's requests as the model got them."""
-        self.model.script(*steps)
-        command = [BINARIES[self.version], "run", *["--standalone"] * (self.version == 2), *arguments]
-        # Through a file, so that a child left behind could not block us.
-        with tempfile.TemporaryFile() as output:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-            done = subprocess.run(command, cwd=self.project, env=self.variables, timeout=180, **streams)
-            output.seek(0)
-            assert done.returncode == 0, output.read()
-        return self.model.turns
+    def command(self, *arguments):
+        return [BINARIES[self.version], "run", *["--standalone"] * (self.version == 2), *arguments]
+
+    def memory(self, tool, **arguments):
+        return Call(tool, arguments)
+
+    def shell(self, command):
+        return Call("bash" if self.version == 1 else "shell", {"command": command, "description": "Run"})
+
+    def create(self, name):
+        return Call("write", {"filePath" if self.version == 1 else "path": str(self.project / name), "content": "one"})
+
+    def delegate(self, prompt):
+        name, key = ("task", "subagent_type") if self.version == 1 else ("subagent", "agent")
+        return Call(name, {"description": "Look around", "prompt": prompt, key: "general"})
 
 
 def system(request):

@@ -1,9 +1,10 @@
-"""A scripted language model on loopback, speaking OpenAI's chat completions.
+"""A scripted language model on loopback, speaking each host's wire format.
 
 A request that offers tools is a turn, and takes the next step of the script. The rest get a fixed reply.
 """
 
 import json
+import re
 import threading
 from collections import deque
 from dataclasses import dataclass, field
@@ -22,9 +23,11 @@ class Call:
     name: str
     args: dict = field(default_factory=dict)
     tokens: int = 100
+    namespace: str | None = None
+    """For Codex."""
 
 
-def _events(step, number):
+def _chat(step, number):
     if isinstance(step, Call):
         function = {"name": step.name, "arguments": json.dumps(step.args)}
         call = {"index": 0, "id": f"call_{number}", "type": "function", "function": function}
@@ -33,9 +36,53 @@ def _events(step, number):
         delta, finish = {"role": "assistant", "content": step.text}, "stop"
     head = {"id": "chat_1", "object": "chat.completion.chunk", "created": 1, "model": "m"}
     usage = {"prompt_tokens": step.tokens, "completion_tokens": 5, "total_tokens": step.tokens + 5}
-    yield json.dumps({**head, "choices": [{"index": 0, "delta": delta}]})
-    yield json.dumps({**head, "choices": [{"index": 0, "delta": {}, "finish_reason": finish}], "usage": usage})
+    yield {**head, "choices": [{"index": 0, "delta": delta}]}
+    yield {**head, "choices": [{"index": 0, "delta": {}, "finish_reason": finish}], "usage": usage}
     yield "[DONE]"
+
+
+def _messages(step, number):
+    if isinstance(step, Call):
+        block, stop = {"type": "tool_use", "id": f"toolu_{number}", "name": step.name, "input": {}}, "tool_use"
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(step.args)}
+    else:
+        block, stop, delta = {"type": "text", "text": ""}, "end_turn", {"type": "text_delta", "text": step.text}
+    usage = {"input_tokens": step.tokens, "output_tokens": 5}
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "m", "content": []}
+    yield {"type": "message_start", "message": message | {"stop_reason": None, "usage": usage}}
+    yield {"type": "content_block_start", "index": 0, "content_block": block}
+    yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}
+    yield {"type": "message_stop"}
+
+
+def _responses(step, number):
+    if isinstance(step, Call):
+        item = {"type": "function_call", "call_id": f"call_{number}", "name": step.name}
+        item |= {"arguments": json.dumps(step.args)} | ({"namespace": step.namespace} if step.namespace else {})
+    else:
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step.text}]}
+    usage = {"input_tokens": step.tokens, "output_tokens": 5, "total_tokens": step.tokens + 5}
+    yield {"type": "response.created", "response": {"id": f"resp_{number}"}}
+    yield {"type": "response.output_item.done", "output_index": 0, "item": item | {"id": f"item_{number}"}}
+    yield {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}}
+
+
+def _gemini(step, number):
+    part = {"functionCall": {"name": step.name, "args": step.args}} if isinstance(step, Call) else {"text": step.text}
+    yield {
+        "candidates": [{"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": step.tokens, "candidatesTokenCount": 5, "totalTokenCount": step.tokens},
+    }
+
+
+STREAMS = {"completions": _chat, "messages": _messages, "responses": _responses, "streamGenerateContent": _gemini}
+
+
+def _sent(event):
+    name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+    return f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -44,19 +91,26 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        step = self.server.next_step(request)
-        data = "".join(f"data: {event}\n\n" for event in _events(step, self.server.served)).encode()
+        route, kind = re.split("[/:]", self.path.partition("?")[0])[-1], "application/json"
+        if route in STREAMS:
+            events = STREAMS[route](self.server.next_step(request), self.server.served)
+            text, kind = "".join(map(_sent, events)), "text/event-stream"
+        elif route == "generateContent":
+            text = json.dumps(next(_gemini(self.server.next_step(request), 0)))
+        else:
+            text = json.dumps({"input_tokens": 100, "totalTokens": 100})
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Content-Length", str(len(data)))
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()
-        self.wfile.write(data)
+        self.wfile.write(text.encode())
 
 
 class ScriptedModel(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.served = f"http://127.0.0.1:{self.server_port}", 0
+        self.side_reply = "A side reply."
         self.script()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -68,7 +122,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.served += 1
         self.requests.append(request)
         if not request.get("tools"):
-            return Say("A side reply.")
+            return Say(self.side_reply)
         self.turns.append(request)
         step = self._steps.popleft() if self._steps else Say("Done.")
         return step() if callable(step) else step

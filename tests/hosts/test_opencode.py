@@ -10,7 +10,7 @@ import threading
 import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
-from opencode_rig import BINARIES, eventually, our_processes, said, system
+from opencode_rig import eventually, our_processes, said, system
 from scripted_model import Call, Say
 
 pytestmark = pytest.mark.slow
@@ -106,7 +106,7 @@ def test_the_agent_carries_on_when_our_side_is_broken(opencode, home, cli):
 def test_no_process_outlives_a_killed_host(opencode):
     asked, killed = threading.Event(), threading.Event()
     opencode.model.script(lambda: (asked.set(), killed.wait(60), Say("Too late."))[-1])
-    command = [BINARIES[opencode.version], "run", *["--standalone"] * (opencode.version == 2), "hello"]
+    command = opencode.command("hello")
     with subprocess.Popen(command, env=opencode.variables, stdin=subprocess.DEVNULL) as host:
         assert asked.wait(120)
         assert our_processes()

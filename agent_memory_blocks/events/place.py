@@ -1,0 +1,79 @@
+"""One store as an event sees it: the cheap parts at once, and the core when it is asked for."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+
+from agent_memory_blocks.base.files import make_folder, stamp
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.capture.event import Event
+from agent_memory_blocks.capture.log import Logs, is_allowed
+from agent_memory_blocks.capture.redact import record
+from agent_memory_blocks.events import compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_memory_blocks.memory import Store
+
+
+class Place:
+    """Good for one event. A host's own process hands over the store that it has open."""
+
+    def __init__(self, paths: Paths, project: Project, store: Store | None = None) -> None:
+        self.paths, self.project, self._store = paths, project, store
+
+    @property
+    def store(self) -> Store:
+        if self._store is None:
+            from agent_memory_blocks.memory import Store
+
+            self._store = Store(self.project, self.paths.home, serving=True)
+        return self._store
+
+    @functools.cached_property
+    def settings(self) -> compiled.Compiled:
+        return compiled.load(self.paths, self.project, lambda: self.store)
+
+    @property
+    def secrets(self) -> Secrets:
+        return Secrets(tuple(self.settings.allowed_secrets))
+
+    @property
+    def logs(self) -> Logs:
+        return Logs(self.paths.sessions, self.settings.max_days, self.settings.max_bytes)
+
+    @property
+    def captures(self) -> bool:
+        return is_allowed() and self.settings.capture
+
+    def blocks_stamp(self) -> int:
+        """Changes when any block or setting does."""
+        files = [str(self.paths.settings), str(self.project.settings)]
+        for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
+            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
+        return hash(tuple(stamp(file) or 0 for file in files))
+
+    def note_success(self, host: str) -> None:
+        """For `doctor`."""
+        with contextlib.suppress(OSError):
+            make_folder(self.paths.hooks)
+            (self.paths.hooks / host).touch(0o600)
+
+    def capture(self, event: Event) -> None:
+        if not self.captures:
+            return
+        logs, checkout = self.logs, self.project.checkout
+
+        def header() -> dict[str, str]:
+            where = {"project": str(self.project.root), "projectId": self.settings.project_id}
+            branch = self.secrets.hide(checkout.branch or "") if checkout else ""
+            return {"host": event.host, "session": event.session, **where, "branch": branch}
+
+        line = record(event, self.secrets, self.settings.tools, self.project.top)
+        logs.append(logs.path(event.host, event.session), line, header, is_numbered=event.is_numbered)
+        if event.kind in ("start", "reply", "end"):
+            logs.prune()

@@ -1,0 +1,73 @@
+"""Take an event: log it, and say what the agent should be told."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.cheap import NamedTuple
+from agent_memory_blocks.base.dialects import DIALECTS, GEMINI, ZERO
+from agent_memory_blocks.capture.event import Event, family
+from agent_memory_blocks.capture.redact import own_tool
+from agent_memory_blocks.context import calls
+from agent_memory_blocks.context.frame import framed
+from agent_memory_blocks.events.place import Place
+
+_TOLD = ("start", "subagent_start", "prompt", "compact", "summary")
+
+
+class Reply(NamedTuple):
+    context: str = ""
+    """For the model."""
+    brief: str = ""
+    """To put before the prompt of the subagent that this call starts."""
+
+
+@contextlib.contextmanager
+def guarded(place: Place, event: Event) -> Iterator[None]:
+    """One step's fault stops no other."""
+    try:
+        yield
+    except Exception as error:  # memory never breaks the agent
+        faults.keep(place.paths.faults, f"{event.host} {event.name}", error)
+
+
+def _as_subagent(event: Event) -> Event | None:
+    """Gemini CLI has no events for subagents, only the call that runs one."""
+    if event.host != GEMINI.name or family(event.tool) != "agent":
+        return None
+    kind, name = "subagent_start" if event.kind == "call" else "subagent_stop", str(event.arguments.get("agent_name"))
+    return Event(event.host, event.name, kind, event.session, event.cwd, event.id[::-1], True, name, name, event.text)
+
+
+def _tell(place: Place, event: Event, part: int) -> str:
+    if event.kind in ("result", "failure"):
+        if not place.paths.context_of(event.listener).with_suffix(".pending").exists():
+            return ""
+    elif event.kind not in _TOLD and (event.host, event.kind) != (ZERO.name, "end"):
+        return ""
+    from agent_memory_blocks.events.telling import Teller  # most tool calls have nothing to be told
+
+    return Teller(place, DIALECTS[event.host], event).tell(part)
+
+
+def respond(place: Place, event: Event, part: int = 1) -> Reply:
+    """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
+    reply, subagent, known = Reply(), _as_subagent(event), faults.logged
+    if part == 1:
+        with guarded(place, event):
+            for each in filter(None, (event, subagent)):
+                place.capture(each)
+    if event.kind == "call":
+        with guarded(place, event):
+            if name := own_tool(event.tool, place.settings.tools):
+                calls.announce(place.paths.calls, name, event.arguments, event.listener)
+    with guarded(place, event):
+        if subagent and subagent.kind == "subagent_start":
+            reply = reply._replace(brief=framed(_tell(place, subagent, part)))
+        else:
+            reply = reply._replace(context=framed(_tell(place, event, part)))
+    if faults.logged == known:
+        place.note_success(event.host)
+    return reply

@@ -1,0 +1,28 @@
+"""Our answer in the form that each host reads."""
+
+from __future__ import annotations
+
+import json
+
+from agent_memory_blocks.base.cheap import NamedTuple
+from agent_memory_blocks.base.dialects import ZERO, Dialect
+from agent_memory_blocks.capture.event import Event
+from agent_memory_blocks.events.respond import Reply
+
+
+class Output(NamedTuple):
+    text: str = ""
+    status: int = 0
+
+
+def rendered(dialect: Dialect, event: Event, reply: Reply) -> Output:
+    # Only plain text reaches Claude Code's summariser.
+    if dialect is ZERO or event.kind == "compact":
+        return Output(reply.context)
+    specific: dict[str, object] = {}
+    if reply.context:
+        specific["additionalContext"] = reply.context
+    if reply.brief:
+        specific["tool_input"] = {"prompt": f"{reply.brief}\n\n{event.arguments.get('prompt', '')}"}
+    answer = {"hookSpecificOutput": {"hookEventName": event.name, **specific}}
+    return Output(json.dumps(answer, ensure_ascii=False) if specific else "")

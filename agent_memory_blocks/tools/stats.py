@@ -1,0 +1,64 @@
+"""The tool that counts what is remembered."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+
+from agent_memory_blocks.base.text import count
+from agent_memory_blocks.capture.log import is_allowed
+from agent_memory_blocks.capture.turns import read_header
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.store.notes import read_notes
+from agent_memory_blocks.tools.conversations import logs_of_project
+from agent_memory_blocks.tools.declaration import Result, Tool
+
+
+class Stats(Result):
+    """Of this project, with the global blocks and notes, unless a name says otherwise."""
+
+    blocks: int
+    block_chars: int
+    notes: int
+    entries: int
+    entries_in_all_projects: int
+    sessions: int
+    sessions_by_host: dict[str, int]
+    session_bytes: int
+    capture: bool
+
+    def summary(self) -> str:
+        hosts = "".join(f", {number:,} in {host}" for host, number in self.sessions_by_host.items())
+        return (
+            f"Blocks: {self.blocks} in use, with {count(self.block_chars, 'character')}.\nNotes: {self.notes:,}.\n"
+            f"Journal: {count(self.entries, 'entry', 'entries')} here,"
+            f" {self.entries_in_all_projects:,} in all projects.\n"
+            f"Sessions: {self.sessions:,}{hosts} ({self.session_bytes / 1e6:.1f} MB)."
+            f" Capture is {'on' if self.capture else 'off'}."
+        )
+
+
+class MemoryStats(Tool):
+    """Count blocks, notes, journal entries and sessions."""
+
+    effect = "reads"
+    part = None
+
+    def run(self, store: Store) -> Stats:
+        blocks = [block for block in store.blocks.scan()[0] if block.value]
+        journal, logs, size = store.settings.journal.enabled, list(logs_of_project(store)), 0
+        for path in logs:
+            with contextlib.suppress(OSError):
+                size += path.stat().st_size
+        return Stats(
+            blocks=len(blocks),
+            block_chars=sum(len(block.value) for block in blocks),
+            notes=len(read_notes(store.blocks)[0]),
+            entries=store.engine.search(Query(in_project=store.identity().owns, journal=journal, limit=1)).total,
+            entries_in_all_projects=store.engine.search(Query(journal=journal, limit=1)).total,
+            sessions=len(logs),
+            sessions_by_host=Counter(read_header(path).host for path in logs),
+            session_bytes=size,
+            capture=store.settings.capture.enabled and is_allowed(),
+        )
