@@ -140,7 +140,7 @@ def main():
     parser.add_argument("locomo", type=Path, help="a folder with LoCoMo's conversations, one JSON file each")
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
     parser.add_argument("--scratch", type=Path, default=ROOT / ".test-cache/benchmarks", help="stores are kept here")
-    parser.add_argument("--only", choices=["quality", "speed"], help="take the other half from the last run")
+    parser.add_argument("--only", choices=["quality", "speed", "hooks"], help="take the rest from the last run")
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
     options = parser.parse_args()
     scratch = options.scratch.resolve()
@@ -148,9 +148,12 @@ def main():
     # The models stay where they are. Everything else goes to the scratch folder.
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
+    import hook_cost  # after HF_HOME is set
+
     halves = {
         "quality": (lambda: measure_quality(options.locomo, scratch), quality_tables),
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
+        "hooks": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }
     parts = []
     for name, (measure, tables) in halves.items():

@@ -18,6 +18,7 @@ os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed.onnx import OnnxBackend
+from hook_client import Agent
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -102,6 +103,12 @@ def cli():
         return done
 
     return cli
+
+
+@pytest.fixture
+def agent(project):
+    """A session in Claude Code."""
+    return Agent("claude-code", project)
 
 
 @pytest.fixture

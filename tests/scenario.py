@@ -31,4 +31,7 @@ def use_every_tool(call):
     assert (found["total"], found["entries"][0]["id"], found["mode"]) == (1, entry, "hybrid")
     recalled = use("memoryRecall", query="favourite drink")["hits"][0]
     assert (recalled["kind"], recalled["id"], recalled["snippet"]) == ("block", "global/human", "Likes tea")
+    assert use("memoryStats").items() >= {"blocks": 1, "entries": 1, "sessions": 0}.items()
+    assert use("sessionHistory")["sessions"] == use("commitContext", commit="HEAD")["commits"] == []
+    assert use("sessionHandoff")["session"] is None
     return used

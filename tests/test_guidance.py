@@ -108,7 +108,7 @@ def test_a_large_change_arrives_as_a_short_note(memory):
 def test_the_guide_comes_once_when_asked_for():
     agent = Agent()
     assert agent.prompt("fix the tests") == ""
-    assert agent.prompt("請記住我喜歡茶").startswith("# Memory guide")
+    assert agent.prompt("請記住我喜歡茶").startswith("[agent-memory]\n# Memory guide")
     assert Agent().prompt("remember this too") == ""
 
 

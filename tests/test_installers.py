@@ -39,7 +39,7 @@ def test_install_sh_installs_upgrades_and_uninstalls(checkout, user, put, home):
     assert said.count("Amounts are stored as integer cents") == 2
     assert not (home / "journal").exists()
     command = user / ".local/bin/agent-memory"
-    assert "The plugin answers" in run(command, "doctor")
+    assert ".js answer." in run(command, "doctor")
     run(command, "remember", "Likes tea")
     with open(checkout / "guidance/rules.md", "a", encoding="utf-8") as rules:
         rules.write("- A newer rule.\n")

@@ -1,8 +1,12 @@
 import random
+import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
+from agent_memory_blocks.base.secret_patterns import SHORTEST_TOKEN, TOKENS
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.opencode.bridge import Bridge
 from secrets_set import filled, measure
@@ -106,3 +110,14 @@ def test_an_unclosed_private_tag_hides_only_its_own_fact(memory, put):
     put("memory/human.md", "- Logs show <private> for strings\n- <private>Ill in May\n")
     memory.remember("Likes tea")
     assert memory.get("human").value.startswith("- Logs show <private> for strings\n- [hidden]\n- [")
+
+
+@pytest.mark.parametrize(("kind", "cues", "pattern"), TOKENS, ids=[kind for kind, _, _ in TOKENS])
+def test_no_token_escapes_the_cheap_look_that_comes_first(kind, cues, pattern):
+    @settings(max_examples=40)
+    @given(st.from_regex(re.compile(re.sub(r"(?<=[}+])\+|\\b", "", pattern), re.ASCII), fullmatch=True))
+    def check(token):
+        assert len(token) >= SHORTEST_TOKEN
+        assert any(cue in token for cue in cues.split())
+
+    check()

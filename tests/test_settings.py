@@ -29,7 +29,9 @@ def test_journal_off_removes_its_tools_and_guidance(memory, configure):
 def test_blocks_off_leaves_the_journal(memory, configure):
     memory.remember("Likes tea")
     configure(blocks={"enabled": False})
-    assert list(registry.offered(Store().settings)) == ["memoryRecall", "journalWrite", "journalRead", "journalSearch"]
+    offered = registry.offered(Store().settings)
+    assert [name for name in offered if name.startswith("memory")] == ["memoryRecall", "memoryStats"]
+    assert "journalWrite" in offered
     assert "block" not in all_that_a_model_reads().lower()
     assert "tea" not in memory.context()
     configure(blocks={"enabled": False}, journal={"enabled": False})

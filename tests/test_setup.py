@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.hosts.host import Setup
 from agent_memory_blocks.hosts.opencode import OpenCode
+from agent_memory_blocks.memory import Store
 from support import files_under
 
 PLUGIN = "plugins/agent-memory-blocks.js"
@@ -22,7 +23,7 @@ def test_install_twice_changes_nothing_and_uninstall_leaves_the_memories(cli, me
     before = files_under(home)
     cli("install", "opencode")
     installed = files_under(home)
-    assert installed.keys() - before.keys() == {home / PLUGIN}
+    assert installed.keys() - before.keys() == {home / PLUGIN, home / "skills/agent-memory/SKILL.md"}
     assert "up to date" in cli("install").stdout
     assert findings(cli) == []
     cli("uninstall")
@@ -68,4 +69,4 @@ def test_doctor_finds_a_plugin_whose_python_is_gone(cli, home):
 def test_a_projects_files_cannot_stand_in_for_our_modules(cli, project, home):
     cli("install", "opencode")
     (project / "typer.py").write_bytes(b"raise SystemExit(3)")
-    assert [check.status for check in OpenCode(Paths()).checks()] == ["ok"]
+    assert [check.status for check in OpenCode(Setup(Store())).checks()] == ["ok"]

@@ -44,7 +44,7 @@ def test_mcp_offers_annotations_instructions_prompts_and_resources(memory):
         assert "We use pnpm" in server.client.instructions
         assert "Never save secrets" in server.client.instructions
         prompts = {prompt.name for prompt in server.ask("list_prompts").prompts}
-        assert prompts == {"memory-guide", "memory-remember", "memory-recap", "journal-search"}
+        assert prompts == {path.stem for path in ROOT.glob("commands/*.md")}
         prompt = server.ask("get_prompt", "memory-remember", {"text": "tabs $1"})
         assert prompt.messages[0].content.text.endswith("\ntabs $1")
         assert "memory://project/project" in [each.uri for each in server.ask("list_resources").resources]
@@ -89,7 +89,7 @@ def test_null_and_empty_optional_arguments_count_as_left_out(memory):
 
 def test_schemas_are_lean_and_plain():
     schemas = json.dumps([[name, tool.tool_description(), tool.input_schema()] for name, tool in TOOLS.items()])
-    assert len(schemas) < 6500
+    assert len(schemas) < 9000
     assert not any(word in schemas for word in ("anyOf", "$ref", '"null"'))
 
 

@@ -74,7 +74,7 @@ def _without_base64(text: str) -> str:
     if b"a" * _BASE64_CHARS not in text.encode().translate(_BASE64_AS_A):
         return text
     run = f"[A-Za-z0-9+/]{{{_BASE64_CHARS},}}+"
-    return re.sub(rf"{run}(?:\r?\n{run})*+(?:\r?\n[A-Za-z0-9+/]*+(?==))?=*", replace, text)
+    return re.sub(rf"{run}(?:(?:\r?\n{run})++(?:\r?\n[A-Za-z0-9+/]++(?=[=\r\n]|\Z))?)?=*", replace, text)
 
 
 def _ends(text: str, most: int) -> str:

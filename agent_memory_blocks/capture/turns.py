@@ -146,7 +146,8 @@ class _Reader:
         kind, text, conversation = line["kind"], line["text"], self._conversation
         if kind == "prompt":
             turn = self._current.get(line["agent"])
-            (turn if turn and turn.agent and not (turn.calls or turn.is_over) else self._begin(line)).prompt = text
+            turn = turn if turn and turn.agent and not (turn.calls or turn.is_over) else self._begin(line)
+            turn.prompt = turn.prompt or text
         elif kind == "subagent_start":
             self._begin(line).prompt = self._briefs.pop(0) if self._briefs else ""
         elif kind in ("reply", "subagent_stop"):

@@ -23,6 +23,6 @@ def rendered(dialect: Dialect, event: Event, reply: Reply) -> Output:
     if reply.context:
         specific["additionalContext"] = reply.context
     if reply.brief:
-        specific["tool_input"] = {"prompt": f"{reply.brief}\n\n{event.arguments.get('prompt', '')}"}
+        specific["tool_input"] = {**event.arguments, "prompt": f"{reply.brief}\n\n{event.arguments.get('prompt', '')}"}
     answer = {"hookSpecificOutput": {"hookEventName": event.name, **specific}}
     return Output(json.dumps(answer, ensure_ascii=False) if specific else "")

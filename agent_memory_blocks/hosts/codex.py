@@ -22,6 +22,8 @@ _VARIABLES = (
 _APPROVE = "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."
 _TAKES_CONTEXT = ("start", "prompt", "call", "result", "subagent_start")
 _END_SECONDS = 3
+# It waits one second for a server by default. Tools that come later miss the first request, and break the cache.
+_GRACE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 
 class Codex(Hooked):
@@ -70,6 +72,10 @@ class Codex(Hooked):
         else:
             return
         changed = tomlkit.dumps(document).rstrip("\r\n")
+        # At the top, where no table has begun.
+        changed = re.sub(rf"{re.escape(_GRACE)}(\r?\n|$)", "", changed)
+        if wanted and _GRACE.split()[0] not in changed:
+            changed = f"{_GRACE}\n{changed}"
         changed = re.sub(r"\r?\n", "\r\n", changed + "\n") if "\r\n" in text else changed + "\n"
         tomlkit.parse(changed)
         plan.write(self._server_file, changed if changed.strip() else None, "MCP server, with its tools approved")

@@ -231,6 +231,12 @@ async function version2(host) {
     const [, , name, rest] = /^("?)\/([\w-]+)(?:\s+(.*?))?\1$/s.exec(prompt.text) ?? []
     const command = commands.find((each) => each.name === name)
     if (command) prompt.text = expand(command, rest ?? "")
+    // The event for a new session can come after its first prompt.
+    if (!ours.has(sessionID)) {
+      ours.add(sessionID)
+      const info = await guarded("session", () => host.session.get({ sessionID }))()
+      memory.started(sessionID, info?.parentID, info?.agent)
+    }
     await memory.ask({ op: "prompt", session: sessionID, message: messageID, text: prompt.text, repeat: true })
   })
   async function addContext({ sessionID, model, system, messages }) {
@@ -255,11 +261,9 @@ async function version2(host) {
     memory.tell(sessionID, "PostToolUse", { ...call(tool, id, input), status, error: error?.message, tool_response })
   })
 
-  const onEvent = guarded("event", ({ type, data, location }) => {
+  const onEvent = guarded("event", ({ type, data }) => {
     // One service may run every project.
-    if (location?.directory === host.location.directory && data?.sessionID) ours.add(data.sessionID)
     if (!ours.has(data?.sessionID)) return
-    if (type === "session.created") memory.started(data.sessionID, data.parentID, data.agent)
     if (type === "session.text.ended") memory.said(data.sessionID, data.text)
     if (type === "session.compaction.ended") memory.tell(data.sessionID, "PostCompact", { compact_summary: data.text })
     if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) memory.stopped(data.sessionID)

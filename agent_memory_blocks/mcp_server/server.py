@@ -67,8 +67,8 @@ def _uri(block: Block) -> str:
 
 
 class _Handlers:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, *, typed: bool) -> None:
+        self._store, self._typed = store, typed
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(_described, registry.offered(self._store.settings).values())))
@@ -77,7 +77,7 @@ class _Handlers:
         try:
             call = (self._store, _origin(context), params.name, params.arguments)
             result = await anyio.to_thread.run_sync(serve_call, *call)
-            typed = result.model_dump(mode="json")
+            typed = result.model_dump(mode="json") if self._typed else None
             return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
         except Exception as error:  # returned, because the SDK hides an exception's text from the model
             message = faults.report(self._store.paths.faults, "mcp", error)
@@ -138,7 +138,8 @@ def _instructions(store: Store, offer: Offer) -> str:
 def build(store: Store, offer: Offer = "everything") -> Server[Any]:
     if offer == "nothing":
         return Server(APP, version=__version__)
-    handlers = _Handlers(store)
+    # Given both forms of a result, Codex shows the model the typed one, which is several times longer.
+    handlers = _Handlers(store, typed=offer == "everything")
     return Server(
         APP,
         version=__version__,

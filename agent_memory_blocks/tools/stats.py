@@ -40,7 +40,7 @@ class Stats(Result):
 
 
 class MemoryStats(Tool):
-    """Count blocks, notes, journal entries and sessions."""
+    """Count what is remembered."""
 
     effect = "reads"
     part = None

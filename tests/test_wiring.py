@@ -1,0 +1,188 @@
+"""Installing into hosts whose settings are the user's own files."""
+
+import json
+import os
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent_memory_blocks.base import jsonc
+from agent_memory_blocks.hosts import json_edit
+from agent_memory_blocks.tools.registry import TOOLS
+from support import ROOT, files_under, git
+
+THEIRS = {"hooks": [{"type": "command", "command": "echo mine"}]}
+SETTINGS = f"""// my settings
+{{
+\t"theme": "暗", /* dark */
+\t"hooks": {{
+\t\t"Stop": [{json.dumps(THEIRS)}] // keep
+\t}},
+\t"mcpServers": {{"other": {{"url": "http://localhost/x"}}}},
+}}
+"""
+FILES = {
+    "claude-code": {".claude/settings.json": SETTINGS, ".claude.json": '{\n  "numStartups": 3\n}'},
+    "codex": {
+        ".codex/hooks.json": SETTINGS,
+        ".codex/config.toml": '# mine\nmodel = "m" # why\n\n[mcp_servers.other]\ncommand = "x"\n',
+    },
+    "gemini": {".gemini/settings.json": SETTINGS},
+    "zcode": {".zcode/cli/config.json": json.dumps({"hooks": {"enabled": False, "events": {"Stop": [THEIRS]}}})},
+    "zero": {".config/zero/ZERO.md": "Be brief.\n"},
+}
+ZCODE_EVENTS = {"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop"}
+ZCODE_EVENTS |= {"PostToolUseFailure"}
+
+
+def configuration(user):
+    return {path: data for path, data in files_under(user).items() if not {".local", ".cache"} & set(path.parts)}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize("host", FILES)
+def test_the_users_files_survive_and_come_back_byte_for_byte(host, newline, cli, put, user):
+    for name, text in FILES[host].items():
+        put(user / name, text.replace("\n", newline))
+    before = configuration(user)
+    assert "would" in cli("install", host, "--dry-run").stdout
+    assert configuration(user) == before
+    said = cli("install", host).stdout
+    assert "Capture is on" in said
+    installed = configuration(user)
+    for path, data in before.items():
+        rest = iter(installed[path])
+        assert all(byte in rest for byte in data.replace(b"false", b"")), path
+    assert "up to date" in cli("install", host).stdout
+    cli("uninstall", host, "--dry-run")
+    assert configuration(user) == installed
+    cli("uninstall")
+    assert configuration(user) == before
+
+
+@pytest.mark.parametrize("options", [[], ["--project"]], ids=["user", "project"])
+def test_on_a_fresh_home_doctor_probes_every_host_and_uninstall_leaves_nothing(options, cli, user, project):
+    cli("install", "opencode", *FILES, *options)
+    assert all(path.is_relative_to(project) == bool(options) for path in configuration(user))
+    checks = json.loads(cli("doctor", "--json").stdout)["checks"]
+    assert [check["name"] for check in checks if " answer. Last success" in check["detail"]] == ["opencode", *FILES]
+    cli("uninstall", *options)
+    assert configuration(user) == {}
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "content"),
+    [
+        ("claude-code", ".claude.json", b'{"a": '),
+        ("claude-code", ".claude/settings.json", b'{"hooks": []}'),
+        ("gemini", ".gemini/settings.json", b'{"hooks": {"AfterTool": 3}}'),
+        ("gemini", ".gemini/settings.json", b'{"name": "caf\xe9"}'),
+        ("codex", ".codex/config.toml", b"model = "),
+        ("codex", ".codex/config.toml", b"mcp_servers = 3"),
+        ("zcode", ".zcode/cli/config.json", b"[]"),
+    ],
+)
+def test_a_file_that_does_not_parse_stops_that_host_only(host, name, content, cli, put, user):
+    path = put(user / name, content)
+    assert str(path) in cli("install", host, "zero", expect=1).stderr
+    assert {each: data for each, data in configuration(user).items() if "zero" not in each.parts} == {path: content}
+    assert (user / ".config/zero/ZERO.md").exists()
+
+
+def test_a_command_of_the_users_and_a_link_out_of_the_project_are_left_alone(cli, put, user, project):
+    mine = put(user / ".claude/commands/memory-recall.md", "mine")
+    assert "is yours" in cli("install", "claude-code").stdout
+    (project / ".mcp.json").symlink_to(mine)
+    assert "link out of the project" in cli("install", "claude-code", "--project", expect=1).stderr
+    cli("uninstall")
+    assert mine.read_bytes() == b"mine"
+
+
+def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli, user, project):
+    cli("install", "gemini")
+    cli("install", "zcode", "--project")
+    program = project / "python"
+    program.write_bytes(b"#!/bin/sh\ntouch ran\n")
+    program.chmod(0o700)
+    for path, python in ((user / ".gemini/settings.json", "/gone/python"), (project / ".zcode/config.json", program)):
+        path.write_bytes(path.read_bytes().replace(os.fsencode(sys.executable), os.fsencode(python)))
+    assert "does not answer" in cli("doctor", expect=1).stdout
+    assert not (project / "ran").exists()
+    cli("install", "gemini")
+    assert len(json.loads((user / ".gemini/settings.json").read_bytes())["hooks"]["AfterTool"]) == 1
+
+
+def test_a_chosen_home_is_passed_on(cli, user):
+    cli("--home", user / "my store", "install", "codex")
+    cli("--home", user / "my store", "remember", "Likes tea")
+    hook = json.loads((user / ".codex/hooks.json").read_bytes())["hooks"]["SessionStart"][0]["hooks"][0]
+    payload = b'{"hook_event_name": "SessionStart", "session_id": "s"}'
+    assert b"Likes tea" in subprocess.run(hook["command"], shell=True, input=payload, capture_output=True).stdout
+    server = tomllib.loads((user / ".codex/config.toml").read_text(encoding="utf-8"))["mcp_servers"]["agent-memory"]
+    assert str(user / "my store") in server["args"]
+    assert {"AGENT_MEMORY_HOME", "XDG_STATE_HOME"} <= set(server["env_vars"])
+
+
+def test_zcode_gets_only_what_its_schema_allows(cli, user):
+    cli("install", "zcode")
+    config = json.loads((user / ".zcode/cli/config.json").read_bytes())
+    assert (config["hooks"]["enabled"], set(config["hooks"]["events"])) == (True, ZCODE_EVENTS)
+    assert set(config["mcp"]["servers"]["agent-memory"]) == {"type", "command", "args", "alwaysLoad"}
+    (hook,) = config["hooks"]["events"]["SessionStart"][0]["hooks"]
+    assert set(hook) == {"type", "command", "args", "timeoutMs"}
+    assert not list(user.glob(".claude*"))
+    assert set(json.loads((ROOT / "plugin/hooks/zcode.json").read_bytes())["hooks"]) == ZCODE_EVENTS
+    cli("install", "zcode", "--no-mcp")
+    assert set(json.loads((user / ".zcode/cli/config.json").read_bytes())) == {"hooks"}
+
+
+def test_zeros_tools_take_their_arguments_on_standard_input(cli, user, memory):
+    assert "will ask" in cli("install", "zero").stdout
+    folder = user / ".config/zero/plugins/agent-memory"
+    manifest = json.loads((folder / "plugin.json").read_bytes())
+    assert manifest.keys() >= {"schemaVersion", "id", "name", "version"}
+    assert {hook["event"] for hook in manifest["hooks"]} == {"sessionStart", "beforeTool", "afterTool", "sessionEnd"}
+    assert all((folder / skill["path"]).is_file() for skill in manifest["skills"])
+    tools = {tool["name"]: [tool["command"], *tool["args"]] for tool in manifest["tools"]}
+    assert tools.keys() == TOOLS.keys()
+    subprocess.run(tools["memoryRemember"], input='{"fact": "喜欢茶"}'.encode(), check=True)
+    assert "喜欢茶" in memory.get("human").value
+    assert subprocess.run(tools["memoryGet"], input=b"{}").returncode
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [None, "#!/bin/sh\ntouch ran\nexit 0\n", f"#!{sys.executable}\nopen('ran', 'w')\n"],
+    ids=["none", "sh", "py"],
+)
+@pytest.mark.parametrize("folder", [".git/hooks", "my hooks"])
+def test_the_git_hook_goes_beside_any_that_exists(theirs, folder, cli, put, project, agent, memory):
+    git(project, "config", "core.hooksPath", folder)
+    if theirs:
+        put(project / folder / "post-commit", theirs).chmod(0o755)
+    cli("install", "git")
+    assert "up to date" in cli("install", "git").stdout
+    agent.turn("Commit it", "Done.")
+    git(project, "commit", "--allow-empty", "-qm", "Prices")
+    assert (len(memory.commit_context("HEAD").commits), (project / "ran").exists()) == (1, bool(theirs))
+    assert "post-commit answer" in cli("doctor").stdout
+    cli("uninstall", "git")
+    left = [path.read_text(encoding="utf-8") for path in (project / folder).glob("post-commit*")]
+    assert left == ([theirs] if theirs else [])
+
+
+JSON = st.recursive(
+    st.none() | st.text('a"/*,\\', max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("abc", max_size=1), inner, max_size=3),
+)
+OBJECTS = st.dictionaries(st.text("abc", max_size=1), JSON)
+
+
+@given(OBJECTS, OBJECTS, st.sampled_from([None, 2]), st.sampled_from(["", " // note,", " /* ] */"]))
+def test_any_json_can_be_spliced_into_any_other(old, new, indent, comment):
+    text = json.dumps(old, indent=indent).replace("\n", f"{comment}\n")
+    assert jsonc.loads(json_edit.edited(text, new)) == new
