@@ -16,18 +16,19 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.capture.log import Logs
-from agent_memory_blocks.store import settings
 from agent_memory_blocks.store.block import Scope
 from agent_memory_blocks.store.blocks import Blocks
 from agent_memory_blocks.store.identity import Identity
 from agent_memory_blocks.store.journal import Journal
 from agent_memory_blocks.store.lock import Lock, StoreLock
-from agent_memory_blocks.store.notes import read_notes
+from agent_memory_blocks.store.notes import Notes, note_folders
 from agent_memory_blocks.store.recorder import Recorder
 from agent_memory_blocks.store.writer import Change, Writer
 
 if TYPE_CHECKING:
     from agent_memory_blocks.search.engine import Engine
+    from agent_memory_blocks.search.sources import Source
+    from agent_memory_blocks.store.settings import Settings
 
 Folder = str | os.PathLike[str]
 
@@ -39,7 +40,7 @@ class _Loaded:
 
     def __init__(self) -> None:
         self.guard = threading.RLock()
-        self.settings: tuple[object, settings.Settings, list[str]] | None = None
+        self.settings: tuple[object, Settings, list[str]] | None = None
         self.engine: Engine | None = None
         self.identity: tuple[float, Identity] | None = None
 
@@ -48,9 +49,14 @@ class Store:
     """Opening it creates nothing. It follows changes to the files, and may be used from several threads."""
 
     def __init__(
-        self, project: Folder | Project | None = None, home: Folder | None = None, *, serving: bool = False
+        self,
+        project: Folder | Project | None = None,
+        home: Folder | None = None,
+        *,
+        serving: bool = False,
+        hurried: bool = False,
     ) -> None:
-        """A store that is `serving` an agent never keeps it waiting for a download."""
+        """A store that is `serving` an agent never keeps it waiting for a download. A `hurried` one is a hook's."""
         if not isinstance(project, Project):
             folder = os.path.expanduser(project) if project else os.getcwd()
             if not os.path.isdir(folder):
@@ -60,9 +66,10 @@ class Store:
         self.project = project
         self.lock = StoreLock(self.paths, [self.paths.blocks, self.paths.journal, self.project.blocks])
         self._history_lock = Lock(self.paths.history_lock)
+        self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
         self.origin = Origin()
         self._on_change: Callable[[Change], None] = lambda change: None
-        self._serving = serving
+        self._serving, self._hurried = serving, hurried
         self._loaded = _Loaded()
 
     def acting_as(self, origin: Origin, on_change: Callable[[Change], None] | None = None) -> Self:
@@ -71,14 +78,23 @@ class Store:
         view.origin, view._on_change = origin, on_change or self._on_change
         return view
 
-    def _settings(self) -> tuple[object, settings.Settings, list[str]]:
-        loaded, now = self._loaded.settings, (stamp(self.paths.settings), stamp(self.project.settings))
+    def _settings_stamp(self) -> object:
+        return list(map(stamp, self._settings_files))
+
+    def trust_settings(self, known: Settings, warnings: list[str]) -> None:
+        """For a hook, which has checked its compiled copy and cannot afford to load pydantic."""
+        self._loaded.settings = (self._settings_stamp(), known, warnings)
+
+    def _settings(self) -> tuple[object, Settings, list[str]]:
+        loaded, now = self._loaded.settings, self._settings_stamp()
         if loaded is None or loaded[0] != now:
+            from agent_memory_blocks.store import settings
+
             loaded = self._loaded.settings = (now, *settings.load(self.paths.settings, self.project))
         return loaded
 
     @property
-    def settings(self) -> settings.Settings:
+    def settings(self) -> Settings:
         return self._settings()[1]
 
     @property
@@ -113,16 +129,35 @@ class Store:
         )
 
     @property
+    def all_notes(self) -> Notes:
+        """Rules come from here: a project's settings cannot switch off the user's."""
+        chosen = self.settings.notes
+        folders = note_folders(self.paths, self.project, chosen.folders, claude_code=chosen.claude_code)
+        return Notes(folders if chosen.enabled else [], self.project, self.secrets)
+
+    @property
+    def notes(self) -> Notes:
+        shown = [f for f in self.all_notes.folders if f.scope == "project" or self.settings.blocks.global_]
+        return Notes(shown, self.project, self.secrets)
+
+    @property
     def logs(self) -> Logs:
         kept = self.settings.capture
-        return Logs(self.paths.sessions, kept.max_days, int(min(kept.max_megabytes, 1e9) * 1e6))
+        return Logs(self.paths.sessions, kept.max_days, kept.max_megabytes)
+
+    def sources(self) -> list[Source]:
+        """The folders of notes, and that of sessions."""
+        from agent_memory_blocks.search import sources  # only a search needs them
+
+        notes = self.notes
+        return [*(sources.notes(notes, folder) for folder in notes.folders), sources.sessions(self.paths.sessions)]
 
     def unreadable_files(self) -> list[str]:
         """A message for each note and journal entry that cannot be understood."""
         from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
 
         entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
-        return [file.message for file in read_notes(self.blocks)[1]] + entries
+        return [file.message for file in self.notes.scan()[1]] + entries
 
     @property
     def engine(self) -> Engine:
@@ -133,7 +168,7 @@ class Store:
             if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
                 self.close()
                 engine = self._loaded.engine = Engine(
-                    self.paths, wanted, self.secrets, wait_for_download=not self._serving
+                    self.paths, wanted, self.secrets, wait_for_download=not self._serving, hurried=self._hurried
                 )
             return engine
 

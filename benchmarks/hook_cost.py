@@ -2,11 +2,19 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from statistics import median
 
+import corpus
+from agent_memory_blocks.embed import onnx
+from agent_memory_blocks.embed.backend import snapshot
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.opencode.bridge import Bridge
+from agent_memory_blocks.tools.ranked import everything
+from prompt_recall import PROJECTS, tasks, write_notes
 from speed import write_files
 
 STARTS = 60
@@ -26,7 +34,7 @@ CALLS = {
 
 
 def timed(folder, command, payload=None):
-    variables = os.environ | {"AGENT_MEMORY_HOME": str(folder), "HF_HUB_OFFLINE": "1"}
+    variables = os.environ | {"AGENT_MEMORY_HOME": str(folder), "HF_HUB_OFFLINE": "1", "ORT_DISABLE_TELEMETRY": "1"}
     data = json.dumps(payload | {"cwd": str(folder)}).encode() if payload else b""
     started = time.perf_counter()
     subprocess.run(command, input=data, cwd=folder, env=variables, check=True, stdout=subprocess.DEVNULL)
@@ -49,22 +57,87 @@ def tool_hooks(folder):
     return found
 
 
-def measure(scratch):
+def write_rules(folder):
+    (folder / "memory/notes").mkdir(parents=True, exist_ok=True)
+    for n in range(200):
+        trigger = [rf"command_pattern: 'git\s+task{n}\b.*(--force|-f)'", f"paths: ['src/area{n}/**/*.py']"][n % 2]
+        text = f"---\nname: Rule {n}\naction: deny\ntriggers:\n  {trigger}\n---\n{' '.join(corpus.entry(n))}\n"
+        (folder / f"memory/notes/rule-{n}.md").write_text(text, encoding="utf-8")
+
+
+def one_vector():
+    """A plain program that gets the same model's vector."""
+    folder = str(snapshot(onnx.REPOSITORY))
+    return f"""
+import numpy, onnxruntime, tokenizers
+tokenizer = tokenizers.Tokenizer.from_file({folder!r} + "/tokenizer.json")
+tokenizer.no_padding()
+ids = numpy.array([tokenizer.encode("why is the orders page slow").ids])
+session = onnxruntime.InferenceSession({folder!r} + "/onnx/model_quantized.onnx")
+session.run(None, {{"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}})
+"""
+
+
+def prompts(folder):
+    """Each is the first of a session, so that nothing is held back as already shown."""
+    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][: STARTS // 2]
+    asked = [
+        {"hook_event_name": "UserPromptSubmit", "prompt": text, "session_id": f"s{n}"} for n, text in enumerate(texts)
+    ]
+    store = Store(folder, folder, serving=True)
     found = {}
-    for size in (0, 10_000):
-        folder = scratch / f"hooks-{size}"
-        if not folder.exists():
-            write_files(folder, size)
-        found[f"{size:,} entries"] = tool_hooks(folder)
+    for way in ("hook", "warm"):
+        for state in (store.paths.sessions, store.paths.contexts):
+            shutil.rmtree(state, ignore_errors=True)
+        store.engine.reindex(everything(store))
+        if way == "hook":
+            found[way] = beside(folder, [*PYTHON, "-c", one_vector()], asked)
+            continue
+        bridge, times = Bridge(store), []
+        bridge.answer({"op": "context", "session": "warm"})
+        for text in texts:
+            started = time.perf_counter()
+            assert "result" in bridge.answer({"op": "prompt", "session": "warm", "text": text})
+            times.append((time.perf_counter() - started) * 1000)
+        found[way] = median(times[1:])
+    store.close()
     return found
 
 
+def measure(scratch):
+    found = {"tools": {}, "prompts": {}}
+    for name, size in (("Empty", 0), ("10,000 entries and 200 rules", 10_000)):
+        folder = scratch / f"hooks-{size}"
+        if not folder.exists():
+            write_files(folder, size)
+        if size:
+            write_rules(folder)
+        found["tools"][name] = tool_hooks(folder)
+    for name, size in (("450 notes", 0), ("450 notes and 10,000 entries", 10_000)):
+        folder = scratch / f"prompts-{size}"
+        if not folder.exists():
+            write_files(folder, size)
+        write_notes(folder, [note for project in PROJECTS.values() for note in project["notes"]])
+        found["prompts"][name] = prompts(folder)
+    return found
+
+
+def _with_ratio(pair):
+    return f"{pair[0]:.0f} ms ({pair[0] / pair[1]:.2f})"
+
+
 def tables(found, table):
+    tools, asked = found["tools"], found["prompts"]
     yield "### Hooks"
     yield table(
-        ("ms, and the ratio to a bare Python start (target 3.5)", *found),
-        *(
-            (name, *(f"{each[name][0]:.0f} ({each[name][0] / each[name][1]:.1f})" for each in found.values()))
-            for name in CALLS
+        ("Against a bare Python start (target 3.5)", *tools),
+        *((name, *(_with_ratio(each[name]) for each in tools.values())) for name in CALLS),
+    )
+    yield table(
+        ("Recall on a prompt", *asked),
+        (
+            "As a hook, against Python and one vector (target 1.3)",
+            *(_with_ratio(each["hook"]) for each in asked.values()),
         ),
+        ("In a warm process (target 50 ms)", *(f"{each['warm']:.0f} ms" for each in asked.values())),
     )

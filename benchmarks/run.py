@@ -140,7 +140,9 @@ def main():
     parser.add_argument("locomo", type=Path, help="a folder with LoCoMo's conversations, one JSON file each")
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
     parser.add_argument("--scratch", type=Path, default=ROOT / ".test-cache/benchmarks", help="stores are kept here")
-    parser.add_argument("--only", choices=["quality", "speed", "hooks"], help="take the rest from the last run")
+    parser.add_argument(
+        "--only", choices=["quality", "speed", "recall", "hooks"], help="take the rest from the last run"
+    )
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
     options = parser.parse_args()
     scratch = options.scratch.resolve()
@@ -149,10 +151,12 @@ def main():
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
     import hook_cost  # after HF_HOME is set
+    import prompt_recall
 
     halves = {
         "quality": (lambda: measure_quality(options.locomo, scratch), quality_tables),
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
+        "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
         "hooks": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }
     parts = []

@@ -34,4 +34,6 @@ def use_every_tool(call):
     assert use("memoryStats").items() >= {"blocks": 1, "entries": 1, "sessions": 0}.items()
     assert use("sessionHistory")["sessions"] == use("commitContext", commit="HEAD")["commits"] == []
     assert use("sessionHandoff")["session"] is None
+    assert use("memoryNote", name="No force push", body=TEXT, commandPattern="push -f")["id"] == "no-force-push"
+    assert use("memorySleep")["merged"] == []
     return used

@@ -126,6 +126,9 @@ def test_secrets_are_redacted_before_anything_is_written(agent, memory, user):
         ("Bash", {"command": "cd api && cat .env.production | head"}, "COLOUR=octarine"),
         ("Bash", {"command": "echo COLOUR=octarine >> .env"}, ""),
         ("Bash", {"command": "cat > .env <<EOF\nCOLOUR octarine\nEOF"}, ""),
+        ("Bash", {"command": "docker exec web env"}, "COLOUR=octarine"),
+        ("Bash", {"command": "source .env; echo $COLOUR"}, "octarine"),
+        ("Bash", {"command": "grep -rn -A1 SIZE ."}, "./.env:1:SIZE=1\n./.env-2-COLOUR=octarine/x"),
         ("Bash", {"command": "env | sort"}, "COLOUR=octarine"),
         ("Bash", {"command": "grep -rn COLOUR ."}, "./a.py:1:COLOUR\n./.env:3:COLOUR=octarine"),
         ("Bash", {"command": "git diff"}, "diff --git a/.env b/.env\n+COLOUR=octarine\ndiff --git a/a b/a\n+x"),
@@ -139,6 +142,14 @@ def test_no_content_of_a_file_of_secrets_is_kept(agent, user, tool, arguments, o
     assert "octarine" not in everything(user)
 
 
+@pytest.mark.parametrize(
+    "command", ['git commit -m "Ignore .env"', "node --env-file=.env a.js", "source .env && pytest", "jq .key a.json"]
+)
+def test_a_command_that_only_uses_such_a_file_is_kept_whole(agent, command):
+    agent.shell(command, "output")
+    assert [(event["command"], event["text"]) for event in events()] == [(command, "output")]
+
+
 def test_output_is_cut_and_base64_is_dropped(agent):
     picture = base64.encodebytes(random.Random(0).randbytes(3000)).decode()
     kept = f"{'ab12' * 16} /home/dev/projects/ledger/services/billing/internal/handlers/invoices/export"
@@ -149,12 +160,13 @@ def test_output_is_cut_and_base64_is_dropped(agent):
     assert short == f"data:image/png;base64,[base64]\n\n{kept}"
 
 
-@pytest.mark.parametrize("where", ["user", "project", "environment", "broken settings"])
+@pytest.mark.parametrize("where", ["user", "project", "environment", "outer folder", "broken settings"])
 def test_with_capture_off_nothing_is_stored(where, agent, put, project, user, monkeypatch, cli):
     if where == "environment":
         monkeypatch.setenv("AGENT_MEMORY_CAPTURE", "off")
     else:
-        path = project / ".opencode/agent-memory.json" if where == "project" else "agent-memory.json"
+        folder = {"project": project / ".opencode", "outer folder": user / ".opencode"}.get(where, Paths().home)
+        path = folder / "agent-memory.json"
         put(path, '{"capture": {"enabled": false}' + "}" * (where != "broken settings"))
     assert "# Memory" in agent.start()
     agent.prompt("octarine prompt")
@@ -217,6 +229,23 @@ def test_a_handoff_has_what_is_open_and_not_what_was_settled(agent, memory, proj
     with pytest.raises(Refused, match="sessionHistory lists them"):
         memory.session_handoff("../x")
     assert memory.stats().sessions_by_host == {"claude-code": 1, "codex": 1}
+
+
+def test_a_handoff_passes_on_what_was_handed_and_skips_passing_questions(agent, memory, project):
+    agent.turn("hi", "Hello.")
+    agent.prompt("修复登录")
+    agent.tool("Edit", {"file_path": "login.py"})
+    agent.shell("grep -rn nothing src", error="Exit code 1")
+    agent.shell("pytest tests/a.py -x", error="1 failed")
+    agent.shell("make", error="No rule")
+    second = Agent("codex", project, "two")
+    second.prompt("$session-handoff")
+    second.tool("mcp__agent_memory__sessionHandoff", {}, str(memory.session_handoff()))
+    second.shell("pytest", "ok")
+    Agent("codex", project, "three").turn("what time is it?", "noon")
+    handoff = memory.session_handoff()
+    assert (handoff.session.id, handoff.session.goal, handoff.files) == ("two", "修复登录", ["login.py"])
+    assert handoff.open_failures == ["make: No rule"]
 
 
 def test_forget_names_the_session_and_purge_clears_it(agent, memory, cli, user):

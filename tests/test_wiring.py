@@ -116,6 +116,13 @@ def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli,
     assert len(json.loads((user / ".gemini/settings.json").read_bytes())["hooks"]["AfterTool"]) == 1
 
 
+@pytest.mark.parametrize("text", ["// mine\n{}", '{"disableAllHooks": true}'])
+def test_settings_that_keep_claude_code_from_running_hooks_get_a_warning(text, cli, put, user):
+    put(user / ".claude/settings.json", text)
+    for said in (cli("install", "claude-code").stdout, cli("doctor").stdout):
+        assert "ignores it" in said or "switches all hooks off" in said
+
+
 def test_a_chosen_home_is_passed_on(cli, user):
     cli("--home", user / "my store", "install", "codex")
     cli("--home", user / "my store", "remember", "Likes tea")

@@ -54,6 +54,9 @@ class Dialect(NamedTuple):
     """Whether a resumed session still has what it was given at its start."""
     hears_compaction: bool = False
     """Whether the summariser is shown what we say before a compaction."""
+    hears_before_calls: bool = True
+    """Whether a hook before a tool call can add text. If not, that goes with the call's result."""
+    can_ask: bool = True
 
     def fits(self, text: str) -> bool:
         if len(text.encode("utf-16-le", "replace")) > 2 * self.most_chars:
@@ -65,13 +68,13 @@ CLAUDE_CODE = Dialect(
     "claude-code", _COMMON | _FAILURE | _LIFECYCLE | _CLAUDE, 10_000, parts=6, keeps_context=True, hears_compaction=True
 )
 # Its hooks are installed with their limit of about 10,000 bytes lifted.
-CODEX = Dialect("codex", _COMMON | _LIFECYCLE, keeps_context=True)
-GEMINI = Dialect("gemini", _GEMINI)
+CODEX = Dialect("codex", _COMMON | _LIFECYCLE, keeps_context=True, can_ask=False)
+GEMINI = Dialect("gemini", _GEMINI, hears_before_calls=False)
 # Any event outside its seven makes its whole config file invalid.
 ZCODE = Dialect("zcode", _COMMON | _FAILURE | {"PermissionRequest": "notice"}, 23_500, 32_500)
-ZERO = Dialect("zero", _ZERO)
+ZERO = Dialect("zero", _ZERO, hears_before_calls=False, can_ask=False)
 # Its plugin puts events into Claude Code's shape.
-OPENCODE = Dialect("opencode", CLAUDE_CODE.events, hears_compaction=True)
+OPENCODE = Dialect("opencode", CLAUDE_CODE.events, hears_compaction=True, can_ask=False)
 DIALECTS = {dialect.name: dialect for dialect in (OPENCODE, CLAUDE_CODE, CODEX, GEMINI, ZCODE, ZERO)}
 
 

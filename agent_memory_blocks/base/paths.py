@@ -9,6 +9,9 @@ from agent_memory_blocks.base.cheap import sha256
 
 APP = "agent-memory"
 SETTINGS_FILE = f"{APP}.json"
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+NOTES = "notes"
+"""The folder for notes inside a block folder."""
 
 
 def short_hash(text: str) -> str:

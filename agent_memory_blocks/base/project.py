@@ -59,6 +59,17 @@ class Project(NamedTuple):
         return self.checkout.top if self.checkout else self.root
 
     @property
+    def worktree(self) -> str:
+        """The linked worktree that is being worked in, if any."""
+        return str(self.top) if self.checkout and self.checkout.main != self.top else ""
+
+    @property
+    def outer_settings(self) -> list[Path]:
+        """Where the folders around the project, and its linked worktree, may have settings."""
+        folders = [*map(Path, filter(None, [self.worktree])), *self.root.parents]
+        return [folder / MEMORY_FOLDER.parent / SETTINGS_FILE for folder in folders]
+
+    @property
     def settings(self) -> Path:
         return self.blocks.parent / SETTINGS_FILE
 

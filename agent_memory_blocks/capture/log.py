@@ -48,7 +48,11 @@ def read(path: Path) -> Iterator[Line]:
 class Logs(NamedTuple):
     folder: Path
     max_days: float
-    max_bytes: int
+    max_megabytes: float
+
+    @property
+    def max_bytes(self) -> int:
+        return int(min(self.max_megabytes, 1e9) * 1e6)
 
     def path(self, host: str, session: str) -> Path:
         return self.folder / f"{host}-{short_hash(session)}{SUFFIX}"
@@ -91,21 +95,22 @@ class Logs(NamedTuple):
                 kept.append(line)
             self.rewrite(path, [header, *reversed(kept)])
 
-    def _by_age(self) -> list[tuple[float, int, Path]]:
+    def by_age(self) -> list[tuple[float, int, Path]]:
+        """Each file's time, size and path, the newest first."""
         found = []
-        with contextlib.suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.folder) as entries:
+        with contextlib.suppress(OSError), os.scandir(self.folder) as entries:
             for entry in entries:
                 with contextlib.suppress(OSError):
                     found.append((entry.stat().st_mtime, entry.stat().st_size, self.folder / entry.name))
         return sorted(found, reverse=True)
 
     def newest_first(self, since: float = 0) -> list[Path]:
-        return [path for changed, _, path in self._by_age() if path.suffix == SUFFIX and changed >= since]
+        return [path for changed, _, path in self.by_age() if path.suffix == SUFFIX and changed >= since]
 
     def prune(self) -> None:
         """Delete the sessions that are too old, and then the oldest until the rest fit."""
         total, oldest = 0, time.time() - self.max_days * 86_400
-        for at, (changed, size, path) in enumerate(self._by_age()):
+        for at, (changed, size, path) in enumerate(self.by_age()):
             total += size
             if changed < oldest or (at and total > self.max_bytes):
                 with contextlib.suppress(OSError):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.capture import secret_files
 from agent_memory_blocks.capture.event import Event, family
 from agent_memory_blocks.context.frame import unframed
 
@@ -18,50 +19,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 WITHHELD = "[not kept: it may show a file of secrets]"
+HANDED_OFF = "Work stopped in "
+"""A handoff begins so. The id that follows is kept, to tell which session this one carries on."""
 _CUT = "\n[…]\n"
 # More than any one secret is long, so that a cut cannot leave half of one.
 _MARGIN = 2_000
 _MOST_FILES = 100
-_SECRET_NAMES = (".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials")
-_SECRET_STARTS = (".env.", ".env-", ".env_", ".env*", ".dev.vars", "id_rsa", "id_ecdsa", "id_ed25519", "id_dsa")
-_SECRET_ENDS = (".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".tfvars", ".tfstate", "kubeconfig")
-_SECRET_PATHS = (".aws/credentials", ".kube/config", ".docker/config.json", "/environ")
-_SECRET_STEMS, _DATA_ENDS = (
-    ("secrets", ".secrets", "credentials", ".credentials"),
-    ("json", "yml", "yaml", "toml", "ini"),
-)
-_HARMLESS_ENDS = (".example", ".sample", ".template", ".pub", "process.env", "meta.env")
-_SEPARATORS = str.maketrans(dict.fromkeys("\"'`;|&<>()=,", " "))
 _BASE64_AS_A = bytes.maketrans(bytes([*range(48, 58), *range(65, 91), *range(97, 123)]) + b"+/", b"a" * 64)
 _BASE64_CHARS = 60
-
-
-def is_secret_file(path: str) -> bool:
-    plain = path.lower().replace("\\", "/")
-    name = plain.rpartition("/")[2]
-    stem, _, end = name.rpartition(".")
-    if name.endswith(_HARMLESS_ENDS):
-        return False
-    if name in _SECRET_NAMES or (stem in _SECRET_STEMS and end in _DATA_ENDS):
-        return True
-    return name.startswith(_SECRET_STARTS) or name.endswith(_SECRET_ENDS) or plain.endswith(_SECRET_PATHS)
-
-
-def _prints_environment(command: str) -> bool:
-    steps = (step.split() for step in command.replace("&", ";").replace("|", ";").replace("\n", ";").split(";"))
-    return any("printenv" in words or words in (["env"], ["set"], ["export"], ["export", "-p"]) for words in steps)
-
-
-def _outside_secret_files(output: str) -> Iterator[str]:
-    """A search or a diff can show the lines of a file that the command does not name."""
-    inside = False
-    for line in output.split("\n"):
-        head = line.partition(":")[0]
-        if line.startswith(("diff --git ", "File: ")) or (line.endswith(":") and head.count(" ") <= 1):
-            inside = is_secret_file(line.rstrip(":").rpartition(" ")[2])
-        elif inside or (head != line and " " not in head and is_secret_file(head)):
-            continue
-        yield line
 
 
 def _without_base64(text: str) -> str:
@@ -119,18 +84,18 @@ def _todos(event: Event) -> str:
 
 def _said_and_run(event: Event) -> tuple[str, str]:
     kind, command = family(event.tool), event.command
-    named = [word for word in (*event.files, *command.translate(_SEPARATORS).split()) if is_secret_file(word)]
+    named = next(filter(secret_files.is_secret_file, event.files), None) or secret_files.touched_by(command)
     if named and any(sign in command.replace("2>", "") for sign in ("=", ">", "<<", "sed ", "grep ")):
-        command = f"{command.split()[0].partition('=')[0]} … {named[0]}"
+        command = f"{command.split()[0].partition('=')[0]} … {named}"
     if event.kind == "call":
         asked = event.arguments.get("prompt") or event.arguments.get("message") or ""
         return _todos(event) if kind == "todo" else str(asked) if kind == "agent" else "", command
-    if named or _prints_environment(event.command):
+    if named or secret_files.prints_environment(event.command):
         return WITHHELD, command
     # The files themselves are in the repository.
     if kind in ("read", "edit", "todo") and event.kind == "result":
         return "", command
-    return "\n".join(_outside_secret_files(_ends(event.text, limits.FILE_BYTES // 20))), command
+    return "\n".join(secret_files.outside_them(_ends(event.text, limits.FILE_BYTES // 20))), command
 
 
 def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -> dict[str, Any]:
@@ -138,7 +103,9 @@ def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -
     text, command = event.text, ""
     if event.tool:
         event = event._replace(text=text.encode("utf-8", "replace").decode())
-        text, command = ("", "") if own_tool(event.tool, tools) else _said_and_run(event)
+        text, command = ("", "") if (ours := own_tool(event.tool, tools)) else _said_and_run(event)
+        if ours == "sessionHandoff":
+            text = event.text.partition(HANDED_OFF)[2].partition(" ")[0][:100]
     elif event.kind == "prompt":
         text = unframed(text, "<hook_context>", "</hook_context>")
     files = (relative(path[: limits.PATH_CHARS], event.cwd, root) for path in event.files[:_MOST_FILES])

@@ -1,26 +1,18 @@
-"""Read a log as turns: a prompt with its reply, and the files, commands and failures in between."""
+"""A session as turns: a prompt with its reply, and the files, commands and failures in between."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.capture import log
 from agent_memory_blocks.capture.event import family
+from agent_memory_blocks.context.prompt import asked, is_trivial
 
-_COMMITTED = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
-_LOOKS_FAILED = re.compile(
-    r"^(?:Traceback \(most|FAILED|FAIL\b|(?:fatal|error|ERROR|\w*Error)(?:\[\w+\])?:|npm (?:ERR!|error)|make: \*\*\*)"
-    r"|: command not found$|: No such file or directory$|: Permission denied$|\b[1-9]\d* (?:failed|failing)\b",
-    re.MULTILINE,
-)
-_ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|git (?:log|diff|show|grep))\b")
+_ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
 _TELLING = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
 _STATUS = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
-_TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text")
+_OPEN_TURNS = 12
 
 
 @dataclass
@@ -36,6 +28,17 @@ class Call:
     @property
     def what(self) -> str:
         return one_line(self.command or " ".join([self.tool, *self.files]))
+
+    @property
+    def only_looks(self) -> bool:
+        return bool(_ONLY_SHOWS.match(self.command))
+
+    def settles(self, failed: Call) -> bool:
+        """Whether this later call is that one again, or worked and covers it, as `pytest` does `pytest a.py -q`."""
+        ours, theirs = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
+        if self.files and self.files == failed.files:
+            return family(self.tool) == "edit"
+        return ours == theirs or (self.status == "ok" and bool(self.command) and ours == theirs[: len(ours)])
 
     @property
     def failure(self) -> str:
@@ -85,6 +88,8 @@ class Conversation:
     project: str
     project_id: str
     branch: str
+    worktree: str
+    """Empty in the main one."""
     started: float = 0
     updated: float = 0
     turns: list[Turn] = field(default_factory=list)
@@ -99,9 +104,9 @@ class Conversation:
 
     @property
     def goal(self) -> str:
-        """The first prompt that says something."""
+        """The first prompt that is neither small talk nor a command of ours."""
         prompts = [turn.prompt for turn in self.main_turns if turn.prompt]
-        return next((prompt for prompt in prompts if len(prompt.encode()) > 14), "".join(prompts[:1]))
+        return next((prompt for prompt in prompts if not is_trivial(asked(prompt))), "".join(prompts[:1]))
 
     @property
     def files(self) -> list[str]:
@@ -110,108 +115,18 @@ class Conversation:
 
     @property
     def open_failures(self) -> list[str]:
-        """Calls that did not work the last time they were made, newest first. A failed look at a file is no task."""
-        calls = sorted((call for turn in self.turns for call in turn.calls), key=lambda call: call.time)
-        last = {
-            call.what: call for call in calls if call.status != "unknown" and family(call.tool) in ("shell", "edit")
-        }
-        return [call.failure for call in reversed(calls) if last.get(call.what) is call and call.status == "failed"]
+        """Of the last turns, newest first. A search that finds nothing, or a failed look at a file, is no task."""
+        recent = (call for turn in self.turns[-_OPEN_TURNS:] for call in turn.calls if call.status != "unknown")
+        later: list[Call] = []
+        found = []
+        for call in sorted(recent, key=lambda call: call.time)[::-1]:
+            is_task = call.status == "failed" and family(call.tool) in ("shell", "edit") and not call.only_looks
+            if is_task and not any(other.settles(call) for other in later):
+                found.append(call.failure)
+            later.append(call)
+        return found
 
-
-class _Reader:
-    def __init__(self, conversation: Conversation) -> None:
-        self._conversation = conversation
-        self._current: dict[str, Turn] = {}
-        """For each subagent, and for the main conversation under the empty name."""
-        self._waiting: dict[str, tuple[Call, Turn]] = {}
-        self._briefs: list[str] = []
-        """What subagents were asked that have not started yet."""
-
-    def _begin(self, line: dict[str, Any]) -> Turn:
-        turn = Turn(f"{self._conversation.id}#{line['id'][:6]}", line["time"])
-        if any(other.id == turn.id for other in self._conversation.turns):
-            turn.id += f"-{len(self._conversation.turns)}"
-        if agent := line["agent"]:
-            earlier = self._current.get(agent)
-            turn.agent = earlier.agent if earlier else line["detail"] or "subagent"
-            turn.parent = self._current[""].id if "" in self._current else self._conversation.id
-        self._current[agent] = turn
-        self._conversation.turns.append(turn)
-        return turn
-
-    def _turn(self, line: dict[str, Any]) -> Turn:
-        return self._current.get(line["agent"]) or self._begin(line)
-
-    def take(self, line: dict[str, Any]) -> None:
-        kind, text, conversation = line["kind"], line["text"], self._conversation
-        if kind == "prompt":
-            turn = self._current.get(line["agent"])
-            turn = turn if turn and turn.agent and not (turn.calls or turn.is_over) else self._begin(line)
-            turn.prompt = turn.prompt or text
-        elif kind == "subagent_start":
-            self._begin(line).prompt = self._briefs.pop(0) if self._briefs else ""
-        elif kind in ("reply", "subagent_stop"):
-            turn = self._turn(line)
-            turn.reply, turn.is_over = turn.reply if text in turn.reply else f"{turn.reply}\n\n{text}".strip(), True
-        elif kind in ("call", "result", "failure"):
-            self._take_call(line)
-        elif kind == "summary":
-            conversation.summary = re.sub(r"(?s)<analysis>.*</analysis>|</?summary>", "", text).strip()
-        elif kind == "task":
-            conversation.tasks[line["detail"]] = text
-        elif kind == "task_done":
-            conversation.tasks.pop(line["detail"], None)
-        elif kind == "commit":
-            self._add_commit(self._turn(line), Commit(line["detail"], text))
-
-    def _take_call(self, line: dict[str, Any]) -> None:
-        kind, text = family(line["tool"]), line["text"]
-        key = line["call"] or repr((line["agent"], line["tool"], line["command"], line["files"]))
-        if line["kind"] == "call" or key not in self._waiting:
-            self._waiting[key] = Call(line["tool"], line["command"], line["files"], line["time"]), self._turn(line)
-            self._waiting[key][1].calls.append(self._waiting[key][0])
-        if line["kind"] == "call":
-            if kind == "agent":
-                self._briefs.append(text)
-            elif kind == "todo" and not line["agent"]:
-                self._conversation.tasks = {task: task for task in text.split("\n") if task}
-            return
-        call, turn = self._waiting.pop(key)
-        call.output, call.files = text, line["files"] or call.files
-        # Codex reports no exit status.
-        guessed = self._conversation.host == "codex" and call.command and not _ONLY_SHOWS.match(call.command)
-        call.status = (
-            "failed" if line["kind"] == "failure" or (guessed and _LOOKS_FAILED.search(text[-1500:])) else "ok"
-        )
-        for found in _COMMITTED.findall(text) if "commit" in call.command else ():
-            self._add_commit(turn, Commit(*found))
-
-    def _add_commit(self, turn: Turn, commit: Commit) -> None:
-        """Git prints the start of the hash that the post-commit hook gives whole."""
-        known = (other.hash for each in self._conversation.turns for other in each.commits)
-        if not any(other.startswith(commit.hash) or commit.hash.startswith(other) for other in known):
-            turn.commits.append(commit)
-
-
-def _conversation(header: dict[str, Any]) -> Conversation:
-    keys = ("session", "host", "project", "projectId", "branch")
-    session, host, project, project_id, branch = (str(header.get(key, "")) for key in keys)
-    return Conversation(session, host, project, project_id, branch)
-
-
-def read_header(path: Path) -> Conversation:
-    """With no turns."""
-    return _conversation(next(log.read(path), {}))
-
-
-def read_conversation(path: Path) -> Conversation:
-    lines = log.read(path)
-    conversation = _conversation(next(lines, {}))
-    reader = _Reader(conversation)
-    for line in lines:
-        when, files = line.get("time"), line.get("files")
-        if isinstance(when, int | float) and 0 < when < 1e11:
-            conversation.started, conversation.updated = conversation.started or when, when
-            typed = {key: str(line.get(key, "")) for key in _TEXT_KEYS}
-            reader.take(typed | {"time": when, "files": list(map(str, files)) if isinstance(files, list) else []})
-    return conversation
+    def after(self, earlier: Conversation) -> Conversation:
+        """This session with the one that it carried on."""
+        tasks, summary = self.tasks or earlier.tasks, self.summary or earlier.summary
+        return replace(self, turns=earlier.turns + self.turns, tasks=tasks, summary=summary)

@@ -38,14 +38,22 @@ def _options(
 
 def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
     """By their panel in the help."""
-    from agent_memory_blocks.cli import agents, edit, history, setup, upkeep  # a tool's command needs none of them
+    from agent_memory_blocks.cli import (
+        agents,
+        edit,
+        history,
+        purge,
+        reports,
+        setup,
+    )  # a tool's command needs none of them
 
     def named(*commands: Callable[..., None]) -> dict[str, Callable[..., None]]:
         return {command.__name__.removeprefix("print_").replace("_", "-"): command for command in commands}
 
     return {
         None: named(edit.edit),
-        "History and upkeep": named(history.history, history.diff, history.revert, upkeep.lint, upkeep.purge),
+        "History": named(history.history, history.diff, history.revert, purge.purge),
+        "Upkeep": named(reports.lint, reports.stale, reports.digest, reports.print_eval),
         "For scripts and agents": named(
             agents.call, agents.print_context, agents.mcp, agents.hook, agents.opencode_bridge
         ),

@@ -11,7 +11,7 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.store.block import Scope
+from agent_memory_blocks.store.block import Scope, label_of
 from agent_memory_blocks.store.history import Version
 from agent_memory_blocks.store.undo import Timeline, restore, timelines
 
@@ -31,7 +31,7 @@ def _steps(lines: list[Timeline]) -> list[Step]:
 def _described(line: Timeline, version: Version) -> dict[str, object]:
     when = dates.iso_of(version.time)
     about = {"version": version.number, "time": when, "by": version.by, "action": version.action}
-    return {"scope": line.scope, "label": line.path.stem, **about, "diff": line.diff(version)}
+    return {"scope": line.scope, "label": label_of(line.path), **about, "diff": line.diff(version)}
 
 
 def _local_time(version: Version) -> str:

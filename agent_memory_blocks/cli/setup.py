@@ -57,7 +57,8 @@ def install(
     if done:
         terminal.say(capture_notice(store))
         terminal.say(*["These files name this machine's Python, so keep them out of git."] * project)
-        terminal.say("Nothing was changed." if dry_run else "Agents that are running need a restart.")
+        if dry_run or names != ["git"]:
+            terminal.say("No host was changed." if dry_run else "Agents that are running need a restart.")
     elif not refused:
         terminal.say(
             "No host was found. Name one (`agent-memory install opencode`), or give an MCP client `agent-memory mcp`."
@@ -71,6 +72,12 @@ def uninstall(
     """Take memory out of the named hosts, or out of all. What is remembered stays."""
     store = terminal.open_store(context)
     _, refused = _wire(Setup(store, store.project.top if project else None), names, wanted=False, dry_run=dry_run)
+    other = Setup(store, None if project else store.project.top)
+    if left := [
+        host.name for host in hosts.named(names or list(hosts.HOSTS)) if host(other).is_installed() and not dry_run
+    ]:
+        how = "for the user; leave out --project" if project else "for this project; add --project"
+        terminal.say(f"Still installed {how} to remove: {', '.join(left)}.")
     terminal.say(f"Your memories stay in {store.paths.home} and in each project's .opencode/memory.")
     terminal.say(*[f"Captured sessions stay in {store.paths.sessions}."] * store.paths.sessions.is_dir())
     raise typer.Exit(1 if refused else 0)

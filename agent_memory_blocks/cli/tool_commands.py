@@ -20,6 +20,7 @@ _OPTIONAL_ARGUMENT = {
     "memoryForget": "text",
     "journalSearch": "text",
     "memoryUndo": "label",
+    "memoryNote": "body",
     "sessionHistory": "session",
     "sessionHandoff": "session",
     "commitContext": "commit",

@@ -41,6 +41,11 @@ class Session:
         self.saved: list[str] = []
         self.notes: dict[str, str] = {}
         """What was added to each prompt, by message id, for a host that does not keep additions itself."""
+        self.recalled: list[str] = []
+        self.ruled: dict[str, list[str]] = {}
+        """For each rule that was shown, the calls that it was shown for."""
+        self.recalls: list[dict[str, str | float]] = []
+        """What was recalled lately, and why."""
         self.summarised = False
         """Whether the summariser was told where the work stands."""
         self.summary = ""
@@ -89,6 +94,7 @@ class Session:
     def reset(self) -> None:
         """At a compaction the cache is lost anyway, so the next request gets fresh blocks."""
         self.standing, self.guided, self.notes, self.pending = None, False, {}, []
+        self.recalled, self.ruled = [], {}
 
     def saved_so_far(self) -> str:
         return "Saved so far:\n" + fenced("\n".join(self.saved)) if self.saved else "Nothing was saved so far."

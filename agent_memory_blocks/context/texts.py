@@ -50,3 +50,12 @@ def commands(features: Collection[str]) -> list[Command]:
             template = _applying(body, features).replace("{{guide}}", framed(guidance("guide", features)))
             found.append(Command(path.stem, fields["description"], fields.get("argument-hint", ""), template))
     return found
+
+
+def as_typed(prompt: str, features: Collection[str]) -> str:
+    """Some hosts expand a command before a hook sees it."""
+    for command in commands(features):
+        before, found, arguments = prompt.partition(command.template.partition("$ARGUMENTS")[0].strip())
+        if found and (not before.strip() or before.rstrip().endswith("</hook_context>")):
+            return f"/{command.name} {arguments.strip()}".rstrip()
+    return prompt

@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
-import http.client
-import json
 import os
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from agent_memory_blocks.base.web_request import BadStatus, post_json
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 
 _DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://127.0.0.1:11434"}
 _PATHS = {"openai": "/embeddings", "ollama": "/api/embed"}
 _BATCH = 64
-_MOST_BYTES = 32_000_000
 # After a failure, so that a server that hangs does not cost every search its time-out.
 _REST_SECONDS = 30
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """The key and the text go only where the settings say."""
-
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
 
 
 class EndpointBackend:
@@ -54,32 +42,18 @@ class EndpointBackend:
             raise Unavailable(reason)
         try:
             return np.concatenate([self._ask(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)])
-        except urllib.error.HTTPError as error:
-            reason = f"answered with status {error.code}; check search.url, search.model and the key"
-        except (OSError, http.client.HTTPException):
+        except BadStatus as error:
+            reason = f"answered with status {error.status}; check search.url, search.model and the key"
+        except OSError:
             reason = f"could not be reached, or took over {self._seconds:g} s; check that it runs, and search.url"
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except (ValueError, KeyError, TypeError):
             reason = "did not answer with vectors; check search.url and search.backend"
         self._failure = (time.monotonic() + _REST_SECONDS, f"the embedding server {reason}")
         raise Unavailable(self._failure[1])
 
     def _ask(self, texts: Sequence[str]) -> Vectors:
-        headers = {"Content-Type": "application/json"}
-        if self._key_variable:
-            headers["Authorization"] = f"Bearer {os.environ[self._key_variable].strip()}"
-        request = urllib.request.Request(
-            self._url, json.dumps({"model": self._model, "input": texts}).encode(), headers
-        )
-        is_local = request.host.rpartition(":")[0] in ("localhost", "127.0.0.1", "[::1]")
-        opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if is_local else None))
-        deadline, data = time.monotonic() + self._seconds, bytearray()
-        with opener.open(request, timeout=self._seconds) as response:
-            # The socket's time-out alone would let a reply trickle in for ever.
-            while piece := response.read1(1 << 20):
-                data += piece
-                if time.monotonic() > deadline or len(data) > _MOST_BYTES:
-                    raise TimeoutError
-        reply = json.loads(data)
+        key = os.environ[self._key_variable] if self._key_variable else None
+        reply = post_json(self._url, {"model": self._model, "input": texts}, key, self._seconds)
         if self._kind == "ollama":
             rows = reply["embeddings"]
         else:

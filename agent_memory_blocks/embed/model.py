@@ -5,24 +5,27 @@ from __future__ import annotations
 import contextlib
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from agent_memory_blocks.base.files import read_json, write_json
-from agent_memory_blocks.base.paths import Paths, short_hash
+from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths, short_hash
 from agent_memory_blocks.embed import calibration
 from agent_memory_blocks.embed.backend import Backend, Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.embed.transformers import TransformersBackend
-from agent_memory_blocks.store.settings import DEFAULT_MODEL, SearchSettings
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.store.settings import SearchSettings
 
 # Quantised models vary by about a hundredth with the rest of their batch.
 _SAME_MODEL = 0.97
+_HURRIED_SECONDS = 1.2
 
 
-def _backend(settings: SearchSettings, paths: Paths) -> Backend:
+def _backend(settings: SearchSettings, paths: Paths, most_seconds: float) -> Backend:
     if settings.backend == "onnx":
         return OnnxBackend(settings.model)
     if settings.backend == "sentence-transformers":
@@ -30,24 +33,33 @@ def _backend(settings: SearchSettings, paths: Paths) -> Backend:
     from agent_memory_blocks.embed.endpoint import EndpointBackend  # the HTTP client is slow to import
 
     return EndpointBackend(
-        settings.backend, settings.model, settings.url, settings.api_key_env, settings.timeout_seconds
+        settings.backend,
+        settings.model,
+        settings.url,
+        settings.api_key_env,
+        min(settings.timeout_seconds, most_seconds),
     )
 
 
 class Model:
-    def __init__(self, settings: SearchSettings, paths: Paths) -> None:
+    def __init__(self, settings: SearchSettings, paths: Paths, *, hurried: bool = False) -> None:
         self.name = settings.model
         self.english_only = self.name in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2])
         self.is_remote = settings.backend in ("openai", "ollama")
         self._prefixes = {True: settings.query_prefix, False: settings.document_prefix}
         self._setup = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
-        self._backend = _backend(settings, paths)
+        self._backend = _backend(settings, paths, _HURRIED_SECONDS if hurried else settings.timeout_seconds)
         self.download = Download(self._backend, f"{settings.backend}:{self.name}", paths.cache)
         self._running = threading.Lock()
         # A folder or a server can change the model behind a name. The built-in one cannot change.
         self._profile_file = None if settings.backend == "onnx" else paths.cache / f"model-{self._setup}.json"
         self._profile = read_json(self._profile_file) if self._profile_file else {}
         self._is_identified = False
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a vector is to be had without loading PyTorch first."""
+        return self._profile_file is None or self.is_remote or self._is_identified
 
     @property
     def key(self) -> str:

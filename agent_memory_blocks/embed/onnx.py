@@ -13,9 +13,8 @@ from typing import Any
 import numpy as np
 
 from agent_memory_blocks.base.files import make_folder
-from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.base.paths import APP, DEFAULT_MODEL
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
-from agent_memory_blocks.store.settings import DEFAULT_MODEL
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"

@@ -6,7 +6,7 @@ import time
 
 from agent_memory_blocks.capture import commits
 from agent_memory_blocks.capture.event import Event
-from agent_memory_blocks.capture.turns import read_conversation, read_header
+from agent_memory_blocks.capture.reader import read_conversation, read_header
 from agent_memory_blocks.events.place import Place
 
 

@@ -1,9 +1,10 @@
-"""What a hook needs of the settings, kept as plain JSON for as long as the files behind it stay the same."""
+"""What a hook needs of the settings and the notes, kept as plain JSON for as long as their files stay the same."""
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Sequence
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.cheap import NamedTuple
@@ -13,45 +14,66 @@ from agent_memory_blocks.base.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from agent_memory_blocks.memory import Store
+
+# Up to this many, every note is looked at on every event. Past it, a plain note that is made a rule in place
+# counts from the next session, or the next change to its folder.
+_FEW_NOTES = 1_000
+_VARIABLES = ("MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR")
 
 
 class Compiled(NamedTuple):
-    capture: bool
-    max_days: float
-    max_bytes: int
-    allowed_secrets: list[str]
+    values: dict[str, Any]
+    """Every setting, under its name in Python."""
+    warnings: list[str]
     tools: list[str]
     features: list[str]
     project_id: str
+    rules: list[Any]
+    topics: dict[str, list[Any]]
+    """By folder of notes."""
 
 
-def _compile(store: Store) -> Compiled:
-    from agent_memory_blocks.tools import briefing, registry
-
-    settings, logs = store.settings, store.logs
-    return Compiled(
-        capture=settings.capture.enabled,
-        max_days=logs.max_days,
-        max_bytes=logs.max_bytes,
-        allowed_secrets=settings.secrets.allow,
-        tools=list(registry.TOOLS),
-        features=sorted(briefing.features(store)),
-        project_id=store.identity().id,
-    )
+def _stamp_of(files: Iterable[str]) -> int:
+    return hash(tuple(stamp(file) or 0 for file in files))
 
 
-def load(paths: Paths, project: Project, open_store: Callable[[], Store]) -> Compiled:
-    path = paths.compiled / f"{short_hash(str(project.root))}.json"
-    sources = [paths.settings, project.settings, __file__]
+def _files_in(folders: Sequence[str]) -> list[str]:
+    found = []
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            found += [f"{folder}{os.sep}{name}" for name in sorted(os.listdir(folder))]
+    return found
+
+
+def _is_current(stored: dict[str, Any], *, thorough: bool) -> bool:
+    if not (thorough or stored["few"]):
+        return bool(stored["some"] == _stamp_of(stored["watched"]))
+    return bool(stored["all"] == _stamp_of([*stored["folders"], *_files_in(stored["folders"])]))
+
+
+def load(paths: Paths, project: Project, open_store: Callable[[], Store], *, thorough: bool) -> Compiled:
+    path = paths.compiled / f"{short_hash(f'{project.root} {project.top}')}.json"
+    sources = [paths.settings, project.settings, *project.outer_settings, __file__]
     sources += [project.checkout.common_dir / "config"] if project.checkout else []
-    # Taken first, so that an edit made meanwhile shows as a change the next time.
-    stamps = [__version__, *(stamp(str(source)) for source in sources)]
+    # Stamps are taken before the files are read, so that an edit made meanwhile shows the next time.
+    stamps = [__version__, *map(os.environ.get, _VARIABLES), _stamp_of(map(str, sources))]
     stored = read_json(path)
-    if stored.get("stamps") == stamps:
-        with contextlib.suppress(TypeError, KeyError):
+    with contextlib.suppress(TypeError, KeyError):
+        if stored["stamps"] == stamps and _is_current(stored, thorough=thorough):
             return Compiled(**stored["compiled"])
-    compiled = _compile(open_store())
+    from agent_memory_blocks.events.compiler import compile_store  # the core
+
+    store = open_store()
+    folders = [str(folder.path) for folder in store.all_notes.folders]
+    known = {file: stamp(file) or 0 for file in [*folders, *_files_in(folders)]}
+    compiled = compile_store(store)
+    ruling = {os.path.normpath(rule[1]) for rule in compiled.rules}
+    watched = [file for file in known if file in folders or file in ruling or file.endswith(".yml")]
+    fresh = {"stamps": stamps, "folders": folders, "few": len(known) <= _FEW_NOTES, "watched": watched}
+    fresh |= {"all": hash(tuple(known.values())), "some": hash(tuple(known[file] for file in watched))}
     with contextlib.suppress(OSError):
-        write_json(path, {"stamps": stamps, "compiled": compiled._asdict()})
+        write_json(path, fresh | {"compiled": compiled._asdict()})
     return compiled

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+from types import SimpleNamespace
 
 from agent_memory_blocks.base.files import make_folder, stamp
 from agent_memory_blocks.base.paths import Paths
@@ -17,7 +18,15 @@ from agent_memory_blocks.events import compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from agent_memory_blocks.memory import Store
+
+
+def _with_attributes(value: Any) -> Any:
+    if isinstance(value, dict):
+        return SimpleNamespace(**{key: _with_attributes(inner) for key, inner in value.items()})
+    return list(map(_with_attributes, value)) if isinstance(value, list) else value
 
 
 class Place:
@@ -25,30 +34,40 @@ class Place:
 
     def __init__(self, paths: Paths, project: Project, store: Store | None = None) -> None:
         self.paths, self.project, self._store = paths, project, store
+        self.is_hook = store is None
+        self.is_thorough = False
+        """Whether every note is looked at, however many there are."""
 
-    @property
-    def store(self) -> Store:
+    def _open_store(self) -> Store:
         if self._store is None:
             from agent_memory_blocks.memory import Store
 
-            self._store = Store(self.project, self.paths.home, serving=True)
+            self._store = Store(self.project, self.paths.home, serving=True, hurried=True)
         return self._store
+
+    @property
+    def store(self) -> Store:
+        settings = self.settings
+        if self._store is None:
+            self._open_store().trust_settings(_with_attributes(settings.values), settings.warnings)
+        return self._open_store()
 
     @functools.cached_property
     def settings(self) -> compiled.Compiled:
-        return compiled.load(self.paths, self.project, lambda: self.store)
+        return compiled.load(self.paths, self.project, self._open_store, thorough=self.is_thorough)
 
     @property
     def secrets(self) -> Secrets:
-        return Secrets(tuple(self.settings.allowed_secrets))
+        return Secrets(tuple(self.settings.values["secrets"]["allow"]))
 
     @property
     def logs(self) -> Logs:
-        return Logs(self.paths.sessions, self.settings.max_days, self.settings.max_bytes)
+        kept = self.settings.values["capture"]
+        return Logs(self.paths.sessions, kept["max_days"], kept["max_megabytes"])
 
     @property
     def captures(self) -> bool:
-        return is_allowed() and self.settings.capture
+        return is_allowed() and bool(self.settings.values["capture"]["enabled"])
 
     def blocks_stamp(self) -> int:
         """Changes when any block or setting does."""
@@ -71,6 +90,7 @@ class Place:
         def header() -> dict[str, str]:
             where = {"project": str(self.project.root), "projectId": self.settings.project_id}
             branch = self.secrets.hide(checkout.branch or "") if checkout else ""
+            where |= {"worktree": self.project.worktree} if self.project.worktree else {}
             return {"host": event.host, "session": event.session, **where, "branch": branch}
 
         line = record(event, self.secrets, self.settings.tools, self.project.top)

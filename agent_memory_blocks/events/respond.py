@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.cheap import NamedTuple
-from agent_memory_blocks.base.dialects import DIALECTS, GEMINI, ZERO
+from agent_memory_blocks.base.dialects import DIALECTS, GEMINI, OPENCODE, ZERO
 from agent_memory_blocks.capture.event import Event, family
 from agent_memory_blocks.capture.redact import own_tool
 from agent_memory_blocks.context import calls
@@ -22,6 +22,9 @@ class Reply(NamedTuple):
     """For the model."""
     brief: str = ""
     """To put before the prompt of the subagent that this call starts."""
+    verdict: str = ""
+    """`ask` or `deny`. Nothing of ours ever allows a call."""
+    reason: str = ""
 
 
 @contextlib.contextmanager
@@ -52,9 +55,31 @@ def _tell(place: Place, event: Event, part: int) -> str:
     return Teller(place, DIALECTS[event.host], event).tell(part)
 
 
+def _by_the_rules(place: Place, event: Event) -> Reply:
+    if not place.settings.rules:
+        return Reply()
+    from agent_memory_blocks.events.rules import fired  # only those who have rules pay for them
+
+    if not (rules := fired(place, event)):
+        return Reply()
+    from agent_memory_blocks.events.verdict import reminder, verdict
+
+    decision, reason = verdict(place, event, rules) if rules[0].action != "note" else ("", "")
+    with guarded(place, event):
+        if decision != "deny":
+            return Reply(framed(reminder(place, event, rules)), verdict=decision, reason=reason)
+    return Reply(verdict=decision, reason=reason)
+
+
 def respond(place: Place, event: Event, part: int = 1) -> Reply:
     """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
     reply, subagent, known = Reply(), _as_subagent(event), faults.logged
+    place.is_thorough = event.kind == "start"
+    if event.kind == "prompt" and event.host in (OPENCODE.name, GEMINI.name):
+        from agent_memory_blocks.context.texts import as_typed  # only prompts need it
+
+        with guarded(place, event):
+            event = event._replace(text=as_typed(event.text, place.settings.features))
     if part == 1:
         with guarded(place, event):
             for each in filter(None, (event, subagent)):
@@ -63,10 +88,12 @@ def respond(place: Place, event: Event, part: int = 1) -> Reply:
         with guarded(place, event):
             if name := own_tool(event.tool, place.settings.tools):
                 calls.announce(place.paths.calls, name, event.arguments, event.listener)
+        with guarded(place, event):
+            reply = _by_the_rules(place, event)
     with guarded(place, event):
         if subagent and subagent.kind == "subagent_start":
             reply = reply._replace(brief=framed(_tell(place, subagent, part)))
-        else:
+        elif event.kind != "call":
             reply = reply._replace(context=framed(_tell(place, event, part)))
     if faults.logged == known:
         place.note_success(event.host)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 
+from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.dialects import GEMINI, OPENCODE, ZCODE, ZERO, Dialect
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.capture.event import Event
 from agent_memory_blocks.context.frame import framed, unframed
+from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.session import Session, open_session
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.texts import guidance
@@ -53,7 +55,7 @@ class Teller:
 
     def _progress(self) -> str:
         from agent_memory_blocks.capture.progress import progress
-        from agent_memory_blocks.capture.turns import read_conversation
+        from agent_memory_blocks.capture.reader import read_conversation
 
         event = self._event
         text = "" if event.agent else progress(read_conversation(self._place.logs.path(event.host, event.session)))
@@ -93,7 +95,7 @@ class Teller:
         return text
 
     def _prompt(self, session: Session) -> str:
-        from agent_memory_blocks.context.intent import shows_memory_intent  # its pattern is slow to compile
+        from agent_memory_blocks.events.recalling import recalled  # only prompts need it
 
         prompt, features, changes, guide = self._event.text, self._place.settings.features, "", ""
         if session.seen is not None and session.blocks_stamp != (now := self._place.blocks_stamp()):
@@ -103,7 +105,15 @@ class Teller:
             has_it = whole in prompt or prompt.lstrip("/$").startswith(("memory-guide", "agent-memory:memory-guide"))
             if has_it or shows_memory_intent(unframed(prompt)):
                 guide, session.guided = "" if has_it else whole, True
-        return _joined(changes, guide)
+        found = ""
+        try:
+            found = recalled(self._place, self._event, session)
+        except Exception as error:  # the rest is still told
+            faults.keep(self._place.paths.faults, f"{self._event.host} recall", error)
+        parts = [part for part in (found, changes, guide) if part]
+        while parts and not self._fits(_joined(*parts)):
+            session.pending.insert(0, parts.pop())
+        return _joined(*parts)
 
     def _compact(self, session: Session) -> str:
         session.reset()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from agent_memory_blocks.base.cheap import NamedTuple
-from agent_memory_blocks.base.dialects import ZERO, Dialect
+from agent_memory_blocks.base.dialects import GEMINI, ZERO, Dialect
 from agent_memory_blocks.capture.event import Event
 from agent_memory_blocks.events.respond import Reply
 
@@ -16,12 +16,19 @@ class Output(NamedTuple):
 
 
 def rendered(dialect: Dialect, event: Event, reply: Reply) -> Output:
+    if dialect is ZERO and reply.verdict:
+        return Output(reply.reason, 1)
+    if dialect is GEMINI and reply.verdict:
+        asking = {"systemMessage": reply.reason} if reply.verdict == "ask" else {}
+        return Output(json.dumps({"decision": reply.verdict, "reason": reply.reason, **asking}, ensure_ascii=False))
     # Only plain text reaches Claude Code's summariser.
     if dialect is ZERO or event.kind == "compact":
         return Output(reply.context)
     specific: dict[str, object] = {}
     if reply.context:
         specific["additionalContext"] = reply.context
+    if reply.verdict:
+        specific |= {"permissionDecision": reply.verdict, "permissionDecisionReason": reply.reason}
     if reply.brief:
         specific["tool_input"] = {**event.arguments, "prompt": f"{reply.brief}\n\n{event.arguments.get('prompt', '')}"}
     answer = {"hookSpecificOutput": {"hookEventName": event.name, **specific}}

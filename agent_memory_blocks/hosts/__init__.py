@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterator, Sequence
 
-from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.hosts.claude_code import ClaudeCode
 from agent_memory_blocks.hosts.codex import Codex
@@ -41,9 +41,17 @@ def _checks(kind: type[Host], store: Store) -> Iterator[Check]:
         if (store.paths.hooks / kind.name).exists() and user.has_plugin():
             yield Check(kind.name, "ok", f"Wired by its plugin. {user.activity()}")
         else:
+            user.plan(wanted=True)  # a file that would refuse the install is the finding
             yield Check(kind.name, "warn", "It is here, but memory is not wired into it.", user.reinstall)
     yield from user.rivals()
 
 
+def _named_checks(kind: type[Host], store: Store) -> Iterator[Check]:
+    try:
+        yield from _checks(kind, store)
+    except Refused as refusal:
+        yield Check(kind.name, "warn", str(refusal))
+
+
 def all_checks(store: Store) -> list[Callable[[], Iterator[Check]]]:
-    return [functools.partial(_checks, kind, store) for kind in _ALL]
+    return [functools.partial(_named_checks, kind, store) for kind in _ALL]

@@ -22,6 +22,7 @@ def _keep_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, 
 
 class ClaudeCode(Hooked):
     name, program, command_form = "claude-code", "claude", "markdown"
+    reads_comments, switch = False, (("disableAllHooks",), True)
 
     def _handler(self, kind: str, command: list[str]) -> Handler:
         handler = {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
@@ -39,7 +40,7 @@ class ClaudeCode(Hooked):
 
     def _wire(self, plan: Plan, *, wanted: bool) -> None:
         with_tools = wanted and self.setup.mcp
-        with plan.json(self.file, "hooks, and leave to use the memory tools unasked") as settings:
+        with plan.json(self.file, "hooks, and permission to use the memory tools unasked") as settings:
             self._put_hooks(settings, wanted=wanted)
             _keep_listed(settings, ("permissions", "allow"), f"mcp__{APP}", wanted=with_tools)
             if self.setup.project:

@@ -17,6 +17,7 @@ from agent_memory_blocks.upkeep.doctor import Check
 # A server gets almost none of the environment. Without these, it could use another store than the hooks do.
 _VARIABLES = (
     *("AGENT_MEMORY_HOME", "AGENT_MEMORY_CAPTURE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
+    *("MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR"),
     *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT", "OPENAI_API_KEY"),
 )
 _APPROVE = "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."
@@ -28,6 +29,7 @@ _GRACE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 class Codex(Hooked):
     name, program, command_form = "codex", "codex", "skills"
+    reads_comments = False
 
     def _handler(self, kind: str, command: list[str]) -> Handler:
         timeout = _END_SECONDS if kind == "end" else TIMEOUT_SECONDS
@@ -35,8 +37,9 @@ class Codex(Hooked):
         return handler | ({"additionalContextLimit": 0} if kind in _TAKES_CONTEXT else {})
 
     def server(self) -> Handler:
-        key = self.setup.store.settings.search.api_key_env
-        variables = list(dict.fromkeys([*_VARIABLES, *filter(None, [key])]))
+        settings = self.setup.store.settings
+        keys = filter(None, [settings.search.api_key_env, settings.summaries.api_key_env])
+        variables = list(dict.fromkeys([*_VARIABLES, *keys]))
         return super().server() | {"env_vars": variables, "default_tools_approval_mode": "approve"}
 
     @property
@@ -91,5 +94,6 @@ class Codex(Hooked):
         return False
 
     def _warnings(self) -> Iterator[Check]:
+        yield from super()._warnings()
         if not self._is_approved():
             yield Check(self.name, "warn", "Codex has not been told to trust our hooks.", _APPROVE)

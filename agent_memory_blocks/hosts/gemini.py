@@ -9,6 +9,7 @@ from agent_memory_blocks.hosts.plan import Plan
 
 class Gemini(Hooked):
     name, program, command_form = "gemini", "gemini", "toml"
+    switch = (("hooksConfig", "enabled"), False)
 
     def _handler(self, kind: str, command: list[str]) -> Handler:
         return {"name": APP, "type": "command", "command": command_line(command), "timeout": TIMEOUT_SECONDS * 1000}

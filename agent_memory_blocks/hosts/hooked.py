@@ -12,10 +12,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from agent_memory_blocks.base import jsonc
 from agent_memory_blocks.base.dialects import DIALECTS
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.host import MODULE, Host, is_answering
-from agent_memory_blocks.hosts.plan import get, json_of, put, text_of
+from agent_memory_blocks.hosts.plan import Plan, get, json_of, put, text_of
+from agent_memory_blocks.upkeep.doctor import Check
 
 Handler = dict[str, Any]
 
@@ -47,6 +49,9 @@ def _without_ours(groups: list[Any]) -> Iterator[Any]:
 
 class Hooked(Host):
     hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
+    reads_comments: ClassVar[bool] = True
+    switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
+    """A setting that stops every hook, with the value that does so."""
 
     @abstractmethod
     def _handler(self, kind: str, command: list[str]) -> Handler: ...
@@ -86,9 +91,25 @@ class Hooked(Host):
         elif MODULE in json.dumps(present):
             put(settings, (*keys, APP), None)
 
+    def plan(self, *, wanted: bool) -> Plan:
+        plan = super().plan(wanted=wanted)
+        plan.notes += [f"{check.detail} {check.fix}" for check in Hooked._warnings(self) if wanted]
+        return plan
+
     def _as_installed(self) -> Host:
-        has_server = "--hooked" in text_of(self._server_file)
+        has_server = "--hooked" in text_of(self._server_file) or f"mcp__{APP}" in text_of(self.file)
         return type(self)(super()._as_installed().setup._replace(mcp=has_server))
+
+    def _warnings(self) -> Iterator[Check]:
+        """What would keep the host from running hooks that are in order."""
+        text = text_of(self.file)
+        if not self.reads_comments and jsonc.plain(text) != text:
+            detail = f"{self.file} has comments or trailing commas, so {self.name} ignores it, and our hooks with it."
+            yield Check(self.name, "warn", detail, "Take them out.")
+        with contextlib.suppress(ValueError):
+            if self.switch and get(json_of(self.file), self.switch[0], not self.switch[1]) is self.switch[1]:
+                detail = f"`{'.'.join(self.switch[0])}` in {self.file} switches all hooks off."
+                yield Check(self.name, "warn", detail, "Remove it.")
 
     def _installed(self) -> Iterator[tuple[str, int, int, Handler]]:
         """Each hook of ours: its event, its group's place in the list, its place in that group, and itself."""

@@ -144,15 +144,16 @@ class Host(ABC):
     def checks(self) -> Iterator[Check]:
         """Of an install that is there."""
         current = self._as_installed()
-        is_stale = self.file in current.plan(wanted=True).changes
+        stale = list(current.plan(wanted=True).changes)
+        is_stale = self.file in stale
         # A project's file may have come with a clone, and name any program.
         if is_stale and (self.setup.project or self.name == "git"):
             yield Check(self.name, "warn", f"{self.file} is from another version or machine.", self.reinstall)
         elif not self._answers():
             detail = f"The Python that {self.file} names does not answer. {self.activity()}"
             yield Check(self.name, "fail", detail, self.reinstall)
-        elif is_stale:
-            yield Check(self.name, "warn", f"{self.file} is out of date. {self.activity()}", self.reinstall)
+        elif stale and (is_stale or stale[0].suffix != ".md"):
+            yield Check(self.name, "warn", f"{stale[0]} is out of date. {self.activity()}", self.reinstall)
         else:
             yield Check(self.name, "ok", f"The hooks in {self.file} answer. {self.activity()}")
         yield from self._warnings()

@@ -35,6 +35,7 @@ function connect(directory) {
   const lastContext = new Map()
   const parents = new Map()
   const replies = new Map()
+  const rules = new Map()
   const underWay = new Set()
 
   function start() {
@@ -102,6 +103,17 @@ function connect(directory) {
   return {
     ask,
     tell,
+    // Not guarded: to throw is the only way to stop a call.
+    async check(session, fields) {
+      const reply = await tell(session, "PreToolUse", fields)
+      if (reply?.verdict) throw new Error(reply.reason)
+      if (reply?.context) rules.set(fields.tool_use_id, reply.context)
+    },
+    ruled(id) {
+      const text = rules.get(id)
+      rules.delete(id)
+      return text
+    },
     started(session, parent, agent) {
       if (parent) parents.set(session, parent)
       return parent ? tell(session, "SubagentStart", { agent_type: agent }) : tell(session, "SessionStart")
@@ -129,6 +141,7 @@ function connect(directory) {
 
 const expand = (command, text) => command.template.split("$ARGUMENTS").join(text).trim()
 
+const asPart = (part) => (typeof part === "string" ? { type: "text", text: part } : part)
 const call = (tool_name, tool_use_id, tool_input) => ({ tool_name, tool_use_id, tool_input })
 
 async function version1({ directory }) {
@@ -170,9 +183,11 @@ async function version1({ directory }) {
       const text = await memory.ask({ op: "compact", session: sessionID })
       if (text) context.push(text)
     },
-    "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
-      memory.tell(sessionID, "PreToolUse", call(tool, callID, args)),
-    "tool.execute.after"({ tool, sessionID, callID, args }, { output, content, metadata }) {
+    "tool.execute.after"({ tool, sessionID, callID, args }, result) {
+      const { output, content, metadata } = result
+      const text = memory.ruled(callID)
+      if (text && Array.isArray(content)) result.content = [...content, { type: "text", text }]
+      else if (text) result.output = `${output ?? ""}\n\n${text}`
       const tool_response = { output, content, exit: metadata?.exit }
       memory.tell(sessionID, "PostToolUse", { ...call(tool, callID, args), tool_response })
     },
@@ -198,6 +213,7 @@ async function version1({ directory }) {
   }
   return {
     tool: Object.fromEntries(tools.map((tool) => [tool.name, define(tool)])),
+    "tool.execute.before": ({ tool, sessionID, callID }, { args }) => memory.check(sessionID, call(tool, callID, args)),
     ...Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, guarded(name, hook)])),
   }
 }
@@ -252,14 +268,15 @@ async function version2(host) {
     const text = await memory.ask({ op: "compact", session: event.sessionID })
     if (text) event.system.push({ type: "text", text })
   })
-  const onTool = (name, hook) => host.tool.hook(name, guarded(name, hook))
-  await onTool("execute.before", async ({ tool, sessionID, id, input }) => {
-    await memory.tell(sessionID, "PreToolUse", call(tool, id, input))
-  })
-  await onTool("execute.after", ({ tool, sessionID, id, input, status, result, error }) => {
+  await host.tool.hook("execute.before", ({ tool, sessionID, id, input }) => memory.check(sessionID, call(tool, id, input)))
+  const afterTool = guarded("execute.after", (event) => {
+    const { tool, sessionID, id, input, status, result, error } = event
+    const text = memory.ruled(id)
+    if (text && result) event.result = { ...result, content: [result.content ?? [], { type: "text", text }].flat().map(asPart) }
     const tool_response = { content: result?.content, exit: result?.metadata?.exit }
     memory.tell(sessionID, "PostToolUse", { ...call(tool, id, input), status, error: error?.message, tool_response })
   })
+  await host.tool.hook("execute.after", afterTool)
 
   const onEvent = guarded("event", ({ type, data }) => {
     // One service may run every project.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import itertools
 import json
 import os
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from agent_memory_blocks.hosts import json_edit
 
 # Claude Code's own state file grows to many megabytes.
 _MOST_BYTES = 100_000_000
+_OUR_FOLDERS = {"commands", "skills", "plugins"}
+"""These, and the folders in them, go when we leave them empty."""
 
 
 def text_of(path: Path) -> str:
@@ -105,9 +108,12 @@ class Plan:
         for path, change in self.changes.items():
             if not replace_if_unchanged(path, change.before, change.after, most_bytes=_MOST_BYTES):
                 raise Refused(f"{path} was changed by another program just now. Run this again.")
-            if change.after is None and "skills" in path.parts[-3:-2]:
+            if change.after is None:
                 with contextlib.suppress(OSError):
-                    path.parent.rmdir()
+                    for folder in itertools.takewhile(
+                        lambda folder: _OUR_FOLDERS & set(folder.parts[-2:]), path.parents
+                    ):
+                        folder.rmdir()
             elif change.after and change.is_program:
                 os.chmod(path, path.stat().st_mode | 0o100)
 

@@ -13,7 +13,7 @@ from agent_memory_blocks.base.files import make_folder
 # In the file's name, so that two installed versions never fight over one index.
 # Raise it with any change to the tables, the terms or the passages.
 VERSION = 2
-_WAIT_SECONDS = 30
+WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
 
 # AUTOINCREMENT, because readers follow the tables by asking for the ids above the last that they saw.
@@ -63,7 +63,8 @@ class Database:
     deleted or overwritten index.
     """
 
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path, wait_seconds: float = WAIT_SECONDS) -> None:
+        self._wait_seconds = wait_seconds
         self.path = cache / f"index-{VERSION}.sqlite"
         self.in_memory = False
         self._connection: sqlite3.Connection | None = None
@@ -94,7 +95,10 @@ class Database:
                 self.in_memory = True
         self._file = self._inode()
         self._connection = sql = sqlite3.connect(
-            ":memory:" if self.in_memory else self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            ":memory:" if self.in_memory else self.path,
+            self._wait_seconds,
+            isolation_level=None,
+            check_same_thread=False,
         )
         sql.execute("PRAGMA synchronous = NORMAL")
         sql.execute("PRAGMA secure_delete = ON")

@@ -22,7 +22,7 @@ from agent_memory_blocks.store.block import Block
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief, features
 from agent_memory_blocks.tools.declaration import Tool
-from agent_memory_blocks.tools.serving import serve_call
+from agent_memory_blocks.tools.serving import serve_call, warm_up
 
 Context = ServerRequestContext[Any]
 Offer = Literal["everything", "tools", "nothing"]
@@ -132,7 +132,8 @@ def _instructions(store: Store, offer: Offer) -> str:
         # With some models, Codex shows nothing of a server but this.
         return f"Long-term memory. Tools: {', '.join(registry.offered(store.settings))}."
     briefing = brief(store)
-    return briefing._replace(max_chars=min(briefing.max_chars, _INSTRUCTIONS_CHARS)).standing()
+    more = texts.guidance("no-hooks", briefing.features) if store.settings.recall.enabled else ""
+    return briefing._replace(max_chars=min(briefing.max_chars, _INSTRUCTIONS_CHARS), more_rules=more).standing()
 
 
 def build(store: Store, offer: Offer = "everything") -> Server[Any]:
@@ -159,4 +160,6 @@ def serve(store: Store, offer: Offer) -> None:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    if offer == "tools":
+        warm_up(store, recalls=False)
     anyio.run(over_stdio)

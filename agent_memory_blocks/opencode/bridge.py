@@ -22,7 +22,7 @@ from agent_memory_blocks.events.respond import Reply, respond
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.briefing import brief, features
-from agent_memory_blocks.tools.serving import serve_call
+from agent_memory_blocks.tools.serving import serve_call, warm_up
 
 Message = dict[str, Any]
 
@@ -90,6 +90,7 @@ def serve(store: Store) -> None:
     # Only replies may reach the plugin, whatever a library prints.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    warm_up(store, recalls=True)
     bridge, sending = Bridge(store), threading.Lock()
 
     def reply(request: Message) -> None:

@@ -17,7 +17,7 @@ from agent_memory_blocks.index.records import ENTRY, FACT, LOG, NOTE, TURN
 from agent_memory_blocks.search import meaning
 from agent_memory_blocks.search.keywords import Keywords, Matches
 from agent_memory_blocks.search.periods import Period
-from agent_memory_blocks.search.query import Hit, Kind, Page, Query, Text, Why
+from agent_memory_blocks.search.query import Evidence, Hit, Kind, Page, Query, Text, Why
 from agent_memory_blocks.search.ranking import Ranking, first
 from agent_memory_blocks.search.snippets import Excerpts
 from agent_memory_blocks.search.table import KINDS, Ints, Mask, Table
@@ -72,6 +72,12 @@ def entry_id(sql: sqlite3.Connection, item: int | None) -> str | None:
     return id_in(row[0]) if row else None
 
 
+def _words_in(units: slice, ranking: Ranking) -> dict[str, bool]:
+    """Each of the query's words, and whether these units have it."""
+    spans = ((term.word, term.units.searchsorted([units.start, units.stop])) for term in ranking.words.terms)
+    return {word: bool(first < after) for word, (first, after) in spans}
+
+
 @dataclass
 class Answer:
     """Used inside one transaction."""
@@ -101,7 +107,7 @@ class Answer:
             ranking.prefer_corrections(successors)
             among = ranking.relevant
         page.total = int(np.count_nonzero(among))
-        if not page.total and (foreign := entries & ~here).any():
+        if not page.total and not query.for_prompt and (foreign := entries & ~here).any():
             page.elsewhere = int(np.count_nonzero(self._rank(ranking.words, foreign).relevant if ranking else foreign))
         score = ranking.score if ranking else np.zeros(len(among), np.float32)
         files = []
@@ -114,11 +120,16 @@ class Answer:
 
     def _rank(self, words: Matches, among: Mask) -> Ranking:
         table = self.keywords.table
-        measured = meaning.measure(*self.vectors, words, among) if self.vectors else None
+        favoured = None
+        if self.query.favoured:
+            favoured = among & np.any([table.with_tags([tag]) for tag in self.query.favoured], axis=0)
+        measured = meaning.measure(*self.vectors, words, among, favoured) if self.vectors else None
         dated = (
             self.period.nearness(table.created) * (table.of_kind(ENTRY) | table.of_kind(TURN)) if self.period else None
         )
         ranking = Ranking(table, among, words, measured, dated)
+        if favoured is not None:
+            ranking.favour(favoured)
         if self.period and dated is not None and self.period.is_all_of(self.query.text):
             ranking.keep_to_period(dated >= 1)
         return ranking
@@ -153,13 +164,21 @@ class Answer:
             source=source,
             path=next((each.folder / name for each in self.query.sources if each.prefix == f"{group}/"), None),
             explain=self._why(item, excerpts.span, ranking) if ranking and self.query.explain else None,
+            evidence=self._evidence(item, excerpts, ranking) if ranking and self.query.for_prompt else None,
+        )
+
+    def _evidence(self, item: int, excerpts: Excerpts, ranking: Ranking) -> Evidence:
+        return Evidence(
+            passage=excerpts.passage(ranking),
+            cosine=float(ranking.passage_cosines[item]) if ranking.judged[item] else None,
+            words=float(ranking.words.passages[excerpts.span].max(initial=0)),
+            terms=len(ranking.words.terms),
+            among=int(ranking.sizes[ranking.table.kind[item]]),
+            shared=[word for word, is_there in _words_in(excerpts.span, ranking).items() if is_there],
         )
 
     def _why(self, item: int, units: slice, ranking: Ranking) -> Why:
-        has = {
-            term.word: ((term.units >= units.start) & (term.units < units.stop)).any() for term in ranking.words.terms
-        }
-        measured, period = ranking.meaning, self.period
+        has, measured, period = _words_in(units, ranking), ranking.meaning, self.period
         return Why(
             parts=ranking.shown_parts(item),
             words=[word for word in has if has[word]],

@@ -22,12 +22,14 @@ from agent_memory_blocks.search.vectors import pack
 
 # A search waits for this much: one long entry, or a day's short ones. More is a bulk job.
 _WAIT_CHARS, _WAIT_CHUNKS, _WAIT_SECONDS = 80_000, 600, 10
+_PROMPT_SECONDS = 0.7
 _BATCH_CHARS, _BATCH_CHUNKS = 4_000, 60
 
 
 class Backlog:
-    def __init__(self, index: LiveIndex, paths: Paths) -> None:
-        self._index, self._paths = index, paths
+    def __init__(self, index: LiveIndex, paths: Paths, *, hurried: bool) -> None:
+        """A `hurried` process ends too soon for work in the background."""
+        self._index, self._paths, self._hurried = index, paths, hurried
         self._worker: threading.Thread | None = None
         self._stopping = threading.Event()
         self.is_in_use = False
@@ -41,6 +43,12 @@ class Backlog:
             chunks, table = matrix.missing, matrix.table
             if among is not None and len(chunks):
                 chunks = chunks[np.isin(table.chunk_item[chunks], np.flatnonzero(among))]
+            # Sessions are many, and matter least.
+            chunks = (
+                chunks[np.argsort(table.of_kind(records.TURN)[table.chunk_item[chunks]], kind="stable")]
+                if len(chunks)
+                else chunks
+            )
             return chunks, table.chunk_size[chunks], bool(matrix.usable.any())
 
         return self._index.run(look)
@@ -76,24 +84,24 @@ class Backlog:
             if progress:
                 progress("Embedding", done, len(chunks))
 
-    def catch_up(self, model: Model, among: Mask) -> bool:
+    def catch_up(self, model: Model, among: Mask, *, for_prompt: bool) -> bool:
         """Finish a small backlog now, and leave a large one to a thread. Returns whether any vector is there."""
         self.is_in_use = True
         chunks, sizes, has_vectors = self._missing(model, among)
-        is_bulk = len(chunks) > _WAIT_CHUNKS or sizes.sum() > _WAIT_CHARS
+        is_bulk = (len(chunks) > _WAIT_CHUNKS or sizes.sum() > _WAIT_CHARS) and not self._hurried
         if is_bulk and not has_vectors:
-            self._start(model)
+            self.start(model)
             return False
-        deadline = time.monotonic() + _WAIT_SECONDS
+        deadline = time.monotonic() + (_PROMPT_SECONDS if for_prompt else _WAIT_SECONDS)
         # Even of a large one the newest batch is done now: it has what was written last.
         for _ in self._batches(model, chunks, sizes):
             if is_bulk or time.monotonic() > deadline:
-                self._start(model)
+                self.start(model)
                 break
         return has_vectors or bool(len(chunks))
 
-    def _start(self, model: Model) -> None:
-        if self._worker is None or not self._worker.is_alive():
+    def start(self, model: Model) -> None:
+        if not self._hurried and (self._worker is None or not self._worker.is_alive()):
             self._worker = threading.Thread(target=self._work_in_background, args=(model,), daemon=True)
             # A thread that is inside the runtime when the interpreter ends takes the process down with it.
             atexit.register(self.stop)

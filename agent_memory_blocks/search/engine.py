@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import time
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,10 +28,24 @@ from agent_memory_blocks.search.live_index import LiveIndex
 from agent_memory_blocks.search.query import Page, Query, Text
 from agent_memory_blocks.search.table import Mask
 from agent_memory_blocks.search.unreadable import unreadable_entries
-from agent_memory_blocks.store.settings import SearchSettings
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.store.settings import SearchSettings
 
 # The model reads no further, and a server may refuse more.
 _QUERY_CHARS = 2_000
+_PROMPT_SECONDS = 0.6
+
+
+def _impatient() -> Progress:
+    """Stops a long job between two batches. The next search goes on from there."""
+    deadline = time.monotonic() + _PROMPT_SECONDS
+
+    def check(stage: str, done: int, total: int) -> None:
+        if done < total and time.monotonic() > deadline:
+            raise TimeoutError
+
+    return check
 
 
 @dataclass(frozen=True)
@@ -42,22 +59,25 @@ class Status:
 class Engine:
     """Safe to use from several threads."""
 
-    def __init__(self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool) -> None:
+    def __init__(
+        self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool, hurried: bool
+    ) -> None:
         self.settings, self.secrets = settings, secrets
-        self.model = None if settings.backend == "none" else Model(settings, paths)
+        self.model = None if settings.backend == "none" else Model(settings, paths, hurried=hurried)
         self._reranker = CrossEncoder(settings.reranker, paths.home) if settings.reranker else None
         self.reranker_download = (
             Download(self._reranker, f"{settings.reranker}", paths.cache) if self._reranker else None
         )
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = LiveIndex(paths, secrets)
-        self._backlog = Backlog(self._index, paths)
+        self._index = LiveIndex(paths, secrets, hurried=hurried)
+        self._backlog = Backlog(self._index, paths, hurried=hurried)
 
     def search(self, query: Query) -> Page:
         """The index is free for other threads while the model works."""
         index = self._index
-        period = periods.named_period(query.text, datetime.now(UTC).astimezone())
+        # In a prompt, "today" and "last week" are seldom about when something was saved.
+        period = None if query.for_prompt else periods.named_period(query.text, datetime.now(UTC).astimezone())
         # A time is not part of what is meant, and punctuation alone means nothing.
         meant = (
             "" if period and period.is_all_of(query.text) else period.removed_from(query.text) if period else query.text
@@ -65,13 +85,13 @@ class Engine:
         meant = meant if any(map(str.isalnum, meant)) else ""
         among, telling = index.run(lambda: self._prepare(query, meant))
         vector, reranker, warnings = None, None, []
-        if meant and among.any():
+        if meant and among.any() and query.by_meaning:
             try:
-                vector = self._query_vector(meant, telling, among)
+                vector = self._query_vector(meant, telling, among, for_prompt=query.for_prompt)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:
-                reranker = self._ready_reranker()
+                reranker = None if query.for_prompt else self._ready_reranker()
             except Unavailable as reason:
                 warnings.append(f"Not reranked: {reason}.")
         page = index.run(lambda: self._fresh_page(query, period, vector, reranker))
@@ -79,12 +99,13 @@ class Engine:
         return page
 
     def _update(self, query: Query, progress: Progress | None = None, *, thorough: bool = False) -> dict[int, Text]:
-        if query.journal:
-            self._index.journal.refresh(progress, thorough=thorough)
-        else:
-            self._index.read()
-        for source in query.sources:
-            self._index.follower(source).refresh(progress, thorough=thorough)
+        followers = [*map(self._index.follower, query.sources), *[self._index.journal] * query.journal]
+        self._index.read()
+        for follower in followers:
+            try:
+                follower.refresh(_impatient() if query.for_prompt else progress, thorough=thorough, leave=query.leave)
+            except TimeoutError:
+                self._index.read()
         return others.take_in(self._index, query.others)
 
     def _within(self, query: Query, texts: dict[int, Text]) -> Mask:
@@ -96,20 +117,22 @@ class Engine:
 
     def _prepare(self, query: Query, meant: str) -> tuple[Mask, str]:
         among = self._within(query, self._update(query))
-        if not meant or self.model is None:
+        if not meant or self.model is None or not query.by_meaning:
             return among, meant
         with self._index.database.transaction() as sql:
             return among, self._index.keywords().without_common_words(sql, meant)
 
-    def _query_vector(self, text: str, telling: str, among: Mask) -> Vectors | None:
+    def _query_vector(self, text: str, telling: str, among: Mask, *, for_prompt: bool) -> Vectors | None:
         if self.model is None:
             raise Unavailable('search.backend is "none"')
+        if for_prompt and not self.model.download.is_here():
+            raise Unavailable("the model is not downloaded")
         self.model.download.require(wait=self._wait_for_download)
         # To a model that knows English only, any two texts in another script look alike.
         if self.model.english_only and not is_latin(text):
             return None
         self.model.identify()
-        if not self._backlog.catch_up(self.model, among):
+        if not self._backlog.catch_up(self.model, among, for_prompt=for_prompt):
             return None
         # A word that is in most passages pulls the vector towards all of them, so it counts half.
         texts = [text, telling] if telling != text else [text]
@@ -130,7 +153,11 @@ class Engine:
         index = self._index
         texts = others.take_in(index, query.others) if index.table.epoch else self._update(query)
         for _ in range(3):
-            matrix = index.matrix(self.model) if self.model and query.text and self._backlog.is_in_use else None
+            matrix = (
+                index.matrix(self.model)
+                if self.model and query.text and query.by_meaning and self._backlog.is_in_use
+                else None
+            )
             vectors = (matrix, self.model.scale, vector) if self.model and matrix and vector is not None else None
             with index.database.transaction() as sql:
                 page, files = answer.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
@@ -148,6 +175,16 @@ class Engine:
         if problems and query.journal:
             page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
         return page
+
+    def warm_up(self, everything: Query, *, load: bool) -> None:
+        """For a process that stays: index what is new and embed it in the background, so that no prompt has to."""
+        with contextlib.suppress(Refused):
+            self._index.run(lambda: self._update(everything))
+            if (model := self.model) and model.download.is_here():
+                if load and not model.is_remote:
+                    model.identify()
+                if self._index.run(lambda: len(self._index.matrix(model).missing)):
+                    self._backlog.start(model)
 
     def fate(self, entry_id: str) -> tuple[str | None, str | None]:
         """The ids of the entry that supersedes this one, and of the marker that retracts it."""

@@ -18,7 +18,7 @@ from agent_memory_blocks.search.watch import Watch
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, how much of it is done, and its total."""
 
-_BATCH = 500
+_BATCH = 250
 # An edit in place shows only in that file's own status, so all are looked at: on every search while that is
 # cheap, and otherwise once the last look is this old. Where the system reports changes, that is only a safeguard.
 _CHEAP_SECONDS = 0.003
@@ -35,13 +35,16 @@ class Follower:
         self._is_costly = False
         self._watch: Watch | None = None
         self._links: set[str] = set()
-        """Files that can be changed under another name, of which a watch on this folder hears nothing."""
+        """Files that can be changed under another name, of which a watch on this folder hears nothing.
+
+        A file whose change was left unread is among them, so that it is looked at again.
+        """
 
     @property
     def _ids(self) -> dict[str, int]:
         return self._table.groups[self._source.prefix]
 
-    def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> Table:
+    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, leave: str = "") -> Table:
         before, table = self._table, self._read_index()
         self._table, trusted_until = table, self._trusted_until if table is before else 0
         self._trusted_until = 0  # stays so if anything below fails
@@ -55,6 +58,8 @@ class Follower:
         ids = self._ids
         indexed = table.stamp[[ids.get(name, 0) for name in stamps]].tolist()
         changed = {name: now for (name, now), known in zip(stamps.items(), indexed, strict=True) if known != now}
+        if changed.pop(leave, None) is not None:
+            self._links.add(leave)
         if changed or gone:
             self._apply(changed, list(gone), progress)
             self._table = self._read_index()
@@ -67,7 +72,7 @@ class Follower:
             names = self._watch.changed()
             return names if names is None else names | self._links
         before, self._folder_stamp = self._folder_stamp, stamp(self._folder)
-        return set() if before == self._folder_stamp else set(self._names()).symmetric_difference(self._ids)
+        return self._links | (set() if before == self._folder_stamp else set(self._names()) ^ self._ids.keys())
 
     def _look_at_all(self) -> tuple[dict[str, int], float]:
         """Every file's stamp, and until when it is enough to look at suspects."""

@@ -7,25 +7,28 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
+from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.index.database import Database, is_busy, is_unwritable
+from agent_memory_blocks.index.database import WAIT_SECONDS, Database, is_busy, is_unwritable
 from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.follow import Follower
 from agent_memory_blocks.search.keywords import Keywords
 from agent_memory_blocks.search.table import Table
 from agent_memory_blocks.search.vectors import Matrix
 
+_HURRIED_SECONDS = 0.7
 _T = TypeVar("_T")
 # Damage inside a page that SQLite still accepts shows as values that make no sense.
 _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class LiveIndex:
-    def __init__(self, paths: Paths, secrets: Secrets) -> None:
-        self.database = Database(paths.cache)
+    def __init__(self, paths: Paths, secrets: Secrets, *, hurried: bool = False) -> None:
+        self.database = Database(paths.cache, _HURRIED_SECONDS if hurried else WAIT_SECONDS)
+        self._faults = paths.faults
         self.table = Table()
         self._followers: dict[str, Follower] = {}
         self.journal = self.follower(sources.journal(paths.journal, secrets))
@@ -45,6 +48,7 @@ class LiveIndex:
                     # An index that only cannot be written keeps its vectors for later.
                     (self.database.move_to_memory if is_unwritable(error) else repair)()
                     self.table = Table()
+                    faults.note(self._faults, "index", "it was damaged or could not be written, and is built anew")
             return work()
 
     def read(self) -> Table:

@@ -42,7 +42,9 @@ def _top(values: Floats, most: int) -> Ints:
     return np.argsort(-values, kind="stable")[:most].astype(np.int32)
 
 
-def measure(matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among: Mask) -> Meaning:
+def measure(
+    matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among: Mask, sure: Mask | None = None
+) -> Meaning:
     table = matrix.table
     wanted = matrix.usable & among[table.chunk_item]
     total = int(np.count_nonzero(wanted))
@@ -60,6 +62,7 @@ def measure(matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among:
             worded = worded[np.argpartition(-strength, _BY_WORDS)[:_BY_WORDS]]
         likely = among & (counts <= _FEW)[table.kind]
         likely[table.chunk_item[near[_top(matrix.cosines(near, query), _CLOSEST)]]] = True
+        likely |= sure if sure is not None and np.count_nonzero(sure) <= _CLOSEST else False
         likely[worded] = likely[words.exact[-_BY_WORDS:]] = True
         wanted &= likely[table.chunk_item]
     chunks = np.flatnonzero(wanted).astype(np.int32)

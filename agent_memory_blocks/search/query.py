@@ -39,6 +39,28 @@ class Query:
     skip: Sequence[Sequence[str]] = ()
     """Leaves out the turns that have all the tags of any one of these."""
     explain: bool = False
+    by_meaning: bool = True
+    for_prompt: bool = False
+    """Somebody is waiting who did not ask: little is indexed or embedded first, and hits come with their evidence."""
+    favoured: Sequence[str] = ()
+    """Items with any of these tags are hits, whatever their words."""
+    leave: str = ""
+    """A file whose changes need not be read now."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How well an item's best passage fits the query."""
+
+    passage: str
+    cosine: float | None
+    words: float
+    """Its BM25, as a share of what an average passage would get for having every term."""
+    shared: list[str]
+    terms: int
+    """How many the query has."""
+    among: int
+    """How many lines and passages of the item's kind were searched."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +89,7 @@ class Hit:
     path: Path | None
     """Of a note."""
     explain: Why | None
+    evidence: Evidence | None
 
 
 @dataclass

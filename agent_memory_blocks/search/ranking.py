@@ -5,6 +5,7 @@ Scores are added, which ranks better than fusing ranks: a strong match in one ke
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -12,10 +13,11 @@ import numpy as np
 from agent_memory_blocks.index.records import LINE, PASSAGE
 from agent_memory_blocks.search.keywords import Matches
 from agent_memory_blocks.search.meaning import Meaning
-from agent_memory_blocks.search.table import Floats, Ints, Mask, Table
+from agent_memory_blocks.search.table import KINDS, Floats, Ints, Mask, Table
 
 # Beside a cosine, which counts once for the best passage and once for the best line.
 _PASSAGE_WORDS, _LINE_WORDS, _ITEM_WORDS, _DATE, _IDENTIFIER = 0.4, 0.4, 0.2, 0.6, 2.0
+_TOPIC = 0.3
 _SCALE = 3
 _COVERAGE_FLOOR = 0.5
 _SUPERSEDED = 0.6
@@ -53,6 +55,7 @@ class Ranking:
                 scores[units[roles & role > 0]] += meaning.cosines[roles & role > 0]
             self.closest, judged = _best(size, table.chunk_item[meaning.chunks], meaning.cosines), meaning.matrix.judged
             evidence += self.closest / meaning.floors
+        self.judged = judged
         self.parts = {"passage": self._best_of(self.passages), "line": self._best_of(self.lines)}
         self.parts["words"] = words.items * np.float32(_ITEM_WORDS)
         if meaning:
@@ -68,6 +71,26 @@ class Ranking:
         # With no vector to judge by, any shared word is the best evidence that there is.
         by_words = (words.coverage >= _COVERAGE_FLOOR) | (~judged & (words.coverage > 0))
         self.relevant: Mask = among & ((evidence >= 1) | by_words)
+
+    @functools.cached_property
+    def passage_cosines(self) -> Floats:
+        """For each item, the best among its passages."""
+        if self.meaning is None:
+            return self.closest
+        chosen = self.table.chunk_role[self.meaning.chunks] & PASSAGE > 0
+        return _best(
+            len(self.closest), self.table.chunk_item[self.meaning.chunks[chosen]], self.meaning.cosines[chosen]
+        )
+
+    @functools.cached_property
+    def sizes(self) -> Ints:
+        """For each kind, how many lines and passages were searched."""
+        items = self.table.chunk_item
+        return np.bincount(self.table.kind[items[self._among[items]]], minlength=len(KINDS)).astype(np.int32)
+
+    def favour(self, items: Mask) -> None:
+        self._adjust("topic", np.flatnonzero(items).astype(np.int32), _TOPIC)
+        self.relevant |= items
 
     def _best_of(self, unit_scores: Floats) -> Floats:
         scored = np.flatnonzero(unit_scores > 0)

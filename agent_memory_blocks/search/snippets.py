@@ -31,10 +31,13 @@ class Excerpts:
             size, start = size + len(texts[start - 1]), start - 1
         return one_line(" ".join(["…"] * (start > 0) + texts[start:end] + ["…"] * (end < len(texts))))
 
+    def best_passage(self, ranking: Ranking) -> int:
+        passages = ranking.table.unit_passage[self.span]
+        return int(passages[(ranking.passages[passages] + ranking.lines[self.span]).argmax()])
+
     def passage(self, ranking: Ranking) -> str:
         """The passage that has the best evidence, under the title."""
         if not self._texts:
             return ""
-        passages = ranking.table.unit_passage[self.span]
-        best = passages[(ranking.passages[passages] + ranking.lines[self.span]).argmax()]
+        passages, best = ranking.table.unit_passage[self.span], self.best_passage(ranking)
         return "\n".join(text for at, text in enumerate(self._texts) if at == 0 or passages[at] == best)

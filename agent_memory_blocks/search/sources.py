@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +12,17 @@ from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.capture import log
-from agent_memory_blocks.capture.turns import Conversation, Turn, read_conversation
+from agent_memory_blocks.capture.reader import read_conversation
+from agent_memory_blocks.capture.turns import Conversation, Turn
+from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.index.records import ENTRY, LOG, NOTE, PASSAGE, TURN, Item
 from agent_memory_blocks.search import passages
 from agent_memory_blocks.store.document import is_markdown
 from agent_memory_blocks.store.journal import read_entry
-from agent_memory_blocks.store.notes import Note
+from agent_memory_blocks.store.notes import Folder, Notes, is_note
 
-OPEN_TURN = "open"
+OPEN_TURN, MEMORY_TURN = "open", "about memory"
+_MEMORY_TOOLS = re.compile(r"(?:memory|journal|session)[a-z]+$|commitcontext$")
 # Sessions are bulky. Every word of a turn is indexed, but only this much of it gets vectors.
 _TURN_PASSAGES, _TURN_LINES = 8, 12
 
@@ -54,15 +58,23 @@ def journal(folder: Path, secrets: Secrets) -> Source:
     return Source(ENTRY, folder, is_markdown, read)
 
 
-def notes(folder: Path, read_note: Callable[[Path], Note | None]) -> Source:
+def notes(reader: Notes, where: Folder) -> Source:
+    folder = where.path
+
     def read(path: Path, item: Item, _: object) -> list[Item]:
-        note = read_note(path)
+        note = reader.read(where, path)
         if note is None:
             return []
         units, chunks = passages.cut(note.title, note.text)
-        return [item._replace(title=note.title, units=units, chunks=chunks)]
+        tags = [note.severity, note.type, *(topic_tag(folder, topic) for topic in note.topics)]
+        return [item._replace(title=note.title, created=note.date.timestamp(), tags=tags, units=units, chunks=chunks)]
 
-    return Source(f"{NOTE}{short_hash(str(folder))}/", folder, is_markdown, read)
+    return Source(f"{NOTE}{short_hash(str(folder))}/", folder, is_note, read)
+
+
+def topic_tag(folder: Path | str, topic: str) -> str:
+    """Each folder has its own list of topics."""
+    return f"{short_hash(str(folder))}:{topic}"
 
 
 def _turn_text(turn: Turn) -> tuple[str, str]:
@@ -77,13 +89,15 @@ def _turn_text(turn: Turn) -> tuple[str, str]:
 def _turn_item(conversation: Conversation, turn: Turn, key: str, title: str, body: str) -> Item:
     units, chunks = passages.cut(title, body)
     whole = [chunk for chunk in chunks if chunk.role & PASSAGE][:_TURN_PASSAGES]
+    calls = [call for call in turn.calls if _MEMORY_TOOLS.search(call.tool.lower())]
+    is_about_memory = shows_memory_intent(turn.prompt) or (calls and len(calls) == len(turn.calls))
     return Item(
         key,
         0,
         title=title,
         created=turn.time,
         project=f"{conversation.project}\n{one_line(conversation.project_id)}",
-        tags=[session_tag(conversation.id), *[OPEN_TURN] * (not turn.is_over)],
+        tags=[session_tag(conversation.id), *[OPEN_TURN] * (not turn.is_over), *[MEMORY_TURN] * bool(is_about_memory)],
         units=units,
         chunks=whole + [chunk for chunk in chunks if not chunk.role & PASSAGE][:_TURN_LINES],
     )

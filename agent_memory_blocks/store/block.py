@@ -11,6 +11,7 @@ from typing import Literal
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.decoding import printable
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.paths import NOTES
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.store import document
@@ -30,12 +31,21 @@ DEFAULTS: dict[Scope, dict[str, str]] = {
         "conventions": "Rules for this codebase: style, naming, tests, commits",
     },
 }
-# The labels that the older plugins accept, less the names that Windows keeps for devices.
-_NEW_LABEL = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{1,60}", re.IGNORECASE | re.ASCII)
+# The labels that the older plugins accept.
+_NEW_LABEL = re.compile(r"[a-z0-9][a-z0-9_-]{1,60}", re.IGNORECASE | re.ASCII)
+
+
+def is_device_name(name: str) -> bool:
+    """Windows keeps these for itself."""
+    return re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name, re.IGNORECASE) is not None
+
+
+def label_of(path: Path) -> str:
+    return f"{NOTES}/{path.stem}" if path.parent.name == NOTES else path.stem
 
 
 def check_new_label(label: str) -> None:
-    if not _NEW_LABEL.fullmatch(label):
+    if not _NEW_LABEL.fullmatch(label) or is_device_name(label):
         raise Refused(
             f"{quoted(label, 70)} cannot name a new block. Use 2 to 61 ASCII letters, digits, - or _, "
             "starting with a letter or digit, and no device name such as CON."
@@ -63,7 +73,8 @@ class Block:
         parsed = document.parse(data or b"")
         header, value = parsed.header, parsed.body
         description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
-        limit = min(header.number("limit") or DEFAULT_LIMIT, limits.BLOCK_CHARS)
+        usual = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
+        limit = min(header.number("limit") or usual, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
         alias, warnings = header.text("label"), tuple(map(secrets.hide, header.warnings))
         return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
@@ -89,8 +100,13 @@ class Block:
         return found + self.secrets.warnings(self.all_text)
 
     @property
+    def is_note(self) -> bool:
+        """A note is written, and its history kept, as a block's is."""
+        return self.path.parent.name == NOTES
+
+    @property
     def label(self) -> str:
-        return self.path.stem
+        return label_of(self.path)
 
     @property
     def name(self) -> str:

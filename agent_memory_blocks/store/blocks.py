@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.decoding import check_name, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.base.text import did_you_mean, fold, quoted, some
@@ -69,17 +69,23 @@ class Blocks:
         names.sort(key=lambda name: order.get(fold(name[:-3]), len(order)))
         return [self.read(scope, folder / name) for name in names]
 
+    def values(self) -> list[str]:
+        """Of the blocks that can be read. Nothing is recorded."""
+        return [file.value for scope in self.scopes for file in self._files(scope) if isinstance(file, Block)]
+
     def _notice(self, file: Block | Broken) -> None:
         if isinstance(file, Block):
             self.recorder.notice(file, functools.partial(self.read, file.scope, file.path))
 
-    def with_history(self, scope: Scope) -> dict[Path, Log]:
-        """Deleted blocks too."""
+    def with_history(self, scope: Scope, *, notes: bool = False) -> dict[Path, Log]:
+        """Deleted ones too. A note has a history once we have changed it."""
         found = {}
-        for log in self.recorder.logs(scope):
+        for log in self.recorder.logs(scope, notes=notes):
             if last := log.last():
-                found[self.folder(scope) / last.file] = log
+                found[path := self.folder(scope) / (NOTES * notes) / last.file] = log
                 log.expire(last)
+                if notes:
+                    self._notice(self.read(scope, path))
         return found
 
     def scan(self, scope: str | None = None) -> tuple[list[Block], list[Broken]]:

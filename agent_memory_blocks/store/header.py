@@ -7,7 +7,6 @@ nothing else, and a change to one key leaves the bytes of the others alone. Scal
 from __future__ import annotations
 
 import functools
-import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,8 +15,9 @@ from typing import Any, NamedTuple
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.store.bounded_yaml import Yaml
 
-Value = str | int | bool | Sequence[str]
+Value = str | int | bool | Sequence[str] | Mapping[str, str | Sequence[str]]
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _KEY = re.compile(r"""(?P<indent>[^\S\r\n]*+)(["']?)(?P<key>\w[\w .-]{0,80}+)\2[^\S\r\n]*+[:：=](?!//)""")
@@ -29,7 +29,6 @@ _NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 _ESCAPED = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _ODD_SPACE = re.compile(r"(?:^|(?<=[\r\n]))[^\S\r\n]*+(?:-[^\S\r\n]++)?")
 _MOST_WARNINGS = 50
-_TOO_DEEP = f"its header is nested more than {limits.HEADER_DEPTH} deep. Flatten it"
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 
 
@@ -56,8 +55,7 @@ class Header:
         self.source = source
         self.warnings: list[str] = []
         self._fields: dict[str, _Field] = {}
-        self._anchors: dict[str, Any] = {}
-        self._aliases = 0
+        self._yaml = Yaml().parse
         self._indent = ""
         if source.lstrip().startswith("{"):
             self._read_flow_mapping()
@@ -72,7 +70,9 @@ class Header:
         return bool(self._fields)
 
     def _read_flow_mapping(self) -> None:
-        mapping = self._yaml(self.source)
+        self._take(self._yaml(self.source))
+
+    def _take(self, mapping: object) -> None:
         for key, value in mapping.items() if isinstance(mapping, dict) else ():
             self._fields[_name(key)] = _Field(value, value if isinstance(value, str) else "", -1, -1, -1)
 
@@ -125,44 +125,36 @@ class Header:
         self.warnings.append(f"`{key}` is not valid YAML and was read as plain text; put its value in quotes")
         return plain
 
-    def _yaml(self, source: str) -> Any:
-        """Build the value from parser events, so that depth and aliases are bounded. None if it is not YAML."""
-        import yaml  # most headers never need it
+    def has(self, key: str) -> bool:
+        return _name(key) in self._fields
 
-        stack: list[list[Any]] = [[]]
-        anchors: list[str | None] = []
-        try:
-            for event in yaml.parse(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-                value: Any
-                if isinstance(event, yaml.CollectionStartEvent):
-                    if len(stack) > limits.HEADER_DEPTH:
-                        raise Unreadable(_TOO_DEEP)
-                    stack.append([])
-                    anchors.append(event.anchor)
-                    continue
-                if isinstance(event, yaml.AliasEvent):
-                    self._aliases += 1
-                    if self._aliases > limits.HEADER_ALIASES:
-                        raise Unreadable(f"its header has more than {limits.HEADER_ALIASES} aliases. Write them out")
-                    value, anchor = self._anchors[event.anchor or ""], None
-                elif isinstance(event, yaml.ScalarEvent):
-                    value, anchor = event.value, event.anchor
-                elif isinstance(event, yaml.CollectionEndEvent):
-                    value, anchor = stack.pop(), anchors.pop()
-                    if isinstance(event, yaml.MappingEndEvent):
-                        value = {k: v for k, v in zip(value[::2], value[1::2], strict=True) if isinstance(k, str)}
-                else:
-                    continue
-                if anchor:
-                    self._anchors[anchor] = value
-                stack[-1].append(value)
-        except (yaml.YAMLError, KeyError, ValueError):
-            # The parser gives up on some deep nesting before it reports any of it.
-            steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", source))
-            if max(itertools.accumulate(steps), default=0) > limits.HEADER_DEPTH:
-                raise Unreadable(_TOO_DEEP) from None
-            return None
-        return stack[0][0] if len(stack[0]) == 1 else None
+    def value(self, key: str) -> Any:
+        return self._fields[_name(key)].value if self.has(key) else None
+
+    def keys_besides(self, known: Sequence[str]) -> list[str]:
+        return [key for key in self._fields if key not in map(_name, known)]
+
+    def without(self, key: str) -> Header:
+        rest = Header()
+        rest._fields = {name: field for name, field in self._fields.items() if name != _name(key)}
+        return rest
+
+    def section(self, key: str) -> Header:
+        """The keys under a key. Where they are not valid YAML, each is read apart, as the top level is."""
+        value, inner = self.value(key), Header()
+        if isinstance(value, str) and re.search("[\r\n]", source := self._fields[_name(key)].source):
+            return Header(source) if len(source) < len(self.source) else inner
+        for mapping in value if isinstance(value, list) else [value]:
+            inner._take(mapping)
+        return inner
+
+    def texts(self, key: str) -> list[str]:
+        """A YAML list, or one text that commas do not divide."""
+        if isinstance(value := self.value(key), list):
+            return [item for item in value if item and isinstance(item, str)]
+        text = self.text(key)
+        # YAML refuses "a\\s+b" for its escape, and then the quotes are still there.
+        return [text[1:-1] if len(text) > 2 and text[0] == text[-1] == '"' else text] * bool(text)
 
     def text(self, key: str) -> str:
         """The value as text; empty when the key is absent. `title: [WIP]` is a title, not a list."""
@@ -172,18 +164,18 @@ class Header:
         value = field.value if isinstance(field.value, str) else one_line(field.source)
         return value.replace("\0", "").encode("utf-8", "replace").decode("utf-8").strip()
 
-    def _word(self, key: str) -> str:
+    def word(self, key: str) -> str:
         return _ANY_COMMENT.sub("", one_line(self.text(key))).strip(" \"'“”‘’").lower()
 
     def flag(self, key: str, *, when_unclear: bool) -> bool:
-        word = self._word(key)
+        word = self.word(key)
         if word and word not in _FLAGS:
             self.warnings.append(f"`{key}` should be true or false; it is taken as {str(when_unclear).lower()}")
         return _FLAGS.get(word, bool(word) and when_unclear)
 
     def number(self, key: str) -> int | None:
         """A positive whole number, with or without thousands separators."""
-        word = self._word(key)
+        word = self.word(key)
         digits = re.fullmatch(r"\+?(\d{1,3}(?:[,._' ’]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?( ?k)?", word)
         if digits and (value := int(re.sub(r"\D", "", digits[1]))):
             return value * (1000 if digits[2] else 1)
@@ -233,4 +225,6 @@ def _render(value: Value) -> str:
         return f" {str(value).lower()}"
     if isinstance(value, str):
         return f" {_scalar(value)}"
+    if isinstance(value, Mapping):
+        return "".join(f"\n{key}:{_render(inner)}" for key, inner in value.items()).replace("\n", "\n  ")
     return "".join(f"\n  - {_scalar(item)}" for item in value) or " []"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,6 +39,10 @@ class Entry:
     supersedes: list[str]
     retracts: list[str]
     warnings: list[str]
+
+
+def dated_id(time: datetime, mark: str) -> str:
+    return f"{time.year:04}{time:%m%d-%H%M%S}-{time.microsecond // 1000:03}-{mark}"
 
 
 def read_entry(path: Path, secrets: Secrets) -> Entry | None:
@@ -117,7 +121,26 @@ class Journal:
         """Add the marker that takes an entry out of every search. It repeats nothing of the entry."""
         return self._add(f"Retracted {entry_id}", "", {"retracts": entry_id})
 
-    def _add(self, title: str, body: str, more: dict[str, Value | None]) -> str:
+    def keep(self, mark: str, created: datetime, header: Mapping[str, Value], body: str, *, everywhere: bool) -> bool:
+        """Add an entry whose id follows from its time and `mark`, unless it is there. Returns whether it was added.
+
+        Secrets are hidden, not refused. An entry for `everywhere` gets no project but the one in `header`.
+        """
+        path = self.folder / f"{dated_id(created, mark)}.md"
+        fields = {"title": "", "created": dates.iso(created)} | ({} if everywhere else self._where()) | dict(header)
+        with self.lock.held():
+            if os.path.lexists(path):
+                return False
+            hide = self.secrets.hide
+            shown = {
+                key: hide(v) if isinstance(v, str) else [hide(str(each)) for each in v]
+                for key, v in fields.items()
+                if v and not isinstance(v, int)
+            }
+            write_atomic(path, document.compose(shown, hide(body)), self.lock.temporary_name)
+        return True
+
+    def _where(self) -> dict[str, Value]:
         checkout = self.project.checkout
         where = {
             "project": str(self.project.root),
@@ -128,7 +151,10 @@ class Journal:
             "provider": self.origin.provider,
             "session_id": self.origin.session,
         }
-        known = {key: printable(value)[: limits.PATH_CHARS] for key, value in where.items() if value} | more
+        return {key: printable(value)[: limits.PATH_CHARS] for key, value in where.items() if value}
+
+    def _add(self, title: str, body: str, more: dict[str, Value | None]) -> str:
+        known = self._where() | more
         with self.lock.held():
             now = datetime.now(UTC)
             path = self._new_path(now)
@@ -140,6 +166,6 @@ class Journal:
     def _new_path(self, now: datetime) -> Path:
         # The lock keeps ids apart on this machine, and the random part keeps them apart between machines.
         while True:
-            path = self.folder / f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03}-{os.urandom(3).hex()}.md"
+            path = self.folder / f"{dated_id(now, os.urandom(3).hex())}.md"
             if not os.path.lexists(path):
                 return path

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.decoding import Encoding, decode
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.store.block import Block, Scope
 from agent_memory_blocks.store.history import BY_HAND, Log, Version, temporary_in
 from agent_memory_blocks.store.lock import Lock
@@ -23,14 +23,14 @@ class Recorder:
     """Apart from the store's lock, so that a reader who notices an edit creates nothing in the home."""
     project_key: Callable[[], str]
 
-    def _owner(self, scope: Scope) -> str:
-        return "global" if scope == "global" else self.project_key()
+    def _owner(self, scope: Scope, *, notes: bool) -> str:
+        return ("global" if scope == "global" else self.project_key()) + f"-{NOTES}" * notes
 
     def log(self, scope: Scope, path: Path) -> Log:
-        return Log.of(self.paths.history, self._owner(scope), path.name)
+        return Log.of(self.paths.history, self._owner(scope, notes=path.parent.name == NOTES), path.name)
 
-    def logs(self, scope: Scope) -> list[Log]:
-        return Log.all_of(self.paths.history, self._owner(scope)) if self.paths.history.is_dir() else []
+    def logs(self, scope: Scope, *, notes: bool) -> list[Log]:
+        return Log.all_of(self.paths.history, self._owner(scope, notes=notes)) if self.paths.history.is_dir() else []
 
     @contextlib.contextmanager
     def writing(self, seconds: float | None = None) -> Iterator[None]:

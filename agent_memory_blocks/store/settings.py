@@ -14,13 +14,12 @@ from pydantic.alias_generators import to_camel
 from agent_memory_blocks.base import jsonc
 from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.paths import DEFAULT_MODEL
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import did_you_mean, fold, one_line
 
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-
 # A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
-_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled")
+_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled", "recall.enabled")
 _PROJECT_VALUES = ("journal.tags",)
 
 
@@ -59,6 +58,33 @@ class CaptureSettings(Section):
     max_megabytes: float = Field(200, ge=0.1, description="Past this size in all, the oldest sessions are deleted.")
 
 
+class NoteSettings(Section):
+    enabled: bool = Field(True, description="Off stops notes and rules, and removes `memoryNote`.")
+    folders: list[Annotated[str, Field(pattern=r"^[^\x00]+$")]] = Field(
+        [], description="More folders of notes, which are read and never changed. `MEMORY_ROUTER_DIR` adds one too."
+    )
+    claude_code: bool = Field(True, description="Read the project's Claude Code memory as notes.")
+
+
+class RecallSettings(Section):
+    enabled: bool = Field(True, description="Off adds nothing to prompts. Rules still fire.")
+    mode: Annotated[Literal["auto", "meaning", "keywords"], BeforeValidator(_choice)] = Field(
+        "auto", description="`keywords` never loads a model. `auto` uses one unless it takes seconds to load."
+    )
+    max_chars: int = Field(4_000, ge=500, le=7_500, description="The most characters added to one prompt.")
+
+
+Url = Annotated[str | None, Field(pattern=r"^https?://[^\s@]+$")]
+Variable = Annotated[str | None, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")]
+
+
+class SummarySettings(Section):
+    url: Url = Field(None, description="An OpenAI-compatible server that writes summaries for `sleep` and `digest`.")
+    model: str = Field("", description="That server's name for the model.")
+    api_key_env: Variable = Field(None, description="The variable that holds its key.")
+    timeout_seconds: float = Field(30.0, gt=0, le=600, description="Past this, the plain summary is used.")
+
+
 class ContextSettings(Section):
     max_chars: int = Field(
         32_000, ge=2_000, description="The most characters of standing context. Past it, blocks are cut between facts."
@@ -79,14 +105,12 @@ class SearchSettings(Section):
         description="A Hugging Face name, a folder (absolute, or relative to the home), or the server's name for it.",
     )
     reranker: str | None = Field(None, description="A cross-encoder, by name or folder. Needs sentence-transformers.")
-    url: str | None = Field(
+    url: Url = Field(
         None,
-        pattern=r"^https?://[^\s@]+$",
         description="The server's base address. Default: OpenAI's, or a local Ollama.",
     )
-    api_key_env: str | None = Field(
+    api_key_env: Variable = Field(
         None,
-        pattern=r"^[A-Z_][A-Z0-9_]*$",
         description="The variable that holds the server's key. For OpenAI's own address, `OPENAI_API_KEY` by default.",
     )
     timeout_seconds: float = Field(10.0, gt=0, le=100, description="How long the server may take for one request.")
@@ -101,9 +125,12 @@ class SecretSettings(Section):
 class Settings(Section):
     blocks: BlockSettings = Field(default_factory=BlockSettings.model_construct)
     journal: JournalSettings = Field(default_factory=JournalSettings.model_construct)
+    notes: NoteSettings = Field(default_factory=NoteSettings.model_construct)
+    recall: RecallSettings = Field(default_factory=RecallSettings.model_construct)
     capture: CaptureSettings = Field(default_factory=CaptureSettings.model_construct)
     context: ContextSettings = Field(default_factory=ContextSettings.model_construct)
     search: SearchSettings = Field(default_factory=SearchSettings.model_construct)
+    summaries: SummarySettings = Field(default_factory=SummarySettings.model_construct)
     secrets: SecretSettings = Field(default_factory=SecretSettings.model_construct)
     tools: list[str] | None = Field(None, description="The names of the tools offered to agents. `null` offers all.")
 
@@ -195,6 +222,9 @@ def load(path: Path, project: Project) -> tuple[Settings, list[str]]:
             values[name] = value
         elif name not in _SWITCHES:
             theirs.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
+    # To switch capture off in a folder is to mean all that is in it.
+    if any(_read(outer, []).get("capture.enabled") is False for outer in project.outer_settings):
+        values["capture.enabled"] = False
     settings = Settings.model_validate(_nested(values)) if values else Settings.model_construct()
     return settings, [
         f"{file}: {each}" for file, found in ((path, ours), (project.settings, theirs)) for each in found[:20]

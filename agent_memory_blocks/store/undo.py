@@ -10,7 +10,7 @@ from agent_memory_blocks.base.decoding import decode
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.secrets import HIDDEN
 from agent_memory_blocks.base.text import fold
-from agent_memory_blocks.store.block import Block, Scope
+from agent_memory_blocks.store.block import Block, Scope, label_of
 from agent_memory_blocks.store.blocks import Blocks, readable
 from agent_memory_blocks.store.history import Log, Version
 from agent_memory_blocks.store.writer import Change, Edit, Writer
@@ -24,7 +24,7 @@ class Timeline:
 
     @property
     def name(self) -> str:
-        return f"{self.scope}/{self.path.stem}"
+        return f"{self.scope}/{label_of(self.path)}"
 
     def diff(self, version: Version) -> str:
         """What this version changed."""
@@ -35,17 +35,18 @@ class Timeline:
 
 
 def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Timeline]:
-    """Those of every block; with a label, that of one block, which may have been deleted."""
+    """Those of every block and note; with a label, that of one block, which may have been deleted."""
     label, scope = blocks.split_name(label, scope) if label else (None, scope)
     blocks.scan(scope)
     found = [
         Timeline(each, path, log)
         for each in reversed(blocks.chosen(scope))
-        for path, log in blocks.with_history(each).items()
+        for notes in (False, True)
+        for path, log in blocks.with_history(each, notes=notes).items()
     ]
     if label is None:
         return found
-    named = [line for line in found if fold(line.path.stem) == fold(label)]
+    named = [line for line in found if fold(label_of(line.path)) == fold(label)]
     if not named:
         path = blocks.locate(label, scope).path
         return [line for line in found if line.path == path]

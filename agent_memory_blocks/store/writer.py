@@ -17,8 +17,10 @@ from agent_memory_blocks.base.text import did_you_mean
 from agent_memory_blocks.store.block import DEFAULTS, Block
 from agent_memory_blocks.store.blocks import Blocks, readable
 from agent_memory_blocks.store.lock import StoreLock
+from agent_memory_blocks.store.note import parse_note
 
 _ATTEMPTS = 20
+_MAY_MISSPELL = ("set", "append", "remember", "edit")
 
 
 class OverLimit(Refused):
@@ -43,12 +45,40 @@ class Change:
 
 @dataclass(frozen=True)
 class Edit:
-    action: Literal["set", "replace", "append", "remember", "forget", "delete", "edit", "undo", "revert"]
+    action: Literal[
+        "set",
+        "replace",
+        "append",
+        "remember",
+        "forget",
+        "delete",
+        "edit",
+        "undo",
+        "revert",
+        "note",
+        "fix",
+        "sleep",
+        "sync",
+        "import",
+    ]
     make: Callable[[Block], bytes | None]
     """The new file, from the block as it is now; None deletes it. It may be called more than once."""
     by_hand: bool = False
     """A person's edit is not held to `read_only` or the limit."""
     restores: int | None = None
+
+
+def _refuse_weakening(before: Block, after: Block) -> None:
+    """Through a tool, a rule that asks or denies can only be made to deny, be made critical, or get topics."""
+    if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).guards:
+        return
+    new = parse_note(after.path, after.data or b"", after.secrets)
+    is_same = (new.triggers, new.text) == (old.triggers, old.text)
+    if not (is_same and new.action in (old.action, "deny") and new.severity in (old.severity, "critical")):
+        raise Refused(
+            f"{old.id} is a rule that {'asks' if old.action == 'ask' else 'denies'}."
+            f" Only the user can change or remove it, in {old.path}."
+        )
 
 
 @dataclass(frozen=True)
@@ -86,13 +116,14 @@ class Writer:
             raise Refused(f"{block.name} would be larger than {limits.FILE_BYTES:,} bytes. Shorten it.")
         after = Block.of(block.scope, block.path, data, block.secrets)
         if not edit.by_hand:
+            _refuse_weakening(block, after)
             block.secrets.refuse_loss(block.all_text, after.all_text)
         block.secrets.refuse(after.all_text, already=block.all_text, but=PRIVATE if edit.by_hand else "")
         grew = len(after.value) > len(block.value) or after.limit < block.limit
         if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
             raise OverLimit(after, overwriting=edit.action == "set")
         change = Change(block, after)
-        if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action not in ("undo", "revert"):
+        if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _MAY_MISSPELL:
             others = [other.label for other in self.blocks.scan()[0] if other.label != block.label]
             change.warnings.append(f"{block.name} is a new block.{did_you_mean(block.label, others)}")
         if len(block.secrets.find(after.value)) < len(block.secrets.find(block.value)):
@@ -129,5 +160,5 @@ class Writer:
         if not project.root.is_dir():
             raise Refused(f"The project folder {project.root} is gone. Start again from its new place.")
         # A folder that has blocks and no .gitignore is one that a team chose to commit.
-        if not os.path.lexists(project.blocks / ".gitignore") and not any(project.blocks.glob("*.md")):
+        if not os.path.lexists(project.blocks / ".gitignore") and not any(project.blocks.rglob("*.md")):
             write_atomic(project.blocks / ".gitignore", b"*\n", self.lock.temporary_name)

@@ -8,7 +8,20 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.memory import Folder, Store
-from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, registry, sessions, stats, undo
+from agent_memory_blocks.tools import (
+    blocks,
+    commits,
+    facts,
+    forget,
+    journal,
+    notes,
+    recall,
+    registry,
+    sessions,
+    sleep,
+    stats,
+    undo,
+)
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.ranked import everything
 
@@ -66,7 +79,9 @@ class Memory:
     journal_search = _method(journal.JournalSearch)
     session_history = _method(sessions.SessionHistory)
     session_handoff = _method(sessions.SessionHandoff)
-    commit_context = _method(sessions.CommitContext)
+    commit_context = _method(commits.CommitContext)
+    note = _method(notes.MemoryNote)
+    sleep = _method(sleep.MemorySleep)
     stats = _method(stats.MemoryStats)
 
     def call(self, name: str, args: Mapping[str, Any] | None = None) -> Result:

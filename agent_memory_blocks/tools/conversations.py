@@ -4,20 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
-from agent_memory_blocks.base import dates
+from pydantic import Field
+
+from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted, some
 from agent_memory_blocks.capture.log import is_allowed
 from agent_memory_blocks.capture.progress import listed
-from agent_memory_blocks.capture.turns import Conversation, Turn, read_conversation, read_header
+from agent_memory_blocks.capture.reader import read_conversation, read_header
+from agent_memory_blocks.capture.turns import Conversation, Turn
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools.declaration import Record
+
+Limit = Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)]
+TURN_CHARS = 500
 
 
 def logs_of_project(store: Store) -> Iterator[Path]:
     """Newest first."""
     owns = store.identity().owns
+    store.logs.prune()
     for path in store.logs.newest_first():
         header = read_header(path)
         if header.id and owns(header.project, header.project_id):

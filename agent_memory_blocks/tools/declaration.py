@@ -57,7 +57,7 @@ class Tool(BaseModel):
 
     effect: ClassVar[Literal["reads", "adds", "changes"]]
     idempotent: ClassVar[bool] = False
-    part: ClassVar[Literal["blocks", "journal"] | None] = "blocks"
+    part: ClassVar[Literal["blocks", "journal", "notes"] | None] = "blocks"
     """The section of the settings whose `enabled` switches the tool. None: it is on while either is."""
 
     def run(self, store: Store) -> Result:

@@ -15,7 +15,6 @@ from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block, Scope
-from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.store.writer import Change, Edit
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
@@ -138,7 +137,7 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
     yield from (
         other.name for other in blocks.scan()[0] if other.path != block.path and facts.mentions(other.shown, text)
     )
-    for note in read_notes(blocks)[0]:
+    for note in store.notes.scan()[0]:
         if facts.mentions(f"{note.title}\n{note.text}", text):
             yield f"the note {note.path}"
     if store.settings.journal.enabled and store.paths.journal.is_dir():

@@ -21,8 +21,8 @@ from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
 from agent_memory_blocks.tools.ranked import Explain, Explanation, hit_lines
 
 
-def _tag_list(tags: str | list[str] | None) -> list[str]:
-    given = re.split("[,，、]", tags) if isinstance(tags, str) else tags or []
+def tag_list(tags: str | list[str] | None) -> list[str]:
+    given = re.split(r"[,，、](?![^{]*\})", tags) if isinstance(tags, str) else tags or []
     found: dict[str, str] = {}
     for tag in filter(None, map(one_line, given)):
         found.setdefault(fold(tag), tag)
@@ -33,7 +33,7 @@ def _tag_list(tags: str | list[str] | None) -> list[str]:
 
 Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
 Bound = Annotated[Line, BeforeValidator(lambda bound: bound.isoformat() if isinstance(bound, date) else bound)]
-Tags = Annotated[str | list[str] | None, AfterValidator(_tag_list)]
+Tags = Annotated[str | list[str] | None, AfterValidator(tag_list)]
 
 
 class Written(Result):
@@ -55,7 +55,7 @@ class JournalWrite(Tool):
     supersedes: Annotated[Line | None, Field(description="Id of an entry that this one corrects")] = None
 
     def run(self, store: Store) -> Written:
-        entry_id = store.journal.write(self.title, self.body, _tag_list(self.tags), self.supersedes)
+        entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), self.supersedes)
         return Written(id=entry_id, title=one_line(self.title))
 
 
@@ -154,7 +154,7 @@ class JournalSearch(Tool):
         since, until = _bound("since", self.since), _bound("until", self.until)
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
-        filters = (self._in_project(store), _tag_list(self.tags), since, until)
+        filters = (self._in_project(store), tag_list(self.tags), since, until)
         query = Query(text, *filters, self.limit, self.offset, explain=self.explain)
         page = store.engine.search(query)
         if page.elsewhere and (page.knows_project or not self.project):

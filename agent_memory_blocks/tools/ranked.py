@@ -14,7 +14,6 @@ from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.query import Query, Text
 from agent_memory_blocks.store import facts
 from agent_memory_blocks.store.block import Block
-from agent_memory_blocks.store.notes import notes_folder, read_note
 from agent_memory_blocks.tools.declaration import Record
 
 # For people, so models do not pay for it in the schema.
@@ -62,14 +61,12 @@ def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[s
 def everything(store: Store) -> Query:
     """A query over each kind of memory that is switched on, in this project."""
     blocks = store.blocks
-    notes = [
-        sources.notes(notes_folder(blocks, each), functools.partial(read_note, blocks, each)) for each in blocks.scopes
-    ]
+    store.logs.prune()
     return Query(
         in_project=store.identity().owns,
         journal=store.settings.journal.enabled,
         others=facts_by_folder(store, blocks.scan()[0], "all"),
-        sources=[*notes, sources.sessions(store.paths.sessions)],
+        sources=store.sources(),
         skip=asking_turn(store),
     )
 

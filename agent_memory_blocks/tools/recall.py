@@ -1,4 +1,4 @@
-"""The tool that searches every kind of memory at once."""
+"""The tool that searches every kind of memory at once, and shows what a prompt would recall."""
 
 from __future__ import annotations
 
@@ -9,8 +9,13 @@ from pydantic import Field
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.context.prompt import asked
+from agent_memory_blocks.context.topics import active
 from agent_memory_blocks.memory import Store
+from agent_memory_blocks.recall.choosing import Asker, Recall, recall
+from agent_memory_blocks.recall.weighing import Weighed
 from agent_memory_blocks.search.query import Hit, Kind
+from agent_memory_blocks.store.topics import topics_by_folder
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
 from agent_memory_blocks.tools.ranked import Explain, Explanation, everything, hit_lines
@@ -29,7 +34,7 @@ class RecallHit(Record):
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
-        created = dates.iso(hit.created) if hit.kind in ("journal", "session") else None
+        created = dates.iso(hit.created) if hit.kind != "block" else None
         return cls.model_validate(vars(hit) | {"created": created}, from_attributes=True)
 
     def __str__(self) -> str:
@@ -39,11 +44,47 @@ class RecallHit(Record):
         return hit_lines(heading, self.snippet, self.explain)
 
 
+class Judged(Record):
+    kind: Kind
+    id: str
+    title: str
+    fit: float
+    bar: float
+    reason: str
+    left_out: str
+
+    @classmethod
+    def of(cls, item: Weighed) -> Judged:
+        return cls.model_validate(vars(item.hit) | vars(item) | {"fit": round(item.fit, 3), "bar": round(item.bar, 3)})
+
+    def __str__(self) -> str:
+        return one_line(f"{self.kind} {self.id}: fit {self.fit} of {self.bar} ({self.reason}) {self.left_out}")
+
+
 class Recalled(Result):
     hits: list[RecallHit]
+    context: str | None = None
+    """With `asPrompt` or `explain`: what a prompt of this text would get."""
+    injected: list[Judged] | None = None
+    missed: list[Judged] | None = None
 
     def summary(self) -> str:
-        return "\n".join(map(str, self.hits)) or "Nothing found. If you expected something, ask in other words."
+        if self.context is not None and self.missed is None:
+            return self.context or "Nothing saved applies."
+        lines = list(map(str, self.hits)) or ["Nothing found. If you expected something, ask in other words."]
+        if self.missed is not None:
+            lines += [
+                "",
+                f"As a prompt, it would get:\n{self.context}" if self.context else "As a prompt, it would get nothing.",
+            ]
+            lines += [f"Injected: {each}" for each in self.injected or ()] + [f"Missed: {each}" for each in self.missed]
+        return "\n".join(lines)
+
+
+def for_prompt(store: Store, prompt: str) -> Recall:
+    text = asked(prompt)
+    topics = {folder: active(listed, text) for folder, listed in topics_by_folder(store.notes).items()}
+    return recall(store, text, topics, Asker(session=store.origin.session or ""))
 
 
 class MemoryRecall(Tool):
@@ -54,11 +95,20 @@ class MemoryRecall(Tool):
     query: Phrase
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 8
     explain: Explain = False
+    as_prompt: Annotated[bool, Field(description="Only what clearly applies to this task")] = False
 
     def run(self, store: Store) -> Recalled:
         query = dataclasses.replace(everything(store), text=self.query.strip(), limit=self.limit, explain=self.explain)
         page = store.engine.search(query)
-        if page.elsewhere:
+        if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
-        return Recalled(hits=list(map(RecallHit.of, page.hits)), warnings=page.warnings)
+        result = Recalled(hits=list(map(RecallHit.of, page.hits)), warnings=page.warnings)
+        if self.explain or self.as_prompt:
+            found = for_prompt(store, self.query)
+            result.context, result.injected = found.text, list(map(Judged.of, found.chosen))
+            result.missed = list(map(Judged.of, found.missed)) if self.explain else None
+            result.hits = result.hits if self.explain else [RecallHit.of(each.hit) for each in found.chosen]
+            if self.explain and not store.settings.recall.enabled:
+                result.warnings.append("Prompts get nothing for now: recall.enabled is off.")
+        return result

@@ -6,7 +6,19 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_er
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store.settings import Settings
-from agent_memory_blocks.tools import blocks, facts, forget, journal, recall, sessions, stats, undo
+from agent_memory_blocks.tools import (
+    blocks,
+    commits,
+    facts,
+    forget,
+    journal,
+    notes,
+    recall,
+    sessions,
+    sleep,
+    stats,
+    undo,
+)
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.guideline import refresh_guideline
 
@@ -28,8 +40,10 @@ _ALL: tuple[type[Tool], ...] = (
     journal.JournalSearch,
     sessions.SessionHistory,
     sessions.SessionHandoff,
-    sessions.CommitContext,
+    commits.CommitContext,
+    notes.MemoryNote,
     stats.MemoryStats,
+    sleep.MemorySleep,
 )
 TOOLS = {tool.tool_name(): tool for tool in _ALL}
 

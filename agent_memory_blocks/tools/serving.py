@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import threading
+
+from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.context.calls import caller
 from agent_memory_blocks.context.session import open_session
@@ -10,6 +14,9 @@ from agent_memory_blocks.store.writer import Change
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Result
 from agent_memory_blocks.tools.journal import Written
+from agent_memory_blocks.tools.ranked import everything
+
+_WARM_UP_SECONDS = 2
 
 
 def serve_call(store: Store, origin: Origin, name: str, arguments: object, listener: str | None = None) -> Result:
@@ -22,7 +29,28 @@ def serve_call(store: Store, origin: Origin, name: str, arguments: object, liste
     if listener and (changes or isinstance(result, Written)):
         with open_session(store.paths, listener) as session_state:
             for change in changes:
-                session_state.edited(change.after.name, change.before.shown, change.after.shown)
+                if change.after.is_note:
+                    session_state.add_saved(f"note {change.after.path.stem}: {change.after.shown}")
+                else:
+                    session_state.edited(change.after.name, change.before.shown, change.after.shown)
             if isinstance(result, Written):
                 session_state.add_saved(f"journal {result.id}: {result.title}")
     return result
+
+
+def warm_up(store: Store, *, recalls: bool) -> None:
+    """Keep the index ready for prompts, from a process that lasts as long as the host. `recalls`: it answers them."""
+
+    def work() -> None:
+        try:
+            wanted = store.settings.recall
+            if wanted.enabled and wanted.mode != "keywords" and any(map(os.path.isdir, folders)):
+                store.engine.warm_up(everything(store), load=recalls)
+        except Exception as error:  # nobody is waiting for this thread
+            faults.keep(store.paths.faults, "indexing", error)
+
+    folders = [store.paths.journal, store.paths.sessions, *(folder.path for folder in store.notes.folders)]
+    # A moment later, so that the host's first requests are answered first.
+    timer = threading.Timer(_WARM_UP_SECONDS, work)
+    timer.daemon = True
+    timer.start()

@@ -7,10 +7,9 @@ from collections import Counter
 
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.capture.log import is_allowed
-from agent_memory_blocks.capture.turns import read_header
+from agent_memory_blocks.capture.reader import read_header
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.tools.conversations import logs_of_project
 from agent_memory_blocks.tools.declaration import Result, Tool
 
@@ -54,7 +53,7 @@ class MemoryStats(Tool):
         return Stats(
             blocks=len(blocks),
             block_chars=sum(len(block.value) for block in blocks),
-            notes=len(read_notes(store.blocks)[0]),
+            notes=len(store.notes.all_files()),
             entries=store.engine.search(Query(in_project=store.identity().owns, journal=journal, limit=1)).total,
             entries_in_all_projects=store.engine.search(Query(journal=journal, limit=1)).total,
             sessions=len(logs),

@@ -15,7 +15,6 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.capture.log import is_allowed
 from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.notes import read_notes
 from agent_memory_blocks.tools import registry
 
 _FAULT_DAYS = 7
@@ -61,8 +60,22 @@ def _blocks(store: Store) -> Iterator[Check]:
     blocks, broken = store.blocks.scan()
     stored = count(sum(block.data is not None for block in blocks), "file")
     yield Check("blocks", "ok", f"{count(len(blocks), 'block')}, {stored}." if store.blocks.scopes else "Switched off.")
-    yield from (Check("blocks", "fail", file.message) for file in broken + read_notes(store.blocks)[1])
+    yield from (Check("blocks", "fail", file.message) for file in broken)
     yield from (Check("blocks", "warn", f"{block.path}: {warning}.") for block in blocks for warning in block.warnings)
+
+
+def _notes(store: Store) -> Iterator[Check]:
+    notes, broken = store.all_notes.scan()
+    rules = [note for note in notes if note.is_rule or note.action != "note"]
+    where = "".join(f" Also read: {each.path}." for each in store.all_notes.folders[2:] if each.path.is_dir())
+    yield Check("notes", "ok", f"{count(len(notes), 'note')}, of which {count(len(rules), 'rule')}.{where}")
+    yield from (Check("notes", "fail", file.message) for file in broken)
+    for rule in rules:
+        rule.triggers.studied(rule.warnings)
+        yield from (Check("rules", "warn", f"{rule.path}: {warning}.") for warning in rule.warnings)
+    for folder in store.all_notes.folders:
+        if not folder.is_ours and folder.scope == "global" and not folder.path.is_dir():
+            yield Check("notes", "warn", f"{folder.path} is not a folder.", "See notes.folders and MEMORY_ROUTER_DIR.")
 
 
 def capture_notice(store: Store) -> str:
@@ -126,15 +139,15 @@ def _reranker(store: Store) -> Iterator[Check]:
 
 def _faults(store: Store) -> Iterator[Check]:
     if found := faults.recent(store.paths.faults, _FAULT_DAYS * 24 * 3600):
-        when, last = datetime.fromtimestamp(found[-1][0], UTC), found[-1][1]
-        detail = f"{count(len(found), 'fault')} in {_FAULT_DAYS} days. The last, at {when:%Y-%m-%d %H:%M} UTC: {last}"
+        when, last = datetime.fromtimestamp(found[-1][0], UTC), found[-1][1].rstrip(".")
+        detail = f"{count(len(found), 'fault')} in {_FAULT_DAYS} days. The last, at {when:%Y-%m-%d %H:%M} UTC: {last}."
         yield Check("faults", "warn", detail, f"All are in {store.paths.faults}; delete it to clear them.")
 
 
 def examine(store: Store, more: Iterable[Callable[[], Iterator[Check]]] = ()) -> list[Check]:
     """A check that itself fails is a finding, and the others still run."""
     found: list[Check] = []
-    own = (check(store) for check in (_folders, _settings, _blocks, _capture, _search, _model, _reranker))
+    own = (check(store) for check in (_folders, _settings, _blocks, _notes, _capture, _search, _model, _reranker))
     for checks in (*own, *(check() for check in more), _faults(store)):
         try:
             found.extend(checks)

@@ -19,7 +19,7 @@ from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.swap import replace_if_unchanged
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.capture import log as session_log
-from agent_memory_blocks.capture.turns import read_header
+from agent_memory_blocks.capture.reader import read_header
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import document
 from agent_memory_blocks.store.history import Log, Version
@@ -92,6 +92,9 @@ class TextPurge:
     def findings(self) -> Iterator[Finding]:
         for path in self._files():
             yield from self._in_file(path)
+        for folder, path in self._store.all_notes.all_files():
+            if not folder.is_ours and self._is_in_bytes(path):
+                yield Finding(str(path), "another tool's file, which we never change; edit it by hand", None)
         for log in Log.all_of(self._store.paths.history):
             if (last := log.last()) and self._pattern.search(last.file):
                 yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)

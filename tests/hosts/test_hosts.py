@@ -55,7 +55,7 @@ def test_a_subagent_gets_the_blocks_and_is_linked_to_its_parent(name, wired, mem
     def step():
         if "Delegate this" in all_text(host.model.turns[-1]):
             return host.shell("sleep 4")  # Codex does not wait for its subagent
-        return Call("complete_task", {"result": "Report."}) if name == "gemini" else Say("Report.")
+        return Call("complete_task", {"result": {"response": "Report."}}) if name == "gemini" else Say("Report.")
 
     turns = host.run("Delegate this", steps=[host.delegate("List the files"), step, step])
     inside = next(text for text in map(all_text, turns) if "Delegate this" not in text)

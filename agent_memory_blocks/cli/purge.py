@@ -1,4 +1,4 @@
-"""`lint` and `purge`."""
+"""`purge`: show where something is, ask, and remove it for good."""
 
 from __future__ import annotations
 
@@ -10,18 +10,6 @@ import typer
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import count, some
 from agent_memory_blocks.cli import terminal
-
-
-def lint(context: typer.Context, as_json: terminal.AsJson = False) -> None:
-    """Check the files for bad headers, secrets and blocks over their limit. Exits with 1 when it finds any."""
-    from agent_memory_blocks.upkeep.lint import lint as problems_in  # other commands do not pay for it
-
-    problems = list(problems_in(terminal.open_store(context, quiet=True)))
-    if as_json:
-        terminal.say_json({"problems": [problem._asdict() for problem in problems]})
-    else:
-        terminal.say(*([f"{problem.path}: {problem.message}." for problem in problems] or ["No problems found."]))
-    raise typer.Exit(1 if problems else 0)
 
 
 def purge(

@@ -1,0 +1,128 @@
+"""`lint`, `stale`, `digest` and `eval`."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.text import count, quoted
+from agent_memory_blocks.cli import terminal
+
+# Each command imports its own work, so that the others do not pay for it.
+
+
+def lint(
+    context: typer.Context,
+    fix: Annotated[bool, typer.Option("--fix", help="Mend what has one right answer. `undo` takes it back.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Check headers, topics, limits, secrets, links, duplicates and contradictions. Exits with 1 on a problem."""
+    from agent_memory_blocks.upkeep import lint as linter
+
+    store = terminal.open_store(context, quiet=True)
+    fixed, left = linter.fix(store) if fix else ([], list(linter.lint(store)))
+    groups = {
+        "fixed": fixed,
+        "problems": [p for p in left if not p.is_hint],
+        "suggestions": [p for p in left if p.is_hint],
+    }
+    if as_json:
+        terminal.say_json(
+            {
+                name: [{"path": p.path, "kind": p.kind, "message": p.message, "fixable": bool(p.fix)} for p in listed]
+                for name, listed in groups.items()
+            }
+        )
+    else:
+        terminal.say(*(f"Fixed {problem.path}: {problem.message}." for problem in fixed))
+        terminal.say(
+            *(f"{'Hint: ' * p.is_hint}{p.path}: {p.message}".rstrip(".") + "." * (p.message[-1] != "?") for p in left)
+        )
+        terminal.say(*["No problems found."] * (not groups["problems"]))
+        if fixable := sum(bool(problem.fix) for problem in left) * (not fix):
+            terminal.warn(f"`agent-memory lint --fix` mends {fixable} of these.")
+    raise typer.Exit(1 if groups["problems"] else 0)
+
+
+def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
+    """List the paths and symbols that memory names and this repository lacks. Exits with 1 when there are any."""
+    from agent_memory_blocks.upkeep.stale import stale as find
+
+    found = find(terminal.open_store(context))
+    if as_json:
+        terminal.say_json({"stale": [reference._asdict() for reference in found]})
+    else:
+        terminal.say(
+            *([f"{each.source}: the {each.kind} {each.value} is gone." for each in found] or ["Nothing is stale."])
+        )
+    raise typer.Exit(1 if found else 0)
+
+
+def digest(
+    context: typer.Context,
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(help="journal, sessions, or a folder of YYYY-MM-DD.md logs. Default: the first two"),
+    ] = None,
+    since: Annotated[str, typer.Option(help="A date, or an age")] = "7d",
+    until: Annotated[str | None, typer.Option(help="Default: now")] = None,
+    limit: Annotated[int, typer.Option(min=1)] = 50,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Sum up a period's decisions, findings and open actions, each with its source."""
+    from agent_memory_blocks.tidy.summaries import Summariser
+    from agent_memory_blocks.upkeep import digest as digests
+
+    # Until the end of the day that it is here, which a log may be named for.
+    today = f"{max(datetime.now(UTC).date(), datetime.now(UTC).astimezone().date())}"
+    start, end = dates.parse_bound(since, end=False), dates.parse_bound(until or today, end=True)
+    if start is None or end is None or start > end:
+        raise BadArguments(
+            "--since and --until take a date such as 2026-03-04 or an age such as 7d, the earlier first."
+        )
+    store, period = terminal.open_store(context), digests.Period(start, end)
+    readers = {"journal": digests.from_journal, "sessions": digests.from_sessions}
+    found: list[digests.Item] = []
+    warnings: list[str] = []
+    for name in sources or readers:
+        found += (
+            readers[name](store, period) if name in readers else digests.from_logs(store, Path(name), period, warnings)
+        )
+    items, summariser = digests.chosen(found, limit), Summariser(store)
+    summary = summariser.summary(digests.as_markdown(items, period, None)) if items else None
+    terminal.warn(*warnings, *summariser.warnings)
+    if as_json:
+        span = {"start": dates.iso(start), "end": dates.iso(end)}
+        terminal.say_json({"period": span, "summary": summary, "items": [item._asdict() for item in items]})
+    else:
+        terminal.say(digests.as_markdown(items, period, summary))
+
+
+def print_eval(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(help="Default: golden.yml here, or beside the notes")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any prompt goes wrong.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Score recall on your own prompts, each listed with the notes that it should get."""
+    from agent_memory_blocks.upkeep.golden import score
+
+    result = score(terminal.open_store(context), file)
+    wrong = [case for case in result["prompts"] if not case["ok"]]
+    terminal.warn(*result["warnings"])
+    if as_json:
+        terminal.say_json(result)
+    else:
+        for case in wrong:
+            expected, got = (", ".join(case[key]) or "nothing" for key in ("expect", "got"))
+            terminal.say(f"{quoted(case['prompt'], 80)}: expected {expected}, got {got}.")
+        figures = (
+            f"{key} {result[key]:.2f}" for key in ("precision", "recall", "mrr", "unwanted") if result[key] is not None
+        )
+        terminal.say(f"{count(len(result['prompts']), 'prompt')}, {len(wrong)} wrong: {', '.join(figures)}.")
+    raise typer.Exit(1 if wrong and strict else 0)

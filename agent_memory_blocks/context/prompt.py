@@ -1,0 +1,34 @@
+"""What of a prompt is worth a search. This much is decided before anything costly is loaded."""
+
+from __future__ import annotations
+
+import re
+
+from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.context.frame import unframed
+from agent_memory_blocks.index.terms import STOP_WORDS, query_terms
+
+_HEAD_CHARS, _TAIL_CHARS = 700, 400
+_LEAST_TERMS = 2
+_SMALL_TALK = frozenset(
+    """
+    yes yeah yep ok okay sure thanks thank thx great good nice cool perfect fine right looks sounds lgtm go ahead
+    continue proceed next keep going carry try retry done stop wait hi hello hey lets let now still one well much
+    lot job work works 好的 好 可以 继续 繼續 谢谢 謝謝 是的 对 對 你好 没问 问题
+    """.split()  # noqa: SIM905
+)
+
+
+def asked(prompt: str) -> str:
+    """People say what they want before or after what they paste."""
+    text = unframed(unframed(prompt), "<hook_context>", "</hook_context>").strip()
+    if re.match(r"[/$](?:agent-memory:)?(?:memory|journal|session|commit)-", text):
+        return ""
+    if len(text) > _HEAD_CHARS + _TAIL_CHARS:
+        text = f"{text[:_HEAD_CHARS]} {text[-_TAIL_CHARS:]}"
+    return one_line(text.encode("utf-8", "replace").decode().replace("\0", ""))
+
+
+def is_trivial(text: str) -> bool:
+    telling = [term for term in query_terms(text) if term not in STOP_WORDS and term not in _SMALL_TALK]
+    return len(telling) < _LEAST_TERMS

@@ -1,0 +1,83 @@
+"""Judge whether a search hit applies to a prompt, and how much it matters."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+
+from agent_memory_blocks.search.query import Evidence, Hit
+
+# Fit is the best passage's cosine, raised by shared words. The weights and bars were set on the sets in benchmarks/.
+_WORDS, _WITHOUT_VECTOR, _ONE_WORD = 0.55, 0.15, 0.65
+_USUAL_TERMS, _MOST_TERMS = 7, 40
+# By how many lines and passages of that kind there are: the more, the closer the closest stranger.
+_BARS = {20: 0.40, 300: 0.50, 1_500: 0.56, 3_000: 0.61, 12_000: 0.66, 100_000: 0.72}
+_KIND_BARS = {"note": 0.0, "journal": 0.02, "session": 0.12}
+# Any request to a coding agent may have these, so they say little about its subject.
+_EVERYDAY = frozenset(
+    """
+    add bug change check class clean code comment convert create delete doc edit error explain extract file files find
+    fix format function functions get help helper import imports last line lines look loop make many method move name
+    need new put refactor remove rename replace rewrite run see set show simplify something sort split try update use
+    variable variables want write
+    """.split()  # noqa: SIM905
+)
+_EVERYDAY_DISCOUNT = 0.7
+_SURE_TOPIC, _FAINT_TOPIC = 0.12, 0.04
+# A topic that files more notes than this does not say which of them apply.
+_SMALL_TOPIC = 8
+_SEVERITIES = {"critical": 0.04, "low": -0.02}
+_TYPES = {"feedback": 0.03, "project": 0.015, "reference": 0.008}
+_FRESH, _HALF_LIFE_DAYS = 0.04, 60
+
+
+@dataclass
+class Weighed:
+    hit: Hit
+    fit: float
+    bar: float
+    """It applies when its fit reaches this."""
+    weight: float
+    """Orders those that apply."""
+    reason: str
+    left_out: str = ""
+
+    @property
+    def is_critical(self) -> bool:
+        return self.hit.kind == "note" and "critical" in self.hit.tags[:1]
+
+
+def _fit(evidence: Evidence) -> float:
+    shared = evidence.shared
+    # A share of a long prompt's words is harder to come by than the same share of a short one's.
+    words: float = evidence.words * (min(evidence.terms, _MOST_TERMS) / _USUAL_TERMS) ** 0.4
+    words *= 1 - _EVERYDAY_DISCOUNT * len(_EVERYDAY.intersection(shared)) / max(1, len(shared))
+    words *= _ONE_WORD if len(shared) < 2 else 1
+    return words + _WITHOUT_VECTOR if evidence.cosine is None else evidence.cosine + _WORDS * words
+
+
+def _bar(evidence: Evidence) -> float:
+    return float(np.interp(math.log(max(1, evidence.among)), np.log(list(_BARS)), list(_BARS.values())))
+
+
+def weigh(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapping[str, int]) -> Weighed:
+    """`topics`: the tags that the prompt touches, and whether it surely does. `crowds`: how many hits have each."""
+    fit, bar = _fit(evidence), _bar(evidence) + _KIND_BARS[hit.kind]
+    reasons = [f"words {', '.join(evidence.shared[:4])}"] * bool(evidence.shared)
+    reasons += ["meaning"] * ((evidence.cosine or 0) >= 0.35)
+    if touched := sorted((tag for tag in hit.tags if tag in topics), key=lambda tag: (not topics[tag], crowds[tag])):
+        tag = touched[0]
+        fit += _SURE_TOPIC if topics[tag] else _FAINT_TOPIC
+        bar = min(bar, fit) if topics[tag] and crowds[tag] <= _SMALL_TOPIC else bar
+        reasons.insert(0, f"topic {tag.partition(':')[2]}")
+    days = max(0, (datetime.now(UTC) - hit.created).days)
+    weight = fit - _KIND_BARS[hit.kind] + _FRESH * math.exp2(-days / _HALF_LIFE_DAYS)
+    if hit.kind == "note":
+        severity, kind = hit.tags[:2]
+        bar -= _SEVERITIES.get(severity, 0) * (fit != bar)
+        weight += 2 * _SEVERITIES.get(severity, 0) + _TYPES.get(kind, 0)
+    return Weighed(hit, fit, bar, weight, "; ".join(reasons) or "meaning")

@@ -1,0 +1,145 @@
+"""The tool that writes, reads and deletes notes and rules."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
+from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import document
+from agent_memory_blocks.store.block import Block, Scope, is_device_name
+from agent_memory_blocks.store.blocks import readable
+from agent_memory_blocks.store.header import Value
+from agent_memory_blocks.store.note import Action, Note, Severity, Triggers, Type, parse_note
+from agent_memory_blocks.store.notes import Folder, is_note
+from agent_memory_blocks.store.topics import read_topics
+from agent_memory_blocks.store.writer import Edit
+from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.journal import Line, Tags, tag_list
+
+_ID_CHARS = 60
+
+
+class NoteContent(Result):
+    id: str
+    scope: Scope
+    path: str
+    name: str
+    description: str
+    body: str
+    type: str
+    topics: list[str]
+    severity: str
+    action: str
+    triggers: dict[str, list[str]]
+    done: Literal["read", "saved", "deleted"]
+
+    @classmethod
+    def of(cls, note: Note, scope: Scope, done: str) -> NoteContent:
+        triggers = {name: list(values) for name, values in note.triggers._asdict().items() if values}
+        derived = {"id": note.id, "scope": scope, "path": str(note.path), "name": note.title, "done": done}
+        return cls.model_validate(vars(note) | derived | {"triggers": triggers})
+
+    def summary(self) -> str:
+        fires = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
+        what = one_line(
+            f"{self.scope} " + (f"rule {self.id} ({self.action} on {fires})" if fires else f"note {self.id}")
+        )
+        if self.done != "read":
+            return f"{self.done.capitalize()} {what}."
+        return f"{what}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
+
+
+def note_id(name: str) -> str:
+    """A file name that every system takes, in any script."""
+    slug = re.sub(r"[\W_]+", "-", fold(name))[:_ID_CHARS].strip("-") or "note"
+    return f"{slug}-note" if is_device_name(slug) or not is_note(f"{slug.upper()}.md") else slug
+
+
+class MemoryNote(Tool):
+    """Save a note that is shown only when it applies. With commandPattern, paths or tools it is a rule, checked
+    before tool calls. With name alone, read it."""
+
+    effect = "changes"
+    idempotent = True
+    part = "notes"
+    name: Line
+    body: Annotated[str | None, Field(max_length=limits.ENTRY_CHARS)] = None
+    description: Annotated[Line | None, Field(description="When it applies")] = None
+    scope: Scope | None = None
+    type: Type | None = None
+    topics: Tags = None
+    severity: Severity | None = None
+    action: Action | None = None
+    command_pattern: Annotated[Line | None, Field(description="Regex for shell commands")] = None
+    paths: Annotated[Tags, Field(description="Globs, comma-separated")] = None
+    tools: Tags = None
+    delete: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_in_the_file(cls, given: Any) -> Any:
+        """`triggers` may be given as the file has it."""
+        nested = given.get("triggers") if isinstance(given, dict) else None
+        return {k: v for k, v in given.items() if k != "triggers"} | nested if isinstance(nested, dict) else given
+
+    def run(self, store: Store) -> NoteContent:
+        folder, note = self._find(store)
+        is_write = bool(self.model_dump(exclude={"name", "scope", "delete"}, exclude_none=True))
+        if note is None and (self.delete or not (self.body or self.description)):
+            ids = [path.stem for _, path in store.notes.all_files()]
+            raise Refused(
+                f"There is no note {quoted(self.name, 70)}.{did_you_mean(self.name, ids)} A new one needs a body."
+            )
+        if note and not (is_write or self.delete):
+            return NoteContent.of(note, folder.scope, "read")
+        if note and not folder.is_ours:
+            raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
+        path = note.path if note else folder.path / f"{note_id(self.name)}.md"
+        edit = Edit("delete", lambda now: None) if self.delete else Edit("note", self._written)
+        change = store.writer.apply(readable(store.blocks.read(folder.scope, path)), edit)
+        saved = parse_note(path, change.after.data or change.before.data or b"", store.secrets)
+        result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved")
+        known = [topic.name for topic in read_topics(store.notes, folder)[0]]
+        result.warnings += change.warnings
+        if self.topics and (unknown := [topic for topic in saved.topics if topic not in known]):
+            result.warnings.append(f"No prompt calls up the topic {quoted(unknown[0])}. Topics: {', '.join(known)}.")
+        return result
+
+    def _find(self, store: Store) -> tuple[Folder, Note | None]:
+        notes, wanted = store.notes, (fold(self.name.removeprefix(f"{NOTES}/")), note_id(self.name))
+        folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
+        if not folders:
+            raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
+        for folder, path in notes.all_files():
+            if folder in folders and fold(path.stem) in wanted:
+                return folder, notes.read(folder, path)
+        return folders[0], None
+
+    def _written(self, now: Block) -> bytes:
+        """Fields that are left out stay as they are."""
+        old = parse_note(now.path, now.data or b"", now.secrets)
+        given = (tag_list(self.tools), [self.command_pattern] if self.command_pattern else [], tag_list(self.paths))
+        triggers = Triggers(*(new or kept for new, kept in zip(given, old.triggers, strict=True)))
+        problems: list[str] = []
+        triggers.studied(problems)
+        if self.action in ("ask", "deny") and not any(triggers):
+            problems.append(f"{self.action} needs a commandPattern, paths or tools")
+        if problems:
+            raise Refused(f"Nothing was saved: {problems[0]}.")
+        fields: dict[str, Value | None] = {"name": one_line(self.name) if now.data is None else None}
+        fields |= {"description": self.description and one_line(self.description), "type": self.type}
+        if now.data is None:
+            fields["type"] = self.type or ("feedback" if any(triggers) else "project")
+        fields |= {"topics": tag_list(self.topics), "severity": self.severity, "action": self.action}
+        if any(given):
+            commands = triggers.commands[0] if len(triggers.commands) == 1 else triggers.commands
+            nested = {"tools": triggers.tools, "command_pattern": commands, "paths": triggers.paths}
+            fields["triggers"] = {key: value for key, value in nested.items() if value}
+        return document.parse(now.data or b"").edited(self.body, {key: value for key, value in fields.items() if value})
