@@ -141,7 +141,7 @@ def main():
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
     parser.add_argument("--scratch", type=Path, default=ROOT / ".test-cache/benchmarks", help="stores are kept here")
     parser.add_argument(
-        "--only", choices=["quality", "speed", "recall", "hooks"], help="take the rest from the last run"
+        "--only", choices=["quality", "speed", "recall", "hooks", "none"], help="take the rest from the last run"
     )
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
     options = parser.parse_args()

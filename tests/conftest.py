@@ -40,7 +40,9 @@ def user(tmp_path, monkeypatch):
     folder = tmp_path.resolve() / "user"
     folder.mkdir()
     for name in list(os.environ):
-        if name.startswith(("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_", "CODEX_", "GEMINI_")) or name in (
+        if name.startswith(
+            ("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_", "CODEX_", "MEMORY_ROUTER_", "GEMINI_")
+        ) or name in (
             "VISUAL",
             "EDITOR",
         ):
@@ -79,6 +81,12 @@ def put(home):
         return path
 
     return put
+
+
+@pytest.fixture
+def note(put):
+    """Write a global note by hand."""
+    return lambda name, body, header="": put(f"memory/notes/{name}.md", f"---\n{header}\n---\n{body}\n")
 
 
 @pytest.fixture

@@ -69,7 +69,8 @@ CLAUDE_CODE = Dialect(
 )
 # Its hooks are installed with their limit of about 10,000 bytes lifted.
 CODEX = Dialect("codex", _COMMON | _LIFECYCLE, keeps_context=True, can_ask=False)
-GEMINI = Dialect("gemini", _GEMINI, hears_before_calls=False)
+# It can ask in its terminal UI, but told to under `-p` it waits for ever, and a hook cannot tell which is running.
+GEMINI = Dialect("gemini", _GEMINI, hears_before_calls=False, can_ask=False)
 # Any event outside its seven makes its whole config file invalid.
 ZCODE = Dialect("zcode", _COMMON | _FAILURE | {"PermissionRequest": "notice"}, 23_500, 32_500)
 ZERO = Dialect("zero", _ZERO, hears_before_calls=False, can_ask=False)

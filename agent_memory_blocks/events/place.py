@@ -8,7 +8,7 @@ import os
 from types import SimpleNamespace
 
 from agent_memory_blocks.base.files import make_folder, stamp
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.capture.event import Event
@@ -73,7 +73,7 @@ class Place:
         """Changes when any block or setting does."""
         files = [str(self.paths.settings), str(self.project.settings)]
         for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
-            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
+            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES]
         return hash(tuple(stamp(file) or 0 for file in files))
 
     def note_success(self, host: str) -> None:

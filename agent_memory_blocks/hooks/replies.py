@@ -19,8 +19,7 @@ def rendered(dialect: Dialect, event: Event, reply: Reply) -> Output:
     if dialect is ZERO and reply.verdict:
         return Output(reply.reason, 1)
     if dialect is GEMINI and reply.verdict:
-        asking = {"systemMessage": reply.reason} if reply.verdict == "ask" else {}
-        return Output(json.dumps({"decision": reply.verdict, "reason": reply.reason, **asking}, ensure_ascii=False))
+        return Output(json.dumps({"decision": reply.verdict, "reason": reply.reason}, ensure_ascii=False))
     # Only plain text reaches Claude Code's summariser.
     if dialect is ZERO or event.kind == "compact":
         return Output(reply.context)

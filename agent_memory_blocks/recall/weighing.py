@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-
-import numpy as np
 
 from agent_memory_blocks.search.query import Evidence, Hit
 
@@ -61,7 +60,9 @@ def _fit(evidence: Evidence) -> float:
 
 
 def _bar(evidence: Evidence) -> float:
-    return float(np.interp(math.log(max(1, evidence.among)), np.log(list(_BARS)), list(_BARS.values())))
+    size = min(max(evidence.among, min(_BARS)), max(_BARS))
+    low, high = next(pair for pair in itertools.pairwise(_BARS) if size <= pair[1])
+    return _BARS[low] + (_BARS[high] - _BARS[low]) * math.log(size / low, high / low)
 
 
 def weigh(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapping[str, int]) -> Weighed:

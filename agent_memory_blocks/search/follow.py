@@ -18,7 +18,7 @@ from agent_memory_blocks.search.watch import Watch
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, how much of it is done, and its total."""
 
-_BATCH = 250
+_BATCH, _MANY = 250, 2_000
 # An edit in place shows only in that file's own status, so all are looked at: on every search while that is
 # cheap, and otherwise once the last look is this old. Where the system reports changes, that is only a safeguard.
 _CHEAP_SECONDS = 0.003
@@ -26,7 +26,9 @@ _FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 
 class Follower:
-    def __init__(self, source: Source, database: Database, read_index: Callable[[], Table]) -> None:
+    def __init__(self, source: Source, database: Database, read_index: Callable[[], Table], *, hurried: bool) -> None:
+        """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
+        self._hurried = hurried
         self._source, self._folder = source, source.folder
         self._database, self._read_index = database, read_index
         self._table = Table()
@@ -49,6 +51,8 @@ class Follower:
         self._table, trusted_until = table, self._trusted_until if table is before else 0
         self._trusted_until = 0  # stays so if anything below fails
         names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
+        if self._hurried and not thorough and len(self._ids) > _MANY:
+            names = set(self._names()) ^ self._ids.keys()
         if names is None:
             stamps, trusted_until = self._look_at_all()
             gone = self._ids.keys() - stamps.keys()

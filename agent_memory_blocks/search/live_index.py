@@ -28,7 +28,7 @@ _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 class LiveIndex:
     def __init__(self, paths: Paths, secrets: Secrets, *, hurried: bool = False) -> None:
         self.database = Database(paths.cache, _HURRIED_SECONDS if hurried else WAIT_SECONDS)
-        self._faults = paths.faults
+        self._faults, self._hurried = paths.faults, hurried
         self.table = Table()
         self._followers: dict[str, Follower] = {}
         self.journal = self.follower(sources.journal(paths.journal, secrets))
@@ -60,7 +60,7 @@ class LiveIndex:
 
     def follower(self, source: sources.Source) -> Follower:
         if source.prefix not in self._followers:
-            self._followers[source.prefix] = Follower(source, self.database, self.read)
+            self._followers[source.prefix] = Follower(source, self.database, self.read, hurried=self._hurried)
         return self._followers[source.prefix]
 
     def is_current(self, key: str) -> bool:

@@ -76,8 +76,8 @@ def split(body: str) -> list[Fact]:
     """
     lines = body.split("\n")
     spans: list[tuple[Kind, int, int]] = []
-    if len(lines) == 1 and body[:1].isalpha():
-        return [Fact("paragraph", 0, 1, body)]
+    if not body or (len(lines) == 1 and body[0].isalpha()):
+        return [Fact("paragraph", 0, 1, body)] * bool(body)
     covered = 0
     for token in _parser().parse(body):
         kind = _KINDS.get(token.type)

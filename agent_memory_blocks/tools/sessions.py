@@ -13,6 +13,7 @@ from agent_memory_blocks.capture.progress import progress
 from agent_memory_blocks.capture.reader import read_conversation
 from agent_memory_blocks.capture.redact import HANDED_OFF, own_tool
 from agent_memory_blocks.capture.turns import Conversation
+from agent_memory_blocks.context.prompt import asked, is_trivial
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools.conversations import (
     TURN_CHARS,
@@ -93,7 +94,10 @@ def _is_slight(conversation: Conversation) -> bool:
         not own_tool(call.tool, ["sessionHandoff", "sessionHistory"]) for call in calls
     ):
         return False
-    return bool(calls) or all(turn.is_over and len(turn.reply) < _SLIGHT_CHARS for turn in conversation.turns)
+    return bool(calls) or all(
+        len(turn.reply) < _SLIGHT_CHARS and (turn.is_over or is_trivial(asked(turn.prompt)))
+        for turn in conversation.turns
+    )
 
 
 def _with_what_it_carried_on(conversation: Conversation, recent: list[Conversation]) -> Conversation:

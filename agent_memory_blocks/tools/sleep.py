@@ -16,7 +16,8 @@ from agent_memory_blocks.tidy.sleep import Sleep
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 
 _MOST_SHOWN = 10
-_SAME_MEANING, _MOST_EMBEDDED = 0.8, 600
+_MOST_PAIRS = 50
+_SAME_MEANING, _MOST_EMBEDDED = 0.72, 600
 
 
 class Said(Record):
@@ -79,6 +80,6 @@ class MemorySleep(Tool):
             kinds.setdefault(pair, "near-duplicate")
         decide = [
             {"kind": kind, "between": [{"place": each.place, "text": one_line(each.text, 500)} for each in pair]}
-            for pair, kind in kinds.items()
+            for pair, kind in list(kinds.items())[:_MOST_PAIRS]
         ]
         return Slept.model_validate(vars(sleep) | {"decide": decide})

@@ -154,3 +154,17 @@ def test_doctor_says_when_codex_has_not_been_told_to_trust_the_hooks(wired, cli,
     (user / ".codex/config.toml").unlink()
     assert "trust the hooks" in cli("install", "codex").stdout
     assert "trust the hooks" in cli("doctor").stdout
+
+
+@pytest.mark.parametrize("name", ["claude-code", "codex", "gemini", "opencode1", "opencode2"])
+def test_a_note_is_recalled_an_unrelated_prompt_adds_nothing_and_rules_hold(name, wired, memory, project):
+    host = wired(name)
+    memory.note("Money is cents", "Store money amounts as integer cents.")
+    for action in ("deny", "ask", "note"):
+        memory.note(action, f"The reason for {action}.", action=action, command_pattern=f"touch {action}")
+    assert "integer cents" in all_text(host.run("Store the amount of a discount")[0])
+    actions = ["deny", "ask", "note"]
+    turns = host.run("Draw a blue circle", steps=[host.shell(f"touch {action}") for action in actions])
+    assert "Saved memory" not in all_text(turns[0])
+    assert all(f"The reason for {action}." in all_text(turns[-1]) for action in actions)
+    assert [(project / action).exists() for action in actions] == [False, False, True]
