@@ -141,7 +141,9 @@ def main():
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
     parser.add_argument("--scratch", type=Path, default=ROOT / ".test-cache/benchmarks", help="stores are kept here")
     parser.add_argument(
-        "--only", choices=["quality", "speed", "recall", "hooks", "none"], help="take the rest from the last run"
+        "--only",
+        choices=["quality", "speed", "recall", "hooks", "sync", "http", "none"],
+        help="take the rest from the last run",
     )
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
     options = parser.parse_args()
@@ -152,11 +154,13 @@ def main():
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
     import hook_cost  # after HF_HOME is set
     import prompt_recall
+    import sync_cost
 
     halves = {
         "quality": (lambda: measure_quality(options.locomo, scratch), quality_tables),
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
         "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
+        "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
         "hooks": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }
     parts = []

@@ -16,7 +16,7 @@ class Connection:
     def ask(self, method, *arguments):
         return self.portal.call(getattr(self.client, method), *arguments)
 
-    def call(self, name, **arguments):
+    def call(self, name, /, **arguments):
         result = self.ask("call_tool", name, arguments)
         assert not result.is_error, result.content[0].text
         assert result.content[0].text

@@ -7,7 +7,7 @@ def use_every_tool(call):
     """`call(name, **arguments)` returns the typed result as JSON. Returns the names of the tools used."""
     used = set()
 
-    def use(name, **arguments):
+    def use(name, /, **arguments):
         used.add(name)
         return call(name, **arguments)
 

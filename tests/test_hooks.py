@@ -134,7 +134,7 @@ def test_bad_input_is_silent_and_reaches_doctor(data, cli):
 def test_bad_arguments_never_block(arguments, agent):
     payload = json.dumps(agent.payload("UserPromptSubmit", prompt="hi")).encode()
     done = subprocess.run([*COMMAND, "hook", *arguments], input=payload, capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert (done.returncode, done.stdout, b"no host" in done.stderr) == (0, b"", "codex" not in arguments)
 
 
 def test_an_input_that_never_ends_does_not_hold_the_host(cli):

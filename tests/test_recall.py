@@ -38,6 +38,11 @@ def test_a_store_of_three_notes(agent, three, configure, mode):
     assert re.search(r'- note "clock" \(2026-03-04; words .*\n```\nFreeze the clock', told)
 
 
+def test_a_question_after_a_pasted_log(agent, three):
+    log = "2026-12-25 10:00:01 INFO compiled module successfully in 31ms\n" * 300
+    assert (agent.prompt(log), ids(agent.prompt(f"{log}How do I rotate the deploy token?"))) == ("", ["token"])
+
+
 def test_once_until_compaction_and_again_when_the_note_changes(agent, three, note):
     assert [ids(agent.prompt(MONEY)) for _ in range(5)] == [["cents"], [], [], [], []]
     agent.send("PreCompact")
@@ -122,6 +127,7 @@ def test_chinese_is_recalled_by_its_words(agent, three, note):
 
 def test_the_model_loads_only_when_it_is_needed(agent, note, configure):
     def loaded(prompt):
+        agent.session += "x"
         agent.start()
         payload = json.dumps(agent.payload("UserPromptSubmit", prompt=prompt)).encode()
         command = [sys.executable, "-X", "importtime", *COMMAND[1:], "hook", "claude-code"]
@@ -138,8 +144,8 @@ def test_the_model_loads_only_when_it_is_needed(agent, note, configure):
 
 
 def test_explain_and_eval_show_what_a_prompt_would_get(three, cli, put, project, memory):
-    said = cli("recall", "rotate the deploy token of the invoice totals", "--explain").stdout
-    assert re.search(r"(?s)it would get:.*Injected: note token: fit .*Missed: note cents: .* below the bar", said)
+    said = cli("recall", "rotate the deploy token for invoices", "--explain").stdout
+    assert re.search(r"(?s)it would get:.*Injected: note token: fit .*Missed: note cents: .* the bar", said)
     assert str(memory.recall("write a poem", as_prompt=True)) == "Nothing saved applies."
     cases = [(MONEY, "[cents]"), ("write a poem", "[]"), ("bake a cake", "[clock, nope]")]
     put(project / "golden.yml", "prompts:\n" + "".join(f"  - prompt: {p}\n    expect: {e}\n" for p, e in cases))

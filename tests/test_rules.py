@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from agent_memory_blocks import Refused
 from agent_memory_blocks.base.patterns import study, study_glob
 from hook_client import Agent, context_in, run_hook
 
-FORCE = r"git\s+push\b.*\s(-f|--force)(\s|$)"
+FORCE = r"git\b.*\spush\b.*\s(-\w*f\w*|--force)(?![\w-])"
 
 
 def before(agent, tool="Bash", **arguments):
@@ -26,7 +27,12 @@ def decision(agent, tool="Bash", **arguments):
 @pytest.mark.parametrize("action", ["ask", "deny"])
 def test_a_rule_fires_every_time_and_quotes_itself(agent, memory, action):
     memory.note("No force push", "It lost a week of work once.", action=action, command_pattern=FORCE, tools="Bash")
-    for command in ("git push -f", "git push origin main --force", "git push -f", "x" * 5000 + "; git push -f"):
+    for command in (
+        "git push -f",
+        "git push origin main --force",
+        "git -C . push -uf x; ls",
+        "x" * 5000 + "; git push -f",
+    ):
         answer = before(agent, command=command)
         assert (answer["permissionDecision"], "lost a week" in answer["permissionDecisionReason"]) == (action, True)
     assert before(agent, command="ls") == before(agent, command="git push --force-with-lease") == {}
@@ -78,9 +84,10 @@ def test_path_rules_cover_edits_patches_and_plain_shell_writes(agent, memory, pr
         ("apply_patch", {"command": "*** Begin Patch\n*** Update File: web/yarn.lock\n"}),
         ("Bash", {"command": "ls && sed -i s/a/b/ db/migrations/001.sql"}),
         ("Bash", {"command": "echo x >>go.sum"}),
-        ("Bash", {"command": "rm -rf db/migrations"}),
+        ("Bash", {"command": "rm -rf db"}),
+        ("Bash", {"command": "cd db && rm migrations/1.sql"}),
     ]
-    assert [decision(agent, tool, **arguments) for tool, arguments in denied] == ["deny"] * 6
+    assert [decision(agent, tool, **arguments) for tool, arguments in denied] == ["deny"] * 7
     assert decision(agent, "Read", file_path="api/.env") == decision(agent, command="cat .env") == "ask"
     assert decision(agent, "Read", file_path="db/migrations/001.sql") is None
     assert decision(agent, command="cat db/migrations/001.sql > /tmp/x") is None
@@ -139,8 +146,17 @@ def test_the_tools_cannot_weaken_a_rule(agent, memory, cli):
     assert memory.note("No force push", action="deny").action == "deny"
     assert decision(agent, command="git push -f") == "deny"
     assert decision(agent, "Edit", file_path=path) == decision(agent, command=f"rm {path}") == "ask"
+    for command in ("rm .opencode/memory/notes/*.md", "rm -r .opencode", "agent-memory revert notes/no-force-push 1"):
+        assert decision(agent, command=command) == "ask"
     cli("revert", "notes/no-force-push", 1)
     assert decision(agent, command="git push -f") is None
+
+
+def test_undo_does_not_bring_back_a_rule_that_the_user_deleted(memory):
+    path = Path(memory.note("old", "No.", action="deny", command_pattern="ls").path)
+    path.unlink()
+    memory.remember("Wrong fact")
+    assert (memory.undo().label, path.exists()) == ("human", False)
 
 
 def test_a_clone_cannot_switch_off_the_users_rules_or_allow_anything(agent, note, put, project):

@@ -30,7 +30,7 @@ def test_blocks_off_leaves_the_journal(memory, configure):
     memory.remember("Likes tea")
     configure(blocks={"enabled": False})
     offered = registry.offered(Store().settings)
-    assert [name for name in offered if name.startswith("memory")] == ["memoryRecall", "memoryNote", "memoryStats"]
+    assert [name for name in offered if name.startswith("memory")] == ["memoryRecall", "memoryStats"]
     assert "journalWrite" in offered
     assert "block" not in all_that_a_model_reads().lower()
     assert "tea" not in memory.context()

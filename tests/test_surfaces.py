@@ -18,11 +18,11 @@ NARROW = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHO
 
 
 def test_every_tool_from_python(memory):
-    assert use_every_tool(lambda name, **args: memory.call(name, args).model_dump(mode="json")) == set(TOOLS)
+    assert use_every_tool(lambda name, /, **args: memory.call(name, args).model_dump(mode="json")) == set(TOOLS)
 
 
 def test_every_tool_from_a_script_in_a_narrow_locale(cli):
-    def call(name, **args):
+    def call(name, /, **args):
         return json.loads(cli("call", name, json.dumps(args, ensure_ascii=False), "--json", **NARROW).stdout)
 
     assert use_every_tool(call) == set(TOOLS)

@@ -98,6 +98,20 @@ def test_sleep_merges_makes_room_asks_and_then_has_nothing_to_do(memory, put, ho
     assert memory.get("project").value == value
 
 
+def test_sleep_keeps_what_gives_a_text_its_meaning(memory, note):
+    for name, title in (("a", "Staging database"), ("b", "Billing dashboard")):
+        note(name, "Read-only; ask for access.", f"name: {title}")
+    note("c", "See [[b]].")
+    value = "## Web\n- Port is 3000\n\n## API\n- Port is 8080\n- Never log bodies"
+    memory.set("project", value, limit=len(value))
+    for _ in range(2):
+        memory.sleep()
+        memory.undo("project")
+    assert (memory.note("b").description, memory.stats().notes) == ("Staging database", 2)
+    (entry,) = memory.journal_search().entries
+    assert memory.journal_read(entry.id).body.startswith("## Web\n- Port is 3000")
+
+
 @pytest.fixture
 def old_session(agent):
     agent.turn("Why is checkout slow?", "The root cause was a missing index.")

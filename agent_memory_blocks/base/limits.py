@@ -21,4 +21,6 @@ LOCK_SECONDS = 20
 OUTPUT_BYTES = 8_000
 """Of a tool's output in a session's log. Longer ones are cut, as are longer prompts and replies."""
 MESSAGE_BYTES = 32_000
+SESSION_BYTES = 100_000_000
+"""Of a log that is synced or restored, and of a file to import."""
 GUIDELINE_BYTES = 8_192

@@ -49,6 +49,7 @@ class Paths:
         self.history_lock = self.state / "history.lock"
         self.places = self.state / "projects"
         self.purges = self.state / "purges.jsonl"
+        self.sync = self.state / "sync"
         self.drafts = self.state / "drafts"
 
     def context_of(self, listener: str) -> Path:

@@ -15,6 +15,8 @@ from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.paths import APP, Paths
 from agent_memory_blocks.cli import terminal, tool_commands
 
+_MACHINES = "Other machines and tools"
+
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -45,15 +47,17 @@ def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
         purge,
         reports,
         setup,
+        transfer,
     )  # a tool's command needs none of them
 
     def named(*commands: Callable[..., None]) -> dict[str, Callable[..., None]]:
-        return {command.__name__.removeprefix("print_").replace("_", "-"): command for command in commands}
+        return {command.__name__.removeprefix("print_").rstrip("_").replace("_", "-"): command for command in commands}
 
     return {
         None: named(edit.edit),
         "History": named(history.history, history.diff, history.revert, purge.purge),
-        "Upkeep": named(reports.lint, reports.stale, reports.digest, reports.print_eval),
+        "Upkeep": named(reports.lint, reports.stale, reports.digest, reports.eval_),
+        _MACHINES: named(transfer.import_, transfer.export),
         "For scripts and agents": named(
             agents.call, agents.print_context, agents.mcp, agents.hook, agents.opencode_bridge
         ),
@@ -76,6 +80,11 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     panels = _other_commands()
     only = next((name for commands in panels.values() for name in commands if [name] == arguments[:1]), None)
     if only is None:
+        from agent_memory_blocks.cli import sync
+
+        app.add_typer(sync.app, name="sync", rich_help_panel=_MACHINES)
+        if arguments[:1] == ["sync"]:
+            return app
         tool_commands.add_to(app, tool_commands.ALL)
     for panel, commands in panels.items():
         for name, command in commands.items():

@@ -56,6 +56,10 @@ def purge(
         found = carry_out(store, job)
     elif not dry_run:
         store.engine.scrub()  # the text may have been taken out of the files by hand
+    if store.settings.sync.url and not dry_run and (found or yes):
+        from agent_memory_blocks.sync.machine import Machine
+
+        terminal.warn(Machine(store).announce(job))
     places = [finding.place for finding in found if finding.remove]
     left = [finding.place for finding in found if not finding.remove]
     if as_json:

@@ -39,9 +39,12 @@ def lint(
             }
         )
     else:
-        terminal.say(*(f"Fixed {problem.path}: {problem.message}." for problem in fixed))
+        terminal.say(*(f"Fixed {problem.path}: {problem.message}.".replace("?.", "?") for problem in fixed))
         terminal.say(
             *(f"{'Hint: ' * p.is_hint}{p.path}: {p.message}".rstrip(".") + "." * (p.message[-1] != "?") for p in left)
+        )
+        terminal.say(
+            *["Each `agent-memory undo` takes back the change to one file; `history` lists them."] * bool(fixed)
         )
         terminal.say(*["No problems found."] * (not groups["problems"]))
         if fixable := sum(bool(problem.fix) for problem in left) * (not fix):
@@ -58,7 +61,10 @@ def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
         terminal.say_json({"stale": [reference._asdict() for reference in found]})
     else:
         terminal.say(
-            *([f"{each.source}: the {each.kind} {each.value} is gone." for each in found] or ["Nothing is stale."])
+            *(
+                [f"{each.source}: the {each.kind} {each.value} is not in the repository." for each in found]
+                or ["Nothing is stale."]
+            )
         )
     raise typer.Exit(1 if found else 0)
 
@@ -103,7 +109,7 @@ def digest(
         terminal.say(digests.as_markdown(items, period, summary))
 
 
-def print_eval(
+def eval_(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="Default: golden.yml here, or beside the notes")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any prompt goes wrong.")] = False,

@@ -85,8 +85,10 @@ def uninstall(
 
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Say what works and how to mend what does not. Exits with 1 when a check fails."""
+    from agent_memory_blocks.sync.machine import Machine  # other commands do not pay for it
+
     store = terminal.open_store(context, quiet=True)
-    checks = examine(store, hosts.all_checks(store))
+    checks = examine(store, [*hosts.all_checks(store), Machine(store).checks])
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

@@ -22,6 +22,7 @@ from agent_memory_blocks.tools import registry
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
+_LEAST_FOR_A_BAR = 20
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -106,6 +107,8 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
 
     def show(stage: str, done: int, total: int) -> None:
         if stage not in stages:
+            if total < _LEAST_FOR_A_BAR:
+                return
             bars.start()
             stages[stage] = bars.add_task(stage, total=total)
         bars.update(stages[stage], completed=done, total=total)

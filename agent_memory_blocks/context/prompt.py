@@ -25,8 +25,15 @@ def asked(prompt: str) -> str:
     if re.match(r"[/$](?:agent-memory:)?(?:memory|journal|session|commit)-", text):
         return ""
     if len(text) > _HEAD_CHARS + _TAIL_CHARS:
-        text = f"{text[:_HEAD_CHARS]} {text[-_TAIL_CHARS:]}"
-    return one_line(text.encode("utf-8", "replace").decode().replace("\0", ""))
+        text = f"{text[:_HEAD_CHARS]}\n{text[-_TAIL_CHARS:]}"
+    return text.encode("utf-8", "replace").decode().replace("\0", "")
+
+
+def searches(text: str) -> list[str]:
+    """In a long prompt the request is drowned out, so its first and last sentences are also tried alone."""
+    sentences = [each for each in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", text) if each.strip()]
+    ends = [each for each in sentences[:1] + sentences[-1:] if len(text) > _HEAD_CHARS and not is_trivial(each)]
+    return list(dict.fromkeys(map(one_line, [text, *ends])))
 
 
 def is_trivial(text: str) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.events.compiled import Compiled
 from agent_memory_blocks.events.rules import Rule
@@ -27,6 +29,9 @@ def _rule(notes: Notes, note: Note) -> Rule:
         tools=list(note.triggers.tools) if is_whole else [],
         commands=commands,
         paths=paths,
+        anchors=[
+            re.split(r"[*?[{]", glob.removeprefix("./").lstrip("/"))[0] for glob in note.triggers.paths if "/" in glob
+        ],
         gist=one_line(note.body or note.description or note.title, 200),
         text=text if len(text) <= _RULE_CHARS else f"{text[:_RULE_CHARS]}…",
         verify=notes.paths_to_verify(note),

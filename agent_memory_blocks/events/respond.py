@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.cheap import NamedTuple
-from agent_memory_blocks.base.dialects import DIALECTS, GEMINI, OPENCODE, ZERO
+from agent_memory_blocks.base.dialects import DIALECTS, GEMINI, OPENCODE, ZCODE, ZERO
 from agent_memory_blocks.capture.event import Event, family
 from agent_memory_blocks.capture.redact import own_tool
 from agent_memory_blocks.context import calls
@@ -71,6 +71,15 @@ def _by_the_rules(place: Place, event: Event) -> Reply:
     return Reply(verdict=decision, reason=reason)
 
 
+def _sync_if_due(place: Place, event: Event) -> None:
+    """Where a session has no end, or may last for days, a reply stands in for it now and then."""
+    chosen = place.settings.values["sync"]
+    if chosen["auto"] and chosen["url"] and (event.kind != "reply" or event.host in (OPENCODE.name, ZCODE.name)):
+        from agent_memory_blocks.events.auto_sync import start_sync
+
+        start_sync(place, unless_lately=event.kind == "reply")
+
+
 def respond(place: Place, event: Event, part: int = 1) -> Reply:
     """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
     reply, subagent, known = Reply(), _as_subagent(event), faults.logged
@@ -95,6 +104,9 @@ def respond(place: Place, event: Event, part: int = 1) -> Reply:
             reply = reply._replace(brief=framed(_tell(place, subagent, part)))
         elif event.kind != "call":
             reply = reply._replace(context=framed(_tell(place, event, part)))
+    if part == 1 and event.kind in ("start", "end", "reply"):
+        with guarded(place, event):
+            _sync_if_due(place, event)
     if faults.logged == known:
         place.note_success(event.host)
     return reply

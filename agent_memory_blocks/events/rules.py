@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.cheap import NamedTuple
@@ -33,6 +35,8 @@ class Rule(NamedTuple):
     commands: list[Any]
     paths: list[Any]
     """These two are the fields of Patterns."""
+    anchors: list[str]
+    """Of each glob with a folder, what stands before its first wildcard."""
     gist: str
     text: str
     verify: list[str]
@@ -48,15 +52,28 @@ def _is_named(tool: str, names: Sequence[str]) -> bool:
     return any(plain.startswith(name[:-1]) if name.endswith("*") else plain == name for name in map(_plain, names))
 
 
-def _written(command: str) -> Iterator[str]:
-    """The paths that a shell command plainly changes."""
+def _words(command: str, which: str) -> Iterator[str]:
+    """The paths that a shell command has `named`, plainly `written`, or `removed` with all that is in them."""
+    folder = ""
     for words in map(str.split, command.translate(_BREAKS).split("\n")):
-        yield from (after for before, after in zip(words, words[1:], strict=False) if before == ">")  # noqa: RUF007
         program, *rest = words[words[:1] in (["sudo"], ["git"]) :] or [""]
-        if program in _WRITERS or (program in ("sed", "perl") and any(w.startswith(("-i", "-pi")) for w in rest)):
-            yield from rest
-        elif program == "cp":
-            yield from rest[-1:]
+        found = rest[: -1 if program == "mv" else None] if program in ("rm", "mv") else []
+        if which == "written":
+            edits = program in ("sed", "perl") and any(word.startswith(("-i", "-pi")) for word in rest)
+            found = rest if program in _WRITERS or edits else rest[-1:] if program == "cp" else []
+            found = found + [words[at + 1] for at in range(len(words) - 1) if words[at] == ">"]
+        yield from (os.path.join(folder, word) for word in (words if which == "named" else found))
+        folder = os.path.join(folder, rest[0]) if program == "cd" and rest else folder
+
+
+def _expanded(paths: Sequence[str], top: Path) -> list[str]:
+    """With what their wildcards stand for."""
+    if not (patterns := [path for path in paths if "*" in path and path.count("*") < 4]):
+        return list(paths)
+    import glob
+
+    found = (name.replace(os.sep, "/") for pattern in patterns for name in glob.iglob(pattern, root_dir=top))
+    return [*paths, *itertools.islice(found, _MOST_PATHS)]
 
 
 class _Call:
@@ -65,14 +82,22 @@ class _Call:
         self._paths: dict[str, list[str]] = {}
 
     def paths(self, which: str) -> list[str]:
-        """From the project's root, and absolute. `which`: those `written` or all that are `named`."""
+        """From the project's root, and absolute. `which` is as for `_words`."""
         if which not in self._paths:
             event, top = self._event, self._place.project.top
-            words = _written(event.command) if which == "written" else event.command.translate(_BREAKS).split()
-            given = event.files if self._kind == "edit" or which == "named" else ()
-            found = [relative(word, event.cwd, top) for word in list(dict.fromkeys([*given, *words]))[:_MOST_PATHS]]
+            given = event.files if (self._kind, which) == ("edit", "written") or which == "named" else ()
+            words = list(dict.fromkeys([*given, *_words(event.command, which)]))[:_MOST_PATHS]
+            found = _expanded([relative(word, event.cwd, top) for word in words], top)
             self._paths[which] = [*found, *(os.path.join(top, path).replace(os.sep, "/") for path in found)]
         return self._paths[which]
+
+    def removes(self, path: str) -> bool:
+        return any(path.startswith(f"{folder}/") for folder in self.paths("removed"))
+
+    def changes_file_of(self, rule: Rule) -> bool:
+        command = self._event.command
+        reverts = "agent-memory" in command and "revert" in command and rule.id in command
+        return reverts or rule.file in self.paths("written") or self.removes(rule.file)
 
     def tests(self, rule: Rule) -> list[tuple[Pattern, str]] | None:
         """The rule fires if any of these patterns matches its text. None: it fires whatever they say."""
@@ -83,6 +108,8 @@ class _Call:
         # A shell can stand in for the tool that a rule names.
         reads = is_named or (self._kind == "shell" and _is_named("read", rule.tools))
         if rule.paths and (reads or not rule.tools or (self._kind == "shell" and _is_named("edit", rule.tools))):
+            if any(map(self.removes, rule.anchors)):
+                return None
             shows_early = rule.action == "note" and not rule.tools and self._kind != "shell"
             paths = self.paths("named" if reads or shows_early else "written")
             found += [(Pattern(*each), path) for each in rule.paths for path in paths]
@@ -108,7 +135,7 @@ def fired(place: Place, event: Event) -> list[Rule]:
     found += [
         rule._replace(action="ask", text=f"This call would change the rule's own file.\n{rule.gist}")
         for rule in guarding
-        if rule.file in call.paths("written") and rule not in found
+        if call.changes_file_of(rule) and rule not in found
     ]
     return sorted(
         found, key=lambda r: (("deny", "ask", "note").index(r.action), ("critical", "normal", "low").index(r.severity))

@@ -87,6 +87,8 @@ def run_hook(host: str, options: dict[str, str]) -> None:
                 output = hook.run()
         except Exception as error:  # memory never breaks the agent
             faults.keep(hook.paths.faults, hook.where, error)
+        if host not in (*DIALECTS, "git"):
+            print(f"There is no host {host!r}. Hosts: {', '.join(DIALECTS)}, git.", file=sys.stderr, flush=True)
         sys.stdout.buffer.write(output.text.encode("utf-8", "replace"))
         sys.stdout.buffer.flush()
     os._exit(output.status)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agent_memory_blocks.base.dialects import user_folder
+from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.hooked import TIMEOUT_SECONDS, Handler, Hooked, command_line
-from agent_memory_blocks.hosts.host import MODULE
 from agent_memory_blocks.hosts.plan import Plan, get, text_of
 from agent_memory_blocks.upkeep.doctor import Check
 

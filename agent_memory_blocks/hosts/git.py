@@ -9,7 +9,8 @@ from pathlib import Path
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.hosts.host import MODULE, Host, is_answering
+from agent_memory_blocks.base.launch import MODULE
+from agent_memory_blocks.hosts.host import Host, is_answering
 from agent_memory_blocks.hosts.plan import Plan, text_of
 
 _OURS = re.compile(rf"^(.*{MODULE}.*) </dev/null >/dev/null 2>&1 \|\| true # agent-memory\n", re.MULTILINE)

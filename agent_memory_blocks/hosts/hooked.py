@@ -14,8 +14,9 @@ from typing import Any, ClassVar
 
 from agent_memory_blocks.base import jsonc
 from agent_memory_blocks.base.dialects import DIALECTS
+from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.hosts.host import MODULE, Host, is_answering
+from agent_memory_blocks.hosts.host import Host, is_answering
 from agent_memory_blocks.hosts.plan import Plan, get, json_of, put, text_of
 from agent_memory_blocks.upkeep.doctor import Check
 

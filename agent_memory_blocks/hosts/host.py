@@ -6,7 +6,6 @@ import contextlib
 import json
 import shutil
 import subprocess
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import ClassVar, NamedTuple
 
 from agent_memory_blocks.base import dates, faults
 from agent_memory_blocks.base.dialects import hooks_file, host_folder, user_folder
+from agent_memory_blocks.base.launch import MODULE, our_command
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.plan import Plan, text_of
 from agent_memory_blocks.hosts.prompts import MARK, prompt_files
@@ -21,7 +21,6 @@ from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools.briefing import features
 from agent_memory_blocks.upkeep.doctor import Check
 
-MODULE = "agent_memory_blocks"
 _PROBE_SECONDS = 30
 _FAULT_SECONDS = 30 * 24 * 3600
 
@@ -38,7 +37,7 @@ class Setup(NamedTuple):
 
 def answer_of(command: Sequence[str], request: str) -> object:
     """The JSON that a program of ours replies with, or None. Whatever else a config file names is never run."""
-    is_ours = list(command[1:5]) == ["-P", "-E", "-m", MODULE]
+    is_ours = list(command[1:5]) == our_command()[1:]
     with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
         if is_ours:
             done = subprocess.run(command, input=request.encode(), capture_output=True, timeout=_PROBE_SECONDS)
@@ -72,8 +71,7 @@ class Host(ABC):
         if self.setup.as_plugin:
             return [APP, *arguments, "--via", "plugin"]
         home = ["--home", str(self.paths.home)] if self.setup.pin_home else []
-        # -P and -E: neither the project's files nor its PYTHONPATH may stand in for our modules.
-        return [sys.executable, "-P", "-E", "-m", MODULE, *home, *arguments]
+        return our_command(*home, *arguments)
 
     def hook_command(self, *arguments: str) -> list[str]:
         return self.command("hook", self.name, *arguments, *(["--via", "project"] if self.setup.project else []))

@@ -36,6 +36,7 @@ function connect(directory) {
   const parents = new Map()
   const replies = new Map()
   const rules = new Map()
+  const open = new Set()
   const underWay = new Set()
 
   function start() {
@@ -115,13 +116,14 @@ function connect(directory) {
       return text
     },
     started(session, parent, agent) {
-      if (parent) parents.set(session, parent)
+      parent ? parents.set(session, parent) : open.add(session)
       return parent ? tell(session, "SubagentStart", { agent_type: agent }) : tell(session, "SessionStart")
     },
     said: (session, text) => text?.trim() && replies.set(session, text),
     stopped(session) {
       const fields = { last_assistant_message: replies.get(session), timestamp: Date.now() }
       replies.delete(session)
+      open.add(rootOf(session))
       return tell(session, parents.has(session) ? "SubagentStop" : "Stop", fields)
     },
     describe: async () => (await guarded("start", ask)({ op: "describe" })) ?? { tools: [], commands: [] },
@@ -133,6 +135,7 @@ function connect(directory) {
     },
     async close() {
       // The host does not wait for its event handlers.
+      if (child) for (const session of open) tell(session, "SessionEnd")
       await Promise.allSettled(underWay)
       child?.process.stdin?.end()
     },

@@ -11,12 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agent_memory_blocks.base import jsonc
+from agent_memory_blocks.base import json_edit, jsonc
 from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files import is_write_protected, write_json
 from agent_memory_blocks.base.swap import replace_if_unchanged
-from agent_memory_blocks.hosts import json_edit
 
 # Claude Code's own state file grows to many megabytes.
 _MOST_BYTES = 100_000_000

@@ -6,13 +6,13 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import fenced, one_line, quoted
 from agent_memory_blocks.context.frame import framed
-from agent_memory_blocks.context.prompt import is_trivial
+from agent_memory_blocks.context.prompt import is_trivial, searches
 from agent_memory_blocks.context.texts import guidance
 from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.memory import Store
@@ -21,7 +21,7 @@ from agent_memory_blocks.search import sources
 from agent_memory_blocks.search.query import Hit, Query
 
 _CANDIDATES, _MOST, _MOST_MISSED = 24, 6, 5
-_BEHIND_THE_BEST = 0.15
+_MARGIN = 0.15
 _WHOLE_CHARS, _LEAST_ROOM = 1_200, 200
 _IN_BLOCK_SHARE = 0.85
 _READERS = {"note": "memoryNote", "journal": "journalRead", "session": "sessionHistory"}
@@ -103,8 +103,10 @@ class _Chooser:
             return f"superseded by {hit.superseded_by}"
         if item.fit < item.bar:
             return "below the bar"
-        if item.fit < best - _BEHIND_THE_BEST and not (item.is_critical or item.reason.startswith("topic")):
-            return "far behind the best"
+        if item.fit < min(best, item.bar + 2 * _MARGIN) - _MARGIN and not (
+            item.is_critical or item.reason.startswith("topic")
+        ):
+            return "near the bar, and far behind the best"
         if hit.kind == "session" and (taken or len(hit.snippet) < 20):
             return "a session counts only when it has an answer and nothing else applies"
         return "enough others apply" if len(taken) >= _MOST else ""
@@ -167,8 +169,11 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], as
         favoured=list(tags),
         leave=store.logs.path(asker.host, asker.session).name,
     )
-    hits = [hit for hit in engine.search(query).hits if not trivial or tags.keys() & hit.tags]
-    crowds = Counter(tag for hit in hits for tag in hit.tags)
-    chooser = _Chooser(store, asker)
-    chooser.choose([weigh(hit, hit.evidence, tags, crowds) for hit in hits if hit.evidence])
+    weighed: list[Weighed] = []
+    for part in searches(text):
+        hits = [hit for hit in engine.search(replace(query, text=part)).hits if not trivial or tags.keys() & hit.tags]
+        crowds = Counter(tag for hit in hits for tag in hit.tags)
+        weighed += [weigh(hit, hit.evidence, tags, crowds) for hit in hits if hit.evidence]
+    chooser, weighed = _Chooser(store, asker), sorted(weighed, key=lambda item: item.fit)
+    chooser.choose(list({(item.hit.id, item.hit.path): item for item in weighed}.values()))
     return chooser.recall

@@ -131,6 +131,10 @@ class Header:
     def value(self, key: str) -> Any:
         return self._fields[_name(key)].value if self.has(key) else None
 
+    def entries(self) -> dict[str, str]:
+        """Each key's lines as they stand, with a line end."""
+        return {key: f"{self.source[each.start : each.end]}\n" for key, each in self._fields.items() if each.start >= 0}
+
     def keys_besides(self, known: Sequence[str]) -> list[str]:
         return [key for key in self._fields if key not in map(_name, known)]
 

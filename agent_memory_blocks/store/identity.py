@@ -35,6 +35,11 @@ class Place:
     ids: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
 
+    @property
+    def portable_ids(self) -> list[str]:
+        """Those that it has now and that a clone has too, the best first."""
+        return [each for each in self.ids if each.partition("#")[0] in (self.remote, _COMMIT + self.commit)]
+
 
 def _within(project: Project) -> str:
     """A folder of a repository with memory of its own is a project of its own."""

@@ -144,7 +144,8 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
     def where(key: str) -> Header:
         return top if top.has(key) else nested
 
-    warnings, triggers = list(top.warnings), where("triggers").section("triggers")
+    named = "triggers" if where("triggers").has("triggers") else "trigger"
+    warnings, triggers = list(top.warnings), where(named).section(named)
     acting = triggers if triggers.has("action") and not where("action").has("action") else where("action")
     written = (where(key).text(key) for key in ("updatedAt", "modified", "created"))
     date = next(filter(None, map(dates.parse_time, filter(None, written))), None)

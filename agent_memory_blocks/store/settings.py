@@ -19,7 +19,7 @@ from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import did_you_mean, fold, one_line
 
 # A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
-_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled", "recall.enabled")
+_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled", "recall.enabled", "sync.enabled")
 _PROJECT_VALUES = ("journal.tags",)
 
 
@@ -85,6 +85,15 @@ class SummarySettings(Section):
     timeout_seconds: float = Field(30.0, gt=0, le=600, description="Past this, the plain summary is used.")
 
 
+class SyncSettings(Section):
+    url: str | None = Field(None, pattern=r"^[^-\x00][^\x00]*$", description="The git remote. `sync init` sets it.")
+    enabled: bool = Field(True, description="Off, in a project's settings, leaves that project out.")
+    exclude: list[str] = Field([], description="Projects to leave out, by name, path or remote; `*` matches any text.")
+    sessions: bool = Field(False, description="Sync captured sessions too.")
+    auto: bool = Field(False, description="Sync in the background when an agent session starts and ends.")
+    timeout_seconds: float = Field(60.0, gt=0, description="How long one fetch or push may take.")
+
+
 class ContextSettings(Section):
     max_chars: int = Field(
         32_000, ge=2_000, description="The most characters of standing context. Past it, blocks are cut between facts."
@@ -130,6 +139,7 @@ class Settings(Section):
     capture: CaptureSettings = Field(default_factory=CaptureSettings.model_construct)
     context: ContextSettings = Field(default_factory=ContextSettings.model_construct)
     search: SearchSettings = Field(default_factory=SearchSettings.model_construct)
+    sync: SyncSettings = Field(default_factory=SyncSettings.model_construct)
     summaries: SummarySettings = Field(default_factory=SummarySettings.model_construct)
     secrets: SecretSettings = Field(default_factory=SecretSettings.model_construct)
     tools: list[str] | None = Field(None, description="The names of the tools offered to agents. `null` offers all.")
@@ -200,6 +210,15 @@ def _read(path: Path, warnings: list[str], check: Callable[[Path], None] | None 
     except (Unreadable, ValueError) as error:
         warnings.append(f"it cannot be read, so the defaults apply, apart from what it plainly switches off: {error}.")
         return {name: False for name in _SWITCHES if _is_switched_off(name, text)}
+    return _valid(data, warnings)
+
+
+def parse(text: str) -> Settings:
+    """As a file of this text would be taken. Raises ValueError and TypeError."""
+    return Settings.model_validate(_nested(_valid(dict(jsonc.loads(text)), [])))
+
+
+def _valid(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
     values = {}
     for name, value in _flatten(data, warnings):
         try:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from agent_memory_blocks.base.decoding import decode
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import NOTES
 from agent_memory_blocks.base.secrets import HIDDEN
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.store.block import Block, Scope, label_of
 from agent_memory_blocks.store.blocks import Blocks, readable
-from agent_memory_blocks.store.history import Log, Version
+from agent_memory_blocks.store.history import BY_HAND, Log, Version
 from agent_memory_blocks.store.writer import Change, Edit, Writer
 
 
@@ -78,6 +79,8 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
 
     def latest() -> tuple[Timeline, Version, Version]:
         steps = [(line, *step) for line in timelines(writer.blocks, label, scope) if (step := line.log.undoable())]
+        # A hand edit of a note is only noticed now, so its time says nothing. To take one back, name the note.
+        steps = [step for step in steps if label or step[1].by != BY_HAND or step[0].path.parent.name != NOTES]
         if not steps:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")
         return max(steps, key=lambda step: step[1].time)

@@ -64,10 +64,19 @@ def doubled_facts(blocks: Sequence[Block]) -> Iterator[tuple[Block, facts.Fact, 
                 first.setdefault(key, block)
 
 
+def is_linked(note: Note, notes: Sequence[Note]) -> bool:
+    names = (f"[[{note.id}]]", f"[[{note.title}]]", f"{note.id}.md")
+    return any(name in other.body for other in notes if "]" in other.body for name in names)
+
+
 def doubled_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
-    """Each repeat, with the note to keep: a rule before a plain note."""
+    """Each repeat, with the note to keep: a rule before a plain note, then one that others link to."""
     first: dict[str, Note] = {}
-    for note in sorted(notes, key=lambda note: (not note.guards, not note.is_rule, note.severity != "critical")):
+    bodies = Counter(facts.gist(note.body) for note in notes)
+    for note in sorted(
+        (note for note in notes if bodies[facts.gist(note.body)] > 1),
+        key=lambda note: (not note.guards, not note.is_rule, note.severity != "critical", not is_linked(note, notes)),
+    ):
         kept = first.setdefault(key, note) if (key := facts.gist(note.body)) else note
         if kept is not note and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action)):
             yield note, kept

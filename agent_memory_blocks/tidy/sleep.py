@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
@@ -20,10 +21,11 @@ from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import document, facts
 from agent_memory_blocks.store.block import Block, Scope
 from agent_memory_blocks.store.blocks import readable
+from agent_memory_blocks.store.header import Value
 from agent_memory_blocks.store.journal import dated_id
-from agent_memory_blocks.store.note import Note
+from agent_memory_blocks.store.note import Note, parse_note
 from agent_memory_blocks.store.writer import Edit
-from agent_memory_blocks.tidy.overlaps import doubled_facts, doubled_notes, own_facts
+from agent_memory_blocks.tidy.overlaps import doubled_facts, doubled_notes, is_linked, own_facts
 from agent_memory_blocks.tidy.summaries import Summariser
 
 SESSION_TAG, MOVED_TAG = "session", "archived"
@@ -61,10 +63,22 @@ def _spare(block: Block) -> Iterator[facts.Fact]:
             yield fact
 
 
+def _under_their_headings(block: Block, chosen: list[facts.Fact]) -> str:
+    lines, heading = [], []
+    for fact in facts.split(block.shown):
+        if fact.kind == "heading" or (fact.kind == "paragraph" and fact.text.rstrip().endswith(":")):
+            heading = ["", fact.text]
+        elif fact in chosen:
+            lines += [*heading, *[""] * (fact.kind != "bullet"), fact.text]
+            heading = []
+    return document.tidy("\n".join(lines))
+
+
 @dataclass
 class Sleep:
     store: Store
     dry_run: bool
+    action: Literal["sleep", "fix"] = "sleep"
     merged: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
     condensed: list[str] = field(default_factory=list)
@@ -80,7 +94,7 @@ class Sleep:
 
         if self.dry_run:
             return Block.of(block.scope, block.path, make(block), block.secrets)
-        return self.store.writer.apply(block, Edit("sleep", make)).after
+        return self.store.writer.apply(block, Edit(self.action, make)).after
 
     def tidy_blocks(self, *, make_room: bool) -> list[Block]:
         blocks = self.store.blocks.scan()[0]
@@ -100,8 +114,8 @@ class Sleep:
         spare = sorted(_spare(block), key=lambda fact: fact.start) if self.store.settings.journal.enabled else []
         if not spare or len(spare) == len(own_facts(block)):
             return block
-        body, now = "\n".join(fact.text for fact in spare), datetime.now(UTC)
-        if not self.dry_run:
+        body, now = _under_their_headings(block, spare), datetime.now(UTC)
+        if not self.dry_run and not any(self.store.paths.journal.glob(f"*-{short_hash(body)}.md")):
             # Into the journal first, so that a crash in between loses nothing.
             header = {"title": f"Facts moved out of {block.name}", "tags": [MOVED_TAG]}
             self.store.journal.keep(short_hash(body), now, header, body, everywhere=block.scope == "global")
@@ -115,7 +129,7 @@ class Sleep:
         for folder in (folder for folder in store.notes.folders if folder.is_ours):
             for note, kept in list(doubled_notes([note for note in notes if note.path.parent == folder.path])):
                 try:
-                    if note.guards:
+                    if note.guards or is_linked(note, notes):
                         continue
                     if not self.dry_run:
                         self._merge_note(folder.scope, note, kept)
@@ -127,13 +141,21 @@ class Sleep:
 
     def _merge_note(self, scope: Scope, note: Note, kept: Note) -> None:
         file, kept_file = (readable(self.store.blocks.read(scope, each.path)) for each in (note, kept))
-        if new := [topic for topic in note.topics if topic not in kept.topics]:
-            kept.topics.extend(new)
-            with_topics = Edit(
-                "sleep", lambda now: document.parse(now.data or b"").edited(None, {"topics": kept.topics})
-            )
-            self.store.writer.apply(kept_file, with_topics)
-        self.store.writer.apply(file, Edit("sleep", lambda now: None if now.data == file.data else now.data))
+        kept = parse_note(kept.path, kept_file.data or b"", self.store.secrets)  # an earlier merge may have added to it
+        # Its name and description may be all that says what the text is about.
+        said = [
+            each
+            for each in (note.title, note.description)
+            if each != note.id and each not in f"{kept.title} {kept.text}"
+        ]
+        fields: dict[str, Value] = {"description": "; ".join(filter(None, [kept.description, *said]))} if said else {}
+        fields |= (
+            {"topics": list(dict.fromkeys(kept.topics + note.topics))} if set(note.topics) - set(kept.topics) else {}
+        )
+        if fields:
+            edit = Edit(self.action, lambda now: document.parse(now.data or b"").edited(None, fields))
+            self.store.writer.apply(kept_file, edit)
+        self.store.writer.apply(file, Edit(self.action, lambda now: None if now.data == file.data else now.data))
 
     def _expiring(self) -> Iterator[Path]:
         """Any project's sessions that are in the last third of their time, or the next to be crowded out."""

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.context.prompt import asked
+from agent_memory_blocks.context.prompt import asked, is_trivial
 from agent_memory_blocks.context.topics import active
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.recall.choosing import Asker, Recall, recall
@@ -109,6 +109,8 @@ class MemoryRecall(Tool):
             result.context, result.injected = found.text, list(map(Judged.of, found.chosen))
             result.missed = list(map(Judged.of, found.missed)) if self.explain else None
             result.hits = result.hits if self.explain else [RecallHit.of(each.hit) for each in found.chosen]
+            if self.explain and is_trivial(asked(self.query)):
+                result.warnings.append("A prompt with fewer than two telling words is matched by topic only.")
             if self.explain and not store.settings.recall.enabled:
                 result.warnings.append("Prompts get nothing for now: recall.enabled is off.")
         return result

@@ -49,11 +49,12 @@ TOOLS = {tool.tool_name(): tool for tool in _ALL}
 
 
 def _parts(tool: type[Tool]) -> list[str]:
-    return [tool.part] if tool.part else ["blocks", "journal"]
+    return {None: ["blocks", "journal"], "notes": ["blocks", "notes"]}.get(tool.part, [str(tool.part)])
 
 
 def _is_on(tool: type[Tool], settings: Settings) -> bool:
-    return any(getattr(settings, part).enabled for part in _parts(tool))
+    switches = [getattr(settings, part).enabled for part in _parts(tool)]
+    return all(switches) if tool.part else any(switches)
 
 
 def offered(settings: Settings) -> dict[str, type[Tool]]:

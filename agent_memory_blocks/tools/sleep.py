@@ -17,7 +17,7 @@ from agent_memory_blocks.tools.declaration import Record, Result, Tool
 
 _MOST_SHOWN = 10
 _MOST_PAIRS = 50
-_SAME_MEANING, _MOST_EMBEDDED = 0.72, 600
+_SAME_MEANING, _MOST_EMBEDDED = 0.66, 600
 
 
 class Said(Record):
@@ -60,8 +60,10 @@ def _same_in_other_words(store: Store, said: Sequence[Statement]) -> Iterator[Pa
             if len(read) > 1:
                 model.identify()
                 vectors = model.embed([one_line(each.text, 300) for each in read])
-                rows, columns = (model.scale.likeness(vectors @ vectors.T) >= _SAME_MEANING).nonzero()
-                yield from ((read[one], read[other]) for one, other in zip(rows, columns, strict=True) if one < other)
+                # Each with the closest of those before it.
+                for at, row in enumerate(model.scale.likeness(vectors @ vectors.T)):
+                    if at and row[:at].max() >= _SAME_MEANING:
+                        yield read[int(row[:at].argmax())], read[at]
 
 
 class MemorySleep(Tool):

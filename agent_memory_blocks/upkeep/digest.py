@@ -16,6 +16,7 @@ from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import document, facts
+from agent_memory_blocks.tidy.sleep import MOVED_TAG
 from agent_memory_blocks.tools.conversations import conversations
 from agent_memory_blocks.upkeep.digest_items import Line, Type, judged, lines_of, type_under
 
@@ -53,7 +54,9 @@ class Period(NamedTuple):
 def from_journal(store: Store, period: Period) -> Iterator[Item]:
     """An entry is one item. Open actions in its body are items too."""
     query = Query("", store.identity().owns, (), *period, limit=_MOST_ENTRIES, journal=store.settings.journal.enabled)
-    for hit in (hit for hit in reversed(store.engine.search(query).hits) if not hit.superseded_by):
+    for hit in (
+        hit for hit in reversed(store.engine.search(query).hits) if not (hit.superseded_by or MOVED_TAG in hit.tags)
+    ):
         lines, source = list(lines_of(store.journal.read(hit.id).body)), f"journal {hit.id}"
         told = next((line for line in lines if line.type in ("decision", "finding")), None)
         tagged, head = type_under(" ".join(hit.tags)), judged(hit.title)
@@ -63,7 +66,11 @@ def from_journal(store: Store, period: Period) -> Iterator[Item]:
         yield Item.of(
             Line(kind, text, max(0.6, head.importance, told.importance if told else 0), 0), hit.created, source
         )
-        yield from (Item.of(line, hit.created, source) for line in lines if line.type == "action")
+        yield from (
+            Item.of(line._replace(text=f"{line.text} ({hit.title})"), hit.created, source)
+            for line in lines
+            if line.type == "action"
+        )
 
 
 def from_sessions(store: Store, period: Period) -> Iterator[Item]:

@@ -102,7 +102,7 @@ class _Linter:
                 yield Problem(printable(path), "dead-link", f"its link to {quoted(name or target, 80)} leads nowhere")
 
     def _overlaps(self, blocks: list[Block], notes: list[Note]) -> Iterator[Problem]:
-        sleep = Sleep(self._store, dry_run=False)
+        sleep = Sleep(self._store, dry_run=False, action="fix")
         for block, fact, kept in overlaps.doubled_facts(blocks):
             fix = None if block.read_only else lambda: sleep.tidy_blocks(make_room=False)
             yield Problem(printable(block.path), "duplicate", f"{quoted(fact.text, 80)} is in {kept.name} already", fix)

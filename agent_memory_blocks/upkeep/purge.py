@@ -41,7 +41,7 @@ class Finding(NamedTuple):
     """None where a person has to do it."""
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def pattern_of(text: str) -> re.Pattern[str]:
     """Whatever its case, and however it is wrapped or quoted in a header."""
     words = (re.escape(word).replace("'", "''?") for word in text.split())
     return re.compile(r"\s+".join(words), re.IGNORECASE)
@@ -54,7 +54,7 @@ def _delete(*paths: Path) -> None:
         flush_folder(path.parent)
 
 
-def _scrubbed(data: bytes, pattern: re.Pattern[str]) -> bytes:
+def scrubbed(data: bytes, pattern: re.Pattern[str]) -> bytes:
     """A header keeps its keys, and the values that say how the file behaves."""
     parsed = document.parse(data)
     kept = [match.span() for match in _STRUCTURE.finditer(parsed.header.source)]
@@ -85,8 +85,8 @@ class TextPurge:
     def __init__(self, store: Store, text: str) -> None:
         if len(text.strip()) < _LEAST_CHARS - (not text.isascii()):
             raise Refused(f"That text is too short to purge safely. Give at least {_LEAST_CHARS} characters.")
-        self._store, self._pattern = store, _pattern(text)
-        self._prefix = _pattern(text.strip()[:_PREFIX_CHARS])
+        self._store, self.pattern = store, pattern_of(text)
+        self._prefix = pattern_of(text.strip()[:_PREFIX_CHARS])
         self.audit = {"purged": "text"}
 
     def findings(self) -> Iterator[Finding]:
@@ -96,7 +96,7 @@ class TextPurge:
             if not folder.is_ours and self._is_in_bytes(path):
                 yield Finding(str(path), "another tool's file, which we never change; edit it by hand", None)
         for log in Log.all_of(self._store.paths.history):
-            if (last := log.last()) and self._pattern.search(last.file):
+            if (last := log.last()) and self.pattern.search(last.file):
                 yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)
             elif versions := [version for version in log.versions() if self._hidden(version) != version]:
                 detail = count(len(versions), "version")
@@ -111,9 +111,9 @@ class TextPurge:
 
     def _in_line(self, line: dict[str, Any]) -> dict[str, Any]:
         """Only what was said: the rest holds the log together."""
-        said = {key: self._pattern.sub(MARK, str(line[key])) for key in ("text", "command", "branch") if key in line}
+        said = {key: self.pattern.sub(MARK, str(line[key])) for key in ("text", "command", "branch") if key in line}
         if isinstance(line.get("files"), list):
-            return line | said | {"files": [self._pattern.sub(MARK, str(file)) for file in line["files"]]}
+            return line | said | {"files": [self.pattern.sub(MARK, str(file)) for file in line["files"]]}
         return line | said
 
     def _rewrite_session(self, path: Path) -> None:
@@ -135,18 +135,18 @@ class TextPurge:
         return sorted(path for path in unique.values() if path.suffix != ".embedding")
 
     def _in_file(self, path: Path) -> Iterator[Finding]:
-        if self._pattern.search(path.name):
+        if self.pattern.search(path.name):
             yield Finding(str(path), "the file's name has the text; rename it by hand", None)
         try:
             data = read_bytes(path) or b""
-            changed = _scrubbed(data, self._pattern) != data
+            changed = scrubbed(data, self.pattern) != data
         except Unreadable:
             if self._is_in_bytes(path):
                 yield Finding(str(path), "it cannot be read safely; edit or delete it by hand", None)
             return
         if changed:
             text = data.decode(document.parse(data).encoding.name)
-            matches = list(self._pattern.finditer(text))
+            matches = list(self.pattern.finditer(text))
             around = one_line(text[max(0, matches[0].start() - 30) : matches[0].end() + 30], 160)
             detail = f"{count(len(matches), 'time')}: …{around}…"
             yield Finding(str(path), detail, functools.partial(self._replace, path, data))
@@ -158,17 +158,17 @@ class TextPurge:
             data = path.read_bytes()
         except OSError:
             return True
-        return any(self._pattern.search(data.decode(name, "replace")) for name in ("utf-8", "cp1252", "utf-16-le"))
+        return any(self.pattern.search(data.decode(name, "replace")) for name in ("utf-8", "cp1252", "utf-16-le"))
 
     def _replace(self, path: Path, data: bytes) -> None:
-        if not replace_if_unchanged(path, data, _scrubbed(data, self._pattern), self._store.lock.temporary_name):
+        if not replace_if_unchanged(path, data, scrubbed(data, self.pattern), self._store.lock.temporary_name):
             raise Refused(f"{path} was changed just now. Run the purge again to finish it.")
         _delete(path.with_suffix(".embedding"))
 
     def _hidden(self, version: Version) -> Version:
-        if version.text is None or not self._pattern.search(version.text):
+        if version.text is None or not self.pattern.search(version.text):
             return version
-        return dataclasses.replace(version, text=_scrubbed(version.text.encode(), self._pattern).decode())
+        return dataclasses.replace(version, text=scrubbed(version.text.encode(), self.pattern).decode())
 
     def _rewrite(self, log: Log, versions: list[Version]) -> None:
         for version in versions:
@@ -189,7 +189,7 @@ class EntryPurge:
         yield Finding(
             str(path), detail, functools.partial(_delete, path, path.with_suffix(".embedding"), Path(f"{path}~"))
         )
-        yield from _copies(self._store, _pattern(f"journal {path.stem}"))
+        yield from _copies(self._store, pattern_of(f"journal {path.stem}"))
 
 
 class SessionPurge:

@@ -65,6 +65,10 @@ class _Repository:
             or f"/{path.strip('/')}/" in self._listing
         )
 
+    def ignores(self, path: str) -> bool:
+        """What a build makes may just not be built."""
+        return self._is_git and bool(git.ask("-C", self._top, "check-ignore", "--", path))
+
     def had_path(self, path: str) -> bool:
         name = path.strip("/")
         return self._is_git and bool(git.ask("-C", self._top, "log", "-1", "--format=%h", "--", name, f"*/{name}"))
@@ -102,7 +106,7 @@ def _texts(store: Store) -> Iterator[_Text]:
 
 def _is_gone(repository: _Repository, path: str, text: _Text) -> bool:
     """`and/or` and `Node.js` look like paths too, so it takes a sign that this one was meant for the repository."""
-    if repository.has_path(path) or ".." in path:
+    if repository.has_path(path) or ".." in path or repository.ignores(path):
         return False
     is_file = bool(_SOURCE_FILE.search(path))
     if is_file and "/" in path and (text.is_local or repository.has_path(path.partition("/")[0])):

@@ -1,0 +1,1 @@
+"""Sync between machines, through any git remote."""

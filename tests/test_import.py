@@ -1,0 +1,239 @@
+"""Other tools' memories, and our own archive."""
+
+import json
+import zipfile
+
+import pytest
+
+from agent_memory_blocks import Memory
+from agent_memory_blocks.base.paths import Paths
+from support import DATA, files_under, git
+
+TOKEN = "ghp_" + "aB3dE5" * 6
+
+
+@pytest.fixture
+def bring(cli, home, project, user):
+    """Imports twice, after a preview. Returns the report of the first."""
+
+    def stored():
+        return files_under(home) | files_under(project / ".opencode")
+
+    def bring(path, *options):
+        before, source = stored(), files_under(user / "old")
+        planned = json.loads(cli("import", path, "--dry-run", "--json", *options).stdout)
+        assert stored() == before
+        report = json.loads(cli("import", path, "--json", *options).stdout)
+        assert (len(planned["added"]), planned["skipped"]) == (len(report["added"]), report["skipped"])
+        after = stored()
+        assert all(after[path] == data for path, data in before.items())
+        assert "Added nothing" in cli("import", path, *options).stdout
+        assert (stored(), files_under(user / "old")) == (after, source)
+        assert not any(TOKEN.encode() in data for data in after.values())
+        return report | {"skipped": {each["what"]: each["why"] for each in report["skipped"]}}
+
+    return bring
+
+
+@pytest.fixture
+def old(put, user):
+    return lambda name, content: put(
+        user / "old" / name, content if isinstance(content, str | bytes) else json.dumps(content)
+    )
+
+
+def entries(memory):
+    return {each.title: memory.journal_read(each.id) for each in memory.journal_search(project="all").entries}
+
+
+def test_a_claude_code_folder(bring, old, memory):
+    old("MEMORY.md", "# Memory\n- [No mocks](no_mocks.md) — real database\n- Staging resets on Sunday\n")
+    old(
+        "no_mocks.md",
+        "---\r\nname: No mocks\r\nmetadata:\r\n  type: feedback\r\n  modified: 2026-03-04\r\n---\r\nUse Postgres.",
+    )
+    old("plain.md", f"Deploy with {TOKEN}.")
+    report = bring(old("latin.md", b"caf\xe9").parent)
+    assert (report["format"], report["redacted"], list(report["skipped"])) == ("claude-code", 1, ["latin.md"])
+    assert memory.get("memory-md").value == "# Memory\n- Staging resets on Sunday"
+    assert (memory.note("no_mocks").type, memory.recall("mocks").hits[0].created[:10]) == ("feedback", "2026-03-04")
+
+
+def test_what_was_imported_and_then_edited_is_not_imported_again(cli, old, memory):
+    path = old("CLAUDE.md", "- Use pnpm\n- Use tabs\n")
+    cli("import", path)
+    memory.forget("tabs", label="claude-md")
+    assert "Added nothing" in cli("import", path).stdout
+
+
+def test_a_long_agents_md_becomes_notes_without_our_own_section(bring, old, memory, cli):
+    path = old(
+        "AGENTS.md", "Intro.\n\n" + "".join(f"## Part {n}\n" + f"Words of part {n}. " * 200 + "\n" for n in range(3))
+    )
+    memory.remember("Likes tea")
+    cli("export", path)
+    assert len(bring(path)["added"]) == 4
+    assert "tea" not in memory.note("Part 2").body
+
+
+@pytest.mark.parametrize("shape", ["current", "twice encoded", "early"])
+def test_a_letta_file(shape, bring, old, memory):
+    memory.remember("Likes tea")
+    blocks = [
+        {"id": "0", "label": "human", "value": "Dana keeps the ledger.", "limit": 5, "description": None},
+        {"id": "1", "label": "/../system/persona/rôle", "value": "Be brief.", "read_only": True},
+        {"id": "2", "label": "empty", "value": ""},
+    ]
+    agent = {"name": "clerk", "secrets": {"KEY": "octarine"}}
+    whole = (
+        agent | {"core_memory": blocks}
+        if shape == "early"
+        else {"agents": [agent | {"block_ids": ["0", "1", "2"]}], "blocks": blocks}
+    )
+    report = bring(old("a.af", json.dumps(json.dumps(whole)) if shape == "twice encoded" else whole))
+    assert report["added"] == ["block global/human-imported", "block global/system-persona-r-le"]
+    assert report["skipped"]["clerk/empty"] == "it is empty"
+    assert (memory.get("human-imported").limit, memory.get("system-persona-r-le").read_only) == (22, True)
+
+
+def test_a_letta_code_folder(bring, old, memory, user):
+    old("memory/system/human.md", "---\ndescription: Who\nread_only: true\n---\nDana.")
+    old("memory/reference/api.md", "---\ndescription: The API\n---\nIt pages by cursor.")
+    old("memory/skills/x/SKILL.md", "---\nname: x\n---\nSteps.")
+    report = bring(user / "old")
+    assert (report["added"], len(report["skipped"])) == (["note global/reference-api", "block global/human"], 1)
+
+
+def test_an_export_made_by_mnemosyne_itself(bring, memory):
+    assert len(bring(DATA / "mnemosyne-3.15.1-export.json")["added"]) == 3
+    entry = memory.journal_read(memory.journal_search("which database does the ledger use?").entries[0].id)
+    assert (entry.body, entry.created[:10], entry.tags) == (
+        "The ledger service uses Postgres 16 ★ 記住.",
+        "2026-12-25",
+        ["fact"],
+    )
+
+
+def test_only_what_is_current_in_a_mnemosyne_export(bring, old, memory):
+    export = {
+        "mnemosyne_export": {},
+        "working_memory": [{"id": "a", "content": "Old", "superseded_by": "b"}, {"id": "b", "content": "New"}, 7],
+        "legacy_memories": [{"id": "a", "content": "Old"}],
+        "canonical_facts": [
+            {"name": "City", "body": "Oslo", "valid_until": "2020-01-01"},
+            {"name": "City", "body": "Rome"},
+        ],
+        "triples": [{"subject": "Dana", "predicate": "owns", "object": "ledger", "valid_until": "2999-01-01"}],
+    }
+    assert len(bring(old("e.json", export))["skipped"]) == 2
+    assert {title: each.body for title, each in entries(memory).items()} == {
+        "New": "New",
+        "City": "Rome",
+        "Dana owns ledger": "Dana owns ledger",
+    }
+
+
+def test_an_agentmemory_export(bring, old, memory):
+    export = {
+        "exportedAt": "2026-03-04T09:15:02Z",
+        "sessions": [{"id": "s1", "project": "app"}],
+        "observations": {"s1": [{"narrative": "octarine"}]},
+        "memories": [
+            {"id": "1", "title": "Floats", "content": "x"},
+            {
+                "id": "2",
+                "title": f"Cents {TOKEN}",
+                "content": "Integers.",
+                "supersedes": ["1"],
+                "sessionIds": ["s1"],
+                "createdAt": "2026-03-01T10:00:00Z",
+            },
+            {"id": "3", "title": "Elsewhere", "content": "y", "project": "/src/other"},
+        ],
+        "proceduralMemories": [{"name": "Release", "steps": ["Tag", "Push"]}],
+        "pagination": {"hasMore": True},
+    }
+    assert list(bring(old("e.json", export))["skipped"]) == ["memories 1", "observations", "the rest of the store"]
+    assert [(each.title, each.created[:4]) for each in memory.journal_search().entries][1] == ("Cents [hidden]", "2026")
+    assert (memory.journal_search().total, entries(memory)["Release"].body) == (2, "Steps:\n- Tag\n- Push")
+
+
+def test_the_mcp_reference_servers_lines(bring, old, memory):
+    lines = [{"type": "entity", "name": name, "observations": ["uses Postgres"]} for name in ("ledger", "shop")]
+    lines.append({"type": "relation", "from": "Dana", "to": "ledger", "relationType": "owns"})
+    report = bring(old("memory.json", '{"type": "ent\n' + "\n".join(map(json.dumps, lines))))
+    assert report["skipped"] == {"line 1": "it is damaged"}
+    assert [memory.note(name).body for name in ("ledger", "shop", "Dana")] == ["- uses Postgres"] * 2 + [
+        "- Dana owns ledger"
+    ]
+
+
+def test_daily_logs_and_one_that_has_grown(bring, old, memory, user):
+    old("2026-03-04.md", "- root cause: stale DNS cache")
+    old(".agent-memory-sync/base/2026-03-04.md", "a copy")
+    assert len(bring(user / "old")["added"]) == 1
+    old("2026-03-04.md", "- root cause: stale DNS cache\n- and a fix")
+    bring(user / "old")
+    first, second = memory.journal_search("DNS").entries
+    assert (first.created[:10], second.superseded_by) == ("2026-03-04", first.id)
+
+
+@pytest.mark.parametrize("content", ["", "{}", '{"agents": ', b"PK\3\4 cut short", b"\xff\xfe\xfd"], ids=repr)
+def test_what_is_in_no_format_is_refused(content, cli, old, home):
+    assert "old" in cli("import", old("x.json", content), expect=1).stderr
+    assert not home.exists()
+
+
+def test_an_archive_restores_every_byte_into_a_new_home_and_a_new_clone(cli, memory, put, agent, user, home, project):
+    memory.remember("喜欢茶")
+    memory.remember("We use pnpm", scope="project")
+    memory.note("Rule", "Never.", action="deny", command_pattern="rm")
+    memory.forget(id=memory.journal_write("Chose cents", "Floats drift.").id)
+    put("memory/My notes.md", "---\r\n# mine\r\n---\r\n喜欢茶".encode("utf-16"))
+    put("memory/twin.md", "---\r\n---\r\n喜欢茶")
+    put("memory/broken.md", b"caf\xe9")
+    put("memory/notes/topics.yml", "- name: billing")
+    put("agent-memory.json", '{"context": {"maxChars": 9000}} // mine')
+    agent.turn("Add prices", "Done.")
+    cli("export", user / "all.zip")
+    git(user, "clone", "-q", project, "clone")
+    there = ["--home", user / "new", "-C", user / "clone"]
+    cli(*there, "import", user / "all.zip")
+    assert "Added nothing" in cli(*there, "import", user / "all.zip").stdout
+    for one, other in (
+        (home, user / "new"),
+        (project, user / "clone"),
+        (Paths().sessions, Paths(user / "new").sessions),
+    ):
+        left, right = (
+            {str(p.relative_to(each)): data for p, data in files_under(each).items()} for each in (one, other)
+        )
+        assert left == right
+    assert Memory(user / "clone", user / "new").session_handoff().session.goal == "Add prices"
+    assert "exists already" in cli("export", user / "all.zip", expect=1).stderr
+
+
+def test_an_archive_cannot_write_elsewhere_or_name_a_server(cli, user, home):
+    names = ["memory/../../x.md", "../x.md", "plugins/x.js", "memory/x.js", "projects/0/x.md", "memory/fine.md"]
+    manifest = {
+        "version": 1,
+        "projects": {"projects/0": {"path": str(user), "ids": []}},
+        "times": dict.fromkeys(names, 0),
+    }
+    with zipfile.ZipFile(user / "a.zip", "w") as archive:
+        for name, text in {**dict.fromkeys(names, "x"), "manifest.json": json.dumps(manifest)}.items():
+            archive.writestr(name, text)
+        archive.writestr("agent-memory.json", '{"sync.url": "example.invalid:x"}')
+    assert cli("import", user / "a.zip").stdout.count("Skipped") == 6
+    assert list(user.rglob("*.md")) == [home / "memory/fine.md"]
+
+
+def test_the_blocks_go_into_a_marked_section(cli, memory, put, project):
+    path = put(project / "AGENTS.md", "# Mine\r\n")
+    memory.remember("We use pnpm <!-- agent-memory: end -->", scope="project")
+    memory.remember("Likes tea")
+    assert "global blocks" in cli("export", "--agents-md").stderr
+    path.write_bytes(path.read_bytes() + b"More of mine\r\n")
+    cli("export", "--agents-md", "--scope", "project")
+    text = path.read_bytes().decode()
+    assert (text[:8], text[-14:], text.count("pnpm"), "tea" in text) == ("# Mine\r\n", "More of mine\r\n", 1, False)
