@@ -36,13 +36,19 @@ _IDENTITY_SECONDS = 2
 
 
 class _Loaded:
-    """What the views of one store share."""
+    """What the views of one project share."""
+
+    def __init__(self) -> None:
+        self.settings: tuple[object, Settings, list[str]] | None = None
+        self.identity: tuple[float, Identity] | None = None
+
+
+class _Searching:
+    """What the projects of one store share."""
 
     def __init__(self) -> None:
         self.guard = threading.RLock()
-        self.settings: tuple[object, Settings, list[str]] | None = None
         self.engine: Engine | None = None
-        self.identity: tuple[float, Identity] | None = None
 
 
 class Store:
@@ -70,7 +76,15 @@ class Store:
         self.origin = Origin()
         self._on_change: Callable[[Change], None] = lambda change: None
         self._serving, self._hurried = serving, hurried
-        self._loaded = _Loaded()
+        self._loaded, self._searching = _Loaded(), _Searching()
+        self.is_shared = False
+        """Whether its callers may be on other machines, and so may not name paths on this one."""
+
+    def beside(self, project: Project) -> Store:
+        """The same store as seen from another project, with the same index and model in memory."""
+        other = Store(project, self.paths.home, serving=self._serving).acting_as(self.origin)
+        other._searching, other.is_shared = self._searching, self.is_shared
+        return other
 
     def acting_as(self, origin: Origin, on_change: Callable[[Change], None] | None = None) -> Self:
         """A view of this store whose writes are recorded as `origin`'s."""
@@ -163,18 +177,18 @@ class Store:
     def engine(self) -> Engine:
         from agent_memory_blocks.search.engine import Engine  # numpy loads only for a search
 
-        with self._loaded.guard:
-            engine, wanted = self._loaded.engine, self.settings.search
+        with self._searching.guard:
+            engine, wanted = self._searching.engine, self.settings.search
             if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
                 self.close()
-                engine = self._loaded.engine = Engine(
+                engine = self._searching.engine = Engine(
                     self.paths, wanted, self.secrets, wait_for_download=not self._serving, hurried=self._hurried
                 )
             return engine
 
     def close(self) -> None:
         """Stop background work and release the index. Nothing is lost without it."""
-        with self._loaded.guard:
-            if self._loaded.engine:
-                self._loaded.engine.close()
-            self._loaded.engine = None
+        with self._searching.guard:
+            if self._searching.engine:
+                self._searching.engine.close()
+            self._searching.engine = None

@@ -19,6 +19,7 @@ os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from hook_client import Agent
+from http_server import serving
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -117,6 +118,12 @@ def cli():
 def agent(project):
     """A session in Claude Code."""
     return Agent("claude-code", project)
+
+
+@pytest.fixture
+def server(project):
+    with serving() as started:
+        yield started
 
 
 @pytest.fixture

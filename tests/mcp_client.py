@@ -3,8 +3,10 @@
 import contextlib
 import os
 
+import httpx2
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from support import COMMAND
 
@@ -24,7 +26,16 @@ class Connection:
 
 
 @contextlib.contextmanager
-def connect(command=COMMAND, mode="auto", **variables):
-    server = StdioServerParameters(command=str(command[0]), args=[*command[1:], "mcp"], env=os.environ | variables)
+def _connected(server, mode):
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, mode=mode)) as client:
         yield Connection(portal, client)
+
+
+def connect_to(url, token, mode="auto"):
+    http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=60)
+    return _connected(streamable_http_client(url, http_client=http), mode)
+
+
+def connect(command=COMMAND, mode="auto", **variables):
+    server = StdioServerParameters(command=str(command[0]), args=[*command[1:], "mcp"], env=os.environ | variables)
+    return _connected(server, mode)

@@ -74,8 +74,8 @@ GEMINI = Dialect("gemini", _GEMINI, hears_before_calls=False, can_ask=False)
 # Any event outside its seven makes its whole config file invalid.
 ZCODE = Dialect("zcode", _COMMON | _FAILURE | {"PermissionRequest": "notice"}, 23_500, 32_500)
 ZERO = Dialect("zero", _ZERO, hears_before_calls=False, can_ask=False)
-# Its plugin puts events into Claude Code's shape.
-OPENCODE = Dialect("opencode", CLAUDE_CODE.events, hears_compaction=True, can_ask=False)
+# Its plugin puts events into Claude Code's shape, and asks for the standing context with every request.
+OPENCODE = Dialect("opencode", {**CLAUDE_CODE.events, "Request": "context"}, hears_compaction=True, can_ask=False)
 DIALECTS = {dialect.name: dialect for dialect in (OPENCODE, CLAUDE_CODE, CODEX, GEMINI, ZCODE, ZERO)}
 
 

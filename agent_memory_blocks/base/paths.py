@@ -19,6 +19,11 @@ def short_hash(text: str) -> str:
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
+def server_url() -> str:
+    """Of the server whose store is used in place of this machine's, if any."""
+    return os.environ.get("AGENT_MEMORY_URL", "").strip()
+
+
 def xdg(variable: str, fallback: str) -> Path:
     """An XDG base folder. The specification has relative values ignored."""
     value = os.environ.get(variable, "")
@@ -49,6 +54,7 @@ class Paths:
         self.history_lock = self.state / "history.lock"
         self.places = self.state / "projects"
         self.purges = self.state / "purges.jsonl"
+        self.queue = self.state / "queue"
         self.sync = self.state / "sync"
         self.drafts = self.state / "drafts"
 

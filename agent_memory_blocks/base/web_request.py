@@ -8,6 +8,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+from collections.abc import Mapping
 from typing import Any
 
 _MOST_BYTES = 32_000_000
@@ -26,9 +27,10 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
-def post_json(url: str, value: object, key: str | None, seconds: float) -> Any:
+def post_json(url: str, value: object, key: str | None, seconds: float, more: Mapping[str, str] | None = None) -> Any:
     """Raises BadStatus; OSError when there is no answer in time; ValueError when the answer is not JSON."""
     headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key.strip()}"} if key else {})
+    headers |= more or {}
     is_local = urllib.parse.urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if is_local else None))
     deadline, data = time.monotonic() + seconds, bytearray()

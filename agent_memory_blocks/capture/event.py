@@ -56,6 +56,8 @@ class Event(NamedTuple):
     arguments: Mapping[str, Any] = {}
     command: str = ""
     files: Sequence[str] = ()
+    top: str = ""
+    """The project's root where it happened, if that was on another machine."""
 
     @property
     def listener(self) -> str:
@@ -68,7 +70,7 @@ def _text(source: Mapping[str, Any], *keys: str) -> str:
     return next((str(value) for value in found if value and type(value) in (str, int)), "")
 
 
-def _name(text: str) -> str:
+def plain_name(text: str) -> str:
     """An id that can stand in a key or in a line of a prompt."""
     bare = text.replace("-", "").replace("_", "").replace(".", "")
     return text if not text or (bare.isalnum() and len(text) <= 100) else short_hash(text)
@@ -117,7 +119,7 @@ def _with_tool(event: Event, payload: Mapping[str, Any]) -> Event:
     return event._replace(
         kind="failure" if failed else event.kind,
         tool=tool,
-        call=_name(_text(payload, "tool_use_id", "toolCallId")),
+        call=plain_name(_text(payload, "tool_use_id", "toolCallId")),
         arguments=arguments,
         command=command if family(tool) == "shell" else "",
         files=list(dict.fromkeys(filter(None, files))),
@@ -140,7 +142,7 @@ def read_event(dialect: Dialect, payload: Mapping[str, Any]) -> Event | None:
     """None for an event that is of no use to us."""
     name = _text(payload, "hook_event_name", "hookEventName", "event")
     kind = dialect.events.get(name)
-    detail = _text(payload, "source", "reason", "trigger", "task_id", "notification_type", "agent_type")
+    detail = _text(payload, "source", "reason", "trigger", "repeat_with", "task_id", "notification_type", "agent_type")
     # Claude Code reports its summariser as a subagent with no type.
     if kind is None or (kind == "subagent_stop" and payload.get("agent_type") == ""):
         return None
@@ -150,11 +152,11 @@ def read_event(dialect: Dialect, payload: Mapping[str, Any]) -> Event | None:
         host=dialect.name,
         name=name,
         kind=kind,
-        session=_name(_text(payload, "session_id", "sessionId")) or "unknown",
+        session=plain_name(_text(payload, "session_id", "sessionId")) or "unknown",
         cwd=_text(payload, "cwd"),
         id=short_hash(json.dumps(steady, sort_keys=True)) if kind != "request" else "",
         is_numbered=bool(_text(payload, "prompt_id", "turn_id", "turnId", "tool_use_id", "toolCallId", "timestamp")),
-        agent=_name(_text(payload, "agent_id", "agentId")),
+        agent=plain_name(_text(payload, "agent_id", "agentId")),
         detail=detail[:100],
         text=_text(payload, *said, "compact_summary", "task_subject", "message") if said else _text(payload, "prompt"),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 import time
 from collections.abc import Collection
@@ -60,9 +61,16 @@ def cleaned(text: str, secrets: Secrets, most: int) -> str:
     return _ends(_without_base64(secrets.hide(text)), most).strip()
 
 
-def relative(path: str, cwd: str, root: Path) -> str:
-    """From the project's root, with forward slashes, if it is inside."""
-    whole = os.path.realpath(os.path.join(cwd or root, os.path.expanduser(path.replace("\0", ""))))
+def relative(path: str, event: Event, root: Path) -> str:
+    """From the project's root, with forward slashes, if it is inside. Another machine's paths are only text here."""
+    if event.top:
+        path, cwd, top = (each.replace("\\", "/") for each in (path, event.cwd or event.top, event.top))
+        return posixpath.normpath(path if path[1:2] == ":" else posixpath.join(cwd, path)).removeprefix(
+            f"{top.rstrip('/')}/"
+        )
+    whole = os.path.realpath(
+        os.path.join(event.cwd.replace("\0", "") or root, os.path.expanduser(path.replace("\0", "")))
+    )
     return whole.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
@@ -108,7 +116,7 @@ def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -
             text = event.text.partition(HANDED_OFF)[2].partition(" ")[0][:100]
     elif event.kind == "prompt":
         text = unframed(text, "<hook_context>", "</hook_context>")
-    files = (relative(path[: limits.PATH_CHARS], event.cwd, root) for path in event.files[:_MOST_FILES])
+    files = (relative(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MOST_FILES])
     fields = {
         "kind": event.kind,
         "id": event.id,

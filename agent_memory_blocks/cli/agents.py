@@ -11,9 +11,8 @@ import typer
 from agent_memory_blocks.base.dialects import DIALECTS, is_overruled
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.events.service import open_service
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.briefing import brief
-from agent_memory_blocks.tools.serving import serve_call
 
 
 def call(
@@ -32,7 +31,7 @@ def call(
             f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
         ) from None
     store = terminal.open_store(context)
-    result = serve_call(store, store.origin, tool, parsed)
+    result = open_service(store).call(store.origin, tool, parsed)
     if as_json:
         terminal.say_json(result.model_dump(mode="json"))
     else:
@@ -41,7 +40,7 @@ def call(
 
 def print_context(context: typer.Context) -> None:
     """Print the standing context for this folder: the rules and blocks that an agent is given."""
-    if text := brief(terminal.open_store(context)).standing():
+    if text := open_service(terminal.open_store(context)).standing():
         terminal.say(text)
 
 
@@ -67,7 +66,7 @@ def mcp(
 
     store = terminal.open_store(context, serving=True)
     is_spare = hooked in DIALECTS and is_overruled(str(hooked), via, store.project.top)
-    serve(store, "nothing" if is_spare else "tools" if hooked else "everything")
+    serve(open_service(store), "nothing" if is_spare else "tools" if hooked else "everything")
 
 
 def opencode_bridge(context: typer.Context) -> None:

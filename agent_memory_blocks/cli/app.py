@@ -40,26 +40,19 @@ def _options(
 
 def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
     """By their panel in the help."""
-    from agent_memory_blocks.cli import (
-        agents,
-        edit,
-        history,
-        purge,
-        reports,
-        setup,
-        transfer,
-    )  # a tool's command needs none of them
+    # A tool's command needs none of them.
+    from agent_memory_blocks.cli import agents, edit, history, purge, reports, setup, transfer, web
 
     def named(*commands: Callable[..., None]) -> dict[str, Callable[..., None]]:
         return {command.__name__.removeprefix("print_").rstrip("_").replace("_", "-"): command for command in commands}
 
     return {
-        None: named(edit.edit),
+        None: named(edit.edit, web.view),
         "History": named(history.history, history.diff, history.revert, purge.purge),
         "Upkeep": named(reports.lint, reports.stale, reports.digest, reports.eval_),
         _MACHINES: named(transfer.import_, transfer.export),
         "For scripts and agents": named(
-            agents.call, agents.print_context, agents.mcp, agents.hook, agents.opencode_bridge
+            agents.call, agents.print_context, agents.mcp, web.serve, agents.hook, agents.opencode_bridge
         ),
         "Set-up": named(setup.install, setup.uninstall, setup.doctor, setup.reindex),
     }

@@ -7,31 +7,18 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.store.block import Scope, label_of
+from agent_memory_blocks.store import undo
+from agent_memory_blocks.store.block import Scope
 from agent_memory_blocks.store.history import Version
-from agent_memory_blocks.store.undo import Timeline, restore, timelines
+from agent_memory_blocks.store.undo import Step, Timeline, restore, timelines
 
 Label = Annotated[
     str | None, typer.Argument(help="Default: every block", show_default=False, autocompletion=terminal.complete_label)
 ]
 OneScope = Annotated[Scope | None, typer.Option(show_default=False)]
-Step = tuple[Timeline, Version]
-
-
-def _steps(lines: list[Timeline]) -> list[Step]:
-    """Newest first. That a block once had no file is not a step."""
-    steps = [(line, version) for line in lines for version in line.log.versions() if version.by or version.text]
-    return sorted(steps, key=lambda step: (step[1].time, step[1].number), reverse=True)
-
-
-def _described(line: Timeline, version: Version) -> dict[str, object]:
-    when = dates.iso_of(version.time)
-    about = {"version": version.number, "time": when, "by": version.by, "action": version.action}
-    return {"scope": line.scope, "label": label_of(line.path), **about, "diff": line.diff(version)}
 
 
 def _local_time(version: Version) -> str:
@@ -60,9 +47,11 @@ def history(
     as_json: terminal.AsJson = False,
 ) -> None:
     """List the changes to blocks, newest first: when, by whom, and what."""
-    steps = _steps(timelines(terminal.open_store(context).blocks, label, scope))
+    steps = undo.steps(timelines(terminal.open_store(context).blocks, label, scope))
     if as_json:
-        terminal.say_json({"total": len(steps), "changes": [_described(*step) for step in steps[:limit]]})
+        terminal.say_json(
+            {"total": len(steps), "changes": [line.described(version) for line, version in steps[:limit]]}
+        )
     elif steps:
         rows = [(ln.name, str(v.number), _local_time(v), v.by, v.action, _glimpse(ln, v)) for ln, v in steps[:limit]]
         terminal.say_table(("Block", "Version", "When", "By", "Action", "Lines"), rows)
@@ -81,12 +70,12 @@ def diff(
 ) -> None:
     """Show what one change did."""
     lines = timelines(terminal.open_store(context).blocks, label, scope)
-    steps = _steps(lines) if version is None else [_numbered(lines, version)]
+    steps = undo.steps(lines) if version is None else [_numbered(lines, version)]
     if not steps:
         raise Refused("No changes are recorded.")
     line, found = next((step for step in steps if step[1].by), steps[0])
     if as_json:
-        terminal.say_json(_described(line, found))
+        terminal.say_json(line.described(found))
     else:
         terminal.say(f"{_local_time(found)}  {found.action} by {found.by}".removesuffix(" by "), line.diff(found))
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
 from agent_memory_blocks import hosts
 from agent_memory_blocks.base.errors import Refused, explain_os_error
+from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.hosts.host import Setup
+from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools.ranked import everything
-from agent_memory_blocks.upkeep.doctor import capture_notice, examine
+from agent_memory_blocks.upkeep.doctor import Check, capture_notice, examine
 
 HostNames = Annotated[
     list[str] | None,
@@ -83,12 +86,32 @@ def uninstall(
     raise typer.Exit(1 if refused else 0)
 
 
-def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
-    """Say what works and how to mend what does not. Exits with 1 when a check fails."""
+def _server(store: Store) -> Iterator[Check]:
+    if (url := server_url()) and not store.is_shared:
+        from agent_memory_blocks.events.place import Place
+        from agent_memory_blocks.events.relay import Relay
+        from agent_memory_blocks.events.service import Remote
+
+        relay = Relay(Place(store.paths, store.project, store), url)
+        try:
+            Remote(store).describe()
+            relay.flush()
+            yield Check("server", "ok", f"{url} answers. Tools and hooks use its store, not the one above.")
+        except Refused as refusal:
+            yield Check("server", "fail", str(refusal))
+        if waiting := relay.waiting():
+            yield Check("server", "warn", f"Events of {count(len(waiting), 'session')} wait to be sent.")
+
+
+def all_checks(store: Store) -> list[Check]:
     from agent_memory_blocks.sync.machine import Machine  # other commands do not pay for it
 
-    store = terminal.open_store(context, quiet=True)
-    checks = examine(store, [*hosts.all_checks(store), Machine(store).checks])
+    return examine(store, [*hosts.all_checks(store), Machine(store).checks, lambda: _server(store)])
+
+
+def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
+    """Say what works and how to mend what does not. Exits with 1 when a check fails."""
+    checks = all_checks(terminal.open_store(context, quiet=True))
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

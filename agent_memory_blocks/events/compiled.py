@@ -31,6 +31,8 @@ class Compiled(NamedTuple):
     tools: list[str]
     features: list[str]
     project_id: str
+    project_ids: list[str]
+    """What a server knows the project by."""
     rules: list[Any]
     topics: dict[str, list[Any]]
     """By folder of notes."""

@@ -46,6 +46,7 @@ def compile_store(store: Store) -> Compiled:
         tools=list(registry.TOOLS),
         features=sorted(briefing.features(store)),
         project_id=store.identity().id,
+        project_ids=store.identity().names_for_a_server,
         rules=[_rule(notes, note) for note in notes.scan(only_rules=True)[0] if note.is_rule],
         topics=dict(topics_by_folder(store.notes)),
     )

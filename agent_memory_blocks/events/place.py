@@ -7,13 +7,15 @@ import functools
 import os
 from types import SimpleNamespace
 
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.cheap import NamedTuple
 from agent_memory_blocks.base.files import make_folder, stamp
 from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets import Secrets
 from agent_memory_blocks.capture.event import Event
 from agent_memory_blocks.capture.log import Logs, is_allowed
-from agent_memory_blocks.capture.redact import record
+from agent_memory_blocks.capture.redact import cleaned, record
 from agent_memory_blocks.events import compiled
 
 TYPE_CHECKING = False
@@ -29,12 +31,21 @@ def _with_attributes(value: Any) -> Any:
     return list(map(_with_attributes, value)) if isinstance(value, list) else value
 
 
+class Elsewhere(NamedTuple):
+    """What a client says of the machine that it is on."""
+
+    branch: str
+    captures: bool
+
+
 class Place:
     """Good for one event. A host's own process hands over the store that it has open."""
 
-    def __init__(self, paths: Paths, project: Project, store: Store | None = None) -> None:
+    def __init__(
+        self, paths: Paths, project: Project, store: Store | None = None, elsewhere: Elsewhere | None = None
+    ) -> None:
         self.paths, self.project, self._store = paths, project, store
-        self.is_hook = store is None
+        self.elsewhere = elsewhere
         self.is_thorough = False
         """Whether every note is looked at, however many there are."""
 
@@ -67,7 +78,11 @@ class Place:
 
     @property
     def captures(self) -> bool:
-        return is_allowed() and bool(self.settings.values["capture"]["enabled"])
+        return (
+            is_allowed()
+            and (not self.elsewhere or self.elsewhere.captures)
+            and bool(self.settings.values["capture"]["enabled"])
+        )
 
     def blocks_stamp(self) -> int:
         """Changes when any block or setting does."""
@@ -82,18 +97,34 @@ class Place:
             make_folder(self.paths.hooks)
             (self.paths.hooks / host).touch(0o600)
 
-    def capture(self, event: Event) -> None:
-        if not self.captures:
-            return
-        logs, checkout = self.logs, self.project.checkout
+    def log_header(self, event: Event) -> dict[str, Any]:
+        project = self.project
+        branch = self.elsewhere.branch if self.elsewhere else project.checkout and project.checkout.branch
+        where = {"project": str(project.root), "projectId": self.settings.project_id}
+        where |= {"branch": self.secrets.hide(branch or "")} | (
+            {"worktree": project.worktree} if project.worktree else {}
+        )
+        return {"host": event.host, "session": event.session, **where}
 
-        def header() -> dict[str, str]:
-            where = {"project": str(self.project.root), "projectId": self.settings.project_id}
-            branch = self.secrets.hide(checkout.branch or "") if checkout else ""
-            where |= {"worktree": self.project.worktree} if self.project.worktree else {}
-            return {"host": event.host, "session": event.session, **where, "branch": branch}
-
-        line = record(event, self.secrets, self.settings.tools, self.project.top)
-        logs.append(logs.path(event.host, event.session), line, header, is_numbered=event.is_numbered)
-        if event.kind in ("start", "reply", "end"):
+    def _append(self, event: Event, line: dict[str, Any]) -> bool:
+        logs = self.logs
+        path = logs.path(event.host, event.session)
+        is_new = logs.append(path, line, lambda: self.log_header(event), is_numbered=event.is_numbered)
+        if line["kind"] in ("start", "reply", "end"):
             logs.prune()
+        return is_new
+
+    def capture(self, event: Event) -> None:
+        if self.captures:
+            self._append(event, record(event, self.secrets, self.settings.tools, self.project.top))
+
+    def keep_line(self, whose: Event, line: dict[str, Any]) -> bool:
+        """One that a client kept while we were down. Returns whether it is new."""
+
+        def safe(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(safe, value))
+            return cleaned(value, self.secrets, limits.MESSAGE_BYTES) if isinstance(value, str) else value
+
+        kept = {key: safe(value) for key, value in line.items() if value} | {"id": line["id"]}
+        return self.captures and self._append(whose._replace(is_numbered=True), kept)

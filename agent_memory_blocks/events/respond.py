@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.cheap import NamedTuple
@@ -25,6 +25,8 @@ class Reply(NamedTuple):
     verdict: str = ""
     """`ask` or `deny`. Nothing of ours ever allows a call."""
     reason: str = ""
+    notes: Mapping[str, str] = {}
+    """For OpenCode 2, which keeps no additions: what was added to each prompt, by message id."""
 
 
 @contextlib.contextmanager
@@ -82,6 +84,11 @@ def _sync_if_due(place: Place, event: Event) -> None:
 
 def respond(place: Place, event: Event, part: int = 1) -> Reply:
     """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
+    if event.kind == "context":
+        from agent_memory_blocks.events.telling import Teller
+
+        standing, notes = Teller(place, OPENCODE, event).with_request()
+        return Reply(standing, notes=notes)
     reply, subagent, known = Reply(), _as_subagent(event), faults.logged
     place.is_thorough = event.kind == "start"
     if event.kind == "prompt" and event.host in (OPENCODE.name, GEMINI.name):

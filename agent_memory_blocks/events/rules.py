@@ -87,7 +87,8 @@ class _Call:
             event, top = self._event, self._place.project.top
             given = event.files if (self._kind, which) == ("edit", "written") or which == "named" else ()
             words = list(dict.fromkeys([*given, *_words(event.command, which)]))[:_MOST_PATHS]
-            found = _expanded([relative(word, event.cwd, top) for word in words], top)
+            found = [relative(word, event, top) for word in words]
+            found = found if event.top else _expanded(found, top)
             self._paths[which] = [*found, *(os.path.join(top, path).replace(os.sep, "/") for path in found)]
         return self._paths[which]
 

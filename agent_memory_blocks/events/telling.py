@@ -38,7 +38,19 @@ class Teller:
                 return self._compact(session)
             if kind == "summary":
                 return self._after_summary(session)
-            return self._with_pending(session, self._prompt(session) if kind == "prompt" else "")
+            if kind == "prompt" and self._dialect is OPENCODE:
+                self._standing(session)
+            text = self._with_pending(session, self._prompt(session) if kind == "prompt" else "")
+            if text and kind == "prompt" and self._dialect is OPENCODE and self._event.detail:
+                session.notes[self._event.detail] = framed(text)
+            return text
+
+    def _standing(self, session: Session) -> str:
+        return "".join(session.start(self._briefing) if session.standing is None else session.standing)
+
+    def with_request(self) -> tuple[str, dict[str, str]]:
+        with open_session(self._place.paths, self._event.listener) as session:
+            return self._standing(session), session.notes
 
     def _fits(self, text: str) -> bool:
         return self._dialect.fits(framed(text))
@@ -81,6 +93,9 @@ class Teller:
             return ""
         if not is_done:
             self._renew(session, compacted=event.detail == "compact")
+        if dialect is ZERO and self._place.elsewhere:
+            session.pending = list(session.standing or [])
+            return ""
         if dialect is ZERO:
             from agent_memory_blocks.tools.guideline import beyond_guideline
 

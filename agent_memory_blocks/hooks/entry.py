@@ -12,12 +12,12 @@ import time
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.dialects import DIALECTS, is_overruled
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import Paths, server_url
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.capture.event import read_event
 from agent_memory_blocks.events.place import Place
+from agent_memory_blocks.events.replies import Output, rendered
 from agent_memory_blocks.events.respond import respond
-from agent_memory_blocks.hooks.replies import Output, rendered
 
 _INPUT_SECONDS, _WORK_SECONDS = 1.5, 12
 _MOST_BYTES = 64_000_000
@@ -58,9 +58,9 @@ class _Hook:
         if "--probe" in self._options:
             return Output('{"probe": "ok"}')
         if self._host == "git":
-            from agent_memory_blocks.events.commit import link_commit
+            from agent_memory_blocks.events.commit import link_head
 
-            link_commit(place := Place(self.paths, locate(".")))
+            link_head(place := Place(self.paths, locate(".")))
             place.note_success(self._host)
             return Output()
         if self._host not in DIALECTS:
@@ -71,8 +71,12 @@ class _Hook:
         self.where, project = f"{self._host} {event.name}", self._project(event.cwd)
         if is_overruled(self._host, self._options.get("--via", ""), project.top):
             return Output()
-        reply = respond(Place(self.paths, project), event, int(self._options.get("--part", 1)))
-        return rendered(dialect, event, reply)
+        place, part = Place(self.paths, project), int(self._options.get("--part", 1))
+        if url := server_url():
+            from agent_memory_blocks.events.relay import Relay  # the HTTP client is slow to import
+
+            return rendered(dialect, event, Relay(place, url).send(event, payload, part))
+        return rendered(dialect, event, respond(place, event, part))
 
 
 def run_hook(host: str, options: dict[str, str]) -> None:

@@ -17,7 +17,7 @@ from agent_memory_blocks.upkeep.doctor import Check
 # A server gets almost none of the environment. Without these, it could use another store than the hooks do.
 _VARIABLES = (
     *("AGENT_MEMORY_HOME", "AGENT_MEMORY_CAPTURE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
-    *("MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR"),
+    *("AGENT_MEMORY_URL", "AGENT_MEMORY_TOKEN", "MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR"),
     *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT", "OPENAI_API_KEY"),
 )
 _APPROVE = "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."

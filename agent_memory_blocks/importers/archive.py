@@ -56,7 +56,7 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
 
 def _projects(store: Store) -> Iterator[tuple[Store, Place]]:
     for project, place in portable.projects(store.identity().places):
-        yield Store(project, store.paths.home).acting_as(store.origin), place
+        yield store.beside(project), place
 
 
 def _hidden(folder: _Folder, data: bytes) -> bytes:

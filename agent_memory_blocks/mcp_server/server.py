@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from urllib.parse import quote, unquote
 
 import anyio
+from anyio.to_thread import run_sync
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -14,15 +16,13 @@ from mcp.server.stdio import stdio_server
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import texts
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.block import Block
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.briefing import brief, features
+from agent_memory_blocks.events.service import Service
+from agent_memory_blocks.tools.blocks import BlockInfo, BlockList, MemoryGet, MemoryList
 from agent_memory_blocks.tools.declaration import Tool
-from agent_memory_blocks.tools.serving import serve_call, warm_up
 
 Context = ServerRequestContext[Any]
 Offer = Literal["everything", "tools", "nothing"]
@@ -52,7 +52,8 @@ def _origin(context: Context) -> Origin:
     meta: dict[str, Any] = dict(context.meta or {})
     turn = meta.get("x-codex-turn-metadata")
     model = turn.get("model") if isinstance(turn, dict) else None
-    session = meta.get("sessionId") or meta.get("ai.opencode/sessionID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
+    session = meta.get("sessionId") or meta.get("ai.opencode/sessionID")
+    session = session or (None if context.request else os.environ.get("CLAUDE_CODE_SESSION_ID"))
     client = context.session.client_params
     return Origin(
         "mcp",
@@ -62,25 +63,24 @@ def _origin(context: Context) -> Origin:
     )
 
 
-def _uri(block: Block) -> str:
+def _uri(block: BlockInfo) -> str:
     return f"memory://{block.scope}/{quote(block.label, safe='', errors='replace')}"
 
 
 class _Handlers:
-    def __init__(self, store: Store, *, typed: bool) -> None:
-        self._store, self._typed = store, typed
+    def __init__(self, service: Service, *, typed: bool) -> None:
+        self._service, self._typed = service, typed
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list(map(_described, registry.offered(self._store.settings).values())))
+        return types.ListToolsResult(tools=list(map(_described, (await run_sync(self._service.tools)).values())))
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            call = (self._store, _origin(context), params.name, params.arguments)
-            result = await anyio.to_thread.run_sync(serve_call, *call)
+            result = await run_sync(self._service.call, _origin(context), params.name, params.arguments)
             typed = result.model_dump(mode="json") if self._typed else None
             return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
         except Exception as error:  # returned, because the SDK hides an exception's text from the model
-            message = faults.report(self._store.paths.faults, "mcp", error)
+            message = faults.report(self._service.store.paths.faults, "mcp", error)
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
     async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
@@ -93,12 +93,12 @@ class _Handlers:
                     if command.argument
                     else [],
                 )
-                for command in texts.commands(features(self._store))
+                for command in texts.commands(self._service.features())
             ]
         )
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        commands = {command.name: command for command in texts.commands(features(self._store))}
+        commands = {command.name: command for command in texts.commands(self._service.features())}
         if params.name not in commands:
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. Prompts: {', '.join(commands)}.")
         command = commands[params.name]
@@ -107,44 +107,49 @@ class _Handlers:
             description=command.description, messages=[types.PromptMessage(role="user", content=content)]
         )
 
+    def _blocks(self) -> list[BlockInfo]:
+        with contextlib.suppress(Refused):
+            return cast(BlockList, self._service.run(MemoryList, {})).blocks
+        return []
+
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(
             resources=[
-                types.Resource(
-                    name=block.name, uri=_uri(block), description=block.shown_description, mime_type=_MARKDOWN
-                )
-                for block in self._store.blocks.scan()[0]
+                types.Resource(name=block.name, uri=_uri(block), description=block.description, mime_type=_MARKDOWN)
+                for block in await run_sync(self._blocks)
             ]
         )
 
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        for block in self._store.blocks.scan()[0]:
+        for block in await run_sync(self._blocks):
             if unquote(_uri(block)) == unquote(params.uri):
-                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=block.shown)
+                found = await run_sync(self._service.run, MemoryGet, {"label": block.label, "scope": block.scope})
+                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=found["value"])
                 return types.ReadResourceResult(contents=[content])
         raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
 
 
-def _instructions(store: Store, offer: Offer) -> str:
+def _instructions(service: Service, offer: Offer) -> str:
     if offer == "tools":
         # With some models, Codex shows nothing of a server but this.
-        return f"Long-term memory. Tools: {', '.join(registry.offered(store.settings))}."
-    briefing = brief(store)
-    more = texts.guidance("no-hooks", briefing.features) if store.settings.recall.enabled else ""
-    return briefing._replace(max_chars=min(briefing.max_chars, _INSTRUCTIONS_CHARS), more_rules=more).standing()
+        return f"Long-term memory. Tools: {', '.join(service.tools())}."
+    try:
+        return service.standing(_INSTRUCTIONS_CHARS, has_hooks=False)
+    except Refused as refusal:
+        return str(refusal)
 
 
-def build(store: Store, offer: Offer = "everything") -> Server[Any]:
+def build(service: Service, offer: Offer = "everything") -> Server[Any]:
     if offer == "nothing":
         return Server(APP, version=__version__)
     # Given both forms of a result, Codex shows the model the typed one, which is several times longer.
-    handlers = _Handlers(store, typed=offer == "everything")
+    handlers = _Handlers(service, typed=offer == "everything")
     return Server(
         APP,
         version=__version__,
-        instructions=_instructions(store, offer) or None,
+        instructions=_instructions(service, offer) or None,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
         on_list_prompts=handlers.list_prompts if offer == "everything" else None,
@@ -154,12 +159,12 @@ def build(store: Store, offer: Offer = "everything") -> Server[Any]:
     )
 
 
-def serve(store: Store, offer: Offer) -> None:
+def serve(service: Service, offer: Offer) -> None:
     async def over_stdio() -> None:
-        server = build(store, offer)
+        server = build(service, offer)
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     if offer == "tools":
-        warm_up(store, recalls=False)
+        service.warm_up(recalls=False)
     anyio.run(over_stdio)

@@ -14,15 +14,10 @@ from typing import Any
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.dialects import OPENCODE
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.capture.event import read_event
 from agent_memory_blocks.context import texts
-from agent_memory_blocks.context.session import open_session
-from agent_memory_blocks.events.place import Place
-from agent_memory_blocks.events.respond import Reply, respond
+from agent_memory_blocks.events.respond import Reply
+from agent_memory_blocks.events.service import open_service
 from agent_memory_blocks.memory import Store
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.briefing import brief, features
-from agent_memory_blocks.tools.serving import serve_call, warm_up
 
 Message = dict[str, Any]
 
@@ -36,7 +31,7 @@ def _listener(request: Message) -> str:
 
 class Bridge:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self.service = store, open_service(store)
 
     def answer(self, request: Message) -> Message:
         operations: dict[str, Callable[[Message], object]] = {
@@ -56,42 +51,36 @@ class Bridge:
         return {
             "tools": [
                 {"name": name, "description": tool.tool_description(), "schema": tool.input_schema()}
-                for name, tool in registry.offered(self._store.settings).items()
+                for name, tool in self.service.tools().items()
             ],
-            "commands": [command._asdict() for command in texts.commands(features(self._store))],
+            "commands": [command._asdict() for command in texts.commands(self.service.features())],
         }
 
-    def _context(self, request: Message) -> Message:
-        with open_session(self._store.paths, _listener(request)) as session:
-            standing = session.start(brief(self._store)) if session.standing is None else session.standing
-            return {"system": "".join(standing), "notes": session.notes}
-
     def _event(self, request: Message, **payload: object) -> Reply:
-        store = self._store
         who = {"session_id": request["session"], "agent_id": request.get("subagent"), "cwd": os.getcwd()}
-        event = read_event(OPENCODE, who | payload)
-        return respond(Place(store.paths, store.project, store), event) if event else Reply()
+        return self.service.event(OPENCODE, who | payload)
+
+    def _context(self, request: Message) -> Message | None:
+        """With none, as while a server is down, the plugin keeps to the last."""
+        reply = self._event(request, hook_event_name="Request")
+        return {"system": reply.context, "notes": reply.notes} if reply.context or reply.notes else None
 
     def _prompt(self, request: Message) -> str:
-        self._context(request)
-        said = {"hook_event_name": "UserPromptSubmit", "prompt": request["text"], "prompt_id": request.get("message")}
-        note = self._event(request, **said).context
-        if note and request.get("repeat"):
-            with open_session(self._store.paths, _listener(request)) as session:
-                session.notes[request["message"]] = note
-        return note
+        said = {"prompt": request["text"], "prompt_id": request.get("message")}
+        said["repeat_with"] = request.get("repeat") and request["message"]
+        return self._event(request, hook_event_name="UserPromptSubmit", **said).context
 
     def _tool(self, request: Message) -> str:
         origin = Origin("opencode", *(request.get(key) for key in ("agent", "model", "provider", "session")))
-        return str(serve_call(self._store, origin, request["name"], request.get("args"), _listener(request)))
+        return str(self.service.call(origin, request["name"], request.get("args"), _listener(request)))
 
 
 def serve(store: Store) -> None:
     # Only replies may reach the plugin, whatever a library prints.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    warm_up(store, recalls=True)
     bridge, sending = Bridge(store), threading.Lock()
+    bridge.service.warm_up(recalls=True)
 
     def reply(request: Message) -> None:
         line = json.dumps({"id": request.get("id"), **bridge.answer(request)}).encode("ascii") + b"\n"

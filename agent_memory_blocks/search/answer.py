@@ -17,7 +17,7 @@ from agent_memory_blocks.index.records import ENTRY, FACT, LOG, NOTE, TURN
 from agent_memory_blocks.search import meaning
 from agent_memory_blocks.search.keywords import Keywords, Matches
 from agent_memory_blocks.search.periods import Period
-from agent_memory_blocks.search.query import Evidence, Hit, Kind, Page, Query, Text, Why
+from agent_memory_blocks.search.query import Evidence, Hit, Kind, Page, Query, Text, Why, is_label
 from agent_memory_blocks.search.ranking import Ranking, first
 from agent_memory_blocks.search.snippets import Excerpts
 from agent_memory_blocks.search.table import KINDS, Ints, Mask, Table
@@ -29,8 +29,13 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 
 def searchable(table: Table, query: Query) -> Mask:
     """The journal entries that pass every filter but the project's."""
-    mask = table.of_kind(ENTRY) & table.with_tags(query.tags) & query.journal
+    mask = table.of_kind(ENTRY) & _filtered(table, query) & query.journal
     mask[[*table.problems, *table.retracts, *table.retractions()]] = False
+    return mask
+
+
+def _filtered(table: Table, query: Query) -> Mask:
+    mask = table.with_tags(query.tags)
     if query.since:
         mask &= table.created >= query.since.timestamp()
     if query.until:
@@ -58,7 +63,7 @@ def beside_the_journal(table: Table, query: Query, facts: Iterable[int]) -> Mask
             mask[list(table.groups[source.prefix].values())] = True
     mask[list(facts)] = True
     mask[list(table.problems)] = False
-    return mask
+    return mask & _filtered(table, query)
 
 
 def id_in(key: str) -> str:
@@ -109,6 +114,14 @@ class Answer:
         page.total = int(np.count_nonzero(among))
         if not page.total and not query.for_prompt and (foreign := entries & ~here).any():
             page.elsewhere = int(np.count_nonzero(self._rank(ranking.words, foreign).relevant if ranking else foreign))
+        if query.with_counts:
+            days, numbers = np.unique(
+                table.created[among].astype("datetime64[s]").astype("datetime64[D]"), return_counts=True
+            )
+            page.days = dict(zip(map(str, days), numbers.tolist(), strict=True))
+            page.tags = {
+                tag: n for tag, items in table.tagged.items() if is_label(tag) and (n := int(among[items].sum()))
+            }
         score = ranking.score if ranking else np.zeros(len(among), np.float32)
         files = []
         for item in first(table, score, among, query.offset + query.limit)[query.offset :].tolist():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +11,13 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.search.sources import Source
 
+_HASHED = re.compile("[0-9a-f]{16}:")
 Kind = Literal["journal", "block", "note", "session"]
+
+
+def is_label(tag: str) -> bool:
+    """False for the tags that only the index uses."""
+    return tag not in ("", "normal") and not _HASHED.match(tag)
 
 
 class Text(NamedTuple):
@@ -44,6 +51,7 @@ class Query:
     """Somebody is waiting who did not ask: little is indexed or embedded first, and hits come with their evidence."""
     favoured: Sequence[str] = ()
     """Items with any of these tags are hits, whatever their words."""
+    with_counts: bool = False
     leave: str = ""
     """A file whose changes need not be read now."""
 
@@ -91,6 +99,11 @@ class Hit:
     explain: Why | None
     evidence: Evidence | None
 
+    @property
+    def labels(self) -> list[str]:
+        """Its tags as a person knows them. A note's are its severity, its type and its topics."""
+        return list(filter(is_label, self.tags))
+
 
 @dataclass
 class Page:
@@ -100,4 +113,7 @@ class Page:
     """How many entries of other projects match, when nothing of this project does."""
     knows_project: bool = False
     by_meaning: bool = False
+    days: dict[str, int] = field(default_factory=dict)
+    tags: dict[str, int] = field(default_factory=dict)
+    """These two count every match, when the query asks for that."""
     warnings: list[str] = field(default_factory=list)

@@ -66,7 +66,7 @@ def notes(reader: Notes, where: Folder) -> Source:
         if note is None:
             return []
         units, chunks = passages.cut(note.title, note.text)
-        tags = [note.severity, note.type, *(topic_tag(folder, topic) for topic in note.topics)]
+        tags = [note.severity, note.type, *note.topics, *(topic_tag(folder, topic) for topic in note.topics)]
         return [item._replace(title=note.title, created=note.date.timestamp(), tags=tags, units=units, chunks=chunks)]
 
     return Source(f"{NOTE}{short_hash(str(folder))}/", folder, is_note, read)

@@ -19,6 +19,13 @@ from agent_memory_blocks.store import remotes
 
 _COMMIT, _FOLDER = "commit:", "folder:"
 _LITTER_SECONDS = 60
+GUESTS, GUEST_MARK = "guest-projects", ".agent-memory-project"
+"""A server keeps there the projects that have no clone on it, each with its id in such a file."""
+
+
+def path_name(root: str) -> str:
+    """What a project with no other id goes by at a server."""
+    return f"path:{short_hash(root)}"
 
 
 @dataclass
@@ -38,13 +45,24 @@ class Place:
     @property
     def portable_ids(self) -> list[str]:
         """Those that it has now and that a clone has too, the best first."""
-        return [each for each in self.ids if each.partition("#")[0] in (self.remote, _COMMIT + self.commit)]
+        return [
+            each
+            for each in self.ids
+            if each == self.remote or each.partition("#")[0] in (self.remote, _COMMIT + self.commit)
+        ]
+
+
+def _guest_id(project: Project) -> str:
+    with contextlib.suppress(OSError, ValueError):
+        if project.root.parent.name == GUESTS:
+            return (project.root / GUEST_MARK).read_text(encoding="utf-8")
+    return ""
 
 
 def _within(project: Project) -> str:
     """A folder of a repository with memory of its own is a project of its own."""
     checkout = project.checkout
-    if checkout is None or project.root in (checkout.main, checkout.top):
+    if checkout is None or project.root in (checkout.main, checkout.top) or _guest_id(project):
         return ""
     return "#" + project.root.relative_to(checkout.top).as_posix()
 
@@ -52,7 +70,9 @@ def _within(project: Project) -> str:
 def _mark(project: Project) -> str:
     """The inode and time of a file that is written once: a rename keeps both, and a copy does not."""
     checkout, marker = project.checkout, project.blocks / ".gitignore"
-    if checkout:
+    if _guest_id(project):
+        marker = project.root / GUEST_MARK
+    elif checkout:
         linked = checkout.git_dir != checkout.common_dir and project.root != checkout.main
         marker = checkout.git_dir / "commondir" if linked else checkout.common_dir / "description"
     try:
@@ -63,7 +83,8 @@ def _mark(project: Project) -> str:
 
 
 def _ask_git(project: Project, place: Place) -> None:
-    if project.checkout is None:
+    if (guest := _guest_id(project)) or project.checkout is None:
+        place.remote = guest or place.remote
         return
     git_dir = project.checkout.common_dir
     # Asked again when the settings change, or when a first commit may have been made.
@@ -108,7 +129,9 @@ class Places:
         ids = _current_ids(project, place)
         if before is None and (before := self._at_same_path(root, ids)):
             place = replace(place, key=before.key, ids=before.ids, paths=before.paths)
-        worktree = [str(project.checkout.top)] if project.checkout and not _within(project) else []
+        worktree = (
+            [str(project.checkout.top)] if project.checkout and not (_within(project) or _guest_id(project)) else []
+        )
         place.ids = list(dict.fromkeys([*ids, *place.ids]))
         place.paths = list(dict.fromkeys([*place.paths, root, *worktree]))
         if place != before:
@@ -132,6 +155,10 @@ class Identity:
         self.place = self.places.see(project)
         self.id = next(iter(_current_ids(project, self.place)), "")
         self._answers: dict[tuple[str, str], bool] = {}
+
+    @property
+    def names_for_a_server(self) -> list[str]:
+        return self.place.portable_ids or [path_name(self.place.root)]
 
     @property
     def is_current(self) -> bool:

@@ -6,6 +6,7 @@ import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.decoding import decode
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES
@@ -27,12 +28,30 @@ class Timeline:
     def name(self) -> str:
         return f"{self.scope}/{label_of(self.path)}"
 
+    def described(self, version: Version) -> dict[str, object]:
+        about = {
+            "version": version.number,
+            "time": dates.iso_of(version.time),
+            "by": version.by,
+            "action": version.action,
+        }
+        return {"scope": self.scope, "label": label_of(self.path), **about, "diff": self.diff(version)}
+
     def diff(self, version: Version) -> str:
         """What this version changed."""
         earlier = self.log.get(version.number - 1)
         old, new = ((each.text or "").splitlines() if each else [] for each in (earlier, version))
         names = (f"{self.name} {version.number - 1}", f"{self.name} {version.number}")
         return "\n".join(difflib.unified_diff(old, new, *names, lineterm="", n=2))
+
+
+Step = tuple[Timeline, Version]
+
+
+def steps(lines: list[Timeline]) -> list[Step]:
+    """Newest first. That a block once had no file is not a step."""
+    found = [(line, version) for line in lines for version in line.log.versions() if version.by or version.text]
+    return sorted(found, key=lambda step: (step[1].time, step[1].number), reverse=True)
 
 
 def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Timeline]:
@@ -78,12 +97,12 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
     """Take back the latest change that still stands. Returns what was done, and the version that was taken back."""
 
     def latest() -> tuple[Timeline, Version, Version]:
-        steps = [(line, *step) for line in timelines(writer.blocks, label, scope) if (step := line.log.undoable())]
+        standing = [(line, *step) for line in timelines(writer.blocks, label, scope) if (step := line.log.undoable())]
         # A hand edit of a note is only noticed now, so its time says nothing. To take one back, name the note.
-        steps = [step for step in steps if label or step[1].by != BY_HAND or step[0].path.parent.name != NOTES]
-        if not steps:
+        standing = [step for step in standing if label or step[1].by != BY_HAND or step[0].path.parent.name != NOTES]
+        if not standing:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")
-        return max(steps, key=lambda step: step[1].time)
+        return max(standing, key=lambda step: step[1].time)
 
     latest()  # a refusal creates nothing
     with writer.lock.held(), writer.blocks.recorder.writing():

@@ -50,7 +50,7 @@ def find_scope(store: Store, remote_paths: Collection[str], known: Collection[st
     folders = {alias[2]: alias[1] for alias in aliases if alias}
     hidden: set[str] = set()
     for project, place in portable.projects(store.identity().places):
-        inner = Store(project, paths.home).acting_as(store.origin)
+        inner = store.beside(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
         if _is_named(chosen.exclude, *place.paths, *place.ids) or not inner.settings.sync.enabled:
             scope.left_out[place.root] = "it is excluded"

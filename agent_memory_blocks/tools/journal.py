@@ -32,7 +32,7 @@ def tag_list(tags: str | list[str] | None) -> list[str]:
 
 
 Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
-Bound = Annotated[Line, BeforeValidator(lambda bound: bound.isoformat() if isinstance(bound, date) else bound)]
+Bound = Annotated[Line, BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)]
 Tags = Annotated[str | list[str] | None, AfterValidator(tag_list)]
 
 
@@ -151,7 +151,7 @@ class JournalSearch(Tool):
 
     def run(self, store: Store) -> EntryPage:
         text = (self.text or "").strip()
-        since, until = _bound("since", self.since), _bound("until", self.until)
+        since, until = bound("since", self.since), bound("until", self.until)
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
         filters = (self._in_project(store), tag_list(self.tags), since, until)
@@ -174,17 +174,18 @@ class JournalSearch(Tool):
 
     def _in_project(self, store: Store) -> Callable[[str, str], bool] | None:
         named = self.project
-        if named is None:
+        if named is None or named == ".":
             return store.identity().owns
         if named.lower() == "all":
             return None
-        if (os.path.isabs(named) or named[0] in ".~") and os.path.isdir(os.path.expanduser(named)):
+        is_path = (os.path.isabs(named) or named[0] in ".~") and not store.is_shared
+        if is_path and os.path.isdir(os.path.expanduser(named)):
             return Identity(locate(named), store.paths.places).owns
         wanted = fold(named.rstrip("/\\"))
         return lambda *recorded: any(wanted in (fold(each), fold(re.split(r"[/\\]", each)[-1])) for each in recorded)
 
 
-def _bound(name: str, text: str | None) -> datetime | None:
+def bound(name: str, text: str | None) -> datetime | None:
     moment = dates.parse_bound(text, end=name == "until") if text else None
     if text and moment is None:
         raise BadArguments(f"journalSearch: `{name}` should be a date such as 2026-03-04, or an age such as 7d.")

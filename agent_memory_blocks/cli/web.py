@@ -1,0 +1,73 @@
+"""`serve` and `view`."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import sys
+import threading
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.cli import setup, terminal
+from agent_memory_blocks.memory import Store
+
+Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")]
+
+
+def _health(store: Store) -> dict[str, object]:
+    from agent_memory_blocks.sync.machine import Machine
+    from agent_memory_blocks.upkeep.lint import lint
+
+    return {
+        "checks": [check._asdict() for check in setup.all_checks(store)],
+        "lint": [{"path": each.path, "kind": each.kind, "message": each.message} for each in lint(store)],
+        "sync": Machine(store).status() if store.settings.sync.url else None,
+    }
+
+
+def _run(context: typer.Context, host: str, port: int, names: list[str], *, opens_browser: bool) -> None:
+    import webbrowser  # these take a second to import
+
+    from agent_memory_blocks.mcp_server.server import build
+    from agent_memory_blocks.web import app
+
+    store, chosen = terminal.open_store(context, serving=True), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
+    if not (chosen.isascii() and chosen.isprintable()):
+        raise Refused("AGENT_MEMORY_TOKEN should be plain ASCII, since it travels in a header.")
+    store.is_shared = True
+    listener, token = app.listen(host, port), chosen or secrets.token_urlsafe(24)
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    url = f"http://{shown}:{listener.getsockname()[1]}"
+    # After the `#`, which a browser sends to no server.
+    link = f"{url}/#token={quote(token, safe='')}"
+    terminal.say(f"Serving {store.paths.home} at {url} until Ctrl-C.")
+    terminal.say(
+        *(["The token is AGENT_MEMORY_TOKEN."] if chosen else [f"Token, for this run only: {token}", f"Viewer: {link}"])
+    )
+    if not app.is_loopback(listener):
+        terminal.warn(
+            "Other machines can reach this, and it is not encrypted. Outside a trusted network, use a tunnel."
+        )
+    sys.stdout.flush()
+    if opens_browser:
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    app.run(store, app.Parts(build, _health), listener, token, [host, *names])
+
+
+def serve(
+    context: typer.Context,
+    port: Port = 7433,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, typer.Option(help="Another name by which clients reach it.")] = None,
+) -> None:
+    """Serve the viewer, the tools, hook events and MCP over HTTP, in the foreground."""
+    _run(context, host, port, allow_host or [], opens_browser=False)
+
+
+def view(context: typer.Context, port: Port = 0) -> None:
+    """See and manage memory in the browser."""
+    _run(context, "127.0.0.1", port, [], opens_browser=True)

@@ -1,0 +1,1 @@
+"""`agent-memory serve`: the tools, hook events and MCP over HTTP, and the viewer."""
