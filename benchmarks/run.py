@@ -153,6 +153,7 @@ def main():
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
     import hook_cost  # after HF_HOME is set
+    import http_load
     import prompt_recall
     import sync_cost
 
@@ -161,6 +162,7 @@ def main():
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
         "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
         "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
+        "http": (lambda: http_load.measure(scratch), lambda found: http_load.tables(found, table)),
         "hooks": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }
     parts = []

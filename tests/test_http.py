@@ -92,7 +92,7 @@ def test_a_request_names_a_known_project_and_never_a_path(server, user, home):
     for path in (str(unknown), "../new", "example.com/../../../new", "C:\\new"):
         server.post(*write, 400, project=path)
         server.post(*write, 400, {"X-Agent-Memory-Project": path})
-    server.post("/api/tools/memorySet", {"label": "../../new/x", "value": "x"}, 400)
+    server.post("/api/tools/memorySet", {"label": "../../new/x", "value": "x"}, 422)
     start = {"hook_event_name": "SessionStart", "session_id": "../../../x", "cwd": str(other)}
     assert "The other one" not in context_in(server.post("/api/hooks/claude-code", start, top=str(unknown))["output"])
     assert files_under(unknown) == {}

@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Sequence
 from typing import Any
+from urllib.error import URLError
 from urllib.parse import quote, urlencode
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
@@ -40,8 +41,10 @@ class Client:
             if error.status in _OUR_FAULT:
                 raise (Refused if error.status in (413, 422) else BadArguments)(said) from None
             raise Down(f"The memory server {self.url} refused: {said}") from None
-        except (OSError, ValueError):
+        except (OSError, ValueError) as error:
+            # urllib wraps what goes wrong before the request is out.
+            doubt = "" if isinstance(error, URLError) else " A write may or may not have been made."
             raise Down(
                 f"The memory server {self.url} did not answer. Start `agent-memory serve` there, or unset"
-                " AGENT_MEMORY_URL. A write may or may not have been made."
+                f" AGENT_MEMORY_URL.{doubt}"
             ) from None

@@ -61,6 +61,9 @@ def _is_same(commit: Commit, made: Made, conversation: Conversation) -> bool:
     return made.hash.startswith(commit.hash) or (was_then and commit.subject == made.subject)
 
 
+_WHOLE_HASH = 40
+
+
 class CommitContext(Tool):
     """The conversation behind a git commit. With no commit, list those that sessions made."""
 
@@ -72,7 +75,8 @@ class CommitContext(Tool):
     def run(self, store: Store) -> Commits:
         made = look_up(store.project.top, self.commit.strip()) if self.commit else None
         found = list(itertools.islice(self._matching(store, made), self.limit))
-        if self.commit and not made and not found:
+        # A server's clone need not have what a client has committed.
+        if self.commit and not made and not found and not (store.is_shared and len(self.commit) >= _WHOLE_HASH):
             raise Refused(f"Git knows no commit {quoted(self.commit, 70)} here. Give a hash, a branch or HEAD.")
         return Commits(commits=[each for each in found if made and made.hash.startswith(each.hash)] or found)
 

@@ -10,6 +10,7 @@ import threading
 import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
+from http_server import TOKEN, serving
 from opencode_rig import eventually, our_processes, said, system
 from scripted_model import Call, Say
 
@@ -51,6 +52,17 @@ def test_what_one_run_saves_the_next_one_knows(opencode, memory):
     assert "# Memory guide" not in json.dumps(turns)
     assert "integer cents" in said(turns[-1], "tool")[0]
     assert eventually(lambda: not our_processes())
+
+
+def test_the_plugin_uses_the_server_that_the_environment_names(opencode, tmp_path, home):
+    with serving(AGENT_MEMORY_HOME=str(tmp_path / "served")) as server:
+        server.call("memoryRemember", fact="Lives in Oslo")
+        opencode.variables |= {"AGENT_MEMORY_URL": server.url, "AGENT_MEMORY_TOKEN": TOKEN}
+        turns = opencode.run("Note my drink", steps=[Call("memoryRemember", {"fact": "Likes tea"})])
+        assert "Lives in Oslo" in system(turns[0])
+        assert "Likes tea" in server.call("memoryGet", label="human")["value"]
+        assert "Note my drink" in server.call("sessionHistory")["text"]
+    assert not (home / "memory" / "human.md").exists()
 
 
 def test_a_resumed_session_keeps_its_prefix_and_hears_of_changes(opencode, memory):

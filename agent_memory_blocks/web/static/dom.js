@@ -35,7 +35,7 @@ export function gauge(used, limit, label) {
 export function diff(text) {
   const lines = text.split("\n").slice(2)
   const tag = (line) => ({ "+": "ins", "-": "del" })[line[0]] ?? "span"
-  return h("pre.diff", lines.filter((line) => !line.startsWith("@@")).map((line) => h(tag(line), line)))
+  return h("pre.diff", lines.filter((line) => !line.startsWith("@@")).map((line) => h(tag(line), line.slice(1))))
 }
 
 // Runs `work` once typing pauses. It is told whether it is still the latest, as answers can overtake each other.
