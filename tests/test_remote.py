@@ -83,7 +83,7 @@ def test_captures_wait_redacted_while_the_server_is_down_and_arrive_once_in_orde
     agent.stop("One")
     assert "First" in stored_in(away) and SECRET not in stored_in(away)
     assert "did not answer" in cli("call", "memoryList", stdin="{}", expect=1).stderr
-    assert "waiting" in cli("doctor", expect=1).stdout
+    assert "wait to be sent" in cli("doctor", expect=1).stdout
     with there() as server:
         agent.turn("Second", "Two")
         turns = server.call("sessionHistory", session="one")["turns"]

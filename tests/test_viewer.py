@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from http_server import TOKEN
 from support import git, require
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 PAGES = ("Blocks", "Journal and notes", "Sessions", "What the agent sees", "Health")
 expect.set_options(timeout=20_000)
