@@ -66,6 +66,21 @@ def test_what_was_imported_and_then_edited_is_not_imported_again(cli, old, memor
     assert "Added nothing" in cli("import", path).stdout
 
 
+def test_a_source_that_has_grown_extends_its_import_and_a_rewritten_one_goes_beside_it(cli, old, memory):
+    for text in ("- Use pnpm\n", "- Use node 22\n- Use pnpm\n", "- Use yarn\n"):
+        cli("import", old("CLAUDE.md", text))
+    assert memory.get("claude-md").value == "- Use node 22\n- Use pnpm"
+    assert memory.get("claude-md-imported").value == "- Use yarn"
+
+
+def test_an_archive_from_before_a_purge_is_warned_of(cli, memory, user):
+    memory.remember("Works on Bluebird")
+    assert "--agents-md" in cli("export", user / "old.zip", "--scope", "project", expect=2).stderr
+    cli("export", user / "old.zip")
+    cli("purge", "Bluebird", "--yes")
+    assert "purge it again" in cli("import", user / "old.zip").stderr
+
+
 def test_a_long_agents_md_becomes_notes_without_our_own_section(bring, old, memory, cli):
     path = old(
         "AGENTS.md", "Intro.\n\n" + "".join(f"## Part {n}\n" + f"Words of part {n}. " * 200 + "\n" for n in range(3))
@@ -93,7 +108,7 @@ def test_a_letta_file(shape, bring, old, memory):
     report = bring(old("a.af", json.dumps(json.dumps(whole)) if shape == "twice encoded" else whole))
     assert report["added"] == ["block global/human-imported", "block global/system-persona-r-le"]
     assert report["skipped"]["clerk/empty"] == "it is empty"
-    assert (memory.get("human-imported").limit, memory.get("system-persona-r-le").read_only) == (22, True)
+    assert (memory.get("human-imported").limit, memory.get("system-persona-r-le").read_only) == (5022, True)
 
 
 def test_a_letta_code_folder(bring, old, memory, user):

@@ -47,6 +47,7 @@ def test_call_and_commands_reach_the_same_project_at_another_path(there, away, p
         assert "no block" in cli("get", "nothing", expect=1).stderr.lower()
     assert "Uses pnpm ★" in (project / ".opencode" / "memory" / "project.md").read_text(encoding="utf-8")
     assert "pnpm" not in stored_in(away)
+    assert "this machine's files" in cli("purge", "pnpm", "--dry-run").stderr
 
 
 def test_every_tool_works_through_the_mcp_command(there, away, home):
@@ -115,7 +116,7 @@ def test_capture_switched_off_at_the_client_stores_nothing_anywhere(there, away,
     assert "private matter" not in stored_in(away) + stored_in(user)
 
 
-def test_a_project_that_the_server_lacks_is_kept_apart(there, away, cli, project):
+def test_a_project_that_the_server_lacks_is_kept_apart_until_it_has_a_clone(there, away, cli, user):
     guest = make_repository(away / "guest", "https://example.com/team/guest.git")
     with there() as server:
         cli("set", "project", "Only here", cwd=guest)
@@ -124,6 +125,11 @@ def test_a_project_that_the_server_lacks_is_kept_apart(there, away, cli, project
         assert server.call("journalSearch")["total"] == 0
     with there():
         assert "Only here" in cli("get", "project", cwd=guest).stdout
+        clone = make_repository(user / "clone", "https://example.com/team/guest.git")
+        cli("set", "project", "And there", cwd=clone, AGENT_MEMORY_URL="", HOME=str(user), USERPROFILE=str(user))
+        both = cli("get", "project", cwd=guest).stdout
+        assert "Only here" in both and "And there" in both
+        assert "Only here" in stored_in(clone)
         assert "Guest entry" in cli("call", "journalSearch", stdin="{}", cwd=guest).stdout
 
 

@@ -279,6 +279,49 @@ def test_no_accident_reads_as_everything_deleted(accident, pair, remote, user, c
         assert (each.facts(), each.facts("project"), each.memory.stats().entries) == (["Likes tea"], ["We use pnpm"], 2)
 
 
+@pytest.mark.parametrize("backup", [False, True])
+def test_a_folder_that_was_lost_and_then_written_to_deletes_nothing(backup, pair, user):
+    a, b = pair
+    a.memory.remember("We use pnpm", scope="project")
+    a.memory.set("conventions", "Tabs")
+    a.memory.journal_write("Old", "")
+    settle(a, b)
+    folders = [a.home / "memory", a.home / "journal", a.project / ".opencode"]
+    [shutil.copytree(folder, user / "backup" / folder.name) for folder in folders]
+    b.memory.remember("Lives in Oslo")
+    b.memory.journal_write("Later", "")
+    settle(b, a)
+    for folder in folders:
+        shutil.rmtree(folder)
+        shutil.copytree(user / "backup" / folder.name, folder) if backup else None
+    a.memory.remember("Has a cat")
+    a.memory.remember("We use vite", scope="project")
+    a.memory.journal_write("New", "")
+    assert "not taken as a deletion" in a.sync().warnings[0]
+    a.memory.forget("Likes tea")
+    settle(a, b)
+    for each in pair:
+        assert {*each.facts(), *each.facts("project")} == {"Lives in Oslo", "Has a cat", "We use pnpm", "We use vite"}
+        assert (each.facts("conventions"), each.memory.stats().entries) == (["Tabs"], 3)
+
+
+def test_one_line_added_under_two_headings_stays_under_both(pair):
+    a, b = pair
+    a.memory.set("env", "## Staging\n- port 80\n\n## Prod\n- port 443", scope="global")
+    settle(a, b)
+    a.memory.replace("env", "80", "80\n- has backups")
+    b.memory.append("env", "- has backups")
+    settle(a, b)
+    assert a.memory.get("env").value == "## Staging\n- port 80\n- has backups\n\n## Prod\n- port 443\n- has backups"
+
+
+def test_a_deletion_is_named_as_one(pair, cli):
+    a, b = pair
+    a.memory.delete("human")
+    for each, *flags in ((a, "--dry-run"), (a,), (b,)):
+        assert "Deletions among them: memory/human.md" in cli(*each.options, "sync", *flags).stdout
+
+
 def test_deleting_the_last_blocks_and_an_entry_does_travel(pair):
     a, b = pair
     a.memory.set("extra", "x")

@@ -82,9 +82,27 @@ def test_saving_over_a_change_made_meanwhile_is_caught_and_shown(page, memory):
     expect(card.locator("ins")).to_have_text("The agent's")
     expect(card.get_by_role("textbox")).to_have_value("Mine")
     assert memory.get("human").value == "The agent's"
+    press(card, "Save")
+    expect(card.locator("ins")).to_have_text("The agent's")
     press(card, "Save mine over it")
     expect(card.locator("pre:not(.diff)")).to_have_text("Mine")
     assert memory.get("human").value == "Mine"
+
+
+def test_a_conflict_can_be_worked_in_and_undo_takes_only_what_is_on_screen(page, memory):
+    card = card_of(page, "global/human")
+    press(card, "Edit")
+    memory.append("human", "Theirs")
+    press(card, "Save")
+    expect(card.locator("ins")).to_have_text("Theirs")
+    card.get_by_role("textbox").fill("Theirs\nMine")
+    press(card, "Save")
+    press(card, "History")
+    expect(card.locator("ins").first).to_have_text("Mine")
+    memory.append("human", "Unseen")
+    press(card, "Undo last change")
+    expect(card.get_by_role("status")).to_contain_text("Nothing was undone")
+    assert memory.get("human").value == "Theirs\nMine\nUnseen"
 
 
 def test_a_deleted_block_can_be_brought_back(page, memory):

@@ -30,7 +30,7 @@ def call(
         raise BadArguments(
             f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
         ) from None
-    store = terminal.open_store(context)
+    store = terminal.open_store(context, remote=True)
     result = open_service(store).call(store.origin, tool, parsed)
     if as_json:
         terminal.say_json(result.model_dump(mode="json"))
@@ -40,7 +40,7 @@ def call(
 
 def print_context(context: typer.Context) -> None:
     """Print the standing context for this folder: the rules and blocks that an agent is given."""
-    if text := open_service(terminal.open_store(context)).standing():
+    if text := open_service(terminal.open_store(context, remote=True)).standing():
         terminal.say(text)
 
 
@@ -64,7 +64,7 @@ def mcp(
     """Serve the tools over MCP, on standard input and output."""
     from agent_memory_blocks.mcp_server.server import serve  # the SDK takes a second to import
 
-    store = terminal.open_store(context, serving=True)
+    store = terminal.open_store(context, serving=True, remote=True)
     is_spare = hooked in DIALECTS and is_overruled(str(hooked), via, store.project.top)
     serve(open_service(store), "nothing" if is_spare else "tools" if hooked else "everything")
 
@@ -72,4 +72,4 @@ def mcp(
 def opencode_bridge(context: typer.Context) -> None:
     from agent_memory_blocks.opencode.bridge import serve
 
-    serve(terminal.open_store(context, serving=True))
+    serve(terminal.open_store(context, serving=True, remote=True))

@@ -53,7 +53,7 @@ def install(
     dry_run: terminal.DryRun = False,
 ) -> None:
     """Wire memory into the named hosts, or into every host that is found. `git` links commits to sessions."""
-    store = terminal.open_store(context)
+    store = terminal.open_store(context, remote=True)
     pin_home = context.find_root().params["home"] is not None
     setup = Setup(store, store.project.top if project else None, not no_mcp, pin_home)
     done, refused = _wire(setup, names, wanted=True, dry_run=dry_run)
@@ -73,7 +73,7 @@ def uninstall(
     context: typer.Context, names: HostNames = None, project: ForProject = False, dry_run: terminal.DryRun = False
 ) -> None:
     """Take memory out of the named hosts, or out of all. What is remembered stays."""
-    store = terminal.open_store(context)
+    store = terminal.open_store(context, remote=True)
     _, refused = _wire(Setup(store, store.project.top if project else None), names, wanted=False, dry_run=dry_run)
     other = Setup(store, None if project else store.project.top)
     if left := [
@@ -96,7 +96,7 @@ def _server(store: Store) -> Iterator[Check]:
         try:
             Remote(store).describe()
             relay.flush()
-            yield Check("server", "ok", f"{url} answers. Tools and hooks use its store, not the one above.")
+            yield Check("server", "ok", f"{url} answers. Tools and hooks use its store, not the one below.")
         except Refused as refusal:
             yield Check("server", "fail", str(refusal))
         if waiting := relay.waiting():
@@ -106,12 +106,13 @@ def _server(store: Store) -> Iterator[Check]:
 def all_checks(store: Store) -> list[Check]:
     from agent_memory_blocks.sync.machine import Machine  # other commands do not pay for it
 
-    return examine(store, [*hosts.all_checks(store), Machine(store).checks, lambda: _server(store)])
+    checks = examine(store, [*hosts.all_checks(store), Machine(store).checks, lambda: _server(store)])
+    return sorted(checks, key=lambda check: check.name != "server")
 
 
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Say what works and how to mend what does not. Exits with 1 when a check fails."""
-    checks = all_checks(terminal.open_store(context, quiet=True))
+    checks = all_checks(terminal.open_store(context, quiet=True, remote=True))
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

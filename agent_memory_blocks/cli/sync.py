@@ -48,6 +48,7 @@ def _run(context: typer.Context, work: Callable[[Options], Outcome], *, quiet: b
     verbs = ("Would receive", "Would send") if options.dry_run else ("Received", "Sent")
     moved = zip(verbs, (outcome.received, outcome.sent), strict=True)
     lines = [f"{verb} {count(len(paths), 'file')}: {some(paths, 5)}." for verb, paths in moved if paths]
+    lines += [f"Deletions among them: {some(outcome.deleted, 10)}."] * bool(outcome.deleted)
     lines += [f"{count(outcome.purges, 'purge')} came from another machine."] * bool(outcome.purges)
     terminal.say(*(lines or ["Up to date."] * (not quiet)), *outcome.conflicts)
     terminal.warn(*outcome.warnings)

@@ -16,6 +16,7 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.decoding import decode
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.tools import registry
 
@@ -26,12 +27,15 @@ _LEAST_FOR_A_BAR = 20
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = False) -> Store:
+def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = False, remote: bool = False) -> Store:
+    """`remote`: the command goes on to the server, if one is named."""
     chosen: dict[str, Path | None] = context.find_root().params
     store = Store(chosen.get("directory"), chosen.get("home"), serving=serving).acting_as(Origin("cli"))
     context.call_on_close(store.close)
     if not quiet:
         warn(*registry.settings_warnings(store))
+    if (url := server_url()) and not remote:
+        warn(f"This command works on this machine's files. For the memory at {url}, run it there.")
     return store
 
 

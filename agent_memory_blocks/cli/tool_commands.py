@@ -93,7 +93,7 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
     def command(context: typer.Context, as_json: bool, **given: Any) -> None:
         piped = {name: terminal.read_stdin() for name in _FROM_STDIN if given.get(name) == "-"}
         typed = {name: terminal.unshielded(value) for name, value in given.items()}
-        store = terminal.open_store(context)
+        store = terminal.open_store(context, remote=True)
         if server_url():
             from agent_memory_blocks.events.service import Remote  # a local command does not pay for it
 

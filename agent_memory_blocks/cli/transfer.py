@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from agent_memory_blocks.base.decoding import decode, read_bytes
-from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.swap import replace_if_unchanged
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.cli import terminal
@@ -53,6 +53,7 @@ def import_(
         )
     terminal.say(*[f"{report.present:,} were here already."] * bool(report.present))
     terminal.say(*[f"Secrets were hidden in {report.redacted:,}."] * bool(report.redacted))
+    terminal.warn(*report.warnings)
     if len(report.added) > _MOST_LISTED and not dry_run:
         terminal.warn("Run `agent-memory reindex` to have all of it found by meaning at once.")
 
@@ -97,6 +98,8 @@ def export(
     if agents_md or (path and path.suffix.lower() == ".md"):
         _export_section(store, path or store.project.top / "AGENTS.md", scope)
         return
+    if scope:
+        raise BadArguments("An archive holds every scope. Leave out --scope, or add --agents-md.")
     path = path / name if path and path.is_dir() else path or Path(name).absolute()
     if path.exists():
         raise Refused(f"{path} exists already. Give another name, or delete it first.")

@@ -14,7 +14,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.web_request import BadStatus, post_json
 
 PROJECT_HEADER = "X-Agent-Memory-Project"
-_OUR_FAULT = (400, 404, 413, 422)
+_OUR_FAULT = (400, 413, 422)
 
 
 class Down(Refused):
@@ -40,7 +40,7 @@ class Client:
                 said = str(json.loads(error.body)["error"])
             if error.status in _OUR_FAULT:
                 raise (Refused if error.status in (413, 422) else BadArguments)(said) from None
-            raise Down(f"The memory server {self.url} refused: {said}") from None
+            raise Down(f"The memory server {self.url} (AGENT_MEMORY_URL) refused: {said}") from None
         except (OSError, ValueError) as error:
             # urllib wraps what goes wrong before the request is out.
             doubt = "" if isinstance(error, URLError) else " A write may or may not have been made."

@@ -146,16 +146,16 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
     chosen = settings.parse(decode(data)[0])
     reaches_out = [chosen.sync.url, chosen.summaries.url, chosen.notes.folders, chosen.secrets.allow]
     if present is not None or any(reaches_out) or chosen.search != settings.parse("").search:
-        report.skipped.append(
-            Skipped(
-                SETTINGS_FILE,
-                "there are settings here, or these name servers or folders; copy it from the archive by hand",
-            )
-        )
+        why = "it names a server, model, folder or secret" if present is None else "there are settings here"
+        report.skipped.append(Skipped(SETTINGS_FILE, f"{why}; copy it from the archive by hand"))
         return
     if not dry_run:
         write_atomic(store.paths.settings, data)
     report.added.append(f"settings {SETTINGS_FILE}")
+
+
+def _has_purged_since(store: Store, time: float) -> bool:
+    return store.paths.purges.exists() and store.paths.purges.stat().st_mtime > time
 
 
 def restore(store: Store, source: Path, progress: Callable[[str, int, int], None], *, dry_run: bool) -> Report:
@@ -182,6 +182,8 @@ def restore(store: Store, source: Path, progress: Callable[[str, int, int], None
                         os.utime(path, (time, time))
                 except Refused as refusal:
                     report.skipped.append(Skipped(member, str(refusal).rstrip(".")))
+            if report.added and _has_purged_since(store, max(manifest["times"].values())):
+                report.warnings.append("You have purged since these files were saved. If they hold it, purge it again.")
             if SETTINGS_FILE in archive.namelist():
                 with contextlib.suppress(ValueError, TypeError, Unreadable):
                     _restore_settings(store, archive.read(SETTINGS_FILE), report, dry_run=dry_run)

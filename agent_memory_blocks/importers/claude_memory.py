@@ -6,7 +6,7 @@ import re
 
 from agent_memory_blocks.importers.found import Found, Memory, Skipped, Source, changed
 from agent_memory_blocks.importers.instructions import prose
-from agent_memory_blocks.store import document, facts
+from agent_memory_blocks.store import document, facts, topics
 
 NAME = "claude-code"
 _LIST = "MEMORY.md"
@@ -26,6 +26,8 @@ def detect(source: Source) -> bool:
 
 def read(source: Source) -> Found:
     files = source.markdown_files()
+    if (source.path / topics.FILE).is_file():
+        yield Skipped(topics.FILE, "only memories are imported; copy it into the notes folder to keep its topics")
     for item in source.documents(files):
         if isinstance(item, Skipped):
             yield item

@@ -29,6 +29,9 @@ def read(source: Source) -> Found:
             continue
         path, parsed = item
         body = re.sub(r"(?m)^<!--.*-->$\n?", "", parsed.body)
+        if not body.strip():
+            yield Skipped(source.name_of(path), "it is empty")
+            continue
         yield entry(source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"])
     for path in (path for path in files if not _is_log(path)):
         how = "; import it by itself" if claude_memory.detect(Source(path)) else ""

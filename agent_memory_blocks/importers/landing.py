@@ -33,6 +33,7 @@ class Report:
     """How many were there already."""
     redacted: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def _label(name: str) -> str:
@@ -137,11 +138,37 @@ class Landing:
         if found.kind == "block":
             path = store.blocks.folder(scope) / f"{_label(name)}.md"
             wished = fields.get("limit")
-            fields["limit"] = min(
-                max(wished if isinstance(wished, int) and wished else DEFAULT_LIMIT, len(body)), limits.BLOCK_CHARS
-            )
+            limit = wished if isinstance(wished, int) and wished else DEFAULT_LIMIT
+            fields["limit"] = min(limit if len(body) <= limit else len(body) + DEFAULT_LIMIT, limits.BLOCK_CHARS)
         else:
             keeps_name = found.header and is_portable(name) and name[0] not in ".~" and name != "MEMORY"
             path = store.blocks.folder(scope) / NOTES / f"{name if keeps_name else note_id(name)}.md"
             fields = ({} if found.header else {"name": name}) | fields
-        self.add_file(scope, path, start.edited(body, {key: value for key, value in fields.items() if value}))
+        if not self._extend(scope, path, body, fields):
+            self.add_file(scope, path, start.edited(body, {key: value for key, value in fields.items() if value}))
+
+    def _extend(self, scope: Scope, path: Path, body: str, fields: dict[str, Value]) -> bool:
+        """A source that has only grown extends its earlier import, as long as nobody has edited that."""
+        names, marks = self._folder(path.parent, scope)
+        if path.name.casefold() not in names or short_hash(body) in marks:
+            return False
+        block = self.store.blocks.read(scope, path)
+        if not isinstance(block, Block):
+            return False
+        earlier, source = document.parse(block.data or b""), str(fields["source"])
+        is_untouched = earlier.header.text("source") == f"{source.rpartition(' ')[0]} {short_hash(earlier.body)}"
+        lines = iter(body.split("\n"))
+        if not (is_untouched and all(line in lines for line in earlier.body.split("\n"))):
+            return False
+        room: dict[str, Value] = {"limit": fields["limit"]} if "limit" in fields and len(body) > block.limit else {}
+
+        def if_still_so(now: Block) -> bytes:
+            if now.data != block.data:
+                raise Refused("it was changed just now; import again")
+            return earlier.edited(body, {"source": source, **room})
+
+        if not self.dry_run:
+            self.store.writer.apply(block, Edit("import", if_still_so, by_hand=True))
+        marks.add(short_hash(body))
+        self.report.added.append(f"addition to {block.name}")
+        return True

@@ -43,6 +43,10 @@ class Place:
     paths: list[str] = field(default_factory=list)
 
     @property
+    def is_guest(self) -> bool:
+        return Path(self.root).parent.name == GUESTS
+
+    @property
     def portable_ids(self) -> list[str]:
         """Those that it has now and that a clone has too, the best first."""
         return [

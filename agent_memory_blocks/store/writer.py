@@ -121,7 +121,7 @@ class Writer:
         block.secrets.refuse(after.all_text, already=block.all_text, but=PRIVATE if edit.by_hand else "")
         grew = len(after.value) > len(block.value) or after.limit < block.limit
         if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
-            raise OverLimit(after, overwriting=edit.action == "set")
+            raise OverLimit(after, overwriting=edit.action in ("set", "edit"))
         change = Change(block, after)
         if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _MAY_MISSPELL:
             others = [other.label for other in self.blocks.scan()[0] if other.label != block.label]

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.text import count, quoted
+from agent_memory_blocks.base.text import count, quoted, some
 from agent_memory_blocks.memory import Store
 from agent_memory_blocks.store import document
 from agent_memory_blocks.store.block import Block
 from agent_memory_blocks.store.portable import belongs, is_portable
-from agent_memory_blocks.sync import purges, trust
+from agent_memory_blocks.sync import purges, seal, trust
 from agent_memory_blocks.sync.areas import Area, LeftOut, text_of
 from agent_memory_blocks.sync.merge import merge, merge_logs, without_markers
 from agent_memory_blocks.sync.repository import Blob, Repository, blob_id
@@ -30,6 +30,8 @@ _BATCH = 500
 class Outcome:
     received: list[str] = field(default_factory=list)
     sent: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    """Those of the received and the sent that are deletions."""
     conflicts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     purges: int = 0
@@ -89,11 +91,14 @@ class Round:
             trust.check_deletions([(s.base, s.local, s.remote) for s in steps if s.area.kind != "sessions"], state)
         state.head = head
         self._save()
-        outgoing = self._receive(steps)
-        if options.send:
-            self._send(
-                outgoing, scope, tree, {} if trust.MARKER in tree else {trust.MARKER: json.dumps(marker).encode()}
-            )
+        try:
+            outgoing = self._receive(steps)
+            if options.send:
+                new_marker = {} if trust.MARKER in tree else {trust.MARKER: json.dumps(marker).encode()}
+                self._send(outgoing, scope, tree, new_marker)
+        finally:
+            for area in {step.area.key: step.area for step in steps if not options.dry_run}.values():
+                seal.renew(area, state)
 
     def _save(self) -> None:
         if not self._options.dry_run:
@@ -107,11 +112,15 @@ class Round:
         steps, warnings = [], self._outcome.warnings
         for area in scope.areas:
             local, remote = self._state.local(area, warnings), by_folder[area.prefix]
-            if self._state.bases.get(area.key) and trust.has_vanished(area, local, self._state.bases[area.key]):
+            known, is_replaced = self._state.bases.get(area.key), seal.is_broken(area, self._state)
+            if known and (is_replaced or trust.has_vanished(area, local, known)):
                 warnings.append(
-                    f"{area.folder} is gone or empty. That is not taken as a deletion: the remote refills it."
+                    f"{area.folder} was removed, emptied or replaced. That is not taken as a deletion: the remote"
+                    " refills it."
                 )
                 self._state.bases[area.key] = {}
+            if is_replaced:
+                del self._state.seals[area.key]
             bases, local = self._state.bases.get(area.key, {}), local or {}
             folded = {name.casefold() for name in local}
             for name in sorted({*local, *remote, *bases}):
@@ -181,6 +190,7 @@ class Round:
             outcome.warnings.append(f"{quoted(step.path)} was not merged: {str(error).rstrip('.')}.")
             return False
         outcome.received.append(step.path)
+        outcome.deleted += [step.path] * (not step.remote and step.local == step.base)
         outcome.conflicts += [f"{area.folder / step.name}: {report}." for report in reports]
         return not self._options.dry_run or step.local != step.base
 
@@ -198,9 +208,9 @@ class Round:
                 changes |= {alias: b"" for alias in aliases if alias not in tree}
         changes |= orders | marker
         if changes and not self._options.dry_run:
-            commit = self._repository.commit(
-                state.head, changes, f"Sync {count(len(sent), 'file')} from {platform.node()}"
-            )
+            names = some([path.rpartition("/")[2] for path in sent], 3)
+            subject = f"Sync {count(len(sent), 'file')} from {platform.node()}: {names}".rstrip(": ")
+            commit = self._repository.commit(state.head, changes, subject)
             state.pushing, state.purges = {"commit": commit, "bases": bases}, [*state.purges, *orders]
             self._save()
             self._repository.push(commit, state.branch)
@@ -211,3 +221,4 @@ class Round:
             prefixes = [area.prefix for area in scope.areas]
             self.is_last = not any(prefixes.count(path[: path.rfind("/") + 1]) > 1 for path in sent)
         self._outcome.sent += sent
+        self._outcome.deleted += [path for path in sent if changes[path] is None]

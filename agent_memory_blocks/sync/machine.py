@@ -111,7 +111,8 @@ class Machine:
                 if this.is_last:
                     break
         finally:
-            outcome.warnings = list(dict.fromkeys(outcome.warnings))
+            for listed in (outcome.received, outcome.sent, outcome.deleted, outcome.warnings):
+                listed[:] = dict.fromkeys(listed)
             state.reports = [*state.reports, *({"time": time.time(), "text": each} for each in outcome.conflicts)][
                 -_KEPT_REPORTS:
             ]

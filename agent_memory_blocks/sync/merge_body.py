@@ -43,9 +43,16 @@ def _pieces(body: str) -> list[_Piece]:
 
 
 def _keyed(*versions: Sequence[_Piece]) -> list[Version]:
-    """A piece goes by what it says. Only where that repeats does its place count too."""
+    """A piece goes by what it says. Its place counts too where that repeats, or was added in two places."""
     counts = (Counter(piece.gist for piece in version) for version in versions)
     repeated = {gist for each in counts for gist, number in each.items() if number > 1}
+    old, mine, other = ({piece.gist: piece.under for piece in version} for version in versions)
+    shared = mine.keys() & other.keys()
+    for gist in shared - old.keys():
+        places = {mine[gist], other[gist]}
+        # Under no heading is another place only to a side that has the other's heading too.
+        if len(places) == 2 and ("" not in places or places & shared - {""}):
+            repeated.add(gist)
     keyed: list[Version] = []
     for version in versions:
         seen: Counter[tuple[str, str]] = Counter()

@@ -31,6 +31,8 @@ class State:
     head: str = ""
     bases: dict[str, dict[str, str]] = field(default_factory=dict)
     """By area and name, the remote's blob that the file here has been merged with."""
+    seals: dict[str, int] = field(default_factory=dict)
+    """By area, the number that was last put into its folder."""
     looks: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
     """By area and name, the file's stamp and the blob that it made then."""
     looked_with: str = ""

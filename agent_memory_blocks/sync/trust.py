@@ -75,7 +75,7 @@ def has_vanished(area: Area, local: Mapping[str, str] | None, bases: Mapping[str
     """A folder that is gone, or has lost several files and kept none, other than through our own tools."""
     if local is None:
         return True
-    if local or area.kind == "sessions":
+    if local.keys() & bases.keys() or area.kind == "sessions":
         return False
     if area.kind == "journal":
         return len(bases) > 1

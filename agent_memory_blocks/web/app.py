@@ -91,7 +91,7 @@ def build(store: Store, parts: Parts) -> ASGIApp:
     routes.add("POST", "/api/view/save", viewer.save, "viewer")
     routes.add("POST", "/api/view/tools/{tool}", viewer.tool, "viewer")
     routes.add("GET", "/api/view/health", lambda asked: parts.health(asked.store))
-    routes.add("GET", "/api/view/projects", lambda asked: [{"key": p.key, "root": p.root} for p in projects.known()])
+    routes.add("GET", "/api/view/projects", lambda asked: projects.menu())
     pages = [
         Route("/", _file),
         Route("/static/{name}", _file),

@@ -11,41 +11,59 @@ from starlette.requests import Request
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.files import make_folder, write_atomic
+from agent_memory_blocks.base.files import make_folder, stamp, write_atomic
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER, locate
 from agent_memory_blocks.events.client import PROJECT_HEADER
 from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.identity import GUEST_MARK, GUESTS, Place, path_name
+from agent_memory_blocks.store.identity import GUEST_MARK, GUESTS, Place, Places, path_name
+from agent_memory_blocks.sync.moving import move_memory
 
 _IDENTITY = re.compile(r"(?:(?:commit|path):[0-9a-f]{7,64}|[\w\[][\w.:\[\]-]+/\S{1,300})(?:#[^\0-\x1f]{1,300})?")
+
+
+def _has_memory(place: Place) -> bool:
+    return any(Path(place.root, MEMORY_FOLDER).rglob("*.md"))
 
 
 class Projects:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._opened = functools.lru_cache(64)(lambda root: store.beside(locate(root)))
+        self._seen = functools.lru_cache(1)(lambda folder_stamp: Places(store.paths.places))
 
     def known(self) -> list[Place]:
         """The server's own first."""
         identity = self._store.identity()
-        places = {place.root: place for place in [*list(identity.places.known.values()), identity.place]}
+        seen = self._seen(stamp(self._store.paths.places))
+        places = {place.root: place for place in [*seen.known.values(), identity.place]}
         return sorted(
             (p for p in places.values() if Path(p.root).is_dir()), key=lambda p: (p is not identity.place, p.root)
         )
+
+    def menu(self) -> list[dict[str, str]]:
+        """A guest's folder says less than its id."""
+        return [{"key": place.key, "root": place.remote if place.is_guest else place.root} for place in self.known()]
 
     def _of(self, root: str) -> Store:
         return self._store if root == str(self._store.project.root) else self._opened(root)
 
     def _named(self, names: list[str]) -> Place | None:
-        """By the best name; by a first commit only where at most one side has a remote."""
+        """By the best name; by a first commit only where at most one side has a remote.
+
+        A guest that has got a clone here since moves into it.
+        """
 
         def answers(place: Place) -> bool:
             fitting = names if not place.remote else names[:1]
             return bool({*fitting} & {place.key, path_name(place.root), *place.ids})
 
         found = [place for place in self.known() if answers(place)]
-        return max(found, key=lambda place: any(Path(place.root, MEMORY_FOLDER).rglob("*.md")), default=None)
+        best = max(found, key=lambda place: (not place.is_guest, _has_memory(place)), default=None)
+        for guest in found:
+            if best and not best.is_guest and guest.is_guest and _has_memory(guest):
+                move_memory(self._of(guest.root), self._of(best.root))
+        return best
 
     def _guest(self, name: str) -> Store:
         """A project that has no clone here gets a folder in the store."""

@@ -3,6 +3,8 @@ import { get, post, tool, whileShown } from "./api.js"
 import { badge, button, diff, empty, fill, gauge, h, when } from "./dom.js"
 
 const nameOf = (block) => `${block.scope}/${block.label}`
+const NEWER = "Nothing was undone: there is a newer change, which is now at the top."
+const isLatest = async (shown, name) => JSON.stringify((await get("history", { name })).changes[0]) === JSON.stringify(shown[0])
 
 function changes(found, withNames) {
   const rows = found.map((change) =>
@@ -28,7 +30,7 @@ function card(first) {
   function show(said = "", focus) {
     isBusy = false
     delete element.dataset.unsaved
-    const buttons = { edit: !block.readOnly && button("Edit", edit), history: button("History", history) }
+    const buttons = { edit: !block.readOnly && button("Edit", edit), history: button("History", () => history()) }
     frame(size(block.chars), block.value ? h("pre", block.value) : empty("Empty"), h("div.actions", Object.values(buttons)))
     fill(status, said)
     if (focus) buttons[focus].focus()
@@ -47,25 +49,31 @@ function card(first) {
     }
     const rows = Math.min(24, block.value.split("\n").length + 3)
     const area = h("textarea", { rows, "aria-label": `Text of ${block.label}`, spellcheck: "false", oninput, onkeydown }, block.value)
+    const before = block
     let version = block.version
+    let refused
 
     async function save() {
+      // Text that was changed after a conflict was shown has taken it into account.
+      if (refused !== undefined && area.value !== refused) version = block.version
       try {
         block = await post("save", { scope: block.scope, label: block.label, value: area.value, version })
         show("Saved.", "edit")
       } catch (error) {
         fill(problem, h("p.notice", error.message))
         if (error.status === 409) await showConflict()
+        area.focus()
       }
     }
     async function showConflict() {
-      const [before, now] = [block, (await reread()) ?? block]
+      const now = (await reread()) ?? block
       const [old, fresh] = [before, now].map(({ value }) => value.split("\n"))
       const only = (lines, others, sign) => lines.filter((line) => line && !others.includes(line)).map((line) => sign + line)
       const anyway = () => ((version = now.version), save())
       block = now
+      refused = area.value
       problem.append(
-        h("p.meta", "The other change is below. Work it into your text, or cancel to keep it."),
+        h("p.meta", "The other change is below. Work it into your text and save, or cancel to keep it."),
         diff(["", "", ...only(old, fresh, "-"), ...only(fresh, old, "+")].join("\n")),
         h("div.actions", button("Save mine over it", anyway)),
       )
@@ -75,16 +83,18 @@ function card(first) {
     area.focus()
   }
 
-  async function history() {
+  async function history(notice) {
     isBusy = true
     const found = (await get("history", { name: nameOf(block) })).changes
     const undo = async () => {
+      if (!(await isLatest(found, nameOf(block)))) return history(NEWER)
       const { text } = await tool("memoryUndo", { label: block.label, scope: block.scope })
       block = (await reread()) ?? { ...block, value: "", chars: 0 }
       show(text.split("\n")[0], "history")
     }
     const close = button("Close", () => show("", "history"))
     frame(size(block.chars), h("div.actions", close, found.length > 0 && !block.readOnly && button("Undo last change", undo)), changes(found))
+    fill(status, notice)
     close.focus()
   }
 
@@ -102,7 +112,7 @@ function everyChange(refresh) {
   async function load() {
     const found = (await get("history")).changes
     const undo = async () => {
-      const { text } = await tool("memoryUndo", {})
+      const { text } = (await isLatest(found)) ? await tool("memoryUndo", {}) : { text: NEWER }
       await Promise.all([load(), refresh()])
       list.prepend(h("p.meta", { role: "status" }, text))
     }

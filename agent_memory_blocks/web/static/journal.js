@@ -75,7 +75,8 @@ export async function journal(page) {
     fill(activity, chart(found.days, (...ends) => (([controls.since.value, controls.until.value] = ends), search())))
     fill(total, count(found.total, "result"), found.warnings.map((warning) => h("span", warning)))
     const more = found.total > limit && limit < 1000 && button("Show more", () => ((limit *= 2), search()))
-    const none = empty(Object.values(query).some(Boolean) ? "Nothing matches." : "Nothing yet. Agents write here as they work.")
+    const isBackwards = query.since && query.until && query.since > query.until
+    const none = empty(isBackwards ? "From is later than To." : Object.values(query).some(Boolean) ? "Nothing matches." : "Nothing yet. Agents write here as they work.")
     fill(results, found.hits.map((hit) => result(hit, query.text, query.everywhere)), found.total ? more : none)
   })
   const labels = { text: "Search", kind: "Kind", tag: "Tag", everywhere: "In", since: "From", until: "To" }
