@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -45,16 +46,21 @@ def hit_lines(heading: str, snippet: str, explanation: Explanation | None) -> st
     return "\n  ".join(filter(None, [heading, snippet, str(explanation or "")]))
 
 
-@functools.lru_cache(maxsize=64)
 def _facts(name: str, value: str) -> list[Text]:
     said = (fact for fact in facts.split(value) if fact.kind not in ("heading", "frame"))
     return [Text(name, facts.statement(fact.text), fact.start + 1) for fact in said]
 
 
+@functools.lru_cache(maxsize=64)
+def _last_facts(path: Path) -> Callable[[str, str], list[Text]]:
+    """One version of each block is kept, or a server would fill up with old ones."""
+    return functools.lru_cache(maxsize=1)(_facts)
+
+
 def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[str, list[Text]]:
     found: dict[str, list[Text]] = {str(store.blocks.folder(each)): [] for each in store.blocks.chosen(scope)}
     for block in blocks:
-        found[str(block.path.parent)] += _facts(block.name, block.shown)
+        found[str(block.path.parent)] += _last_facts(block.path)(block.name, block.shown)
     return found
 
 
