@@ -237,15 +237,16 @@ def test_a_handoff_passes_on_what_was_handed_and_skips_passing_questions(agent, 
     agent.tool("Edit", {"file_path": "login.py"})
     agent.shell("grep -rn nothing src", error="Exit code 1")
     agent.shell("pytest tests/a.py -x", error="1 failed")
-    agent.shell("make", error="No rule")
+    agent.shell("make deploy", error="No rule")
     second = Agent("codex", project, "two")
     second.prompt("$session-handoff")
     second.tool("mcp__agent_memory__sessionHandoff", {}, str(memory.session_handoff()))
     second.shell("pytest", "ok")
+    second.shell("make", "ok")
     Agent("codex", project, "three").turn("what time is it?", "noon")
     handoff = memory.session_handoff()
     assert (handoff.session.id, handoff.session.goal, handoff.files) == ("two", "修复登录", ["login.py"])
-    assert handoff.open_failures == ["make: No rule"]
+    assert handoff.open_failures == ["make deploy: No rule"]
 
 
 def test_forget_names_the_session_and_purge_clears_it(agent, memory, cli, user):

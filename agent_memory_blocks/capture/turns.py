@@ -10,6 +10,7 @@ from agent_memory_blocks.capture.event import family
 from agent_memory_blocks.context.prompt import asked, is_trivial
 
 _ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
+_CHECKS = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
 _TELLING = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
 _STATUS = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
 _OPEN_TURNS = 12
@@ -38,7 +39,9 @@ class Call:
         ours, theirs = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
         if self.files and self.files == failed.files:
             return family(self.tool) == "edit"
-        return ours == theirs or (self.status == "ok" and bool(self.command) and ours == theirs[: len(ours)])
+        # `make` does not cover `make deploy`, nor `ls` a listing of something else.
+        is_wider = ours == theirs[: len(ours)] and bool(_CHECKS.search(" ".join(ours)))
+        return ours == theirs or (self.status == "ok" and bool(self.command) and is_wider)
 
     @property
     def failure(self) -> str:
