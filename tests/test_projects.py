@@ -166,3 +166,10 @@ def test_a_session_with_no_write_adds_nothing_to_the_repository(project):
     for request in [{"op": "context"}, {"op": "prompt", "text": "remember"}, *tools, {"op": "compact"}]:
         assert "result" in bridge.answer(request | {"session": "one"})
     assert sorted(project.rglob("*")) == before
+
+
+def test_an_empty_git_folder_further_up_is_no_repository(user):
+    (user / ".git").mkdir()
+    (user / "plain").mkdir()
+    Memory(user / "plain").set("project", "Mine")
+    assert (user / "plain/.opencode/memory/project.md").exists()

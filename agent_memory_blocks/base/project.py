@@ -85,7 +85,8 @@ class Project(NamedTuple):
 def _git_dir(folder: Path) -> Path | None:
     marker = folder / ".git"
     if os.path.isdir(marker):
-        return marker
+        # As for git, an empty one, such as a sandbox's mount point, is no repository.
+        return marker if os.path.lexists(marker / "HEAD") else None
     line = _first_line(marker)
     if not line.startswith("gitdir:") or "\0" in line:
         return None
