@@ -19,7 +19,7 @@ from agent_memory_blocks.events.replies import rendered
 from agent_memory_blocks.events.respond import Reply, respond
 from agent_memory_blocks.events.service import Service
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Record
+from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.web.handling import Asked, NotFound
 
 Short = Annotated[str, Field(max_length=limits.PATH_CHARS)]
@@ -65,14 +65,17 @@ def _said(asked: Asked, name: str) -> str:
     return asked.store.secrets.hide(one_line(asked.query.get(name, "").replace("\0", ""), limits.LINE_CHARS))
 
 
+def with_text(result: Result) -> dict[str, Any]:
+    return result.model_dump(mode="json") | {"text": str(result)}
+
+
 def call_tool(asked: Asked) -> dict[str, Any]:
     if (name := asked.path["tool"]) not in registry.TOOLS:
         raise NotFound(f"There is no tool {quoted(name, 40)}.{did_you_mean(name, registry.TOOLS)}")
     if not isinstance(asked.body, dict):
         raise BadArguments(f"{name} takes a JSON object with: {registry.TOOLS[name].usage()}.")
     origin = Origin("http", *(_said(asked, key) or None for key in WHO))
-    result = Service(asked.store).call(origin, name, asked.body, _said(asked, "listener") or None)
-    return result.model_dump(mode="json") | {"text": str(result)}
+    return with_text(Service(asked.store).call(origin, name, asked.body, _said(asked, "listener") or None))
 
 
 def context(asked: Asked) -> dict[str, Any]:

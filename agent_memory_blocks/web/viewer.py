@@ -23,6 +23,7 @@ from agent_memory_blocks.tools.conversations import SessionInfo, TurnInfo, conve
 from agent_memory_blocks.tools.declaration import Record
 from agent_memory_blocks.tools.guideline import refresh_guideline
 from agent_memory_blocks.tools.journal import bound, tag_list
+from agent_memory_blocks.web.api import with_text
 from agent_memory_blocks.web.handling import Asked, Conflict, NotFound
 
 _PAGE, _MOST_CHANGES, _MOST_TURNS = 30, 30, 100
@@ -76,8 +77,7 @@ def history(asked: Asked) -> dict[str, Any]:
 def tool(asked: Asked) -> dict[str, Any]:
     if (chosen := registry.TOOLS.get(asked.path["tool"])) is None:
         raise NotFound("There is no such tool.")
-    result = Service(asked.store).run(chosen, asked.body)
-    return result.model_dump(mode="json") | {"text": str(result)}
+    return with_text(Service(asked.store).run(chosen, asked.body))
 
 
 def search(asked: Asked) -> dict[str, Any]:
