@@ -22,7 +22,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
     if "hook" in sys.argv[1:4]:
-        from agent_memory_blocks.hooks.entry import run_if_hook  # before anything heavy
+        from agent_memory_blocks.cli.hook import run_if_hook  # before anything heavy
 
         run_if_hook(sys.argv[1:])
     from agent_memory_blocks.cli.app import run  # after the streams, and only for the commands that need typer

@@ -1,194 +1,109 @@
-"""One store as seen from one project: its settings, blocks, journal and search."""
+"""The public Python API. Each method takes its signature and its result type from a tool's declaration."""
 
 from __future__ import annotations
 
-import copy
-import os
-import threading
-import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
-from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files import stamp
-from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.project import Project, locate
-from agent_memory_blocks.base.secrets import Secrets
-from agent_memory_blocks.capture.log import Logs
-from agent_memory_blocks.store.block import Scope
-from agent_memory_blocks.store.blocks import Blocks
-from agent_memory_blocks.store.identity import Identity
-from agent_memory_blocks.store.journal import Journal
-from agent_memory_blocks.store.lock import Lock, StoreLock
-from agent_memory_blocks.store.notes import Notes, note_folders
-from agent_memory_blocks.store.recorder import Recorder
-from agent_memory_blocks.store.writer import Change, Writer
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.store import Folder, Store
+from agent_memory_blocks.tools import (
+    blocks,
+    commits,
+    facts,
+    forget,
+    journal,
+    notes,
+    recall,
+    registry,
+    sessions,
+    sleep,
+    stats,
+    undo,
+)
+from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.hit_models import everything
 
-if TYPE_CHECKING:
-    from agent_memory_blocks.search.engine import Engine
-    from agent_memory_blocks.search.sources import Source
-    from agent_memory_blocks.store.settings import Settings
-
-Folder = str | os.PathLike[str]
-
-_IDENTITY_SECONDS = 2
+_P = ParamSpec("_P")
+_R = TypeVar("_R", bound=Result, covariant=True)
 
 
-class _Loaded:
-    """What the views of one project share."""
-
-    def __init__(self) -> None:
-        self.settings: tuple[object, Settings, list[str]] | None = None
-        self.identity: tuple[float, Identity] | None = None
+class _Runs(Protocol[_R]):
+    def run(self, store: Store) -> _R: ...
 
 
-class _Searching:
-    """What the projects of one store share."""
+def _method(declared: Callable[_P, _Runs[_R]]) -> Callable[Concatenate[Memory, _P], _R]:
+    tool = cast(type[Tool], declared)
+    either = inspect.Parameter.POSITIONAL_OR_KEYWORD
 
-    def __init__(self) -> None:
-        self.guard = threading.RLock()
-        self.engine: Engine | None = None
+    def method(self: Memory, /, *args: Any, **kwargs: Any) -> Any:
+        by_position = dict(zip(tool.model_fields, args, strict=False))
+        if len(by_position) < len(args) or by_position.keys() & kwargs.keys():
+            raise BadArguments(f"{tool.tool_name()} got too many arguments, or one twice. It takes: {tool.usage()}.")
+        return registry.run(self._store, tool, by_position | kwargs)
+
+    parameters = [
+        inspect.Parameter(name, either, default=inspect.Parameter.empty if field.is_required() else field.default)
+        for name, field in tool.model_fields.items()
+    ]
+    method.__doc__ = tool.tool_description()
+    vars(method).update(tool=tool, __signature__=inspect.Signature([inspect.Parameter("self", either), *parameters]))
+    return method
 
 
-class Store:
-    """Opening it creates nothing. It follows changes to the files, and may be used from several threads."""
+class Memory:
+    """The memory of one project, with the user's global memory.
 
-    def __init__(
-        self,
-        project: Folder | Project | None = None,
-        home: Folder | None = None,
-        *,
-        serving: bool = False,
-        hurried: bool = False,
-    ) -> None:
-        """A store that is `serving` an agent never keeps it waiting for a download. A `hurried` one is a hook's."""
-        if not isinstance(project, Project):
-            folder = os.path.expanduser(project) if project else os.getcwd()
-            if not os.path.isdir(folder):
-                raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
-            project = locate(folder)
-        self.paths = Paths(home)
-        self.project = project
-        self.lock = StoreLock(self.paths, [self.paths.blocks, self.paths.journal, self.project.blocks])
-        self._history_lock = Lock(self.paths.history_lock)
-        self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
-        self.origin = Origin()
-        self._on_change: Callable[[Change], None] = lambda change: None
-        self._serving, self._hurried = serving, hurried
-        self._loaded, self._searching = _Loaded(), _Searching()
-        self.is_shared = False
-        """Whether its callers may be on other machines, and so may not name paths on this one."""
+    `project` is any folder of the project, by default the working folder. `home` is the store's folder, by default
+    `$AGENT_MEMORY_HOME` or `~/.config/opencode`. A request that cannot be carried out raises `Refused`.
+    """
 
-    def beside(self, project: Project) -> Store:
-        """The same store as seen from another project, with the same index and model in memory."""
-        other = Store(project, self.paths.home, serving=self._serving).acting_as(self.origin)
-        other._searching, other.is_shared = self._searching, self.is_shared
-        return other
+    def __init__(self, project: Folder | None = None, home: Folder | None = None) -> None:
+        self._store = Store(project, home)
 
-    def acting_as(self, origin: Origin, on_change: Callable[[Change], None] | None = None) -> Self:
-        """A view of this store whose writes are recorded as `origin`'s."""
-        view = copy.copy(self)
-        view.origin, view._on_change = origin, on_change or self._on_change
-        return view
+    list_blocks = _method(blocks.MemoryList)
+    get = _method(blocks.MemoryGet)
+    set = _method(blocks.MemorySet)
+    replace = _method(blocks.MemoryReplace)
+    append = _method(blocks.MemoryAppend)
+    remember = _method(facts.MemoryRemember)
+    forget = _method(forget.MemoryForget)
+    delete = _method(blocks.MemoryDelete)
+    search = _method(facts.MemorySearch)
+    recap = _method(blocks.MemoryRecap)
+    undo = _method(undo.MemoryUndo)
+    recall = _method(recall.MemoryRecall)
+    journal_write = _method(journal.JournalWrite)
+    journal_read = _method(journal.JournalRead)
+    journal_search = _method(journal.JournalSearch)
+    session_history = _method(sessions.SessionHistory)
+    session_handoff = _method(sessions.SessionHandoff)
+    commit_context = _method(commits.CommitContext)
+    note = _method(notes.MemoryNote)
+    sleep = _method(sleep.MemorySleep)
+    stats = _method(stats.MemoryStats)
 
-    def _settings_stamp(self) -> object:
-        return list(map(stamp, self._settings_files))
+    def call(self, name: str, args: Mapping[str, Any] | None = None) -> Result:
+        """Run a tool by its name, with its camelCase arguments."""
+        return registry.call(self._store, name, args)
 
-    def trust_settings(self, known: Settings, warnings: list[str]) -> None:
-        """For a hook, which has checked its compiled copy and cannot afford to load pydantic."""
-        self._loaded.settings = (self._settings_stamp(), known, warnings)
+    def context(self) -> str:
+        """The standing context: the rules and the blocks, as an agent's system prompt gets them."""
+        from agent_memory_blocks.briefing import brief  # the tools do not need it
 
-    def _settings(self) -> tuple[object, Settings, list[str]]:
-        loaded, now = self._loaded.settings, self._settings_stamp()
-        if loaded is None or loaded[0] != now:
-            from agent_memory_blocks.store import settings
+        return brief(self._store).standing()
 
-            loaded = self._loaded.settings = (now, *settings.load(self.paths.settings, self.project))
-        return loaded
-
-    @property
-    def settings(self) -> Settings:
-        return self._settings()[1]
-
-    @property
-    def settings_warnings(self) -> list[str]:
-        return self._settings()[2]
-
-    @property
-    def secrets(self) -> Secrets:
-        return Secrets(tuple(self.settings.secrets.allow))
-
-    def identity(self) -> Identity:
-        known = self._loaded.identity
-        if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS or not known[1].is_current:
-            known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.places))
-        return known[1]
-
-    @property
-    def blocks(self) -> Blocks:
-        chosen = self.settings.blocks
-        scopes: tuple[Scope, ...] = ("global", "project") if chosen.global_ else ("project",)
-        recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().place.key)
-        return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.secrets, recorder)
-
-    @property
-    def writer(self) -> Writer:
-        return Writer(self.blocks, self.lock, self.origin, self._on_change)
-
-    @property
-    def journal(self) -> Journal:
-        return Journal(
-            self.paths.journal, self.project, self.origin, self.lock, self.secrets, lambda: self.identity().id
-        )
-
-    @property
-    def all_notes(self) -> Notes:
-        """Rules come from here: a project's settings cannot switch off the user's."""
-        chosen = self.settings.notes
-        folders = note_folders(self.paths, self.project, chosen.folders, claude_code=chosen.claude_code)
-        return Notes(folders if chosen.enabled else [], self.project, self.secrets)
-
-    @property
-    def notes(self) -> Notes:
-        shown = [f for f in self.all_notes.folders if f.scope == "project" or self.settings.blocks.global_]
-        return Notes(shown, self.project, self.secrets)
-
-    @property
-    def logs(self) -> Logs:
-        kept = self.settings.capture
-        return Logs(self.paths.sessions, kept.max_days, kept.max_megabytes)
-
-    def sources(self) -> list[Source]:
-        """The folders of notes, and that of sessions."""
-        from agent_memory_blocks.search import sources  # only a search needs them
-
-        notes = self.notes
-        return [*(sources.notes(notes, folder) for folder in notes.folders), sources.sessions(self.paths.sessions)]
-
-    def unreadable_files(self) -> list[str]:
-        """A message for each note and journal entry that cannot be understood."""
-        from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
-
-        entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
-        return [file.message for file in self.notes.scan()[1]] + entries
-
-    @property
-    def engine(self) -> Engine:
-        from agent_memory_blocks.search.engine import Engine  # numpy loads only for a search
-
-        with self._searching.guard:
-            engine, wanted = self._searching.engine, self.settings.search
-            if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
-                self.close()
-                engine = self._searching.engine = Engine(
-                    self.paths, wanted, self.secrets, wait_for_download=not self._serving, hurried=self._hurried
-                )
-            return engine
+    def reindex(self) -> int:
+        """Fetch the model if need be, and return the number of journal entries once each has its vectors."""
+        return self._store.engine.reindex(everything(self._store)).entries
 
     def close(self) -> None:
         """Stop background work and release the index. Nothing is lost without it."""
-        with self._searching.guard:
-            if self._searching.engine:
-                self._searching.engine.close()
-            self._searching.engine = None
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -11,9 +11,9 @@ from statistics import median
 import corpus
 from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.embed.backend import snapshot
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.opencode.bridge import Bridge
-from agent_memory_blocks.tools.ranked import everything
+from agent_memory_blocks.servers.opencode import Bridge
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.hit_models import everything
 from prompt_recall import PROJECTS, tasks, write_notes
 from speed import write_files
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.base.secrets.find import Secrets
 
 ALPHABETS = {
     "b": string.ascii_letters + string.digits,

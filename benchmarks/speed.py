@@ -15,10 +15,10 @@ import numpy as np
 import corpus
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed import onnx
-from agent_memory_blocks.index import records
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search.index.vectors import pack
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.search.vectors import pack
+from agent_memory_blocks.store import Store
 
 PEER = "mnemosyne-memory[embeddings]==3.15.1"
 WORKER = Path(__file__).with_name("worker.py")

@@ -12,12 +12,11 @@ import typer
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from agent_memory_blocks import Memory
+from agent_memory_blocks import Memory, settings
 from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.cli.tool_commands import command_name
-from agent_memory_blocks.hosts.marketplace import marketplace_files
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import settings
+from agent_memory_blocks.install.marketplace import marketplace_files
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.registry import TOOLS
 
 ROOT = Path(__file__).resolve().parent.parent

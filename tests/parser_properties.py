@@ -14,12 +14,13 @@ else:
     instrumented = contextlib.nullcontext()
 
 with instrumented:
-    from agent_memory_blocks.base import dates, jsonc
+    from agent_memory_blocks.base import dates, terms
     from agent_memory_blocks.base.errors import Unreadable
-    from agent_memory_blocks.base.secrets import Secrets
-    from agent_memory_blocks.index import terms
-    from agent_memory_blocks.search import passages
-    from agent_memory_blocks.store import document, facts, remotes
+    from agent_memory_blocks.base.files import jsonc
+    from agent_memory_blocks.base.secrets.find import Secrets
+    from agent_memory_blocks.records import git_remotes as remotes
+    from agent_memory_blocks.records.markdown import document, facts
+    from agent_memory_blocks.search.indexer import passages
 
 
 def check_edits(data, body="New\n- text", description="New: text"):

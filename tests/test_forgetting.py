@@ -5,8 +5,8 @@ import json
 import pytest
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.opencode.bridge import Bridge
+from agent_memory_blocks.servers.opencode import Bridge
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.registry import TOOLS
 from support import files_under, make_repository, titles
 

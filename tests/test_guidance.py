@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.standing import BlockView, Briefing
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.opencode.bridge import Bridge
+from agent_memory_blocks.servers.opencode import Bridge
+from agent_memory_blocks.store import Store
 
 
 class Agent:

@@ -11,9 +11,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base import swap
+from agent_memory_blocks.base.files import compare_and_swap as swap
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.store import document
+from agent_memory_blocks.records.markdown import document
 from parser_properties import check, check_edits
 from support import titles
 

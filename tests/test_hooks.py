@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent_memory_blocks.base.dialects import DIALECTS
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.secrets import Secrets
-from agent_memory_blocks.capture.event import read_event
-from agent_memory_blocks.capture.redact import record
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.hosts.event import read_event
+from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.sessions.redact import record
 from hook_client import Agent, context_in, recorded, run_hook
 from support import COMMAND, fill_default_blocks
 
@@ -120,7 +120,7 @@ def test_a_tool_hook_loads_nothing_costly(agent, project):
         # The list goes straight to the descriptor.
         listed = subprocess.run(command, input=payload, capture_output=True, check=True).stderr.decode()
         loaded = {line.rpartition("|")[2].strip() for line in listed.splitlines()}
-        assert "agent_memory_blocks.capture.log" in loaded
+        assert "agent_memory_blocks.sessions.log" in loaded
         assert loaded.isdisjoint({"pydantic", "typer", "numpy", "filelock", "typing", "hashlib", "dataclasses"})
 
 

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from agent_memory_blocks import Memory
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.opencode.bridge import Bridge
-from agent_memory_blocks.store.remotes import remote_name
+from agent_memory_blocks.records.git_remotes import remote_name
+from agent_memory_blocks.servers.opencode import Bridge
+from agent_memory_blocks.store import Store
 from support import files_under, git, make_repository, titles
 
 

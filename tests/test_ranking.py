@@ -7,8 +7,8 @@ import pytest
 
 import quality
 from agent_memory_blocks import Memory
-from agent_memory_blocks.search import meaning
-from agent_memory_blocks.search.periods import named_period
+from agent_memory_blocks.search import semantic as meaning
+from agent_memory_blocks.search.date_phrases import named_period
 from support import make_repository, titles
 
 

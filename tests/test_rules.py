@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base.patterns import study, study_glob
+from agent_memory_blocks.base.safe_regex import study, study_glob
 from hook_client import Agent, context_in, run_hook
 
 FORCE = r"git\b.*\spush\b.*\s(-\w*f\w*|--force)(?![\w-])"

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from agent_memory_blocks import Memory
-from agent_memory_blocks.search import follow
+from agent_memory_blocks.search.indexer import folder as follow
 from support import titles
 
 ENTRIES = {

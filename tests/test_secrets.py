@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base.secret_patterns import SHORTEST_TOKEN, TOKENS
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.opencode.bridge import Bridge
+from agent_memory_blocks.base.secrets.patterns import SHORTEST_TOKEN, TOKENS
+from agent_memory_blocks.servers.opencode import Bridge
+from agent_memory_blocks.store import Store
 from secrets_set import filled, measure
 from support import files_under
 

@@ -1,10 +1,10 @@
 import pytest
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.context import texts
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.briefing import features
+from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.briefing import features
 from support import ROOT
 
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from agent_memory_blocks.hosts.host import Setup
-from agent_memory_blocks.hosts.opencode import OpenCode
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.install.installer import Setup
+from agent_memory_blocks.install.opencode import OpenCode
+from agent_memory_blocks.store import Store
 from support import files_under
 
 PLUGIN = "plugins/agent-memory-blocks.js"

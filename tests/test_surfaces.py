@@ -118,6 +118,6 @@ def test_heavy_libraries_load_only_on_use(python):
     def loaded(code):
         return set(python(f"import sys\n{code}\nprint(*sys.modules)").stdout.split())
 
-    assert loaded("import agent_memory_blocks.context.session").isdisjoint({"pydantic", "typer", "numpy", "filelock"})
+    assert loaded("import agent_memory_blocks.context.shown").isdisjoint({"pydantic", "typer", "numpy", "filelock"})
     writing = "from agent_memory_blocks import Memory; Memory().remember('x'); Memory().journal_write('t', 'b')"
     assert loaded(writing).isdisjoint({"numpy", "onnxruntime", "huggingface_hub", "mcp", "torch"})

@@ -12,11 +12,11 @@ import time
 import pytest
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import state
-from agent_memory_blocks.sync.exchange import Options
-from agent_memory_blocks.sync.machine import Machine
 from agent_memory_blocks.sync.repository import Repository
+from agent_memory_blocks.sync.round import Options
+from agent_memory_blocks.sync.run import Machine
 from hook_client import Agent, run_hook
 from support import COMMAND, files_under, git, make_repository
 

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import Store
 
 links = pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_memory_blocks.base import json_edit, jsonc
+from agent_memory_blocks.base.files import json_edit, jsonc
 from agent_memory_blocks.tools.registry import TOOLS
 from support import ROOT, files_under, git
 

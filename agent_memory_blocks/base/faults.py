@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, explain_os_error
-from agent_memory_blocks.base.files import append_json
+from agent_memory_blocks.base.files.write import append_json
 
 _MOST_BYTES = 200_000
 

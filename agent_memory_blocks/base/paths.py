@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agent_memory_blocks.base.cheap import sha256
+from agent_memory_blocks.base.fast_stdlib import sha256
 
 APP = "agent-memory"
 SETTINGS_FILE = f"{APP}.json"

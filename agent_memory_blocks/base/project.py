@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agent_memory_blocks.base.cheap import NamedTuple
 from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.paths import SETTINGS_FILE
 
 MEMORY_FOLDER = Path(".opencode", "memory")

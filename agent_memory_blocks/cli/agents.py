@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.dialects import DIALECTS, is_overruled
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.events.service import open_service
+from agent_memory_blocks.hosts.registry import DIALECTS, is_overruled
+from agent_memory_blocks.service.service import open_service
 from agent_memory_blocks.tools import registry
 
 
@@ -46,7 +46,7 @@ def print_context(context: typer.Context) -> None:
 
 def hook(context: typer.Context, host: Annotated[str, typer.Argument(help=", ".join([*DIALECTS, "git"]))]) -> None:
     """Take a host's event on standard input, and print what the agent should be told. Installed hooks run this."""
-    from agent_memory_blocks.hooks.entry import run_hook  # the usual forms never come this far: see __main__
+    from agent_memory_blocks.cli.hook import run_hook  # the usual forms never come this far: see __main__
 
     chosen = context.find_root().params
     run_hook(
@@ -62,7 +62,7 @@ def mcp(
     via: Annotated[str, typer.Option(hidden=True)] = "",
 ) -> None:
     """Serve the tools over MCP, on standard input and output."""
-    from agent_memory_blocks.mcp_server.server import serve  # the SDK takes a second to import
+    from agent_memory_blocks.servers.mcp import serve  # the SDK takes a second to import
 
     store = terminal.open_store(context, serving=True, remote=True)
     is_spare = hooked in DIALECTS and is_overruled(str(hooked), via, store.project.top)
@@ -70,6 +70,6 @@ def mcp(
 
 
 def opencode_bridge(context: typer.Context) -> None:
-    from agent_memory_blocks.opencode.bridge import serve
+    from agent_memory_blocks.servers.opencode import serve
 
     serve(terminal.open_store(context, serving=True, remote=True))

@@ -12,14 +12,14 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.decoding import read_bytes
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files import write_atomic
+from agent_memory_blocks.base.files.read import read_bytes
+from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.store import facts
-from agent_memory_blocks.store.block import Block, Broken, Scope
-from agent_memory_blocks.store.document import tidy
-from agent_memory_blocks.store.writer import Edit
+from agent_memory_blocks.records.block import Block, Broken, Scope
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown.document import tidy
+from agent_memory_blocks.records.writer import Edit
 
 
 def _open_in_editor(path: Path) -> None:

@@ -10,10 +10,10 @@ import typer
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.store import undo
-from agent_memory_blocks.store.block import Scope
-from agent_memory_blocks.store.history import Version
-from agent_memory_blocks.store.undo import Step, Timeline, restore, timelines
+from agent_memory_blocks.records import undo
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.history import Version
+from agent_memory_blocks.records.undo import Step, Timeline, restore, timelines
 
 Label = Annotated[
     str | None, typer.Argument(help="Default: every block", show_default=False, autocompletion=terminal.complete_label)

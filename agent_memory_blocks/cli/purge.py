@@ -57,7 +57,7 @@ def purge(
     elif not dry_run:
         store.engine.scrub()  # the text may have been taken out of the files by hand
     if store.settings.sync.url and not dry_run and (found or yes):
-        from agent_memory_blocks.sync.machine import Machine
+        from agent_memory_blocks.sync.run import Machine
 
         terminal.warn(Machine(store).announce(job))
     places = [finding.place for finding in found if finding.remove]

@@ -81,8 +81,8 @@ def digest(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Sum up a period's decisions, findings and open actions, each with its source."""
-    from agent_memory_blocks.tidy.summaries import Summariser
     from agent_memory_blocks.upkeep import digest as digests
+    from agent_memory_blocks.upkeep.llm_summary import Summariser
 
     # Until the end of the day that it is here, which a log may be named for.
     today = f"{max(datetime.now(UTC).date(), datetime.now(UTC).astimezone().date())}"
@@ -116,7 +116,7 @@ def eval_(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Score recall on your own prompts, each listed with the notes that it should get."""
-    from agent_memory_blocks.upkeep.golden import score
+    from agent_memory_blocks.recall.evaluate import score
 
     result = score(terminal.open_store(context), file)
     wrong = [case for case in result["prompts"] if not case["ok"]]

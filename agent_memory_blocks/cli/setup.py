@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks import hosts
+from agent_memory_blocks import install as hosts
 from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.hosts.host import Setup
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.tools.ranked import everything
-from agent_memory_blocks.upkeep.doctor import Check, capture_notice, examine
+from agent_memory_blocks.doctor import Check, capture_notice, examine
+from agent_memory_blocks.install.installer import Setup
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.hit_models import everything
 
 HostNames = Annotated[
     list[str] | None,
@@ -88,9 +88,9 @@ def uninstall(
 
 def _server(store: Store) -> Iterator[Check]:
     if (url := server_url()) and not store.is_shared:
-        from agent_memory_blocks.events.place import Place
-        from agent_memory_blocks.events.relay import Relay
-        from agent_memory_blocks.events.service import Remote
+        from agent_memory_blocks.hooks.hook_store import Place
+        from agent_memory_blocks.service.offline_queue import Relay
+        from agent_memory_blocks.service.service import Remote
 
         relay = Relay(Place(store.paths, store.project, store), url)
         try:
@@ -104,7 +104,7 @@ def _server(store: Store) -> Iterator[Check]:
 
 
 def all_checks(store: Store) -> list[Check]:
-    from agent_memory_blocks.sync.machine import Machine  # other commands do not pay for it
+    from agent_memory_blocks.sync.run import Machine  # other commands do not pay for it
 
     checks = examine(store, [*hosts.all_checks(store), Machine(store).checks, lambda: _server(store)])
     return sorted(checks, key=lambda check: check.name != "server")

@@ -19,22 +19,22 @@ from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.sync.exchange import Options, Outcome
-    from agent_memory_blocks.sync.machine import Machine
+    from agent_memory_blocks.sync.round import Options, Outcome
+    from agent_memory_blocks.sync.run import Machine
 
 app = typer.Typer(invoke_without_command=True)
 AllowDeletes = Annotated[bool, typer.Option("--allow-deletes", help="Go on although most files were deleted.")]
 
 
 def _machine(context: typer.Context) -> Machine:
-    from agent_memory_blocks.sync.machine import Machine  # other commands do not pay for it
+    from agent_memory_blocks.sync.run import Machine  # other commands do not pay for it
 
     return Machine(terminal.open_store(context))
 
 
 def _run(context: typer.Context, work: Callable[[Options], Outcome], *, quiet: bool = False, **chosen: bool) -> None:
     """A flag counts before the subcommand as well as after it."""
-    from agent_memory_blocks.sync.exchange import Options
+    from agent_memory_blocks.sync.round import Options
 
     def flag(name: str) -> bool:
         return any(each and each.params.get(name) for each in (context, context.parent))

@@ -13,11 +13,11 @@ from typing import Annotated
 import typer
 
 from agent_memory_blocks.base import limits
-from agent_memory_blocks.base.decoding import decode
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
+from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import server_url
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

@@ -95,7 +95,7 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
         typed = {name: terminal.unshielded(value) for name, value in given.items()}
         store = terminal.open_store(context, remote=True)
         if server_url():
-            from agent_memory_blocks.events.service import Remote  # a local command does not pay for it
+            from agent_memory_blocks.service.service import Remote  # a local command does not pay for it
 
             result = Remote(store).run(tool, typed | piped)
         else:

@@ -9,15 +9,15 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
-from agent_memory_blocks.base.swap import replace_if_unchanged
+from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
+from agent_memory_blocks.base.files.marked_section import with_section
+from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.briefing import brief
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.context.section import with_section
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.block import Scope
-from agent_memory_blocks.tools.briefing import brief
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.store import Store
 
 _MOST_LISTED = 30
 
@@ -30,7 +30,7 @@ def import_(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Bring in memories from another tool, or restore an archive. Nothing is overwritten, or added twice."""
-    from agent_memory_blocks.importers.formats import import_path  # other commands do not pay for it
+    from agent_memory_blocks.transfer.detect import import_path  # other commands do not pay for it
 
     with terminal.progress_bars() as progress:
         report = import_path(terminal.open_store(context), path.expanduser(), scope, progress, dry_run=dry_run)
@@ -91,7 +91,7 @@ def export(
     no_sessions: Annotated[bool, typer.Option("--no-sessions", help="Leave captured sessions out.")] = False,
 ) -> None:
     """Write all memory to one archive that `import` restores, or the blocks to a section of AGENTS.md."""
-    from agent_memory_blocks.importers import archive  # other commands do not pay for it
+    from agent_memory_blocks.transfer import archive  # other commands do not pay for it
 
     store, name = terminal.open_store(context), f"agent-memory-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     path = path.expanduser().absolute() if path else None

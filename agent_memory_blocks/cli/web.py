@@ -13,13 +13,13 @@ import typer
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.cli import setup, terminal
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import Store
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")]
 
 
 def _health(store: Store) -> dict[str, object]:
-    from agent_memory_blocks.sync.machine import Machine
+    from agent_memory_blocks.sync.run import Machine
     from agent_memory_blocks.upkeep.lint import lint
 
     return {
@@ -32,8 +32,8 @@ def _health(store: Store) -> dict[str, object]:
 def _run(context: typer.Context, host: str, port: int, names: list[str], *, opens_browser: bool) -> None:
     import webbrowser  # these take a second to import
 
-    from agent_memory_blocks.mcp_server.server import build
-    from agent_memory_blocks.web import app
+    from agent_memory_blocks.servers.http import app
+    from agent_memory_blocks.servers.mcp import build
 
     store, chosen = terminal.open_store(context, serving=True), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
     if not (chosen.isascii() and chosen.isprintable()):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from agent_memory_blocks.base.terms import STOP_WORDS, query_terms
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.frame import unframed
-from agent_memory_blocks.index.terms import STOP_WORDS, query_terms
+from agent_memory_blocks.context.markers import unframed
 
 _HEAD_CHARS, _TAIL_CHARS = 700, 400
 _LEAST_TERMS = 2

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from agent_memory_blocks.base.cheap import NamedTuple
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
-from agent_memory_blocks.context.texts import guidance
+from agent_memory_blocks.context.templates import guidance
 
 _DESCRIPTION_CHARS = 300
 _TAGS_CHARS = 600

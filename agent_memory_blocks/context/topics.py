@@ -6,8 +6,8 @@ import contextlib
 import time
 from collections.abc import Iterable, Sequence
 
-from agent_memory_blocks.base.cheap import NamedTuple
-from agent_memory_blocks.base.patterns import Pattern
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
+from agent_memory_blocks.base.safe_regex import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

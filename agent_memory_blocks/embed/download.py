@@ -7,7 +7,7 @@ import threading
 import time
 from pathlib import Path
 
-from agent_memory_blocks.base.files import read_json, write_json
+from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.embed.backend import Source, Unavailable
 

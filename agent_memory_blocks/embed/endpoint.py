@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agent_memory_blocks.base.web_request import BadStatus, post_json
+from agent_memory_blocks.base.http import BadStatus, post_json
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 
 _DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://127.0.0.1:11434"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from agent_memory_blocks.base.files import read_json, write_json
+from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths, short_hash
 from agent_memory_blocks.embed import calibration
 from agent_memory_blocks.embed.backend import Backend, Unavailable, Vectors
@@ -18,7 +18,7 @@ from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.embed.transformers import TransformersBackend
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.store.settings import SearchSettings
+    from agent_memory_blocks.settings import SearchSettings
 
 # Quantised models vary by about a hundredth with the rest of their batch.
 _SAME_MODEL = 0.97

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from agent_memory_blocks.base.files import make_folder
+from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import APP, DEFAULT_MODEL
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
 

@@ -12,25 +12,29 @@ import numpy as np
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.secrets import Secrets
+from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import count, is_latin, some
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
-from agent_memory_blocks.index import records
-from agent_memory_blocks.index.records import FACT, NOTE
-from agent_memory_blocks.search import answer, others, periods, ranking, sources
-from agent_memory_blocks.search.backlog import Backlog
-from agent_memory_blocks.search.follow import Progress
+from agent_memory_blocks.search import date_phrases as periods
+from agent_memory_blocks.search import ranking
+from agent_memory_blocks.search import results as answer
+from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search.index.columns import Mask
+from agent_memory_blocks.search.index.connection import LiveIndex
+from agent_memory_blocks.search.index.records import FACT, NOTE
+from agent_memory_blocks.search.indexer import block_facts as others
+from agent_memory_blocks.search.indexer import sources
+from agent_memory_blocks.search.indexer.embedding_queue import Backlog
+from agent_memory_blocks.search.indexer.folder import Progress
+from agent_memory_blocks.search.indexer.unreadable import unreadable_entries
 from agent_memory_blocks.search.languages import foreign_share
-from agent_memory_blocks.search.live_index import LiveIndex
 from agent_memory_blocks.search.query import Page, Query, Text
-from agent_memory_blocks.search.table import Mask
-from agent_memory_blocks.search.unreadable import unreadable_entries
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.store.settings import SearchSettings
+    from agent_memory_blocks.settings import SearchSettings
 
 # The model reads no further, and a server may refuse more.
 _QUERY_CHARS = 2_000

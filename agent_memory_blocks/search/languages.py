@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 
-from agent_memory_blocks.index.records import OTHER_SCRIPT
-from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
+from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
+from agent_memory_blocks.search.index.records import OTHER_SCRIPT
 
 _SAMPLE = 500
 # The commonest words of the larger languages in Latin script, without their accents.

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from agent_memory_blocks.search.sources import Source
+from agent_memory_blocks.search.indexer.sources import Source
 
 _HASHED = re.compile("[0-9a-f]{16}:")
 Kind = Literal["journal", "block", "note", "session"]

@@ -10,10 +10,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from agent_memory_blocks.index.records import LINE, PASSAGE
-from agent_memory_blocks.search.keywords import Matches
-from agent_memory_blocks.search.meaning import Meaning
-from agent_memory_blocks.search.table import KINDS, Floats, Ints, Mask, Table
+from agent_memory_blocks.search.bm25 import Matches
+from agent_memory_blocks.search.index.columns import KINDS, Floats, Ints, Mask, Table
+from agent_memory_blocks.search.index.records import LINE, PASSAGE
+from agent_memory_blocks.search.semantic import Meaning
 
 # Beside a cosine, which counts once for the best passage and once for the best line.
 _PASSAGE_WORDS, _LINE_WORDS, _ITEM_WORDS, _DATE, _IDENTIFIER = 0.4, 0.4, 0.2, 0.6, 2.0

@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_memory_blocks.base import limits
-from agent_memory_blocks.base.decoding import decode, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.files import is_write_protected
-from agent_memory_blocks.base.swap import replace_if_unchanged
-from agent_memory_blocks.capture.reader import read_conversation, read_header
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import document
-from agent_memory_blocks.store.block import Scope
-from agent_memory_blocks.store.blocks import readable
-from agent_memory_blocks.store.portable import Kind, is_portable
-from agent_memory_blocks.store.writer import Edit
+from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
+from agent_memory_blocks.base.files.read import decode, read_bytes
+from agent_memory_blocks.base.files.write import is_write_protected
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.layout import Kind, is_portable
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.sessions.reader import read_conversation, read_header
+from agent_memory_blocks.store import Store
 
 
 class LeftOut(Exception):

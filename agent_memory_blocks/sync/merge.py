@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.store import document
-from agent_memory_blocks.store.header import Header
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.front_matter import Header
 from agent_memory_blocks.sync.merge_body import merge_body
 
 _CONFLICT = re.compile(r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)^={7}\n(.*?)^>{7}(?: [^\n]*)?$\n?")

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.store import facts
+from agent_memory_blocks.records.markdown import facts
 
 _REWRITE = 0.35
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files import write_json
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.base.files.write import write_json
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.repository import Blob, Repository
 from agent_memory_blocks.upkeep.purge import EntryPurge, Purge, SessionPurge, TextPurge, carry_out
 

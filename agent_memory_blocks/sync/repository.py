@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files import make_folder
+from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.text import one_line
 
 _FETCHED, _OUTGOING = "refs/remotes/fetched", "refs/heads/outgoing"

@@ -7,12 +7,12 @@ import functools
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.portable import belongs, is_portable
+from agent_memory_blocks.records.layout import belongs, is_portable
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
 from agent_memory_blocks.sync.areas import text_of
-from agent_memory_blocks.sync.exchange import scope_of
 from agent_memory_blocks.sync.repository import Repository
+from agent_memory_blocks.sync.round import scope_of
 from agent_memory_blocks.sync.state import HELD, State
 from agent_memory_blocks.upkeep.purge import pattern_of, scrubbed
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from agent_memory_blocks.base.decoding import printable
 from agent_memory_blocks.base.errors import Unreadable
-from agent_memory_blocks.base.files import append_json, read_json, stamp, write_json
-from agent_memory_blocks.store.portable import names_in
+from agent_memory_blocks.base.files.read import printable
+from agent_memory_blocks.base.files.write import append_json, read_json, stamp, write_json
+from agent_memory_blocks.records.layout import names_in
 from agent_memory_blocks.sync.areas import Area, LeftOut
 from agent_memory_blocks.sync.repository import blob_id
 

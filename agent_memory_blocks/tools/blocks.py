@@ -10,11 +10,11 @@ from pydantic import Field
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, nearest, one_line, quoted, some
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import facts
-from agent_memory_blocks.store.block import Block, Broken, Scope
-from agent_memory_blocks.store.document import tidy
-from agent_memory_blocks.store.writer import Change, Edit
+from agent_memory_blocks.records.block import Block, Broken, Scope
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown.document import tidy
+from agent_memory_blocks.records.writer import Change, Edit
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
 
 Label = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]

@@ -7,18 +7,12 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fenced, quoted
-from agent_memory_blocks.capture.commits import Made, look_up
-from agent_memory_blocks.capture.turns import Commit, Conversation, Turn
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.tools.conversations import (
-    TURN_CHARS,
-    Limit,
-    SessionInfo,
-    TurnInfo,
-    conversations,
-)
+from agent_memory_blocks.sessions.commits import Made, look_up
+from agent_memory_blocks.sessions.turns import Commit, Conversation, Turn
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.journal import Line
+from agent_memory_blocks.tools.session_models import TURN_CHARS, Limit, SessionInfo, TurnInfo, conversations
 
 _COMMIT_TURNS = 6
 

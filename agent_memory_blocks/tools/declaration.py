@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, one_line, some
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.store import Store
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
 _BAD_VALUES = ("value_error", "too_long", "string_too_long", "less_than_equal")

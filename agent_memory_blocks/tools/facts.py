@@ -10,17 +10,17 @@ from pydantic import Field
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import count, fold, one_line, quoted, some
-from agent_memory_blocks.index.terms import query_terms
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.records.block import Block, Scope
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown.document import tidy
+from agent_memory_blocks.records.writer import Edit, OverLimit
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store import facts
-from agent_memory_blocks.store.block import Block, Scope
-from agent_memory_blocks.store.document import tidy
-from agent_memory_blocks.store.writer import Edit, OverLimit
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import AnyScope, BlockName, FilledText, Label, warnings_about
 from agent_memory_blocks.tools.declaration import Filled, Result, Tool
-from agent_memory_blocks.tools.ranked import facts_by_folder
+from agent_memory_blocks.tools.hit_models import facts_by_folder
 
 Phrase = Annotated[Filled, Field(max_length=limits.QUERY_CHARS)]
 FactLabel = Annotated[Label | None, Field(description="Default: human, or project when scope is project")]

@@ -10,16 +10,16 @@ from pydantic import Field
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fold, one_line, quoted, some
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.search import sources
+from agent_memory_blocks.records.block import Block, Scope
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.writer import Change, Edit
+from agent_memory_blocks.search.indexer import sources
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store import facts
-from agent_memory_blocks.store.block import Block, Scope
-from agent_memory_blocks.store.writer import Change, Edit
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
+from agent_memory_blocks.tools.hit_models import asking_turn
 from agent_memory_blocks.tools.journal import Line
-from agent_memory_blocks.tools.ranked import asking_turn
 
 _MOST_ENTRIES = 50
 

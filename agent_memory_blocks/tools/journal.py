@@ -14,11 +14,11 @@ from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store.identity import Identity
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
-from agent_memory_blocks.tools.ranked import Explain, Explanation, hit_lines
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
 
 
 def tag_list(tags: str | list[str] | None) -> list[str]:

@@ -11,15 +11,15 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES
 from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import document
-from agent_memory_blocks.store.block import Block, Scope, is_device_name
-from agent_memory_blocks.store.blocks import readable
-from agent_memory_blocks.store.header import Value
-from agent_memory_blocks.store.note import Action, Note, Severity, Triggers, Type, parse_note
-from agent_memory_blocks.store.notes import Folder, is_note
-from agent_memory_blocks.store.topics import read_topics
-from agent_memory_blocks.store.writer import Edit
+from agent_memory_blocks.records.block import Block, Scope, is_device_name
+from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.front_matter import Value
+from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note
+from agent_memory_blocks.records.notes import Folder, is_note
+from agent_memory_blocks.records.topics import read_topics
+from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line, Tags, tag_list
 

@@ -11,14 +11,14 @@ from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
 from agent_memory_blocks.context.topics import active
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.recall.choosing import Asker, Recall, recall
-from agent_memory_blocks.recall.weighing import Weighed
+from agent_memory_blocks.recall.relevance import Weighed
+from agent_memory_blocks.recall.select import Asker, Recall, recall
+from agent_memory_blocks.records.topics import topics_by_folder
 from agent_memory_blocks.search.query import Hit, Kind
-from agent_memory_blocks.store.topics import topics_by_folder
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
-from agent_memory_blocks.tools.ranked import Explain, Explanation, everything, hit_lines
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, everything, hit_lines
 
 
 class RecallHit(Record):

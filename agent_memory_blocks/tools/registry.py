@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
 from agent_memory_blocks.base.text import did_you_mean, quoted
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store.settings import Settings
+from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
+from agent_memory_blocks.settings import Settings
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import (
     blocks,
     commits,
@@ -20,7 +21,6 @@ from agent_memory_blocks.tools import (
     undo,
 )
 from agent_memory_blocks.tools.declaration import Result, Tool
-from agent_memory_blocks.tools.guideline import refresh_guideline
 
 _ALL: tuple[type[Tool], ...] = (
     blocks.MemoryList,

@@ -9,13 +9,15 @@ from pydantic import Field
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, one_line
-from agent_memory_blocks.capture.progress import progress
-from agent_memory_blocks.capture.reader import read_conversation
-from agent_memory_blocks.capture.redact import HANDED_OFF, own_tool
-from agent_memory_blocks.capture.turns import Conversation
 from agent_memory_blocks.context.prompt import asked, is_trivial
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.tools.conversations import (
+from agent_memory_blocks.sessions.reader import read_conversation
+from agent_memory_blocks.sessions.redact import HANDED_OFF, own_tool
+from agent_memory_blocks.sessions.summary import progress
+from agent_memory_blocks.sessions.turns import Conversation
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.journal import Line
+from agent_memory_blocks.tools.session_models import (
     TURN_CHARS,
     Limit,
     SessionInfo,
@@ -24,8 +26,6 @@ from agent_memory_blocks.tools.conversations import (
     named_log,
     nothing_captured,
 )
-from agent_memory_blocks.tools.declaration import Result, Tool
-from agent_memory_blocks.tools.journal import Line
 
 _ONE_TURN_CHARS = 8_000
 _SLIGHT_CHARS = 120

@@ -8,12 +8,12 @@ from typing import Literal
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, is_latin, one_line, quoted
-from agent_memory_blocks.capture.progress import listed
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.tidy import overlaps
-from agent_memory_blocks.tidy.overlaps import Pair, Statement
-from agent_memory_blocks.tidy.sleep import Sleep
+from agent_memory_blocks.sessions.summary import listed
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
+from agent_memory_blocks.upkeep import duplicates as overlaps
+from agent_memory_blocks.upkeep.duplicates import Pair, Statement
+from agent_memory_blocks.upkeep.sleep import Sleep
 
 _MOST_SHOWN = 10
 _MOST_PAIRS = 50

@@ -6,12 +6,12 @@ import contextlib
 from collections import Counter
 
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.capture.log import is_allowed
-from agent_memory_blocks.capture.reader import read_header
-from agent_memory_blocks.memory import Store
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.tools.conversations import logs_of_project
+from agent_memory_blocks.sessions.log import is_allowed
+from agent_memory_blocks.sessions.reader import read_header
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.session_models import logs_of_project
 
 
 class Stats(Result):

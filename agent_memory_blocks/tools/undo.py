@@ -9,9 +9,9 @@ from pydantic import Field
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.text import quoted, some
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import undo
-from agent_memory_blocks.store.block import Scope
+from agent_memory_blocks.records import undo
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import BlockContent, BlockInfo, Label
 from agent_memory_blocks.tools.declaration import Tool
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.decoding import printable, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.files.read import printable, read_bytes
+from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.index.terms import STOP_WORDS, text_terms
-from agent_memory_blocks.memory import Store
+from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store import document, facts
-from agent_memory_blocks.tidy.sleep import MOVED_TAG
-from agent_memory_blocks.tools.conversations import conversations
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.session_models import conversations
 from agent_memory_blocks.upkeep.digest_items import Line, Type, judged, lines_of, type_under
+from agent_memory_blocks.upkeep.sleep import MOVED_TAG
 
 _TITLES: dict[Type, str] = {
     "decision": "Decisions",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.store import facts
+from agent_memory_blocks.records.markdown import facts
 
 Type = Literal["decision", "finding", "action", "done", "other"]
 

@@ -8,21 +8,22 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from agent_memory_blocks.base.decoding import printable, read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.files.read import printable, read_bytes
 from agent_memory_blocks.base.text import did_you_mean, fold, nearest, quoted
 from agent_memory_blocks.context.topics import Topic, active
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import document, facts, topics
-from agent_memory_blocks.store.block import Block, Scope
-from agent_memory_blocks.store.blocks import readable
-from agent_memory_blocks.store.header import Value
-from agent_memory_blocks.store.journal import read_entry
-from agent_memory_blocks.store.note import Note
-from agent_memory_blocks.store.writer import Edit
-from agent_memory_blocks.tidy import overlaps
-from agent_memory_blocks.tidy.sleep import Sleep
+from agent_memory_blocks.records import topics
+from agent_memory_blocks.records.block import Block, Scope
+from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.journal import read_entry
+from agent_memory_blocks.records.markdown import document, facts
+from agent_memory_blocks.records.markdown.front_matter import Value
+from agent_memory_blocks.records.note import Note
+from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
+from agent_memory_blocks.upkeep import duplicates as overlaps
+from agent_memory_blocks.upkeep.sleep import Sleep
 
 _LINK = re.compile(
     r"\[\[([^\]\n|#]{1,200})[^\]\n]{0,200}\]\]|\]\((?![a-zA-Z][\w+.-]*:|#)<?([^)\s#>]{1,300}\.md)[#>)\s]"

@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.decoding import read_bytes
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.files import append_json, flush_folder, read_json
+from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
+from agent_memory_blocks.base.files.read import read_bytes
+from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json
 from agent_memory_blocks.base.project import Project, locate
-from agent_memory_blocks.base.swap import replace_if_unchanged
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.capture import log as session_log
-from agent_memory_blocks.capture.reader import read_header
-from agent_memory_blocks.memory import Store
-from agent_memory_blocks.store import document
-from agent_memory_blocks.store.history import Log, Version
-from agent_memory_blocks.tools.conversations import named_log
-from agent_memory_blocks.tools.guideline import refresh_guideline
+from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
+from agent_memory_blocks.records.history import Log, Version
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.sessions import log as session_log
+from agent_memory_blocks.sessions.reader import read_header
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.session_models import named_log
 
 # A bare word, so that a header stays valid YAML.
 MARK = "PURGED"

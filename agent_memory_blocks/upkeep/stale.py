@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base import git, limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.memory import Store
 from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.store import Store
 
 _PATH = re.compile(
     r"(?<![\w/.:@~$<{*\\-])((?:\.?[\w-][\w.-]*/)+[\w.-]*|[\w-][\w.-]*\.[A-Za-z]\w{0,5})(?![\w/*<{(-]|\.\w)"

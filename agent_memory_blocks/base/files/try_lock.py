@@ -1,0 +1,42 @@
+"""A lock between hooks. It is cheap to import, and gives way after a while, because a hook must not wait."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from agent_memory_blocks.base.files.write import make_folder
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def gate(path: Path, seconds: float) -> Iterator[bool]:
+    """Yields whether the lock is held. The work goes ahead either way."""
+    with contextlib.ExitStack() as stack:
+        held = False
+        with contextlib.suppress(OSError):
+            make_folder(path.parent)
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+            stack.callback(os.close, descriptor)
+            deadline = time.monotonic() + seconds
+            while not (held := _try_lock(descriptor)) and time.monotonic() < deadline:
+                time.sleep(0.005)
+        yield held

@@ -1,0 +1,1 @@
+"""Recognize secrets, so that they are never stored."""

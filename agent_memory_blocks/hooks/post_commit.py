@@ -1,0 +1,35 @@
+"""Git's post-commit hook: put the commit into the log of the session that it came from."""
+
+from __future__ import annotations
+
+import time
+
+from agent_memory_blocks.base.paths import server_url
+from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hosts.event import Event
+from agent_memory_blocks.sessions import commits
+from agent_memory_blocks.sessions.reader import read_conversation, read_header
+
+_SERVER_SECONDS = 1.5
+
+
+def link(place: Place, commit: commits.Made) -> bool:
+    recent = place.logs.newest_first(since=time.time() - commits.RECENT_SECONDS)
+    ours = [read_conversation(path) for path in recent if read_header(path).project == str(place.project.root)]
+    if source := commits.source_of(commit, ours):
+        event = Event(source.host, "post-commit", "commit", source.id, id=commit.hash[:16], is_numbered=True, top="/")
+        place.capture(event._replace(detail=commit.hash, text=commit.subject, files=commit.files))
+    return source is not None
+
+
+def link_head(place: Place) -> None:
+    checkout = place.project.checkout
+    # A rebase makes old commits anew.
+    if checkout is None or any(checkout.git_dir.glob("rebase-*")) or not place.captures:
+        return
+    if (commit := commits.look_up(checkout.top, "HEAD")) and server_url():
+        from agent_memory_blocks.service.http_client import Client  # the HTTP client is slow to import
+
+        Client(server_url(), place.settings.project_ids).post("/api/commits", commit._asdict(), _SERVER_SECONDS)
+    elif commit:
+        link(place, commit)

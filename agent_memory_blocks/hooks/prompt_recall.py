@@ -1,0 +1,45 @@
+"""Recall for a prompt, if there is any point in loading the search for it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+
+from agent_memory_blocks.context.prompt import asked, is_trivial
+from agent_memory_blocks.context.shown import Session
+from agent_memory_blocks.context.topics import active
+from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hosts.event import Event
+
+_KEPT_RECALLS = 30
+
+
+def _has_anything(place: Place, event: Event) -> bool:
+    own = place.logs.path(event.host, event.session).name
+    for folder in (place.paths.journal, place.paths.sessions):
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            if any(entry.name != own for entry in entries):
+                return True
+    return bool(place.settings.topics)
+
+
+def recalled(place: Place, event: Event, session: Session) -> str:
+    text = asked(event.text)
+    if not (text and place.settings.values["recall"]["enabled"] and _has_anything(place, event)):
+        return ""
+    topics = {folder: active(listed, text) for folder, listed in place.settings.topics.items()}
+    if is_trivial(text) and not any(any(found.values()) for found in topics.values()):
+        return ""
+    from agent_memory_blocks.recall.select import Asker, recall  # numpy, and perhaps the model
+
+    found = recall(
+        place.store, text, topics, Asker(event.host, event.session, session.recalled, " ".join(session.saved))
+    )
+    session.recalled += found.keys
+    why = (
+        {"time": time.time(), "kind": each.hit.kind, "id": each.hit.id, "reason": each.reason} for each in found.chosen
+    )
+    session.recalls += why
+    del session.recalls[:-_KEPT_RECALLS]
+    return found.text

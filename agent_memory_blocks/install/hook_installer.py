@@ -1,0 +1,129 @@
+"""Hosts whose settings list hooks by event, in the shape that Claude Code set."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import shlex
+import sys
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from agent_memory_blocks.base.files import jsonc
+from agent_memory_blocks.base.launch import MODULE
+from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.doctor import Check
+from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.install.installer import Host, is_answering
+from agent_memory_blocks.install.plan import Plan, get, json_of, put, text_of
+
+Handler = dict[str, Any]
+
+TIMEOUT_SECONDS = 15
+_WITH_CONTEXT = ("start", "subagent_start")
+
+
+def command_line(command: Sequence[str]) -> str:
+    """For a host that only takes a shell's line. On Windows that shell is PowerShell."""
+    if sys.platform != "win32":
+        return shlex.join(command)
+    words = [word.replace("\\", "/") for word in command]
+    quoted = [word if re.fullmatch(r"[\w./:-]+", word) else "'" + word.replace("'", "''") + "'" for word in words]
+    return "& " * (quoted[0] != words[0]) + " ".join(quoted)
+
+
+def _is_ours(handler: object) -> bool:
+    return isinstance(handler, dict) and bool(re.search(rf"-m\W+{MODULE}\b.*\bhook\b", json.dumps(handler)))
+
+
+def _without_ours(groups: list[Any]) -> Iterator[Any]:
+    for group in groups:
+        handlers = group.get("hooks") if isinstance(group, dict) else None
+        if not isinstance(handlers, list) or not any(map(_is_ours, handlers)):
+            yield group
+        elif theirs := [handler for handler in handlers if not _is_ours(handler)]:
+            yield group | {"hooks": theirs}
+
+
+class Hooked(Host):
+    hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
+    reads_comments: ClassVar[bool] = True
+    switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
+    """A setting that stops every hook, with the value that does so."""
+
+    @abstractmethod
+    def _handler(self, kind: str, command: list[str]) -> Handler: ...
+
+    @property
+    def _server_file(self) -> Path:
+        return self.file
+
+    def groups(self) -> dict[str, list[Any]]:
+        """Ours, by event."""
+        dialect, found = DIALECTS[self.name], {}
+        for event, kind in dialect.events.items():
+            parts = [["--part", str(part)] for part in range(2, dialect.parts + 1)] if kind in _WITH_CONTEXT else []
+            found[event] = [{"hooks": [self._handler(kind, self.hook_command(*part)) for part in [[], *parts]]}]
+        return found
+
+    def server(self) -> Handler:
+        program, *arguments = self.command("mcp", "--hooked", self.name)
+        return {"command": program, "args": arguments}
+
+    def _put_hooks(self, settings: dict[str, Any], *, wanted: bool) -> None:
+        ours = self.groups() if wanted else {}
+        for event in dict.fromkeys([*get(settings, self.hooks_key, {}), *ours]):
+            keys = (*self.hooks_key, event)
+            if event in ours or isinstance(get(settings, self.hooks_key, {})[event], list):
+                groups = get(settings, keys, [])
+                theirs = list(_without_ours(groups))
+                # Ours stay where they are: Codex ties its approval to a hook's place in the list.
+                if [group for group in groups if group not in theirs] != ours.get(event, []):
+                    put(settings, keys, theirs + ours.get(event, []))
+
+    def _put_server(self, settings: dict[str, Any], keys: tuple[str, ...], *, wanted: bool) -> None:
+        """Keys that the user has added to our entry stay."""
+        present = get(settings, (*keys, APP), {})
+        if wanted and self.setup.mcp:
+            put(settings, (*keys, APP), present | self.server())
+        elif MODULE in json.dumps(present):
+            put(settings, (*keys, APP), None)
+
+    def plan(self, *, wanted: bool) -> Plan:
+        plan = super().plan(wanted=wanted)
+        plan.notes += [f"{check.detail} {check.fix}" for check in Hooked._warnings(self) if wanted]
+        return plan
+
+    def _as_installed(self) -> Host:
+        has_server = "--hooked" in text_of(self._server_file) or f"mcp__{APP}" in text_of(self.file)
+        return type(self)(super()._as_installed().setup._replace(mcp=has_server))
+
+    def _warnings(self) -> Iterator[Check]:
+        """What would keep the host from running hooks that are in order."""
+        text = text_of(self.file)
+        if not self.reads_comments and jsonc.plain(text) != text:
+            detail = f"{self.file} has comments or trailing commas, so {self.name} ignores it, and our hooks with it."
+            yield Check(self.name, "warn", detail, "Take them out.")
+        with contextlib.suppress(ValueError):
+            if self.switch and get(json_of(self.file), self.switch[0], not self.switch[1]) is self.switch[1]:
+                detail = f"`{'.'.join(self.switch[0])}` in {self.file} switches all hooks off."
+                yield Check(self.name, "warn", detail, "Remove it.")
+
+    def _installed(self) -> Iterator[tuple[str, int, int, Handler]]:
+        """Each hook of ours: its event, its group's place in the list, its place in that group, and itself."""
+        with contextlib.suppress(ValueError, TypeError, AttributeError):
+            for event, groups in get(json_of(self.file), self.hooks_key, {}).items():
+                for at, group in enumerate(groups if isinstance(groups, list) else ()):
+                    yield from ((event, at, *each) for each in enumerate(group.get("hooks", [])) if _is_ours(each[1]))
+
+    def _answers(self) -> bool:
+        commands = {
+            (each["command"], *each["args"])
+            if "args" in each
+            else tuple(shlex.split(each["command"].removeprefix("& ")))
+            for *_, each in self._installed()
+        }
+        return all(map(is_answering, commands))

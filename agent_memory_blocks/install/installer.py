@@ -1,0 +1,157 @@
+"""What the installer and `doctor` need from a host."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import shutil
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from agent_memory_blocks.base import dates, faults
+from agent_memory_blocks.base.launch import MODULE, our_command
+from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.briefing import features
+from agent_memory_blocks.doctor import Check
+from agent_memory_blocks.hosts.registry import hooks_file, host_folder, user_folder
+from agent_memory_blocks.install.command_files import MARK, prompt_files
+from agent_memory_blocks.install.plan import Plan, text_of
+from agent_memory_blocks.store import Store
+
+_PROBE_SECONDS = 30
+_FAULT_SECONDS = 30 * 24 * 3600
+
+
+class Setup(NamedTuple):
+    store: Store
+    project: Path | None = None
+    """For one project only; else for the user."""
+    mcp: bool = True
+    pin_home: bool = False
+    """Whether the host is told which store to use, or finds it as every command does."""
+    as_plugin: bool = False
+
+
+def answer_of(command: Sequence[str], request: str) -> object:
+    """The JSON that a program of ours replies with, or None. Whatever else a config file names is never run."""
+    is_ours = list(command[1:5]) == our_command()[1:]
+    with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
+        if is_ours:
+            done = subprocess.run(command, input=request.encode(), capture_output=True, timeout=_PROBE_SECONDS)
+            return json.loads(done.stdout)
+    return None
+
+
+def is_answering(hook: Sequence[str]) -> bool:
+    return answer_of([*hook, "--probe", "yes"], "") == {"probe": "ok"}
+
+
+class Host(ABC):
+    name: ClassVar[str]
+    program: ClassVar[str]
+    command_form: ClassVar[str] = ""
+    """How it takes commands: see `prompt_files`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.paths = setup, setup.store.paths
+
+    @property
+    def folder(self) -> Path:
+        return host_folder(self.name, self.setup.project)
+
+    @property
+    def file(self) -> Path:
+        """The one that holds our hooks."""
+        return hooks_file(self.name, self.setup.project)
+
+    def command(self, *arguments: str) -> list[str]:
+        if self.setup.as_plugin:
+            return [APP, *arguments, "--via", "plugin"]
+        home = ["--home", str(self.paths.home)] if self.setup.pin_home else []
+        return our_command(*home, *arguments)
+
+    def hook_command(self, *arguments: str) -> list[str]:
+        return self.command("hook", self.name, *arguments, *(["--via", "project"] if self.setup.project else []))
+
+    def is_present(self) -> bool:
+        """Whether the user seems to have this host."""
+        return shutil.which(self.program) is not None or user_folder(self.name).is_dir()
+
+    def is_installed(self) -> bool:
+        return MODULE in text_of(self.file)
+
+    def plan(self, *, wanted: bool) -> Plan:
+        """To install, or else to remove what an install wrote. Raises Refused."""
+        plan = Plan(self.setup.project)
+        self._wire(plan, wanted=wanted)
+        self._place_prompts(plan, wanted=wanted)
+        return plan
+
+    @abstractmethod
+    def _wire(self, plan: Plan, *, wanted: bool) -> None: ...
+
+    @abstractmethod
+    def _answers(self) -> bool:
+        """Whether every installed hook replies when it is started as the host would start it."""
+
+    def has_plugin(self) -> bool:
+        """Whether its settings name our marketplace plugin."""
+        return f'"{APP}@' in text_of(self.file)
+
+    def rivals(self) -> Iterator[Check]:
+        """Other memory plugins that get in the way."""
+        yield from ()
+
+    def _warnings(self) -> Iterator[Check]:
+        yield from ()
+
+    @property
+    def _prompts_folder(self) -> Path:
+        return self.folder
+
+    def _place_prompts(self, plan: Plan, *, wanted: bool) -> None:
+        folder = self._prompts_folder
+        named = prompt_files(features(self.setup.store), self.command_form) if wanted else {}
+        files = {folder / name: text for name, text in named.items()}
+        for path in sorted({*files, *folder.glob("commands/*"), *folder.glob("skills/*/SKILL.md")}):
+            if MARK in text_of(path) or not path.exists():
+                plan.write(path, files.get(path), "commands" if path.parent.name == "commands" else "skills")
+            elif path in files:
+                plan.notes.append(f"{path} is yours, so it was left as it is.")
+
+    def activity(self) -> str:
+        try:
+            success = dates.iso_of((self.paths.hooks / self.name).stat().st_mtime)
+        except OSError:
+            success = "none yet"
+        found = [each for each in faults.recent(self.paths.faults, _FAULT_SECONDS) if each[1].startswith(self.name)]
+        fault = f"{dates.iso_of(found[-1][0])}, {found[-1][1].rstrip('.')}" if found else "none"
+        return f"Last success: {success}. Last fault: {fault}."
+
+    @property
+    def reinstall(self) -> str:
+        return f"Run `agent-memory install {self.name}{' --project' * bool(self.setup.project)}`."
+
+    def _as_installed(self) -> Host:
+        """With the options that the install was made with."""
+        return type(self)(self.setup._replace(pin_home="--home" in text_of(self.file)))
+
+    def checks(self) -> Iterator[Check]:
+        """Of an install that is there."""
+        current = self._as_installed()
+        stale = list(current.plan(wanted=True).changes)
+        is_stale = self.file in stale
+        # A project's file may have come with a clone, and name any program.
+        if is_stale and (self.setup.project or self.name == "git"):
+            yield Check(self.name, "warn", f"{self.file} is from another version or machine.", self.reinstall)
+        elif not self._answers():
+            detail = f"The Python that {self.file} names does not answer. {self.activity()}"
+            yield Check(self.name, "fail", detail, self.reinstall)
+        elif stale and (is_stale or stale[0].suffix != ".md"):
+            yield Check(self.name, "warn", f"{stale[0]} is out of date. {self.activity()}", self.reinstall)
+        else:
+            yield Check(self.name, "ok", f"The hooks in {self.file} answer. {self.activity()}")
+        yield from self._warnings()

@@ -1,0 +1,76 @@
+"""OpenCode 1 and 2: one plugin file, which brings the tools, the context and the commands."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files import jsonc
+from agent_memory_blocks.base.paths import xdg
+from agent_memory_blocks.doctor import Check
+from agent_memory_blocks.hosts.registry import hooks_file, user_folder
+from agent_memory_blocks.install.installer import Host, answer_of
+from agent_memory_blocks.install.plan import Plan, text_of
+
+_MARK = "// agent-memory plugin for OpenCode"
+_INSTALLED = re.compile(r"^const INSTALLED = (\{.*\})$", re.MULTILINE)
+_OLDER = re.compile(r"opencode-agent-memory|(?:^|[/\\])agent-memory[\w-]*(?:\.[jt]s)?$")
+
+
+class OpenCode(Host):
+    name, program = "opencode", "opencode"
+
+    @property
+    def _config(self) -> Path:
+        return user_folder(self.name)
+
+    def _source(self) -> str:
+        template = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        installed = {"command": self.command("opencode-bridge"), "faults": str(self.paths.faults)}
+        installed |= {"unless": str(hooks_file(self.name))} if self.setup.project else {}
+        return _INSTALLED.sub(lambda _: f"const INSTALLED = {json.dumps(installed)}", template)
+
+    def is_present(self) -> bool:
+        # The config folder alone says nothing: the store lives there whichever host is used.
+        signs = [*self._config.glob("opencode.json*"), self._config / "config.json", self._config / "plugins"]
+        signs += [xdg("XDG_DATA_HOME", ".local/share") / "opencode", Path.home() / ".opencode" / "bin"]
+        return shutil.which("opencode") is not None or any(sign.exists() for sign in signs)
+
+    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+        if text_of(self.file).startswith(_MARK) or not self.file.exists():
+            plan.write(self.file, self._source() if wanted else None, "plugin")
+        elif wanted:
+            raise Refused(f"{self.file} is not our plugin, so it was left alone. Move it away and try again.")
+        plan.notes += [f"{check.detail} {check.fix}" for check in self.rivals() if wanted]
+
+    def _answers(self) -> bool:
+        installed = _INSTALLED.search(text_of(self.file))
+        reply = answer_of(json.loads(installed[1])["command"], '{"op": "describe"}\n') if installed else None
+        return isinstance(reply, dict) and "result" in reply
+
+    def rivals(self) -> Iterator[Check]:
+        """The older plugins register the same tools, put the blocks in the prompt again, and write with no lock."""
+        root = self.setup.store.project.root
+        extra = [Path(custom)] if (custom := os.environ.get("OPENCODE_CONFIG_DIR")) else []
+        folders = dict.fromkeys([self._config, Path.home() / ".opencode", root / ".opencode", *extra])
+        configs = [folder / name for folder in (*folders, root) for name in ("opencode.json", "opencode.jsonc")]
+        for path in dict.fromkeys([*configs, self._config / "config.json"]):
+            with contextlib.suppress(ValueError, AttributeError, TypeError):
+                config = jsonc.loads(text_of(path))
+                for entry in [*config.get("plugin", []), *config.get("plugins", [])]:
+                    if _OLDER.search(name := str(entry[0] if isinstance(entry, list) and entry else entry)):
+                        yield _older(name, f"Remove it from the plugin list in {path}; your memories stay.")
+        for path in (path for folder in folders for path in sorted(folder.glob("plugin*/*.[jt]s"))):
+            source = text_of(path)
+            if not source.startswith(_MARK) and (_OLDER.search(path.name) or "opencode-agent-memory" in source):
+                yield _older(path.name, f"Move {path} out of that folder; your memories stay.")
+
+
+def _older(name: str, fix: str) -> Check:
+    return Check("older plugin", "warn", f"{name} is still active, so memory would reach the prompt twice.", fix)

@@ -1,0 +1,44 @@
+"""ZCode: hooks and an MCP server in its own config, commands and a skill."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from agent_memory_blocks.base.files.write import read_json
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, Hooked
+from agent_memory_blocks.install.plan import Plan, get, put
+
+_SWITCH = ("hooks", "enabled")
+
+
+class ZCode(Hooked):
+    name, program, command_form = "zcode", "zcode", "markdown"
+    hooks_key = ("hooks", "events")
+
+    def _handler(self, kind: str, command: list[str]) -> Handler:
+        return {"type": "process", "command": command[0], "args": command[1:], "timeoutMs": TIMEOUT_SECONDS * 1000}
+
+    def server(self) -> Handler:
+        return {"type": "stdio", **super().server(), "alwaysLoad": True}
+
+    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+        with plan.json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+            self._switch(plan, settings, wanted=wanted)
+            self._put_hooks(settings, wanted=wanted)
+            self._put_server(settings, ("mcp", "servers"), wanted=wanted)
+        if wanted and self.setup.project:
+            plan.notes.append("ZCode will ask you to trust this workspace's hooks.")
+
+    def _switch(self, plan: Plan, settings: dict[str, Any], *, wanted: bool) -> None:
+        """One switch turns all its hooks on. Our state remembers how it stood, so that it can be put back."""
+        receipt = self.paths.hooks / f"{self.name}-{short_hash(str(self.file))}.json"
+        hooks = get(settings, ("hooks",), {})
+        if wanted and hooks.get("enabled") is not True:
+            if hooks.get("events") and not self.is_installed():
+                plan.notes.append("hooks.enabled is set to true, which also switches on your other hooks in that file.")
+            plan.remember(receipt, {"enabled": hooks.get("enabled")})
+            put(settings, _SWITCH, True)
+        elif not wanted and (before := read_json(receipt)):
+            plan.remember(receipt, None)
+            put(settings, _SWITCH, before.get("enabled"))

@@ -1,1 +1,0 @@
-"""The tools, commands and blocks over the Model Context Protocol."""

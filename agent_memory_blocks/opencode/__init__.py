@@ -1,1 +1,0 @@
-"""The Python child of the OpenCode plugin."""

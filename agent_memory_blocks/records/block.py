@@ -1,0 +1,145 @@
+"""One block: its file's meaning, the default blocks, and the rules for labels."""
+
+from __future__ import annotations
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.files.read import printable
+from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.base.text import fold, one_line, quoted
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.front_matter import Value
+
+Scope = Literal["global", "project"]
+
+DEFAULT_LIMIT = 5_000
+DEFAULTS: dict[Scope, dict[str, str]] = {
+    "global": {
+        "persona": "How you should behave: tone, role, boundaries",
+        "human": "Who the user is: name, role, background, lasting facts",
+        "preferences": "How the user likes work done, in every project",
+    },
+    "project": {
+        "project": "This codebase: stack, commands, architecture, pitfalls",
+        "conventions": "Rules for this codebase: style, naming, tests, commits",
+    },
+}
+# The labels that the older plugins accept.
+_NEW_LABEL = re.compile(r"[a-z0-9][a-z0-9_-]{1,60}", re.IGNORECASE | re.ASCII)
+
+
+def is_device_name(name: str) -> bool:
+    """Windows keeps these for itself."""
+    return re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name, re.IGNORECASE) is not None
+
+
+def label_of(path: Path) -> str:
+    return f"{NOTES}/{path.stem}" if path.parent.name == NOTES else path.stem
+
+
+def check_new_label(label: str) -> None:
+    if not _NEW_LABEL.fullmatch(label) or is_device_name(label):
+        raise Refused(
+            f"{quoted(label, 70)} cannot name a new block. Use 2 to 61 ASCII letters, digits, - or _, "
+            "starting with a letter or digit, and no device name such as CON."
+        )
+
+
+@dataclass(frozen=True)
+class Block:
+    scope: Scope
+    path: Path
+    data: bytes | None
+    """The file's content; None while there is no file."""
+    description: str
+    limit: int
+    read_only: bool
+    value: str
+    alias: str
+    """The header's `label`, which may differ from the file's name."""
+    header_warnings: tuple[str, ...]
+    secrets: Secrets
+
+    @classmethod
+    def of(cls, scope: Scope, path: Path, data: bytes | None, secrets: Secrets) -> Block:
+        """Raises Unreadable."""
+        parsed = document.parse(data or b"")
+        header, value = parsed.header, parsed.body
+        description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
+        usual = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
+        limit = min(header.number("limit") or usual, limits.BLOCK_CHARS)
+        read_only = header.flag("read_only", when_unclear=True)
+        alias, warnings = header.text("label"), tuple(map(secrets.hide, header.warnings))
+        return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
+
+    @functools.cached_property
+    def shown(self) -> str:
+        """The value as it may leave the file: line for line, with any secret that was typed into it hidden."""
+        return self.secrets.hide(self.value)
+
+    @property
+    def shown_description(self) -> str:
+        return self.secrets.hide(self.description)
+
+    @property
+    def all_text(self) -> str:
+        return "\n".join([self.label, self.description, self.value]) if self.data is not None else ""
+
+    @property
+    def warnings(self) -> list[str]:
+        found = list(self.header_warnings)
+        if len(self.value) > self.limit:
+            found.append(f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it")
+        return found + self.secrets.warnings(self.all_text)
+
+    @property
+    def is_note(self) -> bool:
+        """A note is written, and its history kept, as a block's is."""
+        return self.path.parent.name == NOTES
+
+    @property
+    def label(self) -> str:
+        return label_of(self.path)
+
+    @property
+    def name(self) -> str:
+        return f"{self.scope}/{self.label}"
+
+    def edited(self, value: str, description: str | None = None, limit: int | None = None) -> bytes:
+        """The file with this content. A header that needs no change keeps its bytes."""
+        fields: dict[str, Value] = {}
+        if description is not None and one_line(description) != self.description:
+            fields["description"] = one_line(description)
+        if limit is not None and limit != self.limit:
+            fields["limit"] = limit
+        if self.data is None:
+            new: dict[str, Value] = {"label": self.label, "description": self.description, "limit": self.limit}
+            return document.compose(new | {"read_only": False} | fields, value)
+        try:
+            return document.parse(self.data).edited(value, fields)
+        except Unreadable as error:
+            raise Refused(f"{self.path} was not changed: {error}.") from None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A file among the blocks that cannot be understood."""
+
+    scope: Scope
+    path: Path
+    reason: str
+
+    @property
+    def label(self) -> str:
+        return printable(self.path.stem)
+
+    @property
+    def message(self) -> str:
+        return f"{one_line(printable(self.path))} cannot be read: {self.reason}."

@@ -1,0 +1,109 @@
+"""The earlier versions of each block, one file a version, in the state folder."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.files.read import Encoding
+from agent_memory_blocks.base.files.write import read_json, write_json
+from agent_memory_blocks.base.paths import short_hash
+
+BY_HAND = "hand or another program"
+
+
+@dataclass(frozen=True)
+class Version:
+    """A block's file after one change."""
+
+    number: int
+    file: str
+    time: float
+    by: str
+    action: str
+    text: str | None
+    """With secrets hidden. None when there was no file."""
+    encoding: str = "utf-8"
+    mark: str = ""
+    restores: int | None = None
+    """For an undo: the version that it went back to, from which the next undo goes further back."""
+
+    def encode(self, text: str) -> bytes:
+        return Encoding(self.encoding, bytes.fromhex(self.mark)).encode(text)
+
+
+def temporary_in(root: Path) -> Path:
+    return root / "version.tmp"
+
+
+class Log:
+    """One block's versions. Writers hold the history lock."""
+
+    def __init__(self, root: Path, folder: Path) -> None:
+        self._root, self._folder = root, folder
+
+    @classmethod
+    def of(cls, root: Path, owner: str, file_name: str) -> Log:
+        return cls(root, root / owner / short_hash(file_name))
+
+    @classmethod
+    def all_of(cls, root: Path, owner: str = "*") -> list[Log]:
+        return [cls(root, folder) for folder in sorted(root.glob(f"{owner}/*"))]
+
+    def numbers(self) -> list[int]:
+        try:
+            return sorted(int(name[:-5]) for name in os.listdir(self._folder) if name[:-5].isdecimal())
+        except OSError:
+            return []
+
+    def _path(self, number: int) -> Path:
+        return self._folder / f"{number}.json"
+
+    def get(self, number: int) -> Version | None:
+        try:
+            return Version(**read_json(self._path(number)))
+        except TypeError:
+            return None
+
+    def last(self) -> Version | None:
+        numbers = self.numbers()
+        return self.get(numbers[-1]) if numbers else None
+
+    def versions(self) -> list[Version]:
+        return [version for version in map(self.get, self.numbers()) if version]
+
+    def next_number(self) -> int:
+        return max(self.numbers(), default=0) + 1
+
+    def put(self, version: Version) -> None:
+        write_json(self._path(version.number), asdict(version), temporary_in(self._root))
+
+    def trim(self) -> None:
+        """The last change can always be undone, however large it was."""
+        size = 0
+        for kept, number in enumerate(reversed(self.numbers())):
+            size += self._path(number).stat().st_size
+            if kept >= limits.HISTORY_VERSIONS or (kept >= 2 and size > limits.HISTORY_BYTES):
+                self._path(number).unlink()
+
+    def expire(self, last: Version) -> None:
+        if last.text is None and time.time() - last.time > limits.HISTORY_DELETED_DAYS * 24 * 3600:
+            with contextlib.suppress(OSError):
+                self.delete()
+
+    def delete(self) -> None:
+        shutil.rmtree(self._folder)
+
+    def _original(self, version: Version | None) -> Version | None:
+        return self.get(version.restores) if version and version.restores else version
+
+    def undoable(self) -> tuple[Version, Version] | None:
+        """The last change that still stands, and the version before it."""
+        change = self._original(self.last())
+        earlier = self.get(change.number - 1) if change else None
+        return (change, earlier) if change and earlier else None

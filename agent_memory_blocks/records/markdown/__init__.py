@@ -1,0 +1,1 @@
+"""Parse and edit the markdown files that hold memory."""

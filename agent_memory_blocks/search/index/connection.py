@@ -1,0 +1,88 @@
+"""The index as one process uses it: guarded by a lock, and rebuilt when it turns out to be damaged."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.embed.model import Model
+from agent_memory_blocks.search.bm25 import Keywords
+from agent_memory_blocks.search.index.columns import Table
+from agent_memory_blocks.search.index.database import WAIT_SECONDS, Database, is_busy, is_unwritable
+from agent_memory_blocks.search.index.vectors import Matrix
+from agent_memory_blocks.search.indexer import sources
+from agent_memory_blocks.search.indexer.folder import Follower
+
+_HURRIED_SECONDS = 0.7
+_T = TypeVar("_T")
+# Damage inside a page that SQLite still accepts shows as values that make no sense.
+_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
+
+
+class LiveIndex:
+    def __init__(self, paths: Paths, secrets: Secrets, *, hurried: bool = False) -> None:
+        self.database = Database(paths.cache, _HURRIED_SECONDS if hurried else WAIT_SECONDS)
+        self._faults, self._hurried = paths.faults, hurried
+        self.table = Table()
+        self._followers: dict[str, Follower] = {}
+        self.journal = self.follower(sources.journal(paths.journal, secrets))
+        self._lock = threading.Lock()
+        self._keywords: Keywords | None = None
+        self._matrix: Matrix | None = None
+
+    def run(self, work: Callable[[], _T]) -> _T:
+        """Every use of the index goes through here. `work` is repeated after a repair."""
+        with self._lock:
+            for repair in (self.database.discard, self.database.move_to_memory):
+                try:
+                    return work()
+                except _DAMAGE as error:
+                    if is_busy(error):
+                        raise Refused("Another process is holding the search index. Try again in a moment.") from None
+                    # An index that only cannot be written keeps its vectors for later.
+                    (self.database.move_to_memory if is_unwritable(error) else repair)()
+                    self.table = Table()
+                    faults.note(self._faults, "index", "it was damaged or could not be written, and is built anew")
+            return work()
+
+    def read(self) -> Table:
+        """Take in what this process or another has written to the index."""
+        self.database.follow_file()
+        with self.database.transaction() as sql:
+            self.table = self.table.updated(sql)
+        return self.table
+
+    def follower(self, source: sources.Source) -> Follower:
+        if source.prefix not in self._followers:
+            self._followers[source.prefix] = Follower(source, self.database, self.read, hurried=self._hurried)
+        return self._followers[source.prefix]
+
+    def is_current(self, key: str) -> bool:
+        """Whether the file behind an entry or a note is as it was indexed."""
+        cut = key.rfind("/") + 1
+        follower = self._followers.get(key[:cut])
+        return bool(key) and (follower is None or follower.is_current(key[cut:]))
+
+    def keywords(self) -> Keywords:
+        table = self.table
+        if self._keywords is None or self._keywords.table is not table or self._keywords.version != table.version:
+            self._keywords = Keywords(table)
+        return self._keywords
+
+    def matrix(self, model: Model) -> Matrix:
+        table = self.table
+        if self._matrix is None or self._matrix.table is not table or self._matrix.model != model.key:
+            self._matrix = Matrix(table, model.key, english_only=model.english_only)
+        with self.database.transaction() as sql:
+            self._matrix.update(sql)
+        return self._matrix
+
+    def close(self) -> None:
+        with self._lock:
+            self.database.close()

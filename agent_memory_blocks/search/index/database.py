@@ -1,0 +1,150 @@
+"""The index file: opened on use, shared between processes, and replaced when it is damaged."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from agent_memory_blocks.base.files.write import make_folder
+
+# In the file's name, so that two installed versions never fight over one index.
+# Raise it with any change to the tables, the terms or the passages.
+VERSION = 2
+WAIT_SECONDS = 30
+_TOKENIZER = "tokenize='porter ascii'"
+
+# AUTOINCREMENT, because readers follow the tables by asking for the ids above the last that they saw.
+_SCHEMA = f"""
+CREATE TABLE meta (epoch TEXT NOT NULL, removals INTEGER NOT NULL);
+INSERT INTO meta VALUES (hex(randomblob(8)), 0);
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL, title TEXT NOT NULL,
+    created REAL NOT NULL, project TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL,
+    retracts TEXT NOT NULL, problem TEXT NOT NULL
+);
+CREATE TABLE units (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, item INTEGER NOT NULL, place INTEGER NOT NULL, length INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX units_by_item ON units (item);
+CREATE VIRTUAL TABLE terms USING fts5(text, {_TOKENIZER}, columnsize=0);
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(terms, instance);
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, item INTEGER NOT NULL, unit INTEGER NOT NULL, role INTEGER NOT NULL,
+    size INTEGER NOT NULL, hash INTEGER NOT NULL, text TEXT NOT NULL
+);
+CREATE INDEX chunks_by_item ON chunks (item);
+CREATE INDEX chunks_by_hash ON chunks (hash);
+CREATE TABLE vectors (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL, model TEXT NOT NULL, data BLOB NOT NULL,
+    UNIQUE (hash, model)
+)"""
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def is_busy(error: Exception) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def is_unwritable(error: Exception) -> bool:
+    return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+
+
+class Database:
+    """Not for two threads at once: the caller holds a lock.
+
+    It keeps SQLite's rollback journal. A write-ahead log would fail on network folders, and would outlive a
+    deleted or overwritten index.
+    """
+
+    def __init__(self, cache: Path, wait_seconds: float = WAIT_SECONDS) -> None:
+        self._wait_seconds = wait_seconds
+        self.path = cache / f"index-{VERSION}.sqlite"
+        self.in_memory = False
+        self._connection: sqlite3.Connection | None = None
+        self._file: int | None = None
+
+    def _inode(self) -> int | None:
+        with contextlib.suppress(OSError):
+            return os.stat(self.path).st_ino
+        return None
+
+    @property
+    def sql(self) -> sqlite3.Connection:
+        return self._connection or self._open()
+
+    def follow_file(self) -> None:
+        """Let go of a file that was deleted or replaced."""
+        if not self.in_memory and self._inode() != self._file:
+            self.close()
+
+    def _open(self) -> sqlite3.Connection:
+        if not self.in_memory:
+            try:
+                make_folder(self.path.parent)
+                # Not opened when it exists: closing any descriptor would drop this process's locks on it.
+                with contextlib.suppress(FileExistsError):
+                    os.close(os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600))
+            except OSError:
+                self.in_memory = True
+        self._file = self._inode()
+        self._connection = sql = sqlite3.connect(
+            ":memory:" if self.in_memory else self.path,
+            self._wait_seconds,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        sql.execute("PRAGMA synchronous = NORMAL")
+        sql.execute("PRAGMA secure_delete = ON")
+        sql.execute("PRAGMA temp_store = MEMORY")
+        if not sql.execute("PRAGMA user_version").fetchone()[0]:
+            with self.transaction(write=True):
+                if not sql.execute("PRAGMA user_version").fetchone()[0]:
+                    for statement in _SCHEMA.split(";"):
+                        sql.execute(statement)
+                    sql.execute(f"PRAGMA user_version = {VERSION}")
+        sql.execute(f"CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER})")
+        sql.execute("CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance)")
+        return sql
+
+    @contextlib.contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        sql = self.sql
+        sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            yield sql
+            sql.execute("COMMIT")
+        finally:
+            if sql.in_transaction:
+                sql.execute("ROLLBACK")
+
+    def scrub(self) -> None:
+        """Leave no trace of what was removed: FTS5 keeps deleted terms until its segments are merged."""
+        self.sql.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
+        self.sql.execute("VACUUM")
+        for other in self.path.parent.glob("index-*"):
+            if not other.name.startswith(self.path.name):
+                other.unlink()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def discard(self) -> None:
+        """Start again from nothing."""
+        self.close()
+        for path in (self.path, Path(f"{self.path}-journal")):
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+    def move_to_memory(self) -> None:
+        """For a cache folder that is full or read-only."""
+        self.close()
+        self.in_memory = True

@@ -1,0 +1,157 @@
+"""Keep the index in step with a folder's files, whoever changes them."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from stat import S_ISLNK
+
+from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.files.write import stamp, stamp_of
+from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search.index.columns import Table
+from agent_memory_blocks.search.index.database import Database
+from agent_memory_blocks.search.indexer.inotify import Watch
+from agent_memory_blocks.search.indexer.sources import Source
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage's name, how much of it is done, and its total."""
+
+_BATCH, _MANY = 250, 2_000
+# An edit in place shows only in that file's own status, so all are looked at: on every search while that is
+# cheap, and otherwise once the last look is this old. Where the system reports changes, that is only a safeguard.
+_CHEAP_SECONDS = 0.003
+_FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
+
+
+class Follower:
+    def __init__(self, source: Source, database: Database, read_index: Callable[[], Table], *, hurried: bool) -> None:
+        """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
+        self._hurried = hurried
+        self._source, self._folder = source, source.folder
+        self._database, self._read_index = database, read_index
+        self._table = Table()
+        self._folder_stamp: int | None = None
+        self._trusted_until = 0.0
+        self._is_costly = False
+        self._watch: Watch | None = None
+        self._links: set[str] = set()
+        """Files that can be changed under another name, of which a watch on this folder hears nothing.
+
+        A file whose change was left unread is among them, so that it is looked at again.
+        """
+
+    @property
+    def _ids(self) -> dict[str, int]:
+        return self._table.groups[self._source.prefix]
+
+    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, leave: str = "") -> Table:
+        before, table = self._table, self._read_index()
+        self._table, trusted_until = table, self._trusted_until if table is before else 0
+        self._trusted_until = 0  # stays so if anything below fails
+        names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
+        if self._hurried and not thorough and len(self._ids) > _MANY:
+            names = set(self._names()) ^ self._ids.keys()
+        if names is None:
+            stamps, trusted_until = self._look_at_all()
+            gone = self._ids.keys() - stamps.keys()
+        else:
+            stamps = self._stamps(names)
+            gone = {name for name in names if name in self._ids and name not in stamps}
+        ids = self._ids
+        indexed = table.stamp[[ids.get(name, 0) for name in stamps]].tolist()
+        changed = {name: now for (name, now), known in zip(stamps.items(), indexed, strict=True) if known != now}
+        if changed.pop(leave, None) is not None:
+            self._links.add(leave)
+        if changed or gone:
+            self._apply(changed, list(gone), progress)
+            self._table = self._read_index()
+        self._trusted_until = trusted_until if self._table is table else 0
+        return self._table
+
+    def _suspects(self) -> set[str] | None:
+        """The files that may have changed since the last look. None when any may have."""
+        if self._watch:
+            names = self._watch.changed()
+            return names if names is None else names | self._links
+        before, self._folder_stamp = self._folder_stamp, stamp(self._folder)
+        return self._links | (set() if before == self._folder_stamp else set(self._names()) ^ self._ids.keys())
+
+    def _look_at_all(self) -> tuple[dict[str, int], float]:
+        """Every file's stamp, and until when it is enough to look at suspects."""
+        # Begun only at the second costly look, which a process that searches once never makes.
+        self._watch = Watch.start(self._folder) if self._is_costly else None
+        started, self._folder_stamp, self._links = time.monotonic(), stamp(self._folder), set()
+        stamps = self._stamps(self._names())
+        self._is_costly = time.monotonic() - started > _CHEAP_SECONDS
+        return stamps, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
+
+    def is_current(self, name: str) -> bool:
+        return bool(stamp(self._folder / name) == self._table.stamp[self._ids.get(name, 0)])
+
+    def _names(self) -> list[str]:
+        try:
+            return os.listdir(self._folder)
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            if self._source.prefix:
+                return []  # `doctor` names such a folder, and the other kinds are still found
+            raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
+
+    def _stamps(self, names: Iterable[str]) -> dict[str, int]:
+        found = {}
+        prefix = os.path.join(self._folder, "")
+        for name in filter(self._source.accepts, names):
+            try:
+                name.encode()
+                status = os.lstat(prefix + name)
+                if S_ISLNK(status.st_mode) or status.st_nlink > 1:
+                    self._links.add(name)
+                    status = os.stat(prefix + name)
+                found[name] = stamp_of(status)
+            except (OSError, UnicodeError):
+                continue  # `unreadable_entries` names those that are still there
+        return found
+
+    def _parts(self, name: str) -> set[str]:
+        """The keys of the items that the index has from inside a file."""
+        group = f"{records.TURN}{self._source.prefix}{name}/"
+        return {group + part for part in self._table.groups.get(group, ())}
+
+    def _read(self, name: str, stamped: int) -> tuple[Sequence[records.Item], set[str]]:
+        """What to add, and the keys to remove."""
+        item, known, kept = records.Item(self._source.prefix + name, stamped), self._parts(name), set()
+
+        def is_kept(key: str) -> bool:
+            kept.add(key)
+            return key in known
+
+        try:
+            items = self._source.read(self._folder / name, item, is_kept)
+        except Unreadable as error:
+            items = [item._replace(problem=str(error))]
+        return items, known - kept if items else known | {item.key}
+
+    def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
+        """In batches, so that an interrupted run keeps its work and other processes get their turn."""
+        items: list[records.Item] = []
+        vanished: list[str] = []
+        for done, name in enumerate(sorted(changed), 1):
+            added, removed = self._read(name, changed[name])
+            items += added
+            vanished += removed
+            if len(items) >= _BATCH:
+                self._write(items, vanished)
+                items, vanished = [], []
+            if progress and (not items or done == len(changed)):
+                progress("Reading files", done, len(changed))
+        # Removals come last, so that a renamed file keeps its vectors.
+        self._write(
+            items, vanished + [key for name in gone for key in (self._source.prefix + name, *self._parts(name))]
+        )
+
+    def _write(self, items: list[records.Item], gone: list[str]) -> None:
+        with self._database.transaction(write=True) as sql:
+            records.update(sql, items, gone)

@@ -1,0 +1,50 @@
+"""Name the journal's unreadable files without building the index, for the prompt and for lists."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+
+from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.files.read import printable
+from agent_memory_blocks.base.files.write import stamp
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.records.journal import read_entry
+from agent_memory_blocks.records.markdown.document import is_markdown
+from agent_memory_blocks.search.index.database import Database
+
+# Of the files that the index does not know yet, only the newest are read here. The next search reads the rest.
+_MOST_NEW = 300
+
+
+def unreadable_entries(paths: Paths, secrets: Secrets) -> list[str]:
+    try:
+        names = list(filter(is_markdown, os.listdir(paths.journal)))
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        return [f"{paths.journal} cannot be read: {error.strerror}."]
+    indexed: dict[str, tuple[int, str]] = {}
+    uri = f"{Database(paths.cache).path.as_uri()}?mode=ro"
+    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(uri, 0.2, uri=True)) as sql:
+        indexed = {
+            key: (known, why)
+            for key, known, why in sql.execute("SELECT key, stamp, problem FROM items WHERE key NOT LIKE '%/%'")
+        }
+    problems, new = {}, []
+    prefix = os.path.join(paths.journal, "")
+    for name in names:
+        known, why = indexed.get(name, (0, ""))
+        if known != stamp(prefix + name):
+            with contextlib.suppress(OSError):
+                new.append((os.lstat(prefix + name).st_ctime, name))
+        elif why:
+            problems[name] = why
+    for _, name in sorted(new)[-_MOST_NEW:]:
+        try:
+            read_entry(paths.journal / name, secrets)
+        except Unreadable as error:
+            problems[name] = str(error)
+    return [f"{printable(prefix + name)} cannot be read: {why}." for name, why in sorted(problems.items())]

@@ -1,0 +1,170 @@
+"""The MCP server, built from the tools' declarations."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import Any, Literal, cast
+from urllib.parse import quote, unquote
+
+import anyio
+from anyio.to_thread import run_sync
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from agent_memory_blocks import __version__
+from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.service.service import Service
+from agent_memory_blocks.tools.blocks import BlockInfo, BlockList, MemoryGet, MemoryList
+from agent_memory_blocks.tools.declaration import Tool
+
+Context = ServerRequestContext[Any]
+Offer = Literal["everything", "tools", "nothing"]
+"""A host with our hooks needs only the tools, and one with two installs needs nothing from the second."""
+
+# Claude Code cuts instructions at about 4,100 characters, wherever that falls. We cut between facts, and say so.
+_INSTRUCTIONS_CHARS = 4_000
+_MARKDOWN = "text/markdown"
+
+
+def _described(tool: type[Tool]) -> types.Tool:
+    return types.Tool(
+        name=tool.tool_name(),
+        description=tool.tool_description(),
+        input_schema=tool.input_schema(),
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.effect == "reads",
+            destructive_hint=tool.effect == "changes",
+            idempotent_hint=tool.effect == "reads" or tool.idempotent,
+            open_world_hint=False,
+        ),
+    )
+
+
+def _origin(context: Context) -> Origin:
+    """Each host has its own way to name the session, if it has one."""
+    meta: dict[str, Any] = dict(context.meta or {})
+    turn = meta.get("x-codex-turn-metadata")
+    model = turn.get("model") if isinstance(turn, dict) else None
+    session = meta.get("sessionId") or meta.get("ai.opencode/sessionID")
+    session = session or (None if context.request else os.environ.get("CLAUDE_CODE_SESSION_ID"))
+    client = context.session.client_params
+    return Origin(
+        "mcp",
+        agent=client.client_info.name if client else None,
+        model=model if isinstance(model, str) else None,
+        session=session if isinstance(session, str) else None,
+    )
+
+
+def _uri(block: BlockInfo) -> str:
+    return f"memory://{block.scope}/{quote(block.label, safe='', errors='replace')}"
+
+
+class _Handlers:
+    def __init__(self, service: Service, *, typed: bool) -> None:
+        self._service, self._typed = service, typed
+
+    async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(_described, (await run_sync(self._service.tools)).values())))
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            result = await run_sync(self._service.call, _origin(context), params.name, params.arguments)
+            typed = result.model_dump(mode="json") if self._typed else None
+            return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
+        except Exception as error:  # returned, because the SDK hides an exception's text from the model
+            message = faults.report(self._service.store.paths.faults, "mcp", error)
+            return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+
+    async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(
+            prompts=[
+                types.Prompt(
+                    name=command.name,
+                    description=command.description,
+                    arguments=[types.PromptArgument(name="text", description=command.argument, required=False)]
+                    if command.argument
+                    else [],
+                )
+                for command in texts.commands(self._service.features())
+            ]
+        )
+
+    async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        commands = {command.name: command for command in texts.commands(self._service.features())}
+        if params.name not in commands:
+            raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. Prompts: {', '.join(commands)}.")
+        command = commands[params.name]
+        content = types.TextContent(text=command.expand(" ".join((params.arguments or {}).values())))
+        return types.GetPromptResult(
+            description=command.description, messages=[types.PromptMessage(role="user", content=content)]
+        )
+
+    def _blocks(self) -> list[BlockInfo]:
+        with contextlib.suppress(Refused):
+            return cast(BlockList, self._service.run(MemoryList, {})).blocks
+        return []
+
+    async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(
+            resources=[
+                types.Resource(name=block.name, uri=_uri(block), description=block.description, mime_type=_MARKDOWN)
+                for block in await run_sync(self._blocks)
+            ]
+        )
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        for block in await run_sync(self._blocks):
+            if unquote(_uri(block)) == unquote(params.uri):
+                found = await run_sync(self._service.run, MemoryGet, {"label": block.label, "scope": block.scope})
+                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=found["value"])
+                return types.ReadResourceResult(contents=[content])
+        raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
+
+
+def _instructions(service: Service, offer: Offer) -> str:
+    if offer == "tools":
+        # With some models, Codex shows nothing of a server but this.
+        return f"Long-term memory. Tools: {', '.join(service.tools())}."
+    try:
+        return service.standing(_INSTRUCTIONS_CHARS, has_hooks=False)
+    except Refused as refusal:
+        return str(refusal)
+
+
+def build(service: Service, offer: Offer = "everything") -> Server[Any]:
+    if offer == "nothing":
+        return Server(APP, version=__version__)
+    # Given both forms of a result, Codex shows the model the typed one, which is several times longer.
+    handlers = _Handlers(service, typed=offer == "everything")
+    return Server(
+        APP,
+        version=__version__,
+        instructions=_instructions(service, offer) or None,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_prompts=handlers.list_prompts if offer == "everything" else None,
+        on_get_prompt=handlers.get_prompt,
+        on_list_resources=handlers.list_resources,
+        on_read_resource=handlers.read_resource,
+    )
+
+
+def serve(service: Service, offer: Offer) -> None:
+    async def over_stdio() -> None:
+        server = build(service, offer)
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    if offer == "tools":
+        service.warm_up(recalls=False)
+    anyio.run(over_stdio)

@@ -1,0 +1,34 @@
+"""Merge one project's blocks and notes into another's, on this machine."""
+
+from __future__ import annotations
+
+import contextlib
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.records.layout import Kind, names_in
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.areas import Area
+from agent_memory_blocks.sync.merge import merge
+
+_FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES}
+
+
+def _move(source: Area, target: Area, name: str) -> None:
+    text, has_hidden = source.outgoing(name)
+    if not has_hidden:
+        target.change(name, lambda now: merge(None, now, text, by_fact=True)[0])
+        source.change(name, lambda now: None if now == text else now)
+
+
+def move_memory(source: Store, target: Store) -> None:
+    """A file that cannot be moved whole stays where it is."""
+    for kind, folder in _FOLDERS.items():
+        old, new = (
+            Area("", "", store.project.blocks / folder, kind, store.acting_as(Origin("sync")), "project")
+            for store in (source, target)
+        )
+        for name in names_in(old.folder, kind) or ():
+            with contextlib.suppress(Refused):
+                _move(old, new, name)

@@ -1,0 +1,38 @@
+"""Daily logs: an entry for each YYYY-MM-DD.md."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.transfer.formats import claude_memory
+from agent_memory_blocks.transfer.items import Found, Skipped, Source, entry
+
+NAME = "daily-logs"
+
+
+def _is_log(path: Path) -> bool:
+    return bool(re.match(r"\d{4}-\d\d-\d\d(?!\d)", path.name) and dates.parse_time(path.name[:10]))
+
+
+def detect(source: Source) -> bool:
+    files = source.markdown_files()
+    return 2 * sum(map(_is_log, files)) >= len(files) > 0
+
+
+def read(source: Source) -> Found:
+    files = source.markdown_files()
+    for item in source.documents(list(filter(_is_log, files))):
+        if isinstance(item, Skipped):
+            yield item
+            continue
+        path, parsed = item
+        body = re.sub(r"(?m)^<!--.*-->$\n?", "", parsed.body)
+        if not body.strip():
+            yield Skipped(source.name_of(path), "it is empty")
+            continue
+        yield entry(source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"])
+    for path in (path for path in files if not _is_log(path)):
+        how = "; import it by itself" if claude_memory.detect(Source(path)) else ""
+        yield Skipped(source.name_of(path), f"it is not named for a day{how}")

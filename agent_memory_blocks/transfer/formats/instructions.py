@@ -1,0 +1,48 @@
+"""CLAUDE.md, AGENTS.md and their like: a block if it is short, else a note for each section."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agent_memory_blocks.base.files.marked_section import with_section
+from agent_memory_blocks.hosts.registry import DIALECTS, user_folder
+from agent_memory_blocks.records.block import DEFAULT_LIMIT, Scope
+from agent_memory_blocks.records.markdown import document, facts
+from agent_memory_blocks.transfer.items import Found, Memory, Skipped, Source, changed
+
+NAME = "instructions"
+_FILES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", "zero.md")
+
+
+def _files(source: Source) -> list[Path]:
+    paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
+    return [path for path in paths if path.name.lower() in _FILES]
+
+
+def detect(source: Source) -> bool:
+    return bool(_files(source))
+
+
+def prose(path: Path, body: str, scope: Scope) -> Found:
+    """What another tool kept in every prompt. All of a long file would crowd out our other blocks."""
+    if len(body) <= DEFAULT_LIMIT:
+        yield Memory("block", path.name, path.name, body, changed(path), {"description": f"From {path.name}"}, scope)
+        return
+    lines = body.split("\n")
+    starts = sorted(
+        {0, *(fact.start for fact in facts.split(body) if fact.kind == "heading" and not fact.text.startswith("###"))}
+    )
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        title = lines[start].strip("# ") if lines[start].startswith("#") else path.name
+        if text := document.tidy("\n".join(lines[start + (title != path.name) : end])):
+            yield Memory("note", f"{path.name}#{title}", title, text, changed(path), {"type": "project"}, scope)
+
+
+def read(source: Source) -> Found:
+    for item in source.documents(_files(source)):
+        if isinstance(item, Skipped):
+            yield item
+            continue
+        path, parsed = item
+        is_users = path.resolve().parent in [Path.home().resolve(), *(user_folder(host).resolve() for host in DIALECTS)]
+        yield from prose(path, document.tidy(with_section(parsed.body, None)), "global" if is_users else "project")
