@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files.write import stamp
+from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
@@ -27,7 +27,7 @@ from agent_memory_blocks.sessions.log import Logs
 
 if TYPE_CHECKING:
     from agent_memory_blocks.search.engine import Engine
-    from agent_memory_blocks.search.indexer.sources import Source
+    from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.settings import Settings
 
 Folder = str | os.PathLike[str]
@@ -92,15 +92,15 @@ class Store:
         view.origin, view._on_change = origin, on_change or self._on_change
         return view
 
-    def _settings_stamp(self) -> object:
-        return list(map(stamp, self._settings_files))
+    def _settings_fingerprint(self) -> object:
+        return list(map(fingerprint, self._settings_files))
 
     def trust_settings(self, known: Settings, warnings: list[str]) -> None:
         """For a hook, which has checked its compiled copy and cannot afford to load pydantic."""
-        self._loaded.settings = (self._settings_stamp(), known, warnings)
+        self._loaded.settings = (self._settings_fingerprint(), known, warnings)
 
     def _settings(self) -> tuple[object, Settings, list[str]]:
-        loaded, now = self._loaded.settings, self._settings_stamp()
+        loaded, now = self._loaded.settings, self._settings_fingerprint()
         if loaded is None or loaded[0] != now:
             from agent_memory_blocks import settings
 
@@ -122,14 +122,14 @@ class Store:
     def identity(self) -> Identity:
         known = self._loaded.identity
         if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS or not known[1].is_current:
-            known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.places))
+            known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
         return known[1]
 
     @property
     def blocks(self) -> Blocks:
         chosen = self.settings.blocks
         scopes: tuple[Scope, ...] = ("global", "project") if chosen.global_ else ("project",)
-        recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().place.key)
+        recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().known_project.key)
         return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.secrets, recorder)
 
     @property
@@ -159,7 +159,7 @@ class Store:
         kept = self.settings.capture
         return Logs(self.paths.sessions, kept.max_days, kept.max_megabytes)
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[IndexSource]:
         """The folders of notes, and that of sessions."""
         from agent_memory_blocks.search.indexer import sources  # only a search needs them
 

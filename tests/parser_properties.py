@@ -18,7 +18,7 @@ with instrumented:
     from agent_memory_blocks.base.errors import Unreadable
     from agent_memory_blocks.base.files import jsonc
     from agent_memory_blocks.base.secrets.find import Secrets
-    from agent_memory_blocks.records import git_remotes as remotes
+    from agent_memory_blocks.records import git_remotes
     from agent_memory_blocks.records.markdown import document, facts
     from agent_memory_blocks.search.indexer import passages
 
@@ -66,7 +66,7 @@ def check_text(text):
     for moment in (dates.parse_time(text), dates.time_in_name(text), dates.parse_bound(text, end=True)):
         assert moment is None or dates.parse_time(dates.iso(moment))
     assert all(term and " " not in term for term in terms.text_terms(text) + terms.query_terms(text))
-    assert "@" not in (remotes.remote_name(text) or "")
+    assert "@" not in (git_remotes.remote_name(text) or "")
     assert Secrets().hide(text).count("\n") == text.count("\n")
 
 

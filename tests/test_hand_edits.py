@@ -11,7 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base.files import compare_and_swap as swap
+from agent_memory_blocks.base.files import compare_and_swap
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.markdown import document
 from parser_properties import check, check_edits
@@ -198,14 +198,14 @@ def save_by_rename(path, data):
 @pytest.mark.parametrize("save", [save_in_place, save_by_rename])
 @pytest.mark.parametrize("can_exchange", [True, False])
 def test_a_save_at_the_last_moment_is_kept(memory, put, monkeypatch, save, can_exchange):
-    path, saves, exchange = put("memory/human.md", "- One\n"), [b"- One\n- By hand\n"], swap._exchange
+    path, saves, exchange = put("memory/human.md", "- One\n"), [b"- One\n- By hand\n"], compare_and_swap._exchange
 
     def interrupted(one, other):
         if saves:
             save(path, saves.pop())
         return can_exchange and exchange(one, other)
 
-    monkeypatch.setattr(swap, "_exchange", interrupted)
+    monkeypatch.setattr(compare_and_swap, "_exchange", interrupted)
     memory.append("human", "- By the agent")
     assert path.read_bytes() == b"- One\n- By hand\n- By the agent\n"
 

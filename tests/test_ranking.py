@@ -7,7 +7,7 @@ import pytest
 
 import quality
 from agent_memory_blocks import Memory
-from agent_memory_blocks.search import semantic as meaning
+from agent_memory_blocks.search import semantic
 from agent_memory_blocks.search.date_phrases import named_period
 from support import make_repository, titles
 
@@ -23,7 +23,7 @@ def test_the_coding_set_stays_above_its_floors(tmp_path):
 def test_shortlisting_finds_what_comparing_everything_finds(tmp_path, monkeypatch):
     exact = quality.coding(tmp_path / "set", {})
     for name, value in {"EXACT_CHUNKS": 0, "_BY_SIGNS": 20, "_CLOSEST": 10, "_BY_WORDS": 3}.items():
-        monkeypatch.setattr(meaning, name, value)
+        monkeypatch.setattr(semantic, name, value)
     shortlisted = quality.coding(tmp_path / "set", {})
     assert all(shortlisted[kind][1] >= exact[kind][1] - 0.05 for kind in exact)
 
@@ -183,7 +183,7 @@ def test_the_words_of_a_date_do_not_outweigh_the_date(memory, put):
 
 
 def test_a_large_journal_does_not_drown_the_facts(memory, put, monkeypatch):
-    monkeypatch.setattr(meaning, "_FLOORS", {5: 0.18, 100: 0.9})
+    monkeypatch.setattr(semantic, "_FLOORS", {5: 0.18, 100: 0.9})
     memory.remember("We use pnpm, not npm")
     for n in range(100):
         put(f"journal/e{n}.md", f"Routine note {n}")

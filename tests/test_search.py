@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from agent_memory_blocks import Memory
-from agent_memory_blocks.search.indexer import folder as follow
+from agent_memory_blocks.search.indexer import folder
 from support import titles
 
 ENTRIES = {
@@ -167,10 +167,10 @@ def test_a_running_process_follows_hand_edits_in_a_journal_too_large_to_look_thr
     memory, put, home, user, monkeypatch, can_watch
 ):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(follow, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(follow, "_CHEAP_SECONDS", -1)
+    monkeypatch.setattr(folder, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(folder, "_CHEAP_SECONDS", -1)
     if not can_watch:
-        monkeypatch.setattr(follow.Watch, "start", lambda folder: None)
+        monkeypatch.setattr(folder.Watch, "start", lambda folder: None)
 
     def found(after_seconds):
         clock.now += after_seconds

@@ -2,7 +2,7 @@ import pytest
 
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.briefing import features
-from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.context import templates
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 from support import ROOT
@@ -15,7 +15,7 @@ def all_that_a_model_reads():
         f"{name} {tool.tool_description()} {tool.input_schema()}"
         for name, tool in registry.offered(store.settings).items()
     ]
-    return "\n".join([Memory().context(), texts.guidance("guide", on), *tools, *map(str, texts.commands(on))])
+    return "\n".join([Memory().context(), templates.guidance("guide", on), *tools, *map(str, templates.commands(on))])
 
 
 def test_journal_off_removes_its_tools_and_guidance(memory, configure):

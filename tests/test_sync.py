@@ -16,7 +16,7 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import state
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import Options
-from agent_memory_blocks.sync.run import Machine
+from agent_memory_blocks.sync.run import Syncer
 from hook_client import Agent, run_hook
 from support import COMMAND, files_under, git, make_repository
 
@@ -35,7 +35,7 @@ class Computer:
 
     @property
     def machine(self):
-        return Machine(Store(self.project, self.home))
+        return Syncer(Store(self.project, self.home))
 
     def join(self):
         return self.machine.set_up(str(self.remote), Options())

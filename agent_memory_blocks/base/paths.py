@@ -52,12 +52,12 @@ class Paths:
         self.faults = self.state / "faults.jsonl"
         self.history = self.state / "history"
         self.history_lock = self.state / "history.lock"
-        self.places = self.state / "projects"
+        self.known_projects = self.state / "projects"
         self.purges = self.state / "purges.jsonl"
         self.queue = self.state / "queue"
         self.sync = self.state / "sync"
         self.drafts = self.state / "drafts"
 
-    def context_of(self, listener: str) -> Path:
+    def context_of(self, conversation_key: str) -> Path:
         """What one conversation has been shown."""
-        return self.contexts / f"{short_hash(listener)}.json"
+        return self.contexts / f"{short_hash(conversation_key)}.json"

@@ -102,8 +102,8 @@ def text_terms(text: str) -> list[str]:
 
 def query_terms(query: str) -> list[str]:
     """Stop words count only when the query has nothing else."""
-    telling = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
-    terms = [term for term in telling if term not in STOP_WORDS] or _terms(query, single_characters=False)
+    significant = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
+    terms = [term for term in significant if term not in STOP_WORDS] or _terms(query, single_characters=False)
     return list(dict.fromkeys(terms))
 
 

@@ -13,7 +13,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths, server_url
 from agent_memory_blocks.base.project import Project, locate
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.respond import respond
 from agent_memory_blocks.hosts.event import read_event
 from agent_memory_blocks.hosts.output import Output, rendered
@@ -60,8 +60,8 @@ class _Hook:
         if self._host == "git":
             from agent_memory_blocks.hooks.post_commit import link_head
 
-            link_head(place := Place(self.paths, locate(".")))
-            place.note_success(self._host)
+            link_head(hook_store := HookStore(self.paths, locate(".")))
+            hook_store.note_success(self._host)
             return Output()
         if self._host not in DIALECTS:
             raise Refused(f"there is no such host. Hosts: {', '.join(DIALECTS)}, git")
@@ -71,12 +71,12 @@ class _Hook:
         self.where, project = f"{self._host} {event.name}", self._project(event.cwd)
         if is_overruled(self._host, self._options.get("--via", ""), project.top):
             return Output()
-        place, part = Place(self.paths, project), int(self._options.get("--part", 1))
+        hook_store, part = HookStore(self.paths, project), int(self._options.get("--part", 1))
         if url := server_url():
             from agent_memory_blocks.service.offline_queue import Relay  # the HTTP client is slow to import
 
-            return rendered(dialect, event, Relay(place, url).send(event, payload, part))
-        return rendered(dialect, event, respond(place, event, part))
+            return rendered(dialect, event, Relay(hook_store, url).send(event, payload, part))
+        return rendered(dialect, event, respond(hook_store, event, part))
 
 
 def run_hook(host: str, options: dict[str, str]) -> None:

@@ -57,9 +57,9 @@ def purge(
     elif not dry_run:
         store.engine.scrub()  # the text may have been taken out of the files by hand
     if store.settings.sync.url and not dry_run and (found or yes):
-        from agent_memory_blocks.sync.run import Machine
+        from agent_memory_blocks.sync.run import Syncer
 
-        terminal.warn(Machine(store).announce(job))
+        terminal.warn(Syncer(store).announce(job))
     places = [finding.place for finding in found if finding.remove]
     left = [finding.place for finding in found if not finding.remove]
     if as_json:

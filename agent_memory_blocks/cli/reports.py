@@ -54,7 +54,6 @@ def lint(
 
 def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """List the paths and symbols that memory names and this repository lacks. Exits with 1 when there are any."""
-    from agent_memory_blocks.upkeep.stale import stale as find
 
     found = find(terminal.open_store(context))
     if as_json:

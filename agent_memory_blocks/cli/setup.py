@@ -7,19 +7,21 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks import install as hosts
 from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.doctor import Check, capture_notice, examine
+from agent_memory_blocks.install import registry as installers
 from agent_memory_blocks.install.installer import Setup
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.hit_models import everything
 
 HostNames = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[HOST]...", help=", ".join(hosts.HOSTS), autocompletion=lambda: list(hosts.HOSTS)),
+    typer.Argument(
+        metavar="[HOST]...", help=", ".join(installers.HOSTS), autocompletion=lambda: list(installers.HOSTS)
+    ),
 ]
 
 
@@ -28,7 +30,7 @@ ForProject = Annotated[bool, typer.Option("--project", help="For this project on
 
 def _wire(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
     """One host's refusal stops no other. Returns how many were done, and how many refused."""
-    candidates = [host(setup) for host in hosts.named(names or list(hosts.HOSTS))]
+    candidates = [host(setup) for host in installers.named(names or list(installers.HOSTS))]
     chosen = [host for host in candidates if names or (host.is_present() if wanted else host.is_installed())]
     refused = 0
     for host in chosen:
@@ -77,7 +79,9 @@ def uninstall(
     _, refused = _wire(Setup(store, store.project.top if project else None), names, wanted=False, dry_run=dry_run)
     other = Setup(store, None if project else store.project.top)
     if left := [
-        host.name for host in hosts.named(names or list(hosts.HOSTS)) if host(other).is_installed() and not dry_run
+        host.name
+        for host in installers.named(names or list(installers.HOSTS))
+        if host(other).is_installed() and not dry_run
     ]:
         how = "for the user; leave out --project" if project else "for this project; add --project"
         terminal.say(f"Still installed {how} to remove: {', '.join(left)}.")
@@ -88,11 +92,11 @@ def uninstall(
 
 def _server(store: Store) -> Iterator[Check]:
     if (url := server_url()) and not store.is_shared:
-        from agent_memory_blocks.hooks.hook_store import Place
+        from agent_memory_blocks.hooks.hook_store import HookStore
         from agent_memory_blocks.service.offline_queue import Relay
         from agent_memory_blocks.service.service import Remote
 
-        relay = Relay(Place(store.paths, store.project, store), url)
+        relay = Relay(HookStore(store.paths, store.project, store), url)
         try:
             Remote(store).describe()
             relay.flush()
@@ -104,9 +108,9 @@ def _server(store: Store) -> Iterator[Check]:
 
 
 def all_checks(store: Store) -> list[Check]:
-    from agent_memory_blocks.sync.run import Machine  # other commands do not pay for it
+    from agent_memory_blocks.sync.run import Syncer  # other commands do not pay for it
 
-    checks = examine(store, [*hosts.all_checks(store), Machine(store).checks, lambda: _server(store)])
+    checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: _server(store)])
     return sorted(checks, key=lambda check: check.name != "server")
 
 

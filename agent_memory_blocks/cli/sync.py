@@ -20,16 +20,16 @@ from agent_memory_blocks.cli.terminal import AsJson, DryRun
 
 if TYPE_CHECKING:
     from agent_memory_blocks.sync.round import Options, Outcome
-    from agent_memory_blocks.sync.run import Machine
+    from agent_memory_blocks.sync.run import Syncer
 
 app = typer.Typer(invoke_without_command=True)
 AllowDeletes = Annotated[bool, typer.Option("--allow-deletes", help="Go on although most files were deleted.")]
 
 
-def _machine(context: typer.Context) -> Machine:
-    from agent_memory_blocks.sync.run import Machine  # other commands do not pay for it
+def _syncer(context: typer.Context) -> Syncer:
+    from agent_memory_blocks.sync.run import Syncer  # other commands do not pay for it
 
-    return Machine(terminal.open_store(context))
+    return Syncer(terminal.open_store(context))
 
 
 def _run(context: typer.Context, work: Callable[[Options], Outcome], *, quiet: bool = False, **chosen: bool) -> None:
@@ -67,14 +67,14 @@ def sync(
     """Merge this machine's memory with the remote's, both ways."""
     if context.invoked_subcommand:
         return
-    machine, said = _machine(context), ""
+    syncer, said = _syncer(context), ""
     if not watch:
-        _run(context, machine.sync, quiet=quiet)
+        _run(context, syncer.sync, quiet=quiet)
         return
-    terminal.warn(f"Syncing with {machine.url} every {interval:g} s. Ctrl-C stops.")
+    terminal.warn(f"Syncing with {syncer.url} every {interval:g} s. Ctrl-C stops.")
     while True:
         try:
-            _run(context, machine.sync, quiet=True)
+            _run(context, syncer.sync, quiet=True)
             said = ""
         except Refused as refusal:
             terminal.warn(*[str(refusal)] * (said != str(refusal)))
@@ -91,7 +91,7 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Set up sync with a remote, and sync once. What either side has is kept."""
-    _run(context, lambda options: _machine(context).set_up(url, options))
+    _run(context, lambda options: _syncer(context).set_up(url, options))
 
 
 @app.command()
@@ -99,7 +99,7 @@ def push(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Send this machine's changes. A file that changed on both sides is merged first."""
-    _run(context, _machine(context).sync, receive=False)
+    _run(context, _syncer(context).sync, receive=False)
 
 
 @app.command()
@@ -107,13 +107,13 @@ def pull(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Merge in the remote's changes, and send nothing."""
-    _run(context, _machine(context).sync, send=False)
+    _run(context, _syncer(context).sync, send=False)
 
 
 @app.command()
 def status(context: typer.Context, as_json: AsJson = False) -> None:
     """Show the last sync, what is waiting, and recent conflicts, without asking the remote."""
-    found = _machine(context).status()
+    found = _syncer(context).status()
     if as_json:
         terminal.say_json(found)
         return
@@ -127,7 +127,7 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False) -> None:
     """List the remote's commits as of the last sync, newest first."""
-    commits = _machine(context).log(limit)
+    commits = _syncer(context).log(limit)
     if as_json:
         terminal.say_json(
             {"commits": [dict(zip(("commit", "time", "subject"), each, strict=True)) for each in commits]}
@@ -140,7 +140,7 @@ def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20,
 def restore(context: typer.Context, commit: str, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Put blocks and notes back as they were in a commit, and bring back its journal entries."""
     dry_run = dry_run or bool(context.parent and context.parent.params["dry_run"])
-    changed = _machine(context).restore(commit, dry_run=dry_run)
+    changed = _syncer(context).restore(commit, dry_run=dry_run)
     if as_json:
         terminal.say_json({"dryRun": dry_run, "files": changed})
     elif changed:

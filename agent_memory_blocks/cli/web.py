@@ -19,13 +19,13 @@ Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is 
 
 
 def _health(store: Store) -> dict[str, object]:
-    from agent_memory_blocks.sync.run import Machine
+    from agent_memory_blocks.sync.run import Syncer
     from agent_memory_blocks.upkeep.lint import lint
 
     return {
         "checks": [check._asdict() for check in setup.all_checks(store)],
         "lint": [{"path": each.path, "kind": each.kind, "message": each.message} for each in lint(store)],
-        "sync": Machine(store).status() if store.settings.sync.url else None,
+        "sync": Syncer(store).status() if store.settings.sync.url else None,
     }
 
 

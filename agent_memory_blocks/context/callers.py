@@ -18,16 +18,16 @@ def _path(folder: Path, tool: str, arguments: object) -> Path:
     return folder / short_hash(json.dumps([tool, arguments or {}], sort_keys=True, default=str))
 
 
-def announce(folder: Path, tool: str, arguments: object, listener: str) -> None:
+def announce(folder: Path, tool: str, arguments: object, conversation_key: str) -> None:
     make_folder(folder)
-    _path(folder, tool, arguments).write_bytes(listener.encode())
+    _path(folder, tool, arguments).write_bytes(conversation_key.encode())
 
 
 def caller(folder: Path, tool: str, arguments: object) -> str | None:
     """The conversation that announced this call, once."""
     try:
         path = _path(folder, tool, arguments)
-        listener = path.read_bytes().decode()
+        conversation_key = path.read_bytes().decode()
         path.unlink()
     except (OSError, ValueError, TypeError, RecursionError):
         return None
@@ -36,4 +36,4 @@ def caller(folder: Path, tool: str, arguments: object) -> str | None:
         for entry in entries:
             if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
                 os.unlink(entry)
-    return listener or None
+    return conversation_key or None

@@ -37,5 +37,5 @@ def searches(text: str) -> list[str]:
 
 
 def is_trivial(text: str) -> bool:
-    telling = [term for term in query_terms(text) if term not in STOP_WORDS and term not in _SMALL_TALK]
-    return len(telling) < _LEAST_TERMS
+    significant = [term for term in query_terms(text) if term not in STOP_WORDS and term not in _SMALL_TALK]
+    return len(significant) < _LEAST_TERMS

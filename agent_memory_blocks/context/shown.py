@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.files.try_lock import gate
+from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.text import count, fenced, one_line, some
@@ -26,7 +26,7 @@ def _lines(value: str) -> Counter[str]:
     return Counter(line for line in value.split("\n") if line.strip())
 
 
-class Session:
+class ShownContext:
     """The standing text is fixed from the session's first request until compaction, which keeps the prompt cache."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Session:
         """The event for which the standing text was made."""
         self.seen: dict[str, str] | None = None
         """The lines of each block that the agent knows of."""
-        self.blocks_stamp = 0
+        self.blocks_fingerprint = 0
         self.guided = False
         self.saved: list[str] = []
         self.notes: dict[str, str] = {}
@@ -54,7 +54,7 @@ class Session:
         """What did not fit when it was due, and goes with the next events."""
 
     def start(self, briefing: Briefing, fits: Callable[[str], bool] = lambda text: True) -> list[str]:
-        self.standing, self.blocks_stamp = briefing.pieces(fits), 0
+        self.standing, self.blocks_fingerprint = briefing.pieces(fits), 0
         self.seen = {block.name: block.value for block in briefing.blocks}
         return self.standing
 
@@ -100,16 +100,16 @@ class Session:
         return "Saved so far:\n" + fenced("\n".join(self.saved)) if self.saved else "Nothing was saved so far."
 
 
-_unsaved: dict[str, Session] = {}
+_unsaved: dict[str, ShownContext] = {}
 """Sessions whose state could not be written stay here, so that in one process their text is stable all the same."""
 
 
 @contextlib.contextmanager
-def open_session(paths: Paths, listener: str) -> Iterator[Session]:
+def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownContext]:
     """Hooks that run side by side take turns."""
-    path = paths.context_of(listener)
-    with gate(path.with_suffix(".lock"), _WAIT_SECONDS):
-        session, stored = Session(), read_json(path)
+    path = paths.context_of(conversation_key)
+    with try_lock(path.with_suffix(".lock"), _WAIT_SECONDS):
+        session, stored = ShownContext(), read_json(path)
         fields = vars(session)
         fields.update({key: value for key, value in stored.items() if key in fields})
         before = json.dumps(fields)

@@ -22,14 +22,14 @@ class Unavailable(Refused):
     """There are no vectors for now. The message says why, and what to do."""
 
 
-class Source(Protocol):
+class Downloadable(Protocol):
     def is_here(self) -> bool:
         """Whether it can embed with no download. Cheap, and never uses the network."""
 
     def fetch(self) -> None: ...
 
 
-class Backend(Source, Protocol):
+class Backend(Downloadable, Protocol):
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         """One row for each text. The model is loaded by the first call."""
 

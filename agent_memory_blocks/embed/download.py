@@ -9,13 +9,13 @@ from pathlib import Path
 
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.embed.backend import Source, Unavailable
+from agent_memory_blocks.embed.backend import Downloadable, Unavailable
 
 _RETRY_SECONDS = 600
 
 
 class Download:
-    def __init__(self, source: Source, name: str, cache: Path) -> None:
+    def __init__(self, source: Downloadable, name: str, cache: Path) -> None:
         self._source = source
         self._last_failure = cache / f"download-{short_hash(name)}.json"
         self._here = False

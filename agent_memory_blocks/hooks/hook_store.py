@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.files.write import make_folder, stamp
+from agent_memory_blocks.base.files.write import fingerprint, make_folder
 from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.hooks import snapshot as compiled
+from agent_memory_blocks.hooks import snapshot
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.sessions.log import Logs, is_allowed
 from agent_memory_blocks.sessions.redact import cleaned, record
@@ -31,18 +31,18 @@ def _with_attributes(value: Any) -> Any:
     return list(map(_with_attributes, value)) if isinstance(value, list) else value
 
 
-class Elsewhere(NamedTuple):
+class RemoteClientInfo(NamedTuple):
     """What a client says of the machine that it is on."""
 
     branch: str
     captures: bool
 
 
-class Place:
+class HookStore:
     """Good for one event. A host's own process hands over the store that it has open."""
 
     def __init__(
-        self, paths: Paths, project: Project, store: Store | None = None, elsewhere: Elsewhere | None = None
+        self, paths: Paths, project: Project, store: Store | None = None, elsewhere: RemoteClientInfo | None = None
     ) -> None:
         self.paths, self.project, self._store = paths, project, store
         self.elsewhere = elsewhere
@@ -64,8 +64,8 @@ class Place:
         return self._open_store()
 
     @functools.cached_property
-    def settings(self) -> compiled.Compiled:
-        return compiled.load(self.paths, self.project, self._open_store, thorough=self.is_thorough)
+    def settings(self) -> snapshot.Snapshot:
+        return snapshot.load(self.paths, self.project, self._open_store, thorough=self.is_thorough)
 
     @property
     def secrets(self) -> Secrets:
@@ -84,12 +84,12 @@ class Place:
             and bool(self.settings.values["capture"]["enabled"])
         )
 
-    def blocks_stamp(self) -> int:
+    def blocks_fingerprint(self) -> int:
         """Changes when any block or setting does."""
         files = [str(self.paths.settings), str(self.project.settings)]
         for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
             files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES]
-        return hash(tuple(stamp(file) or 0 for file in files))
+        return hash(tuple(fingerprint(file) or 0 for file in files))
 
     def note_success(self, host: str) -> None:
         """For `doctor`."""

@@ -7,34 +7,37 @@ import os
 import time
 
 from agent_memory_blocks.context.prompt import asked, is_trivial
-from agent_memory_blocks.context.shown import Session
+from agent_memory_blocks.context.shown import ShownContext
 from agent_memory_blocks.context.topics import active
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
 
 _KEPT_RECALLS = 30
 
 
-def _has_anything(place: Place, event: Event) -> bool:
-    own = place.logs.path(event.host, event.session).name
-    for folder in (place.paths.journal, place.paths.sessions):
+def _has_anything(hook_store: HookStore, event: Event) -> bool:
+    own = hook_store.logs.path(event.host, event.session).name
+    for folder in (hook_store.paths.journal, hook_store.paths.sessions):
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             if any(entry.name != own for entry in entries):
                 return True
-    return bool(place.settings.topics)
+    return bool(hook_store.settings.topics)
 
 
-def recalled(place: Place, event: Event, session: Session) -> str:
+def recalled(hook_store: HookStore, event: Event, session: ShownContext) -> str:
     text = asked(event.text)
-    if not (text and place.settings.values["recall"]["enabled"] and _has_anything(place, event)):
+    if not (text and hook_store.settings.values["recall"]["enabled"] and _has_anything(hook_store, event)):
         return ""
-    topics = {folder: active(listed, text) for folder, listed in place.settings.topics.items()}
+    topics = {folder: active(listed, text) for folder, listed in hook_store.settings.topics.items()}
     if is_trivial(text) and not any(any(found.values()) for found in topics.values()):
         return ""
-    from agent_memory_blocks.recall.select import Asker, recall  # numpy, and perhaps the model
+    from agent_memory_blocks.recall.select import RecallSession, recall  # numpy, and perhaps the model
 
     found = recall(
-        place.store, text, topics, Asker(event.host, event.session, session.recalled, " ".join(session.saved))
+        hook_store.store,
+        text,
+        topics,
+        RecallSession(event.host, event.session, session.recalled, " ".join(session.saved)),
     )
     session.recalled += found.keys
     why = (

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.context import callers as calls
+from agent_memory_blocks.context import callers
 from agent_memory_blocks.context.markers import framed
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, family
 from agent_memory_blocks.hosts.registry import DIALECTS, GEMINI, OPENCODE, ZCODE, ZERO
 from agent_memory_blocks.sessions.redact import own_tool
@@ -30,12 +30,12 @@ class Reply(NamedTuple):
 
 
 @contextlib.contextmanager
-def guarded(place: Place, event: Event) -> Iterator[None]:
+def guarded(hook_store: HookStore, event: Event) -> Iterator[None]:
     """One step's fault stops no other."""
     try:
         yield
     except Exception as error:  # memory never breaks the agent
-        faults.keep(place.paths.faults, f"{event.host} {event.name}", error)
+        faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", error)
 
 
 def _as_subagent(event: Event) -> Event | None:
@@ -46,74 +46,74 @@ def _as_subagent(event: Event) -> Event | None:
     return Event(event.host, event.name, kind, event.session, event.cwd, event.id[::-1], True, name, name, event.text)
 
 
-def _tell(place: Place, event: Event, part: int) -> str:
+def _tell(hook_store: HookStore, event: Event, part: int) -> str:
     if event.kind in ("result", "failure"):
-        if not place.paths.context_of(event.listener).with_suffix(".pending").exists():
+        if not hook_store.paths.context_of(event.conversation_key).with_suffix(".pending").exists():
             return ""
     elif event.kind not in _TOLD and (event.host, event.kind) != (ZERO.name, "end"):
         return ""
-    from agent_memory_blocks.hooks.inject import Teller  # most tool calls have nothing to be told
+    from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls have nothing to be told
 
-    return Teller(place, DIALECTS[event.host], event).tell(part)
+    return ContextInjector(hook_store, DIALECTS[event.host], event).tell(part)
 
 
-def _by_the_rules(place: Place, event: Event) -> Reply:
-    if not place.settings.rules:
+def _by_the_rules(hook_store: HookStore, event: Event) -> Reply:
+    if not hook_store.settings.rules:
         return Reply()
     from agent_memory_blocks.hooks.rules import fired  # only those who have rules pay for them
 
-    if not (rules := fired(place, event)):
+    if not (rules := fired(hook_store, event)):
         return Reply()
     from agent_memory_blocks.hooks.rule_messages import reminder, verdict
 
-    decision, reason = verdict(place, event, rules) if rules[0].action != "note" else ("", "")
-    with guarded(place, event):
+    decision, reason = verdict(hook_store, event, rules) if rules[0].action != "note" else ("", "")
+    with guarded(hook_store, event):
         if decision != "deny":
-            return Reply(framed(reminder(place, event, rules)), verdict=decision, reason=reason)
+            return Reply(framed(reminder(hook_store, event, rules)), verdict=decision, reason=reason)
     return Reply(verdict=decision, reason=reason)
 
 
-def _sync_if_due(place: Place, event: Event) -> None:
+def _sync_if_due(hook_store: HookStore, event: Event) -> None:
     """Where a session has no end, or may last for days, a reply stands in for it now and then."""
-    chosen = place.settings.values["sync"]
+    chosen = hook_store.settings.values["sync"]
     if chosen["auto"] and chosen["url"] and (event.kind != "reply" or event.host in (OPENCODE.name, ZCODE.name)):
         from agent_memory_blocks.hooks.auto_sync import start_sync
 
-        start_sync(place, unless_lately=event.kind == "reply")
+        start_sync(hook_store, unless_lately=event.kind == "reply")
 
 
-def respond(place: Place, event: Event, part: int = 1) -> Reply:
+def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
     if event.kind == "context":
-        from agent_memory_blocks.hooks.inject import Teller
+        from agent_memory_blocks.hooks.inject import ContextInjector
 
-        standing, notes = Teller(place, OPENCODE, event).with_request()
+        standing, notes = ContextInjector(hook_store, OPENCODE, event).with_request()
         return Reply(standing, notes=notes)
     reply, subagent, known = Reply(), _as_subagent(event), faults.logged
-    place.is_thorough = event.kind == "start"
+    hook_store.is_thorough = event.kind == "start"
     if event.kind == "prompt" and event.host in (OPENCODE.name, GEMINI.name):
         from agent_memory_blocks.context.templates import as_typed  # only prompts need it
 
-        with guarded(place, event):
-            event = event._replace(text=as_typed(event.text, place.settings.features))
+        with guarded(hook_store, event):
+            event = event._replace(text=as_typed(event.text, hook_store.settings.features))
     if part == 1:
-        with guarded(place, event):
+        with guarded(hook_store, event):
             for each in filter(None, (event, subagent)):
-                place.capture(each)
+                hook_store.capture(each)
     if event.kind == "call":
-        with guarded(place, event):
-            if name := own_tool(event.tool, place.settings.tools):
-                calls.announce(place.paths.calls, name, event.arguments, event.listener)
-        with guarded(place, event):
-            reply = _by_the_rules(place, event)
-    with guarded(place, event):
+        with guarded(hook_store, event):
+            if name := own_tool(event.tool, hook_store.settings.tools):
+                callers.announce(hook_store.paths.calls, name, event.arguments, event.conversation_key)
+        with guarded(hook_store, event):
+            reply = _by_the_rules(hook_store, event)
+    with guarded(hook_store, event):
         if subagent and subagent.kind == "subagent_start":
-            reply = reply._replace(brief=framed(_tell(place, subagent, part)))
+            reply = reply._replace(brief=framed(_tell(hook_store, subagent, part)))
         elif event.kind != "call":
-            reply = reply._replace(context=framed(_tell(place, event, part)))
+            reply = reply._replace(context=framed(_tell(hook_store, event, part)))
     if part == 1 and event.kind in ("start", "end", "reply"):
-        with guarded(place, event):
-            _sync_if_due(place, event)
+        with guarded(hook_store, event):
+            _sync_if_due(hook_store, event)
     if faults.logged == known:
-        place.note_success(event.host)
+        hook_store.note_success(event.host)
     return reply

@@ -10,7 +10,7 @@ from pathlib import Path
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.safe_regex import Pattern
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, family
 from agent_memory_blocks.sessions.redact import relative
 
@@ -77,14 +77,14 @@ def _expanded(paths: Sequence[str], top: Path) -> list[str]:
 
 
 class _Call:
-    def __init__(self, place: Place, event: Event) -> None:
-        self._place, self._event, self._kind = place, event, family(event.tool)
+    def __init__(self, hook_store: HookStore, event: Event) -> None:
+        self._hook_store, self._event, self._kind = hook_store, event, family(event.tool)
         self._paths: dict[str, list[str]] = {}
 
     def paths(self, which: str) -> list[str]:
         """From the project's root, and absolute. `which` is as for `_words`."""
         if which not in self._paths:
-            event, top = self._event, self._place.project.top
+            event, top = self._event, self._hook_store.project.top
             given = event.files if (self._kind, which) == ("edit", "written") or which == "named" else ()
             words = list(dict.fromkeys([*given, *_words(event.command, which)]))[:_MOST_PATHS]
             found = [relative(word, event, top) for word in words]
@@ -117,9 +117,9 @@ class _Call:
         return [(pattern, text) for pattern, text in found if pattern.may_match(text.lower())]
 
 
-def fired(place: Place, event: Event) -> list[Rule]:
+def fired(hook_store: HookStore, event: Event) -> list[Rule]:
     """The strictest first, and then the most severe."""
-    call, rules = _Call(place, event), [Rule(*each) for each in place.settings.rules]
+    call, rules = _Call(hook_store, event), [Rule(*each) for each in hook_store.settings.rules]
     tests = {at: call.tests(rule) for at, rule in enumerate(rules)}
     firing = {at for at, each in tests.items() if each is None}
     waiting = [(at, *test) for at, each in tests.items() for test in each or ()]
@@ -129,7 +129,7 @@ def fired(place: Place, event: Event) -> list[Rule]:
             if at not in firing and pattern.matches(text, min(_PATTERN_SECONDS, _SLOW_SECONDS / max(1, slow))):
                 firing.add(at)
         except TimeoutError:
-            faults.note(place.paths.faults, f"{event.host} rule", f"the pattern in {rules[at].file} is too slow")
+            faults.note(hook_store.paths.faults, f"{event.host} rule", f"the pattern in {rules[at].file} is too slow")
     found = [rules[at] for at in sorted(firing)]
     # The memory tools refuse to weaken a rule. The host's own tools are not a way around that.
     guarding = [rule for rule in rules if rule.action != "note"]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.files.write import read_json, stamp, write_json
+from agent_memory_blocks.base.files.write import fingerprint, read_json, write_json
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.project import Project
 
@@ -24,7 +24,7 @@ _FEW_NOTES = 1_000
 _VARIABLES = ("MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR")
 
 
-class Compiled(NamedTuple):
+class Snapshot(NamedTuple):
     values: dict[str, Any]
     """Every setting, under its name in Python."""
     warnings: list[str]
@@ -38,8 +38,8 @@ class Compiled(NamedTuple):
     """By folder of notes."""
 
 
-def _stamp_of(files: Iterable[str]) -> int:
-    return hash(tuple(stamp(file) or 0 for file in files))
+def _fingerprint_of(files: Iterable[str]) -> int:
+    return hash(tuple(fingerprint(file) or 0 for file in files))
 
 
 def _files_in(folders: Sequence[str]) -> list[str]:
@@ -52,29 +52,29 @@ def _files_in(folders: Sequence[str]) -> list[str]:
 
 def _is_current(stored: dict[str, Any], *, thorough: bool) -> bool:
     if not (thorough or stored["few"]):
-        return bool(stored["some"] == _stamp_of(stored["watched"]))
-    return bool(stored["all"] == _stamp_of([*stored["folders"], *_files_in(stored["folders"])]))
+        return bool(stored["some"] == _fingerprint_of(stored["watched"]))
+    return bool(stored["all"] == _fingerprint_of([*stored["folders"], *_files_in(stored["folders"])]))
 
 
-def load(paths: Paths, project: Project, open_store: Callable[[], Store], *, thorough: bool) -> Compiled:
+def load(paths: Paths, project: Project, open_store: Callable[[], Store], *, thorough: bool) -> Snapshot:
     path = paths.compiled / f"{short_hash(f'{project.root} {project.top}')}.json"
     sources = [paths.settings, project.settings, *project.outer_settings, __file__]
     sources += [project.checkout.common_dir / "config"] if project.checkout else []
     # Stamps are taken before the files are read, so that an edit made meanwhile shows the next time.
-    stamps = [__version__, *map(os.environ.get, _VARIABLES), _stamp_of(map(str, sources))]
+    fingerprints = [__version__, *map(os.environ.get, _VARIABLES), _fingerprint_of(map(str, sources))]
     stored = read_json(path)
     with contextlib.suppress(TypeError, KeyError):
-        if stored["stamps"] == stamps and _is_current(stored, thorough=thorough):
-            return Compiled(**stored["compiled"])
+        if stored["stamps"] == fingerprints and _is_current(stored, thorough=thorough):
+            return Snapshot(**stored["compiled"])
     from agent_memory_blocks.hooks.snapshot_build import compile_store  # the core
 
     store = open_store()
     folders = [str(folder.path) for folder in store.all_notes.folders]
-    known = {file: stamp(file) or 0 for file in [*folders, *_files_in(folders)]}
+    known = {file: fingerprint(file) or 0 for file in [*folders, *_files_in(folders)]}
     compiled = compile_store(store)
     ruling = {os.path.normpath(rule[1]) for rule in compiled.rules}
     watched = [file for file in known if file in folders or file in ruling or file.endswith(".yml")]
-    fresh = {"stamps": stamps, "folders": folders, "few": len(known) <= _FEW_NOTES, "watched": watched}
+    fresh = {"stamps": fingerprints, "folders": folders, "few": len(known) <= _FEW_NOTES, "watched": watched}
     fresh |= {"all": hash(tuple(known.values())), "some": hash(tuple(known[file] for file in watched))}
     with contextlib.suppress(OSError):
         write_json(path, fresh | {"compiled": compiled._asdict()})

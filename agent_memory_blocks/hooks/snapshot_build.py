@@ -7,7 +7,7 @@ import re
 from agent_memory_blocks import briefing
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.hooks.rules import Rule
-from agent_memory_blocks.hooks.snapshot import Compiled
+from agent_memory_blocks.hooks.snapshot import Snapshot
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Notes
 from agent_memory_blocks.records.topics import topics_by_folder
@@ -39,9 +39,9 @@ def _rule(notes: Notes, note: Note) -> Rule:
     )
 
 
-def compile_store(store: Store) -> Compiled:
+def compile_store(store: Store) -> Snapshot:
     notes = store.all_notes
-    return Compiled(
+    return Snapshot(
         values=store.settings.model_dump(),
         warnings=store.settings_warnings,
         tools=list(registry.TOOLS),

@@ -60,7 +60,7 @@ class Event(NamedTuple):
     """The project's root where it happened, if that was on another machine."""
 
     @property
-    def listener(self) -> str:
+    def conversation_key(self) -> str:
         """Names the conversation that hears our answer. A subagent has one of its own."""
         return f"{self.host}:{self.session}" + (f"/{self.agent}" if self.agent else "")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, Hooked
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller
 from agent_memory_blocks.install.plan import Plan, get, put
 
 # These only add to the log, and a hook that is waited for always follows them. An async Stop would be killed at exit.
@@ -20,7 +20,7 @@ def _keep_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, 
         put(settings, keys, [*listed, item] if wanted else [each for each in listed if each != item])
 
 
-class ClaudeCode(Hooked):
+class ClaudeCode(HookInstaller):
     name, program, command_form = "claude-code", "claude", "markdown"
     reads_comments, switch = False, (("disableAllHooks",), True)
 

@@ -11,7 +11,7 @@ from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.doctor import Check
 from agent_memory_blocks.hosts.registry import user_folder
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, Hooked, command_line
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller, command_line
 from agent_memory_blocks.install.plan import Plan, get, text_of
 
 # A server gets almost none of the environment. Without these, it could use another store than the hooks do.
@@ -27,7 +27,7 @@ _END_SECONDS = 3
 _GRACE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 
-class Codex(Hooked):
+class Codex(HookInstaller):
     name, program, command_form = "codex", "codex", "skills"
     reads_comments = False
 

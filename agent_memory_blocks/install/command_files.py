@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Iterator
 
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.context import templates
 
 MARK = "# Written by agent-memory, which overwrites edits. Delete this line to make the file yours."
 _SKILL_ABOUT = "How this agent's long-term memory works. Use for questions on what is saved, where, and how to fix it."
@@ -20,12 +20,12 @@ def _markdown(body: str, **header: object) -> str:
 
 
 def reference_skill(features: Collection[str]) -> dict[str, str]:
-    text = _markdown(texts.guidance("reference", features), name=APP, description=_SKILL_ABOUT)
+    text = _markdown(templates.guidance("reference", features), name=APP, description=_SKILL_ABOUT)
     return {f"skills/{APP}/SKILL.md": text} if features else {}
 
 
 def _commands(features: Collection[str], form: str) -> Iterator[tuple[str, str]]:
-    for name, about, argument, template in texts.commands(features):
+    for name, about, argument, template in templates.commands(features):
         if form == "markdown":
             # For people only, so that the list costs the model nothing.
             text = _markdown(template, description=about, argument_hint=argument, disable_model_invocation=True)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, Hooked, command_line
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller, command_line
 from agent_memory_blocks.install.plan import Plan
 
 
-class Gemini(Hooked):
+class Gemini(HookInstaller):
     name, program, command_form = "gemini", "gemini", "toml"
     switch = (("hooksConfig", "enabled"), False)
 

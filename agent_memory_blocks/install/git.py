@@ -10,7 +10,7 @@ from pathlib import Path
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import MODULE
-from agent_memory_blocks.install.installer import Host, is_answering
+from agent_memory_blocks.install.installer import Installer, is_answering
 from agent_memory_blocks.install.plan import Plan, text_of
 
 _OURS = re.compile(rf"^(.*{MODULE}.*) </dev/null >/dev/null 2>&1 \|\| true # agent-memory\n", re.MULTILINE)
@@ -20,7 +20,7 @@ _BESIDE = "post-commit.before-agent-memory"
 _CHAIN = f'exec "$(dirname "$0")/{_BESIDE}" "$@"\n'
 
 
-class Git(Host):
+class Git(Installer):
     name, program = "git", "git"
 
     @property

@@ -17,7 +17,7 @@ from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.doctor import Check
 from agent_memory_blocks.hosts.registry import DIALECTS
-from agent_memory_blocks.install.installer import Host, is_answering
+from agent_memory_blocks.install.installer import Installer, is_answering
 from agent_memory_blocks.install.plan import Plan, get, json_of, put, text_of
 
 Handler = dict[str, Any]
@@ -48,7 +48,7 @@ def _without_ours(groups: list[Any]) -> Iterator[Any]:
             yield group | {"hooks": theirs}
 
 
-class Hooked(Host):
+class HookInstaller(Installer):
     hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
     reads_comments: ClassVar[bool] = True
     switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
@@ -94,10 +94,10 @@ class Hooked(Host):
 
     def plan(self, *, wanted: bool) -> Plan:
         plan = super().plan(wanted=wanted)
-        plan.notes += [f"{check.detail} {check.fix}" for check in Hooked._warnings(self) if wanted]
+        plan.notes += [f"{check.detail} {check.fix}" for check in HookInstaller._warnings(self) if wanted]
         return plan
 
-    def _as_installed(self) -> Host:
+    def _as_installed(self) -> Installer:
         has_server = "--hooked" in text_of(self._server_file) or f"mcp__{APP}" in text_of(self.file)
         return type(self)(super()._as_installed().setup._replace(mcp=has_server))
 

@@ -49,7 +49,7 @@ def is_answering(hook: Sequence[str]) -> bool:
     return answer_of([*hook, "--probe", "yes"], "") == {"probe": "ok"}
 
 
-class Host(ABC):
+class Installer(ABC):
     name: ClassVar[str]
     program: ClassVar[str]
     command_form: ClassVar[str] = ""
@@ -135,7 +135,7 @@ class Host(ABC):
     def reinstall(self) -> str:
         return f"Run `agent-memory install {self.name}{' --project' * bool(self.setup.project)}`."
 
-    def _as_installed(self) -> Host:
+    def _as_installed(self) -> Installer:
         """With the options that the install was made with."""
         return type(self)(self.setup._replace(pin_home="--home" in text_of(self.file)))
 

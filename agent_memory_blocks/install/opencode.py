@@ -15,7 +15,7 @@ from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.paths import xdg
 from agent_memory_blocks.doctor import Check
 from agent_memory_blocks.hosts.registry import hooks_file, user_folder
-from agent_memory_blocks.install.installer import Host, answer_of
+from agent_memory_blocks.install.installer import Installer, answer_of
 from agent_memory_blocks.install.plan import Plan, text_of
 
 _MARK = "// agent-memory plugin for OpenCode"
@@ -23,7 +23,7 @@ _INSTALLED = re.compile(r"^const INSTALLED = (\{.*\})$", re.MULTILINE)
 _OLDER = re.compile(r"opencode-agent-memory|(?:^|[/\\])agent-memory[\w-]*(?:\.[jt]s)?$")
 
 
-class OpenCode(Host):
+class OpenCode(Installer):
     name, program = "opencode", "opencode"
 
     @property

@@ -6,13 +6,13 @@ from typing import Any
 
 from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, Hooked
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller
 from agent_memory_blocks.install.plan import Plan, get, put
 
 _SWITCH = ("hooks", "enabled")
 
 
-class ZCode(Hooked):
+class ZCode(HookInstaller):
     name, program, command_form = "zcode", "zcode", "markdown"
     hooks_key = ("hooks", "events")
 

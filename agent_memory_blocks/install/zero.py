@@ -13,7 +13,7 @@ from agent_memory_blocks.briefing import brief, features
 from agent_memory_blocks.hooks.zero_guideline import guideline_file, with_guideline
 from agent_memory_blocks.hosts.registry import ZERO
 from agent_memory_blocks.install.command_files import prompt_files
-from agent_memory_blocks.install.installer import Host, is_answering
+from agent_memory_blocks.install.installer import Installer, is_answering
 from agent_memory_blocks.install.plan import Plan, json_of
 from agent_memory_blocks.tools import registry
 
@@ -22,7 +22,7 @@ def _run(command: list[str]) -> dict[str, Any]:
     return {"command": command[0], "args": command[1:]}
 
 
-class Zero(Host):
+class Zero(Installer):
     name, program, command_form = "zero", "zero", "skills"
 
     @property

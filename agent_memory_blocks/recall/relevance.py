@@ -35,7 +35,7 @@ _FRESH, _HALF_LIFE_DAYS = 0.04, 60
 
 
 @dataclass
-class Weighed:
+class ScoredHit:
     hit: Hit
     fit: float
     bar: float
@@ -65,7 +65,7 @@ def _bar(evidence: Evidence) -> float:
     return _BARS[low] + (_BARS[high] - _BARS[low]) * math.log(size / low, high / low)
 
 
-def weigh(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapping[str, int]) -> Weighed:
+def score_hit(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapping[str, int]) -> ScoredHit:
     """`topics`: the tags that the prompt touches, and whether it surely does. `crowds`: how many hits have each."""
     fit, bar = _fit(evidence), _bar(evidence) + _KIND_BARS[hit.kind]
     reasons = [f"words {', '.join(evidence.shared[:4])}"] * bool(evidence.shared)
@@ -81,4 +81,4 @@ def weigh(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapp
         severity, kind = hit.tags[:2]
         bar -= _SEVERITIES.get(severity, 0) * (fit != bar)
         weight += 2 * _SEVERITIES.get(severity, 0) + _TYPES.get(kind, 0)
-    return Weighed(hit, fit, bar, weight, "; ".join(reasons) or "meaning")
+    return ScoredHit(hit, fit, bar, weight, "; ".join(reasons) or "meaning")

@@ -15,7 +15,7 @@ from agent_memory_blocks.base.text import fenced, one_line, quoted
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.prompt import is_trivial, searches
 from agent_memory_blocks.context.templates import guidance
-from agent_memory_blocks.recall.relevance import Weighed, weigh
+from agent_memory_blocks.recall.relevance import ScoredHit, score_hit
 from agent_memory_blocks.search.indexer import sources
 from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
@@ -29,8 +29,8 @@ _READERS = {"note": "memoryNote", "journal": "journalRead", "session": "sessionH
 
 @dataclass
 class Recall:
-    chosen: list[Weighed] = field(default_factory=list)
-    missed: list[Weighed] = field(default_factory=list)
+    chosen: list[ScoredHit] = field(default_factory=list)
+    missed: list[ScoredHit] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
     """By which a session knows that it has been shown these."""
@@ -41,7 +41,7 @@ class Recall:
 
 
 @dataclass(frozen=True)
-class Asker:
+class RecallSession:
     """The conversation that a prompt is in."""
 
     host: str = ""
@@ -50,23 +50,23 @@ class Asker:
     saved: str = ""
 
 
-def _telling(text: str) -> set[str]:
+def _significant_words(text: str) -> set[str]:
     return set(text_terms(text)) - STOP_WORDS
 
 
 class _Chooser:
-    def __init__(self, store: Store, asker: Asker) -> None:
-        self._store, self._asker, self.recall = store, asker, Recall()
+    def __init__(self, store: Store, session: RecallSession) -> None:
+        self._store, self._session, self.recall = store, session, Recall()
         self._room = store.settings.recall.max_chars - len(framed(guidance("recall", ())))
 
     @functools.cached_property
     def _blocks(self) -> list[set[str]]:
         """The words of each line, and of each run of two."""
         lines = [line for value in self._store.blocks.values() for line in value.split("\n") if line.strip()]
-        return [_telling(" ".join(lines[at : at + 2])) for at in range(len(lines))]
+        return [_significant_words(" ".join(lines[at : at + 2])) for at in range(len(lines))]
 
     def _is_in_blocks(self, text: str) -> bool:
-        said = [words for line in text.split("\n") if (words := _telling(line))]
+        said = [words for line in text.split("\n") if (words := _significant_words(line))]
         return bool(said) and all(
             any(len(words & line) >= _IN_BLOCK_SHARE * len(words) for line in self._blocks) for words in said
         )
@@ -86,7 +86,7 @@ class _Chooser:
             )
         return "", "", ""
 
-    def _shown(self, item: Weighed, whole: str, warning: str) -> str:
+    def _shown(self, item: ScoredHit, whole: str, warning: str) -> str:
         hit, passage = item.hit, item.hit.evidence.passage.partition("\n")[2] if item.hit.evidence else ""
         about = ", ".join([f"{hit.created:%Y-%m-%d}", *["critical"] * item.is_critical])
         heading = f"- {hit.kind} {quoted(hit.id, 120)} ({about}; {one_line(item.reason, 100)}) "
@@ -97,7 +97,7 @@ class _Chooser:
         more = "" if is_whole else f"(A part; {_READERS[hit.kind]} has all.)"
         return "\n".join(filter(None, [heading.rstrip(), fenced(body) if body else "", more, warning]))
 
-    def _objection(self, item: Weighed, best: float, taken: list[Weighed]) -> str:
+    def _objection(self, item: ScoredHit, best: float, taken: list[ScoredHit]) -> str:
         hit = item.hit
         if hit.superseded_by:
             return f"superseded by {hit.superseded_by}"
@@ -111,13 +111,13 @@ class _Chooser:
             return "a session counts only when it has an answer and nothing else applies"
         return "enough others apply" if len(taken) >= _MOST else ""
 
-    def choose(self, items: list[Weighed]) -> None:
+    def choose(self, items: list[ScoredHit]) -> None:
         """What is in the context already keeps its place, so that nothing weaker moves up into it."""
         items.sort(
             key=lambda item: (item.fit < item.bar, item.hit.kind == "session", not item.is_critical, -item.weight)
         )
         best = max((item.fit for item in items if not item.hit.superseded_by and item.hit.kind != "session"), default=0)
-        taken: list[Weighed] = []
+        taken: list[ScoredHit] = []
         for item in items:
             item.left_out = self._objection(item, best, taken)
             if not item.left_out:
@@ -129,13 +129,13 @@ class _Chooser:
             if item.left_out and len(self.recall.missed) < _MOST_MISSED:
                 self.recall.missed.append(item)
 
-    def _add(self, item: Weighed) -> str:
+    def _add(self, item: ScoredHit) -> str:
         whole, said, warning = self._content(item.hit)
         key = short_hash(whole or item.hit.id)
         if (
-            key in self._asker.shown
+            key in self._session.shown
             or key in self.recall.keys
-            or f"{item.hit.kind} {item.hit.id}:" in self._asker.saved
+            or f"{item.hit.kind} {item.hit.id}:" in self._session.saved
         ):
             return "already in this conversation"
         if self._is_in_blocks(said):
@@ -149,7 +149,7 @@ class _Chooser:
         return ""
 
 
-def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], asker: Asker) -> Recall:
+def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], session: RecallSession) -> Recall:
     """`text` is what `prompt.asked` gives. `topics` are those that it touches, by folder."""
     tags = {sources.topic_tag(folder, name): sure for folder, found in topics.items() for name, sure in found.items()}
     settings, engine, trivial = store.settings, store.engine, is_trivial(text)
@@ -162,18 +162,18 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], as
         limit=_CANDIDATES,
         journal=settings.journal.enabled,
         sources=store.sources(),
-        skip=[[sources.MEMORY_TURN], [sources.OPEN_TURN], [sources.session_tag(asker.session)]],
+        skip=[[sources.MEMORY_TURN], [sources.OPEN_TURN], [sources.session_tag(session.session)]],
         by_meaning=not trivial
         and (mode == "meaning" or (mode == "auto" and bool(engine.model and engine.model.is_quick))),
         for_prompt=True,
         favoured=list(tags),
-        leave=store.logs.path(asker.host, asker.session).name,
+        leave=store.logs.path(session.host, session.session).name,
     )
-    weighed: list[Weighed] = []
+    weighed: list[ScoredHit] = []
     for part in searches(text):
         hits = [hit for hit in engine.search(replace(query, text=part)).hits if not trivial or tags.keys() & hit.tags]
         crowds = Counter(tag for hit in hits for tag in hit.tags)
-        weighed += [weigh(hit, hit.evidence, tags, crowds) for hit in hits if hit.evidence]
-    chooser, weighed = _Chooser(store, asker), sorted(weighed, key=lambda item: item.fit)
+        weighed += [score_hit(hit, hit.evidence, tags, crowds) for hit in hits if hit.evidence]
+    chooser, weighed = _Chooser(store, session), sorted(weighed, key=lambda item: item.fit)
     chooser.choose(list({(item.hit.id, item.hit.path): item for item in weighed}.values()))
     return chooser.recall

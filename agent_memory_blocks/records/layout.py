@@ -13,7 +13,7 @@ from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import is_device_name
 from agent_memory_blocks.records.markdown.document import is_markdown
-from agent_memory_blocks.records.project_identity import Place, Places
+from agent_memory_blocks.records.project_identity import KnownProject, KnownProjects
 from agent_memory_blocks.sessions.log import SUFFIX
 
 Kind = Literal["blocks", "notes", "journal", "sessions"]
@@ -40,7 +40,7 @@ def names_in(folder: Path, kind: Kind) -> list[str] | None:
     return None
 
 
-def projects(places: Places) -> Iterator[tuple[Project, Place]]:
+def projects(places: KnownProjects) -> Iterator[tuple[Project, KnownProject]]:
     """Each project that this store has seen and that is still there, once."""
     for root in sorted({place.root for place in places.known.values()}):
         if os.path.isdir(root) and str((project := locate(root)).root) == root:

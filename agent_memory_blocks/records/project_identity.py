@@ -12,10 +12,10 @@ import time
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from agent_memory_blocks.base.files.write import read_json, stamp, write_json
+from agent_memory_blocks.base.files.write import fingerprint, read_json, write_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import Project, locate
-from agent_memory_blocks.records import git_remotes as remotes
+from agent_memory_blocks.records import git_remotes
 
 _COMMIT, _FOLDER = "commit:", "folder:"
 _LITTER_SECONDS = 60
@@ -29,7 +29,7 @@ def path_name(root: str) -> str:
 
 
 @dataclass
-class Place:
+class KnownProject:
     """One folder that holds a project, followed through renames."""
 
     key: str
@@ -86,48 +86,48 @@ def _mark(project: Project) -> str:
     return short_hash(f"{status.st_ino} {status.st_mtime_ns}") + _within(project)
 
 
-def _ask_git(project: Project, place: Place) -> None:
+def _ask_git(project: Project, place: KnownProject) -> None:
     if (guest := _guest_id(project)) or project.checkout is None:
         place.remote = guest or place.remote
         return
     git_dir = project.checkout.common_dir
     # Asked again when the settings change, or when a first commit may have been made.
     watched = ["config"] if place.commit else ["config", "logs/HEAD"]
-    now = hash(tuple(stamp(git_dir / name) or 0 for name in watched))
+    now = hash(tuple(fingerprint(git_dir / name) or 0 for name in watched))
     if place.git_stamp == now:
         return
-    url = remotes.remote_url(git_dir)
-    name = remotes.remote_name(url)
+    url = git_remotes.remote_url(git_dir)
+    name = git_remotes.remote_name(url)
     if url and not name and (source := locate(project.checkout.main / url.removeprefix("file://")).checkout):
         is_source = source.main == Path(os.path.realpath(project.checkout.main / url.removeprefix("file://")))
-        name = remotes.remote_name(remotes.remote_url(source.common_dir)) if is_source else None
+        name = git_remotes.remote_name(git_remotes.remote_url(source.common_dir)) if is_source else None
     place.remote, place.is_clone = name or "", bool(url)
-    place.commit = place.commit or remotes.first_commit(git_dir)
-    place.git_stamp = hash((stamp(git_dir / "config") or 0,)) if place.commit else now
+    place.commit = place.commit or git_remotes.first_commit(git_dir)
+    place.git_stamp = hash((fingerprint(git_dir / "config") or 0,)) if place.commit else now
 
 
-def _current_ids(project: Project, place: Place) -> list[str]:
+def _current_ids(project: Project, place: KnownProject) -> list[str]:
     """The most portable first."""
     within = _within(project)
     known = [(place.remote, "", within), (place.commit, _COMMIT, within), (place.mark, _FOLDER, "")]
     return [prefix + value + suffix for value, prefix, suffix in known if value]
 
 
-class Places:
+class KnownProjects:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.known: dict[str, Place] = {}
+        self.known: dict[str, KnownProject] = {}
         for path in folder.glob("*"):
             with contextlib.suppress(TypeError, OSError):
                 if path.suffix == ".json":
-                    self.known[path.stem] = Place(**read_json(path))
+                    self.known[path.stem] = KnownProject(**read_json(path))
                 elif time.time() - path.stat().st_mtime > _LITTER_SECONDS:
                     path.unlink()
 
-    def see(self, project: Project) -> Place:
+    def see(self, project: Project) -> KnownProject:
         root, mark = str(project.root), _mark(project)
         before = next((place for place in self.known.values() if mark and place.mark == mark), None)
-        place = replace(before) if before else Place(short_hash(root + mark))
+        place = replace(before) if before else KnownProject(short_hash(root + mark))
         place.root, place.mark = root, mark
         _ask_git(project, place)
         ids = _current_ids(project, place)
@@ -144,7 +144,7 @@ class Places:
                 write_json(self._folder / f"{place.key}.json", asdict(place))
         return place
 
-    def _at_same_path(self, root: str, ids: list[str]) -> Place | None:
+    def _at_same_path(self, root: str, ids: list[str]) -> KnownProject | None:
         """The same project with a new mark, as after `git init`, a restore or a fresh clone."""
         for place in self.known.values():
             if place.root == root and (not (place.remote or place.commit) or set(ids) & set(place.ids)):
@@ -155,18 +155,18 @@ class Places:
 class Identity:
     def __init__(self, project: Project, folder: Path) -> None:
         self._project = project
-        self.places = Places(folder)
-        self.place = self.places.see(project)
-        self.id = next(iter(_current_ids(project, self.place)), "")
+        self.known_projects = KnownProjects(folder)
+        self.known_project = self.known_projects.see(project)
+        self.id = next(iter(_current_ids(project, self.known_project)), "")
         self._answers: dict[tuple[str, str], bool] = {}
 
     @property
     def names_for_a_server(self) -> list[str]:
-        return self.place.portable_ids or [path_name(self.place.root)]
+        return self.known_project.portable_ids or [path_name(self.known_project.root)]
 
     @property
     def is_current(self) -> bool:
-        return self.place.mark == _mark(self._project)
+        return self.known_project.mark == _mark(self._project)
 
     def owns(self, path: str, project_id: str) -> bool:
         """Whether an entry that records this path and id was written in this project."""
@@ -174,8 +174,8 @@ class Identity:
             self._answers[path, project_id] = self._owns(path, project_id)
         return self._answers[path, project_id]
 
-    def _is_same(self, other: Place) -> bool:
-        ours = self.place
+    def _is_same(self, other: KnownProject) -> bool:
+        ours = self.known_project
         shared = set(ours.ids) & set(other.ids)
         if other.key == ours.key:
             return True
@@ -192,8 +192,10 @@ class Identity:
     def _owns(self, path: str, project_id: str) -> bool:
         if not path and not project_id:
             return True  # written by hand, for every project
-        same = [place for place in list(self.places.known.values()) if self._is_same(place)] or [self.place]
-        others = [place for place in list(self.places.known.values()) if place not in same]
+        same = [place for place in list(self.known_projects.known.values()) if self._is_same(place)] or [
+            self.known_project
+        ]
+        others = [place for place in list(self.known_projects.known.values()) if place not in same]
         paths = {each for place in same for each in place.paths}
         has_id = any(project_id in place.ids for place in same)
         if path in paths:
@@ -204,5 +206,5 @@ class Identity:
         if project_id or not folder.is_absolute():
             return not project_id and path == self._project.root.name
         if os.path.isdir(folder):
-            return self._is_same(self.places.see(locate(folder)))
+            return self._is_same(self.known_projects.see(locate(folder)))
         return self._project.checkout is not None and any(folder.is_relative_to(each) for each in paths)

@@ -14,7 +14,7 @@ import numpy as np
 
 from agent_memory_blocks.base.terms import STOP_WORDS, joined_terms, query_terms, text_terms
 from agent_memory_blocks.search.index import records
-from agent_memory_blocks.search.index.columns import Floats, Ints, Table
+from agent_memory_blocks.search.index.columns import Columns, Floats, Ints
 
 # Repeating a word counts for less than usual: in a note, one mention is as telling as five.
 _K1 = 0.7
@@ -73,7 +73,7 @@ class _Level:
 class Keywords:
     """Valid for one version of the table."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Columns) -> None:
         self.table, self.version = table, table.version
         lengths = table.unit_length * table.alive[table.unit_item]
         self._items = _Level(table.unit_item, lengths, _B)

@@ -18,20 +18,17 @@ from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
-from agent_memory_blocks.search import date_phrases as periods
-from agent_memory_blocks.search import ranking
-from agent_memory_blocks.search import results as answer
+from agent_memory_blocks.search import date_phrases, ranking, results
 from agent_memory_blocks.search.index import records
 from agent_memory_blocks.search.index.columns import Mask
-from agent_memory_blocks.search.index.connection import LiveIndex
+from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.records import FACT, NOTE
-from agent_memory_blocks.search.indexer import block_facts as others
-from agent_memory_blocks.search.indexer import sources
-from agent_memory_blocks.search.indexer.embedding_queue import Backlog
+from agent_memory_blocks.search.indexer import block_facts, sources
+from agent_memory_blocks.search.indexer.embedding_queue import EmbeddingQueue
 from agent_memory_blocks.search.indexer.folder import Progress
 from agent_memory_blocks.search.indexer.unreadable import unreadable_entries
 from agent_memory_blocks.search.languages import foreign_share
-from agent_memory_blocks.search.query import Page, Query, Text
+from agent_memory_blocks.search.query import BlockFact, Page, Query
 
 if TYPE_CHECKING:
     from agent_memory_blocks.settings import SearchSettings
@@ -74,24 +71,24 @@ class Engine:
         )
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = LiveIndex(paths, secrets, hurried=hurried)
-        self._backlog = Backlog(self._index, paths, hurried=hurried)
+        self._index = IndexConnection(paths, secrets, hurried=hurried)
+        self._backlog = EmbeddingQueue(self._index, paths, hurried=hurried)
 
     def search(self, query: Query) -> Page:
         """The index is free for other threads while the model works."""
         index = self._index
         # In a prompt, "today" and "last week" are seldom about when something was saved.
-        period = None if query.for_prompt else periods.named_period(query.text, datetime.now(UTC).astimezone())
+        period = None if query.for_prompt else date_phrases.named_period(query.text, datetime.now(UTC).astimezone())
         # A time is not part of what is meant, and punctuation alone means nothing.
         meant = (
             "" if period and period.is_all_of(query.text) else period.removed_from(query.text) if period else query.text
         )
         meant = meant if any(map(str.isalnum, meant)) else ""
-        among, telling = index.run(lambda: self._prepare(query, meant))
+        among, significant = index.run(lambda: self._prepare(query, meant))
         vector, reranker, warnings = None, None, []
         if meant and among.any() and query.by_meaning:
             try:
-                vector = self._query_vector(meant, telling, among, for_prompt=query.for_prompt)
+                vector = self._query_vector(meant, significant, among, for_prompt=query.for_prompt)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:
@@ -102,7 +99,9 @@ class Engine:
         page.warnings[:0] = warnings
         return page
 
-    def _update(self, query: Query, progress: Progress | None = None, *, thorough: bool = False) -> dict[int, Text]:
+    def _update(
+        self, query: Query, progress: Progress | None = None, *, thorough: bool = False
+    ) -> dict[int, BlockFact]:
         followers = [*map(self._index.follower, query.sources), *[self._index.journal] * query.journal]
         self._index.read()
         for follower in followers:
@@ -110,13 +109,13 @@ class Engine:
                 follower.refresh(_impatient() if query.for_prompt else progress, thorough=thorough, leave=query.leave)
             except TimeoutError:
                 self._index.read()
-        return others.take_in(self._index, query.others)
+        return block_facts.take_in(self._index, query.others)
 
-    def _within(self, query: Query, texts: dict[int, Text]) -> Mask:
+    def _within(self, query: Query, texts: dict[int, BlockFact]) -> Mask:
         """The items whose vectors this query needs. Those of other projects tell whether to look there."""
-        among = answer.searchable(self._index.table, Query(journal=query.journal))
+        among = results.searchable(self._index.table, Query(journal=query.journal))
         if query.sources or texts:
-            among |= answer.beside_the_journal(self._index.table, query, texts)
+            among |= results.beside_the_journal(self._index.table, query, texts)
         return among
 
     def _prepare(self, query: Query, meant: str) -> tuple[Mask, str]:
@@ -126,7 +125,7 @@ class Engine:
         with self._index.database.transaction() as sql:
             return among, self._index.keywords().without_common_words(sql, meant)
 
-    def _query_vector(self, text: str, telling: str, among: Mask, *, for_prompt: bool) -> Vectors | None:
+    def _query_vector(self, text: str, significant: str, among: Mask, *, for_prompt: bool) -> Vectors | None:
         if self.model is None:
             raise Unavailable('search.backend is "none"')
         if for_prompt and not self.model.download.is_here():
@@ -139,7 +138,7 @@ class Engine:
         if not self._backlog.catch_up(self.model, among, for_prompt=for_prompt):
             return None
         # A word that is in most passages pulls the vector towards all of them, so it counts half.
-        texts = [text, telling] if telling != text else [text]
+        texts = [text, significant] if significant != text else [text]
         texts = [(self.secrets.hide(each) if self.model.is_remote else each)[:_QUERY_CHARS] for each in texts]
         vector = self.model.embed(texts, query=True).sum(axis=0)
         return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-12), np.float32)
@@ -151,11 +150,11 @@ class Engine:
         return self._reranker
 
     def _fresh_page(
-        self, query: Query, period: periods.Period | None, vector: Vectors | None, reranker: CrossEncoder | None
+        self, query: Query, period: date_phrases.Period | None, vector: Vectors | None, reranker: CrossEncoder | None
     ) -> Page:
         """No hit is returned whose file has changed since it was indexed."""
         index = self._index
-        texts = others.take_in(index, query.others) if index.table.epoch else self._update(query)
+        texts = block_facts.take_in(index, query.others) if index.table.epoch else self._update(query)
         for _ in range(3):
             matrix = (
                 index.matrix(self.model)
@@ -164,7 +163,7 @@ class Engine:
             )
             vectors = (matrix, self.model.scale, vector) if self.model and matrix and vector is not None else None
             with index.database.transaction() as sql:
-                page, files = answer.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
+                page, files = results.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
             if all(map(index.is_current, files)):
                 break
             texts = self._update(query, thorough=True)
@@ -196,7 +195,7 @@ class Engine:
         def look() -> tuple[str | None, str | None]:
             table, sql = self._index.journal.refresh(), self._index.database.sql
             item = table.find(entry_id) or 0
-            return answer.entry_id(sql, table.successors().get(item)), answer.entry_id(
+            return results.entry_id(sql, table.successors().get(item)), results.entry_id(
                 sql, table.retractions().get(item)
             )
 
@@ -211,7 +210,7 @@ class Engine:
                 coverage = self._index.keywords().match(sql, query.text).coverage
                 wanted = among & (coverage > 0.999)
                 items = ranking.first(table, np.zeros_like(coverage), wanted, query.limit).tolist()
-                return list(filter(None, (answer.entry_id(sql, item) for item in items)))
+                return list(filter(None, (results.entry_id(sql, item) for item in items)))
 
         return self._index.run(look)
 

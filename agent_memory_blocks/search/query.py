@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from agent_memory_blocks.search.indexer.sources import Source
+from agent_memory_blocks.search.indexer.sources import IndexSource
 
 _HASHED = re.compile("[0-9a-f]{16}:")
 Kind = Literal["journal", "block", "note", "session"]
@@ -20,7 +20,7 @@ def is_label(tag: str) -> bool:
     return tag not in ("", "normal") and not _HASHED.match(tag)
 
 
-class Text(NamedTuple):
+class BlockFact(NamedTuple):
     """A fact of a block."""
 
     id: str
@@ -39,9 +39,9 @@ class Query:
     limit: int = 10
     offset: int = 0
     journal: bool = True
-    others: Mapping[str, Sequence[Text]] = field(default_factory=dict)
+    others: Mapping[str, Sequence[BlockFact]] = field(default_factory=dict)
     """Facts to search too, by the folder that they come from. They replace what the index had from that folder."""
-    sources: Sequence[Source] = ()
+    sources: Sequence[IndexSource] = ()
     """Folders of notes and of sessions to search too."""
     skip: Sequence[Sequence[str]] = ()
     """Leaves out the turns that have all the tags of any one of these."""
@@ -93,7 +93,7 @@ class Hit:
     snippet: str
     score: float
     superseded_by: str | None
-    source: Text | None
+    source: BlockFact | None
     path: Path | None
     """Of a note."""
     explain: Why | None

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from agent_memory_blocks.search.bm25 import Matches
-from agent_memory_blocks.search.index.columns import KINDS, Floats, Ints, Mask, Table
+from agent_memory_blocks.search.index.columns import KINDS, Columns, Floats, Ints, Mask
 from agent_memory_blocks.search.index.records import LINE, PASSAGE
 from agent_memory_blocks.search.semantic import Meaning
 
@@ -31,7 +31,7 @@ def _best(size: int, groups: Ints, values: Floats) -> Floats:
     return best
 
 
-def first(table: Table, score: Floats, wanted: Mask, most: int) -> Ints:
+def first(table: Columns, score: Floats, wanted: Mask, most: int) -> Ints:
     """The first `most` of the wanted items: best first, and newest first among equals."""
     items = np.flatnonzero(wanted).astype(np.int32)
     if len(items) > most:
@@ -43,7 +43,7 @@ class Ranking:
     """`parts` add up to `score`, for every item that is `relevant`."""
 
     def __init__(
-        self, table: Table, among: Mask, words: Matches, meaning: Meaning | None, dated: Floats | None
+        self, table: Columns, among: Mask, words: Matches, meaning: Meaning | None, dated: Floats | None
     ) -> None:
         self.table, self.words, self.meaning, self._among = table, words, meaning, among
         size = len(table.alive)

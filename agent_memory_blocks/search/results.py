@@ -13,13 +13,13 @@ import numpy as np
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.embed.transformers import CrossEncoder
-from agent_memory_blocks.search import semantic as meaning
+from agent_memory_blocks.search import semantic
 from agent_memory_blocks.search.bm25 import Keywords, Matches
 from agent_memory_blocks.search.date_phrases import Period
-from agent_memory_blocks.search.index.columns import KINDS, Ints, Mask, Table
+from agent_memory_blocks.search.index.columns import KINDS, Columns, Ints, Mask
 from agent_memory_blocks.search.index.records import ENTRY, FACT, LOG, NOTE, TURN
 from agent_memory_blocks.search.index.vectors import Matrix
-from agent_memory_blocks.search.query import Evidence, Hit, Kind, Page, Query, Text, Why, is_label
+from agent_memory_blocks.search.query import BlockFact, Evidence, Hit, Kind, Page, Query, Why, is_label
 from agent_memory_blocks.search.ranking import Ranking, first
 from agent_memory_blocks.search.snippets import Excerpts
 
@@ -27,14 +27,14 @@ _KINDS: dict[str, Kind] = {ENTRY: "journal", FACT: "block", NOTE: "note", TURN: 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def searchable(table: Table, query: Query) -> Mask:
+def searchable(table: Columns, query: Query) -> Mask:
     """The journal entries that pass every filter but the project's."""
     mask = table.of_kind(ENTRY) & _filtered(table, query) & query.journal
     mask[[*table.problems, *table.retracts, *table.retractions()]] = False
     return mask
 
 
-def _filtered(table: Table, query: Query) -> Mask:
+def _filtered(table: Columns, query: Query) -> Mask:
     mask = table.with_tags(query.tags)
     if query.since:
         mask &= table.created >= query.since.timestamp()
@@ -43,14 +43,14 @@ def _filtered(table: Table, query: Query) -> Mask:
     return mask
 
 
-def local(table: Table, query: Query) -> Mask:
+def local(table: Columns, query: Query) -> Mask:
     owns = query.in_project
     if owns is None or not table.projects:
         return table.alive
     return np.array([owns(*project.rpartition("\n")[::2]) for project in table.projects])[table.project]
 
 
-def beside_the_journal(table: Table, query: Query, facts: Iterable[int]) -> Mask:
+def beside_the_journal(table: Columns, query: Query, facts: Iterable[int]) -> Mask:
     """The facts, the notes and this project's turns that the query covers."""
     mask = np.zeros_like(table.alive)
     for source in query.sources:
@@ -91,7 +91,7 @@ class Answer:
     keywords: Keywords
     query: Query
     period: Period | None
-    others: dict[int, Text]
+    others: dict[int, BlockFact]
     vectors: tuple[Matrix, Scale, Vectors] | None
     reranker: CrossEncoder | None
 
@@ -136,7 +136,7 @@ class Answer:
         favoured = None
         if self.query.favoured:
             favoured = among & np.any([table.with_tags([tag]) for tag in self.query.favoured], axis=0)
-        measured = meaning.measure(*self.vectors, words, among, favoured) if self.vectors else None
+        measured = semantic.measure(*self.vectors, words, among, favoured) if self.vectors else None
         dated = (
             self.period.nearness(table.created) * (table.of_kind(ENTRY) | table.of_kind(TURN)) if self.period else None
         )

@@ -19,7 +19,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.context import templates
 from agent_memory_blocks.service.service import Service
 from agent_memory_blocks.tools.blocks import BlockInfo, BlockList, MemoryGet, MemoryList
 from agent_memory_blocks.tools.declaration import Tool
@@ -93,12 +93,12 @@ class _Handlers:
                     if command.argument
                     else [],
                 )
-                for command in texts.commands(self._service.features())
+                for command in templates.commands(self._service.features())
             ]
         )
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        commands = {command.name: command for command in texts.commands(self._service.features())}
+        commands = {command.name: command for command in templates.commands(self._service.features())}
         if params.name not in commands:
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. Prompts: {', '.join(commands)}.")
         command = commands[params.name]

@@ -13,7 +13,7 @@ from typing import Any
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.context import templates as texts
+from agent_memory_blocks.context import templates
 from agent_memory_blocks.hooks.respond import Reply
 from agent_memory_blocks.hosts.registry import OPENCODE
 from agent_memory_blocks.service.service import open_service
@@ -24,7 +24,7 @@ Message = dict[str, Any]
 _GRACE_SECONDS = 5
 
 
-def _listener(request: Message) -> str:
+def _conversation_key(request: Message) -> str:
     """A subagent's requests name its parent's session, and its own as `subagent`."""
     return f"{OPENCODE.name}:" + "/".join(filter(None, [request["session"], request.get("subagent")]))
 
@@ -53,7 +53,7 @@ class Bridge:
                 {"name": name, "description": tool.tool_description(), "schema": tool.input_schema()}
                 for name, tool in self.service.tools().items()
             ],
-            "commands": [command._asdict() for command in texts.commands(self.service.features())],
+            "commands": [command._asdict() for command in templates.commands(self.service.features())],
         }
 
     def _event(self, request: Message, **payload: object) -> Reply:
@@ -72,7 +72,7 @@ class Bridge:
 
     def _tool(self, request: Message) -> str:
         origin = Origin("opencode", *(request.get(key) for key in ("agent", "model", "provider", "session")))
-        return str(self.service.call(origin, request["name"], request.get("args"), _listener(request)))
+        return str(self.service.call(origin, request["name"], request.get("args"), _conversation_key(request)))
 
 
 def serve(store: Store) -> None:

@@ -17,7 +17,7 @@ PROJECT_HEADER = "X-Agent-Memory-Project"
 _OUR_FAULT = (400, 413, 422)
 
 
-class Down(Refused):
+class ServerUnavailable(Refused):
     """The server is not there, or does not let us in. The same request may work later."""
 
 
@@ -29,7 +29,9 @@ class Client:
         """Raises Refused, and Down."""
         address = f"{self.url}{path}?{urlencode({key: value for key, value in query.items() if value})}"
         if not self.url.startswith(("http://", "https://")) or "@" in self.url:
-            raise Down("AGENT_MEMORY_URL should be like http://127.0.0.1:7433, with the token in AGENT_MEMORY_TOKEN.")
+            raise ServerUnavailable(
+                "AGENT_MEMORY_URL should be like http://127.0.0.1:7433, with the token in AGENT_MEMORY_TOKEN."
+            )
         try:
             return post_json(
                 address, body, os.environ.get("AGENT_MEMORY_TOKEN"), seconds, {PROJECT_HEADER: self._project}
@@ -40,11 +42,11 @@ class Client:
                 said = str(json.loads(error.body)["error"])
             if error.status in _OUR_FAULT:
                 raise (Refused if error.status in (413, 422) else BadArguments)(said) from None
-            raise Down(f"The memory server {self.url} (AGENT_MEMORY_URL) refused: {said}") from None
+            raise ServerUnavailable(f"The memory server {self.url} (AGENT_MEMORY_URL) refused: {said}") from None
         except (OSError, ValueError) as error:
             # urllib wraps what goes wrong before the request is out.
             doubt = "" if isinstance(error, URLError) else " A write may or may not have been made."
-            raise Down(
+            raise ServerUnavailable(
                 f"The memory server {self.url} did not answer. Start `agent-memory serve` there, or unset"
                 f" AGENT_MEMORY_URL.{doubt}"
             ) from None

@@ -8,7 +8,7 @@ import threading
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.context.callers import caller
-from agent_memory_blocks.context.shown import open_session
+from agent_memory_blocks.context.shown import open_shown_context
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
@@ -19,15 +19,17 @@ from agent_memory_blocks.tools.journal import Written
 _WARM_UP_SECONDS = 2
 
 
-def serve_call(store: Store, origin: Origin, name: str, arguments: object, listener: str | None = None) -> Result:
+def serve_call(
+    store: Store, origin: Origin, name: str, arguments: object, conversation_key: str | None = None
+) -> Result:
     """With no `listener`, the hook that ran before this call may have named one."""
-    if listener is None and (listener := caller(store.paths.calls, name, arguments)):
-        host, _, session = listener.partition("/")[0].partition(":")
+    if conversation_key is None and (conversation_key := caller(store.paths.calls, name, arguments)):
+        host, _, session = conversation_key.partition("/")[0].partition(":")
         origin = origin._replace(agent=origin.agent or host, session=session)
     changes: list[Change] = []
     result = registry.call(store.acting_as(origin, changes.append), name, arguments)
-    if listener and (changes or isinstance(result, Written)):
-        with open_session(store.paths, listener) as session_state:
+    if conversation_key and (changes or isinstance(result, Written)):
+        with open_shown_context(store.paths, conversation_key) as session_state:
             for change in changes:
                 if change.after.is_note:
                     session_state.add_saved(f"note {change.after.path.stem}: {change.after.shown}")

@@ -11,10 +11,10 @@ from typing import Any
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.respond import Reply
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.service.http_client import Client, Down
+from agent_memory_blocks.service.http_client import Client, ServerUnavailable
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.redact import record
 
@@ -34,34 +34,34 @@ def _shortened(value: Any, depth: int = 0) -> Any:
 
 
 class Relay:
-    def __init__(self, place: Place, url: str) -> None:
-        self._place, self._url = place, url
-        self._queue = place.logs._replace(folder=place.paths.queue / short_hash(url))
+    def __init__(self, hook_store: HookStore, url: str) -> None:
+        self._hook_store, self._url = hook_store, url
+        self._queue = hook_store.logs._replace(folder=hook_store.paths.queue / short_hash(url))
 
     def send(self, event: Event, payload: Mapping[str, Any], part: int = 1) -> Reply:
-        place, checkout = self._place, self._place.project.checkout
-        about = {"top": place.project.top, "branch": checkout and checkout.branch, "part": part}
+        hook_store, checkout = self._hook_store, self._hook_store.project.checkout
+        about = {"top": hook_store.project.top, "branch": checkout and checkout.branch, "part": part}
         try:
             # Nothing may be captured ahead of what is waiting, or turns would be out of order.
             is_clear = part > 1 or self.flush()
-            about["capture"] = None if place.captures and is_clear else "off"
-            client = Client(self._url, place.settings.project_ids)
+            about["capture"] = None if hook_store.captures and is_clear else "off"
+            client = Client(self._url, hook_store.settings.project_ids)
             answer = client.post(f"/api/hooks/{event.host}", _shortened(payload), _SECONDS, **about)
             if not is_clear:
                 self._keep(event)
-            place.note_success(event.host)
+            hook_store.note_success(event.host)
             return Reply(**answer["reply"])
         except Refused as refusal:
-            faults.keep(place.paths.faults, f"{event.host} {event.name}", refusal)
+            faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", refusal)
             if part == 1:
                 self._keep(event)
             return Reply()
 
     def _keep(self, event: Event) -> None:
-        place = self._place
-        if place.captures and event.kind != "context":
-            header = place.log_header(event) | {"ids": place.settings.project_ids}
-            line = record(event, place.secrets, place.settings.tools, place.project.top)
+        hook_store = self._hook_store
+        if hook_store.captures and event.kind != "context":
+            header = hook_store.log_header(event) | {"ids": hook_store.settings.project_ids}
+            line = record(event, hook_store.secrets, hook_store.settings.tools, hook_store.project.top)
             self._queue.append(
                 self._queue.path(event.host, event.session), line, lambda: header, is_numbered=event.is_numbered
             )
@@ -86,10 +86,10 @@ class Relay:
         batch = {key: header.get(key, "") for key in ("host", "session", "branch")} | {"events": lines[:_BATCH]}
         try:
             Client(self._url, header.get("ids", [])).post("/api/captures", batch, _SECONDS)
-        except Down:
+        except ServerUnavailable:
             raise
         except Refused as refusal:  # it will never be taken, and must not hold up the rest
-            faults.keep(self._place.paths.faults, "queue", refusal)
+            faults.keep(self._hook_store.paths.faults, "queue", refusal)
         with self._queue.held(), contextlib.suppress(FileNotFoundError):
             left = [line for line in list(log.read(path))[1:] if line not in lines[:_BATCH]]
             self._queue.rewrite(path, [header, *left]) if left else path.unlink()

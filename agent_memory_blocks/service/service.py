@@ -12,7 +12,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.context.templates import guidance
-from agent_memory_blocks.hooks.hook_store import Place
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.respond import Reply, respond
 from agent_memory_blocks.hosts.event import read_event
 from agent_memory_blocks.hosts.registry import Dialect
@@ -40,20 +40,20 @@ class Service:
         more = guidance("no-hooks", told.features) if self.store.settings.recall.enabled and not has_hooks else ""
         return told._replace(max_chars=min(told.max_chars, most_chars or told.max_chars), more_rules=more).standing()
 
-    def call(self, origin: Origin, name: str, arguments: object, listener: str | None = None) -> Result:
-        return serve_call(self.store, origin, name, arguments, listener)
+    def call(self, origin: Origin, name: str, arguments: object, conversation_key: str | None = None) -> Result:
+        return serve_call(self.store, origin, name, arguments, conversation_key)
 
     def run(self, tool: type[Tool], arguments: object) -> Result:
         """For a person, who is not held to the `tools` setting."""
         return registry.run(self.store, tool, arguments)
 
     @property
-    def _place(self) -> Place:
-        return Place(self.store.paths, self.store.project, self.store)
+    def _hook_store(self) -> HookStore:
+        return HookStore(self.store.paths, self.store.project, self.store)
 
     def event(self, dialect: Dialect, payload: Mapping[str, Any]) -> Reply:
         event = read_event(dialect, payload)
-        return respond(self._place, event) if event else Reply()
+        return respond(self._hook_store, event) if event else Reply()
 
     def warm_up(self, *, recalls: bool) -> None:
         warm_up(self.store, recalls=recalls)
@@ -81,7 +81,7 @@ class Remote(Service):
     def standing(self, most_chars: int | None = None, *, has_hooks: bool = True) -> str:
         return str(self.describe(most_chars, has_hooks=has_hooks)["context"])
 
-    def call(self, origin: Origin, name: str, arguments: object, listener: str | None = None) -> Result:
+    def call(self, origin: Origin, name: str, arguments: object, conversation_key: str | None = None) -> Result:
         if name not in registry.TOOLS:
             return super().call(origin, name, arguments)  # which says what the names are
         if name == "commitContext" and isinstance(arguments, dict) and isinstance(arguments.get("commit"), str):
@@ -91,7 +91,9 @@ class Remote(Service):
             made = look_up(self.store.project.top, arguments["commit"])
             arguments = arguments | {"commit": made.hash} if made else arguments
         who = {key: value for key, value in origin._asdict().items() if key != "surface"}
-        typed = self._post(f"/api/tools/{quote(name)}", arguments or {}, _TOOL_SECONDS, listener=listener, **who)
+        typed = self._post(
+            f"/api/tools/{quote(name)}", arguments or {}, _TOOL_SECONDS, conversation_key=conversation_key, **who
+        )
         return registry.TOOLS[name].result_type().model_validate(typed)
 
     def run(self, tool: type[Tool], arguments: object) -> Result:
@@ -101,7 +103,7 @@ class Remote(Service):
         from agent_memory_blocks.service.offline_queue import Relay
 
         event = read_event(dialect, payload)
-        return Relay(self._place, server_url()).send(event, payload) if event else Reply()
+        return Relay(self._hook_store, server_url()).send(event, payload) if event else Reply()
 
     def warm_up(self, *, recalls: bool) -> None:
         """The server does."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.files.try_lock import gate
+from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import make_folder, write_atomic
 from agent_memory_blocks.base.paths import short_hash
 
@@ -58,7 +58,7 @@ class Logs(NamedTuple):
         return self.folder / f"{host}-{short_hash(session)}{SUFFIX}"
 
     def held(self, seconds: float = _WAIT_SECONDS) -> contextlib.AbstractContextManager[bool]:
-        return gate(self.folder.with_suffix(".lock"), seconds)
+        return try_lock(self.folder.with_suffix(".lock"), seconds)
 
     def append(self, path: Path, line: Line, header: Callable[[], Line], *, is_numbered: bool) -> bool:
         """Returns whether it is new. Without a number from the host, only a repeat of the last event is not."""

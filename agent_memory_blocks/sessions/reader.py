@@ -8,7 +8,7 @@ from typing import Any
 
 from agent_memory_blocks.hosts.event import family
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.turns import Call, Commit, Conversation, Turn
+from agent_memory_blocks.sessions.turns import Call, Commit, Session, Turn
 
 _COMMITTED = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
 _LOOKS_FAILED = re.compile(
@@ -20,7 +20,7 @@ _TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text"
 
 
 class _Reader:
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Session) -> None:
         self._conversation = conversation
         self._current: dict[str, Turn] = {}
         """For each subagent, and for the main conversation under the empty name."""
@@ -94,18 +94,18 @@ class _Reader:
             turn.commits.append(commit)
 
 
-def _conversation(header: dict[str, Any]) -> Conversation:
+def _conversation(header: dict[str, Any]) -> Session:
     keys = ("session", "host", "project", "projectId", "branch", "worktree")
     session, host, project, project_id, branch, worktree = (str(header.get(key, "")) for key in keys)
-    return Conversation(session, host, project, project_id, branch, worktree)
+    return Session(session, host, project, project_id, branch, worktree)
 
 
-def read_header(path: Path) -> Conversation:
+def read_header(path: Path) -> Session:
     """With no turns."""
     return _conversation(next(log.read(path), {}))
 
 
-def read_conversation(path: Path) -> Conversation:
+def read_session(path: Path) -> Session:
     lines = log.read(path)
     conversation = _conversation(next(lines, {}))
     reader = _Reader(conversation)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from agent_memory_blocks.base.text import one_line, some
-from agent_memory_blocks.sessions.turns import Conversation
+from agent_memory_blocks.sessions.turns import Session
 
 _TURNS = 4
 
@@ -16,7 +16,7 @@ def listed(title: str, items: Sequence[str], most: int, chars: int = 300) -> lis
     return [f"{title}:", *(f"- {one_line(item, chars)}" for item in items[:most]), *more] if items else []
 
 
-def progress(conversation: Conversation, *, last_reply_chars: int = 400) -> str:
+def progress(conversation: Session, *, last_reply_chars: int = 400) -> str:
     turns = [turn for turn in conversation.main_turns if turn.prompt or turn.reply][-_TURNS:]
     lines = [f"Goal: {one_line(conversation.goal, 400)}"] if conversation.goal else []
     lines += ["Recent turns:"] if turns else []

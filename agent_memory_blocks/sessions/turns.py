@@ -11,7 +11,7 @@ from agent_memory_blocks.hosts.event import family
 
 _ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
 _CHECKS = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
-_TELLING = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
+_ERROR_WORDS = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
 _STATUS = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
 _OPEN_TURNS = 12
 
@@ -46,8 +46,8 @@ class Call:
     @property
     def failure(self) -> str:
         lines = [line for line in self.output.split("\n") if line.strip() and not _STATUS.match(line)]
-        telling = [line for line in lines if _TELLING.search(line)] or lines
-        return f"{one_line(self.what, 150)}: {one_line(' '.join(telling[-2:]), 250) or 'failed'}"
+        significant = [line for line in lines if _ERROR_WORDS.search(line)] or lines
+        return f"{one_line(self.what, 150)}: {one_line(' '.join(significant[-2:]), 250) or 'failed'}"
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Turn:
 
 
 @dataclass
-class Conversation:
+class Session:
     id: str
     host: str
     project: str
@@ -129,7 +129,7 @@ class Conversation:
             later.append(call)
         return found
 
-    def after(self, earlier: Conversation) -> Conversation:
+    def after(self, earlier: Session) -> Session:
         """This session with the one that it carried on."""
         tasks, summary = self.tasks or earlier.tasks, self.summary or earlier.summary
         return replace(self, turns=earlier.turns + self.turns, tasks=tasks, summary=summary)

@@ -18,7 +18,7 @@ from agent_memory_blocks.records.blocks import readable
 from agent_memory_blocks.records.layout import Kind, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.writer import Edit
-from agent_memory_blocks.sessions.reader import read_conversation, read_header
+from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.store import Store
 
 
@@ -102,5 +102,5 @@ class Area:
         with store.logs.held(limits.LOCK_SECONDS) if self.kind == "sessions" else store.lock.held():
             if is_write_protected(path) or not replace_if_unchanged(path, old, made(old), most_bytes=self.most_bytes):
                 raise Refused("it is write-protected, or was changed just now")
-            if self.kind == "sessions" and (last := read_conversation(path).updated):
+            if self.kind == "sessions" and (last := read_session(path).updated):
                 os.utime(path, (last, last))

@@ -24,7 +24,7 @@ def _number(area: Area) -> int:
 
 
 def is_broken(area: Area, state: State) -> bool:
-    return _number(area) < state.seals.get(area.key, 0)
+    return _number(area) < state.generations.get(area.key, 0)
 
 
 def renew(area: Area, state: State) -> None:
@@ -36,4 +36,4 @@ def renew(area: Area, state: State) -> None:
                 area.store.project.check_inside(path.with_suffix(".md"))
             number = max(time.time_ns(), _number(area) + 1)
             write_atomic(path, str(number).encode())
-            state.seals[area.key] = number
+            state.generations[area.key] = number

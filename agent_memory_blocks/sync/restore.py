@@ -12,7 +12,7 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
 from agent_memory_blocks.sync.areas import text_of
 from agent_memory_blocks.sync.repository import Repository
-from agent_memory_blocks.sync.round import scope_of
+from agent_memory_blocks.sync.round import select_for_sync
 from agent_memory_blocks.sync.state import HELD, State
 from agent_memory_blocks.upkeep.purge import pattern_of, scrubbed
 
@@ -30,7 +30,7 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
         raise Refused(f"The remote has no commit {quoted(revision, 50)}. `agent-memory sync log` lists them.")
     now, then, changed = repository.tree(repository.head), repository.tree(commit), []
     orders = [*purges.orders(repository, now, []), *purges.parsed(repository, list(purges.queued(store).values()))]
-    for area in (area for area in scope_of(store, state, now).areas if area.kind != "sessions"):
+    for area in (area for area in select_for_sync(store, state, now).areas if area.kind != "sessions"):
         names = (
             path.removeprefix(area.prefix)
             for path, blob in then.items()

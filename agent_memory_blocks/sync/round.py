@@ -16,13 +16,11 @@ from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.layout import belongs, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import generation as seal
-from agent_memory_blocks.sync import purges
-from agent_memory_blocks.sync import safety_checks as trust
+from agent_memory_blocks.sync import generation, purges, safety_checks
 from agent_memory_blocks.sync.areas import Area, LeftOut, text_of
 from agent_memory_blocks.sync.merge import merge, merge_logs, without_markers
 from agent_memory_blocks.sync.repository import Blob, Repository, blob_id
-from agent_memory_blocks.sync.selection import Scope, find_scope
+from agent_memory_blocks.sync.selection import SyncSelection, find_selection
 from agent_memory_blocks.sync.state import HELD, State
 
 _BATCH = 500
@@ -61,8 +59,8 @@ class Step(NamedTuple):
         return self.area.prefix + self.name
 
 
-def scope_of(store: Store, state: State, tree: dict[str, Blob]) -> Scope:
-    scope = find_scope(store, tree, state.bases)
+def select_for_sync(store: Store, state: State, tree: dict[str, Blob]) -> SyncSelection:
+    scope = find_selection(store, tree, state.bases)
     settings = repr((store.settings.sync.exclude, store.secrets, sorted(scope.left_out)))
     if state.looked_with != settings:
         state.looks, state.looked_with = {}, settings
@@ -81,32 +79,34 @@ class Round:
         repository, state, options = self._repository, self._state, self._options
         head = repository.fetch(state.branch)
         tree = repository.tree(head)
-        marker = trust.check_remote(self._store, repository, state, head, tree)
+        marker = safety_checks.check_remote(self._store, repository, state, head, tree)
         for order in purges.orders(repository, tree, state.purges) if state.synced else ():
             self._outcome.purges += 1
             if not options.dry_run:
                 purges.obey(self._store, order)
         state.purges = [path for path in tree if path.startswith(purges.PREFIX)]
-        scope = scope_of(self._store, state, tree)
+        scope = select_for_sync(self._store, state, tree)
         steps = self._steps(scope, tree)
         if not options.allow_deletes:
-            trust.check_deletions([(s.base, s.local, s.remote) for s in steps if s.area.kind != "sessions"], state)
+            safety_checks.check_deletions(
+                [(s.base, s.local, s.remote) for s in steps if s.area.kind != "sessions"], state
+            )
         state.head = head
         self._save()
         try:
             outgoing = self._receive(steps)
             if options.send:
-                new_marker = {} if trust.MARKER in tree else {trust.MARKER: json.dumps(marker).encode()}
+                new_marker = {} if safety_checks.MARKER in tree else {safety_checks.MARKER: json.dumps(marker).encode()}
                 self._send(outgoing, scope, tree, new_marker)
         finally:
             for area in {step.area.key: step.area for step in steps if not options.dry_run}.values():
-                seal.renew(area, state)
+                generation.renew(area, state)
 
     def _save(self) -> None:
         if not self._options.dry_run:
             self._state.save(self._store.paths.sync)
 
-    def _steps(self, scope: Scope, tree: dict[str, Blob]) -> list[Step]:
+    def _steps(self, scope: SyncSelection, tree: dict[str, Blob]) -> list[Step]:
         by_folder: dict[str, dict[str, Blob]] = defaultdict(dict)
         for path, blob in tree.items():
             cut = path.rfind("/") + 1
@@ -114,15 +114,15 @@ class Round:
         steps, warnings = [], self._outcome.warnings
         for area in scope.areas:
             local, remote = self._state.local(area, warnings), by_folder[area.prefix]
-            known, is_replaced = self._state.bases.get(area.key), seal.is_broken(area, self._state)
-            if known and (is_replaced or trust.has_vanished(area, local, known)):
+            known, is_replaced = self._state.bases.get(area.key), generation.is_broken(area, self._state)
+            if known and (is_replaced or safety_checks.has_vanished(area, local, known)):
                 warnings.append(
                     f"{area.folder} was removed, emptied or replaced. That is not taken as a deletion: the remote"
                     " refills it."
                 )
                 self._state.bases[area.key] = {}
             if is_replaced:
-                del self._state.seals[area.key]
+                del self._state.generations[area.key]
             bases, local = self._state.bases.get(area.key, {}), local or {}
             folded = {name.casefold() for name in local}
             for name in sorted({*local, *remote, *bases}):
@@ -196,7 +196,7 @@ class Round:
         outcome.conflicts += [f"{area.folder / step.name}: {report}." for report in reports]
         return not self._options.dry_run or step.local != step.base
 
-    def _send(self, steps: list[Step], scope: Scope, tree: dict[str, Blob], marker: dict[str, bytes]) -> None:
+    def _send(self, steps: list[Step], scope: SyncSelection, tree: dict[str, Blob], marker: dict[str, bytes]) -> None:
         state, changes, bases = self._state, dict[str, bytes | None](), []
         for step in steps:
             if state.look_at(step.area, step.name, self._outcome.warnings) in (HELD, step.base) or step.path in changes:
@@ -216,8 +216,8 @@ class Round:
             state.pushing, state.purges = {"commit": commit, "bases": bases}, [*state.purges, *orders]
             self._save()
             self._repository.push(commit, state.branch)
-            trust.pushed(state)
-            state.store_id = state.store_id or json.loads(marker[trust.MARKER])["id"]
+            safety_checks.pushed(state)
+            state.store_id = state.store_id or json.loads(marker[safety_checks.MARKER])["id"]
             for path in orders:
                 (self._store.paths.sync / path).unlink()
             prefixes = [area.prefix for area in scope.areas]

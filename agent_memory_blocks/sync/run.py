@@ -24,7 +24,7 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
 from agent_memory_blocks.sync.repository import Repository, Unreachable
 from agent_memory_blocks.sync.restore import restore
-from agent_memory_blocks.sync.round import Options, Outcome, Round, scope_of
+from agent_memory_blocks.sync.round import Options, Outcome, Round, select_for_sync
 from agent_memory_blocks.sync.safety_checks import Mismatch
 from agent_memory_blocks.sync.state import State
 from agent_memory_blocks.upkeep.purge import Purge
@@ -46,7 +46,7 @@ def _checked(url: str, store: Store) -> str:
     return os.path.abspath(os.path.expanduser(url)) if is_folder else url
 
 
-class Machine:
+class Syncer:
     def __init__(self, store: Store) -> None:
         self._store, self._folder = store.acting_as(Origin("sync")), store.paths.sync
 
@@ -144,7 +144,7 @@ class Machine:
 
     def _backlog(self, state: State, repository: Repository) -> tuple[int, float, dict[str, str]]:
         """How many changes wait, since when, and which projects are left out."""
-        scope = scope_of(self._store, state, repository.tree(repository.head))
+        scope = select_for_sync(self._store, state, repository.tree(repository.head))
         paths = [path for area in scope.areas for path in state.waiting(area)]
         paths += [self._folder / name for name in purges.queued(self._store)]
         times = [max(state.synced, path.stat().st_mtime) if path.exists() else time.time() for path in paths]

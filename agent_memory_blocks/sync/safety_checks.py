@@ -15,7 +15,7 @@ from agent_memory_blocks.records.history import BY_HAND
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 from agent_memory_blocks.sync.repository import Blob, Repository
-from agent_memory_blocks.sync.selection import find_scope
+from agent_memory_blocks.sync.selection import find_selection
 from agent_memory_blocks.sync.state import State
 
 MARKER, FORMAT = "agent-memory-sync.json", 1
@@ -65,7 +65,7 @@ def check_remote(
         old = repository.tree(shared)
         state.bases = {
             area.key: {name: old[area.prefix + name].id for name in state.bases[area.key] if area.prefix + name in old}
-            for area in find_scope(store, tree, state.bases).areas
+            for area in find_selection(store, tree, state.bases).areas
             if area.key in state.bases
         }
     return marker or {"format": FORMAT, "id": os.urandom(8).hex()}

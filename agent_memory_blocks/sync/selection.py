@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.paths import NOTES, short_hash
-from agent_memory_blocks.records import layout as portable
-from agent_memory_blocks.records.project_identity import Place
+from agent_memory_blocks.records import layout
+from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 
@@ -19,7 +19,7 @@ _ALIAS = re.compile(r"projects/([\w.-]+)/ids/(\w+)")
 
 
 @dataclass
-class Scope:
+class SyncSelection:
     areas: list[Area] = field(default_factory=list)
     aliases: dict[str, list[str]] = field(default_factory=dict)
     """For each project's folder in the remote, the empty files that say which ids lead to it."""
@@ -35,7 +35,7 @@ def _is_named(patterns: Collection[str], *names: str) -> bool:
     )
 
 
-def _folder_of(place: Place, folders: Mapping[str, str], known: Collection[str]) -> str:
+def _folder_of(place: KnownProject, folders: Mapping[str, str], known: Collection[str]) -> str:
     """The one that its best id leads to, else the one that it has been using, else a new one."""
     best = place.portable_ids[0]
     used = next((key.split("/")[1] for key in known if key.startswith(f"{place.key}/")), None)
@@ -43,13 +43,13 @@ def _folder_of(place: Place, folders: Mapping[str, str], known: Collection[str])
     return folders.get(short_hash(best)) or used or f"{name}-{short_hash(best)}"
 
 
-def find_scope(store: Store, remote_paths: Collection[str], known: Collection[str]) -> Scope:
+def find_selection(store: Store, remote_paths: Collection[str], known: Collection[str]) -> SyncSelection:
     """`known`: the keys of the areas that have been synced before."""
-    scope, chosen, paths = Scope(), store.settings.sync, store.paths
+    scope, chosen, paths = SyncSelection(), store.settings.sync, store.paths
     aliases = (_ALIAS.fullmatch(path) for path in sorted(remote_paths, reverse=True) if path.startswith("projects/"))
     folders = {alias[2]: alias[1] for alias in aliases if alias}
     hidden: set[str] = set()
-    for project, place in portable.projects(store.identity().places):
+    for project, place in layout.projects(store.identity().known_projects):
         inner = store.beside(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
         if _is_named(chosen.exclude, *place.paths, *place.ids) or not inner.settings.sync.enabled:

@@ -12,11 +12,13 @@ from typing import Any
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import printable
-from agent_memory_blocks.base.files.write import append_json, read_json, stamp, write_json
+from agent_memory_blocks.base.files.write import append_json, fingerprint, read_json, write_json
 from agent_memory_blocks.records.layout import names_in
 from agent_memory_blocks.sync.areas import Area, LeftOut
 from agent_memory_blocks.sync.repository import blob_id
 
+_GENERATIONS_KEY = "seals"
+"""The name of `generations` in the state file, which is part of format 1."""
 HELD = "held"
 """In place of a blob's id, for a file that is neither sent nor overwritten."""
 
@@ -31,7 +33,7 @@ class State:
     head: str = ""
     bases: dict[str, dict[str, str]] = field(default_factory=dict)
     """By area and name, the remote's blob that the file here has been merged with."""
-    seals: dict[str, int] = field(default_factory=dict)
+    generations: dict[str, int] = field(default_factory=dict)
     """By area, the number that was last put into its folder."""
     looks: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
     """By area and name, the file's stamp and the blob that it made then."""
@@ -48,6 +50,7 @@ class State:
     @classmethod
     def load(cls, folder: Path) -> State:
         stored = read_json(folder / "state.json")
+        stored["generations"] = stored.pop(_GENERATIONS_KEY, {})
         state = cls(**{key: value for key, value in stored.items() if key in vars(cls())})
         with contextlib.suppress(OSError):
             for line in (folder / "merged.jsonl").read_bytes().splitlines():
@@ -56,7 +59,9 @@ class State:
         return state
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "state.json", vars(self), "state.tmp")
+        stored = dict(vars(self))
+        stored[_GENERATIONS_KEY] = stored.pop("generations")
+        write_json(folder / "state.json", stored, "state.tmp")
         (folder / "merged.jsonl").unlink(missing_ok=True)
 
     def set_base(self, key: str, name: str, blob: str) -> None:
@@ -71,7 +76,7 @@ class State:
     def look_at(self, area: Area, name: str, warnings: list[str]) -> str:
         """The blob that the file would make, or HELD."""
         looks, path = self.looks.setdefault(area.key, {}), f"{area.folder}{os.sep}{name}"
-        now = stamp(path)
+        now = fingerprint(path)
         if (known := looks.get(name)) and known[0] == now:
             return str(known[1])
         try:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fenced, quoted
-from agent_memory_blocks.sessions.commits import Made, look_up
-from agent_memory_blocks.sessions.turns import Commit, Conversation, Turn
+from agent_memory_blocks.sessions.commits import GitCommit, look_up
+from agent_memory_blocks.sessions.turns import Commit, Session, Turn
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.journal import Line
@@ -41,7 +41,7 @@ class Commits(Result):
         return "\n".join(lines) or "No session is linked. `agent-memory install git` links every commit from now on."
 
 
-def _linked(conversation: Conversation) -> list[tuple[Commit, list[Turn]]]:
+def _linked(conversation: Session) -> list[tuple[Commit, list[Turn]]]:
     found, since = [], 0
     for at, turn in enumerate(conversation.turns):
         found += [(commit, conversation.turns[since : at + 1][-_COMMIT_TURNS:]) for commit in turn.commits]
@@ -49,7 +49,7 @@ def _linked(conversation: Conversation) -> list[tuple[Commit, list[Turn]]]:
     return found
 
 
-def _is_same(commit: Commit, made: Made, conversation: Conversation) -> bool:
+def _is_same(commit: Commit, made: GitCommit, conversation: Session) -> bool:
     """A rebase changes the hash, but not the subject or the time of writing."""
     was_then = conversation.started - 2 <= made.time <= conversation.updated + 2
     return made.hash.startswith(commit.hash) or (was_then and commit.subject == made.subject)
@@ -74,7 +74,7 @@ class CommitContext(Tool):
             raise Refused(f"Git knows no commit {quoted(self.commit, 70)} here. Give a hash, a branch or HEAD.")
         return Commits(commits=[each for each in found if made and made.hash.startswith(each.hash)] or found)
 
-    def _matching(self, store: Store, made: Made | None) -> Iterator[LinkedCommit]:
+    def _matching(self, store: Store, made: GitCommit | None) -> Iterator[LinkedCommit]:
         for conversation in conversations(store):
             for commit, turns in reversed(_linked(conversation)):
                 if _is_same(commit, made, conversation) if made else commit.hash.startswith(self.commit or ""):

@@ -13,7 +13,7 @@ from pydantic.json_schema import SkipJsonSchema
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.search.indexer import sources
-from agent_memory_blocks.search.query import Query, Text
+from agent_memory_blocks.search.query import BlockFact, Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record
 
@@ -46,19 +46,19 @@ def hit_lines(heading: str, snippet: str, explanation: Explanation | None) -> st
     return "\n  ".join(filter(None, [heading, snippet, str(explanation or "")]))
 
 
-def _facts(name: str, value: str) -> list[Text]:
+def _facts(name: str, value: str) -> list[BlockFact]:
     said = (fact for fact in facts.split(value) if fact.kind not in ("heading", "frame"))
-    return [Text(name, facts.statement(fact.text), fact.start + 1) for fact in said]
+    return [BlockFact(name, facts.statement(fact.text), fact.start + 1) for fact in said]
 
 
 @functools.lru_cache(maxsize=64)
-def _last_facts(path: Path) -> Callable[[str, str], list[Text]]:
+def _last_facts(path: Path) -> Callable[[str, str], list[BlockFact]]:
     """One version of each block is kept, or a server would fill up with old ones."""
     return functools.lru_cache(maxsize=1)(_facts)
 
 
-def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[str, list[Text]]:
-    found: dict[str, list[Text]] = {str(store.blocks.folder(each)): [] for each in store.blocks.chosen(scope)}
+def facts_by_folder(store: Store, blocks: Iterable[Block], scope: str) -> dict[str, list[BlockFact]]:
+    found: dict[str, list[BlockFact]] = {str(store.blocks.folder(each)): [] for each in store.blocks.chosen(scope)}
     for block in blocks:
         found[str(block.path.parent)] += _last_facts(block.path)(block.name, block.shown)
     return found

@@ -180,7 +180,7 @@ class JournalSearch(Tool):
             return None
         is_path = (os.path.isabs(named) or named[0] in ".~") and not store.is_shared
         if is_path and os.path.isdir(os.path.expanduser(named)):
-            return Identity(locate(named), store.paths.places).owns
+            return Identity(locate(named), store.paths.known_projects).owns
         wanted = fold(named.rstrip("/\\"))
         return lambda *recorded: any(wanted in (fold(each), fold(re.split(r"[/\\]", each)[-1])) for each in recorded)
 

@@ -11,8 +11,8 @@ from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
 from agent_memory_blocks.context.topics import active
-from agent_memory_blocks.recall.relevance import Weighed
-from agent_memory_blocks.recall.select import Asker, Recall, recall
+from agent_memory_blocks.recall.relevance import ScoredHit
+from agent_memory_blocks.recall.select import Recall, RecallSession, recall
 from agent_memory_blocks.records.topics import topics_by_folder
 from agent_memory_blocks.search.query import Hit, Kind
 from agent_memory_blocks.store import Store
@@ -54,7 +54,7 @@ class Judged(Record):
     left_out: str
 
     @classmethod
-    def of(cls, item: Weighed) -> Judged:
+    def of(cls, item: ScoredHit) -> Judged:
         return cls.model_validate(vars(item.hit) | vars(item) | {"fit": round(item.fit, 3), "bar": round(item.bar, 3)})
 
     def __str__(self) -> str:
@@ -84,7 +84,7 @@ class Recalled(Result):
 def for_prompt(store: Store, prompt: str) -> Recall:
     text = asked(prompt)
     topics = {folder: active(listed, text) for folder, listed in topics_by_folder(store.notes).items()}
-    return recall(store, text, topics, Asker(session=store.origin.session or ""))
+    return recall(store, text, topics, RecallSession(session=store.origin.session or ""))
 
 
 class MemoryRecall(Tool):

@@ -12,9 +12,9 @@ from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted, some
 from agent_memory_blocks.sessions.log import is_allowed
-from agent_memory_blocks.sessions.reader import read_conversation, read_header
+from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.sessions.summary import listed
-from agent_memory_blocks.sessions.turns import Conversation, Turn
+from agent_memory_blocks.sessions.turns import Session, Turn
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record
 
@@ -32,9 +32,9 @@ def logs_of_project(store: Store) -> Iterator[Path]:
             yield path
 
 
-def conversations(store: Store) -> Iterator[Conversation]:
+def conversations(store: Store) -> Iterator[Session]:
     """Those of this project in which anything happened, newest first."""
-    return (each for each in map(read_conversation, logs_of_project(store)) if each.turns)
+    return (each for each in map(read_session, logs_of_project(store)) if each.turns)
 
 
 def named_log(store: Store, name: str) -> Path:
@@ -98,7 +98,7 @@ class SessionInfo(Record):
     turn_count: int
 
     @classmethod
-    def of(cls, conversation: Conversation) -> SessionInfo:
+    def of(cls, conversation: Session) -> SessionInfo:
         times = {name: dates.iso_of(getattr(conversation, name)) for name in ("started", "updated")}
         derived = {"goal": one_line(conversation.goal, 300), "turn_count": len(conversation.main_turns)}
         return cls.model_validate(vars(conversation) | times | derived)

@@ -10,10 +10,10 @@ from pydantic import Field
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
-from agent_memory_blocks.sessions.reader import read_conversation
+from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import HANDED_OFF, own_tool
 from agent_memory_blocks.sessions.summary import progress
-from agent_memory_blocks.sessions.turns import Conversation
+from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line
@@ -56,7 +56,7 @@ class SessionHistory(Tool):
         if self.session is None:
             found = list(map(SessionInfo.of, itertools.islice(conversations(store), self.limit)))
             return History(sessions=found, turns=[], warnings=[] if found else [nothing_captured(store)])
-        conversation = read_conversation(named_log(store, self.session))
+        conversation = read_session(named_log(store, self.session))
         _, is_turn, mark = self.session.strip().partition("#")
         turns = [turn for turn in conversation.turns if not is_turn or turn.id.partition("#")[2] == mark]
         if is_turn and not turns:
@@ -87,7 +87,7 @@ class Handoff(Result):
         return "\n".join([*lines, *["Other recent sessions:"] * bool(self.earlier), *map(str, self.earlier)])
 
 
-def _is_slight(conversation: Conversation) -> bool:
+def _is_slight(conversation: Session) -> bool:
     """A passing question, or a mere look at memory, is not where the work stopped."""
     calls = [call for turn in conversation.turns for call in turn.calls]
     if len(conversation.turns) > 1 or any(
@@ -100,7 +100,7 @@ def _is_slight(conversation: Conversation) -> bool:
     )
 
 
-def _with_what_it_carried_on(conversation: Conversation, recent: list[Conversation]) -> Conversation:
+def _with_what_it_carried_on(conversation: Session, recent: list[Session]) -> Session:
     calls = (call for turn in conversation.turns for call in turn.calls if own_tool(call.tool, ["sessionHandoff"]))
     named = {call.output for call in calls}
     others = [other for other in recent if other.id != conversation.id]
@@ -119,7 +119,7 @@ class SessionHandoff(Tool):
         recent = list(itertools.islice(conversations(store), _LOOKED_AT))
         own, here = store.origin.session, store.project.worktree
         recent.sort(key=lambda each: (each.id == own, _is_slight(each), each.worktree != here))
-        chosen = read_conversation(named_log(store, self.session)) if self.session else next(iter(recent), None)
+        chosen = read_session(named_log(store, self.session)) if self.session else next(iter(recent), None)
         if chosen is None:
             return Handoff(warnings=[nothing_captured(store)])
         others = [each for each in recent if each.id not in (chosen.id, own)]

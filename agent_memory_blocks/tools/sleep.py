@@ -11,7 +11,7 @@ from agent_memory_blocks.base.text import count, fenced, is_latin, one_line, quo
 from agent_memory_blocks.sessions.summary import listed
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
-from agent_memory_blocks.upkeep import duplicates as overlaps
+from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.duplicates import Pair, Statement
 from agent_memory_blocks.upkeep.sleep import Sleep
 
@@ -75,10 +75,10 @@ class MemorySleep(Tool):
 
     def run(self, store: Store) -> Slept:
         sleep = Sleep(store, self.dry_run)
-        said = overlaps.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
+        said = duplicates.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
         sleep.condense_sessions()
-        kinds = dict.fromkeys(overlaps.contradictions(said), "contradiction")
-        for pair in (*overlaps.near_duplicates(said), *_same_in_other_words(store, said)):
+        kinds = dict.fromkeys(duplicates.contradictions(said), "contradiction")
+        for pair in (*duplicates.near_duplicates(said), *_same_in_other_words(store, said)):
             kinds.setdefault(pair, "near-duplicate")
         decide = [
             {"kind": kind, "between": [{"place": each.place, "text": one_line(each.text, 500)} for each in pair]}

@@ -19,13 +19,13 @@ from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.paths import NOTES, SETTINGS_FILE
-from agent_memory_blocks.records import layout as portable
+from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
-from agent_memory_blocks.records.project_identity import Place
+from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import Skipped
-from agent_memory_blocks.transfer.save import Landing, Report
+from agent_memory_blocks.transfer.save import ImportWriter, Report
 
 NAME, VERSION = "agent-memory", 1
 _MANIFEST = "manifest.json"
@@ -33,7 +33,7 @@ _MANIFEST = "manifest.json"
 
 class _Folder(NamedTuple):
     path: Path
-    kind: portable.Kind
+    kind: layout.Kind
     store: Store
     scope: Scope = "global"
 
@@ -56,8 +56,8 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
     }
 
 
-def _projects(store: Store) -> Iterator[tuple[Store, Place]]:
-    for project, place in portable.projects(store.identity().places):
+def _projects(store: Store) -> Iterator[tuple[Store, KnownProject]]:
+    for project, place in layout.projects(store.identity().known_projects):
         yield store.beside(project), place
 
 
@@ -80,7 +80,7 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
         folders |= _project_folders(name, inner)
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for prefix, folder in folders.items():
-            for path in (folder.path / name for name in sorted(portable.names_in(folder.path, folder.kind) or ())):
+            for path in (folder.path / name for name in sorted(layout.names_in(folder.path, folder.kind) or ())):
                 try:
                     if folder.scope == "project":
                         folder.store.project.check_inside(path)
@@ -122,22 +122,22 @@ def _find_projects(store: Store, listed: dict[str, Any], report: Report) -> dict
     return found
 
 
-def _restore_file(landing: Landing, folder: _Folder, path: Path, data: bytes) -> Path | None:
+def _restore_file(writer: ImportWriter, folder: _Folder, path: Path, data: bytes) -> Path | None:
     """Returns where it was put."""
     if folder.scope == "project":
         folder.store.project.check_inside(path)
     if folder.kind in ("blocks", "notes") and document.is_markdown(path.name):
         with contextlib.suppress(Unreadable):
-            return landing.add_file(folder.scope, path, data)
+            return writer.add_file(folder.scope, path, data)
     if os.path.lexists(path):
         if not _hidden(folder, read_bytes(path, limits.SESSION_BYTES) or b"").startswith(data):
             raise Refused("another version of it is here")
-        landing.report.present += 1
+        writer.report.present += 1
         return None
-    with contextlib.nullcontext() if landing.dry_run else folder.store.lock.held():
-        if not landing.dry_run and not replace_if_unchanged(path, None, data):
+    with contextlib.nullcontext() if writer.dry_run else folder.store.lock.held():
+        if not writer.dry_run and not replace_if_unchanged(path, None, data):
             raise Refused("its name was taken just now")
-    landing.report.added.append(f"{ {'journal': 'entry', 'sessions': 'session'}.get(folder.kind, 'file') } {path.stem}")
+    writer.report.added.append(f"{ {'journal': 'entry', 'sessions': 'session'}.get(folder.kind, 'file') } {path.stem}")
     return path
 
 
@@ -161,7 +161,7 @@ def _has_purged_since(store: Store, time: float) -> bool:
 
 
 def restore(store: Store, source: Path, progress: Callable[[str, int, int], None], *, dry_run: bool) -> Report:
-    report, landings = Report(NAME), dict[Path, Landing]()
+    report, writers = Report(NAME), dict[Path, ImportWriter]()
     try:
         with zipfile.ZipFile(source) as archive:
             if any(member.file_size > limits.SESSION_BYTES for member in archive.infolist()):
@@ -176,10 +176,10 @@ def restore(store: Store, source: Path, progress: Callable[[str, int, int], None
                 if (folder := folders.get(prefix)) is None and prefix.removesuffix(f"/{NOTES}") in manifest["projects"]:
                     continue
                 try:
-                    if folder is None or not (portable.is_portable(name) and portable.belongs(folder.kind, name)):
+                    if folder is None or not (layout.is_portable(name) and layout.belongs(folder.kind, name)):
                         raise Refused("its name is not safe")
-                    landing = landings.setdefault(folder.path, Landing(folder.store, report, dry_run=dry_run))
-                    path = _restore_file(landing, folder, folder.path / name, _hidden(folder, archive.read(member)))
+                    writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
+                    path = _restore_file(writer, folder, folder.path / name, _hidden(folder, archive.read(member)))
                     if path and not dry_run:
                         os.utime(path, (time, time))
                 except Refused as refusal:

@@ -23,8 +23,8 @@ from agent_memory_blocks.transfer.formats import (
     mcp_graph,
     mnemosyne,
 )
-from agent_memory_blocks.transfer.items import Skipped, Source
-from agent_memory_blocks.transfer.save import Landing, Report
+from agent_memory_blocks.transfer.items import ImportSource, Skipped
+from agent_memory_blocks.transfer.save import ImportWriter, Report
 
 # The surest signs first.
 READERS = (mnemosyne, agentmemory, letta_file, mcp_graph, instructions, letta_code, daily_logs, claude_memory)
@@ -34,7 +34,7 @@ def import_path(
     store: Store, path: Path, scope: Scope | None, progress: Callable[[str, int, int], None], *, dry_run: bool
 ) -> Report:
     """`scope` overrides the format's own. Raises Refused."""
-    store, source = store.acting_as(Origin("import")), Source(path)
+    store, source = store.acting_as(Origin("import")), ImportSource(path)
     if not path.exists():
         raise Refused(f"{path} does not exist. Give the file or folder to import.")
     if path.is_file() and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
@@ -49,12 +49,12 @@ def import_path(
             names = ", ".join(each.NAME for each in (archive, *READERS))
             raise Refused(f"{path} is in no format that is known, or is damaged. Formats: {names}.")
         report, found = Report(reader.NAME), list(reader.read(source))
-        landing = Landing(store, report, dry_run=dry_run)
+        writer = ImportWriter(store, report, dry_run=dry_run)
         for done, item in enumerate(found, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)
             else:
-                landing.add(dataclasses.replace(item, scope=scope or item.scope))
+                writer.add(dataclasses.replace(item, scope=scope or item.scope))
             progress("Importing", done, len(found))
     refresh_guideline(store)
     return report

@@ -23,7 +23,7 @@ Row = dict[str, Any]
 
 
 @dataclass
-class Memory:
+class ImportedItem:
     kind: Literal["block", "note", "entry"]
     origin: str
     """Its id or its file in the source."""
@@ -41,10 +41,10 @@ class Skipped(NamedTuple):
     why: str
 
 
-Found = Iterator[Memory | Skipped]
+Found = Iterator[ImportedItem | Skipped]
 
 
-class Source:
+class ImportSource:
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -111,6 +111,6 @@ def has_passed(row: Mapping[str, Any], key: str) -> bool:
 
 def entry(
     origin: str, title: str, body: str, created: datetime | None, tags: Sequence[str], project: str = ""
-) -> Memory:
+) -> ImportedItem:
     labels = list(dict.fromkeys(one_line(tag, limits.TAG_CHARS) for tag in tags if tag.strip()))[: limits.TAGS]
-    return Memory("entry", origin, title, body, created, {"tags": labels, "project": project})
+    return ImportedItem("entry", origin, title, body, created, {"tags": labels, "project": project})

@@ -22,7 +22,7 @@ from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.notes import note_id
-from agent_memory_blocks.transfer.items import Memory, Skipped
+from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
 
 @dataclass
@@ -41,7 +41,7 @@ def _label(name: str) -> str:
     return plain if len(plain) > 1 and not is_device_name(plain) else f"imported-{plain or short_hash(name)[:6]}"
 
 
-class Landing:
+class ImportWriter:
     def __init__(self, store: Store, report: Report, *, dry_run: bool) -> None:
         self.store, self.report, self.dry_run = store, report, dry_run
         self._folders: dict[Path, tuple[set[str], set[str]]] = {}
@@ -90,7 +90,7 @@ class Landing:
         ids = [name[:-3] for name in sorted(names_in(self.store.paths.journal, "journal") or ())]
         return {each.rpartition("-")[2][:length]: each for each in ids for length in (8, 14)}
 
-    def _add_entry(self, found: Memory, title: str, body: str, fields: dict[str, Value]) -> None:
+    def _add_entry(self, found: ImportedItem, title: str, body: str, fields: dict[str, Value]) -> None:
         # Its id tells where it came from and what it said, so a log that has grown corrects its earlier entry.
         origin = short_hash(f"{fields['source']} {found.created}")[:8]
         if (mark := origin + short_hash(title + body)[:6]) in self._entries:
@@ -104,7 +104,7 @@ class Landing:
         self._entries[mark] = self._entries[origin] = dated_id(created, mark)
         self.report.added.append(f"entry {self._entries[mark]} {one_line(str(header['title']), 70)}")
 
-    def add(self, found: Memory) -> None:
+    def add(self, found: ImportedItem) -> None:
         hide = self.store.secrets.hide
         name, body, origin = (
             one_line(hide(found.name), 200),
@@ -124,7 +124,7 @@ class Landing:
             self.report.skipped.append(Skipped(origin, str(refusal).rstrip(".")))
         self.report.redacted += len(self.report.added) > before and body != document.tidy(found.body)
 
-    def _add_text(self, found: Memory, name: str, body: str, fields: dict[str, Value]) -> None:
+    def _add_text(self, found: ImportedItem, name: str, body: str, fields: dict[str, Value]) -> None:
         store = self.store
         scope = found.scope if store.settings.blocks.global_ else "project"
         fields["source"] = f"{fields['source']} {short_hash(body)}"

@@ -22,7 +22,7 @@ from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.upkeep import duplicates as overlaps
+from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.sleep import Sleep
 
 _LINK = re.compile(
@@ -104,10 +104,10 @@ class _Linter:
 
     def _overlaps(self, blocks: list[Block], notes: list[Note]) -> Iterator[Problem]:
         sleep = Sleep(self._store, dry_run=False, action="fix")
-        for block, fact, kept in overlaps.doubled_facts(blocks):
+        for block, fact, kept in duplicates.doubled_facts(blocks):
             fix = None if block.read_only else lambda: sleep.tidy_blocks(make_room=False)
             yield Problem(printable(block.path), "duplicate", f"{quoted(fact.text, 80)} is in {kept.name} already", fix)
-        for note, first in overlaps.doubled_notes(notes):
+        for note, first in duplicates.doubled_notes(notes):
             can_merge = (
                 note.path.parent == first.path.parent and self._notes.folder_of(note.path).is_ours and not note.guards
             )
@@ -117,7 +117,7 @@ class _Linter:
                 f"it is a duplicate of {first.path}",
                 sleep.merge_notes if can_merge else None,
             )
-        for one, other in overlaps.contradictions(overlaps.statements(blocks, notes)):
+        for one, other in duplicates.contradictions(duplicates.statements(blocks, notes)):
             message = f"{quoted(other.rule, 100)} seems to contradict {quoted(one.rule, 100)} in {one.path}"
             yield Problem(printable(other.path), "contradiction", message)
 

@@ -123,7 +123,7 @@ class TextPurge:
     def _files(self) -> list[Path]:
         """Those of every project that this store has seen, and editors' backups beside them."""
         store, paths = self._store, self._store.paths
-        roots = [Path(place.root) for place in store.identity().places.known.values()]
+        roots = [Path(place.root) for place in store.identity().known_projects.known.values()]
         projects: list[Project] = [store.project, *(locate(root) for root in roots if root.is_dir())]
         found = [path for folder in (paths.blocks, paths.journal, paths.drafts) for path in folder.rglob("*")]
         for project in projects:
@@ -210,7 +210,9 @@ Purge = TextPurge | EntryPurge | SessionPurge
 
 def unsearched(store: Store) -> list[str]:
     """The projects that are no longer where they were last seen."""
-    return sorted({place.root for place in store.identity().places.known.values() if not Path(place.root).is_dir()})
+    return sorted(
+        {place.root for place in store.identity().known_projects.known.values() if not Path(place.root).is_dir()}
+    )
 
 
 def carry_out(store: Store, purge: Purge) -> list[Finding]:

@@ -21,9 +21,9 @@ from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note, parse_note
 from agent_memory_blocks.records.writer import Edit
-from agent_memory_blocks.sessions.reader import read_conversation
+from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.summary import listed
-from agent_memory_blocks.sessions.turns import Conversation
+from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.duplicates import doubled_facts, doubled_notes, is_linked, own_facts
 from agent_memory_blocks.upkeep.llm_summary import Summariser
@@ -36,7 +36,7 @@ _DATED = re.compile(r"\s*[-*+] \[(\d{4}-\d\d-\d\d)\]")
 _BINDING = re.compile(r"\b(?:always|never|must|do not|don['’]t)\b|必[须須]|禁止|不要", re.IGNORECASE)
 
 
-def plain_summary(conversation: Conversation) -> str:
+def plain_summary(conversation: Session) -> str:
     lines = []
     for turn in [turn for turn in conversation.main_turns if turn.prompt or turn.reply][-_MOST_TURNS:]:
         lines.append(f"- {one_line(turn.prompt, 200)}" + f"\n  {one_line(turn.reply, 500)}" * bool(turn.reply))
@@ -168,7 +168,7 @@ class Sleep:
 
     def condense_sessions(self) -> None:
         journal, summariser = self.store.journal, Summariser(self.store)
-        for conversation in map(read_conversation, self._expiring() if self.store.settings.journal.enabled else ()):
+        for conversation in map(read_session, self._expiring() if self.store.settings.journal.enabled else ()):
             plain, mark = plain_summary(conversation), short_hash(f"{conversation.host} {conversation.id}")
             when = datetime.fromtimestamp(conversation.updated, UTC)
             if not plain or journal.has(dated_id(when, mark)):

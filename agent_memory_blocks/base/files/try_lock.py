@@ -28,7 +28,7 @@ def _try_lock(descriptor: int) -> bool:
 
 
 @contextlib.contextmanager
-def gate(path: Path, seconds: float) -> Iterator[bool]:
+def try_lock(path: Path, seconds: float) -> Iterator[bool]:
     """Yields whether the lock is held. The work goes ahead either way."""
     with contextlib.ExitStack() as stack:
         held = False

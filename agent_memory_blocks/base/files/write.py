@@ -119,13 +119,13 @@ def append_json(path: Path, value: object) -> None:
         file.write(json.dumps(value).encode("ascii") + b"\n")
 
 
-def stamp_of(status: os.stat_result) -> int:
+def fingerprint_of(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
-def stamp(path: str | Path) -> int | None:
+def fingerprint(path: str | Path) -> int | None:
     """A number that changes when the file does, or None when there is no file."""
     try:
-        return stamp_of(os.stat(path))
+        return fingerprint_of(os.stat(path))
     except OSError:
         return None

@@ -36,7 +36,7 @@ def _columns(sql: sqlite3.Connection, columns: str, rows: str, bound: int) -> li
     return [np.fromstring(text or "", np.int32, sep=",") for text in texts]
 
 
-class Table:
+class Columns:
     """Row 0 of each array, and every removed row, belongs to an item that is not `alive`."""
 
     def __init__(self, epoch: str = "") -> None:
@@ -49,7 +49,7 @@ class Table:
         self.kind = np.zeros(1, np.int8)
         """For each item, the place in KINDS of what its key starts with."""
         self.alive: Mask = np.zeros(1, np.bool_)
-        self.stamp = np.zeros(1, np.int64)
+        self.fingerprint = np.zeros(1, np.int64)
         self.created = np.zeros(1, np.float64)
         self.project: Ints = np.zeros(1, np.int32)
         self.projects: dict[str, int] = {}
@@ -83,10 +83,10 @@ class Table:
             mask &= has_tag
         return mask
 
-    def updated(self, sql: sqlite3.Connection) -> Table:
+    def updated(self, sql: sqlite3.Connection) -> Columns:
         """This table brought up to date, or a new one if the index was rebuilt. Call it inside a transaction."""
         epoch, removals = sql.execute("SELECT epoch, removals FROM meta").fetchone()
-        table = self if epoch == self.epoch else Table(epoch)
+        table = self if epoch == self.epoch else Columns(epoch)
         if removals != table._removals:
             table._drop_removed(sql)
             table._removals = removals
@@ -114,11 +114,11 @@ class Table:
             (known,),
         )
         while rows := cursor.fetchmany(_BATCH):
-            items, keys, stamps, created, projects, tags, *_ = zip(*rows, strict=True)
+            items, keys, fingerprints, created, projects, tags, *_ = zip(*rows, strict=True)
             ids = np.array(items)
             self.kind = _extended(self.kind, ids, [KINDS.index(key[0]) if "/" in key else 0 for key in keys])
             self.alive = _extended(self.alive, ids, True)
-            self.stamp = _extended(self.stamp, ids, stamps)
+            self.fingerprint = _extended(self.fingerprint, ids, fingerprints)
             self.created = _extended(self.created, ids, created)
             groups = [self.projects.setdefault(project, len(self.projects)) for project in projects]
             self.project = _extended(self.project, ids, groups)

@@ -13,11 +13,11 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.bm25 import Keywords
-from agent_memory_blocks.search.index.columns import Table
+from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import WAIT_SECONDS, Database, is_busy, is_unwritable
 from agent_memory_blocks.search.index.vectors import Matrix
 from agent_memory_blocks.search.indexer import sources
-from agent_memory_blocks.search.indexer.folder import Follower
+from agent_memory_blocks.search.indexer.folder import FolderIndexer
 
 _HURRIED_SECONDS = 0.7
 _T = TypeVar("_T")
@@ -25,12 +25,12 @@ _T = TypeVar("_T")
 _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
-class LiveIndex:
+class IndexConnection:
     def __init__(self, paths: Paths, secrets: Secrets, *, hurried: bool = False) -> None:
         self.database = Database(paths.cache, _HURRIED_SECONDS if hurried else WAIT_SECONDS)
         self._faults, self._hurried = paths.faults, hurried
-        self.table = Table()
-        self._followers: dict[str, Follower] = {}
+        self.table = Columns()
+        self._followers: dict[str, FolderIndexer] = {}
         self.journal = self.follower(sources.journal(paths.journal, secrets))
         self._lock = threading.Lock()
         self._keywords: Keywords | None = None
@@ -47,20 +47,20 @@ class LiveIndex:
                         raise Refused("Another process is holding the search index. Try again in a moment.") from None
                     # An index that only cannot be written keeps its vectors for later.
                     (self.database.move_to_memory if is_unwritable(error) else repair)()
-                    self.table = Table()
+                    self.table = Columns()
                     faults.note(self._faults, "index", "it was damaged or could not be written, and is built anew")
             return work()
 
-    def read(self) -> Table:
+    def read(self) -> Columns:
         """Take in what this process or another has written to the index."""
         self.database.follow_file()
         with self.database.transaction() as sql:
             self.table = self.table.updated(sql)
         return self.table
 
-    def follower(self, source: sources.Source) -> Follower:
+    def follower(self, source: sources.IndexSource) -> FolderIndexer:
         if source.prefix not in self._followers:
-            self._followers[source.prefix] = Follower(source, self.database, self.read, hurried=self._hurried)
+            self._followers[source.prefix] = FolderIndexer(source, self.database, self.read, hurried=self._hurried)
         return self._followers[source.prefix]
 
     def is_current(self, key: str) -> bool:

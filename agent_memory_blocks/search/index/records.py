@@ -35,7 +35,7 @@ class Chunk(NamedTuple):
 
 class Item(NamedTuple):
     key: str
-    stamp: int
+    fingerprint: int
     title: str = ""
     created: float = 0
     project: str = ""
@@ -80,11 +80,11 @@ def update(sql: sqlite3.Connection, items: Iterable[Item], gone: Iterable[str] =
     first_id = _next_id(sql, "units")
     for item in items:
         if old := sql.execute("SELECT id, stamp FROM items WHERE key = ?", (item.key,)).fetchone():
-            if old[1] == item.stamp:
+            if old[1] == item.fingerprint:
                 continue  # another process got there first
             released += _remove(sql, old[0])
         lists = [json.dumps(list(values)) if values else "" for values in (item.tags, item.supersedes, item.retracts)]
-        row = (item.key, item.stamp, item.title, item.created, item.project, *lists, item.problem)
+        row = (item.key, item.fingerprint, item.title, item.created, item.project, *lists, item.problem)
         item_id = sql.execute("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
         first = first_id + len(units)
         for unit_id, unit in enumerate(item.units, first):

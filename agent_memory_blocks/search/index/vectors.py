@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent_memory_blocks.embed.backend import Vectors
-from agent_memory_blocks.search.index.columns import Floats, Ints, Mask, Table
+from agent_memory_blocks.search.index.columns import Columns, Floats, Ints, Mask
 from agent_memory_blocks.search.index.records import OTHER_SCRIPT
 
 _BATCH = 512
@@ -29,7 +29,7 @@ def _bits(signs: Mask) -> NDArray[np.uint64]:
 class Matrix:
     """One row for each chunk of a table."""
 
-    def __init__(self, table: Table, model: str, *, english_only: bool) -> None:
+    def __init__(self, table: Columns, model: str, *, english_only: bool) -> None:
         self.table, self.model = table, model
         self._english_only = english_only
         self._present: Mask = np.zeros(1, np.bool_)

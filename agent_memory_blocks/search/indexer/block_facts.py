@@ -7,24 +7,24 @@ from collections.abc import Mapping, Sequence
 
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.search.index import records
-from agent_memory_blocks.search.index.connection import LiveIndex
+from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.indexer import passages
-from agent_memory_blocks.search.query import Text
+from agent_memory_blocks.search.query import BlockFact
 
 
 @functools.lru_cache(maxsize=4096)
-def _content(text: Text) -> str:
+def _content(text: BlockFact) -> str:
     return short_hash(repr((text.id, text.body)))
 
 
-def _item(key: str, text: Text) -> records.Item:
+def _item(key: str, text: BlockFact) -> records.Item:
     units, chunks = passages.cut("", text.body)
     return records.Item(key, 0, units=units, chunks=chunks)
 
 
-def take_in(index: LiveIndex, by_folder: Mapping[str, Sequence[Text]]) -> dict[int, Text]:
+def take_in(index: IndexConnection, by_folder: Mapping[str, Sequence[BlockFact]]) -> dict[int, BlockFact]:
     """Returns the texts by their ids in the index. A key is made from the content, so an edit is a new item."""
-    found: dict[int, Text] = {}
+    found: dict[int, BlockFact] = {}
     table = index.table
     for folder, texts in by_folder.items():
         prefix = f"{records.FACT}{short_hash(folder)}/"

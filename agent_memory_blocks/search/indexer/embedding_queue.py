@@ -16,7 +16,7 @@ from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.index import records
 from agent_memory_blocks.search.index.columns import Ints, Mask
-from agent_memory_blocks.search.index.connection import LiveIndex
+from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.vectors import pack
 from agent_memory_blocks.search.indexer.folder import Progress
 
@@ -26,8 +26,8 @@ _PROMPT_SECONDS = 0.7
 _BATCH_CHARS, _BATCH_CHUNKS = 4_000, 60
 
 
-class Backlog:
-    def __init__(self, index: LiveIndex, paths: Paths, *, hurried: bool) -> None:
+class EmbeddingQueue:
+    def __init__(self, index: IndexConnection, paths: Paths, *, hurried: bool) -> None:
         """A `hurried` process ends too soon for work in the background."""
         self._index, self._paths, self._hurried = index, paths, hurried
         self._worker: threading.Thread | None = None

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from stat import S_ISLNK
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.files.write import stamp, stamp_of
+from agent_memory_blocks.base.files.write import fingerprint, fingerprint_of
 from agent_memory_blocks.search.index import records
-from agent_memory_blocks.search.index.columns import Table
+from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import Database
 from agent_memory_blocks.search.indexer.inotify import Watch
-from agent_memory_blocks.search.indexer.sources import Source
+from agent_memory_blocks.search.indexer.sources import IndexSource
 
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, how much of it is done, and its total."""
@@ -25,14 +25,16 @@ _CHEAP_SECONDS = 0.003
 _FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 
-class Follower:
-    def __init__(self, source: Source, database: Database, read_index: Callable[[], Table], *, hurried: bool) -> None:
+class FolderIndexer:
+    def __init__(
+        self, source: IndexSource, database: Database, read_index: Callable[[], Columns], *, hurried: bool
+    ) -> None:
         """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
         self._hurried = hurried
         self._source, self._folder = source, source.folder
         self._database, self._read_index = database, read_index
-        self._table = Table()
-        self._folder_stamp: int | None = None
+        self._table = Columns()
+        self._folder_fingerprint: int | None = None
         self._trusted_until = 0.0
         self._is_costly = False
         self._watch: Watch | None = None
@@ -46,7 +48,7 @@ class Follower:
     def _ids(self) -> dict[str, int]:
         return self._table.groups[self._source.prefix]
 
-    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, leave: str = "") -> Table:
+    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, leave: str = "") -> Columns:
         before, table = self._table, self._read_index()
         self._table, trusted_until = table, self._trusted_until if table is before else 0
         self._trusted_until = 0  # stays so if anything below fails
@@ -54,14 +56,14 @@ class Follower:
         if self._hurried and not thorough and len(self._ids) > _MANY:
             names = set(self._names()) ^ self._ids.keys()
         if names is None:
-            stamps, trusted_until = self._look_at_all()
-            gone = self._ids.keys() - stamps.keys()
+            fingerprints, trusted_until = self._look_at_all()
+            gone = self._ids.keys() - fingerprints.keys()
         else:
-            stamps = self._stamps(names)
-            gone = {name for name in names if name in self._ids and name not in stamps}
+            fingerprints = self._fingerprints(names)
+            gone = {name for name in names if name in self._ids and name not in fingerprints}
         ids = self._ids
-        indexed = table.stamp[[ids.get(name, 0) for name in stamps]].tolist()
-        changed = {name: now for (name, now), known in zip(stamps.items(), indexed, strict=True) if known != now}
+        indexed = table.fingerprint[[ids.get(name, 0) for name in fingerprints]].tolist()
+        changed = {name: now for (name, now), known in zip(fingerprints.items(), indexed, strict=True) if known != now}
         if changed.pop(leave, None) is not None:
             self._links.add(leave)
         if changed or gone:
@@ -75,20 +77,20 @@ class Follower:
         if self._watch:
             names = self._watch.changed()
             return names if names is None else names | self._links
-        before, self._folder_stamp = self._folder_stamp, stamp(self._folder)
-        return self._links | (set() if before == self._folder_stamp else set(self._names()) ^ self._ids.keys())
+        before, self._folder_fingerprint = self._folder_fingerprint, fingerprint(self._folder)
+        return self._links | (set() if before == self._folder_fingerprint else set(self._names()) ^ self._ids.keys())
 
     def _look_at_all(self) -> tuple[dict[str, int], float]:
         """Every file's stamp, and until when it is enough to look at suspects."""
         # Begun only at the second costly look, which a process that searches once never makes.
         self._watch = Watch.start(self._folder) if self._is_costly else None
-        started, self._folder_stamp, self._links = time.monotonic(), stamp(self._folder), set()
-        stamps = self._stamps(self._names())
+        started, self._folder_fingerprint, self._links = time.monotonic(), fingerprint(self._folder), set()
+        fingerprints = self._fingerprints(self._names())
         self._is_costly = time.monotonic() - started > _CHEAP_SECONDS
-        return stamps, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
+        return fingerprints, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
 
     def is_current(self, name: str) -> bool:
-        return bool(stamp(self._folder / name) == self._table.stamp[self._ids.get(name, 0)])
+        return bool(fingerprint(self._folder / name) == self._table.fingerprint[self._ids.get(name, 0)])
 
     def _names(self) -> list[str]:
         try:
@@ -100,7 +102,7 @@ class Follower:
                 return []  # `doctor` names such a folder, and the other kinds are still found
             raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
 
-    def _stamps(self, names: Iterable[str]) -> dict[str, int]:
+    def _fingerprints(self, names: Iterable[str]) -> dict[str, int]:
         found = {}
         prefix = os.path.join(self._folder, "")
         for name in filter(self._source.accepts, names):
@@ -110,7 +112,7 @@ class Follower:
                 if S_ISLNK(status.st_mode) or status.st_nlink > 1:
                     self._links.add(name)
                     status = os.stat(prefix + name)
-                found[name] = stamp_of(status)
+                found[name] = fingerprint_of(status)
             except (OSError, UnicodeError):
                 continue  # `unreadable_entries` names those that are still there
         return found
@@ -120,9 +122,9 @@ class Follower:
         group = f"{records.TURN}{self._source.prefix}{name}/"
         return {group + part for part in self._table.groups.get(group, ())}
 
-    def _read(self, name: str, stamped: int) -> tuple[Sequence[records.Item], set[str]]:
+    def _read(self, name: str, file_fingerprint: int) -> tuple[Sequence[records.Item], set[str]]:
         """What to add, and the keys to remove."""
-        item, known, kept = records.Item(self._source.prefix + name, stamped), self._parts(name), set()
+        item, known, kept = records.Item(self._source.prefix + name, file_fingerprint), self._parts(name), set()
 
         def is_kept(key: str) -> bool:
             kept.add(key)

@@ -18,8 +18,8 @@ from agent_memory_blocks.records.notes import Folder, Notes, is_note
 from agent_memory_blocks.search.index.records import ENTRY, LOG, NOTE, PASSAGE, TURN, Item
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.reader import read_conversation
-from agent_memory_blocks.sessions.turns import Conversation, Turn
+from agent_memory_blocks.sessions.reader import read_session
+from agent_memory_blocks.sessions.turns import Session, Turn
 
 OPEN_TURN, MEMORY_TURN = "open", "about memory"
 _MEMORY_TOOLS = re.compile(r"(?:memory|journal|session)[a-z]+$|commitcontext$")
@@ -27,7 +27,7 @@ _MEMORY_TOOLS = re.compile(r"(?:memory|journal|session)[a-z]+$|commitcontext$")
 _TURN_PASSAGES, _TURN_LINES = 8, 12
 
 
-class Source(NamedTuple):
+class IndexSource(NamedTuple):
     prefix: str
     """Of its items' keys."""
     folder: Path
@@ -39,7 +39,7 @@ class Source(NamedTuple):
     """
 
 
-def journal(folder: Path, secrets: Secrets) -> Source:
+def journal(folder: Path, secrets: Secrets) -> IndexSource:
     def read(path: Path, item: Item, _: object) -> list[Item]:
         entry = read_entry(path, secrets)
         if entry is None:
@@ -55,10 +55,10 @@ def journal(folder: Path, secrets: Secrets) -> Source:
         )
         return [filled._replace(units=units, chunks=chunks)]
 
-    return Source(ENTRY, folder, is_markdown, read)
+    return IndexSource(ENTRY, folder, is_markdown, read)
 
 
-def notes(reader: Notes, where: Folder) -> Source:
+def notes(reader: Notes, where: Folder) -> IndexSource:
     folder = where.path
 
     def read(path: Path, item: Item, _: object) -> list[Item]:
@@ -69,7 +69,7 @@ def notes(reader: Notes, where: Folder) -> Source:
         tags = [note.severity, note.type, *note.topics, *(topic_tag(folder, topic) for topic in note.topics)]
         return [item._replace(title=note.title, created=note.date.timestamp(), tags=tags, units=units, chunks=chunks)]
 
-    return Source(f"{NOTE}{short_hash(str(folder))}/", folder, is_note, read)
+    return IndexSource(f"{NOTE}{short_hash(str(folder))}/", folder, is_note, read)
 
 
 def topic_tag(folder: Path | str, topic: str) -> str:
@@ -86,7 +86,7 @@ def _turn_text(turn: Turn) -> tuple[str, str]:
     return title, "\n\n".join(filter(None, [turn.reply, rest, "\n".join(done)]))
 
 
-def _turn_item(conversation: Conversation, turn: Turn, key: str, title: str, body: str) -> Item:
+def _turn_item(conversation: Session, turn: Turn, key: str, title: str, body: str) -> Item:
     units, chunks = passages.cut(title, body)
     whole = [chunk for chunk in chunks if chunk.role & PASSAGE][:_TURN_PASSAGES]
     calls = [call for call in turn.calls if _MEMORY_TOOLS.search(call.tool.lower())]
@@ -108,9 +108,9 @@ def session_tag(session: str) -> str:
 
 
 @functools.cache
-def sessions(folder: Path) -> Source:
+def sessions(folder: Path) -> IndexSource:
     def read(path: Path, item: Item, is_kept: Callable[[str], bool]) -> list[Item]:
-        conversation, found = read_conversation(path), [item]
+        conversation, found = read_session(path), [item]
         for turn in conversation.turns:
             title, body = _turn_text(turn)
             # A key is made from the content, so only the turns that have changed are read again.
@@ -119,4 +119,4 @@ def sessions(folder: Path) -> Source:
                 found.append(_turn_item(conversation, turn, key, title, body))
         return found
 
-    return Source(f"{LOG}/", folder, lambda name: name.endswith(log.SUFFIX), read)
+    return IndexSource(f"{LOG}/", folder, lambda name: name.endswith(log.SUFFIX), read)

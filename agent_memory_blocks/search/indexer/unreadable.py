@@ -8,7 +8,7 @@ import sqlite3
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import printable
-from agent_memory_blocks.base.files.write import stamp
+from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.records.journal import read_entry
@@ -37,7 +37,7 @@ def unreadable_entries(paths: Paths, secrets: Secrets) -> list[str]:
     prefix = os.path.join(paths.journal, "")
     for name in names:
         known, why = indexed.get(name, (0, ""))
-        if known != stamp(prefix + name):
+        if known != fingerprint(prefix + name):
             with contextlib.suppress(OSError):
                 new.append((os.lstat(prefix + name).st_ctime, name))
         elif why:

@@ -10,7 +10,7 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
-from agent_memory_blocks.hooks.hook_store import Elsewhere, Place
+from agent_memory_blocks.hooks.hook_store import HookStore, RemoteClientInfo
 from agent_memory_blocks.hooks.post_commit import link
 from agent_memory_blocks.hooks.respond import Reply, respond
 from agent_memory_blocks.hosts.event import Event, plain_name, read_event
@@ -18,7 +18,7 @@ from agent_memory_blocks.hosts.output import rendered
 from agent_memory_blocks.hosts.registry import DIALECTS
 from agent_memory_blocks.servers.http.routing import Asked, NotFound
 from agent_memory_blocks.service.service import Service
-from agent_memory_blocks.sessions.commits import Made
+from agent_memory_blocks.sessions.commits import GitCommit
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Record, Result
 
@@ -86,9 +86,9 @@ def context(asked: Asked) -> dict[str, Any]:
     }
 
 
-def _place(asked: Asked, branch: str) -> Place:
-    there = Elsewhere(branch, captures=asked.query.get("capture") != "off")
-    return Place(asked.store.paths, asked.store.project, asked.store, there)
+def _hook_store(asked: Asked, branch: str) -> HookStore:
+    there = RemoteClientInfo(branch, captures=asked.query.get("capture") != "off")
+    return HookStore(asked.store.paths, asked.store.project, asked.store, there)
 
 
 def hook(asked: Asked) -> dict[str, Any]:
@@ -101,16 +101,16 @@ def hook(asked: Asked) -> dict[str, Any]:
     reply, output = Reply(), ("", 0)
     if event := read_event(dialect, asked.body):
         event = event._replace(top=_said(asked, "top") or event.cwd or "/")
-        reply = respond(_place(asked, _said(asked, "branch")), event, int(part))
+        reply = respond(_hook_store(asked, _said(asked, "branch")), event, int(part))
         output = rendered(dialect, event, reply)
     return {"output": output[0], "status": output[1], "reply": reply._asdict()}
 
 
 def captures(asked: Asked) -> dict[str, int]:
     batch = asked.body_as(Captures)
-    place, whose = _place(asked, batch.branch), Event(batch.host, "", "", plain_name(batch.session))
-    return {"stored": sum(place.keep_line(whose, each.model_dump()) for each in batch.events)}
+    hook_store, whose = _hook_store(asked, batch.branch), Event(batch.host, "", "", plain_name(batch.session))
+    return {"stored": sum(hook_store.keep_line(whose, each.model_dump()) for each in batch.events)}
 
 
 def commit(asked: Asked) -> dict[str, bool]:
-    return {"linked": link(_place(asked, ""), Made(**asked.body_as(Commit).model_dump()))}
+    return {"linked": link(_hook_store(asked, ""), GitCommit(**asked.body_as(Commit).model_dump()))}

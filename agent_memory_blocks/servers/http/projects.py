@@ -11,10 +11,10 @@ from starlette.requests import Request
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.files.write import make_folder, stamp, write_atomic
+from agent_memory_blocks.base.files.write import fingerprint, make_folder, write_atomic
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER, locate
-from agent_memory_blocks.records.project_identity import GUEST_MARK, GUESTS, Place, Places, path_name
+from agent_memory_blocks.records.project_identity import GUEST_MARK, GUESTS, KnownProject, KnownProjects, path_name
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.merge_projects import move_memory
@@ -22,7 +22,7 @@ from agent_memory_blocks.sync.merge_projects import move_memory
 _IDENTITY = re.compile(r"(?:(?:commit|path):[0-9a-f]{7,64}|[\w\[][\w.:\[\]-]+/\S{1,300})(?:#[^\0-\x1f]{1,300})?")
 
 
-def _has_memory(place: Place) -> bool:
+def _has_memory(place: KnownProject) -> bool:
     return any(Path(place.root, MEMORY_FOLDER).rglob("*.md"))
 
 
@@ -30,15 +30,16 @@ class Projects:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._opened = functools.lru_cache(64)(lambda root: store.beside(locate(root)))
-        self._seen = functools.lru_cache(1)(lambda folder_stamp: Places(store.paths.places))
+        self._seen = functools.lru_cache(1)(lambda folder_fingerprint: KnownProjects(store.paths.known_projects))
 
-    def known(self) -> list[Place]:
+    def known(self) -> list[KnownProject]:
         """The server's own first."""
         identity = self._store.identity()
-        seen = self._seen(stamp(self._store.paths.places))
-        places = {place.root: place for place in [*seen.known.values(), identity.place]}
+        seen = self._seen(fingerprint(self._store.paths.known_projects))
+        places = {place.root: place for place in [*seen.known.values(), identity.known_project]}
         return sorted(
-            (p for p in places.values() if Path(p.root).is_dir()), key=lambda p: (p is not identity.place, p.root)
+            (p for p in places.values() if Path(p.root).is_dir()),
+            key=lambda p: (p is not identity.known_project, p.root),
         )
 
     def menu(self) -> list[dict[str, str]]:
@@ -48,13 +49,13 @@ class Projects:
     def _of(self, root: str) -> Store:
         return self._store if root == str(self._store.project.root) else self._opened(root)
 
-    def _named(self, names: list[str]) -> Place | None:
+    def _named(self, names: list[str]) -> KnownProject | None:
         """By the best name; by a first commit only where at most one side has a remote.
 
         A guest that has got a clone here since moves into it.
         """
 
-        def answers(place: Place) -> bool:
+        def answers(place: KnownProject) -> bool:
             fitting = names if not place.remote else names[:1]
             return bool({*fitting} & {place.key, path_name(place.root), *place.ids})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import BadArguments
-from agent_memory_blocks.base.files.write import read_json, stamp
+from agent_memory_blocks.base.files.write import fingerprint, read_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
@@ -19,7 +19,7 @@ from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.http.api import with_text
 from agent_memory_blocks.servers.http.routing import Asked, Conflict, NotFound
 from agent_memory_blocks.service.service import Service
-from agent_memory_blocks.sessions.reader import read_conversation, read_header
+from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.blocks import BlockInfo
 from agent_memory_blocks.tools.declaration import Record
@@ -110,11 +110,11 @@ def search(asked: Asked) -> dict[str, Any]:
 def sessions(asked: Asked) -> dict[str, Any]:
     """Only the stamp, when nothing has changed since the one that is given."""
     store, name, most = asked.store, asked.query.get("id"), _number(asked, "limit", _PAGE)
-    now = short_hash(repr([name, most, *map(stamp, itertools.islice(logs_of_project(store), most))]))
+    now = short_hash(repr([name, most, *map(fingerprint, itertools.islice(logs_of_project(store), most))]))
     if now == asked.query.get("stamp"):
         return {"stamp": now}
     listed = list(itertools.islice(conversations(store), most))
-    shown = read_conversation(named_log(store, name)) if name else next(iter(listed), None)
+    shown = read_session(named_log(store, name)) if name else next(iter(listed), None)
     turns = [
         TurnInfo.of(turn).model_dump(mode="json")
         | {"isOver": turn.is_over}

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from agent_memory_blocks.transfer.items import Found, Row, Skipped, Source, entry, has_passed, rows, text, texts, when
+from agent_memory_blocks.transfer.items import (
+    Found,
+    ImportSource,
+    Row,
+    Skipped,
+    entry,
+    has_passed,
+    rows,
+    text,
+    texts,
+    when,
+)
 
 NAME = "agentmemory"
 _SECTIONS = ("memories", "summaries", "lessons", "insights", "semanticMemories", "proceduralMemories")
 _LISTS = {"keyDecisions": "Decisions", "steps": "Steps", "files": "Files", "filesModified": "Files"}
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return "exportedAt" in source.json and any(key in source.json for key in (*_SECTIONS, "sessions"))
 
 
@@ -22,7 +33,7 @@ def _body(row: Row) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     whole = source.json
     sessions = {text(row, "id"): row for row in rows(whole, "sessions")}
     replaced = {

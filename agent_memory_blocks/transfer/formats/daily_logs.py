@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.transfer.formats import claude_memory
-from agent_memory_blocks.transfer.items import Found, Skipped, Source, entry
+from agent_memory_blocks.transfer.items import Found, ImportSource, Skipped, entry
 
 NAME = "daily-logs"
 
@@ -16,12 +16,12 @@ def _is_log(path: Path) -> bool:
     return bool(re.match(r"\d{4}-\d\d-\d\d(?!\d)", path.name) and dates.parse_time(path.name[:10]))
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     files = source.markdown_files()
     return 2 * sum(map(_is_log, files)) >= len(files) > 0
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     files = source.markdown_files()
     for item in source.documents(list(filter(_is_log, files))):
         if isinstance(item, Skipped):
@@ -34,5 +34,5 @@ def read(source: Source) -> Found:
             continue
         yield entry(source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"])
     for path in (path for path in files if not _is_log(path)):
-        how = "; import it by itself" if claude_memory.detect(Source(path)) else ""
+        how = "; import it by itself" if claude_memory.detect(ImportSource(path)) else ""
         yield Skipped(source.name_of(path), f"it is not named for a day{how}")

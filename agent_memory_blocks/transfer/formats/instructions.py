@@ -8,25 +8,27 @@ from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.hosts.registry import DIALECTS, user_folder
 from agent_memory_blocks.records.block import DEFAULT_LIMIT, Scope
 from agent_memory_blocks.records.markdown import document, facts
-from agent_memory_blocks.transfer.items import Found, Memory, Skipped, Source, changed
+from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
 
 NAME = "instructions"
 _FILES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", "zero.md")
 
 
-def _files(source: Source) -> list[Path]:
+def _files(source: ImportSource) -> list[Path]:
     paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
     return [path for path in paths if path.name.lower() in _FILES]
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return bool(_files(source))
 
 
 def prose(path: Path, body: str, scope: Scope) -> Found:
     """What another tool kept in every prompt. All of a long file would crowd out our other blocks."""
     if len(body) <= DEFAULT_LIMIT:
-        yield Memory("block", path.name, path.name, body, changed(path), {"description": f"From {path.name}"}, scope)
+        yield ImportedItem(
+            "block", path.name, path.name, body, changed(path), {"description": f"From {path.name}"}, scope
+        )
         return
     lines = body.split("\n")
     starts = sorted(
@@ -35,10 +37,10 @@ def prose(path: Path, body: str, scope: Scope) -> Found:
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         title = lines[start].strip("# ") if lines[start].startswith("#") else path.name
         if text := document.tidy("\n".join(lines[start + (title != path.name) : end])):
-            yield Memory("note", f"{path.name}#{title}", title, text, changed(path), {"type": "project"}, scope)
+            yield ImportedItem("note", f"{path.name}#{title}", title, text, changed(path), {"type": "project"}, scope)
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     for item in source.documents(_files(source)):
         if isinstance(item, Skipped):
             yield item

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from agent_memory_blocks.records.markdown.front_matter import Value
-from agent_memory_blocks.transfer.items import Found, Memory, Skipped, Source, changed
+from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
 
 NAME = "letta-code"
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return any((source.path / inner).is_dir() for inner in ("system", "memory/system", "memory/memory/system"))
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     for item in source.documents(source.markdown_files()):
         if isinstance(item, Skipped):
             yield item
@@ -27,6 +27,6 @@ def read(source: Source) -> Found:
                 "read_only": parsed.header.flag("read_only", when_unclear=True),
                 "limit": parsed.header.number("limit") or 0,
             }
-            yield Memory("block", name, name.removeprefix("system/"), parsed.body, changed(path), fields)
+            yield ImportedItem("block", name, name.removeprefix("system/"), parsed.body, changed(path), fields)
         else:
-            yield Memory("note", name, name, parsed.body, changed(path), fields | {"type": "reference"})
+            yield ImportedItem("note", name, name, parsed.body, changed(path), fields | {"type": "reference"})

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from agent_memory_blocks.records.markdown.front_matter import Value
-from agent_memory_blocks.transfer.items import Found, Memory, Skipped, Source, rows, text, texts, when
+from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, rows, text, texts, when
 
 NAME = "letta-af"
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return (
         "core_memory" in source.json or "agents" in source.json or (source.path.suffix == ".af" and bool(source.json))
     )
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     whole = source.json
     agents = rows(whole, "agents") or [whole]
     owners = {block_id: text(agent, "name") for agent in agents[::-1] for block_id in texts(agent, "block_ids")}
@@ -30,7 +30,7 @@ def read(source: Source) -> Found:
         }
         fields |= {"limit": limit} if type(limit) is int and limit > 0 else {}
         origin = "/".join(filter(None, [owner, label]))
-        yield Memory(
+        yield ImportedItem(
             "block",
             origin,
             label.strip("/").removeprefix("system/"),

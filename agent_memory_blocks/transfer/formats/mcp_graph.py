@@ -6,13 +6,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 
-from agent_memory_blocks.transfer.items import Found, Memory, Row, Skipped, Source, changed, text, texts
+from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Row, Skipped, changed, text, texts
 
 NAME = "mcp-memory"
 _LOOKED_AT = 50
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Row]]:
+def _lines(source: ImportSource) -> Iterator[tuple[int, Row]]:
     """A damaged line is empty."""
     for number, line in enumerate(source.text.split("\n"), 1):
         try:
@@ -23,11 +23,11 @@ def _lines(source: Source) -> Iterator[tuple[int, Row]]:
             yield number, row if isinstance(row, dict) and row.get("type") in ("entity", "relation") else {}
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return any(row for _, (_, row) in zip(range(_LOOKED_AT), _lines(source), strict=False))
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     said: dict[str, list[str]] = defaultdict(list)
     kinds = {}
     for number, row in _lines(source):
@@ -40,6 +40,6 @@ def read(source: Source) -> Found:
             yield Skipped(f"line {number}", "it is damaged")
     for name, facts in said.items():
         body = "\n".join("- " + fact.replace("\n", "\n  ") for fact in dict.fromkeys(facts))
-        yield Memory(
+        yield ImportedItem(
             "note", name, name, body, changed(source.path), {"description": kinds.get(name, ""), "type": "reference"}
         )

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.transfer.items import Found, Skipped, Source, entry, has_passed, rows, text, when
+from agent_memory_blocks.transfer.items import Found, ImportSource, Skipped, entry, has_passed, rows, text, when
 
 NAME = "mnemosyne"
 _SECTIONS = ("working_memory", "episodic_memory", "legacy_memories", "canonical_facts", "triples")
 
 
-def detect(source: Source) -> bool:
+def detect(source: ImportSource) -> bool:
     return "mnemosyne_export" in source.json
 
 
-def read(source: Source) -> Found:
+def read(source: ImportSource) -> Found:
     seen = set()
     for section in _SECTIONS:
         for at, row in enumerate(rows(source.json, section)):
