@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections.abc import Collection
 
 from agent_memory_blocks.context.standing import BlockView, Briefing
+from agent_memory_blocks.context.templates import Features, guidance
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
@@ -16,9 +18,23 @@ def _fact_ends(value: str) -> list[int]:
     return [line_ends[fact.end - 1] - 1 for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
 
 
-def features(store: Store) -> frozenset[str]:
-    tools = frozenset(registry.offered(store.settings))
-    return tools | {"global"} if tools and "global" in store.blocks.scopes else tools
+def features_named(names: Collection[str]) -> Features:
+    """From the names of the tools that are offered, with `global` among them if that scope is on."""
+    return Features(
+        tools=[name for name in registry.TOOLS if name in names],
+        hidden_tools=[name for name in registry.TOOLS if name not in names],
+        has_global_scope="global" in names,
+    )
+
+
+def feature_names(store: Store) -> list[str]:
+    """What `features_named` takes, and what a server sends to its clients."""
+    tools = list(registry.offered(store.settings))
+    return sorted([*tools, "global"] if tools and "global" in store.blocks.scopes else tools)
+
+
+def features(store: Store) -> Features:
+    return features_named(feature_names(store))
 
 
 def brief(store: Store) -> Briefing:
@@ -32,7 +48,21 @@ def brief(store: Store) -> Briefing:
             )
             for b in blocks
         ],
-        problems=lambda: [*(file.message for file in broken), *store.settings_warnings, *store.unreadable_files()],
+        problems=lambda: [
+            *(file.message for file in broken),
+            *map(str, store.settings_warnings),
+            *store.unreadable_files(),
+        ],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,
     )
+
+
+def standing_context(store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:
+    """The rules and the blocks as one text. An agent without hooks is also told to ask for recall itself."""
+    briefing = brief(store)
+    if max_chars:
+        briefing = briefing._replace(max_chars=min(briefing.max_chars, max_chars))
+    if store.settings.recall.enabled and not has_hooks:
+        briefing = briefing._replace(more_rules=guidance("no-hooks", briefing.features))
+    return briefing.standing()

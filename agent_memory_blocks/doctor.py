@@ -8,9 +8,9 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.sessions.log import is_allowed
@@ -24,13 +24,6 @@ _MULTILINGUAL = (
     ' "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}.'
 )
 _REINDEX = "Run `agent-memory reindex`."
-
-
-class Check(NamedTuple):
-    name: str
-    status: Literal["ok", "warn", "fail"]
-    detail: str
-    fix: str = ""
 
 
 def _is_writable(folder: Path) -> bool:
@@ -50,7 +43,7 @@ def _folders(store: Store) -> Iterator[Check]:
 
 def _settings(store: Store) -> Iterator[Check]:
     warnings = registry.settings_warnings(store)
-    yield from (Check("settings", "warn", warning, "Correct the file.") for warning in warnings)
+    yield from (Check("settings", "warn", str(warning), "Correct the file.") for warning in warnings)
     if not warnings:
         path = store.paths.settings
         yield Check("settings", "ok", str(path) if path.exists() else f"Defaults; there is no {path}.")
@@ -144,7 +137,7 @@ def _faults(store: Store) -> Iterator[Check]:
         yield Check("faults", "warn", detail, f"All are in {store.paths.faults}; delete it to clear them.")
 
 
-def examine(store: Store, more: Iterable[Callable[[], Iterator[Check]]] = ()) -> list[Check]:
+def examine(store: Store, more: Iterable[Callable[[], Iterable[Check]]] = ()) -> list[Check]:
     """A check that itself fails is a finding, and the others still run."""
     found: list[Check] = []
     own = (check(store) for check in (_folders, _settings, _blocks, _notes, _capture, _search, _model, _reranker))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
 
 from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.store import Folder, Store
 from agent_memory_blocks.tools import (
     blocks,
@@ -60,7 +61,7 @@ class Memory:
     """
 
     def __init__(self, project: Folder | None = None, home: Folder | None = None) -> None:
-        self._store = Store(project, home)
+        self._store = open_store(project, home)
 
     list_blocks = _method(blocks.MemoryList)
     get = _method(blocks.MemoryGet)

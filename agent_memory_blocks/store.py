@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import os
 import threading
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import fingerprint
@@ -24,45 +25,69 @@ from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.records.recorder import Recorder
 from agent_memory_blocks.records.writer import Change, Writer
 from agent_memory_blocks.sessions.log import Logs
+from agent_memory_blocks.settings.schema import LoadedSettings, Settings, SettingsWarning, settings_from
 
 if TYPE_CHECKING:
     from agent_memory_blocks.search.engine import Engine
     from agent_memory_blocks.search.indexer.sources import IndexSource
-    from agent_memory_blocks.settings import Settings
-
+    from agent_memory_blocks.sessions.catalog import Sessions
 Folder = str | os.PathLike[str]
 
 _IDENTITY_SECONDS = 2
 
 
-class _Loaded:
-    """What the views of one project share."""
+Mode = Literal["command", "agent", "hook", "server"]
+"""Who is waiting for the store.
+
+`command`: a person or a program, who can wait for the model to be downloaded.
+`agent`: an agent, through a process that stays running. The model is downloaded in the background.
+`hook`: an agent, through a process that must end within moments. Every wait is short.
+`server`: like `agent`, but callers may be on other machines, so they may not name paths on this one.
+"""
+
+ChangeListener = Callable[["Store", Sequence[Change]], None]
+"""Called after a write, with the changes to blocks and notes. The list is empty when they are not known."""
+
+
+class _Cache:
+    """What all views of one project's store share."""
 
     def __init__(self) -> None:
-        self.settings: tuple[object, Settings, list[str]] | None = None
+        self.settings: _CachedSettings | None = None
         self.identity: tuple[float, Identity] | None = None
 
 
-class _Searching:
-    """What the projects of one store share."""
+class _CachedSettings(NamedTuple):
+    fingerprint: object
+    loaded: LoadedSettings
+    settings: Settings
+
+
+class _SharedEngine:
+    """The one search engine that all projects of a store share."""
 
     def __init__(self) -> None:
-        self.guard = threading.RLock()
+        self.lock = threading.RLock()
         self.engine: Engine | None = None
 
 
 class Store:
-    """Opening it creates nothing. It follows changes to the files, and may be used from several threads."""
+    """Opening it creates nothing. It follows changes to the files, and may be used from several threads.
+
+    Use `service.opening.open_store`, which supplies the parts that belong to higher layers.
+    """
 
     def __init__(
         self,
-        project: Folder | Project | None = None,
-        home: Folder | None = None,
+        project: Folder | Project | None,
+        home: Folder | None,
         *,
-        serving: bool = False,
-        hurried: bool = False,
+        mode: Mode,
+        tool_names: Sequence[str],
+        listeners: Sequence[ChangeListener] = (),
+        settings: LoadedSettings | None = None,
     ) -> None:
-        """A store that is `serving` an agent never keeps it waiting for a download. A `hurried` one is a hook's."""
+        """A hook passes `settings` from its snapshot, because reading the files would import pydantic."""
         if not isinstance(project, Project):
             folder = os.path.expanduser(project) if project else os.getcwd()
             if not os.path.isdir(folder):
@@ -70,59 +95,94 @@ class Store:
             project = locate(folder)
         self.paths = Paths(home)
         self.project = project
+        self.mode = mode
+        self.tool_names = tool_names
+        """The names of all our tools, to recognize calls to them in captured sessions."""
+        self.origin = Origin()
         self.lock = StoreLock(self.paths, [self.paths.blocks, self.paths.journal, self.project.blocks])
         self._history_lock = Lock(self.paths.history_lock)
+        self._listeners = listeners
         self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
-        self.origin = Origin()
-        self._on_change: Callable[[Change], None] = lambda change: None
-        self._serving, self._hurried = serving, hurried
-        self._loaded, self._searching = _Loaded(), _Searching()
-        self.is_shared = False
-        """Whether its callers may be on other machines, and so may not name paths on this one."""
+        self._cache, self._shared = _Cache(), _SharedEngine()
+        if settings is not None:
+            self._cache.settings = _CachedSettings(
+                self._settings_fingerprint(), settings, settings_from(settings.values)
+            )
 
-    def beside(self, project: Project) -> Store:
+    def for_project(self, project: Project) -> Store:
         """The same store as seen from another project, with the same index and model in memory."""
-        other = Store(project, self.paths.home, serving=self._serving).acting_as(self.origin)
-        other._searching, other.is_shared = self._searching, self.is_shared
+        other = Store(project, self.paths.home, mode=self.mode, tool_names=self.tool_names, listeners=self._listeners)
+        other.origin, other._shared = self.origin, self._shared
         return other
 
-    def acting_as(self, origin: Origin, on_change: Callable[[Change], None] | None = None) -> Self:
-        """A view of this store whose writes are recorded as `origin`'s."""
+    def acting_as(self, origin: Origin) -> Self:
+        """A view of this store whose writes are recorded as made by `origin`."""
         view = copy.copy(self)
-        view.origin, view._on_change = origin, on_change or self._on_change
+        view.origin = origin
         return view
+
+    def with_listener(self, listener: ChangeListener) -> Self:
+        """A view of this store that tells one more listener about its writes."""
+        view = copy.copy(self)
+        view._listeners = [*self._listeners, listener]
+        return view
+
+    def report_changes(self, changes: Sequence[Change] = ()) -> None:
+        """Tell the listeners. The writer does this by itself, so call it only after changing files another way."""
+        for listener in self._listeners:
+            listener(self, changes)
+
+    @contextlib.contextmanager
+    def batch(self) -> Iterator[Self]:
+        """Yields a view of this store for many writes. The listeners are told about them once, at the end."""
+        changes: list[Change] = []
+        has_changed = False
+
+        def collect(store: Store, more: Sequence[Change]) -> None:
+            nonlocal has_changed
+            has_changed = True
+            changes.extend(more)
+
+        view = copy.copy(self)
+        view._listeners = [collect]
+        try:
+            yield view
+        finally:
+            if has_changed:
+                self.report_changes(changes)
 
     def _settings_fingerprint(self) -> object:
         return list(map(fingerprint, self._settings_files))
 
-    def trust_settings(self, known: Settings, warnings: list[str]) -> None:
-        """For a hook, which has checked its compiled copy and cannot afford to load pydantic."""
-        self._loaded.settings = (self._settings_fingerprint(), known, warnings)
+    def _current_settings(self) -> _CachedSettings:
+        cached, now = self._cache.settings, self._settings_fingerprint()
+        if cached is None or cached.fingerprint != now:
+            from agent_memory_blocks.settings.load import load_settings  # imports pydantic
 
-    def _settings(self) -> tuple[object, Settings, list[str]]:
-        loaded, now = self._loaded.settings, self._settings_fingerprint()
-        if loaded is None or loaded[0] != now:
-            from agent_memory_blocks import settings
-
-            loaded = self._loaded.settings = (now, *settings.load(self.paths.settings, self.project))
-        return loaded
+            loaded = load_settings(self.paths.settings, self.project)
+            cached = self._cache.settings = _CachedSettings(now, loaded, settings_from(loaded.values))
+        return cached
 
     @property
     def settings(self) -> Settings:
-        return self._settings()[1]
+        return self._current_settings().settings
 
     @property
-    def settings_warnings(self) -> list[str]:
-        return self._settings()[2]
+    def loaded_settings(self) -> LoadedSettings:
+        return self._current_settings().loaded
+
+    @property
+    def settings_warnings(self) -> list[SettingsWarning]:
+        return [SettingsWarning(*warning) for warning in self.loaded_settings.warnings]
 
     @property
     def secrets(self) -> Secrets:
         return Secrets(tuple(self.settings.secrets.allow))
 
     def identity(self) -> Identity:
-        known = self._loaded.identity
+        known = self._cache.identity
         if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS or not known[1].is_current:
-            known = self._loaded.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
+            known = self._cache.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
         return known[1]
 
     @property
@@ -134,7 +194,7 @@ class Store:
 
     @property
     def writer(self) -> Writer:
-        return Writer(self.blocks, self.lock, self.origin, self._on_change)
+        return Writer(self.blocks, self.lock, self.origin, lambda change: self.report_changes([change]))
 
     @property
     def journal(self) -> Journal:
@@ -146,7 +206,7 @@ class Store:
     def all_notes(self) -> Notes:
         """Rules come from here: a project's settings cannot switch off the user's."""
         chosen = self.settings.notes
-        folders = note_folders(self.paths, self.project, chosen.folders, claude_code=chosen.claude_code)
+        folders = note_folders(self.paths, self.project, chosen.folders, host_memory=chosen.host_memory)
         return Notes(folders if chosen.enabled else [], self.project, self.secrets)
 
     @property
@@ -158,6 +218,12 @@ class Store:
     def logs(self) -> Logs:
         kept = self.settings.capture
         return Logs(self.paths.sessions, kept.max_days, kept.max_megabytes)
+
+    @property
+    def sessions(self) -> Sessions:
+        from agent_memory_blocks.sessions.catalog import Sessions  # most commands never read a session
+
+        return Sessions(self.logs, lambda path, project_id: self.identity().owns(path, project_id))
 
     def sources(self) -> list[IndexSource]:
         """The folders of notes, and that of sessions."""
@@ -177,18 +243,22 @@ class Store:
     def engine(self) -> Engine:
         from agent_memory_blocks.search.engine import Engine  # numpy loads only for a search
 
-        with self._searching.guard:
-            engine, wanted = self._searching.engine, self.settings.search
+        with self._shared.lock:
+            engine, wanted = self._shared.engine, self.settings.search
             if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
                 self.close()
-                engine = self._searching.engine = Engine(
-                    self.paths, wanted, self.secrets, wait_for_download=not self._serving, hurried=self._hurried
+                engine = self._shared.engine = Engine(
+                    self.paths,
+                    wanted,
+                    self.secrets,
+                    wait_for_download=self.mode == "command",
+                    in_hook=self.mode == "hook",
                 )
             return engine
 
     def close(self) -> None:
         """Stop background work and release the index. Nothing is lost without it."""
-        with self._searching.guard:
-            if self._searching.engine:
-                self._searching.engine.close()
-            self._searching.engine = None
+        with self._shared.lock:
+            if self._shared.engine:
+                self._shared.engine.close()
+            self._shared.engine = None

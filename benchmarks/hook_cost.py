@@ -12,7 +12,7 @@ import corpus
 from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.embed.backend import snapshot
 from agent_memory_blocks.servers.opencode import Bridge
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.tools.hit_models import everything
 from prompt_recall import PROJECTS, tasks, write_notes
 from speed import write_files
@@ -84,7 +84,7 @@ def prompts(folder):
     asked = [
         {"hook_event_name": "UserPromptSubmit", "prompt": text, "session_id": f"s{n}"} for n, text in enumerate(texts)
     ]
-    store = Store(folder, folder, serving=True)
+    store = open_store(folder, folder, mode="agent")
     found = {}
     for way in ("hook", "warm"):
         for state in (store.paths.sessions, store.paths.contexts):

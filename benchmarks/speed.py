@@ -18,7 +18,7 @@ from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.search.index import records
 from agent_memory_blocks.search.index.vectors import pack
 from agent_memory_blocks.search.query import Query
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 
 PEER = "mnemosyne-memory[embeddings]==3.15.1"
 WORKER = Path(__file__).with_name("worker.py")
@@ -123,7 +123,7 @@ class Bench:
         elapsed = (time.perf_counter() - started) * 1000
         assert json.loads(said)["total"]
         assert "still coming" in json.loads(said)["warnings"][0]
-        shutil.rmtree(Store(folder, folder).paths.cache)
+        shutil.rmtree(open_store(folder, folder).paths.cache)
         shutil.rmtree(folder)
         return elapsed
 
@@ -139,7 +139,7 @@ def write_files(folder, size):
 def fill_with_synthetic_vectors(folder, size):
     """Real files and keywords. Each vector is a mix of three real ones, so they lie about as real ones do."""
     write_files(folder, size)
-    engine = Store(folder, folder).engine
+    engine = open_store(folder, folder).engine
     engine.search(Query())
     real, chance = (
         engine.model.embed([" ".join(corpus.entry(number)) for number in range(1000)]),

@@ -12,11 +12,12 @@ import typer
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from agent_memory_blocks import Memory, settings
+from agent_memory_blocks import Memory
 from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.cli.tool_commands import command_name
 from agent_memory_blocks.install.marketplace import marketplace_files
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
+from agent_memory_blocks.settings.load import declared_settings
 from agent_memory_blocks.tools.registry import TOOLS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -70,13 +71,16 @@ def commands() -> Iterator[str]:
 
 def setting_rows() -> Iterator[str]:
     yield "| Setting | Default | Meaning |\n|---|---|---|"
-    for name, default, description in settings.described():
-        yield _row(f"`{name}`", f"`{json.dumps(default)}`", description)
+    for name, setting in declared_settings().items():
+        yield _row(f"`{name}`", f"`{json.dumps(setting.default)}`", setting.description)
 
 
 def example() -> str:
     """Plain JSON, because the older OpenCode plugins read the same file."""
-    values = settings.Settings.model_validate({}).model_dump(by_alias=True)
+    values: dict[str, Any] = {}
+    for name, setting in declared_settings().items():
+        section, _, key = name.rpartition(".")
+        (values.setdefault(section, {}) if section else values)[key] = setting.default
     values["journal"]["tags"] = [
         {"name": "decision", "description": "A design choice and its reasons"},
         {"name": "debugging", "description": "A bug's cause and its fix"},
@@ -86,7 +90,7 @@ def example() -> str:
 
 def pages() -> dict[Path, str]:
     found = {ROOT / "agent-memory.json.example": example()}
-    found |= {ROOT / name: text for name, text in marketplace_files(Store(ROOT)).items()}
+    found |= {ROOT / name: text for name, text in marketplace_files(open_store(ROOT)).items()}
     for name, lines in {"tools": tools(), "commands": commands(), "settings": setting_rows()}.items():
         path = ROOT / "docs" / f"{name}.md"
         introduction = path.read_text(encoding="utf-8").partition(START)[0]

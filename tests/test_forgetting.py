@@ -6,7 +6,7 @@ import pytest
 
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.servers.opencode import Bridge
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.tools.registry import TOOLS
 from support import files_under, make_repository, titles
 
@@ -80,7 +80,7 @@ def test_purge_leaves_none_of_the_bytes_and_an_audit_line(memory, cli, user, put
     put("memory/persona.md~", "Quoxley Road")
     entry = memory.journal_write("Moved to Quoxley Road", "The new office is at Quoxley Road. It has a garden.").id
     sidecar = put(f"journal/{entry}.embedding", "[0.1]")
-    Bridge(Store()).answer({"op": "context", "session": "one"})
+    Bridge(open_store()).answer({"op": "context", "session": "one"})
     assert memory.journal_search("Quoxley").total == 1
     assert len(holders(user, "quoxley")) >= 8
     cli("purge", "Quoxley Road", stdin="y\n")

@@ -6,15 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent_memory_blocks.briefing import features_named
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.standing import BlockView, Briefing
 from agent_memory_blocks.servers.opencode import Bridge
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 
 
 class Agent:
     def __init__(self, session="one"):
-        self.bridge, self.session = Bridge(Store()), session
+        self.bridge, self.session = Bridge(open_store()), session
 
     def ask(self, op, **request):
         return self.bridge.answer({"op": op, "session": self.session, **request})["result"]
@@ -59,7 +60,7 @@ def test_the_budget_always_holds(shapes, budget):
         return BlockView(f"global/b{n}", "d" * size, 5000, False, "\n".join(["x" * size] * facts), lambda: ends)
 
     blocks = [view(n, *shape) for n, shape in enumerate(shapes)]
-    text = Briefing(frozenset({"memoryGet"}), blocks, lambda: ["p" * 900] * 9, [], budget).standing()
+    text = Briefing(features_named(["memoryGet"]), blocks, lambda: ["p" * 900] * 9, [], budget).standing()
     assert len(text) <= budget
     assert all(block.value in text for block in blocks) or "left out for length" in text
 
@@ -148,6 +149,6 @@ def test_the_summary_carries_the_rules_and_what_was_saved():
 
 
 def test_an_unexpected_fault_is_a_short_message_and_reaches_doctor(cli):
-    reply = Bridge(Store()).answer({"op": "prompt", "session": "one"})
+    reply = Bridge(open_store()).answer({"op": "prompt", "session": "one"})
     assert "agent-memory doctor" in reply["error"]
     assert "opencode prompt: KeyError" in cli("doctor").stdout

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.hosts.event import read_event
-from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.sessions.redact import record
 from hook_client import Agent, context_in, recorded, run_hook
 from support import COMMAND, fill_default_blocks
@@ -190,8 +189,8 @@ VALUES = st.recursive(
 @settings(max_examples=400)
 @given(st.data(), st.dictionaries(st.sampled_from(KEYS.split()), VALUES))
 def test_a_payload_of_any_shape_gives_a_line_for_the_log(project, data, fields):
-    dialect = data.draw(st.sampled_from(list(DIALECTS.values())))
-    names = {"hook_event_name": list(dialect.events), "tool_name": ["Bash", "Edit", "TodoWrite", "Agent", "x"]}
+    host = data.draw(st.sampled_from(all_hosts()))
+    names = {"hook_event_name": list(host.events), "tool_name": ["Bash", "Edit", "TodoWrite", "Agent", "x"]}
     payload = fields | {key: data.draw(st.sampled_from(values)) for key, values in names.items()}
-    if event := read_event(dialect, payload):
+    if event := host.parse(payload):
         assert json.dumps(record(event, Secrets(), [], project), ensure_ascii=False).encode()

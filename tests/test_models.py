@@ -10,7 +10,7 @@ import pytest
 from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths
 from agent_memory_blocks.embed.backend import snapshot
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.settings import SearchSettings
+from agent_memory_blocks.settings.schema import SearchSettings
 from support import titles
 
 pytestmark = pytest.mark.slow

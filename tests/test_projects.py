@@ -5,7 +5,7 @@ import pytest
 from agent_memory_blocks import Memory
 from agent_memory_blocks.records.git_remotes import remote_name
 from agent_memory_blocks.servers.opencode import Bridge
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from support import files_under, git, make_repository, titles
 
 
@@ -161,7 +161,7 @@ def test_a_folder_with_its_own_memory_is_its_own_project(project):
 
 
 def test_a_session_with_no_write_adds_nothing_to_the_repository(project):
-    before, bridge = sorted(project.rglob("*")), Bridge(Store())
+    before, bridge = sorted(project.rglob("*")), Bridge(open_store())
     tools = [{"op": "tool", "name": name} for name in ("memoryList", "memoryRecap", "journalSearch")]
     for request in [{"op": "context"}, {"op": "prompt", "text": "remember"}, *tools, {"op": "compact"}]:
         assert "result" in bridge.answer(request | {"session": "one"})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base.secrets.patterns import SHORTEST_TOKEN, TOKENS
 from agent_memory_blocks.servers.opencode import Bridge
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from secrets_set import filled, measure
 from support import files_under
 
@@ -75,7 +75,7 @@ def test_the_settings_can_allow_a_value(memory, configure):
 def test_a_secret_typed_by_hand_stays_in_that_file_only(memory, put, user, cli):
     path = put("memory/human.md", f"- Deploys with {TOKEN} daily\n- <private>Ill in May</private>\n\n{KEY}\n")
     put("journal/a.md", f"---\ntitle: Key {TOKEN}\n---\nRotated {TOKEN} today")
-    original, bridge = path.read_bytes(), Bridge(Store())
+    original, bridge = path.read_bytes(), Bridge(open_store())
     bridge.answer({"op": "context", "session": "one"})
     results = [memory.get("human"), memory.recap(), memory.search(VALUE[:9]), memory.forget("daily", dry_run=True)]
     results += [

@@ -3,13 +3,13 @@ import pytest
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.briefing import features
 from agent_memory_blocks.context import templates
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.tools import registry
 from support import ROOT
 
 
 def all_that_a_model_reads():
-    store = Store()
+    store = open_store()
     on = features(store)
     tools = [
         f"{name} {tool.tool_description()} {tool.input_schema()}"
@@ -29,7 +29,7 @@ def test_journal_off_removes_its_tools_and_guidance(memory, configure):
 def test_blocks_off_leaves_the_journal(memory, configure):
     memory.remember("Likes tea")
     configure(blocks={"enabled": False})
-    offered = registry.offered(Store().settings)
+    offered = registry.offered(open_store().settings)
     assert [name for name in offered if name.startswith("memory")] == ["memoryRecall", "memoryStats"]
     assert "journalWrite" in offered
     assert "block" not in all_that_a_model_reads().lower()
@@ -65,15 +65,15 @@ def test_the_tools_setting_picks_a_subset(memory, configure, cli):
 def test_comments_and_trailing_commas_load(put, encoding):
     text = '// mine\r\n{"journal": {"enabled": false, /* for now */ "tags": ["a // b,]",],},}'
     put("agent-memory.json", text.encode(encoding))
-    store = Store()
+    store = open_store()
     assert (store.settings.journal.enabled, store.settings.journal.tags[0].name) == (False, "a // b,]")
     assert store.settings_warnings == []
 
 
 def test_a_wrong_setting_is_named_and_the_rest_apply(configure):
     configure(jornal={}, journal={"enabld": False}, context={"maxChars": "lots"}, blocks={"global": False})
-    store = Store()
-    first, second, third = store.settings_warnings
+    store = open_store()
+    first, second, third = map(str, store.settings_warnings)
     assert "Did you mean journal?" in first
     assert "Did you mean journal.enabled?" in second
     assert "`context.maxChars` is ignored" in third
@@ -94,9 +94,9 @@ def test_a_slip_in_the_settings_switches_nothing_back_on(put, memory):
 
 def test_a_choice_may_be_in_any_case(configure):
     configure(search={"backend": " Sentence_Transformers"})
-    assert Store().settings.search.backend == "sentence-transformers"
+    assert open_store().settings.search.backend == "sentence-transformers"
 
 
 def test_the_example_loads(put):
     put("agent-memory.json", (ROOT / "agent-memory.json.example").read_bytes())
-    assert Store().settings_warnings == []
+    assert open_store().settings_warnings == []

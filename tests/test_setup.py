@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from agent_memory_blocks.install.installer import Setup
-from agent_memory_blocks.install.opencode import OpenCode
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.install.opencode import OpenCodeInstaller
+from agent_memory_blocks.service.opening import open_store
 from support import files_under
 
 PLUGIN = "plugins/agent-memory-blocks.js"
@@ -69,4 +69,4 @@ def test_doctor_finds_a_plugin_whose_python_is_gone(cli, home):
 def test_a_projects_files_cannot_stand_in_for_our_modules(cli, project, home):
     cli("install", "opencode")
     (project / "typer.py").write_bytes(b"raise SystemExit(3)")
-    assert [check.status for check in OpenCode(Setup(Store())).checks()] == ["ok"]
+    assert [check.status for check in OpenCodeInstaller(Setup(open_store())).checks()] == ["ok"]

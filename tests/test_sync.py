@@ -12,7 +12,7 @@ import time
 import pytest
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.sync import state
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import Options
@@ -35,7 +35,7 @@ class Computer:
 
     @property
     def machine(self):
-        return Syncer(Store(self.project, self.home))
+        return Syncer(open_store(self.project, self.home))
 
     def join(self):
         return self.machine.set_up(str(self.remote), Options())
@@ -253,7 +253,7 @@ def test_no_accident_reads_as_everything_deleted(accident, pair, remote, user, c
         refused = False
     elif accident in ("rewound", "state"):
         git(remote, "update-ref", "HEAD", first) if accident == "rewound" else shutil.rmtree(
-            Store(home=a.home).paths.sync
+            open_store(home=a.home).paths.sync
         )
         refused = False
     elif accident == "rm":
@@ -363,7 +363,7 @@ def test_a_purge_reaches_the_other_machine_and_no_restore_brings_it_back(pair, r
     a.memory.forget("tea")
     cli(*a.options, "sync", "restore", then[:8])
     assert a.facts() == ["Likes tea", "Lives on PURGED"]
-    paths = Store(home=b.home).paths
+    paths = open_store(home=b.home).paths
     kept = [data for folder in (a.home, b.home, paths.state, paths.cache) for data in files_under(folder).values()]
     assert not any(word in data.lower() for data in kept for word in (b"octarine", b"vermilion"))
 

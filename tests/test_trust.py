@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from agent_memory_blocks import Memory, Refused
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service.opening import open_store
 
 links = pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
 
@@ -69,7 +69,7 @@ def test_project_settings_can_only_switch_things_off_and_suggest_tags(project, c
     }
     (project / ".opencode").mkdir()
     (project / ".opencode/agent-memory.json").write_text(json.dumps(theirs), encoding="utf-8")
-    store = Store()
+    store = open_store()
     settings = store.settings
     assert (settings.blocks.global_, settings.journal.enabled, settings.journal.tags[0].name) == (False, False, "ours")
     assert (settings.search.backend, settings.secrets.allow) == ("onnx", [])

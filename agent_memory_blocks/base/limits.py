@@ -24,4 +24,3 @@ MESSAGE_BYTES = 32_000
 SESSION_BYTES = 100_000_000
 """Of a log that is synced or restored, and of a file to import."""
 GUEST_PROJECTS = 1_000
-GUIDELINE_BYTES = 8_192

@@ -48,7 +48,7 @@ class Paths:
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"
-        self.compiled = self.cache / "compiled"
+        self.snapshots = self.cache / "compiled"
         self.faults = self.state / "faults.jsonl"
         self.history = self.state / "history"
         self.history_lock = self.state / "history.lock"

@@ -10,8 +10,8 @@ import typer
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.hosts.registry import DIALECTS, is_overruled
-from agent_memory_blocks.service.service import open_service
+from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
+from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.tools import registry
 
 
@@ -31,7 +31,7 @@ def call(
             f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
         ) from None
     store = terminal.open_store(context, remote=True)
-    result = open_service(store).call(store.origin, tool, parsed)
+    result = open_service().call(store, tool, parsed)
     if as_json:
         terminal.say_json(result.model_dump(mode="json"))
     else:
@@ -40,11 +40,11 @@ def call(
 
 def print_context(context: typer.Context) -> None:
     """Print the standing context for this folder: the rules and blocks that an agent is given."""
-    if text := open_service(terminal.open_store(context, remote=True)).standing():
+    if text := open_service().standing_context(terminal.open_store(context, remote=True)):
         terminal.say(text)
 
 
-def hook(context: typer.Context, host: Annotated[str, typer.Argument(help=", ".join([*DIALECTS, "git"]))]) -> None:
+def hook(context: typer.Context, host: Annotated[str, typer.Argument(help=", ".join([*HOST_NAMES, "git"]))]) -> None:
     """Take a host's event on standard input, and print what the agent should be told. Installed hooks run this."""
     from agent_memory_blocks.cli.hook import run_hook  # the usual forms never come this far: see __main__
 
@@ -64,12 +64,12 @@ def mcp(
     """Serve the tools over MCP, on standard input and output."""
     from agent_memory_blocks.servers.mcp import serve  # the SDK takes a second to import
 
-    store = terminal.open_store(context, serving=True, remote=True)
-    is_spare = hooked in DIALECTS and is_overruled(str(hooked), via, store.project.top)
-    serve(open_service(store), "nothing" if is_spare else "tools" if hooked else "everything")
+    store = terminal.open_store(context, mode="agent", remote=True)
+    is_spare = hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top)
+    serve(open_service(), store, "nothing" if is_spare else "tools" if hooked else "everything")
 
 
 def opencode_bridge(context: typer.Context) -> None:
     from agent_memory_blocks.servers.opencode import serve
 
-    serve(terminal.open_store(context, serving=True, remote=True))
+    serve(terminal.open_store(context, mode="agent", remote=True))

@@ -11,13 +11,13 @@ import time
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.paths import Paths, server_url
+from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hooks.respond import respond
-from agent_memory_blocks.hosts.event import read_event
-from agent_memory_blocks.hosts.output import Output, rendered
-from agent_memory_blocks.hosts.registry import DIALECTS, is_overruled
+from agent_memory_blocks.hosts.event import Output
+from agent_memory_blocks.hosts.host import Host
+from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
+from agent_memory_blocks.service.connect import open_service
 
 _INPUT_SECONDS, _WORK_SECONDS = 1.5, 12
 _MOST_BYTES = 64_000_000
@@ -46,37 +46,42 @@ class _Hook:
                 return payload
         raise Refused("its input was not a JSON object" if data.strip() else "it got no input")
 
-    def _project(self, cwd: str) -> Project:
+    def _project(self, host: Host, cwd: str) -> Project:
         """Outside git, a shell that moves into a subfolder is still in the folder where the host was started."""
         folder = next(each for each in (cwd, self._options.get("-C", ""), ".") if os.path.isdir(each))
-        project, launched = locate(folder), os.environ.get("CLAUDE_PROJECT_DIR")
+        project, launched = locate(folder), os.environ.get(host.project_variable)
         if project.checkout or not launched or project.blocks.is_dir():
             return project
         return locate(launched) if project.root.is_relative_to(os.path.realpath(launched)) else project
+
+    def _link_last_commit(self) -> None:
+        """Git's post-commit hook."""
+        from agent_memory_blocks.sessions.commits import look_up  # other hooks do not need it
+
+        hook_store = HookStore(self.paths, locate("."))
+        checkout = hook_store.project.checkout
+        # During a rebase the hook runs for old commits, which are being made anew.
+        is_new = checkout is not None and not any(checkout.git_dir.glob("rebase-*"))
+        if is_new and hook_store.captures and (commit := look_up(hook_store.project.top, "HEAD")):
+            open_service().link_commit(hook_store, commit)
+        hook_store.note_success(self._host)
 
     def run(self) -> Output:
         if "--probe" in self._options:
             return Output('{"probe": "ok"}')
         if self._host == "git":
-            from agent_memory_blocks.hooks.post_commit import link_head
-
-            link_head(hook_store := HookStore(self.paths, locate(".")))
-            hook_store.note_success(self._host)
+            self._link_last_commit()
             return Output()
-        if self._host not in DIALECTS:
-            raise Refused(f"there is no such host. Hosts: {', '.join(DIALECTS)}, git")
-        dialect, payload = DIALECTS[self._host], self._payload()
-        if (event := read_event(dialect, payload)) is None:
+        if self._host not in HOST_NAMES:
+            raise Refused(f"there is no such host. Hosts: {', '.join(HOST_NAMES)}, git")
+        host, payload = get_host(self._host), self._payload()
+        if (event := host.parse(payload)) is None:
             return Output()
-        self.where, project = f"{self._host} {event.name}", self._project(event.cwd)
-        if is_overruled(self._host, self._options.get("--via", ""), project.top):
+        self.where, project = f"{host.name} {event.name}", self._project(host, event.cwd)
+        if host.is_overruled(self._options.get("--via", ""), project.top):
             return Output()
-        hook_store, part = HookStore(self.paths, project), int(self._options.get("--part", 1))
-        if url := server_url():
-            from agent_memory_blocks.service.offline_queue import Relay  # the HTTP client is slow to import
-
-            return rendered(dialect, event, Relay(hook_store, url).send(event, payload, part))
-        return rendered(dialect, event, respond(hook_store, event, part))
+        part = int(self._options.get("--part", 1))
+        return host.render(event, open_service().handle_event(HookStore(self.paths, project), event, payload, part))
 
 
 def run_hook(host: str, options: dict[str, str]) -> None:
@@ -91,8 +96,8 @@ def run_hook(host: str, options: dict[str, str]) -> None:
                 output = hook.run()
         except Exception as error:  # memory never breaks the agent
             faults.keep(hook.paths.faults, hook.where, error)
-        if host not in (*DIALECTS, "git"):
-            print(f"There is no host {host!r}. Hosts: {', '.join(DIALECTS)}, git.", file=sys.stderr, flush=True)
+        if host not in (*HOST_NAMES, "git"):
+            print(f"There is no host {host!r}. Hosts: {', '.join(HOST_NAMES)}, git.", file=sys.stderr, flush=True)
         sys.stdout.buffer.write(output.text.encode("utf-8", "replace"))
         sys.stdout.buffer.flush()
     os._exit(output.status)

@@ -12,6 +12,7 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.tools.registry import settings_warnings
 
 # Each command imports its own work, so that the others do not pay for it.
 
@@ -25,7 +26,9 @@ def lint(
     from agent_memory_blocks.upkeep import lint as linter
 
     store = terminal.open_store(context, quiet=True)
-    fixed, left = linter.fix(store) if fix else ([], list(linter.lint(store)))
+    fixed, left = (
+        linter.fix(store, settings_warnings(store)) if fix else ([], list(linter.lint(store, settings_warnings(store))))
+    )
     groups = {
         "fixed": fixed,
         "problems": [p for p in left if not p.is_hint],
@@ -55,7 +58,9 @@ def lint(
 def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """List the paths and symbols that memory names and this repository lacks. Exits with 1 when there are any."""
 
-    found = find(terminal.open_store(context))
+    from agent_memory_blocks.upkeep.stale import find_stale
+
+    found = find_stale(terminal.open_store(context))
     if as_json:
         terminal.say_json({"stale": [reference._asdict() for reference in found]})
     else:

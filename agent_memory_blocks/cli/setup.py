@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused, explain_os_error
-from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.doctor import Check, capture_notice, examine
+from agent_memory_blocks.doctor import capture_notice, examine
+from agent_memory_blocks.hosts.registry import HOST_NAMES
 from agent_memory_blocks.install import registry as installers
 from agent_memory_blocks.install.installer import Setup
+from agent_memory_blocks.service.connect import open_service
+from agent_memory_blocks.service.protocol import Service
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.hit_models import everything
 
 HostNames = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[HOST]...", help=", ".join(installers.HOSTS), autocompletion=lambda: list(installers.HOSTS)
+        metavar="[HOST]...", help=", ".join(installers.INSTALLERS), autocompletion=lambda: list(installers.INSTALLERS)
     ),
 ]
 
@@ -30,7 +32,7 @@ ForProject = Annotated[bool, typer.Option("--project", help="For this project on
 
 def _wire(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
     """One host's refusal stops no other. Returns how many were done, and how many refused."""
-    candidates = [host(setup) for host in installers.named(names or list(installers.HOSTS))]
+    candidates = [host(setup) for host in installers.named(names or list(installers.INSTALLERS))]
     chosen = [host for host in candidates if names or (host.is_present() if wanted else host.is_installed())]
     refused = 0
     for host in chosen:
@@ -66,7 +68,8 @@ def install(
             terminal.say("No host was changed." if dry_run else "Agents that are running need a restart.")
     elif not refused:
         terminal.say(
-            "No host was found. Name one (`agent-memory install opencode`), or give an MCP client `agent-memory mcp`."
+            f"No host was found. Name one (`agent-memory install {HOST_NAMES[0]}`),"
+            " or give an MCP client `agent-memory mcp`."
         )
     raise typer.Exit(1 if refused else 0)
 
@@ -80,7 +83,7 @@ def uninstall(
     other = Setup(store, None if project else store.project.top)
     if left := [
         host.name
-        for host in installers.named(names or list(installers.HOSTS))
+        for host in installers.named(names or list(installers.INSTALLERS))
         if host(other).is_installed() and not dry_run
     ]:
         how = "for the user; leave out --project" if project else "for this project; add --project"
@@ -90,33 +93,16 @@ def uninstall(
     raise typer.Exit(1 if refused else 0)
 
 
-def _server(store: Store) -> Iterator[Check]:
-    if (url := server_url()) and not store.is_shared:
-        from agent_memory_blocks.hooks.hook_store import HookStore
-        from agent_memory_blocks.service.offline_queue import Relay
-        from agent_memory_blocks.service.service import Remote
-
-        relay = Relay(HookStore(store.paths, store.project, store), url)
-        try:
-            Remote(store).describe()
-            relay.flush()
-            yield Check("server", "ok", f"{url} answers. Tools and hooks use its store, not the one below.")
-        except Refused as refusal:
-            yield Check("server", "fail", str(refusal))
-        if waiting := relay.waiting():
-            yield Check("server", "warn", f"Events of {count(len(waiting), 'session')} wait to be sent.")
-
-
-def all_checks(store: Store) -> list[Check]:
+def all_checks(store: Store, service: Service) -> list[Check]:
     from agent_memory_blocks.sync.run import Syncer  # other commands do not pay for it
 
-    checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: _server(store)])
+    checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: service.checks(store)])
     return sorted(checks, key=lambda check: check.name != "server")
 
 
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Say what works and how to mend what does not. Exits with 1 when a check fails."""
-    checks = all_checks(terminal.open_store(context, quiet=True, remote=True))
+    checks = all_checks(terminal.open_store(context, quiet=True, remote=True), open_service())
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

@@ -17,7 +17,8 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import server_url
-from agent_memory_blocks.store import Store
+from agent_memory_blocks.service import opening
+from agent_memory_blocks.store import Mode, Store
 from agent_memory_blocks.tools import registry
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -27,13 +28,13 @@ _LEAST_FOR_A_BAR = 20
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = False, remote: bool = False) -> Store:
+def open_store(context: typer.Context, *, mode: Mode = "command", quiet: bool = False, remote: bool = False) -> Store:
     """`remote`: the command goes on to the server, if one is named."""
     chosen: dict[str, Path | None] = context.find_root().params
-    store = Store(chosen.get("directory"), chosen.get("home"), serving=serving).acting_as(Origin("cli"))
+    store = opening.open_store(chosen.get("directory"), chosen.get("home"), mode=mode).acting_as(Origin("cli"))
     context.call_on_close(store.close)
     if not quiet:
-        warn(*registry.settings_warnings(store))
+        warn(*map(str, registry.settings_warnings(store)))
     if (url := server_url()) and not remote:
         warn(f"This command works on this machine's files. For the memory at {url}, run it there.")
     return store
@@ -41,7 +42,9 @@ def open_store(context: typer.Context, *, serving: bool = False, quiet: bool = F
 
 def complete_label(incomplete: str) -> list[str]:
     with contextlib.suppress(Refused, OSError):
-        return sorted({block.label for block in Store().blocks.scan()[0] if block.label.startswith(incomplete)})
+        return sorted(
+            {block.label for block in opening.open_store().blocks.scan()[0] if block.label.startswith(incomplete)}
+        )
     return []
 
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 from pydantic.fields import FieldInfo
 
-from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.tools import blocks, journal, registry
 from agent_memory_blocks.tools.declaration import Result, Tool
 
@@ -93,13 +93,7 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
     def command(context: typer.Context, as_json: bool, **given: Any) -> None:
         piped = {name: terminal.read_stdin() for name in _FROM_STDIN if given.get(name) == "-"}
         typed = {name: terminal.unshielded(value) for name, value in given.items()}
-        store = terminal.open_store(context, remote=True)
-        if server_url():
-            from agent_memory_blocks.service.service import Remote  # a local command does not pay for it
-
-            result = Remote(store).run(tool, typed | piped)
-        else:
-            result = registry.run(store, tool, typed | piped)
+        result = open_service().run(terminal.open_store(context, remote=True), tool, typed | piped)
         if as_json:
             terminal.say_json(result.model_dump(mode="json"))
         else:

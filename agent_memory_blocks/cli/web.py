@@ -13,7 +13,9 @@ import typer
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.cli import setup, terminal
+from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.registry import settings_warnings
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")]
 
@@ -23,8 +25,11 @@ def _health(store: Store) -> dict[str, object]:
     from agent_memory_blocks.upkeep.lint import lint
 
     return {
-        "checks": [check._asdict() for check in setup.all_checks(store)],
-        "lint": [{"path": each.path, "kind": each.kind, "message": each.message} for each in lint(store)],
+        "checks": [check._asdict() for check in setup.all_checks(store, Local())],
+        "lint": [
+            {"path": each.path, "kind": each.kind, "message": each.message}
+            for each in lint(store, settings_warnings(store))
+        ],
         "sync": Syncer(store).status() if store.settings.sync.url else None,
     }
 
@@ -35,10 +40,9 @@ def _run(context: typer.Context, host: str, port: int, names: list[str], *, open
     from agent_memory_blocks.servers.http import app
     from agent_memory_blocks.servers.mcp import build
 
-    store, chosen = terminal.open_store(context, serving=True), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
+    store, chosen = terminal.open_store(context, mode="server"), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
     if not (chosen.isascii() and chosen.isprintable()):
         raise Refused("AGENT_MEMORY_TOKEN should be plain ASCII, since it travels in a header.")
-    store.is_shared = True
     listener, token = app.listen(host, port), chosen or secrets.token_urlsafe(24)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{shown}:{listener.getsockname()[1]}"

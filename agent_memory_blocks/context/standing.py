@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
-from agent_memory_blocks.context.templates import guidance
+from agent_memory_blocks.context.templates import Features, guidance
 
 _DESCRIPTION_CHARS = 300
 _TAGS_CHARS = 600
@@ -63,8 +63,7 @@ class _Shown(NamedTuple):
 class Briefing(NamedTuple):
     """All that the guidance is made from, as plain data."""
 
-    features: frozenset[str]
-    """The tools on offer, and `global` when that scope is on."""
+    features: Features
     blocks: Sequence[BlockView]
     problems: Callable[[], Sequence[str]]
     """The files that could not be understood. Only the standing text asks."""
@@ -75,7 +74,7 @@ class Briefing(NamedTuple):
 
     def rules(self) -> str:
         rules = guidance("rules", self.features)
-        if self.tags and "journalWrite" in self.features:
+        if self.tags and "journalWrite" in self.features.tools:
             rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _TAGS_CHARS)}"
         return f"{rules}\n{self.more_rules}".rstrip()
 
@@ -84,7 +83,7 @@ class Briefing(NamedTuple):
 
     def pieces(self, fits: Callable[[str], bool]) -> list[str]:
         """For a host that takes only so much at once. Pieces may arrive in any order, so each makes sense alone."""
-        if not self.features and not self.blocks:
+        if not self.features.tools and not self.blocks:
             return []
         parts = [self.rules()]
         if found := self.problems():
@@ -125,7 +124,7 @@ class Briefing(NamedTuple):
 
     def _cut(self, block: BlockView, allowed: int) -> _Shown:
         ends = [0, *block.fact_ends()]
-        how = "; memoryGet has all" if "memoryGet" in self.features else ""
+        how = "; memoryGet has all" if "memoryGet" in self.features.tools else ""
 
         def keeping(facts: int) -> _Shown:
             note = f"({count(len(ends) - 1 - facts, 'more fact')} left out for length{how})"

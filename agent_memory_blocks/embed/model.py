@@ -18,11 +18,11 @@ from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.embed.transformers import TransformersBackend
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.settings import SearchSettings
+    from agent_memory_blocks.settings.schema import SearchSettings
 
 # Quantised models vary by about a hundredth with the rest of their batch.
 _SAME_MODEL = 0.97
-_HURRIED_SECONDS = 1.2
+_HOOK_SECONDS = 1.2
 
 
 def _backend(settings: SearchSettings, paths: Paths, most_seconds: float) -> Backend:
@@ -42,13 +42,13 @@ def _backend(settings: SearchSettings, paths: Paths, most_seconds: float) -> Bac
 
 
 class Model:
-    def __init__(self, settings: SearchSettings, paths: Paths, *, hurried: bool = False) -> None:
+    def __init__(self, settings: SearchSettings, paths: Paths, *, in_hook: bool = False) -> None:
         self.name = settings.model
         self.english_only = self.name in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2])
         self.is_remote = settings.backend in ("openai", "ollama")
         self._prefixes = {True: settings.query_prefix, False: settings.document_prefix}
         self._setup = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
-        self._backend = _backend(settings, paths, _HURRIED_SECONDS if hurried else settings.timeout_seconds)
+        self._backend = _backend(settings, paths, _HOOK_SECONDS if in_hook else settings.timeout_seconds)
         self.download = Download(self._backend, f"{settings.backend}:{self.name}", paths.cache)
         self._running = threading.Lock()
         # A folder or a server can change the model behind a name. The built-in one cannot change.

@@ -13,7 +13,7 @@ from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.hosts.registry import GEMINI, OPENCODE, ZCODE, ZERO, Dialect
+from agent_memory_blocks.hosts.host import Host
 
 
 def _joined(*parts: str) -> str:
@@ -21,49 +21,48 @@ def _joined(*parts: str) -> str:
 
 
 class ContextInjector:
-    def __init__(self, hook_store: HookStore, dialect: Dialect, event: Event) -> None:
-        self._hook_store, self._dialect, self._event = hook_store, dialect, event
+    def __init__(self, hook_store: HookStore, host: Host, event: Event) -> None:
+        self._hook_store, self._host, self._event = hook_store, host, event
 
     def tell(self, part: int) -> str:
         kind = self._event.kind
         if kind == "end":
-            from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
+            from agent_memory_blocks.hooks.standing_file import refresh_standing_file  # loads the core
 
-            refresh_guideline(self._hook_store.store)
+            refresh_standing_file(self._host, self._hook_store.store)
             return ""
-        with open_shown_context(self._hook_store.paths, self._event.conversation_key) as session:
+        with open_shown_context(self._hook_store.paths, self._event.conversation_key) as shown:
             if kind in ("start", "subagent_start"):
-                return self._start(session, part)
+                return self._start(shown, part)
             if kind == "compact":
-                return self._compact(session)
+                return self._compact(shown)
             if kind == "summary":
-                return self._after_summary(session)
-            if kind == "prompt" and self._dialect is OPENCODE:
-                self._standing(session)
-            text = self._with_pending(session, self._prompt(session) if kind == "prompt" else "")
-            if text and kind == "prompt" and self._dialect is OPENCODE and self._event.detail:
-                session.notes[self._event.detail] = framed(text)
+                return self._after_summary(shown)
+            if kind == "prompt" and self._host.standing_via == "request":
+                self._standing(shown)
+            text = self._with_pending(shown, self._prompt(shown) if kind == "prompt" else "")
+            if text and kind == "prompt" and self._host.standing_via == "request" and self._event.detail:
+                shown.notes[self._event.detail] = framed(text)
             return text
 
-    def _standing(self, session: ShownContext) -> str:
-        return "".join(session.start(self._briefing) if session.standing is None else session.standing)
+    def _standing(self, shown: ShownContext) -> str:
+        return "".join(shown.start(self._briefing) if shown.standing is None else shown.standing)
 
     def with_request(self) -> tuple[str, dict[str, str]]:
-        with open_shown_context(self._hook_store.paths, self._event.conversation_key) as session:
-            return self._standing(session), session.notes
+        with open_shown_context(self._hook_store.paths, self._event.conversation_key) as shown:
+            return self._standing(shown), shown.notes
 
     def _fits(self, text: str) -> bool:
-        return self._dialect.fits(framed(text))
+        return self._host.fits(framed(text))
 
     @functools.cached_property
     def _briefing(self) -> Briefing:
         from agent_memory_blocks.briefing import brief  # the core
 
         briefing = brief(self._hook_store.store)
-        # ZCode may have our hooks and no MCP server.
-        return (
-            briefing._replace(more_rules=guidance("shell", briefing.features)) if self._dialect is ZCODE else briefing
-        )
+        if self._host.extra_guidance:
+            return briefing._replace(more_rules=guidance(self._host.extra_guidance, briefing.features))
+        return briefing
 
     def _progress(self) -> str:
         from agent_memory_blocks.sessions.reader import read_session
@@ -71,76 +70,83 @@ class ContextInjector:
 
         event = self._event
         text = "" if event.agent else progress(read_session(self._hook_store.logs.path(event.host, event.session)))
-        return f"{guidance('progress', ())}\n{fenced(text)}" if text else ""
+        return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
-    def _renew(self, session: ShownContext, *, compacted: bool) -> None:
+    def _renew(self, shown: ShownContext, *, compacted: bool) -> None:
         """Whichever of an event's hooks comes first does this for all."""
-        session.reset()
+        shown.reset()
         fingerprint = self._hook_store.blocks_fingerprint()
-        pieces = session.start(self._briefing, self._fits)
-        if compacted and not session.summarised and self._briefing.features:
-            recap = _joined(self._progress(), session.saved_so_far() if session.saved else "")
+        pieces = shown.start(self._briefing, self._fits)
+        if compacted and not shown.summarised and self._briefing.features.tools:
+            recap = _joined(self._progress(), shown.saved_so_far() if shown.saved else "")
             pieces[-1:] = [whole] if self._fits(whole := _joined(pieces[-1], recap)) else [pieces[-1], recap]
-        session.made_for, session.summarised, session.blocks_fingerprint = self._event.id, False, fingerprint
-        session.pending = pieces[self._dialect.parts :]
+        shown.made_for, shown.summarised, shown.blocks_fingerprint = self._event.id, False, fingerprint
+        shown.pending = pieces[self._host.standing_parts :]
 
-    def _start(self, session: ShownContext, part: int) -> str:
-        event, dialect = self._event, self._dialect
-        if dialect is OPENCODE:
-            return ""  # its plugin asks with every request
-        is_done = session.standing is not None and session.made_for == event.id and dialect.parts > 1
-        if event.detail == "resume" and dialect.keeps_context and session.standing is not None and not is_done:
+    def _start(self, shown: ShownContext, part: int) -> str:
+        event, host = self._event, self._host
+        if host.standing_via == "request":
+            return ""
+        is_done = shown.standing is not None and shown.made_for == event.id and host.standing_parts > 1
+        if event.detail == "resume" and host.keeps_context_on_resume and shown.standing is not None and not is_done:
             return ""
         if not is_done:
-            self._renew(session, compacted=event.detail == "compact")
-        if dialect is ZERO and self._hook_store.elsewhere:
-            session.pending = list(session.standing or [])
+            self._renew(shown, compacted=event.detail == "compact")
+        if host.standing_via == "file":
+            # The host ignores our reply to this event, so the text goes with the first tool result.
+            shown.pending = self._missing_from_file(shown)
             return ""
-        if dialect is ZERO:
-            from agent_memory_blocks.hooks.zero_guideline import beyond_guideline
+        return "".join((shown.standing or [])[part - 1 : part])
 
-            # It discards what this event says, so the rest goes with its first tool result.
-            session.pending = beyond_guideline(self._hook_store.store, self._briefing)
-            return ""
-        return "".join((session.standing or [])[part - 1 : part])
+    def _missing_from_file(self, shown: ShownContext) -> list[str]:
+        if self._hook_store.remote_client:
+            return list(shown.standing or [])  # the file is on another machine, and was not written from this store
+        from agent_memory_blocks.hooks.standing_file import (  # loads the core
+            missing_from_standing_file,
+            refresh_standing_file,
+        )
 
-    def _with_pending(self, session: ShownContext, text: str) -> str:
-        while session.pending and (not text or self._fits(_joined(text, session.pending[0]))):
-            text = _joined(text, session.pending.pop(0))
+        missing = missing_from_standing_file(self._host, self._hook_store.store, self._briefing)
+        refresh_standing_file(self._host, self._hook_store.store)  # for the next session
+        return missing
+
+    def _with_pending(self, shown: ShownContext, text: str) -> str:
+        while shown.pending and (not text or self._fits(_joined(text, shown.pending[0]))):
+            text = _joined(text, shown.pending.pop(0))
         return text
 
-    def _prompt(self, session: ShownContext) -> str:
+    def _prompt(self, shown: ShownContext) -> str:
         from agent_memory_blocks.hooks.prompt_recall import recalled  # only prompts need it
 
-        prompt, features, changes, guide = self._event.text, self._hook_store.settings.features, "", ""
-        if session.seen is not None and session.blocks_fingerprint != (now := self._hook_store.blocks_fingerprint()):
-            changes, session.blocks_fingerprint = session.changes(self._briefing), now
-        if not session.guided and features:
+        prompt, features, changes, guide = self._event.text, self._hook_store.features, "", ""
+        if shown.seen is not None and shown.blocks_fingerprint != (now := self._hook_store.blocks_fingerprint()):
+            changes, shown.blocks_fingerprint = shown.changes(self._briefing), now
+        if not shown.guided and features.tools:
             whole = guidance("guide", features)
             has_it = whole in prompt or prompt.lstrip("/$").startswith(("memory-guide", "agent-memory:memory-guide"))
             if has_it or shows_memory_intent(unframed(prompt)):
-                guide, session.guided = "" if has_it else whole, True
+                guide, shown.guided = "" if has_it else whole, True
         found = ""
         try:
-            found = recalled(self._hook_store, self._event, session)
+            found = recalled(self._hook_store, self._event, shown)
         except Exception as error:  # the rest is still told
             faults.keep(self._hook_store.paths.faults, f"{self._event.host} recall", error)
         parts = [part for part in (found, changes, guide) if part]
         while parts and not self._fits(_joined(*parts)):
-            session.pending.insert(0, parts.pop())
+            shown.pending.insert(0, parts.pop())
         return _joined(*parts)
 
-    def _compact(self, session: ShownContext) -> str:
-        session.reset()
-        if not (self._dialect.hears_compaction and self._briefing.features):
+    def _compact(self, shown: ShownContext) -> str:
+        shown.reset()
+        if not (self._host.takes_context_for_compaction and self._briefing.features.tools):
             return ""
-        session.summarised = True
+        shown.summarised = True
         asked = guidance("compaction", self._briefing.features)
-        return _joined(asked, self._briefing.rules(), session.saved_so_far(), self._progress())
+        return _joined(asked, self._briefing.rules(), shown.saved_so_far(), self._progress())
 
-    def _after_summary(self, session: ShownContext) -> str:
-        """Gemini CLI shows the same summary with every request, and takes no text with one."""
-        if self._dialect is GEMINI and session.summary != self._event.id:
-            self._renew(session, compacted=True)
-            session.summary, session.pending = self._event.id, list(session.standing or [])
+    def _after_summary(self, shown: ShownContext) -> str:
+        """A host that does not announce compactions repeats the summary, and takes no text in reply to it."""
+        if not self._host.announces_compaction and shown.summary != self._event.id:
+            self._renew(shown, compacted=True)
+            shown.summary, shown.pending = self._event.id, list(shown.standing or [])
         return ""

@@ -21,14 +21,14 @@ def _has_anything(hook_store: HookStore, event: Event) -> bool:
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             if any(entry.name != own for entry in entries):
                 return True
-    return bool(hook_store.settings.topics)
+    return bool(hook_store.snapshot.topics)
 
 
 def recalled(hook_store: HookStore, event: Event, session: ShownContext) -> str:
     text = asked(event.text)
-    if not (text and hook_store.settings.values["recall"]["enabled"] and _has_anything(hook_store, event)):
+    if not (text and hook_store.snapshot.recall_enabled and _has_anything(hook_store, event)):
         return ""
-    topics = {folder: active(listed, text) for folder, listed in hook_store.settings.topics.items()}
+    topics = {folder: active(listed, text) for folder, listed in hook_store.snapshot.topics.items()}
     if is_trivial(text) and not any(any(found.values()) for found in topics.values()):
         return ""
     from agent_memory_blocks.recall.select import RecallSession, recall  # numpy, and perhaps the model

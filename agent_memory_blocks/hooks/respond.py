@@ -3,30 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.context import callers
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hosts.event import Event, family
-from agent_memory_blocks.hosts.registry import DIALECTS, GEMINI, OPENCODE, ZCODE, ZERO
+from agent_memory_blocks.hosts.event import Event, Reply
+from agent_memory_blocks.hosts.host import Host
+from agent_memory_blocks.hosts.registry import get_host
 from agent_memory_blocks.sessions.redact import own_tool
 
 _TOLD = ("start", "subagent_start", "prompt", "compact", "summary")
-
-
-class Reply(NamedTuple):
-    context: str = ""
-    """For the model."""
-    brief: str = ""
-    """To put before the prompt of the subagent that this call starts."""
-    verdict: str = ""
-    """`ask` or `deny`. Nothing of ours ever allows a call."""
-    reason: str = ""
-    notes: Mapping[str, str] = {}
-    """For OpenCode 2, which keeps no additions: what was added to each prompt, by message id."""
 
 
 @contextlib.contextmanager
@@ -38,27 +26,19 @@ def guarded(hook_store: HookStore, event: Event) -> Iterator[None]:
         faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", error)
 
 
-def _as_subagent(event: Event) -> Event | None:
-    """Gemini CLI has no events for subagents, only the call that runs one."""
-    if event.host != GEMINI.name or family(event.tool) != "agent":
-        return None
-    kind, name = "subagent_start" if event.kind == "call" else "subagent_stop", str(event.arguments.get("agent_name"))
-    return Event(event.host, event.name, kind, event.session, event.cwd, event.id[::-1], True, name, name, event.text)
-
-
-def _tell(hook_store: HookStore, event: Event, part: int) -> str:
+def _tell(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
     if event.kind in ("result", "failure"):
         if not hook_store.paths.context_of(event.conversation_key).with_suffix(".pending").exists():
             return ""
-    elif event.kind not in _TOLD and (event.host, event.kind) != (ZERO.name, "end"):
+    elif event.kind not in _TOLD and not (event.kind == "end" and host.standing_via == "file"):
         return ""
     from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls have nothing to be told
 
-    return ContextInjector(hook_store, DIALECTS[event.host], event).tell(part)
+    return ContextInjector(hook_store, host, event).tell(part)
 
 
 def _by_the_rules(hook_store: HookStore, event: Event) -> Reply:
-    if not hook_store.settings.rules:
+    if not hook_store.snapshot.rules:
         return Reply()
     from agent_memory_blocks.hooks.rules import fired  # only those who have rules pay for them
 
@@ -73,10 +53,9 @@ def _by_the_rules(hook_store: HookStore, event: Event) -> Reply:
     return Reply(verdict=decision, reason=reason)
 
 
-def _sync_if_due(hook_store: HookStore, event: Event) -> None:
+def _sync_if_due(hook_store: HookStore, host: Host, event: Event) -> None:
     """Where a session has no end, or may last for days, a reply stands in for it now and then."""
-    chosen = hook_store.settings.values["sync"]
-    if chosen["auto"] and chosen["url"] and (event.kind != "reply" or event.host in (OPENCODE.name, ZCODE.name)):
+    if hook_store.snapshot.auto_sync and (event.kind != "reply" or not host.has_session_end):
         from agent_memory_blocks.hooks.auto_sync import start_sync
 
         start_sync(hook_store, unless_lately=event.kind == "reply")
@@ -84,36 +63,37 @@ def _sync_if_due(hook_store: HookStore, event: Event) -> None:
 
 def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
+    host = get_host(event.host)
     if event.kind == "context":
         from agent_memory_blocks.hooks.inject import ContextInjector
 
-        standing, notes = ContextInjector(hook_store, OPENCODE, event).with_request()
+        standing, notes = ContextInjector(hook_store, host, event).with_request()
         return Reply(standing, notes=notes)
-    reply, subagent, known = Reply(), _as_subagent(event), faults.logged
-    hook_store.is_thorough = event.kind == "start"
-    if event.kind == "prompt" and event.host in (OPENCODE.name, GEMINI.name):
+    reply, subagent, known = Reply(), host.subagent_event(event), faults.logged
+    hook_store.check_every_note = event.kind == "start"
+    if event.kind == "prompt" and host.expands_commands:
         from agent_memory_blocks.context.templates import as_typed  # only prompts need it
 
         with guarded(hook_store, event):
-            event = event._replace(text=as_typed(event.text, hook_store.settings.features))
+            event = event._replace(text=as_typed(event.text, hook_store.features))
     if part == 1:
         with guarded(hook_store, event):
             for each in filter(None, (event, subagent)):
                 hook_store.capture(each)
     if event.kind == "call":
         with guarded(hook_store, event):
-            if name := own_tool(event.tool, hook_store.settings.tools):
+            if name := own_tool(event.tool, hook_store.snapshot.tool_names):
                 callers.announce(hook_store.paths.calls, name, event.arguments, event.conversation_key)
         with guarded(hook_store, event):
             reply = _by_the_rules(hook_store, event)
     with guarded(hook_store, event):
         if subagent and subagent.kind == "subagent_start":
-            reply = reply._replace(brief=framed(_tell(hook_store, subagent, part)))
+            reply = reply._replace(brief=framed(_tell(hook_store, host, subagent, part)))
         elif event.kind != "call":
-            reply = reply._replace(context=framed(_tell(hook_store, event, part)))
+            reply = reply._replace(context=framed(_tell(hook_store, host, event, part)))
     if part == 1 and event.kind in ("start", "end", "reply"):
         with guarded(hook_store, event):
-            _sync_if_due(hook_store, event)
+            _sync_if_due(hook_store, host, event)
     if faults.logged == known:
         hook_store.note_success(event.host)
     return reply

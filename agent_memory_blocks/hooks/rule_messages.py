@@ -13,7 +13,7 @@ from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.rules import Rule
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.hosts.registry import get_host
 
 _CHARS = 4_000
 _MOST_REMINDERS = 3
@@ -36,8 +36,8 @@ def verdict(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> tuple
     quotes = [_quote(rule, hook_store) for rule in rules if rule.action != "note"]
     shown = _within_budget(quotes)
     more = [f"({count(len(quotes) - len(shown), 'more rule')})"] * (len(shown) < len(quotes))
-    cannot_ask = action == "ask" and not DIALECTS[event.host].can_ask
-    opening = guidance("cannot-ask" if cannot_ask else action, ())
+    cannot_ask = action == "ask" and not get_host(event.host).can_ask
+    opening = guidance("cannot-ask" if cannot_ask else action)
     return "deny" if cannot_ask else action, framed("\n".join([opening, *shown, *more]))
 
 
@@ -55,8 +55,8 @@ def reminder(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> str:
         shown = _within_budget(list(due.values()))
         for key in list(due)[: len(shown)]:
             session.ruled.setdefault(key, []).append(call)
-        text = "\n".join([guidance("rule", ()), *shown]) if shown else ""
-        if text and not DIALECTS[event.host].hears_before_calls:
+        text = "\n".join([guidance("rule"), *shown]) if shown else ""
+        if text and not get_host(event.host).takes_context_before_calls:
             session.pending.insert(0, text)
             return ""
     return text

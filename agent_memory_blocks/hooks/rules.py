@@ -11,7 +11,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.safe_regex import Pattern
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hosts.event import Event, family
+from agent_memory_blocks.hosts.event import Event, tool_family
 from agent_memory_blocks.sessions.redact import relative
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ class Rule(NamedTuple):
 
 def _plain(tool: str) -> str:
     """Hosts spell one tool in several ways: `mcp__git__push`, `mcp_git_push`, `git_push`."""
-    return family(tool).removeprefix("mcp").replace("_", "").replace("-", "")
+    return tool_family(tool).removeprefix("mcp").replace("_", "").replace("-", "")
 
 
 def _is_named(tool: str, names: Sequence[str]) -> bool:
@@ -78,7 +78,7 @@ def _expanded(paths: Sequence[str], top: Path) -> list[str]:
 
 class _Call:
     def __init__(self, hook_store: HookStore, event: Event) -> None:
-        self._hook_store, self._event, self._kind = hook_store, event, family(event.tool)
+        self._hook_store, self._event, self._kind = hook_store, event, tool_family(event.tool)
         self._paths: dict[str, list[str]] = {}
 
     def paths(self, which: str) -> list[str]:
@@ -88,7 +88,7 @@ class _Call:
             given = event.files if (self._kind, which) == ("edit", "written") or which == "named" else ()
             words = list(dict.fromkeys([*given, *_words(event.command, which)]))[:_MOST_PATHS]
             found = [relative(word, event, top) for word in words]
-            found = found if event.top else _expanded(found, top)
+            found = found if event.remote_root else _expanded(found, top)
             self._paths[which] = [*found, *(os.path.join(top, path).replace(os.sep, "/") for path in found)]
         return self._paths[which]
 
@@ -119,7 +119,7 @@ class _Call:
 
 def fired(hook_store: HookStore, event: Event) -> list[Rule]:
     """The strictest first, and then the most severe."""
-    call, rules = _Call(hook_store, event), [Rule(*each) for each in hook_store.settings.rules]
+    call, rules = _Call(hook_store, event), [Rule(*each) for each in hook_store.snapshot.rules]
     tests = {at: call.tests(rule) for at, rule in enumerate(rules)}
     firing = {at for at, each in tests.items() if each is None}
     waiting = [(at, *test) for at, each in tests.items() for test in each or ()]

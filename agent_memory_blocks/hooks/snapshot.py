@@ -1,81 +1,96 @@
-"""What a hook needs of the settings and the notes, kept as plain JSON for as long as their files stay the same."""
+"""What a hook needs from the settings and the notes, cached as JSON until one of their files changes.
+
+Reading those files takes pydantic and a YAML parser, which would make a hook several times slower.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.files.write import fingerprint, read_json, write_json
+from agent_memory_blocks.base.files.write import fingerprint, read_json
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.sessions.log import Logs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathlib import Path
     from typing import Any
-
-    from agent_memory_blocks.store import Store
-
-# Up to this many, every note is looked at on every event. Past it, a plain note that is made a rule in place
-# counts from the next session, or the next change to its folder.
-_FEW_NOTES = 1_000
-_VARIABLES = ("MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR")
 
 
 class Snapshot(NamedTuple):
-    values: dict[str, Any]
-    """Every setting, under its name in Python."""
-    warnings: list[str]
-    tools: list[str]
-    features: list[str]
+    secrets: Secrets
+    logs: Logs
+    capture_enabled: bool
+    recall_enabled: bool
+    auto_sync: bool
+    tool_names: Sequence[str]
+    """All our tools, whether or not they are offered."""
     project_id: str
-    project_ids: list[str]
-    """What a server knows the project by."""
-    rules: list[Any]
+    ids_for_server: list[str]
+    """The ids by which a server knows the project."""
+    # A tool hook must not import the classes of the rest, so these are their fields.
+    rules: Sequence[Any]
+    """Of `Rule`."""
     topics: dict[str, list[Any]]
-    """By folder of notes."""
+    """Of `Topic`, by folder of notes."""
+    features: Sequence[Any]
+    """Of `Features`."""
+    settings: Sequence[Any]
+    """Of `LoadedSettings`."""
+
+    def to_json(self) -> dict[str, Any]:
+        # The folder of the logs is left out, because it depends on the environment.
+        return self._asdict() | {"secrets": self.secrets.allow, "logs": [self.logs.max_days, self.logs.max_megabytes]}
 
 
-def _fingerprint_of(files: Iterable[str]) -> int:
+def _from_json(fields: dict[str, Any], paths: Paths) -> Snapshot:
+    fields = fields | {"secrets": Secrets(tuple(fields["secrets"])), "logs": Logs(paths.sessions, *fields["logs"])}
+    return Snapshot(**fields)
+
+
+def snapshot_file(paths: Paths, project: Project) -> Path:
+    return paths.snapshots / f"{short_hash(f'{project.root} {project.top}')}.json"
+
+
+def combined_fingerprint(files: Iterable[str]) -> int:
     return hash(tuple(fingerprint(file) or 0 for file in files))
 
 
-def _files_in(folders: Sequence[str]) -> list[str]:
-    found = []
+def settings_fingerprint(paths: Paths, project: Project) -> list[object]:
+    """Changes with the settings, the project's git remotes, and this program's version."""
+    files = [paths.settings, project.settings, *project.outer_settings, __file__]
+    if project.checkout:
+        files.append(project.checkout.common_dir / "config")
+    return [__version__, combined_fingerprint(map(str, files))]
+
+
+def with_their_files(folders: Sequence[str]) -> list[str]:
+    found = list(folders)
     for folder in folders:
         with contextlib.suppress(OSError):
             found += [f"{folder}{os.sep}{name}" for name in sorted(os.listdir(folder))]
     return found
 
 
-def _is_current(stored: dict[str, Any], *, thorough: bool) -> bool:
-    if not (thorough or stored["few"]):
-        return bool(stored["some"] == _fingerprint_of(stored["watched"]))
-    return bool(stored["all"] == _fingerprint_of([*stored["folders"], *_files_in(stored["folders"])]))
+def _notes_are_unchanged(stored: dict[str, Any], *, check_every_note: bool) -> bool:
+    if any(os.environ.get(name) != value for name, value in stored["variables"].items()):
+        return False
+    if check_every_note or stored["has_few_notes"]:
+        return bool(stored["all_notes"] == combined_fingerprint(with_their_files(stored["folders"])))
+    return bool(stored["watched_notes"] == combined_fingerprint(stored["watched"]))
 
 
-def load(paths: Paths, project: Project, open_store: Callable[[], Store], *, thorough: bool) -> Snapshot:
-    path = paths.compiled / f"{short_hash(f'{project.root} {project.top}')}.json"
-    sources = [paths.settings, project.settings, *project.outer_settings, __file__]
-    sources += [project.checkout.common_dir / "config"] if project.checkout else []
-    # Stamps are taken before the files are read, so that an edit made meanwhile shows the next time.
-    fingerprints = [__version__, *map(os.environ.get, _VARIABLES), _fingerprint_of(map(str, sources))]
-    stored = read_json(path)
-    with contextlib.suppress(TypeError, KeyError):
-        if stored["stamps"] == fingerprints and _is_current(stored, thorough=thorough):
-            return Snapshot(**stored["compiled"])
-    from agent_memory_blocks.hooks.snapshot_build import compile_store  # the core
-
-    store = open_store()
-    folders = [str(folder.path) for folder in store.all_notes.folders]
-    known = {file: fingerprint(file) or 0 for file in [*folders, *_files_in(folders)]}
-    compiled = compile_store(store)
-    ruling = {os.path.normpath(rule[1]) for rule in compiled.rules}
-    watched = [file for file in known if file in folders or file in ruling or file.endswith(".yml")]
-    fresh = {"stamps": fingerprints, "folders": folders, "few": len(known) <= _FEW_NOTES, "watched": watched}
-    fresh |= {"all": hash(tuple(known.values())), "some": hash(tuple(known[file] for file in watched))}
-    with contextlib.suppress(OSError):
-        write_json(path, fresh | {"compiled": compiled._asdict()})
-    return compiled
+def read_snapshot(paths: Paths, project: Project, *, check_every_note: bool) -> Snapshot | None:
+    """The cached snapshot, or None if it is missing or out of date. `snapshot_build.py` writes it."""
+    stored = read_json(snapshot_file(paths, project))
+    with contextlib.suppress(TypeError, KeyError, AttributeError):
+        is_current = stored["settings"] == settings_fingerprint(paths, project)
+        if is_current and _notes_are_unchanged(stored, check_every_note=check_every_note):
+            return _from_json(stored["snapshot"], paths)
+    return None

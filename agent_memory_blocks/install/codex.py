@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.hosts.registry import user_folder
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller, command_line
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller, command_line
 from agent_memory_blocks.install.plan import Plan, get, text_of
+from agent_memory_blocks.records.notes import note_folder_variables
 
 # A server gets almost none of the environment. Without these, it could use another store than the hooks do.
 _VARIABLES = (
     *("AGENT_MEMORY_HOME", "AGENT_MEMORY_CAPTURE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
-    *("AGENT_MEMORY_URL", "AGENT_MEMORY_TOKEN", "MEMORY_ROUTER_DIR", "CLAUDE_CONFIG_DIR"),
+    *("AGENT_MEMORY_URL", "AGENT_MEMORY_TOKEN", *note_folder_variables()),
     *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT", "OPENAI_API_KEY"),
 )
 _APPROVE = "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."
@@ -27,48 +27,50 @@ _END_SECONDS = 3
 _GRACE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 
-class Codex(HookInstaller):
-    name, program, command_form = "codex", "codex", "skills"
-    reads_comments = False
+class CodexInstaller(HookInstaller):
+    name = "codex"
+    program = "codex"
+    command_form = "skills"
+    allows_comments = False
 
-    def _handler(self, kind: str, command: list[str]) -> Handler:
+    def hook_entry(self, kind: str, command: list[str]) -> Entry:
         timeout = _END_SECONDS if kind == "end" else TIMEOUT_SECONDS
         handler = {"type": "command", "command": command_line(command), "timeout": timeout}
         return handler | ({"additionalContextLimit": 0} if kind in _TAKES_CONTEXT else {})
 
-    def server(self) -> Handler:
+    def server_entry(self) -> Entry:
         settings = self.setup.store.settings
         keys = filter(None, [settings.search.api_key_env, settings.summaries.api_key_env])
         variables = list(dict.fromkeys([*_VARIABLES, *keys]))
-        return super().server() | {"env_vars": variables, "default_tools_approval_mode": "approve"}
+        return super().server_entry() | {"env_vars": variables, "default_tools_approval_mode": "approve"}
 
     @property
-    def _server_file(self) -> Path:
+    def server_file(self) -> Path:
         return self.folder / "config.toml"
 
-    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with plan.json(self.file, "hooks") as settings:
-            self._put_hooks(settings, wanted=wanted)
+            self.put_hooks(settings, wanted=wanted)
         try:
             self._wire_server(plan, wanted=wanted and self.setup.mcp)
         except (ValueError, TypeError, RecursionError) as error:
-            raise plan.refusal(self._server_file, f"it cannot be understood ({error})") from None
+            raise plan.refusal(self.server_file, f"it cannot be understood ({error})") from None
         if wanted and (self.file in plan.changes or not self._is_approved()):
             plan.notes.append(_APPROVE + " It also asks you to trust this folder." * bool(self.setup.project))
 
     def _wire_server(self, plan: Plan, *, wanted: bool) -> None:
         import tomlkit  # only this host needs it
 
-        text = plan.read(self._server_file)
+        text = plan.read(self.server_file)
         document = tomlkit.parse(text)
         present = get(document.unwrap(), ("mcp_servers", APP), {})
-        if wanted and present | self.server() != present:
+        if wanted and present | self.server_entry() != present:
             servers = document.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
             if APP in servers:
-                servers[APP].update(self.server())
+                servers[APP].update(self.server_entry())
             else:
                 entry = tomlkit.inline_table() if isinstance(servers, tomlkit.items.InlineTable) else tomlkit.table()
-                entry.update(self.server())
+                entry.update(self.server_entry())
                 servers[APP] = entry
         elif not wanted and MODULE in str(present):
             del document["mcp_servers"][APP]
@@ -81,19 +83,22 @@ class Codex(HookInstaller):
             changed = f"{_GRACE}\n{changed}"
         changed = re.sub(r"\r?\n", "\r\n", changed + "\n") if "\r\n" in text else changed + "\n"
         tomlkit.parse(changed)
-        plan.write(self._server_file, changed if changed.strip() else None, "MCP server, with its tools approved")
+        plan.write(self.server_file, changed if changed.strip() else None, "MCP server, with its tools approved")
 
     def _is_approved(self) -> bool:
         import tomllib
 
         with contextlib.suppress(ValueError):
-            state = get(tomllib.loads(text_of(user_folder(self.name) / "config.toml")), ("hooks", "state"), {})
+            state = get(tomllib.loads(text_of(self.host.user_folder() / "config.toml")), ("hooks", "state"), {})
             known = {key.replace("_", "").lower() for key in state}
             ours = (f"{self.file}:{event}:{group}:{at}" for event, group, at, _ in self._installed())
             return all(key.replace("_", "").lower() in known for key in ours)
         return False
 
-    def _warnings(self) -> Iterator[Check]:
-        yield from super()._warnings()
+    def warnings(self) -> Iterator[Check]:
+        yield from super().warnings()
         if not self._is_approved():
             yield Check(self.name, "warn", "Codex has not been told to trust our hooks.", _APPROVE)
+
+
+INSTALLER = CodexInstaller

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from typing import Literal
 
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import templates
+from agent_memory_blocks.context.templates import Features
+
+CommandForm = Literal["markdown", "toml", "skills"]
 
 MARK = "# Written by agent-memory, which overwrites edits. Delete this line to make the file yours."
 _SKILL_ABOUT = "How this agent's long-term memory works. Use for questions on what is saved, where, and how to fix it."
@@ -19,12 +23,12 @@ def _markdown(body: str, **header: object) -> str:
     )
 
 
-def reference_skill(features: Collection[str]) -> dict[str, str]:
+def reference_skill(features: Features) -> dict[str, str]:
     text = _markdown(templates.guidance("reference", features), name=APP, description=_SKILL_ABOUT)
-    return {f"skills/{APP}/SKILL.md": text} if features else {}
+    return {f"skills/{APP}/SKILL.md": text} if features.tools else {}
 
 
-def _commands(features: Collection[str], form: str) -> Iterator[tuple[str, str]]:
+def _commands(features: Features, form: CommandForm | None) -> Iterator[tuple[str, str]]:
     for name, about, argument, template in templates.commands(features):
         if form == "markdown":
             # For people only, so that the list costs the model nothing.
@@ -40,6 +44,6 @@ def _commands(features: Collection[str], form: str) -> Iterator[tuple[str, str]]
             yield f"skills/{name}/SKILL.md", _markdown(body, name=name, description=about)
 
 
-def prompt_files(features: Collection[str], form: str) -> dict[str, str]:
+def prompt_files(features: Features, form: CommandForm | None) -> dict[str, str]:
     """By their paths in a host's folder. `form` is how the host takes commands: markdown, toml or skills."""
     return dict(_commands(features, form)) | reference_skill(features)

@@ -20,8 +20,10 @@ _BESIDE = "post-commit.before-agent-memory"
 _CHAIN = f'exec "$(dirname "$0")/{_BESIDE}" "$@"\n'
 
 
-class Git(Installer):
-    name, program = "git", "git"
+class GitInstaller(Installer):
+    name = "git"
+    program = "git"
+    is_always_per_project = True
 
     @property
     def file(self) -> Path:
@@ -36,12 +38,12 @@ class Git(Installer):
     def plan(self, *, wanted: bool) -> Plan:
         plan = Plan()
         if self.setup.store.project.checkout:
-            self._wire(plan, wanted=wanted)
+            self.plan_wiring(plan, wanted=wanted)
         elif wanted:
             raise Refused("This folder is not in a git repository. Run it in the one whose commits you want linked.")
         return plan
 
-    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         path, what = self.file, "links commits to sessions"
         text, beside = text_of(path), path.with_name(_BESIDE)
         theirs = _OURS.sub("", text)
@@ -66,6 +68,6 @@ class Git(Installer):
         if ".git" not in path.parts:
             plan.notes.append(f"core.hooksPath leads to {path.parent}. Our line names this machine's Python.")
 
-    def _answers(self) -> bool:
+    def hooks_respond(self) -> bool:
         found = _OURS.search(text_of(self.file))
         return bool(found and is_answering(shlex.split(found[1])))

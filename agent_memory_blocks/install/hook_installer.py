@@ -7,20 +7,18 @@ import json
 import re
 import shlex
 import sys
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.hosts.registry import DIALECTS
 from agent_memory_blocks.install.installer import Installer, is_answering
 from agent_memory_blocks.install.plan import Plan, get, json_of, put, text_of
 
-Handler = dict[str, Any]
+Entry = dict[str, Any]
 
 TIMEOUT_SECONDS = 15
 _WITH_CONTEXT = ("start", "subagent_start")
@@ -49,31 +47,44 @@ def _without_ours(groups: list[Any]) -> Iterator[Any]:
 
 
 class HookInstaller(Installer):
+    """By default, it puts the hooks and our MCP server into the one JSON file that `Host.hooks_file` names."""
+
     hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
-    reads_comments: ClassVar[bool] = True
-    switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
+    allows_comments: ClassVar[bool] = True
+    off_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
     """A setting that stops every hook, with the value that does so."""
 
-    @abstractmethod
-    def _handler(self, kind: str, command: list[str]) -> Handler: ...
+    plugin_folder: ClassVar[str] = ""
+    """For a host that can install our marketplace plugin: the folder in which it looks for the plugin's manifest."""
+
+    def hook_entry(self, kind: str, command: list[str]) -> Entry:
+        """The entry in the host's settings that runs `command` on events of this kind."""
+        return {"type": "command", "command": command_line(command), "timeout": TIMEOUT_SECONDS}
+
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
+        with plan.json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+            self.put_hooks(settings, wanted=wanted)
+            self.put_server(settings, ("mcpServers",), wanted=wanted)
 
     @property
-    def _server_file(self) -> Path:
+    def server_file(self) -> Path:
         return self.file
 
     def groups(self) -> dict[str, list[Any]]:
         """Ours, by event."""
-        dialect, found = DIALECTS[self.name], {}
-        for event, kind in dialect.events.items():
-            parts = [["--part", str(part)] for part in range(2, dialect.parts + 1)] if kind in _WITH_CONTEXT else []
-            found[event] = [{"hooks": [self._handler(kind, self.hook_command(*part)) for part in [[], *parts]]}]
+        host, found = self.host, {}
+        for event, kind in host.events.items():
+            parts = (
+                [["--part", str(part)] for part in range(2, host.standing_parts + 1)] if kind in _WITH_CONTEXT else []
+            )
+            found[event] = [{"hooks": [self.hook_entry(kind, self.hook_command(*part)) for part in [[], *parts]]}]
         return found
 
-    def server(self) -> Handler:
+    def server_entry(self) -> Entry:
         program, *arguments = self.command("mcp", "--hooked", self.name)
         return {"command": program, "args": arguments}
 
-    def _put_hooks(self, settings: dict[str, Any], *, wanted: bool) -> None:
+    def put_hooks(self, settings: dict[str, Any], *, wanted: bool) -> None:
         ours = self.groups() if wanted else {}
         for event in dict.fromkeys([*get(settings, self.hooks_key, {}), *ours]):
             keys = (*self.hooks_key, event)
@@ -84,42 +95,45 @@ class HookInstaller(Installer):
                 if [group for group in groups if group not in theirs] != ours.get(event, []):
                     put(settings, keys, theirs + ours.get(event, []))
 
-    def _put_server(self, settings: dict[str, Any], keys: tuple[str, ...], *, wanted: bool) -> None:
+    def put_server(self, settings: dict[str, Any], keys: tuple[str, ...], *, wanted: bool) -> None:
         """Keys that the user has added to our entry stay."""
         present = get(settings, (*keys, APP), {})
         if wanted and self.setup.mcp:
-            put(settings, (*keys, APP), present | self.server())
+            put(settings, (*keys, APP), present | self.server_entry())
         elif MODULE in json.dumps(present):
             put(settings, (*keys, APP), None)
 
     def plan(self, *, wanted: bool) -> Plan:
         plan = super().plan(wanted=wanted)
-        plan.notes += [f"{check.detail} {check.fix}" for check in HookInstaller._warnings(self) if wanted]
+        plan.notes += [f"{check.detail} {check.fix}" for check in HookInstaller.warnings(self) if wanted]
         return plan
 
     def _as_installed(self) -> Installer:
-        has_server = "--hooked" in text_of(self._server_file) or f"mcp__{APP}" in text_of(self.file)
+        has_server = "--hooked" in text_of(self.server_file) or f"mcp__{APP}" in text_of(self.file)
         return type(self)(super()._as_installed().setup._replace(mcp=has_server))
 
-    def _warnings(self) -> Iterator[Check]:
+    def warnings(self) -> Iterator[Check]:
         """What would keep the host from running hooks that are in order."""
         text = text_of(self.file)
-        if not self.reads_comments and jsonc.plain(text) != text:
+        if not self.allows_comments and jsonc.plain(text) != text:
             detail = f"{self.file} has comments or trailing commas, so {self.name} ignores it, and our hooks with it."
             yield Check(self.name, "warn", detail, "Take them out.")
         with contextlib.suppress(ValueError):
-            if self.switch and get(json_of(self.file), self.switch[0], not self.switch[1]) is self.switch[1]:
-                detail = f"`{'.'.join(self.switch[0])}` in {self.file} switches all hooks off."
+            if (
+                self.off_switch
+                and get(json_of(self.file), self.off_switch[0], not self.off_switch[1]) is self.off_switch[1]
+            ):
+                detail = f"`{'.'.join(self.off_switch[0])}` in {self.file} switches all hooks off."
                 yield Check(self.name, "warn", detail, "Remove it.")
 
-    def _installed(self) -> Iterator[tuple[str, int, int, Handler]]:
+    def _installed(self) -> Iterator[tuple[str, int, int, Entry]]:
         """Each hook of ours: its event, its group's place in the list, its place in that group, and itself."""
         with contextlib.suppress(ValueError, TypeError, AttributeError):
             for event, groups in get(json_of(self.file), self.hooks_key, {}).items():
                 for at, group in enumerate(groups if isinstance(groups, list) else ()):
                     yield from ((event, at, *each) for each in enumerate(group.get("hooks", [])) if _is_ours(each[1]))
 
-    def _answers(self) -> bool:
+    def hooks_respond(self) -> bool:
         commands = {
             (each["command"], *each["args"])
             if "args" in each

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from agent_memory_blocks.base import dates, faults
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.launch import MODULE, our_command
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.briefing import features
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.hosts.registry import hooks_file, host_folder, user_folder
-from agent_memory_blocks.install.command_files import MARK, prompt_files
+from agent_memory_blocks.hosts.host import Host
+from agent_memory_blocks.hosts.registry import get_host
+from agent_memory_blocks.install.command_files import MARK, CommandForm, prompt_files
 from agent_memory_blocks.install.plan import Plan, text_of
 from agent_memory_blocks.store import Store
 
@@ -50,22 +51,32 @@ def is_answering(hook: Sequence[str]) -> bool:
 
 
 class Installer(ABC):
+    """Writes one host's configuration, removes it again, and checks it for `doctor`."""
+
     name: ClassVar[str]
+    """The host's name in `hosts/registry.py`."""
     program: ClassVar[str]
-    command_form: ClassVar[str] = ""
-    """How it takes commands: see `prompt_files`."""
+    """The host's executable, by which we tell that it is on this machine."""
+    command_form: ClassVar[CommandForm | None] = None
+    """The kind of file in which the host takes slash commands. None writes no commands."""
+    is_always_per_project: ClassVar[bool] = False
+    """True if the hooks are in the project's folder even without `--project`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.paths = setup, setup.store.paths
 
     @property
+    def host(self) -> Host:
+        return get_host(self.name)
+
+    @property
     def folder(self) -> Path:
-        return host_folder(self.name, self.setup.project)
+        return self.host.folder(self.setup.project)
 
     @property
     def file(self) -> Path:
         """The one that holds our hooks."""
-        return hooks_file(self.name, self.setup.project)
+        return self.host.hooks_file(self.setup.project)
 
     def command(self, *arguments: str) -> list[str]:
         if self.setup.as_plugin:
@@ -78,7 +89,7 @@ class Installer(ABC):
 
     def is_present(self) -> bool:
         """Whether the user seems to have this host."""
-        return shutil.which(self.program) is not None or user_folder(self.name).is_dir()
+        return shutil.which(self.program) is not None or self.host.user_folder().is_dir()
 
     def is_installed(self) -> bool:
         return MODULE in text_of(self.file)
@@ -86,34 +97,34 @@ class Installer(ABC):
     def plan(self, *, wanted: bool) -> Plan:
         """To install, or else to remove what an install wrote. Raises Refused."""
         plan = Plan(self.setup.project)
-        self._wire(plan, wanted=wanted)
+        self.plan_wiring(plan, wanted=wanted)
         self._place_prompts(plan, wanted=wanted)
         return plan
 
     @abstractmethod
-    def _wire(self, plan: Plan, *, wanted: bool) -> None: ...
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None: ...
 
     @abstractmethod
-    def _answers(self) -> bool:
+    def hooks_respond(self) -> bool:
         """Whether every installed hook replies when it is started as the host would start it."""
 
     def has_plugin(self) -> bool:
         """Whether its settings name our marketplace plugin."""
         return f'"{APP}@' in text_of(self.file)
 
-    def rivals(self) -> Iterator[Check]:
+    def conflicting_plugins(self) -> Iterator[Check]:
         """Other memory plugins that get in the way."""
         yield from ()
 
-    def _warnings(self) -> Iterator[Check]:
+    def warnings(self) -> Iterator[Check]:
         yield from ()
 
     @property
-    def _prompts_folder(self) -> Path:
+    def commands_folder(self) -> Path:
         return self.folder
 
     def _place_prompts(self, plan: Plan, *, wanted: bool) -> None:
-        folder = self._prompts_folder
+        folder = self.commands_folder
         named = prompt_files(features(self.setup.store), self.command_form) if wanted else {}
         files = {folder / name: text for name, text in named.items()}
         for path in sorted({*files, *folder.glob("commands/*"), *folder.glob("skills/*/SKILL.md")}):
@@ -145,13 +156,13 @@ class Installer(ABC):
         stale = list(current.plan(wanted=True).changes)
         is_stale = self.file in stale
         # A project's file may have come with a clone, and name any program.
-        if is_stale and (self.setup.project or self.name == "git"):
+        if is_stale and (self.setup.project or self.is_always_per_project):
             yield Check(self.name, "warn", f"{self.file} is from another version or machine.", self.reinstall)
-        elif not self._answers():
+        elif not self.hooks_respond():
             detail = f"The Python that {self.file} names does not answer. {self.activity()}"
             yield Check(self.name, "fail", detail, self.reinstall)
         elif stale and (is_stale or stale[0].suffix != ".md"):
             yield Check(self.name, "warn", f"{stale[0]} is out of date. {self.activity()}", self.reinstall)
         else:
             yield Check(self.name, "ok", f"The hooks in {self.file} answer. {self.activity()}")
-        yield from self._warnings()
+        yield from self.warnings()

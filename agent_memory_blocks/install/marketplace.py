@@ -7,10 +7,11 @@ from typing import Any
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.claude_code import ClaudeCode
+from agent_memory_blocks.briefing import features_named
 from agent_memory_blocks.install.command_files import MARK, prompt_files
+from agent_memory_blocks.install.hook_installer import HookInstaller
 from agent_memory_blocks.install.installer import Setup
-from agent_memory_blocks.install.zcode import ZCode
+from agent_memory_blocks.install.registry import INSTALLERS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.registry import TOOLS
 
@@ -26,13 +27,17 @@ def marketplace_files(store: Store) -> dict[str, str]:
         ".claude-plugin/marketplace.json": market | {"owner": {"name": _NAME}},
         "marketplace.json": market,
     }
-    for kind, folder in ((ClaudeCode, ".claude-plugin"), (ZCode, ".zcode-plugin")):
-        host = kind(Setup(store, as_plugin=True))
+    for installer in INSTALLERS.values():
+        if not (issubclass(installer, HookInstaller) and installer.plugin_folder):
+            continue
+        host = installer(Setup(store, as_plugin=True))
         # Not hooks/hooks.json, which both hosts would load: each has its own events.
         found[f"plugin/hooks/{host.name}.json"] = {"hooks": host.groups()}
-        parts = {"hooks": f"./hooks/{host.name}.json", "mcpServers": {"memory": host.server()}}
-        found[f"plugin/{folder}/plugin.json"] = plugin | {"author": {"name": _NAME}, "license": "MIT"} | parts
-    prompts = prompt_files({*TOOLS, "global"}, "markdown")
+        parts = {"hooks": f"./hooks/{host.name}.json", "mcpServers": {"memory": host.server_entry()}}
+        found[f"plugin/{host.plugin_folder}/plugin.json"] = (
+            plugin | {"author": {"name": _NAME}, "license": "MIT"} | parts
+        )
+    prompts = prompt_files(features_named([*TOOLS, "global"]), "markdown")
     note = "# Made by scripts/reference.py from commands/ and guidance/."
     files = {name: json.dumps(value, indent=2) + "\n" for name, value in found.items()}
     return files | {f"plugin/{name}": text.replace(MARK, note) for name, text in prompts.items()}

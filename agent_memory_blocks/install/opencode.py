@@ -10,11 +10,10 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.paths import xdg
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.hosts.registry import hooks_file, user_folder
 from agent_memory_blocks.install.installer import Installer, answer_of
 from agent_memory_blocks.install.plan import Plan, text_of
 
@@ -23,17 +22,18 @@ _INSTALLED = re.compile(r"^const INSTALLED = (\{.*\})$", re.MULTILINE)
 _OLDER = re.compile(r"opencode-agent-memory|(?:^|[/\\])agent-memory[\w-]*(?:\.[jt]s)?$")
 
 
-class OpenCode(Installer):
-    name, program = "opencode", "opencode"
+class OpenCodeInstaller(Installer):
+    name = "opencode"
+    program = "opencode"
 
     @property
     def _config(self) -> Path:
-        return user_folder(self.name)
+        return self.host.user_folder()
 
     def _source(self) -> str:
         template = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
         installed = {"command": self.command("opencode-bridge"), "faults": str(self.paths.faults)}
-        installed |= {"unless": str(hooks_file(self.name))} if self.setup.project else {}
+        installed |= {"unless": str(self.host.hooks_file())} if self.setup.project else {}
         return _INSTALLED.sub(lambda _: f"const INSTALLED = {json.dumps(installed)}", template)
 
     def is_present(self) -> bool:
@@ -42,19 +42,19 @@ class OpenCode(Installer):
         signs += [xdg("XDG_DATA_HOME", ".local/share") / "opencode", Path.home() / ".opencode" / "bin"]
         return shutil.which("opencode") is not None or any(sign.exists() for sign in signs)
 
-    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         if text_of(self.file).startswith(_MARK) or not self.file.exists():
             plan.write(self.file, self._source() if wanted else None, "plugin")
         elif wanted:
             raise Refused(f"{self.file} is not our plugin, so it was left alone. Move it away and try again.")
-        plan.notes += [f"{check.detail} {check.fix}" for check in self.rivals() if wanted]
+        plan.notes += [f"{check.detail} {check.fix}" for check in self.conflicting_plugins() if wanted]
 
-    def _answers(self) -> bool:
+    def hooks_respond(self) -> bool:
         installed = _INSTALLED.search(text_of(self.file))
         reply = answer_of(json.loads(installed[1])["command"], '{"op": "describe"}\n') if installed else None
         return isinstance(reply, dict) and "result" in reply
 
-    def rivals(self) -> Iterator[Check]:
+    def conflicting_plugins(self) -> Iterator[Check]:
         """The older plugins register the same tools, put the blocks in the prompt again, and write with no lock."""
         root = self.setup.store.project.root
         extra = [Path(custom)] if (custom := os.environ.get("OPENCODE_CONFIG_DIR")) else []
@@ -74,3 +74,6 @@ class OpenCode(Installer):
 
 def _older(name: str, fix: str) -> Check:
     return Check("older plugin", "warn", f"{name} is still active, so memory would reach the prompt twice.", fix)
+
+
+INSTALLER = OpenCodeInstaller

@@ -1,35 +1,38 @@
-"""Wire memory into agent hosts, one module a host."""
+"""The installers: one for each host in `hosts/registry.py`, and one for git."""
 
 from __future__ import annotations
 
 import functools
+import importlib
 from collections.abc import Callable, Iterator, Sequence
 
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, quoted
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.install.claude_code import ClaudeCode
-from agent_memory_blocks.install.codex import Codex
-from agent_memory_blocks.install.gemini import Gemini
-from agent_memory_blocks.install.git import Git
+from agent_memory_blocks.hosts.registry import HOST_NAMES, module_name
+from agent_memory_blocks.install.git import GitInstaller
 from agent_memory_blocks.install.installer import Installer, Setup
-from agent_memory_blocks.install.opencode import OpenCode
-from agent_memory_blocks.install.zcode import ZCode
-from agent_memory_blocks.install.zero import Zero
 from agent_memory_blocks.store import Store
 
-_ALL: tuple[type[Installer], ...] = (OpenCode, ClaudeCode, Codex, Gemini, ZCode, Zero, Git)
-HOSTS = {host.name: host for host in _ALL}
+
+def _installer_of(host: str) -> type[Installer]:
+    installer: type[Installer] = importlib.import_module(f"agent_memory_blocks.install.{module_name(host)}").INSTALLER
+    return installer
+
+
+INSTALLERS: dict[str, type[Installer]] = {name: _installer_of(name) for name in HOST_NAMES} | {
+    GitInstaller.name: GitInstaller
+}
 
 
 def named(names: Sequence[str]) -> list[type[Installer]]:
     for name in names:
-        if name not in HOSTS:
+        if name not in INSTALLERS:
             raise BadArguments(
-                f"There is no installer for {quoted(name, 40)}.{did_you_mean(name, HOSTS)} Hosts: {', '.join(HOSTS)}. "
-                "Any MCP client can run `agent-memory mcp`."
+                f"There is no installer for {quoted(name, 40)}.{did_you_mean(name, INSTALLERS)}"
+                f" Hosts: {', '.join(INSTALLERS)}. Any MCP client can run `agent-memory mcp`."
             )
-    return [HOSTS[name] for name in dict.fromkeys(names)]
+    return [INSTALLERS[name] for name in dict.fromkeys(names)]
 
 
 def _checks(kind: type[Installer], store: Store) -> Iterator[Check]:
@@ -43,7 +46,7 @@ def _checks(kind: type[Installer], store: Store) -> Iterator[Check]:
         else:
             user.plan(wanted=True)  # a file that would refuse the install is the finding
             yield Check(kind.name, "warn", "It is here, but memory is not wired into it.", user.reinstall)
-    yield from user.rivals()
+    yield from user.conflicting_plugins()
 
 
 def _named_checks(kind: type[Installer], store: Store) -> Iterator[Check]:
@@ -54,4 +57,4 @@ def _named_checks(kind: type[Installer], store: Store) -> Iterator[Check]:
 
 
 def all_checks(store: Store) -> list[Callable[[], Iterator[Check]]]:
-    return [functools.partial(_named_checks, kind, store) for kind in _ALL]
+    return [functools.partial(_named_checks, kind, store) for kind in INSTALLERS.values()]

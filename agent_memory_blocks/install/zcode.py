@@ -6,27 +6,30 @@ from typing import Any
 
 from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Handler, HookInstaller
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
 from agent_memory_blocks.install.plan import Plan, get, put
 
 _SWITCH = ("hooks", "enabled")
 
 
-class ZCode(HookInstaller):
-    name, program, command_form = "zcode", "zcode", "markdown"
+class ZCodeInstaller(HookInstaller):
+    name = "zcode"
+    program = "zcode"
+    command_form = "markdown"
     hooks_key = ("hooks", "events")
+    plugin_folder = ".zcode-plugin"
 
-    def _handler(self, kind: str, command: list[str]) -> Handler:
+    def hook_entry(self, kind: str, command: list[str]) -> Entry:
         return {"type": "process", "command": command[0], "args": command[1:], "timeoutMs": TIMEOUT_SECONDS * 1000}
 
-    def server(self) -> Handler:
-        return {"type": "stdio", **super().server(), "alwaysLoad": True}
+    def server_entry(self) -> Entry:
+        return {"type": "stdio", **super().server_entry(), "alwaysLoad": True}
 
-    def _wire(self, plan: Plan, *, wanted: bool) -> None:
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with plan.json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
             self._switch(plan, settings, wanted=wanted)
-            self._put_hooks(settings, wanted=wanted)
-            self._put_server(settings, ("mcp", "servers"), wanted=wanted)
+            self.put_hooks(settings, wanted=wanted)
+            self.put_server(settings, ("mcp", "servers"), wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("ZCode will ask you to trust this workspace's hooks.")
 
@@ -42,3 +45,6 @@ class ZCode(HookInstaller):
         elif not wanted and (before := read_json(receipt)):
             plan.remember(receipt, None)
             put(settings, _SWITCH, before.get("enabled"))
+
+
+INSTALLER = ZCodeInstaller

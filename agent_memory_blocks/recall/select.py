@@ -37,7 +37,7 @@ class Recall:
 
     @property
     def text(self) -> str:
-        return "\n".join([guidance("recall", ()), *self.texts]) if self.texts else ""
+        return "\n".join([guidance("recall"), *self.texts]) if self.texts else ""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _significant_words(text: str) -> set[str]:
 class _Chooser:
     def __init__(self, store: Store, session: RecallSession) -> None:
         self._store, self._session, self.recall = store, session, Recall()
-        self._room = store.settings.recall.max_chars - len(framed(guidance("recall", ())))
+        self._room = store.settings.recall.max_chars - len(framed(guidance("recall")))
 
     @functools.cached_property
     def _blocks(self) -> list[set[str]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +11,15 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
-from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.hosts.registry import user_folder
+from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.records.block import Broken
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.note import Note, parse_note
+
+_ROUTER_VARIABLE = "MEMORY_ROUTER_DIR"
 
 
 class Folder(NamedTuple):
@@ -33,20 +33,19 @@ def is_note(name: str) -> bool:
     return is_markdown(name) and name != "MEMORY.md"
 
 
-def _claude_code_memory(project: Project) -> Path:
-    folder = user_folder("claude-code")
-    if isinstance(chosen := read_json(folder / "settings.json").get("autoMemoryDirectory"), str) and chosen:
-        return folder / os.path.expanduser(chosen)
-    root = project.checkout.main if project.checkout else project.root
-    return folder / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory"
+def note_folder_variables() -> list[str]:
+    """The environment variables that `note_folders` depends on."""
+    return [_ROUTER_VARIABLE, *(name for host in all_hosts() for name in host.memory_folder_variables)]
 
 
-def note_folders(paths: Paths, project: Project, named: Sequence[str], *, claude_code: bool) -> list[Folder]:
-    router = os.environ.get("MEMORY_ROUTER_DIR")
+def note_folders(paths: Paths, project: Project, named: Sequence[str], *, host_memory: bool) -> list[Folder]:
+    """Our two folders, then the hosts' own memory folders if `host_memory` is set, then the `named` ones."""
+    router = os.environ.get(_ROUTER_VARIABLE)
     others = [paths.home / os.path.expanduser(name) for name in named]
     others += [Path(os.path.abspath(os.path.expanduser(router)))] if router else []
     found = [Folder(project.blocks / NOTES, "project"), Folder(paths.blocks / NOTES, "global")]
-    found += [Folder(_claude_code_memory(project), "project", False)] if claude_code else []
+    if host_memory:
+        found += [Folder(path, "project", False) for host in all_hosts() if (path := host.memory_folder(project))]
     unique: dict[str, Folder] = {}
     for folder in [*found, *(Folder(path, "global", False) for path in others)]:
         # A project's link to a folder of the user's is refused, and must not hide that folder.

@@ -31,7 +31,7 @@ from agent_memory_blocks.search.languages import foreign_share
 from agent_memory_blocks.search.query import BlockFact, Page, Query
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.settings import SearchSettings
+    from agent_memory_blocks.settings.schema import SearchSettings
 
 # The model reads no further, and a server may refuse more.
 _QUERY_CHARS = 2_000
@@ -61,18 +61,18 @@ class Engine:
     """Safe to use from several threads."""
 
     def __init__(
-        self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool, hurried: bool
+        self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool, in_hook: bool
     ) -> None:
         self.settings, self.secrets = settings, secrets
-        self.model = None if settings.backend == "none" else Model(settings, paths, hurried=hurried)
+        self.model = None if settings.backend == "none" else Model(settings, paths, in_hook=in_hook)
         self._reranker = CrossEncoder(settings.reranker, paths.home) if settings.reranker else None
         self.reranker_download = (
             Download(self._reranker, f"{settings.reranker}", paths.cache) if self._reranker else None
         )
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = IndexConnection(paths, secrets, hurried=hurried)
-        self._backlog = EmbeddingQueue(self._index, paths, hurried=hurried)
+        self._index = IndexConnection(paths, secrets, in_hook=in_hook)
+        self._backlog = EmbeddingQueue(self._index, paths, in_hook=in_hook)
 
     def search(self, query: Query) -> Page:
         """The index is free for other threads while the model works."""

@@ -20,9 +20,12 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import templates
-from agent_memory_blocks.service.service import Service
+from agent_memory_blocks.hosts.registry import all_hosts
+from agent_memory_blocks.service.protocol import Service
+from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import BlockInfo, BlockList, MemoryGet, MemoryList
 from agent_memory_blocks.tools.declaration import Tool
+from agent_memory_blocks.tools.registry import TOOLS
 
 Context = ServerRequestContext[Any]
 Offer = Literal["everything", "tools", "nothing"]
@@ -50,10 +53,12 @@ def _described(tool: type[Tool]) -> types.Tool:
 def _origin(context: Context) -> Origin:
     """Each host has its own way to name the session, if it has one."""
     meta: dict[str, Any] = dict(context.meta or {})
-    turn = meta.get("x-codex-turn-metadata")
-    model = turn.get("model") if isinstance(turn, dict) else None
-    session = meta.get("sessionId") or meta.get("ai.opencode/sessionID")
-    session = session or (None if context.request else os.environ.get("CLAUDE_CODE_SESSION_ID"))
+    hosts = all_hosts()
+    sessions = [meta.get(host.mcp_session_key) for host in hosts if host.mcp_session_key]
+    if not context.request:  # over stdio, so the host has started this process
+        sessions += [os.environ.get(host.session_variable) for host in hosts if host.mcp_has_session_variable]
+    session = next(filter(None, sessions), None)
+    model = next(filter(None, (host.mcp_model(meta) for host in hosts)), None)
     client = context.session.client_params
     return Origin(
         "mcp",
@@ -68,19 +73,22 @@ def _uri(block: BlockInfo) -> str:
 
 
 class _Handlers:
-    def __init__(self, service: Service, *, typed: bool) -> None:
-        self._service, self._typed = service, typed
+    def __init__(self, service: Service, store: Store, *, typed: bool) -> None:
+        self._service, self._store, self._typed = service, store, typed
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list(map(_described, (await run_sync(self._service.tools)).values())))
+        features = await run_sync(self._service.features, self._store)
+        return types.ListToolsResult(tools=[_described(TOOLS[name]) for name in features.tools])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await run_sync(self._service.call, _origin(context), params.name, params.arguments)
+            result = await run_sync(
+                self._service.call, self._store.acting_as(_origin(context)), params.name, params.arguments
+            )
             typed = result.model_dump(mode="json") if self._typed else None
             return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
         except Exception as error:  # returned, because the SDK hides an exception's text from the model
-            message = faults.report(self._service.store.paths.faults, "mcp", error)
+            message = faults.report(self._store.paths.faults, "mcp", error)
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
     async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
@@ -93,12 +101,12 @@ class _Handlers:
                     if command.argument
                     else [],
                 )
-                for command in templates.commands(self._service.features())
+                for command in templates.commands(self._service.features(self._store))
             ]
         )
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        commands = {command.name: command for command in templates.commands(self._service.features())}
+        commands = {command.name: command for command in templates.commands(self._service.features(self._store))}
         if params.name not in commands:
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. Prompts: {', '.join(commands)}.")
         command = commands[params.name]
@@ -109,7 +117,7 @@ class _Handlers:
 
     def _blocks(self) -> list[BlockInfo]:
         with contextlib.suppress(Refused):
-            return cast(BlockList, self._service.run(MemoryList, {})).blocks
+            return cast(BlockList, self._service.run(self._store, MemoryList, {})).blocks
         return []
 
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
@@ -125,31 +133,33 @@ class _Handlers:
     ) -> types.ReadResourceResult:
         for block in await run_sync(self._blocks):
             if unquote(_uri(block)) == unquote(params.uri):
-                found = await run_sync(self._service.run, MemoryGet, {"label": block.label, "scope": block.scope})
+                found = await run_sync(
+                    self._service.run, self._store, MemoryGet, {"label": block.label, "scope": block.scope}
+                )
                 content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=found["value"])
                 return types.ReadResourceResult(contents=[content])
         raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
 
 
-def _instructions(service: Service, offer: Offer) -> str:
+def _instructions(service: Service, store: Store, offer: Offer) -> str:
     if offer == "tools":
         # With some models, Codex shows nothing of a server but this.
-        return f"Long-term memory. Tools: {', '.join(service.tools())}."
+        return f"Long-term memory. Tools: {', '.join(service.features(store).tools)}."
     try:
-        return service.standing(_INSTRUCTIONS_CHARS, has_hooks=False)
+        return service.standing_context(store, _INSTRUCTIONS_CHARS, has_hooks=False)
     except Refused as refusal:
         return str(refusal)
 
 
-def build(service: Service, offer: Offer = "everything") -> Server[Any]:
+def build(service: Service, store: Store, offer: Offer = "everything") -> Server[Any]:
     if offer == "nothing":
         return Server(APP, version=__version__)
     # Given both forms of a result, Codex shows the model the typed one, which is several times longer.
-    handlers = _Handlers(service, typed=offer == "everything")
+    handlers = _Handlers(service, store, typed=offer == "everything")
     return Server(
         APP,
         version=__version__,
-        instructions=_instructions(service, offer) or None,
+        instructions=_instructions(service, store, offer) or None,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
         on_list_prompts=handlers.list_prompts if offer == "everything" else None,
@@ -159,12 +169,12 @@ def build(service: Service, offer: Offer = "everything") -> Server[Any]:
     )
 
 
-def serve(service: Service, offer: Offer) -> None:
+def serve(service: Service, store: Store, offer: Offer) -> None:
     async def over_stdio() -> None:
-        server = build(service, offer)
+        server = build(service, store, offer)
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     if offer == "tools":
-        service.warm_up(recalls=False)
+        service.warm_up(store, load_model=False)
     anyio.run(over_stdio)

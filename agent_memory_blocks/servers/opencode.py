@@ -14,10 +14,12 @@ from typing import Any
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.context import templates
-from agent_memory_blocks.hooks.respond import Reply
-from agent_memory_blocks.hosts.registry import OPENCODE
-from agent_memory_blocks.service.service import open_service
+from agent_memory_blocks.hooks.hook_store import HookStore
+from agent_memory_blocks.hosts.event import Reply
+from agent_memory_blocks.hosts.opencode import HOST
+from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.registry import TOOLS
 
 Message = dict[str, Any]
 
@@ -26,12 +28,12 @@ _GRACE_SECONDS = 5
 
 def _conversation_key(request: Message) -> str:
     """A subagent's requests name its parent's session, and its own as `subagent`."""
-    return f"{OPENCODE.name}:" + "/".join(filter(None, [request["session"], request.get("subagent")]))
+    return f"{HOST.name}:" + "/".join(filter(None, [request["session"], request.get("subagent")]))
 
 
 class Bridge:
     def __init__(self, store: Store) -> None:
-        self._store, self.service = store, open_service(store)
+        self._store, self.service = store, open_service()
 
     def answer(self, request: Message) -> Message:
         operations: dict[str, Callable[[Message], object]] = {
@@ -48,17 +50,19 @@ class Bridge:
             return {"error": faults.report(self._store.paths.faults, f"opencode {request.get('op')}", error)}
 
     def _describe(self, request: Message) -> Message:
+        features = self.service.features(self._store)
         return {
             "tools": [
-                {"name": name, "description": tool.tool_description(), "schema": tool.input_schema()}
-                for name, tool in self.service.tools().items()
+                {"name": name, "description": TOOLS[name].tool_description(), "schema": TOOLS[name].input_schema()}
+                for name in features.tools
             ],
-            "commands": [command._asdict() for command in templates.commands(self.service.features())],
+            "commands": [command._asdict() for command in templates.commands(features)],
         }
 
     def _event(self, request: Message, **payload: object) -> Reply:
         who = {"session_id": request["session"], "agent_id": request.get("subagent"), "cwd": os.getcwd()}
-        return self.service.event(OPENCODE, who | payload)
+        event = HOST.parse(payload := who | payload)
+        return self.service.handle_event(HookStore.of(self._store), event, payload) if event else Reply()
 
     def _context(self, request: Message) -> Message | None:
         """With none, as while a server is down, the plugin keeps to the last."""
@@ -72,7 +76,11 @@ class Bridge:
 
     def _tool(self, request: Message) -> str:
         origin = Origin("opencode", *(request.get(key) for key in ("agent", "model", "provider", "session")))
-        return str(self.service.call(origin, request["name"], request.get("args"), _conversation_key(request)))
+        return str(
+            self.service.call(
+                self._store.acting_as(origin), request["name"], request.get("args"), _conversation_key(request)
+            )
+        )
 
 
 def serve(store: Store) -> None:
@@ -80,7 +88,7 @@ def serve(store: Store) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     bridge, sending = Bridge(store), threading.Lock()
-    bridge.service.warm_up(recalls=True)
+    bridge.service.warm_up(store, load_model=True)
 
     def reply(request: Message) -> None:
         line = json.dumps({"id": request.get("id"), **bridge.answer(request)}).encode("ascii") + b"\n"

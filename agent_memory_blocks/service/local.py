@@ -1,58 +1,59 @@
-"""Run a tool for an agent, and let its session know what it saved."""
+"""The `Service` for this machine's store.
+
+Each method imports what it needs, because a hook must not load the tools and a command need not load the hooks.
+"""
 
 from __future__ import annotations
 
-import os
-import threading
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
 
-from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.context.callers import caller
-from agent_memory_blocks.context.shown import open_shown_context
-from agent_memory_blocks.records.writer import Change
-from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Result
-from agent_memory_blocks.tools.hit_models import everything
-from agent_memory_blocks.tools.journal import Written
-
-_WARM_UP_SECONDS = 2
+    from agent_memory_blocks.base.checks import Check
+    from agent_memory_blocks.context.templates import Features
+    from agent_memory_blocks.hooks.hook_store import HookStore
+    from agent_memory_blocks.hosts.event import Event, Reply
+    from agent_memory_blocks.sessions.commits import GitCommit
+    from agent_memory_blocks.store import Store
+    from agent_memory_blocks.tools.declaration import Result, Tool
 
 
-def serve_call(
-    store: Store, origin: Origin, name: str, arguments: object, conversation_key: str | None = None
-) -> Result:
-    """With no `listener`, the hook that ran before this call may have named one."""
-    if conversation_key is None and (conversation_key := caller(store.paths.calls, name, arguments)):
-        host, _, session = conversation_key.partition("/")[0].partition(":")
-        origin = origin._replace(agent=origin.agent or host, session=session)
-    changes: list[Change] = []
-    result = registry.call(store.acting_as(origin, changes.append), name, arguments)
-    if conversation_key and (changes or isinstance(result, Written)):
-        with open_shown_context(store.paths, conversation_key) as session_state:
-            for change in changes:
-                if change.after.is_note:
-                    session_state.add_saved(f"note {change.after.path.stem}: {change.after.shown}")
-                else:
-                    session_state.edited(change.after.name, change.before.shown, change.after.shown)
-            if isinstance(result, Written):
-                session_state.add_saved(f"journal {result.id}: {result.title}")
-    return result
+class Local:
+    def features(self, store: Store) -> Features:
+        from agent_memory_blocks.briefing import features
 
+        return features(store)
 
-def warm_up(store: Store, *, recalls: bool) -> None:
-    """Keep the index ready for prompts, from a process that lasts as long as the host. `recalls`: it answers them."""
+    def standing_context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:
+        from agent_memory_blocks.briefing import standing_context
 
-    def work() -> None:
-        try:
-            wanted = store.settings.recall
-            if wanted.enabled and wanted.mode != "keywords" and any(map(os.path.isdir, folders)):
-                store.engine.warm_up(everything(store), load=recalls)
-        except Exception as error:  # nobody is waiting for this thread
-            faults.keep(store.paths.faults, "indexing", error)
+        return standing_context(store, max_chars, has_hooks=has_hooks)
 
-    folders = [store.paths.journal, store.paths.sessions, *(folder.path for folder in store.notes.folders)]
-    # A moment later, so that the host's first requests are answered first.
-    timer = threading.Timer(_WARM_UP_SECONDS, work)
-    timer.daemon = True
-    timer.start()
+    def call(self, store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
+        from agent_memory_blocks.service.agent_calls import call_for_agent
+
+        return call_for_agent(store, name, arguments, conversation_key)
+
+    def run(self, store: Store, tool: type[Tool], arguments: object) -> Result:
+        from agent_memory_blocks.tools.registry import run
+
+        return run(store, tool, arguments)
+
+    def handle_event(self, hook_store: HookStore, event: Event, payload: Mapping[str, Any], part: int = 1) -> Reply:
+        from agent_memory_blocks.hooks.respond import respond
+
+        return respond(hook_store, event, part)
+
+    def link_commit(self, hook_store: HookStore, commit: GitCommit) -> bool:
+        from agent_memory_blocks.hooks.post_commit import link_commit
+
+        return link_commit(hook_store, commit)
+
+    def warm_up(self, store: Store, *, load_model: bool) -> None:
+        from agent_memory_blocks.service.warm_up import warm_up_in_background
+
+        warm_up_in_background(store, load_model=load_model)
+
+    def checks(self, store: Store) -> Iterable[Check]:
+        return ()

@@ -12,8 +12,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hooks.respond import Reply
-from agent_memory_blocks.hosts.event import Event
+from agent_memory_blocks.hosts.event import Event, Reply
 from agent_memory_blocks.service.http_client import Client, ServerUnavailable
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.redact import record
@@ -45,7 +44,7 @@ class Relay:
             # Nothing may be captured ahead of what is waiting, or turns would be out of order.
             is_clear = part > 1 or self.flush()
             about["capture"] = None if hook_store.captures and is_clear else "off"
-            client = Client(self._url, hook_store.settings.project_ids)
+            client = Client(self._url, hook_store.snapshot.ids_for_server)
             answer = client.post(f"/api/hooks/{event.host}", _shortened(payload), _SECONDS, **about)
             if not is_clear:
                 self._keep(event)
@@ -60,10 +59,10 @@ class Relay:
     def _keep(self, event: Event) -> None:
         hook_store = self._hook_store
         if hook_store.captures and event.kind != "context":
-            header = hook_store.log_header(event) | {"ids": hook_store.settings.project_ids}
-            line = record(event, hook_store.secrets, hook_store.settings.tools, hook_store.project.top)
+            header = hook_store.log_header(event.host, event.session) | {"ids": hook_store.snapshot.ids_for_server}
+            line = record(event, hook_store.secrets, hook_store.snapshot.tool_names, hook_store.project.top)
             self._queue.append(
-                self._queue.path(event.host, event.session), line, lambda: header, is_numbered=event.is_numbered
+                self._queue.path(event.host, event.session), line, lambda: header, has_unique_id=event.has_unique_id
             )
             self._queue.prune()
 

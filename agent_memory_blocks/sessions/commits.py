@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_memory_blocks.base import git
+from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.sessions.turns import Session
 
 RECENT_SECONDS = 24 * 3600
 _RUNNING_SECONDS = 600
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_SESSION_ID")
 
 
 class GitCommit(NamedTuple):
@@ -41,7 +41,7 @@ def _evidence(conversation: Session, commit: GitCommit) -> tuple[bool, bool, int
     since = max((at for at, turn in enumerate(conversation.turns) if turn.commits), default=0)
     edited = {path for turn in conversation.turns[since:] for path in turn.files}
     return (
-        conversation.id in map(os.environ.get, _SESSION_VARIABLES),
+        any(os.environ.get(host.session_variable) == conversation.id for host in all_hosts()),
         any("commit" in call.command for call in running),
         len(edited.intersection(commit.files)),
     )

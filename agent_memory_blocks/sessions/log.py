@@ -60,14 +60,14 @@ class Logs(NamedTuple):
     def held(self, seconds: float = _WAIT_SECONDS) -> contextlib.AbstractContextManager[bool]:
         return try_lock(self.folder.with_suffix(".lock"), seconds)
 
-    def append(self, path: Path, line: Line, header: Callable[[], Line], *, is_numbered: bool) -> bool:
+    def append(self, path: Path, line: Line, header: Callable[[], Line], *, has_unique_id: bool) -> bool:
         """Returns whether it is new. Without a number from the host, only a repeat of the last event is not."""
         make_folder(self.folder)
         with self.held(), open(os.open(path, _FLAGS, 0o600), "r+b") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(0, size - _TAIL_BYTES))
             tail = file.read()
-            if f'"id": "{line["id"]}"'.encode() in (tail if is_numbered else tail[:-1].rpartition(b"\n")[2]):
+            if f'"id": "{line["id"]}"'.encode() in (tail if has_unique_id else tail[:-1].rpartition(b"\n")[2]):
                 return False
             opening = b"\n" * (tail[-1:] != b"\n") if size else encoded({"format": FORMAT, **header()})
             file.write(opening + encoded(line))

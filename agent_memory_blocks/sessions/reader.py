@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agent_memory_blocks.hosts.event import family
+from agent_memory_blocks.hosts.event import tool_family
+from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.turns import Call, Commit, Session, Turn
 
@@ -22,6 +23,7 @@ _TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text"
 class _Reader:
     def __init__(self, conversation: Session) -> None:
         self._conversation = conversation
+        self._has_exit_status = conversation.host not in HOST_NAMES or get_host(conversation.host).reports_exit_status
         self._current: dict[str, Turn] = {}
         """For each subagent, and for the main conversation under the empty name."""
         self._waiting: dict[str, tuple[Call, Turn]] = {}
@@ -66,7 +68,7 @@ class _Reader:
             self._add_commit(self._turn(line), Commit(line["detail"], text))
 
     def _take_call(self, line: dict[str, Any]) -> None:
-        kind, text = family(line["tool"]), line["text"]
+        kind, text = tool_family(line["tool"]), line["text"]
         key = line["call"] or repr((line["agent"], line["tool"], line["command"], line["files"]))
         if line["kind"] == "call" or key not in self._waiting:
             self._waiting[key] = Call(line["tool"], line["command"], line["files"], line["time"]), self._turn(line)
@@ -79,8 +81,7 @@ class _Reader:
             return
         call, turn = self._waiting.pop(key)
         call.output, call.files = text, line["files"] or call.files
-        # Codex reports no exit status.
-        guessed = self._conversation.host == "codex" and call.command and not call.only_looks
+        guessed = not self._has_exit_status and call.command and not call.only_looks
         call.status = (
             "failed" if line["kind"] == "failure" or (guessed and _LOOKS_FAILED.search(text[-1500:])) else "ok"
         )

@@ -13,7 +13,7 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.secrets import files as secret_files
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.context.markers import unframed
-from agent_memory_blocks.hosts.event import Event, family
+from agent_memory_blocks.hosts.event import Event, tool_family
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def cleaned(text: str, secrets: Secrets, most: int) -> str:
 
 def relative(path: str, event: Event, root: Path) -> str:
     """From the project's root, with forward slashes, if it is inside. Another machine's paths are only text here."""
-    if event.top:
-        path, cwd, top = (each.replace("\\", "/") for each in (path, event.cwd or event.top, event.top))
+    if event.remote_root:
+        path, cwd, top = (each.replace("\\", "/") for each in (path, event.cwd or event.remote_root, event.remote_root))
         return posixpath.normpath(path if path[1:2] == ":" else posixpath.join(cwd, path)).removeprefix(
             f"{top.rstrip('/')}/"
         )
@@ -91,7 +91,7 @@ def _todos(event: Event) -> str:
 
 
 def _said_and_run(event: Event) -> tuple[str, str]:
-    kind, command = family(event.tool), event.command
+    kind, command = tool_family(event.tool), event.command
     named = next(filter(secret_files.is_secret_file, event.files), None) or secret_files.touched_by(command)
     if named and any(sign in command.replace("2>", "") for sign in ("=", ">", "<<", "sed ", "grep ")):
         command = f"{command.split()[0].partition('=')[0]} … {named}"

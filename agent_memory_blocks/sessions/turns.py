@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
-from agent_memory_blocks.hosts.event import family
+from agent_memory_blocks.hosts.event import tool_family
 
 _ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
 _CHECKS = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
@@ -38,7 +38,7 @@ class Call:
         """Whether this later call is that one again, or worked and covers it, as `pytest` does `pytest a.py -q`."""
         ours, theirs = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
         if self.files and self.files == failed.files:
-            return family(self.tool) == "edit"
+            return tool_family(self.tool) == "edit"
         # `make` does not cover `make deploy`, nor `ls` a listing of something else.
         is_wider = ours == theirs[: len(ours)] and bool(_CHECKS.search(" ".join(ours)))
         return ours == theirs or (self.status == "ok" and bool(self.command) and is_wider)
@@ -72,7 +72,7 @@ class Turn:
 
     @property
     def files(self) -> list[str]:
-        edits = (call for call in self.calls if family(call.tool) == "edit" and call.status == "ok")
+        edits = (call for call in self.calls if tool_family(call.tool) == "edit" and call.status == "ok")
         return list(dict.fromkeys(path for call in edits for path in call.files))
 
     @property
@@ -123,7 +123,7 @@ class Session:
         later: list[Call] = []
         found = []
         for call in sorted(recent, key=lambda call: call.time)[::-1]:
-            is_task = call.status == "failed" and family(call.tool) in ("shell", "edit") and not call.only_looks
+            is_task = call.status == "failed" and tool_family(call.tool) in ("shell", "edit") and not call.only_looks
             if is_task and not any(other.settles(call) for other in later):
                 found.append(call.failure)
             later.append(call)

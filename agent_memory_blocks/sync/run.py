@@ -11,14 +11,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files import json_edit, jsonc
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import count, quoted
-from agent_memory_blocks.doctor import Check
-from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
 from agent_memory_blocks.records.lock import Lock
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
@@ -78,11 +77,11 @@ class Syncer:
             try:
                 try:
                     preview, afresh = (
-                        self._rounds(repository, State.load(self._folder), url, Options(dry_run=True)),
+                        self._rounds(self._store, repository, State.load(self._folder), url, Options(dry_run=True)),
                         False,
                     )
                 except Mismatch:
-                    preview, afresh = self._rounds(repository, State(), url, Options(dry_run=True)), True
+                    preview, afresh = self._rounds(self._store, repository, State(), url, Options(dry_run=True)), True
             except Unreachable as error:
                 raise Refused(
                     f"Sync was not set up: {error}. Check the address, and that git can reach it unasked."
@@ -95,14 +94,14 @@ class Syncer:
                 write_atomic(path, encoding.encode(wanted))
         return self.sync(options)
 
-    def _rounds(self, repository: Repository, state: State, url: str, options: Options) -> Outcome:
+    def _rounds(self, store: Store, repository: Repository, state: State, url: str, options: Options) -> Outcome:
         outcome = Outcome()
         try:
             if state.url != url or not state.synced:
                 state.url, state.branch = url, repository.find_branch()
             for attempt in range(1, _ROUNDS + 1):
                 try:
-                    (this := Round(self._store, repository, state, options, outcome)).run()
+                    (this := Round(store, repository, state, options, outcome)).run()
                 except Unreachable:
                     # A push that failed although nobody else has pushed would only fail again.
                     if attempt == _ROUNDS or not state.pushing or repository.fetch(state.branch) == state.head:
@@ -121,10 +120,10 @@ class Syncer:
 
     def sync(self, options: Options) -> Outcome:
         """Raises Refused. What could not go out waits in the files themselves."""
-        with self._opened(url := self.url) as repository:
+        with self._opened(url := self.url) as repository, self._store.batch() as store:
             state = State.load(self._folder)
             try:
-                outcome = self._rounds(repository, state, url, options)
+                outcome = self._rounds(store, repository, state, url, options)
                 state.synced, state.error = time.time(), ""
                 state.waiting_since *= not options.send
                 return outcome
@@ -140,7 +139,7 @@ class Syncer:
             finally:
                 if not options.dry_run:
                     state.save(self._folder)
-                    refresh_guideline(self._store)
+                    store.report_changes()
 
     def _backlog(self, state: State, repository: Repository) -> tuple[int, float, dict[str, str]]:
         """How many changes wait, since when, and which projects are left out."""
@@ -182,11 +181,11 @@ class Syncer:
             return repository.log(most)
 
     def restore(self, revision: str, *, dry_run: bool) -> list[str]:
-        with self._opened(self.url) as repository:
+        with self._opened(self.url) as repository, self._store.batch() as store:
             state = State.load(self._folder)
             with contextlib.suppress(Unreachable):
                 repository.fetch(state.branch or repository.find_branch())
-            return restore(self._store, repository, state, revision, dry_run=dry_run)
+            return restore(store, repository, state, revision, dry_run=dry_run)
 
     def announce(self, purge: Purge) -> str:
         """What the user has to know about a purge, when sync is set up."""

@@ -50,7 +50,7 @@ def find_selection(store: Store, remote_paths: Collection[str], known: Collectio
     folders = {alias[2]: alias[1] for alias in aliases if alias}
     hidden: set[str] = set()
     for project, place in layout.projects(store.identity().known_projects):
-        inner = store.beside(project)
+        inner = store.for_project(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
         if _is_named(chosen.exclude, *place.paths, *place.ids) or not inner.settings.sync.enabled:
             scope.left_out[place.root] = "it is excluded"

@@ -12,7 +12,7 @@ from agent_memory_blocks.sessions.turns import Commit, Session, Turn
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.journal import Line
-from agent_memory_blocks.tools.session_models import TURN_CHARS, Limit, SessionInfo, TurnInfo, conversations
+from agent_memory_blocks.tools.session_models import TURN_CHARS, Limit, SessionInfo, TurnInfo
 
 _COMMIT_TURNS = 6
 
@@ -66,16 +66,24 @@ class CommitContext(Tool):
     commit: Line | None = None
     limit: Limit = 10
 
+    @classmethod
+    def arguments_for_server(cls, store: Store, arguments: object) -> object:
+        """A name such as HEAD means our commit, not the one in the server's clone."""
+        if not (isinstance(arguments, dict) and isinstance(arguments.get("commit"), str)):
+            return arguments
+        commit = look_up(store.project.top, arguments["commit"])
+        return arguments | {"commit": commit.hash} if commit else arguments
+
     def run(self, store: Store) -> Commits:
         made = look_up(store.project.top, self.commit.strip()) if self.commit else None
         found = list(itertools.islice(self._matching(store, made), self.limit))
         # A server's clone need not have what a client has committed.
-        if self.commit and not made and not found and not (store.is_shared and len(self.commit) >= _WHOLE_HASH):
+        if self.commit and not made and not found and not (store.mode == "server" and len(self.commit) >= _WHOLE_HASH):
             raise Refused(f"Git knows no commit {quoted(self.commit, 70)} here. Give a hash, a branch or HEAD.")
         return Commits(commits=[each for each in found if made and made.hash.startswith(each.hash)] or found)
 
     def _matching(self, store: Store, made: GitCommit | None) -> Iterator[LinkedCommit]:
-        for conversation in conversations(store):
+        for conversation in store.sessions.newest_first():
             for commit, turns in reversed(_linked(conversation)):
                 if _is_same(commit, made, conversation) if made else commit.hash.startswith(self.commit or ""):
                     session, shown = SessionInfo.of(conversation), list(map(TurnInfo.of, turns))

@@ -89,6 +89,11 @@ class Tool(BaseModel):
         return {"type": "object", "properties": properties, **required}
 
     @classmethod
+    def arguments_for_server(cls, store: Store, arguments: object) -> object:
+        """The arguments to send to a server. Override it to resolve what only this machine knows."""
+        return arguments
+
+    @classmethod
     def usage(cls) -> str:
         schema = cls.input_schema()
         return ", ".join(name + "?" * (name not in schema.get("required", ())) for name in schema["properties"])

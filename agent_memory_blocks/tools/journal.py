@@ -178,7 +178,7 @@ class JournalSearch(Tool):
             return store.identity().owns
         if named.lower() == "all":
             return None
-        is_path = (os.path.isabs(named) or named[0] in ".~") and not store.is_shared
+        is_path = (os.path.isabs(named) or named[0] in ".~") and store.mode != "server"
         if is_path and os.path.isdir(os.path.expanduser(named)):
             return Identity(locate(named), store.paths.known_projects).owns
         wanted = fold(named.rstrip("/\\"))

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
 from agent_memory_blocks.base.text import did_you_mean, quoted
-from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
-from agent_memory_blocks.settings import Settings
+from agent_memory_blocks.settings.schema import Settings, SettingsWarning
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import (
     blocks,
@@ -62,10 +61,12 @@ def offered(settings: Settings) -> dict[str, type[Tool]]:
     return {name: tool for name, tool in TOOLS.items() if name in chosen and _is_on(tool, settings)}
 
 
-def settings_warnings(store: Store) -> list[str]:
+def settings_warnings(store: Store) -> list[SettingsWarning]:
     unknown = [name for name in store.settings.tools or () if name not in TOOLS]
     return store.settings_warnings + [
-        f"{store.paths.settings}: {quoted(name, 40)} in `tools` is not a tool.{did_you_mean(name, TOOLS)}"
+        SettingsWarning(
+            str(store.paths.settings), f"{quoted(name, 40)} in `tools` is not a tool.{did_you_mean(name, TOOLS)}"
+        )
         for name in unknown
     ]
 
@@ -76,20 +77,23 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
         switches = " and ".join(f"{part}.enabled" for part in _parts(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
     try:
-        result = tool.from_arguments(arguments).run(store)
+        return tool.from_arguments(arguments).run(store)
     except OSError as error:
         raise Refused(explain_os_error(error)) from error
-    if tool.effect != "reads" and tool.part != "journal":
-        refresh_guideline(store)
-    return result
+
+
+def tool_named(name: str, settings: Settings) -> type[Tool]:
+    """Raises BadArguments, which lists the tools that the settings offer."""
+    if name not in TOOLS:
+        available = offered(settings)
+        hint = did_you_mean(name, available) or f" Tools: {', '.join(available)}."
+        raise BadArguments(f"There is no tool {quoted(name, 40)}.{hint}")
+    return TOOLS[name]
 
 
 def call(store: Store, name: str, arguments: object = None) -> Result:
     """Run a tool by name, as agents do: only one that the `tools` setting offers."""
-    available = offered(store.settings)
-    if name not in TOOLS:
-        hint = did_you_mean(name, available) or f" Tools: {', '.join(available)}."
-        raise BadArguments(f"There is no tool {quoted(name, 40)}.{hint}")
-    if name not in available and _is_on(TOOLS[name], store.settings):
+    tool = tool_named(name, store.settings)
+    if name not in offered(store.settings) and _is_on(tool, store.settings):
         raise Refused(f"{name} is not among the `tools` in {store.paths.settings}.")
-    return run(store, TOOLS[name], {} if arguments is None else arguments)
+    return run(store, tool, {} if arguments is None else arguments)

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted, some
 from agent_memory_blocks.sessions.log import is_allowed
-from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.sessions.summary import listed
 from agent_memory_blocks.sessions.turns import Session, Turn
 from agent_memory_blocks.store import Store
@@ -20,34 +16,6 @@ from agent_memory_blocks.tools.declaration import Record
 
 Limit = Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)]
 TURN_CHARS = 500
-
-
-def logs_of_project(store: Store) -> Iterator[Path]:
-    """Newest first."""
-    owns = store.identity().owns
-    store.logs.prune()
-    for path in store.logs.newest_first():
-        header = read_header(path)
-        if header.id and owns(header.project, header.project_id):
-            yield path
-
-
-def conversations(store: Store) -> Iterator[Session]:
-    """Those of this project in which anything happened, newest first."""
-    return (each for each in map(read_session, logs_of_project(store)) if each.turns)
-
-
-def named_log(store: Store, name: str) -> Path:
-    """Of any project: by a session's id, the start of one, or a turn's id."""
-    wanted = name.strip().partition("#")[0]
-    ids = {path: read_header(path).id for path in store.logs.newest_first()}
-    found = [path for path in ids if ids[path] == wanted][:1] or [
-        p for p in ids if wanted and ids[p].startswith(wanted)
-    ]
-    if len(found) != 1:
-        which = "Several sessions have" if found else "No session has"
-        raise Refused(f"{which} the id {quoted(name, 70)}. sessionHistory lists them.")
-    return found[0]
 
 
 def nothing_captured(store: Store) -> str:

@@ -17,15 +17,7 @@ from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line
-from agent_memory_blocks.tools.session_models import (
-    TURN_CHARS,
-    Limit,
-    SessionInfo,
-    TurnInfo,
-    conversations,
-    named_log,
-    nothing_captured,
-)
+from agent_memory_blocks.tools.session_models import TURN_CHARS, Limit, SessionInfo, TurnInfo, nothing_captured
 
 _ONE_TURN_CHARS = 8_000
 _SLIGHT_CHARS = 120
@@ -54,9 +46,9 @@ class SessionHistory(Tool):
 
     def run(self, store: Store) -> History:
         if self.session is None:
-            found = list(map(SessionInfo.of, itertools.islice(conversations(store), self.limit)))
+            found = list(map(SessionInfo.of, itertools.islice(store.sessions.newest_first(), self.limit)))
             return History(sessions=found, turns=[], warnings=[] if found else [nothing_captured(store)])
-        conversation = read_session(named_log(store, self.session))
+        conversation = read_session(store.sessions.find_log(self.session))
         _, is_turn, mark = self.session.strip().partition("#")
         turns = [turn for turn in conversation.turns if not is_turn or turn.id.partition("#")[2] == mark]
         if is_turn and not turns:
@@ -116,10 +108,10 @@ class SessionHandoff(Tool):
     session: Line | None = None
 
     def run(self, store: Store) -> Handoff:
-        recent = list(itertools.islice(conversations(store), _LOOKED_AT))
+        recent = list(itertools.islice(store.sessions.newest_first(), _LOOKED_AT))
         own, here = store.origin.session, store.project.worktree
         recent.sort(key=lambda each: (each.id == own, _is_slight(each), each.worktree != here))
-        chosen = read_session(named_log(store, self.session)) if self.session else next(iter(recent), None)
+        chosen = read_session(store.sessions.find_log(self.session)) if self.session else next(iter(recent), None)
         if chosen is None:
             return Handoff(warnings=[nothing_captured(store)])
         others = [each for each in recent if each.id not in (chosen.id, own)]

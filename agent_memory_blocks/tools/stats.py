@@ -11,7 +11,6 @@ from agent_memory_blocks.sessions.log import is_allowed
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
-from agent_memory_blocks.tools.session_models import logs_of_project
 
 
 class Stats(Result):
@@ -46,7 +45,7 @@ class MemoryStats(Tool):
 
     def run(self, store: Store) -> Stats:
         blocks = [block for block in store.blocks.scan()[0] if block.value]
-        journal, logs, size = store.settings.journal.enabled, list(logs_of_project(store)), 0
+        journal, logs, size = store.settings.journal.enabled, list(store.sessions.log_files()), 0
         for path in logs:
             with contextlib.suppress(OSError):
                 size += path.stat().st_size

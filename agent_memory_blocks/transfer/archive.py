@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agent_memory_blocks import settings
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
@@ -23,6 +22,8 @@ from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.project_identity import KnownProject
+from agent_memory_blocks.settings.load import parse_settings
+from agent_memory_blocks.settings.schema import SearchSettings
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import Skipped
 from agent_memory_blocks.transfer.save import ImportWriter, Report
@@ -58,7 +59,7 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
 
 def _projects(store: Store) -> Iterator[tuple[Store, KnownProject]]:
     for project, place in layout.projects(store.identity().known_projects):
-        yield store.beside(project), place
+        yield store.for_project(project), place
 
 
 def _hidden(folder: _Folder, data: bytes) -> bytes:
@@ -145,9 +146,9 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
     """Not if they would send anything anywhere, or read other folders."""
     if (present := read_bytes(store.paths.settings)) == data:
         return
-    chosen = settings.parse(decode(data)[0])
+    chosen = parse_settings(decode(data)[0])
     reaches_out = [chosen.sync.url, chosen.summaries.url, chosen.notes.folders, chosen.secrets.allow]
-    if present is not None or any(reaches_out) or chosen.search != settings.parse("").search:
+    if present is not None or any(reaches_out) or chosen.search != SearchSettings():
         why = "it names a server, model, folder or secret" if present is None else "there are settings here"
         report.skipped.append(Skipped(SETTINGS_FILE, f"{why}; copy it from the archive by hand"))
         return

@@ -6,10 +6,10 @@ import dataclasses
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer import archive
@@ -30,31 +30,37 @@ from agent_memory_blocks.transfer.save import ImportWriter, Report
 READERS = (mnemosyne, agentmemory, letta_file, mcp_graph, instructions, letta_code, daily_logs, claude_memory)
 
 
+def _reader_for(source: ImportSource) -> ModuleType:
+    path, readers = source.path, list(READERS)
+    try:
+        if (path / "MEMORY.md").is_file() and not daily_logs.detect(source):
+            readers.insert(0, claude_memory)
+        reader = next((each for each in readers if each.detect(source)), None)
+    except Unreadable as error:
+        raise Refused(f"{path} cannot be read: {error}.") from None
+    if reader is None:
+        names = ", ".join(each.NAME for each in (archive, *READERS))
+        raise Refused(f"{path} is in no format that is known, or is damaged. Formats: {names}.")
+    return reader
+
+
 def import_path(
     store: Store, path: Path, scope: Scope | None, progress: Callable[[str, int, int], None], *, dry_run: bool
 ) -> Report:
     """`scope` overrides the format's own. Raises Refused."""
-    store, source = store.acting_as(Origin("import")), ImportSource(path)
     if not path.exists():
         raise Refused(f"{path} does not exist. Give the file or folder to import.")
-    if path.is_file() and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
-        report = archive.restore(store, path, progress, dry_run=dry_run)
-    else:
-        try:
-            first = [claude_memory] * (path / "MEMORY.md").is_file() * (not daily_logs.detect(source))
-            reader = next((each for each in (*first, *READERS) if each.detect(source)), None)
-        except Unreadable as error:
-            raise Refused(f"{path} cannot be read: {error}.") from None
-        if reader is None:
-            names = ", ".join(each.NAME for each in (archive, *READERS))
-            raise Refused(f"{path} is in no format that is known, or is damaged. Formats: {names}.")
+    with store.acting_as(Origin("import")).batch() as importing:
+        if path.is_file() and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
+            return archive.restore(importing, path, progress, dry_run=dry_run)
+        source = ImportSource(path)
+        reader = _reader_for(source)
         report, found = Report(reader.NAME), list(reader.read(source))
-        writer = ImportWriter(store, report, dry_run=dry_run)
+        writer = ImportWriter(importing, report, dry_run=dry_run)
         for done, item in enumerate(found, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)
             else:
                 writer.add(dataclasses.replace(item, scope=scope or item.scope))
             progress("Importing", done, len(found))
-    refresh_guideline(store)
-    return report
+        return report

@@ -16,7 +16,6 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.session_models import conversations
 from agent_memory_blocks.upkeep.digest_items import Line, Type, judged, lines_of, type_under
 from agent_memory_blocks.upkeep.sleep import MOVED_TAG
 
@@ -74,7 +73,7 @@ def from_journal(store: Store, period: Period) -> Iterator[Item]:
 
 
 def from_sessions(store: Store, period: Period) -> Iterator[Item]:
-    for conversation in conversations(store):
+    for conversation in store.sessions.newest_first():
         if conversation.updated < period.start.timestamp():
             break
         turns = [(turn, datetime.fromtimestamp(turn.time, UTC)) for turn in conversation.main_turns]

@@ -20,8 +20,8 @@ from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.settings.schema import SettingsWarning
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools import registry
 from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.sleep import Sleep
 
@@ -150,10 +150,8 @@ def _exists(folder: Path, name: str) -> bool:
         return False
 
 
-def lint(store: Store) -> Iterator[Problem]:
-    for warning in registry.settings_warnings(store):
-        path, _, message = warning.partition(".json: ")
-        yield Problem(f"{path}.json", "settings", message.rstrip("."))
+def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator[Problem]:
+    yield from (Problem(path, "settings", message.rstrip(".")) for path, message in settings_warnings)
     yield from _Linter(store).problems()
     for file in sorted(path for path in store.paths.journal.glob("*") if document.is_markdown(path.name)):
         try:
@@ -164,13 +162,13 @@ def lint(store: Store) -> Iterator[Problem]:
             yield Problem(printable(file), "unreadable", f"it cannot be read: {error}")
 
 
-def fix(store: Store) -> tuple[list[Problem], list[Problem]]:
+def fix(store: Store, settings_warnings: Sequence[SettingsWarning]) -> tuple[list[Problem], list[Problem]]:
     """Returns what was mended, and what is left."""
-    before = list(lint(store))
+    before = list(lint(store, settings_warnings))
     for problem in before:
         try:
             problem.fix() if problem.fix else None
         except Refused:
             continue  # it is still there, and so is reported
-    left = list(lint(store))
+    left = list(lint(store, settings_warnings))
     return [problem for problem in before if problem.fix and problem[:3] not in {each[:3] for each in left}], left

@@ -25,7 +25,7 @@ class Summariser:
         from agent_memory_blocks.base.http import BadStatus, post_json  # the HTTP client is slow to import
 
         said = fenced(self._secrets.hide(plain)[:_MOST_SENT])
-        messages = [{"role": "system", "content": guidance("summary", ())}, {"role": "user", "content": said}]
+        messages = [{"role": "system", "content": guidance("summary")}, {"role": "user", "content": said}]
         url = chosen.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         key = os.environ.get(chosen.api_key_env or "")
         try:

@@ -18,13 +18,11 @@ from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
 from agent_memory_blocks.records.history import Log, Version
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.session_models import named_log
 
 # A bare word, so that a header stays valid YAML.
 MARK = "PURGED"
@@ -76,7 +74,7 @@ def _strings(value: object) -> Iterator[str]:
 
 def _copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """State that is simply deleted: a session then gets its standing text anew."""
-    for path in [*store.paths.contexts.glob("*"), *store.paths.compiled.glob("*")]:
+    for path in [*store.paths.contexts.glob("*"), *store.paths.snapshots.glob("*")]:
         if path.suffix == ".tmp" or any(map(pattern.search, _strings(read_json(path)))):
             yield Finding(str(path), "what an agent session was shown", functools.partial(_delete, path))
 
@@ -194,7 +192,7 @@ class EntryPurge:
 
 class SessionPurge:
     def __init__(self, store: Store, name: str) -> None:
-        self._store, self._path = store, named_log(store, name)
+        self._store, self._path = store, store.sessions.find_log(name)
         self._header = read_header(self._path)
         self.audit = {"purged": "session", "id": self._header.id}
 
@@ -223,7 +221,7 @@ def carry_out(store: Store, purge: Purge) -> list[Finding]:
             if finding.remove:
                 finding.remove()
     store.engine.scrub()
-    refresh_guideline(store)
+    store.report_changes()
     removed = sum(finding.remove is not None for finding in found)
     line = {"time": dates.iso(datetime.now(UTC)), "by": store.origin.who, **purge.audit, "places": removed}
     append_json(store.paths.purges, line)

@@ -114,7 +114,7 @@ def _is_gone(repository: _Repository, path: str, text: _Text) -> bool:
     return (is_file and text.is_local and f"`{path}`" in text.text and path[0].islower()) or repository.had_path(path)
 
 
-def stale(store: Store) -> list[Reference]:
+def find_stale(store: Store) -> list[Reference]:
     repository, found, symbols = _Repository(store), [], []
     for note in store.notes.scan()[0]:
         source, file = f"note {note.id}", str(note.path)

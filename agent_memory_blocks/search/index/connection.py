@@ -19,16 +19,16 @@ from agent_memory_blocks.search.index.vectors import Matrix
 from agent_memory_blocks.search.indexer import sources
 from agent_memory_blocks.search.indexer.folder import FolderIndexer
 
-_HURRIED_SECONDS = 0.7
+_HOOK_SECONDS = 0.7
 _T = TypeVar("_T")
 # Damage inside a page that SQLite still accepts shows as values that make no sense.
 _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class IndexConnection:
-    def __init__(self, paths: Paths, secrets: Secrets, *, hurried: bool = False) -> None:
-        self.database = Database(paths.cache, _HURRIED_SECONDS if hurried else WAIT_SECONDS)
-        self._faults, self._hurried = paths.faults, hurried
+    def __init__(self, paths: Paths, secrets: Secrets, *, in_hook: bool = False) -> None:
+        self.database = Database(paths.cache, _HOOK_SECONDS if in_hook else WAIT_SECONDS)
+        self._faults, self._in_hook = paths.faults, in_hook
         self.table = Columns()
         self._followers: dict[str, FolderIndexer] = {}
         self.journal = self.follower(sources.journal(paths.journal, secrets))
@@ -60,7 +60,7 @@ class IndexConnection:
 
     def follower(self, source: sources.IndexSource) -> FolderIndexer:
         if source.prefix not in self._followers:
-            self._followers[source.prefix] = FolderIndexer(source, self.database, self.read, hurried=self._hurried)
+            self._followers[source.prefix] = FolderIndexer(source, self.database, self.read, in_hook=self._in_hook)
         return self._followers[source.prefix]
 
     def is_current(self, key: str) -> bool:

@@ -27,9 +27,9 @@ _BATCH_CHARS, _BATCH_CHUNKS = 4_000, 60
 
 
 class EmbeddingQueue:
-    def __init__(self, index: IndexConnection, paths: Paths, *, hurried: bool) -> None:
+    def __init__(self, index: IndexConnection, paths: Paths, *, in_hook: bool) -> None:
         """A `hurried` process ends too soon for work in the background."""
-        self._index, self._paths, self._hurried = index, paths, hurried
+        self._index, self._paths, self._in_hook = index, paths, in_hook
         self._worker: threading.Thread | None = None
         self._stopping = threading.Event()
         self.is_in_use = False
@@ -88,7 +88,7 @@ class EmbeddingQueue:
         """Finish a small backlog now, and leave a large one to a thread. Returns whether any vector is there."""
         self.is_in_use = True
         chunks, sizes, has_vectors = self._missing(model, among)
-        is_bulk = (len(chunks) > _WAIT_CHUNKS or sizes.sum() > _WAIT_CHARS) and not self._hurried
+        is_bulk = (len(chunks) > _WAIT_CHUNKS or sizes.sum() > _WAIT_CHARS) and not self._in_hook
         if is_bulk and not has_vectors:
             self.start(model)
             return False
@@ -101,7 +101,7 @@ class EmbeddingQueue:
         return has_vectors or bool(len(chunks))
 
     def start(self, model: Model) -> None:
-        if not self._hurried and (self._worker is None or not self._worker.is_alive()):
+        if not self._in_hook and (self._worker is None or not self._worker.is_alive()):
             self._worker = threading.Thread(target=self._work_in_background, args=(model,), daemon=True)
             # A thread that is inside the runtime when the interpreter ends takes the process down with it.
             atexit.register(self.stop)

@@ -27,10 +27,10 @@ _FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 class FolderIndexer:
     def __init__(
-        self, source: IndexSource, database: Database, read_index: Callable[[], Columns], *, hurried: bool
+        self, source: IndexSource, database: Database, read_index: Callable[[], Columns], *, in_hook: bool
     ) -> None:
         """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
-        self._hurried = hurried
+        self._in_hook = in_hook
         self._source, self._folder = source, source.folder
         self._database, self._read_index = database, read_index
         self._table = Columns()
@@ -53,7 +53,7 @@ class FolderIndexer:
         self._table, trusted_until = table, self._trusted_until if table is before else 0
         self._trusted_until = 0  # stays so if anything below fails
         names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
-        if self._hurried and not thorough and len(self._ids) > _MANY:
+        if self._in_hook and not thorough and len(self._ids) > _MANY:
             names = set(self._names()) ^ self._ids.keys()
         if names is None:
             fingerprints, trusted_until = self._look_at_all()

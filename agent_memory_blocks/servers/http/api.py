@@ -10,14 +10,14 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
+from agent_memory_blocks.briefing import feature_names, standing_context
 from agent_memory_blocks.hooks.hook_store import HookStore, RemoteClientInfo
-from agent_memory_blocks.hooks.post_commit import link
-from agent_memory_blocks.hooks.respond import Reply, respond
-from agent_memory_blocks.hosts.event import Event, plain_name, read_event
-from agent_memory_blocks.hosts.output import rendered
-from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.hooks.post_commit import link_commit
+from agent_memory_blocks.hooks.respond import respond
+from agent_memory_blocks.hosts.event import Reply, safe_id
+from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.servers.http.routing import Asked, NotFound
-from agent_memory_blocks.service.service import Service
+from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.sessions.commits import GitCommit
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Record, Result
@@ -48,7 +48,7 @@ class Captured(Record):
 
 
 class Captures(Record):
-    host: Literal[tuple(DIALECTS)]  # type: ignore[valid-type]
+    host: Literal[HOST_NAMES]  # type: ignore[valid-type]
     session: Annotated[Short, Field(min_length=1)]
     branch: Short = ""
     events: Annotated[list[Captured], Field(max_length=limits.PAGE_ENTRIES)]
@@ -75,42 +75,46 @@ def call_tool(asked: Asked) -> dict[str, Any]:
     if not isinstance(asked.body, dict):
         raise BadArguments(f"{name} takes a JSON object with: {registry.TOOLS[name].usage()}.")
     origin = Origin("http", *(_said(asked, key) or None for key in WHO))
-    return with_text(Service(asked.store).call(origin, name, asked.body, _said(asked, "listener") or None))
+    return with_text(Local().call(asked.store.acting_as(origin), name, asked.body, _said(asked, "listener") or None))
 
 
 def context(asked: Asked) -> dict[str, Any]:
-    wanted, service = asked.body_as(ContextRequest), Service(asked.store)
+    wanted = asked.body_as(ContextRequest)
     return {
-        "context": service.standing(wanted.max_chars, has_hooks=wanted.has_hooks),
-        "features": sorted(service.features()),
+        "context": standing_context(asked.store, wanted.max_chars, has_hooks=wanted.has_hooks),
+        "features": feature_names(asked.store),
     }
 
 
 def _hook_store(asked: Asked, branch: str) -> HookStore:
     there = RemoteClientInfo(branch, captures=asked.query.get("capture") != "off")
-    return HookStore(asked.store.paths, asked.store.project, asked.store, there)
+    return HookStore.of(asked.store, there)
 
 
 def hook(asked: Asked) -> dict[str, Any]:
     """`output` and `status` are what `agent-memory hook` would print and exit with."""
-    dialect, part = DIALECTS.get(asked.path["host"]), asked.query.get("part", "1")
-    if dialect is None:
-        raise NotFound(f"There is no such host. Hosts: {', '.join(DIALECTS)}.")
+    dialect, part = asked.path["host"], asked.query.get("part", "1")
+    if dialect not in HOST_NAMES:
+        raise NotFound(f"There is no such host. Hosts: {', '.join(HOST_NAMES)}.")
     if not isinstance(asked.body, dict) or part not in tuple("123456789"):
         raise BadArguments("Send the host's payload as a JSON object, and as `part` a digit if any.")
     reply, output = Reply(), ("", 0)
-    if event := read_event(dialect, asked.body):
-        event = event._replace(top=_said(asked, "top") or event.cwd or "/")
+    if event := get_host(dialect).parse(asked.body):
+        event = event._replace(remote_root=_said(asked, "top") or event.cwd or "/")
         reply = respond(_hook_store(asked, _said(asked, "branch")), event, int(part))
-        output = rendered(dialect, event, reply)
+        output = get_host(dialect).render(event, reply)
     return {"output": output[0], "status": output[1], "reply": reply._asdict()}
 
 
 def captures(asked: Asked) -> dict[str, int]:
     batch = asked.body_as(Captures)
-    hook_store, whose = _hook_store(asked, batch.branch), Event(batch.host, "", "", plain_name(batch.session))
-    return {"stored": sum(hook_store.keep_line(whose, each.model_dump()) for each in batch.events)}
+    hook_store = _hook_store(asked, batch.branch)
+    return {
+        "stored": sum(
+            hook_store.capture_queued(batch.host, safe_id(batch.session), each.model_dump()) for each in batch.events
+        )
+    }
 
 
 def commit(asked: Asked) -> dict[str, bool]:
-    return {"linked": link(_hook_store(asked, ""), GitCommit(**asked.body_as(Commit).model_dump()))}
+    return {"linked": link_commit(_hook_store(asked, ""), GitCommit(**asked.body_as(Commit).model_dump()))}

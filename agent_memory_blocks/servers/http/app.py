@@ -25,7 +25,8 @@ from agent_memory_blocks.servers.http import api, openapi, viewer
 from agent_memory_blocks.servers.http.guard import Guard, failure
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.servers.http.routing import Routes, error_response
-from agent_memory_blocks.service.service import Service
+from agent_memory_blocks.service.local import Local
+from agent_memory_blocks.service.protocol import Service
 from agent_memory_blocks.store import Store
 
 _STATIC = Path(__file__).with_name("static")
@@ -37,7 +38,7 @@ _CONTAINER_NAMES = ("host.docker.internal", "host.containers.internal")
 class Parts(NamedTuple):
     """What other surfaces bring."""
 
-    mcp: Callable[[Service], Server[Any]]
+    mcp: Callable[[Service, Store], Server[Any]]
     health: Callable[[Store], object]
 
 
@@ -49,7 +50,7 @@ class _Mcp:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            server = await anyio.to_thread.run_sync(lambda: self._parts.mcp(Service(self._projects.of(Request(scope)))))
+            server = await anyio.to_thread.run_sync(lambda: self._parts.mcp(Local(), self._projects.of(Request(scope))))
         except Exception as error:  # no traceback reaches a client
             await error_response(self._store.paths, error)(scope, receive, send)
             return
@@ -122,7 +123,7 @@ def run(store: Store, parts: Parts, listener: socket.socket, token: str, names: 
     app = Guard(build(store, parts), token, names, is_loopback=local)
     # Replies are written in two parts, which would otherwise wait for each other.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    Service(store).warm_up(recalls=True)
+    Local().warm_up(store, load_model=True)
     quiet = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
     config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **quiet)  # type: ignore[arg-type]
     uvicorn.Server(config).run([listener])

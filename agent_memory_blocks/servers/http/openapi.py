@@ -9,7 +9,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.hosts.registry import DIALECTS
+from agent_memory_blocks.hosts.registry import HOST_NAMES
 from agent_memory_blocks.servers.http import api
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.tools.registry import TOOLS
@@ -76,7 +76,7 @@ def document() -> Schema:
         for name, tool in TOOLS.items()
     }
     answer, event = _object(output="string", status="integer"), ("top", "branch", "part", "capture")
-    for host in DIALECTS:
+    for host in HOST_NAMES:
         paths[f"/api/hooks/{host}"] = _operation(
             f"hook-{host}", "Take a hook's payload.", {"type": "object"}, answer, *event
         )

@@ -29,7 +29,7 @@ def _has_memory(place: KnownProject) -> bool:
 class Projects:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._opened = functools.lru_cache(64)(lambda root: store.beside(locate(root)))
+        self._opened = functools.lru_cache(64)(lambda root: store.for_project(locate(root)))
         self._seen = functools.lru_cache(1)(lambda folder_fingerprint: KnownProjects(store.paths.known_projects))
 
     def known(self) -> list[KnownProject]:

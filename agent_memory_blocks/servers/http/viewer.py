@@ -10,7 +10,7 @@ from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.files.write import fingerprint, read_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.hooks.zero_guideline import refresh_guideline
+from agent_memory_blocks.briefing import standing_context
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown.document import tidy
@@ -18,13 +18,12 @@ from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.http.api import with_text
 from agent_memory_blocks.servers.http.routing import Asked, Conflict, NotFound
-from agent_memory_blocks.service.service import Service
 from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.blocks import BlockInfo
 from agent_memory_blocks.tools.declaration import Record
 from agent_memory_blocks.tools.journal import bound, tag_list
-from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo, conversations, logs_of_project, named_log
+from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 
 _PAGE, _MOST_CHANGES, _MOST_TURNS = 30, 30, 100
 _OUTPUT_CHARS = 2_000
@@ -65,7 +64,6 @@ def save(asked: Asked) -> dict[str, Any]:
         return now.edited(now.secrets.reveal(tidy(saving.value.replace("\0", "")), now.value))
 
     change = store.writer.apply(store.blocks.find(saving.label, saving.scope), Edit("edit", make))
-    refresh_guideline(store)
     return _block(change.after)
 
 
@@ -77,7 +75,7 @@ def history(asked: Asked) -> dict[str, Any]:
 def tool(asked: Asked) -> dict[str, Any]:
     if (chosen := registry.TOOLS.get(asked.path["tool"])) is None:
         raise NotFound("There is no such tool.")
-    return with_text(Service(asked.store).run(chosen, asked.body))
+    return with_text(registry.run(asked.store, chosen, asked.body))
 
 
 def search(asked: Asked) -> dict[str, Any]:
@@ -110,11 +108,11 @@ def search(asked: Asked) -> dict[str, Any]:
 def sessions(asked: Asked) -> dict[str, Any]:
     """Only the stamp, when nothing has changed since the one that is given."""
     store, name, most = asked.store, asked.query.get("id"), _number(asked, "limit", _PAGE)
-    now = short_hash(repr([name, most, *map(fingerprint, itertools.islice(logs_of_project(store), most))]))
+    now = short_hash(repr([name, most, *map(fingerprint, itertools.islice(store.sessions.log_files(), most))]))
     if now == asked.query.get("stamp"):
         return {"stamp": now}
-    listed = list(itertools.islice(conversations(store), most))
-    shown = read_session(named_log(store, name)) if name else next(iter(listed), None)
+    listed = list(itertools.islice(store.sessions.newest_first(), most))
+    shown = read_session(store.sessions.find_log(name)) if name else next(iter(listed), None)
     turns = [
         TurnInfo.of(turn).model_dump(mode="json")
         | {"isOver": turn.is_over}
@@ -139,12 +137,12 @@ def sessions(asked: Asked) -> dict[str, Any]:
 def seen(asked: Asked) -> dict[str, Any]:
     """The standing context, and what this project's last sessions had recalled."""
     store, recalls = asked.store, []
-    for each in map(read_header, itertools.islice(logs_of_project(store), _PAGE)):
+    for each in map(read_header, itertools.islice(store.sessions.log_files(), _PAGE)):
         listed = read_json(store.paths.context_of(f"{each.host}:{each.id}")).get("recalls", [])
         recalls += [item | {"host": each.host, "time": dates.iso_of(item["time"])} for item in listed]
     recalls.sort(key=lambda item: item["time"], reverse=True)
     return {
-        "context": Service(store).standing(),
+        "context": standing_context(store),
         "maxChars": store.settings.context.max_chars,
         "recalls": recalls[:_PAGE],
     }

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from agent_memory_blocks.base.files.marked_section import with_section
-from agent_memory_blocks.hosts.registry import DIALECTS, user_folder
+from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.records.block import DEFAULT_LIMIT, Scope
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
 
 NAME = "instructions"
-_FILES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", "zero.md")
+_FILES = {"agents.md", *(name.lower() for host in all_hosts() for name in host.instruction_files)}
 
 
 def _files(source: ImportSource) -> list[Path]:
@@ -46,5 +46,8 @@ def read(source: ImportSource) -> Found:
             yield item
             continue
         path, parsed = item
-        is_users = path.resolve().parent in [Path.home().resolve(), *(user_folder(host).resolve() for host in DIALECTS)]
+        is_users = path.resolve().parent in [
+            Path.home().resolve(),
+            *(host.user_folder().resolve() for host in all_hosts()),
+        ]
         yield from prose(path, document.tidy(with_section(parsed.body, None)), "global" if is_users else "project")

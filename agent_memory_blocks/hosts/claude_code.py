@@ -1,0 +1,66 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from agent_memory_blocks.base.files.write import read_json
+from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.hosts.event import Event
+from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host, folder_from
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_memory_blocks.hosts.payload import Payload
+
+FOLDER_VARIABLE = "CLAUDE_CONFIG_DIR"
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+    events = {
+        **COMMON_EVENTS,
+        "PostToolUseFailure": "failure",
+        **LIFECYCLE_EVENTS,
+        "PostCompact": "summary",
+        "Notification": "notice",
+        "TaskCreated": "task",
+        "TaskCompleted": "task_done",
+    }
+    max_chars = 10_000
+    standing_parts = 6
+    keeps_context_on_resume = True
+    takes_context_for_compaction = True
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    mcp_has_session_variable = True
+    instruction_files = ("CLAUDE.md", "CLAUDE.local.md")
+    memory_folder_variables = (FOLDER_VARIABLE,)
+
+    def user_folder(self) -> Path:
+        return folder_from(FOLDER_VARIABLE, Path.home() / ".claude")
+
+    def project_folder(self, project: Path) -> Path:
+        return project / ".claude"
+
+    def hooks_file(self, project: Path | None = None) -> Path:
+        return self.folder(project) / ("settings.local.json" if project else "settings.json")
+
+    def memory_folder(self, project: Project) -> Path:
+        folder = self.user_folder()
+        chosen = read_json(folder / "settings.json").get("autoMemoryDirectory")
+        if chosen and isinstance(chosen, str):
+            return folder / os.path.expanduser(chosen)
+        root = project.checkout.main if project.checkout else project.root
+        return folder / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory"
+
+    def parse(self, payload: Payload) -> Event | None:
+        event = super().parse(payload)
+        # The model that writes a compaction's summary is reported as a subagent with no type.
+        if event and event.kind == "subagent_stop" and payload.get("agent_type") == "":
+            return None
+        return event
+
+
+HOST = ClaudeCode()

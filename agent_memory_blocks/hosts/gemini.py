@@ -1,0 +1,110 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.hosts.event import Event, Output, Reply, tool_family
+from agent_memory_blocks.hosts.host import Host, folder_from
+from agent_memory_blocks.hosts.payload import event_name, is_failing_status, text_in, tool_response
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_memory_blocks.hosts.payload import Payload
+
+_SUMMARY_START, _SUMMARY_END = "<state_snapshot>", "</state_snapshot>"
+_OUTPUT_WRAPPING = r"</?untrusted_context>|(?m:^Output: |^Process Group PGID: \d+$)"
+
+
+def _summary_in(request: object) -> str | None:
+    """After a compaction, the summary is one of the first messages of every model request."""
+    messages = request.get("messages") if isinstance(request, dict) else None
+    for message in messages[:3] if isinstance(messages, list) else ():
+        text = text_in(message)
+        if _SUMMARY_START in text and text.rstrip().endswith(_SUMMARY_END):
+            return text.rpartition(_SUMMARY_START)[2].rstrip().removesuffix(_SUMMARY_END).strip()
+    return None
+
+
+class Gemini(Host):
+    name = "gemini"
+    events = {
+        "SessionStart": "start",
+        "BeforeAgent": "prompt",
+        "BeforeTool": "call",
+        "AfterTool": "result",
+        "AfterAgent": "reply",
+        # PreCompress fires before every request, so only a summary in the request shows that there was a compaction.
+        "BeforeModel": "summary",
+        "Notification": "notice",
+        "SessionEnd": "end",
+    }
+    takes_context_before_calls = False
+    # It can ask in its terminal UI. Under `-p` it would wait for ever, and a hook cannot tell which is running.
+    can_ask = False
+    announces_compaction = False
+    expands_commands = True
+    session_variable = "GEMINI_SESSION_ID"
+    instruction_files = ("GEMINI.md",)
+
+    def user_folder(self) -> Path:
+        return folder_from("GEMINI_CLI_HOME", Path.home()) / ".gemini"
+
+    def parse(self, payload: Payload) -> Event | None:
+        if self.events.get(event_name(payload)) == "summary":
+            return self._parse_summary(payload)
+        event = super().parse(payload)
+        if event and event.kind in ("result", "failure") and event.text.startswith("<untrusted_context>"):
+            return event._replace(text=re.sub(_OUTPUT_WRAPPING, "", event.text).strip())
+        return event
+
+    def _parse_summary(self, payload: Payload) -> Event | None:
+        summary = _summary_in(payload.get("llm_request"))
+        if summary is None:
+            return None
+        # The request holds the whole conversation. The event's id comes from the summary, so repeats are recognized.
+        event = super().parse({**payload, "llm_request": None})
+        return event and event._replace(text=summary, id=short_hash(summary), has_unique_id=True)
+
+    def output_shows_failure(self, output: str, payload: Payload) -> bool:
+        response = tool_response(payload)
+        if not (isinstance(response, dict) and "llmContent" in response):
+            return super().output_shows_failure(output, payload)
+        _, found, status = output[-200:].rpartition("\nExit Code: ")
+        return bool(found) and is_failing_status(status)
+
+    def subagent_event(self, event: Event) -> Event | None:
+        """A subagent shows only as the tool call that runs it."""
+        if tool_family(event.tool) != "agent":
+            return None
+        name = str(event.arguments.get("agent_name"))
+        return Event(
+            host=event.host,
+            name=event.name,
+            kind="subagent_start" if event.kind == "call" else "subagent_stop",
+            session=event.session,
+            cwd=event.cwd,
+            id=event.id[::-1],  # any id that differs from the call's, and is the same for a repeated delivery
+            has_unique_id=True,
+            agent=name,
+            detail=name,
+            text=event.text,
+        )
+
+    def render(self, event: Event, reply: Reply) -> Output:
+        if reply.verdict:
+            return Output(json.dumps({"decision": reply.verdict, "reason": reply.reason}, ensure_ascii=False))
+        return super().render(event, reply)
+
+    def reply_fields(self, event: Event, reply: Reply) -> dict[str, object]:
+        fields = super().reply_fields(event, reply)
+        if reply.brief:
+            prompt = f"{reply.brief}\n\n{event.arguments.get('prompt', '')}"
+            fields["tool_input"] = {**event.arguments, "prompt": prompt}
+        return fields
+
+
+HOST = Gemini()

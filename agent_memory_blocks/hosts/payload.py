@@ -1,0 +1,102 @@
+"""Read the fields of a hook's JSON payload. Hosts spell them differently, so each is looked for under several keys."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.hosts.event import Event, safe_id, tool_family
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from agent_memory_blocks.hosts.event import EventKind
+
+    Payload = Mapping[str, Any]
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "+++ b/")
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "paths")
+_OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "content", "text", "message")
+_REPLY_KEYS = ("last_assistant_message", "responseText", "prompt_response", "responsePreview")
+_DETAIL_KEYS = ("source", "reason", "trigger", "repeat_with", "task_id", "notification_type", "agent_type")
+_UNIQUE_KEYS = ("prompt_id", "turn_id", "turnId", "tool_use_id", "toolCallId", "timestamp")
+
+
+def _first_text(source: Payload, *keys: str) -> str:
+    values = (source.get(key) for key in keys)
+    return next((str(value) for value in values if value and type(value) in (str, int)), "")
+
+
+def event_name(payload: Payload) -> str:
+    return _first_text(payload, "hook_event_name", "hookEventName", "event")
+
+
+def tool_response(payload: Payload) -> object:
+    return payload.get("tool_response") or payload.get("toolResponse")
+
+
+def text_in(value: object, depth: int = 0) -> str:
+    """All the text of a tool's result or of a message, which may be nested in objects and lists."""
+    if isinstance(value, str):
+        return value
+    parts = [value.get(key) for key in _OUTPUT_KEYS] if isinstance(value, dict) else value
+    if not isinstance(parts, list) or depth >= 5:
+        return ""
+    return "\n".join(filter(None, (text_in(part, depth + 1) for part in parts)))
+
+
+def reports_error(payload: Payload) -> bool:
+    """Whether a field of the payload says that the tool call failed."""
+    response = tool_response(payload)
+    keys = ("error", "isError", "exit", "exitCode", "exit_code")
+    return payload.get("status") == "error" or (isinstance(response, dict) and any(map(response.get, keys)))
+
+
+def is_failing_status(text: str) -> bool:
+    """Whether the text starts with an exit status other than 0."""
+    return text[:1] in tuple("-123456789")
+
+
+def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
+    # The transcript's path can differ between two deliveries of one event.
+    stable = {key: value for key, value in payload.items() if not key.lower().startswith("transcript")}
+    text_keys = ("prompt",) if kind == "prompt" else (*_REPLY_KEYS, "compact_summary", "task_subject", "message")
+    event = Event(
+        host=host,
+        name=event_name(payload),
+        kind=kind,
+        session=safe_id(_first_text(payload, "session_id", "sessionId")) or "unknown",
+        cwd=_first_text(payload, "cwd"),
+        id=short_hash(json.dumps(stable, sort_keys=True)),
+        has_unique_id=bool(_first_text(payload, *_UNIQUE_KEYS)),
+        agent=safe_id(_first_text(payload, "agent_id", "agentId")),
+        detail=_first_text(payload, *_DETAIL_KEYS)[:100],
+        text=_first_text(payload, *text_keys),
+    )
+    return _with_tool_call(event, payload) if kind in ("call", "result", "failure") else event
+
+
+def _with_tool_call(event: Event, payload: Payload) -> Event:
+    given = payload.get("tool_input") or payload.get("toolInput") or payload.get("args")
+    arguments = given if isinstance(given, dict) else {"command": given} if isinstance(given, str) else {}
+    tool = _first_text(payload, "tool_name", "toolName", "tool")
+    words = arguments.get("command")
+    command = " ".join(map(str, words)) if isinstance(words, list) else _first_text(arguments, "command", "cmd")
+    named = [*(arguments.get(key) for key in _PATH_KEYS), payload.get("changedFiles")]
+    files = [
+        each for value in named for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
+    ]
+    if tool_family(tool) == "edit":
+        patch = (command or _first_text(arguments, "patchText", "patch", "input")).split("\n")
+        files += [line[len(head) :].strip() for line in patch for head in _PATCH_HEADERS if line.startswith(head)]
+    response = tool_response(payload)
+    error = payload.get("error") or (response.get("error") if isinstance(response, dict) else None)
+    return event._replace(
+        tool=tool,
+        call=safe_id(_first_text(payload, "tool_use_id", "toolCallId")),
+        arguments=arguments,
+        command=command if tool_family(tool) == "shell" else "",
+        files=list(dict.fromkeys(filter(None, files))),
+        text=text_in(error or response),
+    )

@@ -1,0 +1,22 @@
+"""Open a store, with the parts that `store.py` cannot import because they belong to higher layers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from agent_memory_blocks.records.writer import Change
+from agent_memory_blocks.store import Folder, Mode, Store
+from agent_memory_blocks.tools.registry import TOOLS
+
+
+def _after_write(store: Store, changes: Sequence[Change]) -> None:
+    from agent_memory_blocks.hooks.standing_file import (
+        refresh_standing_files,  # a process that only reads does not need it
+    )
+
+    refresh_standing_files(store)
+
+
+def open_store(project: Folder | None = None, home: Folder | None = None, *, mode: Mode = "command") -> Store:
+    """`project` is any folder of the project, by default the working folder. Raises Refused if it does not exist."""
+    return Store(project, home, mode=mode, tool_names=list(TOOLS), listeners=[_after_write])

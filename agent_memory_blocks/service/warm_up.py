@@ -1,0 +1,30 @@
+"""Keep the index ready for prompts, from a process that lasts as long as the host."""
+
+from __future__ import annotations
+
+import os
+import threading
+
+from agent_memory_blocks.base import faults
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.hit_models import everything
+
+# Long enough for the host's first requests to be answered first.
+_DELAY_SECONDS = 2
+
+
+def warm_up_in_background(store: Store, *, load_model: bool) -> None:
+    """Set `load_model` in a process that answers prompts itself."""
+
+    def work() -> None:
+        try:
+            wanted = store.settings.recall
+            if wanted.enabled and wanted.mode != "keywords" and any(map(os.path.isdir, folders)):
+                store.engine.warm_up(everything(store), load=load_model)
+        except Exception as error:  # nobody is waiting for this thread, so its faults go to the log
+            faults.keep(store.paths.faults, "indexing", error)
+
+    folders = [store.paths.journal, store.paths.sessions, *(folder.path for folder in store.notes.folders)]
+    timer = threading.Timer(_DELAY_SECONDS, work)
+    timer.daemon = True
+    timer.start()

@@ -1,0 +1,42 @@
+"""Find the captured sessions of a project, or one session by its id."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.text import quoted
+from agent_memory_blocks.sessions.log import Logs
+from agent_memory_blocks.sessions.reader import read_header, read_session
+from agent_memory_blocks.sessions.turns import Session
+
+
+class Sessions(NamedTuple):
+    logs: Logs
+    is_this_project: Callable[[str, str], bool]
+    """Takes the project's path and id, as a log records them."""
+
+    def log_files(self) -> Iterator[Path]:
+        """The logs of this project, newest first."""
+        self.logs.prune()
+        for path in self.logs.newest_first():
+            header = read_header(path)
+            if header.id and self.is_this_project(header.project, header.project_id):
+                yield path
+
+    def newest_first(self) -> Iterator[Session]:
+        """The sessions of this project in which anything happened."""
+        return (session for session in map(read_session, self.log_files()) if session.turns)
+
+    def find_log(self, name: str) -> Path:
+        """The log of a session in any project. `name` is the session's id, the start of it, or a turn's id."""
+        wanted = name.strip().partition("#")[0]
+        ids = {path: read_header(path).id for path in self.logs.newest_first()}
+        exact = [path for path in ids if ids[path] == wanted]
+        found = exact[:1] or [path for path in ids if wanted and ids[path].startswith(wanted)]
+        if len(found) != 1:
+            which = "Several sessions have" if found else "No session has"
+            raise Refused(f"{which} the id {quoted(name, 70)}. sessionHistory lists them.")
+        return found[0]

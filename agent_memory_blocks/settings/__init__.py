@@ -1,0 +1,1 @@
+"""`agent-memory.json`: `schema.py` declares the settings, and `load.py` reads and checks them."""

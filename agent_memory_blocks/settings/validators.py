@@ -1,0 +1,28 @@
+"""The pydantic types that the annotations in `schema.py` name."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from agent_memory_blocks.base.text import fold
+
+
+def _normalize_choice(value: object) -> object:
+    return fold(value).strip().replace("_", "-") if isinstance(value, str) else value
+
+
+def _tag_fields(tag: object) -> tuple[object, object]:
+    if isinstance(tag, str):
+        return tag, ""
+    if isinstance(tag, dict) and "name" in tag:
+        return tag["name"], tag.get("description", "")
+    raise ValueError("each tag should be a name, or an object with a `name`")
+
+
+IN_ANY_CASE = BeforeValidator(_normalize_choice)
+NAME_OR_OBJECT = BeforeValidator(_tag_fields)
+FolderName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
+Url = Annotated[str | None, Field(pattern=r"^https?://[^\s@]+$")]
+Variable = Annotated[str | None, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")]
