@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +11,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
+from agent_memory_blocks.search.index.database import has_fts5
 from agent_memory_blocks.sessions.log import is_allowed
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
@@ -92,10 +91,9 @@ def _search(store: Store) -> Iterator[Check]:
     if not store.settings.journal.enabled:
         yield Check("journal", "ok", "Switched off.")
         return
-    with contextlib.closing(sqlite3.connect(":memory:")) as sql:
-        if ("ENABLE_FTS5",) not in sql.execute("PRAGMA compile_options").fetchall():
-            yield Check("journal", "fail", "This Python's SQLite has no FTS5.", "Install with another Python.")
-            return
+    if not has_fts5():
+        yield Check("journal", "fail", "This Python's SQLite has no FTS5.", "Install with another Python.")
+        return
     status = store.engine.status()
     yield Check("journal", "ok", f"{count(status.entries, 'entry', 'entries')} in {store.paths.journal}.")
     yield from (Check("journal", "fail", problem) for problem in status.unreadable)

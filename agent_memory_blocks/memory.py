@@ -24,7 +24,6 @@ from agent_memory_blocks.tools import (
     undo,
 )
 from agent_memory_blocks.tools.declaration import Result, Tool
-from agent_memory_blocks.tools.hit_models import everything
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R", bound=Result, covariant=True)
@@ -97,7 +96,7 @@ class Memory:
 
     def reindex(self) -> int:
         """Fetch the model if need be, and return the number of journal entries once each has its vectors."""
-        return self._store.engine.reindex(everything(self._store)).entries
+        return self._store.reindex().entries
 
     def close(self) -> None:
         """Stop background work and release the index. Nothing is lost without it."""

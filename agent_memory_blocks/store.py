@@ -7,7 +7,7 @@ import copy
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from agent_memory_blocks.base.errors import Refused
@@ -28,8 +28,10 @@ from agent_memory_blocks.sessions.log import Logs
 from agent_memory_blocks.settings.schema import LoadedSettings, Settings, SettingsWarning, settings_from
 
 if TYPE_CHECKING:
-    from agent_memory_blocks.search.engine import Engine
+    from agent_memory_blocks.search.engine import Engine, Status
+    from agent_memory_blocks.search.indexer.folder import Progress
     from agent_memory_blocks.search.indexer.sources import IndexSource
+    from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions
 Folder = str | os.PathLike[str]
 
@@ -225,16 +227,26 @@ class Store:
 
         return Sessions(self.logs, lambda path, project_id: self.identity().owns(path, project_id))
 
-    def sources(self) -> list[IndexSource]:
-        """The folders of notes, and that of sessions."""
-        from agent_memory_blocks.search.indexer import sources  # only a search needs them
+    def index_sources(self, kinds: Collection[str] | None = None) -> list[IndexSource]:
+        """Where this project's items of these kinds are. By default, those of every kind."""
+        from agent_memory_blocks.search.kinds.registry import KINDS  # only a search needs them
 
-        notes = self.notes
-        return [*(sources.notes(notes, folder) for folder in notes.folders), sources.sessions(self.paths.sessions)]
+        return [
+            source for name, kind in KINDS.items() if kinds is None or name in kinds for source in kind.sources(self)
+        ]
+
+    def search(self, query: Query, in_project: ProjectFilter | None = None, *, skip_file: str = "") -> Page:
+        """By default in this project. A change to the file called `skip_file` is left for a later search to read."""
+        return self.engine.search(query, self.index_sources(query.kinds), in_project or self.identity().owns, skip_file)
+
+    def reindex(self, progress: Progress | None = None) -> Status:
+        """Index every kind of memory, and return when every vector is in place. Raises Refused."""
+        self.logs.prune()
+        return self.engine.reindex(self.index_sources(), progress)
 
     def unreadable_files(self) -> list[str]:
         """A message for each note and journal entry that cannot be understood."""
-        from agent_memory_blocks.search.indexer.unreadable import unreadable_entries  # writers do not pay for SQLite
+        from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
 
         entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
         return [file.message for file in self.notes.scan()[1]] + entries

@@ -13,7 +13,6 @@ from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.embed.backend import snapshot
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
-from agent_memory_blocks.tools.hit_models import everything
 from prompt_recall import PROJECTS, tasks, write_notes
 from speed import write_files
 
@@ -89,7 +88,7 @@ def prompts(folder):
     for way in ("hook", "warm"):
         for state in (store.paths.sessions, store.paths.contexts):
             shutil.rmtree(state, ignore_errors=True)
-        store.engine.reindex(everything(store))
+        store.reindex()
         if way == "hook":
             found[way] = beside(folder, [*PYTHON, "-c", one_vector()], asked)
             continue

@@ -15,7 +15,7 @@ import numpy as np
 import corpus
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed import onnx
-from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search.index.vector_table import add_vectors
 from agent_memory_blocks.search.index.vectors import pack
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.service.opening import open_store
@@ -139,8 +139,9 @@ def write_files(folder, size):
 def fill_with_synthetic_vectors(folder, size):
     """Real files and keywords. Each vector is a mix of three real ones, so they lie about as real ones do."""
     write_files(folder, size)
-    engine = open_store(folder, folder).engine
-    engine.search(Query())
+    store = open_store(folder, folder)
+    store.search(Query())
+    engine = store.engine
     real, chance = (
         engine.model.embed([" ".join(corpus.entry(number)) for number in range(1000)]),
         np.random.default_rng(0),
@@ -151,7 +152,7 @@ def fill_with_synthetic_vectors(folder, size):
         batch = hashes[start : start + 10_000]
         one, two, three = (real[chance.integers(len(real), size=len(batch))] for _ in range(3))
         with database.transaction(write=True) as sql:
-            records.add_vectors(sql, engine.model.key, zip(batch, pack(one + 0.7 * (two - three)), strict=True))
+            add_vectors(sql, engine.model.key, zip(batch, pack(one + 0.7 * (two - three)), strict=True))
     engine.close()
 
 

@@ -55,7 +55,7 @@ def purge(
                 raise Refused("Nothing was removed. Answer y, or give --yes.")
         found = carry_out(store, job)
     elif not dry_run:
-        store.engine.scrub()  # the text may have been taken out of the files by hand
+        store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
     if store.settings.sync.url and not dry_run and (found or yes):
         from agent_memory_blocks.sync.run import Syncer
 

@@ -17,7 +17,6 @@ from agent_memory_blocks.install.installer import Setup
 from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.service.protocol import Service
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.hit_models import everything
 
 HostNames = Annotated[
     list[str] | None,
@@ -116,7 +115,7 @@ def reindex(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     store = terminal.open_store(context)
     engine = store.engine
     with terminal.progress_bars() as progress:
-        status = engine.reindex(everything(store), progress)
+        status = store.reindex(progress)
     terminal.warn(*status.unreadable)
     model = engine.model.name if engine.model else None
     if as_json:

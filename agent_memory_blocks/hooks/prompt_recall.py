@@ -40,9 +40,7 @@ def recalled(hook_store: HookStore, event: Event, session: ShownContext) -> str:
         RecallSession(event.host, event.session, session.recalled, " ".join(session.saved)),
     )
     session.recalled += found.keys
-    why = (
-        {"time": time.time(), "kind": each.hit.kind, "id": each.hit.id, "reason": each.reason} for each in found.chosen
-    )
-    session.recalls += why
+    for each in found.chosen:
+        session.recalls.append({"time": time.time(), "kind": each.hit.kind, "id": each.hit.id, "reason": each.reason})
     del session.recalls[:-_KEPT_RECALLS]
     return found.text

@@ -8,10 +8,9 @@ from typing import Any
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import decode, read_bytes
+from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.records.markdown.bounded_yaml import Yaml
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.hit_models import everything
-from agent_memory_blocks.tools.recall import for_prompt
 
 FILE = "golden.yml"
 _SHAPE = "It should hold `prompts:`, a list in which each has a `prompt` and `expect`, the ids that it should recall"
@@ -41,14 +40,15 @@ def score(store: Store, path: Path | None) -> dict[str, Any]:
     places = [Path(FILE), *(folder.path / FILE for folder in store.notes.folders)]
     cases, warnings = _cases(path or next(filter(Path.exists, places), places[0])), []
     try:
-        store.engine.reindex(everything(store))
+        store.reindex()
     except Refused as refusal:
         warnings.append(str(refusal))
     known = {file.stem for _, file in store.notes.all_files()}
     unknown = {each for _, expected in cases for each in expected if each not in known and not store.journal.has(each)}
     warnings += [f"No note or entry has the id {each}." for each in sorted(unknown)]
     runs = [
-        (prompt, expected, [each.hit.id for each in for_prompt(store, prompt).chosen]) for prompt, expected in cases
+        (prompt, expected, [each.hit.id for each in recall_for_prompt(store, prompt).chosen])
+        for prompt, expected in cases
     ]
 
     def mean(values: list[float]) -> float | None:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Evidence, Hit
 
 # Fit is the best passage's cosine, raised by shared words. The weights and bars were set on the sets in benchmarks/.
@@ -15,7 +16,6 @@ _WORDS, _WITHOUT_VECTOR, _ONE_WORD = 0.55, 0.15, 0.65
 _USUAL_TERMS, _MOST_TERMS = 7, 40
 # By how many lines and passages of that kind there are: the more, the closer the closest stranger.
 _BARS = {20: 0.40, 300: 0.50, 1_500: 0.56, 3_000: 0.61, 12_000: 0.66, 100_000: 0.72}
-_KIND_BARS = {"note": 0.0, "journal": 0.02, "session": 0.12}
 # Any request to a coding agent may have these, so they say little about its subject.
 _EVERYDAY = frozenset(
     """
@@ -34,6 +34,12 @@ _TYPES = {"feedback": 0.03, "project": 0.015, "reference": 0.008}
 _FRESH, _HALF_LIFE_DAYS = 0.04, 60
 
 
+SourceTopic = tuple[str, str]
+"""The key of a folder of notes, and one of the topics of that folder."""
+
+_SIMILAR_COSINE = 0.35
+
+
 @dataclass
 class ScoredHit:
     hit: Hit
@@ -43,11 +49,13 @@ class ScoredHit:
     weight: float
     """Orders those that apply."""
     reason: str
+    by_topic: bool
+    """Whether the prompt is about one of the note's topics."""
     left_out: str = ""
 
     @property
     def is_critical(self) -> bool:
-        return self.hit.kind == "note" and "critical" in self.hit.tags[:1]
+        return self.hit.severity == "critical"
 
 
 def _fit(evidence: Evidence) -> float:
@@ -65,20 +73,32 @@ def _bar(evidence: Evidence) -> float:
     return _BARS[low] + (_BARS[high] - _BARS[low]) * math.log(size / low, high / low)
 
 
-def score_hit(hit: Hit, evidence: Evidence, topics: Mapping[str, bool], crowds: Mapping[str, int]) -> ScoredHit:
-    """`topics`: the tags that the prompt touches, and whether it surely does. `crowds`: how many hits have each."""
-    fit, bar = _fit(evidence), _bar(evidence) + _KIND_BARS[hit.kind]
-    reasons = [f"words {', '.join(evidence.shared[:4])}"] * bool(evidence.shared)
-    reasons += ["meaning"] * ((evidence.cosine or 0) >= 0.35)
-    if touched := sorted((tag for tag in hit.tags if tag in topics), key=lambda tag: (not topics[tag], crowds[tag])):
-        tag = touched[0]
-        fit += _SURE_TOPIC if topics[tag] else _FAINT_TOPIC
-        bar = min(bar, fit) if topics[tag] and crowds[tag] <= _SMALL_TOPIC else bar
-        reasons.insert(0, f"topic {tag.partition(':')[2]}")
+def topics_of(hit: Hit) -> list[SourceTopic]:
+    return [(hit.source, topic) for topic in hit.topics]
+
+
+def score_hit(
+    hit: Hit, evidence: Evidence, topics: Mapping[SourceTopic, bool], hits_per_topic: Mapping[SourceTopic, int]
+) -> ScoredHit:
+    """`topics` has those that the prompt touches, and for each whether it surely does."""
+    extra = KINDS[hit.kind].extra_threshold
+    fit, bar = _fit(evidence), _bar(evidence) + extra
+    reasons = []
+    touched = [topic for topic in topics_of(hit) if topic in topics]
+    if touched:
+        topic = min(touched, key=lambda topic: (not topics[topic], hits_per_topic[topic]))
+        fit += _SURE_TOPIC if topics[topic] else _FAINT_TOPIC
+        if topics[topic] and hits_per_topic[topic] <= _SMALL_TOPIC:
+            bar = min(bar, fit)
+        reasons.append(f"topic {topic[1]}")
+    if evidence.shared:
+        reasons.append(f"words {', '.join(evidence.shared[:4])}")
+    if (evidence.cosine or 0) >= _SIMILAR_COSINE:
+        reasons.append("meaning")
     days = max(0, (datetime.now(UTC) - hit.created).days)
-    weight = fit - _KIND_BARS[hit.kind] + _FRESH * math.exp2(-days / _HALF_LIFE_DAYS)
-    if hit.kind == "note":
-        severity, kind = hit.tags[:2]
-        bar -= _SEVERITIES.get(severity, 0) * (fit != bar)
-        weight += 2 * _SEVERITIES.get(severity, 0) + _TYPES.get(kind, 0)
-    return ScoredHit(hit, fit, bar, weight, "; ".join(reasons) or "meaning")
+    severity = _SEVERITIES.get(hit.severity, 0)
+    weight = fit - extra + _FRESH * math.exp2(-days / _HALF_LIFE_DAYS)
+    weight += 2 * severity + _TYPES.get(hit.note_type, 0)
+    if fit != bar:  # a note that its topic has let in is not shut out again by a low severity
+        bar -= severity
+    return ScoredHit(hit, fit, bar, weight, "; ".join(reasons) or "meaning", by_topic=bool(touched))

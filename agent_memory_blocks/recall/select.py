@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-import os
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
@@ -15,16 +15,18 @@ from agent_memory_blocks.base.text import fenced, one_line, quoted
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.prompt import is_trivial, searches
 from agent_memory_blocks.context.templates import guidance
-from agent_memory_blocks.recall.relevance import ScoredHit, score_hit
-from agent_memory_blocks.search.indexer import sources
-from agent_memory_blocks.search.query import Hit, Query
+from agent_memory_blocks.recall.relevance import ScoredHit, score_hit, topics_of
+from agent_memory_blocks.search.indexer.sources import source_key
+from agent_memory_blocks.search.kinds.kind import FullText
+from agent_memory_blocks.search.kinds.note import NOTE
+from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 
 _CANDIDATES, _MOST, _MOST_MISSED = 24, 6, 5
 _MARGIN = 0.15
 _WHOLE_CHARS, _LEAST_ROOM = 1_200, 200
 _IN_BLOCK_SHARE = 0.85
-_READERS = {"note": "memoryNote", "journal": "journalRead", "session": "sessionHistory"}
 
 
 @dataclass
@@ -71,30 +73,19 @@ class _Chooser:
             any(len(words & line) >= _IN_BLOCK_SHARE * len(words) for line in self._blocks) for words in said
         )
 
-    def _content(self, hit: Hit) -> tuple[str, str, str]:
-        """Its whole text, what it says besides its headings, and a warning."""
-        store = self._store
-        if hit.kind == "journal":
-            body = store.journal.read(hit.id).body
-            return body, body or hit.title, ""
-        if hit.path and (note := store.notes.read(store.notes.folder_of(hit.path), hit.path)):
-            gone = [path for path in store.notes.paths_to_verify(note) if not os.path.lexists(store.project.top / path)]
-            return (
-                note.text,
-                note.body or note.text,
-                f"Warning: {quoted(gone[0])} is gone, so check this before you rely on it." if gone else "",
-            )
-        return "", "", ""
-
-    def _shown(self, item: ScoredHit, whole: str, warning: str) -> str:
+    def _shown(self, item: ScoredHit, full: FullText | None) -> str:
+        warning = full.warning if full else ""
         hit, passage = item.hit, item.hit.evidence.passage.partition("\n")[2] if item.hit.evidence else ""
         about = ", ".join([f"{hit.created:%Y-%m-%d}", *["critical"] * item.is_critical])
         heading = f"- {hit.kind} {quoted(hit.id, 120)} ({about}; {one_line(item.reason, 100)}) "
         heading += quoted(hit.title, 200) if hit.title != hit.id else ""
         room = min(_WHOLE_CHARS, self._room - len(heading) - len(warning) - 70)
-        is_whole = hit.kind != "session" and len(whole) <= room
-        body = whole if is_whole else passage if len(passage) <= room else f"{passage[: room - 1]}…"
-        more = "" if is_whole else f"(A part; {_READERS[hit.kind]} has all.)"
+        if full and len(full.text) <= room:
+            body, more = full.text, ""
+        else:
+            body = passage if len(passage) <= room else f"{passage[: room - 1]}…"
+            reader = KINDS[hit.kind].read_with
+            more = f"(A part; {reader} has all.)" if reader else "(A part.)"
         return "\n".join(filter(None, [heading.rstrip(), fenced(body) if body else "", more, warning]))
 
     def _objection(self, item: ScoredHit, best: float, taken: list[ScoredHit]) -> str:
@@ -103,20 +94,21 @@ class _Chooser:
             return f"superseded by {hit.superseded_by}"
         if item.fit < item.bar:
             return "below the bar"
-        if item.fit < min(best, item.bar + 2 * _MARGIN) - _MARGIN and not (
-            item.is_critical or item.reason.startswith("topic")
-        ):
+        if item.fit < min(best, item.bar + 2 * _MARGIN) - _MARGIN and not (item.is_critical or item.by_topic):
             return "near the bar, and far behind the best"
-        if hit.kind == "session" and (taken or len(hit.snippet) < 20):
-            return "a session counts only when it has an answer and nothing else applies"
+        if KINDS[hit.kind].is_fallback and (taken or len(hit.snippet) < 20):
+            return f"a {hit.kind} counts only when it has an answer and nothing else applies"
         return "enough others apply" if len(taken) >= _MOST else ""
 
     def choose(self, items: list[ScoredHit]) -> None:
         """What is in the context already keeps its place, so that nothing weaker moves up into it."""
         items.sort(
-            key=lambda item: (item.fit < item.bar, item.hit.kind == "session", not item.is_critical, -item.weight)
+            key=lambda item: (item.fit < item.bar, KINDS[item.hit.kind].is_fallback, not item.is_critical, -item.weight)
         )
-        best = max((item.fit for item in items if not item.hit.superseded_by and item.hit.kind != "session"), default=0)
+        best = max(
+            (item.fit for item in items if not item.hit.superseded_by and not KINDS[item.hit.kind].is_fallback),
+            default=0,
+        )
         taken: list[ScoredHit] = []
         for item in items:
             item.left_out = self._objection(item, best, taken)
@@ -130,17 +122,17 @@ class _Chooser:
                 self.recall.missed.append(item)
 
     def _add(self, item: ScoredHit) -> str:
-        whole, said, warning = self._content(item.hit)
-        key = short_hash(whole or item.hit.id)
+        full = KINDS[item.hit.kind].full_text(self._store, item.hit)
+        key = short_hash(full.text if full and full.text else item.hit.id)
         if (
             key in self._session.shown
             or key in self.recall.keys
             or f"{item.hit.kind} {item.hit.id}:" in self._session.saved
         ):
             return "already in this conversation"
-        if self._is_in_blocks(said):
+        if full and self._is_in_blocks(full.statement):
             return "already in a block"
-        if self._room < _LEAST_ROOM or len(text := self._shown(item, whole, warning)) >= self._room:
+        if self._room < _LEAST_ROOM or len(text := self._shown(item, full)) >= self._room:
             return "over the budget"
         self._room -= len(text) + 1
         self.recall.chosen.append(item)
@@ -151,29 +143,29 @@ class _Chooser:
 
 def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], session: RecallSession) -> Recall:
     """`text` is what `prompt.asked` gives. `topics` are those that it touches, by folder."""
-    tags = {sources.topic_tag(folder, name): sure for folder, found in topics.items() for name, sure in found.items()}
-    settings, engine, trivial = store.settings, store.engine, is_trivial(text)
-    if trivial and not any(tags.values()):
+    touched = {
+        (source_key(NOTE, Path(folder)), name): is_sure
+        for folder, found in topics.items()
+        for name, is_sure in found.items()
+    }
+    model, mode, trivial = store.engine.model, store.settings.recall.mode, is_trivial(text)
+    if trivial and not any(touched.values()):
         return Recall()
-    mode = settings.recall.mode
     query = Query(
-        text,
-        in_project=store.identity().owns,
+        kinds=[name for name, kind in KINDS.items() if kind.is_recalled],
         limit=_CANDIDATES,
-        journal=settings.journal.enabled,
-        sources=store.sources(),
-        skip=[[sources.MEMORY_TURN], [sources.OPEN_TURN], [sources.session_tag(session.session)]],
-        by_meaning=not trivial
-        and (mode == "meaning" or (mode == "auto" and bool(engine.model and engine.model.is_quick))),
+        session=session.session,
+        by_meaning=not trivial and (mode == "meaning" or (mode == "auto" and bool(model and model.is_quick))),
         for_prompt=True,
-        favoured=list(tags),
-        leave=store.logs.path(session.host, session.session).name,
+        topics=list(touched),
     )
+    own_log = store.logs.path(session.host, session.session).name
     weighed: list[ScoredHit] = []
     for part in searches(text):
-        hits = [hit for hit in engine.search(replace(query, text=part)).hits if not trivial or tags.keys() & hit.tags]
-        crowds = Counter(tag for hit in hits for tag in hit.tags)
-        weighed += [score_hit(hit, hit.evidence, tags, crowds) for hit in hits if hit.evidence]
+        hits = store.search(replace(query, text=part), skip_file=own_log).hits
+        hits = [hit for hit in hits if not trivial or touched.keys() & topics_of(hit)]
+        hits_per_topic = Counter(topic for hit in hits for topic in topics_of(hit))
+        weighed += [score_hit(hit, hit.evidence, touched, hits_per_topic) for hit in hits if hit.evidence]
     chooser, weighed = _Chooser(store, session), sorted(weighed, key=lambda item: item.fit)
-    chooser.choose(list({(item.hit.id, item.hit.path): item for item in weighed}.values()))
+    chooser.choose(list({(item.hit.id, item.hit.source): item for item in weighed}.values()))
     return chooser.recall

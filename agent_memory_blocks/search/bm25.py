@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent_memory_blocks.base.terms import STOP_WORDS, joined_terms, query_terms, text_terms
-from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search.index import lookups
 from agent_memory_blocks.search.index.columns import Columns, Floats, Ints
 
 # Repeating a word counts for less than usual: in a note, one mention is as telling as five.
@@ -86,7 +86,7 @@ class Keywords:
         if stem not in self._occurrences:
             if self._kept > _KEPT_OCCURRENCES:
                 self._occurrences, self._kept = {}, 0
-            units = np.fromstring(records.occurrences(sql, stem), np.int32, sep=",")
+            units = np.fromstring(lookups.occurrences(sql, stem), np.int32, sep=",")
             self._occurrences[stem] = units[units < len(self.table.unit_item)]
             self._kept += len(units) + 100
         return self._occurrences[stem]
@@ -98,7 +98,7 @@ class Keywords:
         words = {word: terms[0] for word in query.split()[:_MOST_TERMS] if (terms := text_terms(word))}
         words = {word: term for word, term in words.items() if term not in STOP_WORDS}
         half, common = self._passages.count / 2, set()
-        for word, stem in zip(words, records.stems(sql, list(words.values())), strict=False):
+        for word, stem in zip(words, lookups.stems(sql, list(words.values())), strict=False):
             units = self._units(sql, stem)
             if len(units) > half and len(self._passages.strengths(units)[0]) > half:
                 common.add(word)
@@ -112,7 +112,7 @@ class Keywords:
         needed = [term for term in terms if term not in spare] or terms
         whole, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
         asked = [*needed, *terms, *joined[:_MOST_TERMS], *whole]
-        stems = records.stems(sql, asked)
+        stems = lookups.stems(sql, asked)
         item_total = passage_total = 0.0
         for stem in dict.fromkeys(stems):
             at = stems.index(stem)

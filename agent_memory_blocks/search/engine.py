@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import time
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -18,35 +18,39 @@ from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
-from agent_memory_blocks.search import date_phrases, ranking, results
-from agent_memory_blocks.search.index import records
+from agent_memory_blocks.search import ranking
+from agent_memory_blocks.search.bm25 import Keywords
+from agent_memory_blocks.search.date_phrases import Period, named_period
+from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
-from agent_memory_blocks.search.index.records import FACT, NOTE
-from agent_memory_blocks.search.indexer import block_facts, sources
+from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sources
+from agent_memory_blocks.search.index.lookups import hit_id
+from agent_memory_blocks.search.index.vector_table import keep_vectors_of, remove_unused_vectors
 from agent_memory_blocks.search.indexer.embedding_queue import EmbeddingQueue
 from agent_memory_blocks.search.indexer.folder import Progress
-from agent_memory_blocks.search.indexer.unreadable import unreadable_entries
+from agent_memory_blocks.search.indexer.indexer import Indexer
+from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource
+from agent_memory_blocks.search.kinds.journal import JOURNAL, journal_source
+from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.languages import foreign_share
-from agent_memory_blocks.search.query import BlockFact, Page, Query
+from agent_memory_blocks.search.query import Page, ProjectFilter, Query, SearchScope
+from agent_memory_blocks.search.results import PageBuilder
+from agent_memory_blocks.search.unreadable import unreadable_entries
 
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
 
 # The model reads no further, and a server may refuse more.
 _QUERY_CHARS = 2_000
-_PROMPT_SECONDS = 0.6
+_ATTEMPTS = 3
 
 
-def _impatient() -> Progress:
-    """Stops a long job between two batches. The next search goes on from there."""
-    deadline = time.monotonic() + _PROMPT_SECONDS
-
-    def check(stage: str, done: int, total: int) -> None:
-        if done < total and time.monotonic() > deadline:
-            raise TimeoutError
-
-    return check
+def _text_to_embed(text: str, period: Period | None) -> str:
+    """A date phrase is no part of the meaning, and punctuation alone has none. Empty if nothing else is left."""
+    if period:
+        text = "" if period.is_all_of(text) else period.removed_from(text)
+    return text if any(map(str.isalnum, text)) else ""
 
 
 @dataclass(frozen=True)
@@ -71,20 +75,50 @@ class Engine:
         )
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = IndexConnection(paths, secrets, in_hook=in_hook)
-        self._backlog = EmbeddingQueue(self._index, paths, in_hook=in_hook)
+        self._index = IndexConnection(paths, in_hook=in_hook)
+        self._indexer = Indexer(self._index, in_hook=in_hook)
+        last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
+        self._embedding_queue = EmbeddingQueue(self._index, paths, last_kinds, in_hook=in_hook)
+        self._journal = journal_source(paths.journal, secrets)
+        self._cached_keywords: Keywords | None = None
 
-    def search(self, query: Query) -> Page:
-        """The index is free for other threads while the model works."""
+    def search(
+        self, query: Query, sources: Sequence[IndexSource], in_project: ProjectFilter, skip_file: str = ""
+    ) -> Page:
+        """Index the `sources` of the query's kinds, then search them. A change to `skip_file` is not read now.
+
+        The index is free for other threads while the model works.
+        """
         index = self._index
+
+        def update(*, thorough: bool = False) -> None:
+            self._indexer.update(sources, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
+
+        def prepare() -> tuple[Mask, str]:
+            update()
+            among = self._needing_vectors(query, self._scope(sources, in_project))
+            if not meant or self.model is None or not query.by_meaning:
+                return among, meant
+            with index.database.transaction() as sql:
+                return among, self._keywords().without_common_words(sql, meant)
+
+        def current_page() -> Page:
+            """No hit is returned whose file has changed since it was indexed."""
+            if index.table.epoch:
+                self._indexer.update_lists(sources)
+            else:
+                update()  # the index was found damaged, and is empty now
+            for _ in range(_ATTEMPTS):
+                page, is_current = self._page(query, self._scope(sources, in_project), period, vector, reranker)
+                if is_current:
+                    break
+                update(thorough=True)
+            return page
+
         # In a prompt, "today" and "last week" are seldom about when something was saved.
-        period = None if query.for_prompt else date_phrases.named_period(query.text, datetime.now(UTC).astimezone())
-        # A time is not part of what is meant, and punctuation alone means nothing.
-        meant = (
-            "" if period and period.is_all_of(query.text) else period.removed_from(query.text) if period else query.text
-        )
-        meant = meant if any(map(str.isalnum, meant)) else ""
-        among, significant = index.run(lambda: self._prepare(query, meant))
+        period = None if query.for_prompt else named_period(query.text, datetime.now(UTC).astimezone())
+        meant = _text_to_embed(query.text, period)
+        among, significant = index.run(prepare)
         vector, reranker, warnings = None, None, []
         if meant and among.any() and query.by_meaning:
             try:
@@ -95,35 +129,27 @@ class Engine:
                 reranker = None if query.for_prompt else self._ready_reranker()
             except Unavailable as reason:
                 warnings.append(f"Not reranked: {reason}.")
-        page = index.run(lambda: self._fresh_page(query, period, vector, reranker))
+        page = index.run(current_page)
         page.warnings[:0] = warnings
         return page
 
-    def _update(
-        self, query: Query, progress: Progress | None = None, *, thorough: bool = False
-    ) -> dict[int, BlockFact]:
-        followers = [*map(self._index.follower, query.sources), *[self._index.journal] * query.journal]
-        self._index.read()
-        for follower in followers:
-            try:
-                follower.refresh(_impatient() if query.for_prompt else progress, thorough=thorough, leave=query.leave)
-            except TimeoutError:
-                self._index.read()
-        return block_facts.take_in(self._index, query.others)
+    def _scope(self, sources: Sequence[IndexSource], in_project: ProjectFilter) -> SearchScope:
+        projects = (ProjectRef(*project) for project in self._index.table.projects if in_project(*project))
+        return SearchScope(frozenset(source.key for source in sources), frozenset(projects))
 
-    def _within(self, query: Query, texts: dict[int, BlockFact]) -> Mask:
-        """The items whose vectors this query needs. Those of other projects tell whether to look there."""
-        among = results.searchable(self._index.table, Query(journal=query.journal))
-        if query.sources or texts:
-            among |= results.beside_the_journal(self._index.table, query, texts)
+    def _needing_vectors(self, query: Query, scope: SearchScope) -> Mask:
+        """The items whose vectors a query needs. Other projects' entries count too, for `Page.elsewhere`."""
+        table, others = self._index.table, scope.sources - {self._journal.key}
+        among = matching_items(table, Query(), scope.sources - others)
+        if others:
+            among |= matching_items(table, query, others) & table.in_projects(scope.projects)
         return among
 
-    def _prepare(self, query: Query, meant: str) -> tuple[Mask, str]:
-        among = self._within(query, self._update(query))
-        if not meant or self.model is None or not query.by_meaning:
-            return among, meant
-        with self._index.database.transaction() as sql:
-            return among, self._index.keywords().without_common_words(sql, meant)
+    def _keywords(self) -> Keywords:
+        table, cached = self._index.table, self._cached_keywords
+        if cached is None or cached.table is not table or cached.version != table.version:
+            cached = self._cached_keywords = Keywords(table)
+        return cached
 
     def _query_vector(self, text: str, significant: str, among: Mask, *, for_prompt: bool) -> Vectors | None:
         if self.model is None:
@@ -135,7 +161,7 @@ class Engine:
         if self.model.english_only and not is_latin(text):
             return None
         self.model.identify()
-        if not self._backlog.catch_up(self.model, among, for_prompt=for_prompt):
+        if not self._embedding_queue.catch_up(self.model, among, for_prompt=for_prompt):
             return None
         # A word that is in most passages pulls the vector towards all of them, so it counts half.
         texts = [text, significant] if significant != text else [text]
@@ -149,110 +175,112 @@ class Engine:
             self._reranker.load()
         return self._reranker
 
-    def _fresh_page(
-        self, query: Query, period: date_phrases.Period | None, vector: Vectors | None, reranker: CrossEncoder | None
-    ) -> Page:
-        """No hit is returned whose file has changed since it was indexed."""
-        index = self._index
-        texts = block_facts.take_in(index, query.others) if index.table.epoch else self._update(query)
-        for _ in range(3):
-            matrix = (
-                index.matrix(self.model)
-                if self.model and query.text and query.by_meaning and self._backlog.is_in_use
-                else None
-            )
-            vectors = (matrix, self.model.scale, vector) if self.model and matrix and vector is not None else None
-            with index.database.transaction() as sql:
-                page, files = results.Answer(sql, index.keywords(), query, period, texts, vectors, reranker).page()
-            if all(map(index.is_current, files)):
-                break
-            texts = self._update(query, thorough=True)
-        if matrix and len(matrix.missing) and (waiting := matrix.waiting(self._within(query, texts))):
+    def _page(
+        self,
+        query: Query,
+        scope: SearchScope,
+        period: Period | None,
+        vector: Vectors | None,
+        reranker: CrossEncoder | None,
+    ) -> tuple[Page, bool]:
+        """A page from the index as it is, and whether the files of all its hits are still as they were indexed."""
+        index, matrix, vectors = self._index, None, None
+        if self.model and query.text and query.by_meaning and self._embedding_queue.is_in_use:
+            matrix = index.matrix(self.model)
+            vectors = None if vector is None else (matrix, self.model.scale, vector)
+        with index.database.transaction() as sql:
+            page, stored = PageBuilder(sql, self._keywords(), query, scope, period, vectors, reranker).page()
+        if matrix and len(matrix.missing) and (waiting := matrix.waiting(self._needing_vectors(query, scope))):
             page.warnings.append(
                 f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
                 " `agent-memory reindex` finishes the work."
             )
-        problems = [
-            f"{self._paths.journal / key}: {why}" for key, why in index.table.problems.values() if "/" not in key
-        ]
-        if problems and query.journal:
+        if self._journal.key in scope.sources and (problems := self._unreadable_in_index()):
             page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
-        return page
+        # A part is named after its content, so it is right even if its file has grown since.
+        return page, all(item and (item.part or self._indexer.is_current(item.source, item.file)) for item in stored)
 
-    def warm_up(self, everything: Query, *, load: bool) -> None:
-        """For a process that stays: index what is new and embed it in the background, so that no prompt has to."""
+    def _unreadable_in_index(self) -> list[str]:
+        table = self._index.table
+        problems = (problem for item, problem in table.problems.items() if table.source_of(item) == self._journal.key)
+        return [f"{self._paths.journal / file}: {reason}" for file, reason in problems]
+
+    def warm_up(self, sources: Sequence[IndexSource], *, load_model: bool) -> None:
+        """Index what is new and embed it in the background, so that no prompt has to wait for that."""
         with contextlib.suppress(Refused):
-            self._index.run(lambda: self._update(everything))
+            self._index.run(lambda: self._indexer.update(sources))
             if (model := self.model) and model.download.is_here():
-                if load and not model.is_remote:
+                if load_model and not model.is_remote:
                     model.identify()
                 if self._index.run(lambda: len(self._index.matrix(model).missing)):
-                    self._backlog.start(model)
+                    self._embedding_queue.start(model)
 
-    def fate(self, entry_id: str) -> tuple[str | None, str | None]:
+    def replacements(self, entry_id: str) -> tuple[str | None, str | None]:
         """The ids of the entry that supersedes this one, and of the marker that retracts it."""
 
         def look() -> tuple[str | None, str | None]:
-            table, sql = self._index.journal.refresh(), self._index.database.sql
-            item = table.find(entry_id) or 0
-            return results.entry_id(sql, table.successors().get(item)), results.entry_id(
-                sql, table.retractions().get(item)
-            )
+            table, sql = self._indexer.update([self._journal]), self._index.database.sql
+            item = table.find(self._journal.key, entry_id) or 0
+            return hit_id(sql, table.successors().get(item)), hit_id(sql, table.retractions().get(item))
 
         return self._index.run(look)
 
-    def with_words(self, query: Query) -> list[str]:
-        """The ids of the newest items that have all of the query's words. Loads no model."""
+    def with_all_words(self, query: Query, sources: Sequence[IndexSource]) -> list[str]:
+        """The ids of the newest items, in any project, that have all of the query's words. Loads no model."""
 
         def look() -> list[str]:
-            among, table = self._within(query, self._update(query)), self._index.table
+            table = self._indexer.update(sources)
+            among = matching_items(table, query, {source.key for source in sources})
             with self._index.database.transaction() as sql:
-                coverage = self._index.keywords().match(sql, query.text).coverage
-                wanted = among & (coverage > 0.999)
-                items = ranking.first(table, np.zeros_like(coverage), wanted, query.limit).tolist()
-                return list(filter(None, (results.entry_id(sql, item) for item in items)))
+                coverage = self._keywords().match(sql, query.text).coverage
+                items = ranking.first(table, np.zeros_like(coverage), among & (coverage > 0.999), query.limit).tolist()
+                return list(filter(None, (hit_id(sql, item) for item in items)))
 
         return self._index.run(look)
 
-    def scrub(self) -> None:
-        """Leave nothing in the index that the files no longer have. Facts and notes return when they are searched."""
+    def _with_journal(self, sources: Sequence[IndexSource]) -> list[IndexSource]:
+        """All projects share the journal, so it is kept indexed even where one of them has switched it off."""
+        return [self._journal, *(source for source in sources if source.kind != JOURNAL)]
+
+    def scrub(self, sources: Sequence[IndexSource]) -> None:
+        """Leave nothing in the index that the files no longer have.
+
+        The folders among `sources` are checked. Everything else is dropped, and indexed again when it is next searched.
+        """
+        folders = [source for source in self._with_journal(sources) if isinstance(source, FolderSource)]
 
         def drop_and_compact() -> None:
-            self._update(Query(sources=[sources.sessions(self._paths.sessions)]), thorough=True)
-            groups = {group: names for group, names in self._index.table.groups.items() if group[:1] in (FACT, NOTE)}
+            self._indexer.update(folders, thorough=True)
             with self._index.database.transaction(write=True) as sql:
-                records.update(sql, [], [group + name for group, names in groups.items() for name in names])
+                remove_other_sources(sql, [source.key for source in folders])
+                remove_unused_vectors(sql)
             self._index.database.scrub()
 
-        self._backlog.stop()
+        self._embedding_queue.stop()
         self._index.run(drop_and_compact)
 
     def status(self) -> Status:
         def look() -> tuple[int, int, float]:
-            table = self._index.journal.refresh(thorough=True)
+            table = self._indexer.update([self._journal], thorough=True)
             waiting = self._index.matrix(self.model).waiting(table.alive) if self.model else 0
-            return (
-                len(set(table.ids.values()) - table.problems.keys()),
-                waiting,
-                foreign_share(self._index.database.sql),
-            )
+            return int(table.of_kind(JOURNAL).sum()), waiting, foreign_share(self._index.database.sql)
 
         return Status(*self._index.run(look), unreadable_entries(self._paths, self.secrets))
 
-    def reindex(self, everything: Query, progress: Progress | None = None) -> Status:
+    def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> Status:
         """Returns when every vector is in place. Without the model it refuses, with the keywords indexed."""
-        self._backlog.stop()
-        self._index.run(lambda: self._update(replace(everything, journal=True), progress, thorough=True))
+        self._embedding_queue.stop()
+        self._index.run(lambda: self._indexer.update(self._with_journal(sources), progress, thorough=True))
         try:
             if self.model:
                 self.model.download.fetch()
                 self.model.identify()
             while (status := self.status()).without_vectors and self.model:
-                self._backlog.finish(self.model, progress)
+                self._embedding_queue.finish(self.model, progress)
         except Unavailable as reason:
             raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
         if model := self.model:
-            self._index.run(lambda: records.keep_vectors_of(self._index.database.sql, model.key))
+            self._index.run(lambda: keep_vectors_of(self._index.database.sql, model.key))
         try:
             if self.reranker_download:
                 self.reranker_download.fetch()
@@ -261,5 +289,5 @@ class Engine:
         return status
 
     def close(self) -> None:
-        self._backlog.stop()
+        self._embedding_queue.stop()
         self._index.close()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sqlite3
 
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
-from agent_memory_blocks.search.index.records import OTHER_SCRIPT
+from agent_memory_blocks.search.index.items import OTHER_SCRIPT
+from agent_memory_blocks.search.index.lookups import first_chunks
 
 _SAMPLE = 500
 # The commonest words of the larger languages in Latin script, without their accents.
@@ -27,7 +28,5 @@ def _is_foreign(role: int, text: str) -> bool:
 
 def foreign_share(sql: sqlite3.Connection) -> float:
     """Of the newest items, each by its first passage."""
-    rows = sql.execute(
-        "SELECT role, text, min(id) FROM chunks GROUP BY item ORDER BY item DESC LIMIT ?", (_SAMPLE,)
-    ).fetchall()
-    return sum(_is_foreign(role, text) for role, text, _ in rows) / max(1, len(rows))
+    rows = first_chunks(sql, _SAMPLE)
+    return sum(_is_foreign(role, text) for role, text in rows) / max(1, len(rows))

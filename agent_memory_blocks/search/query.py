@@ -2,58 +2,54 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from agent_memory_blocks.search.indexer.sources import IndexSource
+from agent_memory_blocks.search.index.items import ProjectRef
 
-_HASHED = re.compile("[0-9a-f]{16}:")
-Kind = Literal["journal", "block", "note", "session"]
-
-
-def is_label(tag: str) -> bool:
-    """False for the tags that only the index uses."""
-    return tag not in ("", "normal") and not _HASHED.match(tag)
+ProjectFilter = Callable[[str, str], bool]
+"""Tells from a project's path and id, as an item records them, whether the item is wanted."""
 
 
-class BlockFact(NamedTuple):
-    """A fact of a block."""
-
-    id: str
-    body: str
-    line: int = 0
+def any_project(path: str, project_id: str) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
 class Query:
     text: str = ""
-    in_project: Callable[[str, str], bool] | None = None
-    """Asked about the path and the project id that an entry records. None stands for every project."""
+    """With no text, the hits are the newest items."""
+    kinds: Collection[str] = ("journal",)
+    """Names from `kinds/registry.py`."""
     tags: Sequence[str] = ()
+    """A hit has all of them."""
     since: datetime | None = None
     until: datetime | None = None
     limit: int = 10
     offset: int = 0
-    journal: bool = True
-    others: Mapping[str, Sequence[BlockFact]] = field(default_factory=dict)
-    """Facts to search too, by the folder that they come from. They replace what the index had from that folder."""
-    sources: Sequence[IndexSource] = ()
-    """Folders of notes and of sessions to search too."""
-    skip: Sequence[Sequence[str]] = ()
-    """Leaves out the turns that have all the tags of any one of these."""
+    session: str = ""
+    """The agent session that asks. Its unfinished turn holds the question and not the answer, so it is left out."""
     explain: bool = False
     by_meaning: bool = True
     for_prompt: bool = False
-    """Somebody is waiting who did not ask: little is indexed or embedded first, and hits come with their evidence."""
-    favoured: Sequence[str] = ()
-    """Items with any of these tags are hits, whatever their words."""
+    """True for automatic recall, which must not keep the user waiting.
+
+    Little is indexed or embedded first, and each hit comes with its `Evidence`. All turns of `session` are left out,
+    and so are turns that are unfinished or only about memory.
+    """
+    topics: Collection[tuple[str, str]] = ()
+    """Notes with any of these topics are hits, whatever their words. Each topic is given after its source's key."""
     with_counts: bool = False
-    leave: str = ""
-    """A file whose changes need not be read now."""
+    """Whether to count all matches by day and by tag."""
+
+
+class SearchScope(NamedTuple):
+    """The part of the index that a query covers, worked out once the index is up to date."""
+
+    sources: frozenset[str]
+    projects: frozenset[ProjectRef]
 
 
 @dataclass(frozen=True)
@@ -84,7 +80,7 @@ class Why:
 
 @dataclass(frozen=True)
 class Hit:
-    kind: Kind
+    kind: str
     id: str
     title: str
     created: datetime
@@ -93,16 +89,16 @@ class Hit:
     snippet: str
     score: float
     superseded_by: str | None
-    source: BlockFact | None
-    path: Path | None
-    """Of a note."""
+    source: str
+    """The key of the source that it came from."""
+    file: str
+    """Its file in that source, or its name in a list."""
+    severity: str
+    note_type: str
+    topics: list[str]
+    """These three are empty unless it is a note."""
     explain: Why | None
     evidence: Evidence | None
-
-    @property
-    def labels(self) -> list[str]:
-        """Its tags as a person knows them. A note's are its severity, its type and its topics."""
-        return list(filter(is_label, self.tags))
 
 
 @dataclass

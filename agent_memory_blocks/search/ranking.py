@@ -11,8 +11,8 @@ from collections.abc import Callable
 import numpy as np
 
 from agent_memory_blocks.search.bm25 import Matches
-from agent_memory_blocks.search.index.columns import KINDS, Columns, Floats, Ints, Mask
-from agent_memory_blocks.search.index.records import LINE, PASSAGE
+from agent_memory_blocks.search.index.columns import Columns, Floats, Ints, Mask
+from agent_memory_blocks.search.index.items import LINE, PASSAGE
 from agent_memory_blocks.search.semantic import Meaning
 
 # Beside a cosine, which counts once for the best passage and once for the best line.
@@ -86,7 +86,7 @@ class Ranking:
     def sizes(self) -> Ints:
         """For each kind, how many lines and passages were searched."""
         items = self.table.chunk_item
-        return np.bincount(self.table.kind[items[self._among[items]]], minlength=len(KINDS)).astype(np.int32)
+        return np.bincount(self.table.kind[items[self._among[items]]], minlength=len(self.table.kinds)).astype(np.int32)
 
     def favour(self, items: Mask) -> None:
         self._adjust("topic", np.flatnonzero(items).astype(np.int32), _TOPIC)

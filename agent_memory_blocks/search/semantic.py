@@ -10,9 +10,9 @@ import numpy as np
 from agent_memory_blocks.embed.backend import Vectors
 from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.search.bm25 import Matches
-from agent_memory_blocks.search.index.columns import KINDS, Floats, Ints, Mask
-from agent_memory_blocks.search.index.records import FACT
+from agent_memory_blocks.search.index.columns import Floats, Ints, Mask
 from agent_memory_blocks.search.index.vectors import Matrix
+from agent_memory_blocks.search.kinds.registry import kind_named
 
 EXACT_CHUNKS = 4_000
 """Up to this many vectors, every one is compared with the query."""
@@ -48,12 +48,18 @@ def measure(
     table = matrix.table
     wanted = matrix.usable & among[table.chunk_item]
     total = int(np.count_nonzero(wanted))
-    # A few facts or notes are not held to a large journal's floor. A fact has two vectors, which are equal.
-    counts = np.array([total] + [0] * (len(KINDS) - 1))
-    if table.kind[among].any():
-        counts = np.bincount(table.kind[table.chunk_item[wanted]], minlength=len(KINDS))
-    halved = (count // 2 if kind == FACT else count for kind, count in zip(KINDS, counts.tolist(), strict=True))
-    floors = np.array(list(map(_floor, halved)), np.float32)[table.kind]
+    # Each kind has its own floor, so that a few facts or notes are not held to that of a large journal.
+    kinds = table.kind[among]
+    if len(kinds) and kinds.min() == kinds.max():
+        counts = np.zeros(len(table.kinds), np.int64)
+        counts[kinds[0]] = total
+    else:
+        counts = np.bincount(table.kind[table.chunk_item[wanted]], minlength=len(table.kinds))
+    distinct = (
+        count if kind_named(name).has_title else count // 2
+        for name, count in zip(table.kinds, counts.tolist(), strict=True)
+    )
+    floors = np.array(list(map(_floor, distinct)), np.float32)[table.kind]
     if total > EXACT_CHUNKS:
         near = matrix.nearest(wanted, query, _BY_SIGNS)
         worded = np.flatnonzero(among & (words.coverage > 0))

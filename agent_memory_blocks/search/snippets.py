@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.search.index.lookups import units_of
 from agent_memory_blocks.search.ranking import Ranking
 
 _CHARS = 240
@@ -14,7 +15,7 @@ class Excerpts:
     """One item's units. The first is its title."""
 
     def __init__(self, sql: sqlite3.Connection, item: int) -> None:
-        rows = sql.execute("SELECT id, text FROM units WHERE item = ? ORDER BY id", (item,)).fetchall()
+        rows = units_of(sql, item)
         self.span = slice(rows[0][0], rows[-1][0] + 1) if rows else slice(0, 0)
         self._texts: list[str] = [text for _, text in rows]
 

@@ -7,7 +7,6 @@ import threading
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.hit_models import everything
 
 # Long enough for the host's first requests to be answered first.
 _DELAY_SECONDS = 2
@@ -20,7 +19,8 @@ def warm_up_in_background(store: Store, *, load_model: bool) -> None:
         try:
             wanted = store.settings.recall
             if wanted.enabled and wanted.mode != "keywords" and any(map(os.path.isdir, folders)):
-                store.engine.warm_up(everything(store), load=load_model)
+                store.logs.prune()
+                store.engine.warm_up(store.index_sources(), load_model=load_model)
         except Exception as error:  # nobody is waiting for this thread, so its faults go to the log
             faults.keep(store.paths.faults, "indexing", error)
 

@@ -16,11 +16,11 @@ from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit, OverLimit
-from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.search.kinds.block import BLOCK, fact_sources
+from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import AnyScope, BlockName, FilledText, Label, warnings_about
 from agent_memory_blocks.tools.declaration import Filled, Result, Tool
-from agent_memory_blocks.tools.hit_models import facts_by_folder
 
 Phrase = Annotated[Filled, Field(max_length=limits.QUERY_CHARS)]
 FactLabel = Annotated[Label | None, Field(description="Default: human, or project when scope is project")]
@@ -99,11 +99,11 @@ class MemoryRemember(Tool):
 
 
 def _keep_in_journal(store: Store, text: str) -> str:
-    query = Query(tags=[_OVERFLOW_TAG], in_project=store.identity().owns, limit=limits.PAGE_ENTRIES)
-    store.engine.search(query)  # any long indexing is done before other writers are held up
+    query = Query(tags=[_OVERFLOW_TAG], limit=limits.PAGE_ENTRIES)
+    store.search(query)  # any long indexing is done before other writers are held up
     with store.lock.held():
         title = one_line(text, 100)
-        for hit in store.engine.search(query).hits:
+        for hit in store.search(query).hits:
             if hit.title == title and store.journal.read(hit.id).body == text:
                 return hit.id
         return store.journal.write(title, text, [_OVERFLOW_TAG])
@@ -161,14 +161,13 @@ class MemorySearch(Tool):
         return BlockHits(hits=hits[:_MOST_HITS], warnings=warnings)
 
     def _closest(self, store: Store, blocks: list[Block], warnings: list[str]) -> BlockHits:
-        others = facts_by_folder(store, blocks, self.scope)
-        page = store.engine.search(Query(self.query.strip(), limit=_MOST_CLOSE, journal=False, others=others))
+        sources = fact_sources(store, blocks, self.scope)
+        page = store.engine.search(Query(self.query.strip(), [BLOCK], limit=_MOST_CLOSE), sources, any_project)
+        by_key = {key: fact for source in sources for key, fact in source.entries.items()}
         by_name = {block.name: block for block in blocks}
         hits = [
-            LineHit(
-                scope=by_name[hit.id].scope, label=by_name[hit.id].label, line=hit.source.line, text=hit.source.body
-            )
+            LineHit(scope=by_name[fact.block].scope, label=by_name[fact.block].label, line=fact.line, text=fact.text)
             for hit in page.hits
-            if hit.source
+            if (fact := by_key.get(hit.file))
         ]
         return BlockHits(hits=hits, ranked=True, warnings=warnings + page.warnings)

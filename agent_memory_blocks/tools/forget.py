@@ -13,12 +13,12 @@ from agent_memory_blocks.base.text import fold, one_line, quoted, some
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.writer import Change, Edit
-from agent_memory_blocks.search.indexer import sources
+from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.kinds.session import SESSION
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
-from agent_memory_blocks.tools.hit_models import asking_turn
 from agent_memory_blocks.tools.journal import Line
 
 _MOST_ENTRIES = 50
@@ -84,7 +84,7 @@ class MemoryForget(Tool):
         entry = store.journal.read(entry_id)
         if entry.retracts:
             raise Refused(f"{entry.id} is itself a retraction. The user can delete that file to bring the entry back.")
-        _, marker = store.engine.fate(entry.id)
+        _, marker = store.engine.replacements(entry.id)
         if not marker and not self.dry_run:
             store.journal.retract(entry.id)
         return Forgotten(id=entry.id, removed=[] if marker else [entry.title], dry_run=self.dry_run)
@@ -131,6 +131,11 @@ def _matching(found: Iterable[facts.Fact], text: str) -> Iterator[facts.Fact]:
             yield fact
 
 
+def _ids_with_words(store: Store, kind: str, text: str) -> list[str]:
+    query = Query(text, [kind], limit=_MOST_ENTRIES, session=store.origin.session or "")
+    return store.engine.with_all_words(query, store.index_sources(query.kinds))
+
+
 def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
     """The facts are already gone, so nothing here may fail the call."""
     blocks = store.blocks
@@ -142,11 +147,10 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
             yield f"the note {note.path}"
     if store.settings.journal.enabled and store.paths.journal.is_dir():
         with contextlib.suppress(Refused, OSError):
-            for entry in map(store.journal.read, store.engine.with_words(Query(text, limit=_MOST_ENTRIES))):
+            for entry in map(store.journal.read, _ids_with_words(store, JOURNAL, text)):
                 if facts.mentions(f"{entry.title}\n{entry.body}", text):
                     yield f"journal entry {entry.id}"
     if store.paths.sessions.is_dir():
         with contextlib.suppress(Refused, OSError):
-            logs = [sources.sessions(store.paths.sessions)]
-            query = Query(text, limit=_MOST_ENTRIES, journal=False, sources=logs, skip=asking_turn(store))
-            yield from dict.fromkeys(f"session {turn.partition('#')[0]}" for turn in store.engine.with_words(query))
+            turns = _ids_with_words(store, SESSION, text)
+            yield from dict.fromkeys(f"session {turn.partition('#')[0]}" for turn in turns)

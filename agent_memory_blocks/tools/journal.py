@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
 from datetime import date, datetime
 from typing import Annotated, Literal
 
@@ -15,7 +14,8 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
 from agent_memory_blocks.records.project_identity import Identity
-from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
 from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
@@ -102,7 +102,7 @@ class JournalRead(Tool):
 
     def run(self, store: Store) -> EntryContent:
         entry = store.journal.read(self.id)
-        successor, marker = store.engine.fate(entry.id)
+        successor, marker = store.engine.replacements(entry.id)
         derived = {"created": dates.iso(entry.created), "superseded_by": successor, "retracted_by": marker}
         if marker:
             entry.warnings.insert(0, f"This entry was retracted by {marker}: do not rely on it.")
@@ -154,12 +154,12 @@ class JournalSearch(Tool):
         since, until = bound("since", self.since), bound("until", self.until)
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
-        filters = (self._in_project(store), tag_list(self.tags), since, until)
-        query = Query(text, *filters, self.limit, self.offset, explain=self.explain)
-        page = store.engine.search(query)
+        query = Query(text, [JOURNAL], tag_list(self.tags), since, until, self.limit, self.offset, explain=self.explain)
+        in_project = self._in_project(store)
+        page = store.search(query, in_project)
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
-        if self.project and query.in_project and not page.knows_project:
+        if self.project and in_project is not any_project and not page.knows_project:
             page.warnings.append(f"No entry was written in a project called {quoted(self.project)}.")
         return EntryPage(
             total=page.total,
@@ -172,12 +172,12 @@ class JournalSearch(Tool):
             warnings=page.warnings,
         )
 
-    def _in_project(self, store: Store) -> Callable[[str, str], bool] | None:
+    def _in_project(self, store: Store) -> ProjectFilter:
         named = self.project
         if named is None or named == ".":
             return store.identity().owns
         if named.lower() == "all":
-            return None
+            return any_project
         is_path = (os.path.isabs(named) or named[0] in ".~") and store.mode != "server"
         if is_path and os.path.isdir(os.path.expanduser(named)):
             return Identity(locate(named), store.paths.known_projects).owns

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import dataclasses
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
-from agent_memory_blocks.context.topics import active
+from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
-from agent_memory_blocks.recall.select import Recall, RecallSession, recall
-from agent_memory_blocks.records.topics import topics_by_folder
-from agent_memory_blocks.search.query import Hit, Kind
+from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, everything, hit_lines
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
+
+KindName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(KINDS)})]
 
 
 class RecallHit(Record):
-    kind: Kind
+    kind: KindName
     id: str
     """For a fact, its block's name. For a session, its turn's id."""
     title: str
@@ -34,7 +34,7 @@ class RecallHit(Record):
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
-        created = dates.iso(hit.created) if hit.kind != "block" else None
+        created = dates.iso(hit.created) if KINDS[hit.kind].has_date else None
         return cls.model_validate(vars(hit) | {"created": created}, from_attributes=True)
 
     def __str__(self) -> str:
@@ -45,7 +45,7 @@ class RecallHit(Record):
 
 
 class Judged(Record):
-    kind: Kind
+    kind: KindName
     id: str
     title: str
     fit: float
@@ -81,12 +81,6 @@ class Recalled(Result):
         return "\n".join(lines)
 
 
-def for_prompt(store: Store, prompt: str) -> Recall:
-    text = asked(prompt)
-    topics = {folder: active(listed, text) for folder, listed in topics_by_folder(store.notes).items()}
-    return recall(store, text, topics, RecallSession(session=store.origin.session or ""))
-
-
 class MemoryRecall(Tool):
     """Search everything remembered, by meaning and keywords."""
 
@@ -98,14 +92,17 @@ class MemoryRecall(Tool):
     as_prompt: Annotated[bool, Field(description="Only what clearly applies to this task")] = False
 
     def run(self, store: Store) -> Recalled:
-        query = dataclasses.replace(everything(store), text=self.query.strip(), limit=self.limit, explain=self.explain)
-        page = store.engine.search(query)
+        store.logs.prune()
+        session = store.origin.session or ""
+        page = store.search(
+            Query(self.query.strip(), list(KINDS), limit=self.limit, explain=self.explain, session=session)
+        )
         if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
         result = Recalled(hits=list(map(RecallHit.of, page.hits)), warnings=page.warnings)
         if self.explain or self.as_prompt:
-            found = for_prompt(store, self.query)
+            found = recall_for_prompt(store, self.query)
             result.context, result.injected = found.text, list(map(Judged.of, found.chosen))
             result.missed = list(map(Judged.of, found.missed)) if self.explain else None
             result.hits = result.hits if self.explain else [RecallHit.of(each.hit) for each in found.chosen]

@@ -6,7 +6,7 @@ import contextlib
 from collections import Counter
 
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.sessions.log import is_allowed
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
@@ -45,7 +45,7 @@ class MemoryStats(Tool):
 
     def run(self, store: Store) -> Stats:
         blocks = [block for block in store.blocks.scan()[0] if block.value]
-        journal, logs, size = store.settings.journal.enabled, list(store.sessions.log_files()), 0
+        logs, size = list(store.sessions.log_files()), 0
         for path in logs:
             with contextlib.suppress(OSError):
                 size += path.stat().st_size
@@ -53,8 +53,8 @@ class MemoryStats(Tool):
             blocks=len(blocks),
             block_chars=sum(len(block.value) for block in blocks),
             notes=len(store.notes.all_files()),
-            entries=store.engine.search(Query(in_project=store.identity().owns, journal=journal, limit=1)).total,
-            entries_in_all_projects=store.engine.search(Query(journal=journal, limit=1)).total,
+            entries=store.search(Query(limit=1)).total,
+            entries_in_all_projects=store.search(Query(limit=1), any_project).total,
             sessions=len(logs),
             sessions_by_host=Counter(read_header(path).host for path in logs),
             session_bytes=size,

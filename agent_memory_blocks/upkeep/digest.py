@@ -52,10 +52,8 @@ class Period(NamedTuple):
 
 def from_journal(store: Store, period: Period) -> Iterator[Item]:
     """An entry is one item. Open actions in its body are items too."""
-    query = Query("", store.identity().owns, (), *period, limit=_MOST_ENTRIES, journal=store.settings.journal.enabled)
-    for hit in (
-        hit for hit in reversed(store.engine.search(query).hits) if not (hit.superseded_by or MOVED_TAG in hit.tags)
-    ):
+    query = Query(since=period.start, until=period.end, limit=_MOST_ENTRIES)
+    for hit in (hit for hit in reversed(store.search(query).hits) if not (hit.superseded_by or MOVED_TAG in hit.tags)):
         lines, source = list(lines_of(store.journal.read(hit.id).body)), f"journal {hit.id}"
         told = next((line for line in lines if line.type in ("decision", "finding")), None)
         tagged, head = type_under(" ".join(hit.tags)), judged(hit.title)

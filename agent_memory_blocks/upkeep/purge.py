@@ -220,7 +220,7 @@ def carry_out(store: Store, purge: Purge) -> list[Finding]:
         for finding in found:
             if finding.remove:
                 finding.remove()
-    store.engine.scrub()
+    store.engine.scrub(store.index_sources())
     store.report_changes()
     removed = sum(finding.remove is not None for finding in found)
     line = {"time": dates.iso(datetime.now(UTC)), "by": store.origin.who, **purge.audit, "places": removed}

@@ -93,8 +93,7 @@ def _texts(store: Store) -> Iterator[_Text]:
         yield _Text(block.name, block.path, block.shown, block.scope == "project")
     for note in store.notes.scan()[0]:
         yield _Text(f"note {note.id}", note.path, note.text, store.notes.folder_of(note.path).scope == "project")
-    query = Query(in_project=store.identity().owns, journal=store.settings.journal.enabled, limit=limits.PAGE_ENTRIES)
-    for hit in (hit for hit in store.engine.search(query).hits if not hit.superseded_by):
+    for hit in (hit for hit in store.search(Query(limit=limits.PAGE_ENTRIES)).hits if not hit.superseded_by):
         try:
             entry = store.journal.read(hit.id)
         except Refused:

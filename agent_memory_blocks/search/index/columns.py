@@ -5,20 +5,20 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agent_memory_blocks.base.text import fold
-from agent_memory_blocks.search.index.records import ENTRY, FACT, LOG, NOTE, TURN
+from agent_memory_blocks.search.index.items import ProjectRef
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 _T = TypeVar("_T", bound=np.generic)
-KINDS = (ENTRY, FACT, NOTE, LOG, TURN)
+_V = TypeVar("_V")
 _BATCH = 4096
 
 
@@ -36,27 +36,45 @@ def _columns(sql: sqlite3.Connection, columns: str, rows: str, bound: int) -> li
     return [np.fromstring(text or "", np.int32, sep=",") for text in texts]
 
 
+def _codes(known: dict[_V, int], values: Iterable[_V]) -> list[int]:
+    """A small number for each value. A value that is new gets the next one."""
+    return [known.setdefault(value, len(known)) for value in values]
+
+
 class Columns:
     """Row 0 of each array, and every removed row, belongs to an item that is not `alive`."""
 
     def __init__(self, epoch: str = "") -> None:
         self.epoch = epoch
+        """Changes when the index is built anew. Empty until the index has been read."""
         self.version = 0
         """Goes up with every change."""
         self._removals = 0
-        self.groups: dict[str, dict[str, int]] = defaultdict(dict)
-        """The ids, by a key's group with its slash, and then by its name."""
-        self.kind = np.zeros(1, np.int8)
-        """For each item, the place in KINDS of what its key starts with."""
+        self.files: dict[str, dict[str, int]] = defaultdict(dict)
+        """Row ids, by source and then by file."""
+        self.parts: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        """The row ids of the parts of a file, by source and file, and then by part."""
         self.alive: Mask = np.zeros(1, np.bool_)
         self.fingerprint = np.zeros(1, np.int64)
         self.created = np.zeros(1, np.float64)
+        # Each of these three arrays holds the codes that the mapping below it gives.
+        self.kind = np.zeros(1, np.int8)
+        self.kinds: dict[str, int] = {"": 0}
+        self.source: Ints = np.zeros(1, np.int32)
+        self.sources: dict[str, int] = {"": 0}
         self.project: Ints = np.zeros(1, np.int32)
-        self.projects: dict[str, int] = {}
+        self.projects: dict[tuple[str, str], int] = {ProjectRef(): 0}
+        # What few items have is kept as lists of row ids, which may include removed rows.
         self.tagged: dict[str, list[int]] = defaultdict(list)
+        self.by_topic: dict[tuple[str, str], list[int]] = defaultdict(list)
+        """By source and topic, because each folder of notes has its own topics."""
+        self.by_session: dict[str, list[int]] = defaultdict(list)
+        self.unfinished: list[int] = []
+        self.about_memory: list[int] = []
         self.supersedes: dict[int, list[str]] = {}
         self.retracts: dict[int, list[str]] = {}
         self.problems: dict[int, tuple[str, str]] = {}
+        """For each file that could not be read, its name and the reason."""
         self.unit_item: Ints = np.zeros(1, np.int32)
         self.unit_passage: Ints = np.zeros(1, np.int32)
         """A passage goes by the id of its first unit."""
@@ -66,22 +84,32 @@ class Columns:
         self.chunk_role = np.zeros(1, np.int8)
         self.chunk_size: Ints = np.zeros(1, np.int32)
 
-    @property
-    def ids(self) -> dict[str, int]:
-        """Of journal entries, by file name."""
-        return self.groups[ENTRY]
+    def mask_of(self, items: Sequence[int]) -> Mask:
+        mask = np.zeros_like(self.alive)
+        mask[items] = True
+        return mask
 
     def of_kind(self, kind: str) -> Mask:
-        return np.asarray(self.alive & (self.kind == KINDS.index(kind)))
+        return np.asarray(self.alive & (self.kind == self.kinds.get(kind, -1)))
+
+    def searchable_in(self, sources: Collection[str]) -> Mask:
+        """The items of these sources that can be hits."""
+        is_wanted = np.array([source in sources for source in self.sources])
+        return np.asarray(self.alive & is_wanted.take(self.source) & (self.kind != 0))
+
+    def in_projects(self, projects: Collection[ProjectRef]) -> Mask:
+        return np.asarray(np.array([project in projects for project in self.projects]).take(self.project))
 
     def with_tags(self, tags: Iterable[str]) -> Mask:
-        """The items that have all of them."""
+        """The items that have all of these tags."""
         mask = self.alive.copy()
         for tag in tags:
-            has_tag = np.zeros_like(mask)
-            has_tag[self.tagged.get(fold(tag), [])] = True
-            mask &= has_tag
+            mask &= self.mask_of(self.tagged.get(fold(tag), []))
         return mask
+
+    def with_any_topic(self, topics: Iterable[tuple[str, str]]) -> Mask:
+        """Each topic is given with its source."""
+        return self.mask_of([item for source, topic in topics for item in self.by_topic.get((source, fold(topic)), ())])
 
     def updated(self, sql: sqlite3.Connection) -> Columns:
         """This table brought up to date, or a new one if the index was rebuilt. Call it inside a transaction."""
@@ -91,14 +119,14 @@ class Columns:
             table._drop_removed(sql)
             table._removals = removals
         if table._add_items(sql):
-            table._add_parts(sql)
+            table._add_units_and_chunks(sql)
         return table
 
     def _drop_removed(self, sql: sqlite3.Connection) -> None:
         self.alive[:] = False
         self.alive[_columns(sql, "id", "items WHERE id <", len(self.alive))[0]] = True
         alive = self.alive.tolist()
-        for group in self.groups.values():
+        for group in (*self.files.values(), *self.parts.values()):
             for name in [name for name, item in group.items() if not alive[item]]:
                 del group[name]
         self.supersedes = {item: keys for item, keys in self.supersedes.items() if alive[item]}
@@ -109,35 +137,60 @@ class Columns:
     def _add_items(self, sql: sqlite3.Connection) -> bool:
         known = len(self.alive)
         cursor = sql.execute(
-            "SELECT id, key, stamp, created, project, tags, supersedes, retracts, problem FROM items"
+            "SELECT id, source, file, part, fingerprint, kind, created, project_path, project_id, tags FROM items"
             " WHERE id >= ? ORDER BY id",
             (known,),
         )
         while rows := cursor.fetchmany(_BATCH):
-            items, keys, fingerprints, created, projects, tags, *_ = zip(*rows, strict=True)
+            items, sources, files, parts, fingerprints, kinds, created, paths, project_ids, tags = zip(
+                *rows, strict=True
+            )
             ids = np.array(items)
-            self.kind = _extended(self.kind, ids, [KINDS.index(key[0]) if "/" in key else 0 for key in keys])
             self.alive = _extended(self.alive, ids, True)
             self.fingerprint = _extended(self.fingerprint, ids, fingerprints)
             self.created = _extended(self.created, ids, created)
-            groups = [self.projects.setdefault(project, len(self.projects)) for project in projects]
-            self.project = _extended(self.project, ids, groups)
+            self.kind = _extended(self.kind, ids, _codes(self.kinds, kinds))
+            self.source = _extended(self.source, ids, _codes(self.sources, sources))
+            self.project = _extended(self.project, ids, _codes(self.projects, zip(paths, project_ids, strict=True)))
             folded = {listed: [fold(tag) for tag in json.loads(listed or "[]")] for listed in set(tags)}
-            for item, key, _, _, _, listed, replaced, retracted, problem in rows:
-                cut = key.rfind("/") + 1
-                self.groups[key[:cut]][key[cut:]] = item
+            for item, source, file, part, listed in zip(items, sources, files, parts, tags, strict=True):
+                if part:
+                    self.parts[source, file][part] = item
+                else:
+                    self.files[source][file] = item
                 for tag in folded[listed]:
                     self.tagged[tag].append(item)
-                if replaced:
-                    self.supersedes[item] = json.loads(replaced)
-                if retracted:
-                    self.retracts[item] = json.loads(retracted)
-                if problem:
-                    self.problems[item] = (key, problem)
             self.version += 1
-        return len(self.alive) > known
+        if len(self.alive) == known:
+            return False
+        self._add_rare_fields(sql, known)
+        return True
 
-    def _add_parts(self, sql: sqlite3.Connection) -> None:
+    def _add_rare_fields(self, sql: sqlite3.Connection, first: int) -> None:
+        """Read apart from the other columns, because most rows of a large index have none of them."""
+        rows = sql.execute(
+            "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory"
+            " FROM items WHERE id >= ? AND (is_unfinished OR is_about_memory"
+            " OR supersedes != '' OR retracts != '' OR problem != '' OR topics != '' OR session != '')",
+            (first,),
+        )
+        for item, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory in rows:
+            if supersedes:
+                self.supersedes[item] = json.loads(supersedes)
+            if retracts:
+                self.retracts[item] = json.loads(retracts)
+            if problem:
+                self.problems[item] = (file, problem)
+            for topic in json.loads(topics) if topics else ():
+                self.by_topic[source, fold(topic)].append(item)
+            if session:
+                self.by_session[session].append(item)
+            if is_unfinished:
+                self.unfinished.append(item)
+            if is_about_memory:
+                self.about_memory.append(item)
+
+    def _add_units_and_chunks(self, sql: sqlite3.Connection) -> None:
         ids, items, places, lengths = _columns(sql, "id item place length", "units WHERE id >=", len(self.unit_item))
         if len(ids):
             self.unit_item = _extended(self.unit_item, ids, items)
@@ -152,14 +205,20 @@ class Columns:
             self.chunk_role = _extended(self.chunk_role, ids, roles)
             self.chunk_size = _extended(self.chunk_size, ids, sizes)
 
-    def find(self, entry_id: str) -> int | None:
-        return self.ids.get(f"{entry_id}.md") or self.ids.get(f"{entry_id}.MD") or self.ids.get(entry_id)
+    def find(self, source: str, entry_id: str) -> int | None:
+        """The row of a journal entry."""
+        files = self.files[source]
+        return files.get(f"{entry_id}.md") or files.get(f"{entry_id}.MD") or files.get(entry_id)
+
+    def source_of(self, item: int) -> str:
+        return list(self.sources)[int(self.source[item])]
 
     def _named_by(self, links: dict[int, list[str]]) -> dict[int, int]:
         """For each item that others name, the newest of those."""
         found: dict[int, int] = {}
         for item in sorted(links, key=lambda item: self.created[item]):
-            found |= {old: item for old in map(self.find, links[item]) if old and old != item}
+            named = (self.find(self.source_of(item), entry_id) for entry_id in links[item])
+            found |= {old: item for old in named if old and old != item}
         return found
 
     def retractions(self) -> dict[int, int]:

@@ -10,14 +10,10 @@ from typing import TypeVar
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.search.bm25 import Keywords
 from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import WAIT_SECONDS, Database, is_busy, is_unwritable
 from agent_memory_blocks.search.index.vectors import Matrix
-from agent_memory_blocks.search.indexer import sources
-from agent_memory_blocks.search.indexer.folder import FolderIndexer
 
 _HOOK_SECONDS = 0.7
 _T = TypeVar("_T")
@@ -26,14 +22,11 @@ _DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class IndexConnection:
-    def __init__(self, paths: Paths, secrets: Secrets, *, in_hook: bool = False) -> None:
+    def __init__(self, paths: Paths, *, in_hook: bool = False) -> None:
         self.database = Database(paths.cache, _HOOK_SECONDS if in_hook else WAIT_SECONDS)
-        self._faults, self._in_hook = paths.faults, in_hook
+        self._faults = paths.faults
         self.table = Columns()
-        self._followers: dict[str, FolderIndexer] = {}
-        self.journal = self.follower(sources.journal(paths.journal, secrets))
         self._lock = threading.Lock()
-        self._keywords: Keywords | None = None
         self._matrix: Matrix | None = None
 
     def run(self, work: Callable[[], _T]) -> _T:
@@ -57,23 +50,6 @@ class IndexConnection:
         with self.database.transaction() as sql:
             self.table = self.table.updated(sql)
         return self.table
-
-    def follower(self, source: sources.IndexSource) -> FolderIndexer:
-        if source.prefix not in self._followers:
-            self._followers[source.prefix] = FolderIndexer(source, self.database, self.read, in_hook=self._in_hook)
-        return self._followers[source.prefix]
-
-    def is_current(self, key: str) -> bool:
-        """Whether the file behind an entry or a note is as it was indexed."""
-        cut = key.rfind("/") + 1
-        follower = self._followers.get(key[:cut])
-        return bool(key) and (follower is None or follower.is_current(key[cut:]))
-
-    def keywords(self) -> Keywords:
-        table = self.table
-        if self._keywords is None or self._keywords.table is not table or self._keywords.version != table.version:
-            self._keywords = Keywords(table)
-        return self._keywords
 
     def matrix(self, model: Model) -> Matrix:
         table = self.table

@@ -12,7 +12,9 @@ from agent_memory_blocks.base.files.write import make_folder
 
 # In the file's name, so that two installed versions never fight over one index.
 # Raise it with any change to the tables, the terms or the passages.
-VERSION = 2
+VERSION = 3
+# The earlier versions whose table of vectors has today's form.
+_VERSIONS_WITH_SAME_VECTORS = (2,)
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
 
@@ -21,9 +23,12 @@ _SCHEMA = f"""
 CREATE TABLE meta (epoch TEXT NOT NULL, removals INTEGER NOT NULL);
 INSERT INTO meta VALUES (hex(randomblob(8)), 0);
 CREATE TABLE items (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL, title TEXT NOT NULL,
-    created REAL NOT NULL, project TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL,
-    retracts TEXT NOT NULL, problem TEXT NOT NULL
+    id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, file TEXT NOT NULL, part TEXT NOT NULL,
+    fingerprint INTEGER NOT NULL, kind TEXT NOT NULL, hit_id TEXT NOT NULL, title TEXT NOT NULL, created REAL NOT NULL,
+    project_path TEXT NOT NULL, project_id TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL,
+    retracts TEXT NOT NULL, severity TEXT NOT NULL, note_type TEXT NOT NULL, topics TEXT NOT NULL,
+    session TEXT NOT NULL, is_unfinished INTEGER NOT NULL, is_about_memory INTEGER NOT NULL, problem TEXT NOT NULL,
+    UNIQUE (source, file, part)
 );
 CREATE TABLE units (
     id INTEGER PRIMARY KEY AUTOINCREMENT, item INTEGER NOT NULL, place INTEGER NOT NULL, length INTEGER NOT NULL,
@@ -56,6 +61,28 @@ def is_unwritable(error: Exception) -> bool:
     return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
+def has_fts5() -> bool:
+    """Whether this Python's SQLite has the full-text search that the index needs."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as sql:
+        return ("ENABLE_FTS5",) in sql.execute("PRAGMA compile_options").fetchall()
+
+
+def index_file(cache: Path, version: int = VERSION) -> Path:
+    return cache / f"index-{version}.sqlite"
+
+
+def open_read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", 0.2, uri=True)
+
+
+def _copy_earlier_vectors(sql: sqlite3.Connection, cache: Path) -> None:
+    """After an upgrade, this saves embedding everything again, which takes minutes or costs money."""
+    for version in _VERSIONS_WITH_SAME_VECTORS:
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index_file(cache, version))) as old:
+            vectors = old.execute("SELECT hash, model, data FROM vectors")
+            sql.executemany("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?)", vectors)
+
+
 class Database:
     """Not for two threads at once: the caller holds a lock.
 
@@ -65,8 +92,9 @@ class Database:
 
     def __init__(self, cache: Path, wait_seconds: float = WAIT_SECONDS) -> None:
         self._wait_seconds = wait_seconds
-        self.path = cache / f"index-{VERSION}.sqlite"
+        self.path = index_file(cache)
         self.in_memory = False
+        self._was_damaged = False
         self._connection: sqlite3.Connection | None = None
         self._file: int | None = None
 
@@ -108,6 +136,8 @@ class Database:
                 if not sql.execute("PRAGMA user_version").fetchone()[0]:
                     for statement in _SCHEMA.split(";"):
                         sql.execute(statement)
+                    if not self._was_damaged:
+                        _copy_earlier_vectors(sql, self.path.parent)
                     sql.execute(f"PRAGMA user_version = {VERSION}")
         sql.execute(f"CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER})")
         sql.execute("CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance)")
@@ -139,6 +169,7 @@ class Database:
 
     def discard(self) -> None:
         """Start again from nothing."""
+        self._was_damaged = True
         self.close()
         for path in (self.path, Path(f"{self.path}-journal")):
             with contextlib.suppress(OSError):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from agent_memory_blocks.embed.backend import Vectors
 from agent_memory_blocks.search.index.columns import Columns, Floats, Ints, Mask
-from agent_memory_blocks.search.index.records import OTHER_SCRIPT
+from agent_memory_blocks.search.index.items import OTHER_SCRIPT
 
 _BATCH = 512
 _SAMPLE = 2048

@@ -6,7 +6,7 @@ import atexit
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.embed.model import Model
-from agent_memory_blocks.search.index import records
 from agent_memory_blocks.search.index.columns import Ints, Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
+from agent_memory_blocks.search.index.vector_table import add_vectors, texts_without_vector
 from agent_memory_blocks.search.index.vectors import pack
 from agent_memory_blocks.search.indexer.folder import Progress
 
@@ -27,8 +27,9 @@ _BATCH_CHARS, _BATCH_CHUNKS = 4_000, 60
 
 
 class EmbeddingQueue:
-    def __init__(self, index: IndexConnection, paths: Paths, *, in_hook: bool) -> None:
-        """A `hurried` process ends too soon for work in the background."""
+    def __init__(self, index: IndexConnection, paths: Paths, last_kinds: Collection[str], *, in_hook: bool) -> None:
+        """Items of the `last_kinds` wait for all others. A hook ends too soon for any work in the background."""
+        self._last_kinds = last_kinds
         self._index, self._paths, self._in_hook = index, paths, in_hook
         self._worker: threading.Thread | None = None
         self._stopping = threading.Event()
@@ -43,12 +44,9 @@ class EmbeddingQueue:
             chunks, table = matrix.missing, matrix.table
             if among is not None and len(chunks):
                 chunks = chunks[np.isin(table.chunk_item[chunks], np.flatnonzero(among))]
-            # Sessions are many, and matter least.
-            chunks = (
-                chunks[np.argsort(table.of_kind(records.TURN)[table.chunk_item[chunks]], kind="stable")]
-                if len(chunks)
-                else chunks
-            )
+            if len(chunks):
+                is_last = np.array([kind in self._last_kinds for kind in table.kinds])[table.kind]
+                chunks = chunks[np.argsort(is_last[table.chunk_item[chunks]], kind="stable")]
             return chunks, table.chunk_size[chunks], bool(matrix.usable.any())
 
         return self._index.run(look)
@@ -57,14 +55,14 @@ class EmbeddingQueue:
         database = self._index.database
         model.identify()
         key = model.key
-        texts = self._index.run(lambda: records.texts_without_vector(database.sql, key, chunks))
+        texts = self._index.run(lambda: texts_without_vector(database.sql, key, chunks))
         if not texts:
             return
         packed = pack(model.embed(list(texts.values())))
 
         def save() -> None:
             with database.transaction(write=True) as sql:
-                records.add_vectors(sql, key, zip(texts, packed, strict=True))
+                add_vectors(sql, key, zip(texts, packed, strict=True))
 
         self._index.run(save)
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from stat import S_ISLNK
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.write import fingerprint, fingerprint_of
-from agent_memory_blocks.search.index import records
 from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import Database
+from agent_memory_blocks.search.index.items import Item, ItemKey, update
 from agent_memory_blocks.search.indexer.inotify import Watch
-from agent_memory_blocks.search.indexer.sources import IndexSource
+from agent_memory_blocks.search.indexer.sources import FolderSource
 
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, how much of it is done, and its total."""
@@ -27,16 +27,17 @@ _FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
 
 class FolderIndexer:
     def __init__(
-        self, source: IndexSource, database: Database, read_index: Callable[[], Columns], *, in_hook: bool
+        self, source: FolderSource, database: Database, read_index: Callable[[], Columns], *, in_hook: bool
     ) -> None:
         """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
         self._in_hook = in_hook
-        self._source, self._folder = source, source.folder
+        self._source, self._key, self._folder = source, source.key, source.folder
         self._database, self._read_index = database, read_index
         self._table = Columns()
         self._folder_fingerprint: int | None = None
         self._trusted_until = 0.0
         self._is_costly = False
+        self._indexed_count = 0
         self._watch: Watch | None = None
         self._links: set[str] = set()
         """Files that can be changed under another name, of which a watch on this folder hears nothing.
@@ -46,11 +47,13 @@ class FolderIndexer:
 
     @property
     def _ids(self) -> dict[str, int]:
-        return self._table.groups[self._source.prefix]
+        return self._table.files[self._key]
 
-    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, leave: str = "") -> Columns:
+    def refresh(self, progress: Progress | None = None, *, thorough: bool = False, skip_file: str = "") -> Columns:
         before, table = self._table, self._read_index()
         self._table, trusted_until = table, self._trusted_until if table is before else 0
+        if len(self._ids) < self._indexed_count:
+            trusted_until = 0  # a purge may have dropped files from the index that are still in the folder
         self._trusted_until = 0  # stays so if anything below fails
         names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
         if self._in_hook and not thorough and len(self._ids) > _MANY:
@@ -64,12 +67,13 @@ class FolderIndexer:
         ids = self._ids
         indexed = table.fingerprint[[ids.get(name, 0) for name in fingerprints]].tolist()
         changed = {name: now for (name, now), known in zip(fingerprints.items(), indexed, strict=True) if known != now}
-        if changed.pop(leave, None) is not None:
-            self._links.add(leave)
+        if changed.pop(skip_file, None) is not None:
+            self._links.add(skip_file)
         if changed or gone:
             self._apply(changed, list(gone), progress)
             self._table = self._read_index()
         self._trusted_until = trusted_until if self._table is table else 0
+        self._indexed_count = len(self._ids)
         return self._table
 
     def _suspects(self) -> set[str] | None:
@@ -98,7 +102,7 @@ class FolderIndexer:
         except FileNotFoundError:
             return []
         except OSError as error:
-            if self._source.prefix:
+            if not self._source.must_be_readable:
                 return []  # `doctor` names such a folder, and the other kinds are still found
             raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
 
@@ -117,29 +121,37 @@ class FolderIndexer:
                 continue  # `unreadable_entries` names those that are still there
         return found
 
-    def _parts(self, name: str) -> set[str]:
-        """The keys of the items that the index has from inside a file."""
-        group = f"{records.TURN}{self._source.prefix}{name}/"
-        return {group + part for part in self._table.groups.get(group, ())}
+    def _indexed_parts(self, name: str) -> set[str]:
+        return set(self._table.parts.get((self._key, name), ()))
 
-    def _read(self, name: str, file_fingerprint: int) -> tuple[Sequence[records.Item], set[str]]:
-        """What to add, and the keys to remove."""
-        item, known, kept = records.Item(self._source.prefix + name, file_fingerprint), self._parts(name), set()
+    def _keys_of(self, name: str) -> list[ItemKey]:
+        return [ItemKey(name), *(ItemKey(name, part) for part in self._indexed_parts(name))]
 
-        def is_kept(key: str) -> bool:
-            kept.add(key)
-            return key in known
+    def _read(self, name: str, file_fingerprint: int) -> tuple[list[Item], list[ItemKey]]:
+        """The items to add for one file, and those to remove."""
+        indexed, still_there = self._indexed_parts(name), set()
+
+        def is_indexed(part: str) -> bool:
+            still_there.add(part)
+            return part in indexed
 
         try:
-            items = self._source.read(self._folder / name, item, is_kept)
+            items = self._source.read(self._folder / name, is_indexed)
         except Unreadable as error:
-            items = [item._replace(problem=str(error))]
-        return items, known - kept if items else known | {item.key}
+            items = [Item(problem=str(error))]
+        if items is None:
+            return [], self._keys_of(name)
+        # The file's own item carries its fingerprint. A file that has only parts gets an empty one.
+        whole = next((item for item in items if not item.part), Item())._replace(
+            file=name, fingerprint=file_fingerprint
+        )
+        parts = [item._replace(file=name) for item in items if item.part]
+        return [whole, *parts], [ItemKey(name, part) for part in indexed - still_there]
 
     def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
         """In batches, so that an interrupted run keeps its work and other processes get their turn."""
-        items: list[records.Item] = []
-        vanished: list[str] = []
+        items: list[Item] = []
+        vanished: list[ItemKey] = []
         for done, name in enumerate(sorted(changed), 1):
             added, removed = self._read(name, changed[name])
             items += added
@@ -150,10 +162,8 @@ class FolderIndexer:
             if progress and (not items or done == len(changed)):
                 progress("Reading files", done, len(changed))
         # Removals come last, so that a renamed file keeps its vectors.
-        self._write(
-            items, vanished + [key for name in gone for key in (self._source.prefix + name, *self._parts(name))]
-        )
+        self._write(items, vanished + [key for name in gone for key in self._keys_of(name)])
 
-    def _write(self, items: list[records.Item], gone: list[str]) -> None:
+    def _write(self, items: list[Item], gone: list[ItemKey]) -> None:
         with self._database.transaction(write=True) as sql:
-            records.update(sql, items, gone)
+            update(sql, self._key, self._source.kind, items, gone)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base.text import is_latin, one_line
 from agent_memory_blocks.records.markdown import facts
-from agent_memory_blocks.search.index.records import LINE, OTHER_SCRIPT, PASSAGE, Chunk, Unit
+from agent_memory_blocks.search.index.items import LINE, OTHER_SCRIPT, PASSAGE, Chunk, Unit
 
 # About 170 tokens. The model reads 256, and a fact fades in a longer passage.
 _PASSAGE_CHARS = 700

@@ -15,7 +15,9 @@ from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit
-from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.kinds.note import NOTE
+from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.servers.http.api import with_text
 from agent_memory_blocks.servers.http.routing import Asked, Conflict, NotFound
 from agent_memory_blocks.sessions.reader import read_header, read_session
@@ -87,19 +89,17 @@ def search(asked: Asked) -> dict[str, Any]:
         raise BadArguments(f"`tag` {error}.") from None
     query = Query(
         given.get("text", "").replace("\0", "").strip()[: limits.QUERY_CHARS],
-        None if given.get("everywhere") else store.identity().owns,
+        [given["kind"]] if given.get("kind") in (JOURNAL, NOTE) else [JOURNAL, NOTE],
         tags,
         bound("since", given.get("since")),
         bound("until", given.get("until")),
         limit=_number(asked, "limit", _PAGE),
-        journal=store.settings.journal.enabled and given.get("kind") != "note",
-        sources=store.sources()[:-1] if given.get("kind") != "journal" else (),
         with_counts=True,
     )
-    page = store.engine.search(query)
+    page = store.search(query, any_project if given.get("everywhere") else None)
     hits = [
         {"kind": hit.kind, "id": hit.id, "title": hit.title, "snippet": hit.snippet, "created": dates.iso(hit.created)}
-        | {"tags": hit.labels, "project": hit.project, "supersededBy": hit.superseded_by}
+        | {"tags": hit.tags, "project": hit.project, "supersededBy": hit.superseded_by}
         for hit in page.hits
     ]
     return {"total": page.total, "hits": hits, "days": page.days, "tags": page.tags, "warnings": page.warnings}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sqlite3
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import printable
@@ -13,7 +12,10 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.records.journal import read_entry
 from agent_memory_blocks.records.markdown.document import is_markdown
-from agent_memory_blocks.search.index.database import Database
+from agent_memory_blocks.search.index.database import index_file
+from agent_memory_blocks.search.index.lookups import indexed_files
+from agent_memory_blocks.search.indexer.sources import source_key
+from agent_memory_blocks.search.kinds.journal import JOURNAL
 
 # Of the files that the index does not know yet, only the newest are read here. The next search reads the rest.
 _MOST_NEW = 300
@@ -26,13 +28,7 @@ def unreadable_entries(paths: Paths, secrets: Secrets) -> list[str]:
         return []
     except OSError as error:
         return [f"{paths.journal} cannot be read: {error.strerror}."]
-    indexed: dict[str, tuple[int, str]] = {}
-    uri = f"{Database(paths.cache).path.as_uri()}?mode=ro"
-    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(uri, 0.2, uri=True)) as sql:
-        indexed = {
-            key: (known, why)
-            for key, known, why in sql.execute("SELECT key, stamp, problem FROM items WHERE key NOT LIKE '%/%'")
-        }
+    indexed = indexed_files(index_file(paths.cache), source_key(JOURNAL, paths.journal))
     problems, new = {}, []
     prefix = os.path.join(paths.journal, "")
     for name in names:

@@ -1,0 +1,1 @@
+"""The kinds of memory that can be searched, with one module for each."""

@@ -1,0 +1,53 @@
+"""Journal entries: one item for each file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.records.journal import read_entry
+from agent_memory_blocks.records.markdown.document import is_markdown
+from agent_memory_blocks.search.index.items import Item, ProjectRef
+from agent_memory_blocks.search.indexer import passages
+from agent_memory_blocks.search.indexer.sources import FolderSource
+from agent_memory_blocks.search.kinds.kind import FullText, Kind, StoreView
+from agent_memory_blocks.search.query import Hit
+
+JOURNAL = "journal"
+
+
+def journal_source(folder: Path, secrets: Secrets) -> FolderSource:
+    def read(path: Path, is_indexed: object) -> list[Item] | None:
+        entry = read_entry(path, secrets)
+        if entry is None:
+            return None
+        units, chunks = passages.cut(" ".join([entry.title, *entry.tags]), entry.body)
+        item = Item(
+            id=entry.id,
+            title=entry.title,
+            units=units,
+            chunks=chunks,
+            created=entry.created.timestamp(),
+            project=ProjectRef(entry.project, one_line(entry.project_id)),
+            tags=entry.tags,
+            supersedes=entry.supersedes,
+            retracts=entry.retracts,
+        )
+        return [item]
+
+    return FolderSource(JOURNAL, folder, is_markdown, read, must_be_readable=True)
+
+
+class JournalKind(Kind):
+    name = JOURNAL
+    matches_date_phrases = True
+    extra_threshold = 0.02
+    read_with = "journalRead"
+
+    def sources(self, store: StoreView) -> list[FolderSource]:
+        return [journal_source(store.paths.journal, store.secrets)] if store.settings.journal.enabled else []
+
+    def full_text(self, store: StoreView, hit: Hit) -> FullText:
+        body = store.journal.read(hit.id).body
+        return FullText(body, body or hit.title)

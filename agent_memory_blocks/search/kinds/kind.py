@@ -1,0 +1,85 @@
+"""What a kind of searchable memory declares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.records.blocks import Blocks
+from agent_memory_blocks.records.journal import Journal
+from agent_memory_blocks.records.notes import Notes
+from agent_memory_blocks.search.indexer.sources import IndexSource
+from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.settings.schema import Settings
+
+
+class StoreView(Protocol):
+    """The parts of a `Store` that a kind may read. `Store` itself belongs to a higher layer."""
+
+    paths: Paths
+    project: Project
+    tool_names: Sequence[str]
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    @property
+    def blocks(self) -> Blocks: ...
+
+    @property
+    def notes(self) -> Notes: ...
+
+    @property
+    def journal(self) -> Journal: ...
+
+
+class FullText(NamedTuple):
+    """An item as recall on a prompt shows it."""
+
+    text: str
+    statement: str
+    """What the item says, without its headings. It is not recalled if the blocks say the same."""
+    warning: str = ""
+
+
+class Kind:
+    """A subclass sets `name`, implements `sources`, and overrides whatever differs from these defaults."""
+
+    name = ""
+    """The `kind` of its hits."""
+
+    # Search
+
+    has_date = True
+    """Whether a hit shows when it was written."""
+    matches_date_phrases = False
+    """Whether a phrase such as "last week" in a query favours the items of that time."""
+    has_title = True
+    """False if its items are indexed with an empty title. Each text then gets two equal vectors, counted as one."""
+    is_embedded_last = False
+    """True for a bulky kind, whose vectors should not hold up those of the others."""
+
+    # Recall on prompts
+
+    is_recalled = True
+    """Whether its items may be added to a prompt."""
+    extra_threshold = 0.0
+    """How much better than a note one of its items has to fit a prompt."""
+    is_fallback = False
+    """True if one of its items is recalled only when nothing else applies."""
+    read_with = ""
+    """The tool that shows a whole item, which is named when only a part is recalled."""
+
+    def sources(self, store: StoreView) -> Sequence[IndexSource]:
+        """Where this project's items of the kind are. None of them, if the settings switch the kind off."""
+        return ()
+
+    def full_text(self, store: StoreView, hit: Hit) -> FullText | None:
+        """The whole item, or None to recall only its best passage. Raises Refused if it has just changed."""
+        return None

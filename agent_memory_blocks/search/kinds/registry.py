@@ -1,0 +1,22 @@
+"""The list of kinds."""
+
+from __future__ import annotations
+
+from agent_memory_blocks.search.kinds.block import BlockKind
+from agent_memory_blocks.search.kinds.journal import JournalKind
+from agent_memory_blocks.search.kinds.kind import Kind
+from agent_memory_blocks.search.kinds.note import NoteKind
+from agent_memory_blocks.search.kinds.session import SessionKind
+
+_ALL = (
+    JournalKind(),
+    BlockKind(),
+    NoteKind(),
+    SessionKind(),
+)
+KINDS: dict[str, Kind] = {kind.name: kind for kind in _ALL}
+
+
+def kind_named(name: str) -> Kind:
+    """The defaults stand in for a kind that only another installed version has put into the index."""
+    return KINDS.get(name) or Kind()
