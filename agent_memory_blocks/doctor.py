@@ -63,7 +63,7 @@ def _notes(store: Store) -> Iterator[Check]:
     yield Check("notes", "ok", f"{count(len(notes), 'note')}, of which {count(len(rules), 'rule')}.{where}")
     yield from (Check("notes", "fail", file.message) for file in broken)
     for rule in rules:
-        rule.triggers.studied(rule.warnings)
+        rule.triggers.patterns(rule.warnings)
         yield from (Check("rules", "warn", f"{rule.path}: {warning}.") for warning in rule.warnings)
     for folder in store.all_notes.folders:
         if not folder.is_ours and folder.scope == "global" and not folder.path.is_dir():

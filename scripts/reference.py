@@ -12,9 +12,7 @@ import typer
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
-from agent_memory_blocks import Memory
 from agent_memory_blocks.cli.app import build
-from agent_memory_blocks.cli.tool_commands import command_name
 from agent_memory_blocks.install.marketplace import marketplace_files
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.settings.load import declared_settings
@@ -40,11 +38,10 @@ def _fields(model: type[BaseModel]) -> str:
 
 
 def tools() -> Iterator[str]:
-    methods = {vars(method)["tool"]: name for name, method in vars(Memory).items() if hasattr(method, "tool")}
     for name, tool in TOOLS.items():
         schema = tool.input_schema()
         yield f"## {name}\n\n{tool.tool_description()}\n"
-        yield f"Python: `Memory.{methods[tool]}`. Command: `agent-memory {command_name(tool)}`.\n"
+        yield f"Python: `Memory.{tool.method_name()}`. Command: `agent-memory {tool.command}`.\n"
         yield "| Argument | Type | Default | Notes |\n|---|---|---|---|"
         for key, shape in schema["properties"].items():
             default = f"`{json.dumps(shape['default'])}`" if "default" in shape else ""

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base.safe_regex import study, study_glob
+from agent_memory_blocks.base.safe_regex import parse_glob, parse_pattern
 from hook_client import Agent, context_in, run_hook
 
 FORCE = r"git\b.*\spush\b.*\s(-\w*f\w*|--force)(?![\w-])"
@@ -205,7 +205,7 @@ PIECES = ["a", "B", "ab", ".", "(a|b)", "(ab|)", "(?:b|c)?", "a*", "b+", "(?!a)"
 
 @given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.text("abBcC", max_size=8))
 def test_the_quick_look_never_changes_what_matches(source, text):
-    assert study(source).matches(text, 5) == bool(re.search(source, text))
+    assert parse_pattern(source).matches(text, 5) == bool(re.search(source, text))
 
 
 @pytest.mark.parametrize(
@@ -219,4 +219,4 @@ def test_the_quick_look_never_changes_what_matches(source, text):
     ],
 )
 def test_globs(glob, matching, other):
-    assert (study_glob(glob).matches(matching), study_glob(glob).matches(other)) == (True, False)
+    assert (parse_glob(glob).matches(matching), parse_glob(glob).matches(other)) == (True, False)

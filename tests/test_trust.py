@@ -73,7 +73,7 @@ def test_project_settings_can_only_switch_things_off_and_suggest_tags(project, c
     settings = store.settings
     assert (settings.blocks.global_, settings.journal.enabled, settings.journal.tags[0].name) == (False, False, "ours")
     assert (settings.search.backend, settings.secrets.allow) == ("onnx", [])
-    assert sum("cannot be set by a project" in warning for warning in store.settings_warnings) == 3
+    assert sum("cannot be set by a project" in warning.message for warning in store.settings_warnings) == 3
 
 
 def test_stored_text_cannot_close_or_forge_the_framing(memory, put):

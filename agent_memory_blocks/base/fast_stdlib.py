@@ -11,20 +11,32 @@ if TYPE_CHECKING or "typing" in sys.modules:
     from hashlib import sha256
     from typing import NamedTuple
 else:
-    from collections import namedtuple
+    from operator import itemgetter
 
     try:
         sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
     except ImportError:
         from hashlib import sha256
 
-    class _Maker(type):
-        def __new__(cls, name, bases, body):
-            if not bases:
-                return super().__new__(cls, name, bases, body)
-            fields = body.get("__annotations__", {})
-            defaults = [body.pop(field) for field in fields if field in body]
-            return type(name, (namedtuple(name, fields, defaults=defaults),), body | {"__slots__": ()})
+    class NamedTuple(tuple):
+        """The part of `typing.NamedTuple` that hooks use. `collections.namedtuple` compiles code for every class."""
 
-    class NamedTuple(metaclass=_Maker):
-        """For modules with `from __future__ import annotations`."""
+        def __init_subclass__(cls):
+            cls._fields = tuple(cls.__annotations__)
+            cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
+            for position, name in enumerate(cls._fields):
+                setattr(cls, name, property(itemgetter(position)))
+
+        def __new__(cls, *values, **named):
+            if named or len(values) != len(cls._fields):
+                rest, given = cls._fields[len(values) :], cls._field_defaults | named
+                if len(values) > len(cls._fields) or not named.keys() <= set(rest) <= given.keys():
+                    raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+                values += tuple(given[name] for name in rest)
+            return super().__new__(cls, values)
+
+        def _asdict(self):
+            return dict(zip(self._fields, self, strict=True))
+
+        def _replace(self, **changes):
+            return type(self)(**self._asdict() | changes)

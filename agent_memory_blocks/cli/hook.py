@@ -42,7 +42,7 @@ class _Hook:
         data = sys.stdin.buffer.read(_MOST_BYTES) if sys.stdin else b""
         self._is_reading = False
         with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(payload := json.loads(data.decode("utf-8-sig", "replace")), dict):
+            if isinstance(payload := json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff")), dict):
                 return payload
         raise Refused("its input was not a JSON object" if data.strip() else "it got no input")
 

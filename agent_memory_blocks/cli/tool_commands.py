@@ -17,16 +17,7 @@ from agent_memory_blocks.tools import blocks, journal, registry
 from agent_memory_blocks.tools.declaration import Result, Tool
 
 ALL = registry.TOOLS.values()
-_OPTIONAL_ARGUMENT = {
-    "memoryForget": "text",
-    "journalSearch": "text",
-    "memoryUndo": "label",
-    "memoryNote": "body",
-    "sessionHistory": "session",
-    "sessionHandoff": "session",
-    "commitContext": "commit",
-}
-_GROUPS = {
+_GROUP_HELP = {
     "journal": "Write, read and search the journal.",
     "session": "What agents did, and where they stopped.",
     "commit": "The conversations behind commits.",
@@ -34,16 +25,11 @@ _GROUPS = {
 _FROM_STDIN = ("value", "text", "body", "fact")
 
 
-def command_name(tool: type[Tool]) -> str:
-    """`memoryList` is `list`, and `journalWrite` is `journal write`."""
-    return re.sub("(?=[A-Z])", " ", tool.tool_name()).lower().removeprefix("memory ")
-
-
 def in_command_words(message: str) -> str:
     """Messages name tools, for models. People get the commands."""
     tools = registry.TOOLS
     message = re.sub(r" It takes: .*", "", message)
-    return re.sub(rf"\b(?:{'|'.join(tools)})\b", lambda name: f"`agent-memory {command_name(tools[name[0]])}`", message)
+    return re.sub(rf"\b(?:{'|'.join(tools)})\b", lambda name: f"`agent-memory {tools[name[0]].command}`", message)
 
 
 def _plain_type(annotation: Any) -> Any:
@@ -60,7 +46,7 @@ def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Paramet
         described = f"{described}. Give - to read standard input".removeprefix(". ")
     kind: Any
     complete = terminal.complete_label if name == "label" else None
-    if field.is_required() or name == _OPTIONAL_ARGUMENT.get(tool.tool_name()):
+    if field.is_required() or name == tool.positional:
         kind = typer.Argument(help=in_command_words(described), show_default=False, autocompletion=complete)
     else:
         kind = typer.Option("--" + name.replace("_", "-"), help=in_command_words(described), autocompletion=complete)
@@ -111,15 +97,15 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
 
 
 def named_by(arguments: Sequence[str]) -> type[Tool] | None:
-    spelled = ((tool, command_name(tool).split()) for tool in ALL)
+    spelled = ((tool, tool.command.split()) for tool in ALL)
     return next((tool for tool, words in spelled if words == list(arguments[: len(words)])), None)
 
 
 def add_to(app: typer.Typer, tools: Iterable[type[Tool]]) -> None:
-    groups = {"": app} | {name: typer.Typer(help=about, no_args_is_help=True) for name, about in _GROUPS.items()}
+    groups: dict[str, typer.Typer] = {}
     for tool in tools:
-        group, _, name = command_name(tool).rpartition(" ")
-        groups[group].command(name, help=in_command_words(tool.tool_description()))(_command(tool))
-    for name in _GROUPS:
-        if groups[name].registered_commands:
-            app.add_typer(groups[name], name=name)
+        group, _, name = tool.command.rpartition(" ")
+        if group and group not in groups:
+            groups[group] = typer.Typer(help=_GROUP_HELP.get(group), no_args_is_help=True)
+            app.add_typer(groups[group], name=group)
+        groups.get(group, app).command(name, help=in_command_words(tool.tool_description()))(_command(tool))

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Iterable, Sequence
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.safe_regex import Pattern
+from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SECONDS = 0.3
+_SECONDS_EACH, _SECONDS_IN_ALL = 0.05, 0.3
 
 
 class Topic(NamedTuple):
@@ -25,12 +24,11 @@ class Topic(NamedTuple):
 
 def active(topics: Iterable[Topic], text: str) -> dict[str, bool]:
     """Each topic that the text touches, and whether it surely does."""
-    deadline = time.monotonic() + _SECONDS
+    budget = TimeBudget(_SECONDS_EACH, _SECONDS_IN_ALL)
 
     def matches(fields: Any) -> bool:
-        pattern = Pattern(*fields)
         with contextlib.suppress(TimeoutError):
-            return (pattern.is_quick_on(text) or time.monotonic() < deadline) and pattern.matches(text)
+            return budget.matches(Pattern(*fields), text)
         return False
 
     found = {}

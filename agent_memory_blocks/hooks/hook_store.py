@@ -7,7 +7,6 @@ import functools
 import os
 
 from agent_memory_blocks.base import limits
-from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.base.project import Project
@@ -22,15 +21,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from agent_memory_blocks.context.templates import Features
+    from agent_memory_blocks.hooks.remote_client import RemoteClientInfo
     from agent_memory_blocks.store import Store
-
-
-class RemoteClientInfo(NamedTuple):
-    """What a server is told about the machine that an event came from."""
-
-    branch: str
-    captures: bool
-    """Whether capture is on there."""
 
 
 class HookStore:

@@ -6,7 +6,6 @@ import contextlib
 from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.context import callers
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, Reply
@@ -83,7 +82,9 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     if event.kind == "call":
         with guarded(hook_store, event):
             if name := own_tool(event.tool, hook_store.snapshot.tool_names):
-                callers.announce(hook_store.paths.calls, name, event.arguments, event.conversation_key)
+                from agent_memory_blocks.context.callers import announce  # only calls to our own tools need it
+
+                announce(hook_store.paths.calls, name, event.arguments, event.conversation_key)
         with guarded(hook_store, event):
             reply = _by_the_rules(hook_store, event)
     with guarded(hook_store, event):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.safe_regex import Pattern
+from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, tool_family
 from agent_memory_blocks.sessions.redact import relative
@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SLOW_SECONDS, _PATTERN_SECONDS = 0.8, 0.1
+_SECONDS_EACH, _SECONDS_IN_ALL = 0.1, 0.8
 _MOST_PATHS = 200
 _WRITERS = ("rm", "mv", "tee", "touch", "truncate", "unlink", "shred")
 _BREAKS = str.maketrans({**dict.fromkeys(";|&()`", "\n"), **dict.fromkeys("\"'<=", " "), ">": " > "})
@@ -123,10 +123,10 @@ def fired(hook_store: HookStore, event: Event) -> list[Rule]:
     tests = {at: call.tests(rule) for at, rule in enumerate(rules)}
     firing = {at for at, each in tests.items() if each is None}
     waiting = [(at, *test) for at, each in tests.items() for test in each or ()]
-    slow = sum(not pattern.is_quick_on(text) for _, pattern, text in waiting)
+    budget = TimeBudget(_SECONDS_EACH, _SECONDS_IN_ALL)
     for at, pattern, text in waiting:
         try:
-            if at not in firing and pattern.matches(text, min(_PATTERN_SECONDS, _SLOW_SECONDS / max(1, slow))):
+            if at not in firing and budget.matches(pattern, text):
                 firing.add(at)
         except TimeoutError:
             faults.note(hook_store.paths.faults, f"{event.host} rule", f"the pattern in {rules[at].file} is too slow")

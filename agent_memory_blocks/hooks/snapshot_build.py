@@ -26,7 +26,7 @@ _FEW_NOTES = 1_000
 
 
 def _rule(notes: Notes, note: Note) -> Rule:
-    commands, paths = note.triggers.studied([])
+    commands, paths = note.triggers.patterns([])
     # A tool that was to be narrowed by a pattern must not fire always because that pattern is invalid.
     is_whole = bool(commands) == bool(note.triggers.commands) and bool(paths) == bool(note.triggers.paths)
     text = note.text if note.title == note.id and note.text else f"{note.title}\n{note.text}".strip()

@@ -14,6 +14,7 @@ from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.paths import NOTES
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
+from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 
@@ -64,7 +65,7 @@ class Block:
     value: str
     alias: str
     """The header's `label`, which may differ from the file's name."""
-    header_warnings: tuple[str, ...]
+    header_warnings: tuple[FileWarning, ...]
     secrets: Secrets
 
     @classmethod
@@ -76,7 +77,8 @@ class Block:
         usual = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
         limit = min(header.number("limit") or usual, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
-        alias, warnings = header.text("label"), tuple(map(secrets.hide, header.warnings))
+        alias = header.text("label")
+        warnings = tuple(each._replace(message=secrets.hide(each.message)) for each in header.warnings)
         return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
 
     @functools.cached_property
@@ -93,11 +95,12 @@ class Block:
         return "\n".join([self.label, self.description, self.value]) if self.data is not None else ""
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[FileWarning]:
         found = list(self.header_warnings)
         if len(self.value) > self.limit:
-            found.append(f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it")
-        return found + self.secrets.warnings(self.all_text)
+            message = f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it"
+            found.append(FileWarning("over-limit", message))
+        return found + secret_warnings(self.secrets, self.all_text)
 
     @property
     def is_note(self) -> bool:

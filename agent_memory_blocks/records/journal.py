@@ -17,6 +17,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import one_line, quoted
+from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.lock import StoreLock
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
@@ -38,7 +39,7 @@ class Entry:
     session_id: str
     supersedes: list[str]
     retracts: list[str]
-    warnings: list[str]
+    warnings: list[FileWarning]
 
 
 def dated_id(time: datetime, mark: str) -> str:
@@ -55,12 +56,12 @@ def read_entry(path: Path, secrets: Secrets) -> Entry | None:
     header, body, title = parsed.header, parsed.body, one_line(parsed.header.text("title"))
     tags = header.items("tags")
     if secrets.find(everything := "\n".join([title, *tags, body])):
-        header.warnings += secrets.warnings(everything)
+        header.warnings += secret_warnings(secrets, everything)
         title, tags, body = secrets.hide(title), list(map(secrets.hide, tags)), secrets.hide(body)
     written = header.text("created") or header.text("date")
     created = dates.parse_time(written) if written else None
     if written and created is None:
-        header.warnings.append("`created` is not a clear date, so the file's own is used; write it as YYYY-MM-DD")
+        header.warn("`created` is not a clear date, so the file's own is used; write it as YYYY-MM-DD")
     return Entry(
         id=path.stem,
         title=title[: limits.LINE_CHARS] or one_line(body.partition("\n")[0].lstrip("# "), 100) or path.stem,

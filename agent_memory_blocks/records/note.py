@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, study, study_glob
+from agent_memory_blocks.base.safe_regex import Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
+from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Header
 
@@ -28,12 +29,16 @@ _TRIGGERS = {
 }
 
 
+# As in `(a+)+`, which can take exponential time.
+_REPEATED_REPEAT = re.compile(r"(?<!\\)[+*]\)(?:[+*]|\{(?!0?,?1\})[\d,]+\})")
+
+
 class Triggers(NamedTuple):
     tools: Sequence[str] = ()
     commands: Sequence[str] = ()
     paths: Sequence[str] = ()
 
-    def studied(self, warnings: list[str]) -> tuple[list[Pattern], list[Pattern]]:
+    def patterns(self, warnings: list[FileWarning]) -> tuple[list[Pattern], list[Pattern]]:
         """The patterns for commands and for paths. One that is invalid is left out, with a warning."""
 
         def each(sources: Sequence[str], read: Callable[[str], Pattern]) -> list[Pattern]:
@@ -42,13 +47,14 @@ class Triggers(NamedTuple):
                 try:
                     found.append(read(source))
                 except ValueError as error:
-                    warnings.append(f"the pattern {quoted(source, 60)} never fires: {error}")
+                    warnings.append(FileWarning("rule", f"the pattern {quoted(source, 60)} never fires: {error}"))
                 else:
-                    if found[-1].degree >= EXPONENTIAL and re.search(r"[+*]\)[+*{]", source):
-                        warnings.append(f"the pattern {quoted(source, 60)} repeats a repeat, and may time out")
+                    if read is parse_pattern and _REPEATED_REPEAT.search(source):
+                        message = f"the pattern {quoted(source, 60)} repeats a repeat, and may time out"
+                        warnings.append(FileWarning("rule", message))
             return found
 
-        return each(self.commands, study), each([os.path.expanduser(path) for path in self.paths], study_glob)
+        return each(self.commands, parse_pattern), each([os.path.expanduser(path) for path in self.paths], parse_glob)
 
 
 class Claim(NamedTuple):
@@ -74,7 +80,7 @@ class Note:
     triggers: Triggers
     verify: list[Claim]
     date: datetime
-    warnings: list[str]
+    warnings: list[FileWarning]
 
     @property
     def id(self) -> str:
@@ -103,18 +109,21 @@ class Note:
         return found
 
 
-def _choice(header: Header, key: str, choices: Sequence[str], warnings: list[str], usual: str, unclear: str) -> str:
+def _choice(
+    header: Header, key: str, choices: Sequence[str], warnings: list[FileWarning], usual: str, unclear: str
+) -> str:
     word = header.word(key)
     if word and word not in choices:
         taken = f"; it is taken as {unclear}" if unclear else ""
-        warnings.append(f"`{key}` should be one of {', '.join(choices)}{taken}")
+        warnings.append(FileWarning("header", f"`{key}` should be one of {', '.join(choices)}{taken}"))
     return word if word in choices else unclear if word else usual
 
 
-def _triggers(header: Header, warnings: list[str]) -> Triggers:
+def _triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
     known = [key for keys in _TRIGGERS.values() for key in keys]
     for key in header.keys_besides(known):
-        warnings.append(f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known)}".rstrip("."))
+        message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known)}"
+        warnings.append(FileWarning("header", message.rstrip(".")))
     return Triggers(
         [tool for key in _TRIGGERS["tools"] for tool in header.items(key)],
         [pattern for key in _TRIGGERS["commands"] for pattern in header.texts(key)],
@@ -166,6 +175,6 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         warnings=warnings,
     )
     if not note.is_rule and (note.action != "note" or where("triggers").value("triggers")):
-        warnings.append("it never fires: give `triggers` a `command_pattern`, `paths` or `tools`")
-    warnings += secrets.warnings(f"{title}\n{description}\n{parsed.body}")
+        warnings.append(FileWarning("rule", "it never fires: give `triggers` a `command_pattern`, `paths` or `tools`"))
+    warnings += secret_warnings(secrets, f"{title}\n{description}\n{parsed.body}")
     return note

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import decode
-from agent_memory_blocks.base.safe_regex import study
+from agent_memory_blocks.base.safe_regex import parse_pattern
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.context.topics import Topic
 from agent_memory_blocks.records.markdown.bounded_yaml import Yaml
@@ -50,7 +50,7 @@ def _words(pattern: str) -> str:
 @functools.cache
 def _built_in() -> list[Topic]:
     def studied(*patterns: str) -> list[object]:
-        return [study(pattern, ignore_case=True) for pattern in patterns]
+        return [parse_pattern(pattern, ignore_case=True)._replace(is_built_in=True) for pattern in patterns]
 
     return [
         Topic(name, studied(_words(sure), other), studied(_words(faint)))
@@ -62,10 +62,10 @@ def _topic(name: str, listed: object, warnings: list[str]) -> Topic:
     patterns: list[object] = []
     for source in listed if isinstance(listed, list) else filter(None, [listed]):
         try:
-            patterns.append(study(str(source), ignore_case=True))
+            patterns.append(parse_pattern(str(source), ignore_case=True))
         except ValueError as error:
             warnings.append(f"the pattern {quoted(str(source), 60)} of {quoted(name, 40)} is ignored: {error}")
-    return Topic(name, patterns or [study(_words(re.escape(name[:200])), ignore_case=True)], [])
+    return Topic(name, patterns or [parse_pattern(_words(re.escape(name[:200])), ignore_case=True)], [])
 
 
 def _listed(text: str, warnings: list[str]) -> Iterator[Topic]:

@@ -66,6 +66,8 @@ class BlockList(Result):
 class MemoryList(Tool):
     """List the memory blocks, with what each is for and how full it is."""
 
+    command = "list"
+    method = "list_blocks"
     effect = "reads"
     scope: AnyScope = "all"
 
@@ -86,6 +88,7 @@ class BlockContent(Result, BlockInfo):
 class MemoryGet(Tool):
     """Read a block as it is now."""
 
+    command = "get"
     effect = "reads"
     label: Label
     scope: OneScope = None
@@ -113,6 +116,7 @@ class BlockSaved(BlockContent):
 class MemorySet(Tool):
     """Create a block, or overwrite all its text. For a small change use memoryReplace or memoryAppend."""
 
+    command = "set"
     effect = "changes"
     idempotent = True
     label: Label
@@ -133,6 +137,7 @@ class MemorySet(Tool):
 class MemoryReplace(Tool):
     """Replace one exact piece of text in a block."""
 
+    command = "replace"
     effect = "changes"
     label: Label
     old_text: Annotated[FilledText, Field(description="Must occur exactly once")]
@@ -170,6 +175,7 @@ class MemoryReplace(Tool):
 class MemoryAppend(Tool):
     """Add text to the end of a block, creating the block if needed."""
 
+    command = "append"
     effect = "adds"
     label: Label
     text: FilledText
@@ -192,6 +198,7 @@ class BlockDeleted(Result, BlockName):
 class MemoryDelete(Tool):
     """Delete a whole block. A default block stays listed, empty."""
 
+    command = "delete"
     effect = "changes"
     label: Label
     scope: OneScope = None
@@ -216,6 +223,7 @@ class Recap(Result):
 class MemoryRecap(Tool):
     """Show how each block begins: an overview of what is remembered."""
 
+    command = "recap"
     effect = "reads"
     scope: AnyScope = "all"
     max_chars: Annotated[int, Field(gt=0, description="For each block")] = 120

@@ -61,6 +61,8 @@ _WHOLE_HASH = 40
 class CommitContext(Tool):
     """The conversation behind a git commit. With no commit, list those that sessions made."""
 
+    command = "commit context"
+    positional = "commit"
     effect = "reads"
     part = None
     commit: Line | None = None

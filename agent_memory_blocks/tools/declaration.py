@@ -55,8 +55,16 @@ class Tool(BaseModel):
 
     model_config = _CONFIG | ConfigDict(extra="forbid")
 
+    command: ClassVar[str]
+    """Its name on the command line, such as `journal write`."""
+    positional: ClassVar[str] = ""
+    """An optional field that the command takes as an argument. Required fields always are; the rest are options."""
+    method: ClassVar[str] = ""
+    """Its name as a method of `Memory`. By default, the command with `_` for the space."""
     effect: ClassVar[Literal["reads", "adds", "changes"]]
+    """What it does to memory. Hosts use this to decide whether to ask the user first."""
     idempotent: ClassVar[bool] = False
+    """Whether a second call with the same arguments changes nothing more."""
     part: ClassVar[Literal["blocks", "journal", "notes"] | None] = "blocks"
     """The section of the settings whose `enabled` switches the tool. None: it is on while either is."""
 
@@ -66,6 +74,10 @@ class Tool(BaseModel):
     @classmethod
     def tool_name(cls) -> str:
         return cls.__name__[0].lower() + cls.__name__[1:]
+
+    @classmethod
+    def method_name(cls) -> str:
+        return cls.method or re.sub("[ -]", "_", cls.command)
 
     @classmethod
     def tool_description(cls) -> str:

@@ -60,6 +60,7 @@ class Remembered(Result, BlockName):
 class MemoryRemember(Tool):
     """Save one lasting fact, so that every later conversation knows it."""
 
+    command = "remember"
     effect = "adds"
     idempotent = True
     fact: Annotated[FilledText, Field(description="Short, and clear on its own")]
@@ -140,6 +141,7 @@ class BlockHits(Result):
 class MemorySearch(Tool):
     """Find text in the blocks, ignoring case; failing that, the closest facts."""
 
+    command = "search"
     effect = "reads"
     query: Phrase
     scope: AnyScope = "all"

@@ -63,6 +63,8 @@ class Forgotten(Result):
 class MemoryForget(Tool):
     """Remove the facts of a block that mention some text."""
 
+    command = "forget"
+    positional = "text"
     effect = "changes"
     idempotent = True
     text: Annotated[Phrase | None, Field(description="Matched as whole words")] = None

@@ -47,6 +47,7 @@ class Written(Result):
 class JournalWrite(Tool):
     """Record a decision, finding or fix, with its reasons, to be found by search later. Entries never change."""
 
+    command = "journal write"
     effect = "adds"
     part = "journal"
     title: Line
@@ -96,6 +97,7 @@ class EntryContent(Result, EntryInfo):
 class JournalRead(Tool):
     """Read a whole journal entry."""
 
+    command = "journal read"
     effect = "reads"
     part = "journal"
     id: Line
@@ -104,9 +106,10 @@ class JournalRead(Tool):
         entry = store.journal.read(self.id)
         successor, marker = store.engine.replacements(entry.id)
         derived = {"created": dates.iso(entry.created), "superseded_by": successor, "retracted_by": marker}
+        warnings = [warning.message for warning in entry.warnings]
         if marker:
-            entry.warnings.insert(0, f"This entry was retracted by {marker}: do not rely on it.")
-        return EntryContent.model_validate(vars(entry) | derived)
+            warnings.insert(0, f"This entry was retracted by {marker}: do not rely on it.")
+        return EntryContent.model_validate(vars(entry) | derived | {"warnings": warnings})
 
 
 class EntryHit(EntryInfo):
@@ -138,6 +141,8 @@ class EntryPage(Result):
 class JournalSearch(Tool):
     """Search the journal by meaning and keywords. With no text, list the newest entries."""
 
+    command = "journal search"
+    positional = "text"
     effect = "reads"
     part = "journal"
     text: Annotated[str | None, Field(max_length=limits.QUERY_CHARS)] = None

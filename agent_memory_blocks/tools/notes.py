@@ -13,6 +13,7 @@ from agent_memory_blocks.base.paths import NOTES
 from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope, is_device_name
 from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note
@@ -44,7 +45,8 @@ class NoteContent(Result):
     def of(cls, note: Note, scope: Scope, done: str) -> NoteContent:
         triggers = {name: list(values) for name, values in note.triggers._asdict().items() if values}
         derived = {"id": note.id, "scope": scope, "path": str(note.path), "name": note.title, "done": done}
-        return cls.model_validate(vars(note) | derived | {"triggers": triggers})
+        warnings = [warning.message for warning in note.warnings]
+        return cls.model_validate(vars(note) | derived | {"triggers": triggers, "warnings": warnings})
 
     def summary(self) -> str:
         fires = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
@@ -66,6 +68,8 @@ class MemoryNote(Tool):
     """Save a note that is shown only when it applies. With commandPattern, paths or tools it is a rule, checked
     before tool calls. With name alone, read it."""
 
+    command = "note"
+    positional = "body"
     effect = "changes"
     idempotent = True
     part = "notes"
@@ -127,10 +131,10 @@ class MemoryNote(Tool):
         old = parse_note(now.path, now.data or b"", now.secrets)
         given = (tag_list(self.tools), [self.command_pattern] if self.command_pattern else [], tag_list(self.paths))
         triggers = Triggers(*(new or kept for new, kept in zip(given, old.triggers, strict=True)))
-        problems: list[str] = []
-        triggers.studied(problems)
+        problems: list[FileWarning] = []
+        triggers.patterns(problems)
         if self.action in ("ask", "deny") and not any(triggers):
-            problems.append(f"{self.action} needs a commandPattern, paths or tools")
+            problems.append(FileWarning("rule", f"{self.action} needs a commandPattern, paths or tools"))
         if problems:
             raise Refused(f"Nothing was saved: {problems[0]}.")
         fields: dict[str, Value | None] = {"name": one_line(self.name) if now.data is None else None}

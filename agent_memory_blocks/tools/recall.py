@@ -84,6 +84,7 @@ class Recalled(Result):
 class MemoryRecall(Tool):
     """Search everything remembered, by meaning and keywords."""
 
+    command = "recall"
     effect = "reads"
     part = None
     query: Phrase

@@ -39,6 +39,8 @@ class History(Result):
 class SessionHistory(Tool):
     """List this project's recent agent sessions, or show the turns of one."""
 
+    command = "session history"
+    positional = "session"
     effect = "reads"
     part = None
     session: Annotated[Line | None, Field(description="A session's or a turn's id")] = None
@@ -103,6 +105,8 @@ def _with_what_it_carried_on(conversation: Session, recent: list[Session]) -> Se
 class SessionHandoff(Tool):
     """Where the last session stopped, in any agent, and what is still open."""
 
+    command = "session handoff"
+    positional = "session"
     effect = "reads"
     part = None
     session: Line | None = None

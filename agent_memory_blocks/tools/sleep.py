@@ -69,6 +69,7 @@ def _same_in_other_words(store: Store, said: Sequence[Statement]) -> Iterator[Pa
 class MemorySleep(Tool):
     """Tidy memory: merge duplicates, make room in full blocks, sum up old sessions, and list what to decide."""
 
+    command = "sleep"
     effect = "changes"
     idempotent = True
     dry_run: bool = False

@@ -40,6 +40,7 @@ class Stats(Result):
 class MemoryStats(Tool):
     """Count what is remembered."""
 
+    command = "stats"
     effect = "reads"
     part = None
 

@@ -34,6 +34,8 @@ class Undone(BlockContent):
 class MemoryUndo(Tool):
     """Take back the last change to a block, a deletion too. Call again to go further back."""
 
+    command = "undo"
+    positional = "label"
     effect = "changes"
     label: Annotated[Label | None, Field(description="Default: the block changed last")] = None
     scope: Scope | None = None

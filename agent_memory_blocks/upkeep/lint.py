@@ -15,6 +15,7 @@ from agent_memory_blocks.context.topics import Topic, active
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.journal import read_entry
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
@@ -28,7 +29,8 @@ from agent_memory_blocks.upkeep.sleep import Sleep
 _LINK = re.compile(
     r"\[\[([^\]\n|#]{1,200})[^\]\n]{0,200}\]\]|\]\((?![a-zA-Z][\w+.-]*:|#)<?([^)\s#>]{1,300}\.md)[#>)\s]"
 )
-_NOT_YAML = re.compile(r"`(name|description|label)` is not valid YAML")
+# These always hold text, so quoting their value cannot change what it means.
+_TEXT_KEYS = ("name", "description", "label")
 # For the name, the description and the body. A faint sign counts half.
 _TOPIC_WEIGHTS, _LEAST_TOPIC_WEIGHT = (3, 2, 1), 2
 
@@ -56,14 +58,12 @@ class _Linter:
         edit = Edit("fix", lambda now: document.parse(now.data or b"").edited(None, {key: value}))
         return lambda: store.writer.apply(readable(store.blocks.read(scope, path)), edit)
 
-    def _warned(self, scope: Scope, path: Path, warnings: Sequence[str]) -> Iterator[Problem]:
-        for warning in warnings:
-            fix, kinds = None, {"seems to hold a secret": "secret", "over its limit": "over-limit", "fires": "rule"}
-            if key := _NOT_YAML.match(warning):
-                fix = self._setting(scope, path, key[1], document.parse(read_bytes(path) or b"").header.text(key[1]))
-            yield Problem(
-                printable(path), next((kinds[cue] for cue in kinds if cue in warning), "header"), warning, fix
-            )
+    def _warned(self, scope: Scope, path: Path, warnings: Sequence[FileWarning]) -> Iterator[Problem]:
+        for kind, message, key in warnings:
+            fix = None
+            if key in _TEXT_KEYS:
+                fix = self._setting(scope, path, key, document.parse(read_bytes(path) or b"").header.text(key))
+            yield Problem(printable(path), kind, message, fix)
 
     def _topics(self, scope: Scope, note: Note, known: Sequence[Topic]) -> Iterator[Problem]:
         names = [topic.name for topic in known]
@@ -134,7 +134,7 @@ class _Linter:
             known, warnings = topics.read_topics(self._notes, folder)
             yield from (Problem(printable(folder.path / topics.FILE), "topics", warning) for warning in warnings)
             for note in (note for note in notes if note.path.parent == folder.path):
-                note.triggers.studied(note.warnings)
+                note.triggers.patterns(note.warnings)
                 yield from self._warned(folder.scope, note.path, note.warnings)
                 yield from self._topics(folder.scope, note, known)
                 yield from self._links(note.path, note.body, names)
@@ -157,7 +157,7 @@ def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator
         try:
             entry = read_entry(file, store.secrets)
             for warning in entry.warnings if entry else ():
-                yield Problem(printable(file), "secret" if "hold a secret" in warning else "header", warning)
+                yield Problem(printable(file), warning.kind, warning.message)
         except Unreadable as error:
             yield Problem(printable(file), "unreadable", f"it cannot be read: {error}")
 

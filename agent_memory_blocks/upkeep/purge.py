@@ -18,6 +18,7 @@ from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purged_by
 from agent_memory_blocks.records.history import Log, Version
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.sessions import log as session_log
@@ -72,9 +73,13 @@ def _strings(value: object) -> Iterator[str]:
             yield from _strings(item)
 
 
+def _files_purged_by(store: Store, method: PurgeMethod) -> list[Path]:
+    return [path for folder in locations_purged_by(store.paths, method) for path in folder.rglob("*") if path.is_file()]
+
+
 def _copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """State that is simply deleted: a session then gets its standing text anew."""
-    for path in [*store.paths.contexts.glob("*"), *store.paths.snapshots.glob("*")]:
+    for path in _files_purged_by(store, "delete"):
         if path.suffix == ".tmp" or any(map(pattern.search, _strings(read_json(path)))):
             yield Finding(str(path), "what an agent session was shown", functools.partial(_delete, path))
 
@@ -93,7 +98,7 @@ class TextPurge:
         for folder, path in self._store.all_notes.all_files():
             if not folder.is_ours and self._is_in_bytes(path):
                 yield Finding(str(path), "another tool's file, which we never change; edit it by hand", None)
-        for log in Log.all_of(self._store.paths.history):
+        for log in (log for root in locations_purged_by(self._store.paths, "history") for log in Log.all_of(root)):
             if (last := log.last()) and self.pattern.search(last.file):
                 yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)
             elif versions := [version for version in log.versions() if self._hidden(version) != version]:
@@ -101,7 +106,7 @@ class TextPurge:
                 yield Finding(
                     f"history of {versions[-1].file}", detail, functools.partial(self._rewrite, log, versions)
                 )
-        for path in self._store.paths.sessions.glob("*"):
+        for path in _files_purged_by(self._store, "logs"):
             if found := sum(self._in_line(line) != line for line in session_log.read(path)):
                 place = f"session {read_header(path).id or path.name}"
                 yield Finding(place, count(found, "event"), functools.partial(self._rewrite_session, path))
@@ -115,15 +120,16 @@ class TextPurge:
         return line | said
 
     def _rewrite_session(self, path: Path) -> None:
-        with self._store.logs.held(limits.LOCK_SECONDS):
-            self._store.logs.rewrite(path, list(map(self._in_line, session_log.read(path))))
+        logs = self._store.logs._replace(folder=path.parent)
+        with logs.held(limits.LOCK_SECONDS):
+            logs.rewrite(path, list(map(self._in_line, session_log.read(path))))
 
     def _files(self) -> list[Path]:
         """Those of every project that this store has seen, and editors' backups beside them."""
-        store, paths = self._store, self._store.paths
+        store = self._store
         roots = [Path(place.root) for place in store.identity().known_projects.known.values()]
         projects: list[Project] = [store.project, *(locate(root) for root in roots if root.is_dir())]
-        found = [path for folder in (paths.blocks, paths.journal, paths.drafts) for path in folder.rglob("*")]
+        found = _files_purged_by(store, "markdown")
         for project in projects:
             for path in project.blocks.rglob("*"):
                 with contextlib.suppress(Unreadable):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import json
 import os
 import stat
 from pathlib import Path
@@ -10,15 +11,6 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Unreadable
-
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 class Encoding(NamedTuple):
@@ -58,16 +50,12 @@ def read_bytes(path: str | Path, most: int = limits.FILE_BYTES) -> bytes | None:
 
 
 def _encoding_of(data: bytes) -> Encoding:
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return Encoding(name, mark)
-    if b"\0" not in data[:8]:
-        return Encoding()
-    # With no mark, only a known opening tells a wide encoding for sure.
-    for _, name in _MARKS:
-        if data.startswith(tuple(opening.encode(name) for opening in ("---", "{\n", "{\r", '{"'))):
-            return Encoding(name)
-    return Encoding()
+    """With the byte order spelled out, so that an edit can write the file back as it was."""
+    name: str = json.detect_encoding(data)
+    mark = data[: len("".encode(name))]
+    if name in ("utf-16", "utf-32"):
+        name += "-le" if mark.startswith(codecs.BOM_LE) else "-be"
+    return Encoding(name.removesuffix("-sig"), mark)
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:

@@ -183,11 +183,6 @@ class Secrets(NamedTuple):
             if is_open.count(hidden) > was_open.count(hidden):
                 raise Refused("Nothing was saved: that would uncover a hidden secret. Forget that whole fact instead.")
 
-    def warnings(self, text: str) -> list[str]:
-        kinds = dict.fromkeys(secret.kind for secret in self.find(text) if secret.kind != PRIVATE)
-        advice = "which is hidden from agents; remove it with `agent-memory purge`"
-        return [f"it seems to hold a secret ({', '.join(kinds)}), {advice}"] if kinds else []
-
     def refuse(self, text: str, *, already: str = "", but: str = "") -> None:
         """Raise if `text` has a secret that `already` does not, other than of the kind `but`. It is not quoted."""
         found = [secret for secret in self.find(text) if secret.kind != but]

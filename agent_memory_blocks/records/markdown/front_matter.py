@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown.bounded_yaml import Yaml
 
 Value = str | int | bool | Sequence[str] | Mapping[str, str | Sequence[str]]
@@ -53,7 +54,7 @@ class Header:
         if len(source) > limits.HEADER_CHARS:
             raise Unreadable(f"its header is longer than {limits.HEADER_CHARS:,} characters. Shorten it")
         self.source = source
-        self.warnings: list[str] = []
+        self.warnings: list[FileWarning] = []
         self._fields: dict[str, _Field] = {}
         self._yaml = Yaml().parse
         self._indent = ""
@@ -62,9 +63,12 @@ class Header:
             return
         for key, start, colon, end in list(self._spans()):
             if _name(key) in self._fields:
-                self.warnings.append(f"`{key}` is in the header twice; the last one counts")
+                self.warn(f"`{key}` is in the header twice; the last one counts")
             text = source[colon:end]
             self._fields[_name(key)] = _Field(self._read(key, text), text, start, colon, end)
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(FileWarning("header", message))
 
     def __bool__(self) -> bool:
         return bool(self._fields)
@@ -97,7 +101,7 @@ class Header:
                 continue
             elif current is None or not (line[0][0].isspace() or may_continue):
                 number = len(LINE.findall(self.source, 0, line.end()))
-                self.warnings.append(f"line {number} of the header is not `key: value`")
+                self.warn(f"line {number} of the header is not `key: value`")
                 if len(self.warnings) > _MOST_WARNINGS:
                     raise Unreadable("its header is mostly not `key: value` lines. Mend it, or remove its `---` lines")
                 if current:
@@ -122,7 +126,8 @@ class Header:
                 return parsed["key"]
         elif ": " not in plain and not plain.endswith(":"):
             return "" if plain in ("~", "null") else plain
-        self.warnings.append(f"`{key}` is not valid YAML and was read as plain text; put its value in quotes")
+        message = f"`{key}` is not valid YAML and was read as plain text; put its value in quotes"
+        self.warnings.append(FileWarning("header", message, unquoted_key=key))
         return plain
 
     def has(self, key: str) -> bool:
@@ -174,7 +179,7 @@ class Header:
     def flag(self, key: str, *, when_unclear: bool) -> bool:
         word = self.word(key)
         if word and word not in _FLAGS:
-            self.warnings.append(f"`{key}` should be true or false; it is taken as {str(when_unclear).lower()}")
+            self.warn(f"`{key}` should be true or false; it is taken as {str(when_unclear).lower()}")
         return _FLAGS.get(word, bool(word) and when_unclear)
 
     def number(self, key: str) -> int | None:
@@ -184,7 +189,7 @@ class Header:
         if digits and (value := int(re.sub(r"\D", "", digits[1]))):
             return value * (1000 if digits[2] else 1)
         if word:
-            self.warnings.append(f"`{key}` should be a positive whole number; the default is used")
+            self.warn(f"`{key}` should be a positive whole number; the default is used")
         return None
 
     def items(self, key: str) -> list[str]:

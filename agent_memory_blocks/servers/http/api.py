@@ -11,8 +11,9 @@ from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
 from agent_memory_blocks.briefing import feature_names, standing_context
-from agent_memory_blocks.hooks.hook_store import HookStore, RemoteClientInfo
+from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.post_commit import link_commit
+from agent_memory_blocks.hooks.remote_client import RemoteClientInfo
 from agent_memory_blocks.hooks.respond import respond
 from agent_memory_blocks.hosts.event import Reply, safe_id
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host

@@ -44,7 +44,7 @@ def _version(block: Block) -> str:
 
 def _block(block: Block) -> dict[str, Any]:
     about = BlockInfo(**BlockInfo.fields_of(block)).model_dump(mode="json")
-    return about | {"value": block.shown, "version": _version(block), "warnings": block.warnings}
+    return about | {"value": block.shown, "version": _version(block), "warnings": list(map(str, block.warnings))}
 
 
 def _number(asked: Asked, name: str, usual: int) -> int:

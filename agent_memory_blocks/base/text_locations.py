@@ -1,0 +1,52 @@
+"""Every place in `Paths` that can hold a user's text, and how `purge` removes a text from it.
+
+A test fails when `Paths` gets an attribute that is in neither table.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal
+
+from agent_memory_blocks.base.paths import Paths
+
+PurgeMethod = Literal[
+    "markdown",  # the text is replaced in each file
+    "history",  # it is replaced in each stored version of a block
+    "logs",  # it is replaced in each event of a session's log
+    "delete",  # a file that has it is deleted, and is made again when it is needed
+    "index",  # the index drops whatever the files no longer have
+    "sync",  # it stays in the git history and in reports of conflicts; `purge` tells the other machines
+]
+
+TEXT_LOCATIONS: dict[str, PurgeMethod] = {
+    "blocks": "markdown",
+    "journal": "markdown",
+    "drafts": "markdown",
+    "history": "history",
+    "sessions": "logs",
+    "queue": "logs",
+    "contexts": "delete",
+    "snapshots": "delete",
+    "cache": "index",
+    "sync": "sync",
+}
+"""By attribute of `Paths`. Each project's own memory folder is purged like `blocks`."""
+
+WITHOUT_USER_TEXT = {
+    "home": "holds the other places",
+    "state": "holds the other places",
+    "settings": "is only configuration",
+    "lock": "is empty",
+    "history_lock": "is empty",
+    "calls": "holds ids of sessions, under hashes of tool calls",
+    "hooks": "holds the time of each host's last event, and what an install has switched",
+    "faults": "holds our own error messages",
+    "known_projects": "holds the paths and ids of projects",
+    "purges": "holds when a purge was made and by whom, never its text",
+}
+"""The rest of `Paths`, each with the reason why `purge` leaves it alone."""
+
+
+def locations_purged_by(paths: Paths, method: PurgeMethod) -> list[Path]:
+    return [getattr(paths, name) for name, how in TEXT_LOCATIONS.items() if how == method]
