@@ -1,22 +1,79 @@
-"""Memory for coding agents. The names in `__all__` are the public Python surface."""
+"""Memory for coding agents. The names in `__all__` are the public Python API."""
 
 from __future__ import annotations
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
 
-# Importing `typing` for this flag would add to every start of a hook.
+__version__ = "0.1.0"
+# scripts/reference.py adds the result types to this list.
+__all__ = [
+    "AddedItem",
+    "AsyncMemory",
+    "BadArguments",
+    "BlockChange",
+    "BlockContent",
+    "BlockDeleted",
+    "BlockHistory",
+    "BlockHits",
+    "BlockInfo",
+    "BlockList",
+    "BlockPreview",
+    "BlockSaved",
+    "Commits",
+    "EntryContent",
+    "EntryHit",
+    "EntryPage",
+    "Explanation",
+    "ExportReport",
+    "Forgotten",
+    "Handoff",
+    "History",
+    "ImportReport",
+    "Judged",
+    "LineHit",
+    "LinkedCommit",
+    "LintProblem",
+    "LintReport",
+    "Memory",
+    "NoteContent",
+    "PurgeFinding",
+    "PurgeReport",
+    "Question",
+    "RecallHit",
+    "Recalled",
+    "Recap",
+    "Refused",
+    "Remembered",
+    "Result",
+    "Reverted",
+    "Said",
+    "SessionInfo",
+    "SkippedItem",
+    "Slept",
+    "Stats",
+    "SyncReport",
+    "SyncStatus",
+    "TurnInfo",
+    "Undone",
+    "Written",
+    "__version__",
+]
+
+# Every hook imports this module, so it imports neither `typing` nor, until they are used, the classes.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from agent_memory_blocks.async_memory import AsyncMemory
     from agent_memory_blocks.memory import Memory
+    from agent_memory_blocks.results import *
+else:
 
-__version__ = "0.1.0"
-__all__ = ["BadArguments", "Memory", "Refused", "__version__"]
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        import importlib
 
+        module = {"Memory": "memory", "AsyncMemory": "async_memory"}.get(name, "results")
+        return getattr(importlib.import_module(f"{__name__}.{module}"), name)
 
-def __getattr__(name: str) -> type[Memory]:
-    if name != "Memory":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    # Loaded on use, so that the light layer can be imported without pydantic.
-    from agent_memory_blocks.memory import Memory
-
-    return Memory
+    def __dir__():
+        return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})

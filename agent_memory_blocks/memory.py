@@ -1,59 +1,72 @@
-"""The public Python API. Each method takes its signature and its result type from a tool's declaration."""
+"""The public `Memory` class. Besides the methods here, it has one for each tool."""
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast
+from pathlib import Path
+from typing import Any, ParamSpec, Self, TypeVar
 
-from agent_memory_blocks.base.errors import BadArguments
-from agent_memory_blocks.service.opening import open_store
-from agent_memory_blocks.store import Folder, Store
-from agent_memory_blocks.tools import (
-    blocks,
-    commits,
-    facts,
-    forget,
-    journal,
-    notes,
-    recall,
-    registry,
-    sessions,
-    sleep,
-    stats,
-    undo,
+from pydantic import PositiveInt, ValidationError, validate_call
+
+from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
+from agent_memory_blocks.briefing import standing_context
+from agent_memory_blocks.context.markers import framed
+from agent_memory_blocks.context.shown import open_shown_context
+from agent_memory_blocks.operations.history import BlockHistory, Reverted, list_changes, revert_block
+from agent_memory_blocks.operations.lint import LintReport, lint_store
+from agent_memory_blocks.operations.purge import PurgeReport, purge_from_store
+from agent_memory_blocks.operations.sync import (
+    Direction,
+    SyncReport,
+    SyncStatus,
+    read_sync_status,
+    run_sync,
+    set_up_sync,
 )
-from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.operations.transfer import ExportReport, ImportReport, export_memories, import_memories
+from agent_memory_blocks.recall.queries import recall_for_prompt
+from agent_memory_blocks.recall.select import RecallSession
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.service.opening import open_store
+from agent_memory_blocks.signatures import ToolMethods
+from agent_memory_blocks.store import Folder
+from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.declaration import Result, parse_json_arguments
+from agent_memory_blocks.tools.methods import add_tool_method
+from agent_memory_blocks.tools.schemas import ToolFormat, tool_definition
 
 _P = ParamSpec("_P")
-_R = TypeVar("_R", bound=Result, covariant=True)
+_R = TypeVar("_R")
 
 
-class _Runs(Protocol[_R]):
-    def run(self, store: Store) -> _R: ...
+def _checked(method: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Treat a method as tools are treated: wrong arguments raise BadArguments, and file system errors raise Refused."""
+    validated = functools.cache(lambda: validate_call(method))
+
+    @functools.wraps(method)
+    def checked(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return validated()(*args, **kwargs)
+        except ValidationError as error:
+            if error.title != method.__qualname__:
+                raise
+            problem, names = error.errors()[0], list(inspect.signature(method).parameters)
+            key = problem["loc"][0]
+            name = names[key] if isinstance(key, int) and key < len(names) else key
+            raise BadArguments(
+                f"{method.__name__}: `{name}`: {problem['msg']}. It takes: {', '.join(names[1:])}."
+            ) from None
+        except OSError as error:
+            raise Refused(explain_os_error(error)) from error
+
+    return checked
 
 
-def _method(declared: Callable[_P, _Runs[_R]]) -> Callable[Concatenate[Memory, _P], _R]:
-    tool = cast(type[Tool], declared)
-    either = inspect.Parameter.POSITIONAL_OR_KEYWORD
-
-    def method(self: Memory, /, *args: Any, **kwargs: Any) -> Any:
-        by_position = dict(zip(tool.model_fields, args, strict=False))
-        if len(by_position) < len(args) or by_position.keys() & kwargs.keys():
-            raise BadArguments(f"{tool.tool_name()} got too many arguments, or one twice. It takes: {tool.usage()}.")
-        return registry.run(self._store, tool, by_position | kwargs)
-
-    parameters = [
-        inspect.Parameter(name, either, default=inspect.Parameter.empty if field.is_required() else field.default)
-        for name, field in tool.model_fields.items()
-    ]
-    method.__doc__ = tool.tool_description()
-    vars(method).update(tool=tool, __signature__=inspect.Signature([inspect.Parameter("self", either), *parameters]))
-    return method
-
-
-class Memory:
-    """The memory of one project, with the user's global memory.
+class Memory(ToolMethods):
+    """The memory of one project, together with the user's global memory. It is safe to share between threads.
 
     `project` is any folder of the project, by default the working folder. `home` is the store's folder, by default
     `$AGENT_MEMORY_HOME` or `~/.config/opencode`. A request that cannot be carried out raises `Refused`.
@@ -62,40 +75,109 @@ class Memory:
     def __init__(self, project: Folder | None = None, home: Folder | None = None) -> None:
         self._store = open_store(project, home)
 
-    list_blocks = _method(blocks.MemoryList)
-    get = _method(blocks.MemoryGet)
-    set = _method(blocks.MemorySet)
-    replace = _method(blocks.MemoryReplace)
-    append = _method(blocks.MemoryAppend)
-    remember = _method(facts.MemoryRemember)
-    forget = _method(forget.MemoryForget)
-    delete = _method(blocks.MemoryDelete)
-    search = _method(facts.MemorySearch)
-    recap = _method(blocks.MemoryRecap)
-    undo = _method(undo.MemoryUndo)
-    recall = _method(recall.MemoryRecall)
-    journal_write = _method(journal.JournalWrite)
-    journal_read = _method(journal.JournalRead)
-    journal_search = _method(journal.JournalSearch)
-    session_history = _method(sessions.SessionHistory)
-    session_handoff = _method(sessions.SessionHandoff)
-    commit_context = _method(commits.CommitContext)
-    note = _method(notes.MemoryNote)
-    sleep = _method(sleep.MemorySleep)
-    stats = _method(stats.MemoryStats)
+    # For agent loops
 
-    def call(self, name: str, args: Mapping[str, Any] | None = None) -> Result:
-        """Run a tool by its name, with its camelCase arguments."""
-        return registry.call(self._store, name, args)
+    @_checked
+    def tools(self, format: ToolFormat = "openai") -> list[Any]:
+        """The tools that the settings offer, ready to pass as `tools` to a provider's API.
+
+        `openai` is for Chat Completions, `openai-responses` for the Responses API, and `anthropic` for Messages.
+        """
+        return [tool_definition(tool, format) for tool in registry.offered(self._store.settings).values()]
+
+    def call(self, name: str, args: Mapping[str, Any] | str | None = None) -> Result:
+        """Run a tool by its name. Its camelCase arguments are a mapping, or the JSON string that a model returns."""
+        return registry.call(self._store, name, parse_json_arguments(args) if isinstance(args, str) else args)
+
+    def call_text(self, name: str, args: Mapping[str, Any] | str | None = None) -> str:
+        """Like `call`, but it returns the text to send to the model. A failure is returned as text too, not raised."""
+        try:
+            return str(self.call(name, args))
+        except Exception as error:  # memory never breaks the agent; anything but a refusal is logged for `doctor`
+            return f"Error: {faults.report(self._store.paths.faults, 'python', error)}"
 
     def context(self) -> str:
-        """The standing context: the rules and the blocks, as an agent's system prompt gets them."""
-        from agent_memory_blocks.briefing import brief  # the tools do not need it
+        """The standing context for the system prompt: the guidance on using memory, and the blocks."""
+        return standing_context(self._store)
 
-        return brief(self._store).standing()
+    @_checked
+    def recall_for(self, prompt: str, session: str | None = None) -> str:
+        """The saved notes and entries that apply to a user's prompt, to send along with it. Empty if none do.
+
+        Give a `session` id of your own to leave out what earlier calls with that id have returned.
+        """
+        if not self._store.settings.recall.enabled:
+            return ""
+        if session is None:
+            return framed(recall_for_prompt(self._store, prompt).text)
+        with open_shown_context(self._store.paths, f"python:{session}") as shown:
+            found = recall_for_prompt(self._store, prompt, RecallSession(shown=shown.recalled))
+            shown.recalled += found.keys
+        return framed(found.text)
+
+    # What the commands of the same names do
+
+    @_checked
+    def history(self, label: str | None = None, scope: Scope | None = None, limit: PositiveInt = 20) -> BlockHistory:
+        """The latest changes to one block, or by default to all blocks and notes, each with its diff."""
+        return list_changes(self._store, label, scope, limit)
+
+    @_checked
+    def revert(self, label: str, version: int, scope: Scope | None = None) -> Reverted:
+        """Put a block back to a version from its history, even a read-only block."""
+        return revert_block(self._store, label, scope, version)
+
+    @_checked
+    def purge(
+        self, text: str | None = None, *, id: str | None = None, session: str | None = None, dry_run: bool = False
+    ) -> PurgeReport:
+        """Remove a text, a journal entry or a captured session for good. It does not ask, and cannot be undone.
+
+        Check `left` in the result for places that have to be edited by hand.
+        """
+        return purge_from_store(self._store, text, id, session, dry_run=dry_run)
+
+    @_checked
+    def sync(self, direction: Direction = "both", *, dry_run: bool = False, allow_deletes: bool = False) -> SyncReport:
+        """Merge this machine's memory with the git remote's. It stops at mass deletions unless `allow_deletes`."""
+        return run_sync(self._store, direction, dry_run=dry_run, allow_deletes=allow_deletes)
+
+    @_checked
+    def sync_init(self, url: str | Path, *, dry_run: bool = False) -> SyncReport:
+        """Set up sync with a private git repository, and sync once. What either side has is kept."""
+        return set_up_sync(self._store, str(url), dry_run=dry_run)
+
+    @_checked
+    def sync_status(self) -> SyncStatus:
+        """The last sync, what is waiting, and recent conflicts. The remote is not asked."""
+        return read_sync_status(self._store)
+
+    @_checked
+    def import_(self, path: str | Path, scope: Scope | None = None, *, dry_run: bool = False) -> ImportReport:
+        """Bring in another tool's memories, or restore an archive. Nothing is overwritten or added twice."""
+        return import_memories(self._store, Path(path), scope, dry_run=dry_run)
+
+    @_checked
+    def export(
+        self,
+        path: str | Path | None = None,
+        *,
+        agents_md: bool = False,
+        scope: Scope | None = None,
+        sessions: bool = True,
+    ) -> ExportReport:
+        """Write all memory to a zip archive. With `agents_md` or a `.md` path, write the blocks to a markdown file."""
+        return export_memories(
+            self._store, Path(path) if path else None, agents_md=agents_md, scope=scope, sessions=sessions
+        )
+
+    @_checked
+    def lint(self, *, fix: bool = False) -> LintReport:
+        """Check headers, topics, limits, secrets, links, duplicates and contradictions, and optionally fix them."""
+        return lint_store(self._store, fix=fix)
 
     def reindex(self) -> int:
-        """Fetch the model if need be, and return the number of journal entries once each has its vectors."""
+        """Download the model if needed, and return the number of journal entries once every vector is in place."""
         return self._store.reindex().entries
 
     def close(self) -> None:
@@ -107,3 +189,7 @@ class Memory:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+for _tool in registry.TOOLS.values():
+    add_tool_method(Memory, _tool, lambda memory: memory._store)

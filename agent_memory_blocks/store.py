@@ -28,8 +28,8 @@ from agent_memory_blocks.sessions.log import Logs
 from agent_memory_blocks.settings.schema import LoadedSettings, Settings, SettingsWarning, settings_from
 
 if TYPE_CHECKING:
+    from agent_memory_blocks.base.progress import Progress
     from agent_memory_blocks.search.engine import Engine, Status
-    from agent_memory_blocks.search.indexer.folder import Progress
     from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions

@@ -1,4 +1,4 @@
-"""Write the pages and the plugin that are derived from the code. A test fails when they are out of date."""
+"""Write the pages, the plugin and the type stubs that are derived from the code. A test fails if they are stale."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import typer
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
+import api_types
 from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.install.marketplace import marketplace_files
 from agent_memory_blocks.service.opening import open_store
@@ -86,7 +87,7 @@ def example() -> str:
 
 
 def pages() -> dict[Path, str]:
-    found = {ROOT / "agent-memory.json.example": example()}
+    found = {ROOT / "agent-memory.json.example": example()} | api_types.files()
     found |= {ROOT / name: text for name, text in marketplace_files(open_store(ROOT)).items()}
     for name, lines in {"tools": tools(), "commands": commands(), "settings": setting_rows()}.items():
         path = ROOT / "docs" / f"{name}.md"

@@ -1,4 +1,8 @@
-"""Stand-ins for `typing` and `hashlib`, which together would add a third to the cost of every hook."""
+"""Stand-ins for `typing.NamedTuple` and `hashlib.sha256`, for the modules that a tool hook loads.
+
+Importing `typing` and `hashlib` would add about 30% to every hook: 17 ms to 58 ms, measured as whole processes.
+A process that has imported `typing` already gets the real ones.
+"""
 
 from __future__ import annotations
 

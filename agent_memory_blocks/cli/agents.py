@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.declaration import parse_json_arguments
 
 
 def call(
@@ -24,16 +23,11 @@ def call(
     """Run a tool by name, and print what a model would read."""
     if arguments in (None, "-"):
         arguments = "" if tool not in registry.TOOLS or (sys.stdin and sys.stdin.isatty()) else terminal.read_stdin()
-    try:
-        parsed = json.loads(arguments) if arguments and arguments.strip() else {}
-    except (ValueError, RecursionError) as error:
-        raise BadArguments(
-            f'The arguments are not JSON ({error}). Give an object, such as {{"label": "human"}}.'
-        ) from None
+    parsed = parse_json_arguments(arguments or "")
     store = terminal.open_store(context, remote=True)
     result = open_service().call(store, tool, parsed)
     if as_json:
-        terminal.say_json(result.model_dump(mode="json"))
+        terminal.say_result_json(result)
     else:
         terminal.say(str(result))
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.records import undo
+from agent_memory_blocks.operations.history import BlockChange, find_change, list_changes, revert_block
 from agent_memory_blocks.records.block import Scope
-from agent_memory_blocks.records.history import Version
-from agent_memory_blocks.records.undo import Step, Timeline, restore, timelines
 
 Label = Annotated[
     str | None, typer.Argument(help="Default: every block", show_default=False, autocompletion=terminal.complete_label)
@@ -21,22 +17,15 @@ Label = Annotated[
 OneScope = Annotated[Scope | None, typer.Option(show_default=False)]
 
 
-def _local_time(version: Version) -> str:
-    return f"{datetime.fromtimestamp(version.time, UTC).astimezone():%Y-%m-%d %H:%M:%S}"
+def _local_time(change: BlockChange) -> str:
+    return f"{change.time.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-def _glimpse(line: Timeline, version: Version) -> str:
-    changed = [row for row in line.diff(version).split("\n")[2:] if row[0] in "+-" and row[1:].strip()]
+def _glimpse(change: BlockChange) -> str:
+    changed = [row for row in change.diff.split("\n")[2:] if row[0] in "+-" and row[1:].strip()]
     added = [row for row in changed if row[0] == "+"]
     last = one_line((added or changed or [""])[-1][1:], 50)
     return f"+{len(added)} -{len(changed) - len(added)}  {last}"
-
-
-def _numbered(lines: list[Timeline], number: int) -> Step:
-    for line in lines:
-        if version := line.log.get(number):
-            return line, version
-    raise Refused(f"That block has no version {number}. `agent-memory history` lists those that are kept.")
 
 
 def history(
@@ -47,16 +36,17 @@ def history(
     as_json: terminal.AsJson = False,
 ) -> None:
     """List the changes to blocks, newest first: when, by whom, and what."""
-    steps = undo.steps(timelines(terminal.open_store(context).blocks, label, scope))
+    found = list_changes(terminal.open_store(context), label, scope, limit)
     if as_json:
-        terminal.say_json(
-            {"total": len(steps), "changes": [line.described(version) for line, version in steps[:limit]]}
-        )
-    elif steps:
-        rows = [(ln.name, str(v.number), _local_time(v), v.by, v.action, _glimpse(ln, v)) for ln, v in steps[:limit]]
+        terminal.say_result_json(found)
+    elif found.changes:
+        rows = [
+            (each.name, str(each.version), _local_time(each), each.by, each.action, _glimpse(each))
+            for each in found.changes
+        ]
         terminal.say_table(("Block", "Version", "When", "By", "Action", "Lines"), rows)
-        if len(steps) > limit:
-            terminal.warn(f"{len(steps) - limit} earlier ones: raise --limit to see them.")
+        if found.total > limit:
+            terminal.warn(f"{found.total - limit} earlier ones: raise --limit to see them.")
     else:
         terminal.say("No changes are recorded.")
 
@@ -69,21 +59,15 @@ def diff(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Show what one change did."""
-    lines = timelines(terminal.open_store(context).blocks, label, scope)
-    steps = undo.steps(lines) if version is None else [_numbered(lines, version)]
-    if not steps:
-        raise Refused("No changes are recorded.")
-    line, found = next((step for step in steps if step[1].by), steps[0])
+    change = find_change(terminal.open_store(context), label, scope, version)
     if as_json:
-        terminal.say_json(line.described(found))
+        terminal.say_result_json(change)
     else:
-        terminal.say(f"{_local_time(found)}  {found.action} by {found.by}".removesuffix(" by "), line.diff(found))
+        terminal.say(f"{_local_time(change)}  {change.action} by {change.by}".removesuffix(" by "), change.diff)
 
 
 def revert(context: typer.Context, label: str, version: int, scope: OneScope = None) -> None:
     """Put a block back to a version from its history, even a read-only block. This also redoes an undo."""
-    store = terminal.open_store(context)
-    line, found = _numbered(timelines(store.blocks, label, scope), version)
-    change = restore(store.writer, line, found, is_undo=False)
-    terminal.say(f"{line.name} is as it was in version {version}.")
-    terminal.warn(*change.warnings)
+    reverted = revert_block(terminal.open_store(context), label, scope, version)
+    terminal.say(reverted.summary())
+    terminal.warn(*reverted.warnings)

@@ -12,7 +12,6 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.tools.registry import settings_warnings
 
 # Each command imports its own work, so that the others do not pay for it.
 
@@ -23,36 +22,17 @@ def lint(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Check headers, topics, limits, secrets, links, duplicates and contradictions. Exits with 1 on a problem."""
-    from agent_memory_blocks.upkeep import lint as linter
+    from agent_memory_blocks.operations.lint import lint_store
 
-    store = terminal.open_store(context, quiet=True)
-    fixed, left = (
-        linter.fix(store, settings_warnings(store)) if fix else ([], list(linter.lint(store, settings_warnings(store))))
-    )
-    groups = {
-        "fixed": fixed,
-        "problems": [p for p in left if not p.is_hint],
-        "suggestions": [p for p in left if p.is_hint],
-    }
+    report = lint_store(terminal.open_store(context, quiet=True), fix=fix)
     if as_json:
-        terminal.say_json(
-            {
-                name: [{"path": p.path, "kind": p.kind, "message": p.message, "fixable": bool(p.fix)} for p in listed]
-                for name, listed in groups.items()
-            }
-        )
+        terminal.say_result_json(report)
     else:
-        terminal.say(*(f"Fixed {problem.path}: {problem.message}.".replace("?.", "?") for problem in fixed))
-        terminal.say(
-            *(f"{'Hint: ' * p.is_hint}{p.path}: {p.message}".rstrip(".") + "." * (p.message[-1] != "?") for p in left)
-        )
-        terminal.say(
-            *["Each `agent-memory undo` takes back the change to one file; `history` lists them."] * bool(fixed)
-        )
-        terminal.say(*["No problems found."] * (not groups["problems"]))
-        if fixable := sum(bool(problem.fix) for problem in left) * (not fix):
+        terminal.say(report.summary())
+        fixable = sum(problem.fixable for problem in (*report.problems, *report.suggestions))
+        if fixable and not fix:
             terminal.warn(f"`agent-memory lint --fix` mends {fixable} of these.")
-    raise typer.Exit(1 if groups["problems"] else 0)
+    raise typer.Exit(1 if report.problems else 0)
 
 
 def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:

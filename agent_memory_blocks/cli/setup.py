@@ -6,17 +6,14 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.doctor import capture_notice, examine
+from agent_memory_blocks.doctor import capture_notice
 from agent_memory_blocks.hosts.registry import HOST_NAMES
 from agent_memory_blocks.install import registry as installers
 from agent_memory_blocks.install.installer import Setup
 from agent_memory_blocks.service.connect import open_service
-from agent_memory_blocks.service.protocol import Service
-from agent_memory_blocks.store import Store
 
 HostNames = Annotated[
     list[str] | None,
@@ -92,16 +89,11 @@ def uninstall(
     raise typer.Exit(1 if refused else 0)
 
 
-def all_checks(store: Store, service: Service) -> list[Check]:
-    from agent_memory_blocks.sync.run import Syncer  # other commands do not pay for it
-
-    checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: service.checks(store)])
-    return sorted(checks, key=lambda check: check.name != "server")
-
-
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Say what works and how to mend what does not. Exits with 1 when a check fails."""
-    checks = all_checks(terminal.open_store(context, quiet=True, remote=True), open_service())
+    from agent_memory_blocks.operations.health import check_everything  # other commands do not need it
+
+    checks = check_everything(terminal.open_store(context, quiet=True, remote=True), open_service())
     healthy = all(check.status != "fail" for check in checks)
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import shlex
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,41 +18,29 @@ from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.base.text import count, some
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
-
-if TYPE_CHECKING:
-    from agent_memory_blocks.sync.round import Options, Outcome
-    from agent_memory_blocks.sync.run import Syncer
+from agent_memory_blocks.operations.sync import SyncReport, read_sync_status, run_sync, set_up_sync
+from agent_memory_blocks.sync.run import Syncer
 
 app = typer.Typer(invoke_without_command=True)
 AllowDeletes = Annotated[bool, typer.Option("--allow-deletes", help="Go on although most files were deleted.")]
 
 
-def _syncer(context: typer.Context) -> Syncer:
-    from agent_memory_blocks.sync.run import Syncer  # other commands do not pay for it
-
-    return Syncer(terminal.open_store(context))
-
-
-def _run(context: typer.Context, work: Callable[[Options], Outcome], *, quiet: bool = False, **chosen: bool) -> None:
+def _flag(context: typer.Context, name: str) -> bool:
     """A flag counts before the subcommand as well as after it."""
-    from agent_memory_blocks.sync.round import Options
+    return any(each and each.params.get(name) for each in (context, context.parent))
 
-    def flag(name: str) -> bool:
-        return any(each and each.params.get(name) for each in (context, context.parent))
 
+def _run(context: typer.Context, work: Callable[..., SyncReport], *, quiet: bool = False) -> None:
     with terminal.progress_bars() as progress:
-        options = Options(dry_run=flag("dry_run"), allow_deletes=flag("allow_deletes"), progress=progress)
-        outcome = work(options._replace(receive=chosen.get("receive", True), send=chosen.get("send", True)))
-    if flag("as_json"):
-        terminal.say_json({"dryRun": options.dry_run, **vars(outcome)})
+        report = work(
+            dry_run=_flag(context, "dry_run"), allow_deletes=_flag(context, "allow_deletes"), progress=progress
+        )
+    if _flag(context, "as_json"):
+        terminal.say_result_json(report)
         return
-    verbs = ("Would receive", "Would send") if options.dry_run else ("Received", "Sent")
-    moved = zip(verbs, (outcome.received, outcome.sent), strict=True)
-    lines = [f"{verb} {count(len(paths), 'file')}: {some(paths, 5)}." for verb, paths in moved if paths]
-    lines += [f"Deletions among them: {some(outcome.deleted, 10)}."] * bool(outcome.deleted)
-    lines += [f"{count(outcome.purges, 'purge')} came from another machine."] * bool(outcome.purges)
-    terminal.say(*(lines or ["Up to date."] * (not quiet)), *outcome.conflicts)
-    terminal.warn(*outcome.warnings)
+    if not (quiet and report.is_empty):
+        terminal.say(report.summary())
+    terminal.warn(*report.warnings)
 
 
 @app.callback()
@@ -67,14 +56,15 @@ def sync(
     """Merge this machine's memory with the remote's, both ways."""
     if context.invoked_subcommand:
         return
-    syncer, said = _syncer(context), ""
+    store, said = terminal.open_store(context), ""
+    both_ways = functools.partial(run_sync, store, "both")
     if not watch:
-        _run(context, syncer.sync, quiet=quiet)
+        _run(context, both_ways, quiet=quiet)
         return
-    terminal.warn(f"Syncing with {syncer.url} every {interval:g} s. Ctrl-C stops.")
+    terminal.warn(f"Syncing with {Syncer(store).url} every {interval:g} s. Ctrl-C stops.")
     while True:
         try:
-            _run(context, syncer.sync, quiet=True)
+            _run(context, both_ways, quiet=True)
             said = ""
         except Refused as refusal:
             terminal.warn(*[str(refusal)] * (said != str(refusal)))
@@ -91,7 +81,7 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Set up sync with a remote, and sync once. What either side has is kept."""
-    _run(context, lambda options: _syncer(context).set_up(url, options))
+    _run(context, functools.partial(set_up_sync, terminal.open_store(context), url))
 
 
 @app.command()
@@ -99,7 +89,7 @@ def push(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Send this machine's changes. A file that changed on both sides is merged first."""
-    _run(context, _syncer(context).sync, receive=False)
+    _run(context, functools.partial(run_sync, terminal.open_store(context), "push"))
 
 
 @app.command()
@@ -107,27 +97,23 @@ def pull(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Merge in the remote's changes, and send nothing."""
-    _run(context, _syncer(context).sync, send=False)
+    _run(context, functools.partial(run_sync, terminal.open_store(context), "pull"))
 
 
 @app.command()
 def status(context: typer.Context, as_json: AsJson = False) -> None:
     """Show the last sync, what is waiting, and recent conflicts, without asking the remote."""
-    found = _syncer(context).status()
+    found = read_sync_status(terminal.open_store(context))
     if as_json:
-        terminal.say_json(found)
-        return
-    since = f", since {found['waitingSince']}{' (over a day)' * found['isOld']}" if found["waiting"] else ""
-    terminal.say(f"Remote: {found['url']}", f"Last sync: {found['lastSync'] or 'never'}")
-    terminal.say(f"Waiting to go out: {count(found['waiting'], 'change')}{since}")
-    terminal.say(*(f"Last error: {error}" for error in filter(None, [found["error"]])), *found["conflicts"])
-    terminal.say(*(f"Left out: {root}, as {why}." for root, why in found["leftOut"].items()))
+        terminal.say_result_json(found)
+    else:
+        terminal.say(found.summary())
 
 
 @app.command()
 def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False) -> None:
     """List the remote's commits as of the last sync, newest first."""
-    commits = _syncer(context).log(limit)
+    commits = Syncer(terminal.open_store(context)).log(limit)
     if as_json:
         terminal.say_json(
             {"commits": [dict(zip(("commit", "time", "subject"), each, strict=True)) for each in commits]}
@@ -139,8 +125,8 @@ def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20,
 @app.command()
 def restore(context: typer.Context, commit: str, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Put blocks and notes back as they were in a commit, and bring back its journal entries."""
-    dry_run = dry_run or bool(context.parent and context.parent.params["dry_run"])
-    changed = _syncer(context).restore(commit, dry_run=dry_run)
+    dry_run = _flag(context, "dry_run")
+    changed = Syncer(terminal.open_store(context)).restore(commit, dry_run=dry_run)
     if as_json:
         terminal.say_json({"dryRun": dry_run, "files": changed})
     elif changed:

@@ -20,6 +20,7 @@ from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.service import opening
 from agent_memory_blocks.store import Mode, Store
 from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.declaration import Record
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
@@ -84,6 +85,10 @@ def warn(*lines: str) -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def say_result_json(result: Record) -> None:
+    say_json(result.model_dump(mode="json"))
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -81,7 +81,7 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
         typed = {name: terminal.unshielded(value) for name, value in given.items()}
         result = open_service().run(terminal.open_store(context, remote=True), tool, typed | piped)
         if as_json:
-            terminal.say_json(result.model_dump(mode="json"))
+            terminal.say_result_json(result)
         else:
             _show(result)
 

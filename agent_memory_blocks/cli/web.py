@@ -12,33 +12,15 @@ from urllib.parse import quote
 import typer
 
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.cli import setup, terminal
-from agent_memory_blocks.service.local import Local
-from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.registry import settings_warnings
+from agent_memory_blocks.cli import terminal
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")]
-
-
-def _health(store: Store) -> dict[str, object]:
-    from agent_memory_blocks.sync.run import Syncer
-    from agent_memory_blocks.upkeep.lint import lint
-
-    return {
-        "checks": [check._asdict() for check in setup.all_checks(store, Local())],
-        "lint": [
-            {"path": each.path, "kind": each.kind, "message": each.message}
-            for each in lint(store, settings_warnings(store))
-        ],
-        "sync": Syncer(store).status() if store.settings.sync.url else None,
-    }
 
 
 def _run(context: typer.Context, host: str, port: int, names: list[str], *, opens_browser: bool) -> None:
     import webbrowser  # these take a second to import
 
     from agent_memory_blocks.servers.http import app
-    from agent_memory_blocks.servers.mcp import build
 
     store, chosen = terminal.open_store(context, mode="server"), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
     if not (chosen.isascii() and chosen.isprintable()):
@@ -59,7 +41,7 @@ def _run(context: typer.Context, host: str, port: int, names: list[str], *, open
     sys.stdout.flush()
     if opens_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    app.run(store, app.Parts(build, _health), listener, token, [host, *names])
+    app.run(store, listener, token, [host, *names])
 
 
 def serve(

@@ -11,7 +11,7 @@ from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import open_shown_context
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hooks.rules import Rule
+from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.registry import get_host
 

@@ -8,38 +8,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
 from agent_memory_blocks.hooks.hook_store import HookStore
+from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event, tool_family
 from agent_memory_blocks.sessions.redact import relative
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _SECONDS_EACH, _SECONDS_IN_ALL = 0.1, 0.8
 _MOST_PATHS = 200
 _WRITERS = ("rm", "mv", "tee", "touch", "truncate", "unlink", "shred")
 _BREAKS = str.maketrans({**dict.fromkeys(";|&()`", "\n"), **dict.fromkeys("\"'<=", " "), ">": " > "})
-
-
-class Rule(NamedTuple):
-    """A note with triggers, as it is compiled."""
-
-    id: str
-    file: str
-    action: str
-    severity: str
-    tools: list[str]
-    commands: list[Any]
-    paths: list[Any]
-    """These two are the fields of Patterns."""
-    anchors: list[str]
-    """Of each glob with a folder, what stands before its first wildcard."""
-    gist: str
-    text: str
-    verify: list[str]
 
 
 def _plain(tool: str) -> str:

@@ -23,6 +23,24 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+class Rule(NamedTuple):
+    """A note with triggers, as it is compiled."""
+
+    id: str
+    file: str
+    action: str
+    severity: str
+    tools: list[str]
+    commands: list[Any]
+    paths: list[Any]
+    """These two are the fields of Patterns."""
+    anchors: list[str]
+    """Of each glob with a folder, what stands before its first wildcard."""
+    gist: str
+    text: str
+    verify: list[str]
+
+
 class Snapshot(NamedTuple):
     secrets: Secrets
     logs: Logs
@@ -34,7 +52,7 @@ class Snapshot(NamedTuple):
     project_id: str
     ids_for_server: list[str]
     """The ids by which a server knows the project."""
-    # A tool hook must not import the classes of the rest, so these are their fields.
+    # The rest are lists of fields. Objects are only made from them by the events that need them.
     rules: Sequence[Any]
     """Of `Rule`."""
     topics: dict[str, list[Any]]

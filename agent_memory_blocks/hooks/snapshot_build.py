@@ -11,8 +11,7 @@ from agent_memory_blocks.base.files.write import fingerprint, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.hooks.rules import Rule
-from agent_memory_blocks.hooks.snapshot import Snapshot, settings_fingerprint, snapshot_file, with_their_files
+from agent_memory_blocks.hooks.snapshot import Rule, Snapshot, settings_fingerprint, snapshot_file, with_their_files
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Notes, note_folder_variables
 from agent_memory_blocks.records.topics import topics_by_folder

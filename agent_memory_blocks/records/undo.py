@@ -6,7 +6,6 @@ import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.paths import NOTES
@@ -27,15 +26,6 @@ class Timeline:
     @property
     def name(self) -> str:
         return f"{self.scope}/{label_of(self.path)}"
-
-    def described(self, version: Version) -> dict[str, object]:
-        about = {
-            "version": version.number,
-            "time": dates.iso_of(version.time),
-            "by": version.by,
-            "action": version.action,
-        }
-        return {"scope": self.scope, "label": label_of(self.path), **about, "diff": self.diff(version)}
 
     def diff(self, version: Version) -> str:
         """What this version changed."""

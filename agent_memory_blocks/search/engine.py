@@ -12,6 +12,7 @@ import numpy as np
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import count, is_latin, some
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
@@ -28,7 +29,6 @@ from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sour
 from agent_memory_blocks.search.index.lookups import hit_id
 from agent_memory_blocks.search.index.vector_table import keep_vectors_of, remove_unused_vectors
 from agent_memory_blocks.search.indexer.embedding_queue import EmbeddingQueue
-from agent_memory_blocks.search.indexer.folder import Progress
 from agent_memory_blocks.search.indexer.indexer import Indexer
 from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource
 from agent_memory_blocks.search.kinds.journal import JOURNAL, journal_source

@@ -6,11 +6,11 @@ import json
 import os
 import platform
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, quoted, some
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.layout import belongs, is_portable
@@ -42,7 +42,7 @@ class Options(NamedTuple):
     send: bool = True
     dry_run: bool = False
     allow_deletes: bool = False
-    progress: Callable[[str, int, int], None] | None = None
+    progress: Progress | None = None
 
 
 class Step(NamedTuple):

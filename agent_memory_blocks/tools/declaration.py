@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import inspect
+import json
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationError
 from pydantic.alias_generators import to_camel
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, one_line, some
 from agent_memory_blocks.store import Store
@@ -26,6 +29,17 @@ def _not_blank(text: str) -> str:
 
 
 Filled = Annotated[str, AfterValidator(_not_blank)]
+
+
+Timestamp = Annotated[datetime, PlainSerializer(dates.iso, return_type=str, when_used="json")]
+"""A `datetime` in Python. In JSON it is in UTC, with milliseconds."""
+
+
+class AlsoAccepts:
+    """Marks an argument that Python callers may also give as another type, which a validator then converts."""
+
+    def __init__(self, other_type: type) -> None:
+        self.other_type = other_type
 
 
 class Record(BaseModel):
@@ -49,7 +63,6 @@ class Result(Record):
         return "\n".join([self.summary(), *self.warnings])
 
 
-@dataclass_transform(field_specifiers=(Field,))
 class Tool(BaseModel):
     """The class's name, with a small first letter, is the tool's name, and its docstring is the description."""
 
@@ -151,3 +164,12 @@ def _is_not_text(value: object) -> bool:
     return any(
         isinstance(text, str) and _NOT_TEXT.search(text) for text in (value if isinstance(value, list) else [value])
     )
+
+
+def parse_json_arguments(text: str) -> object:
+    """A tool's arguments as a model or a script writes them. Blank text means no arguments. Raises BadArguments."""
+    try:
+        return json.loads(text) if text.strip() else {}
+    except (ValueError, RecursionError) as error:
+        example = '{"label": "human"}'
+        raise BadArguments(f"The arguments are not JSON ({error}). Give an object, such as {example}.") from None

@@ -17,7 +17,7 @@ from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
+from agent_memory_blocks.tools.declaration import AlsoAccepts, Filled, Record, Result, Tool
 from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
 
 
@@ -32,7 +32,9 @@ def tag_list(tags: str | list[str] | None) -> list[str]:
 
 
 Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
-Bound = Annotated[Line, BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)]
+Bound = Annotated[
+    Line, AlsoAccepts(date), BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)
+]
 Tags = Annotated[str | list[str] | None, AfterValidator(tag_list)]
 
 

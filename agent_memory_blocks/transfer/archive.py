@@ -8,7 +8,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.paths import NOTES, SETTINGS_FILE
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
@@ -26,10 +27,11 @@ from agent_memory_blocks.settings.load import parse_settings
 from agent_memory_blocks.settings.schema import SearchSettings
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import Skipped
-from agent_memory_blocks.transfer.save import ImportWriter, Report
+from agent_memory_blocks.transfer.save import Added, AddedKind, ImportWriter, Report
 
 NAME, VERSION = "agent-memory", 1
 _MANIFEST = "manifest.json"
+_ADDED_KINDS: dict[str, AddedKind] = {"journal": "entry", "sessions": "session"}
 
 
 class _Folder(NamedTuple):
@@ -138,7 +140,7 @@ def _restore_file(writer: ImportWriter, folder: _Folder, path: Path, data: bytes
     with contextlib.nullcontext() if writer.dry_run else folder.store.lock.held():
         if not writer.dry_run and not replace_if_unchanged(path, None, data):
             raise Refused("its name was taken just now")
-    writer.report.added.append(f"{ {'journal': 'entry', 'sessions': 'session'}.get(folder.kind, 'file') } {path.stem}")
+    writer.report.added.append(Added(_ADDED_KINDS.get(folder.kind, "file"), path.stem))
     return path
 
 
@@ -154,14 +156,14 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
         return
     if not dry_run:
         write_atomic(store.paths.settings, data)
-    report.added.append(f"settings {SETTINGS_FILE}")
+    report.added.append(Added("settings", SETTINGS_FILE))
 
 
 def _has_purged_since(store: Store, time: float) -> bool:
     return store.paths.purges.exists() and store.paths.purges.stat().st_mtime > time
 
 
-def restore(store: Store, source: Path, progress: Callable[[str, int, int], None], *, dry_run: bool) -> Report:
+def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) -> Report:
     report, writers = Report(NAME), dict[Path, ImportWriter]()
     try:
         with zipfile.ZipFile(source) as archive:

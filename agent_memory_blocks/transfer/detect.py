@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer import archive
@@ -44,9 +44,7 @@ def _reader_for(source: ImportSource) -> ModuleType:
     return reader
 
 
-def import_path(
-    store: Store, path: Path, scope: Scope | None, progress: Callable[[str, int, int], None], *, dry_run: bool
-) -> Report:
+def import_path(store: Store, path: Path, scope: Scope | None, progress: Progress, *, dry_run: bool) -> Report:
     """`scope` overrides the format's own. Raises Refused."""
     if not path.exists():
         raise Refused(f"{path} does not exist. Give the file or folder to import.")

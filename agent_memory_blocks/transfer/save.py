@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
@@ -24,11 +25,26 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.notes import note_id
 from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
+AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "addition"]
+"""An `addition` extends a block or a note that was imported earlier."""
+
+
+class Added(NamedTuple):
+    kind: AddedKind
+    name: str
+    """A block's or a note's name, an entry's id, or a file's name."""
+    title: str = ""
+
+    def __str__(self) -> str:
+        if self.kind == "addition":
+            return f"addition to {self.name}"
+        return " ".join(filter(None, self))
+
 
 @dataclass
 class Report:
     format: str
-    added: list[str] = field(default_factory=list)
+    added: list[Added] = field(default_factory=list)
     present: int = 0
     """How many were there already."""
     redacted: int = 0
@@ -81,7 +97,7 @@ class ImportWriter:
             )
         names.add(path.name.casefold())
         marks.add(mark)
-        self.report.added.append(f"{'note' if path.parent.name == NOTES else 'block'} {scope}/{path.stem}")
+        self.report.added.append(Added("note" if path.parent.name == NOTES else "block", f"{scope}/{path.stem}"))
         return path
 
     @functools.cached_property
@@ -102,7 +118,7 @@ class ImportWriter:
         if not self.dry_run:
             self.store.journal.keep(mark, created, header, body, everywhere=everywhere or bool(fields.get("project")))
         self._entries[mark] = self._entries[origin] = dated_id(created, mark)
-        self.report.added.append(f"entry {self._entries[mark]} {one_line(str(header['title']), 70)}")
+        self.report.added.append(Added("entry", self._entries[mark], one_line(str(header["title"]), 70)))
 
     def add(self, found: ImportedItem) -> None:
         hide = self.store.secrets.hide
@@ -170,5 +186,5 @@ class ImportWriter:
         if not self.dry_run:
             self.store.writer.apply(block, Edit("import", if_still_so, by_hand=True))
         marks.add(short_hash(body))
-        self.report.added.append(f"addition to {block.name}")
+        self.report.added.append(Added("addition", block.name))
         return True

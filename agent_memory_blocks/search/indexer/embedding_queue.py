@@ -12,13 +12,13 @@ import numpy as np
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.index.columns import Ints, Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.vector_table import add_vectors, texts_without_vector
 from agent_memory_blocks.search.index.vectors import pack
-from agent_memory_blocks.search.indexer.folder import Progress
 
 # A search waits for this much: one long entry, or a day's short ones. More is a bulk job.
 _WAIT_CHARS, _WAIT_CHUNKS, _WAIT_SECONDS = 80_000, 600, 10

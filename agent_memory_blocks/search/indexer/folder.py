@@ -9,14 +9,12 @@ from stat import S_ISLNK
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.write import fingerprint, fingerprint_of
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import Database
 from agent_memory_blocks.search.index.items import Item, ItemKey, update
 from agent_memory_blocks.search.indexer.inotify import Watch
 from agent_memory_blocks.search.indexer.sources import FolderSource
-
-Progress = Callable[[str, int, int], None]
-"""Told the stage's name, how much of it is done, and its total."""
 
 _BATCH, _MANY = 250, 2_000
 # An edit in place shows only in that file's own status, so all are looked at: on every search while that is

@@ -5,10 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
+from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.items import ItemKey, update
-from agent_memory_blocks.search.indexer.folder import FolderIndexer, Progress
+from agent_memory_blocks.search.indexer.folder import FolderIndexer
 from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource, ListSource
 
 _PROMPT_SECONDS = 0.6

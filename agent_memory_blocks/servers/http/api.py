@@ -1,13 +1,13 @@
-"""The routes for programs and for agents elsewhere."""
+"""The routes for programs and for agents on other machines. FastAPI makes the OpenAPI document from them."""
 
-from __future__ import annotations
+# Annotations are evaluated at once here, because FastAPI has to see the tool that each route's annotation names.
+from typing import Annotated, Any, NoReturn
 
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from fastapi import APIRouter, Body, Depends, Query
+from fastapi.security import HTTPBearer
+from pydantic import SkipValidation
 
 from agent_memory_blocks.base import limits
-from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
 from agent_memory_blocks.briefing import feature_names, standing_context
@@ -15,107 +15,143 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.post_commit import link_commit
 from agent_memory_blocks.hooks.remote_client import RemoteClientInfo
 from agent_memory_blocks.hooks.respond import respond
-from agent_memory_blocks.hosts.event import Reply, safe_id
-from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
-from agent_memory_blocks.servers.http.routing import Asked, NotFound
-from agent_memory_blocks.service.local import Local
+from agent_memory_blocks.hosts.event import Output, Reply, safe_id
+from agent_memory_blocks.hosts.host import Host
+from agent_memory_blocks.hosts.registry import HOST_NAMES, all_hosts
+from agent_memory_blocks.servers.http.models import (
+    Captures,
+    CapturesResponse,
+    Commit,
+    CommitResponse,
+    ContextRequest,
+    ContextResponse,
+    ErrorResponse,
+    HookResponse,
+)
+from agent_memory_blocks.servers.http.routing import JsonResponse, JsonRoute, NotFound, RequestedStore
+from agent_memory_blocks.service.agent_calls import call_for_agent
 from agent_memory_blocks.sessions.commits import GitCommit
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.registry import TOOLS
 
-Short = Annotated[str, Field(max_length=limits.PATH_CHARS)]
-Time = Annotated[float, Field(gt=0, lt=1e11)]
-WHO = ("agent", "model", "provider", "session")
+_ERRORS = {
+    400: "The arguments or the project's id are malformed",
+    401: "The token is missing or wrong",
+    403: "The Host or the Origin is not ours",
+    404: "There is no such tool or host",
+    413: "The body is too large",
+    422: "Refused; nothing changed",
+}
+_OPTIONAL_BODY = {"requestBody": {"required": False}}
+_WITH_TEXT = {"application/json": {"schema": {"properties": {"text": {"type": "string"}}, "required": ["text"]}}}
 
-
-class ContextRequest(Record):
-    max_chars: Annotated[int, Field(ge=2_000)] | None = None
-    has_hooks: bool = True
-
-
-class Captured(Record):
-    """A line of a session's log."""
-
-    kind: Annotated[str, Field(pattern="^[a-z_]{1,20}$")]
-    id: Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")]
-    time: Time
-    agent: Short = ""
-    detail: Short = ""
-    tool: Short = ""
-    call: Short = ""
-    command: str = ""
-    files: list[Short] = Field(default_factory=list)
-    text: str = ""
+router = APIRouter(
+    prefix="/api",
+    route_class=JsonRoute,
+    # Only for the document: `Guard` has checked the token before any route is reached.
+    dependencies=[Depends(HTTPBearer(scheme_name="token", auto_error=False))],
+    responses={status: {"description": why, "model": ErrorResponse} for status, why in _ERRORS.items()},
+)
 
 
-class Captures(Record):
-    host: Literal[HOST_NAMES]  # type: ignore[valid-type]
-    session: Annotated[Short, Field(min_length=1)]
-    branch: Short = ""
-    events: Annotated[list[Captured], Field(max_length=limits.PAGE_ENTRIES)]
+def _cleaned(store: Store, text: str) -> str:
+    """A query parameter in a form that may be stored."""
+    return store.secrets.hide(one_line(text.replace("\0", ""), limits.LINE_CHARS))
 
 
-class Commit(Record):
-    hash: Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")]
-    time: Time
-    subject: str
-    files: list[Short]
+def with_text(result: Result) -> JsonResponse:
+    return JsonResponse(result.model_dump(mode="json") | {"text": str(result)})
 
 
-def _said(asked: Asked, name: str) -> str:
-    return asked.store.secrets.hide(one_line(asked.query.get(name, "").replace("\0", ""), limits.LINE_CHARS))
-
-
-def with_text(result: Result) -> dict[str, Any]:
-    return result.model_dump(mode="json") | {"text": str(result)}
-
-
-def call_tool(asked: Asked) -> dict[str, Any]:
-    if (name := asked.path["tool"]) not in registry.TOOLS:
-        raise NotFound(f"There is no tool {quoted(name, 40)}.{did_you_mean(name, registry.TOOLS)}")
-    if not isinstance(asked.body, dict):
-        raise BadArguments(f"{name} takes a JSON object with: {registry.TOOLS[name].usage()}.")
-    origin = Origin("http", *(_said(asked, key) or None for key in WHO))
-    return with_text(Local().call(asked.store.acting_as(origin), name, asked.body, _said(asked, "listener") or None))
-
-
-def context(asked: Asked) -> dict[str, Any]:
-    wanted = asked.body_as(ContextRequest)
-    return {
-        "context": standing_context(asked.store, wanted.max_chars, has_hooks=wanted.has_hooks),
-        "features": feature_names(asked.store),
-    }
-
-
-def _hook_store(asked: Asked, branch: str) -> HookStore:
-    there = RemoteClientInfo(branch, captures=asked.query.get("capture") != "off")
-    return HookStore.of(asked.store, there)
-
-
-def hook(asked: Asked) -> dict[str, Any]:
-    """`output` and `status` are what `agent-memory hook` would print and exit with."""
-    dialect, part = asked.path["host"], asked.query.get("part", "1")
-    if dialect not in HOST_NAMES:
-        raise NotFound(f"There is no such host. Hosts: {', '.join(HOST_NAMES)}.")
-    if not isinstance(asked.body, dict) or part not in tuple("123456789"):
-        raise BadArguments("Send the host's payload as a JSON object, and as `part` a digit if any.")
-    reply, output = Reply(), ("", 0)
-    if event := get_host(dialect).parse(asked.body):
-        event = event._replace(remote_root=_said(asked, "top") or event.cwd or "/")
-        reply = respond(_hook_store(asked, _said(asked, "branch")), event, int(part))
-        output = get_host(dialect).render(event, reply)
-    return {"output": output[0], "status": output[1], "reply": reply._asdict()}
-
-
-def captures(asked: Asked) -> dict[str, int]:
-    batch = asked.body_as(Captures)
-    hook_store = _hook_store(asked, batch.branch)
-    return {
-        "stored": sum(
-            hook_store.capture_queued(batch.host, safe_id(batch.session), each.model_dump()) for each in batch.events
+def _add_tool_route(name: str, tool: type[Tool]) -> None:
+    @router.post(
+        f"/tools/{name}",
+        operation_id=name,
+        summary=tool.tool_description(),
+        responses={200: {"model": tool.result_type(), "content": _WITH_TEXT}},
+        openapi_extra=_OPTIONAL_BODY,
+    )
+    def call_tool(
+        store: RequestedStore,
+        # The tool checks its own arguments, with the same tolerance and messages as everywhere else.
+        arguments: Annotated[tool, SkipValidation, Body()],  # type: ignore[valid-type]
+        agent: Annotated[str, Query(description="The caller's agent, for the record")] = "",
+        model: Annotated[str, Query(description="The caller's model, for the record")] = "",
+        provider: Annotated[str, Query(description="The caller's provider, for the record")] = "",
+        session: Annotated[str, Query(description="The caller's session, for the record")] = "",
+        conversation_key: Annotated[str, Query(alias="listener", include_in_schema=False)] = "",
+    ) -> JsonResponse:
+        origin = Origin("http", *(_cleaned(store, text) or None for text in (agent, model, provider, session)))
+        return with_text(
+            call_for_agent(store.acting_as(origin), name, arguments, _cleaned(store, conversation_key) or None)
         )
-    }
 
 
-def commit(asked: Asked) -> dict[str, bool]:
-    return {"linked": link_commit(_hook_store(asked, ""), GitCommit(**asked.body_as(Commit).model_dump()))}
+def _add_hook_route(host: Host) -> None:
+    @router.post(
+        f"/hooks/{host.name}",
+        operation_id=f"hook-{host.name}",
+        summary="Take a hook's payload.",
+        openapi_extra=_OPTIONAL_BODY,
+    )
+    def take_event(
+        store: RequestedStore,
+        payload: Annotated[dict[Any, Any], Body()],
+        top: Annotated[
+            str, Query(description="The root of the project where the agent runs. Default: the payload's cwd")
+        ] = "",
+        branch: Annotated[str, Query(description="The branch there")] = "",
+        part: Annotated[
+            str, Query(pattern="^[1-9]$", description="Which of the hooks that share the standing context this is")
+        ] = "1",
+        capture: Annotated[str, Query(description="off: store nothing of this event")] = "",
+    ) -> HookResponse:
+        reply, output = Reply(), Output()
+        if event := host.parse(payload):
+            event = event._replace(remote_root=_cleaned(store, top) or event.cwd or "/")
+            client = RemoteClientInfo(_cleaned(store, branch), captures=capture != "off")
+            reply = respond(HookStore.of(store, client), event, int(part))
+            output = host.render(event, reply)
+        return HookResponse(output=output.text, status=output.status, reply=reply._asdict())
+
+
+for _name, _tool in TOOLS.items():
+    _add_tool_route(_name, _tool)
+for _host in all_hosts():
+    _add_hook_route(_host)
+
+
+@router.post("/tools/{name}", include_in_schema=False, response_model=None)
+def unknown_tool(name: str) -> NoReturn:
+    raise NotFound(f"There is no tool {quoted(name, 40)}.{did_you_mean(name, TOOLS)}")
+
+
+@router.post("/hooks/{name}", include_in_schema=False, response_model=None)
+def unknown_host(name: str) -> NoReturn:
+    raise NotFound(f"There is no such host. Hosts: {', '.join(HOST_NAMES)}.")
+
+
+@router.post("/context", operation_id="context", summary="The standing context.", openapi_extra=_OPTIONAL_BODY)
+def context(store: RequestedStore, wanted: ContextRequest) -> ContextResponse:
+    text = standing_context(store, wanted.max_chars, has_hooks=wanted.has_hooks)
+    return ContextResponse(context=text, features=feature_names(store))
+
+
+@router.post("/captures", operation_id="captures", summary="Store events that waited while the server was down.")
+def captures(
+    store: RequestedStore, batch: Captures, capture: Annotated[str, Query(include_in_schema=False)] = ""
+) -> CapturesResponse:
+    hook_store = HookStore.of(store, RemoteClientInfo(batch.branch, captures=capture != "off"))
+    lines = (event.model_dump() for event in batch.events)
+    return CapturesResponse(
+        stored=sum(hook_store.capture_queued(batch.host, safe_id(batch.session), line) for line in lines)
+    )
+
+
+@router.post("/commits", operation_id="commits", summary="Link a commit to its session.")
+def commits(
+    store: RequestedStore, commit: Commit, capture: Annotated[str, Query(include_in_schema=False)] = ""
+) -> CommitResponse:
+    hook_store = HookStore.of(store, RemoteClientInfo("", captures=capture != "off"))
+    return CommitResponse(linked=link_commit(hook_store, GitCommit(**commit.model_dump())))

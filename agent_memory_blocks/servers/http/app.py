@@ -4,29 +4,38 @@ from __future__ import annotations
 
 import ipaddress
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import anyio
 import uvicorn
+from fastapi import FastAPI
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
+from agent_memory_blocks import __version__
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.servers.http import api, openapi, viewer
+from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.servers import mcp
+from agent_memory_blocks.servers.http import api, viewer
 from agent_memory_blocks.servers.http.guard import Guard, failure
 from agent_memory_blocks.servers.http.projects import Projects
-from agent_memory_blocks.servers.http.routing import Routes, error_response
+from agent_memory_blocks.servers.http.routing import (
+    MAX_REQUESTS_AT_ONCE,
+    JsonResponse,
+    ServerState,
+    error_response,
+    server_state,
+)
+from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.service.local import Local
-from agent_memory_blocks.service.protocol import Service
 from agent_memory_blocks.store import Store
 
 _STATIC = Path(__file__).with_name("static")
@@ -35,24 +44,20 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 _CONTAINER_NAMES = ("host.docker.internal", "host.containers.internal")
 
 
-class Parts(NamedTuple):
-    """What other surfaces bring."""
-
-    mcp: Callable[[Service, Store], Server[Any]]
-    health: Callable[[Store], object]
-
-
 class _Mcp:
-    """A server for each request, so that each gets its own project's blocks as they are now."""
-
-    def __init__(self, projects: Projects, store: Store, parts: Parts) -> None:
-        self._projects, self._store, self._parts = projects, store, parts
+    """An MCP server for each request, so that each gets its own project's blocks as they are now."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+
+        def build_server() -> Server[Any]:
+            chosen, header = request.query_params.get("project", ""), request.headers.get(PROJECT_HEADER, "")
+            return mcp.build(Local(), server_state(request).projects.store_for(chosen, header))
+
         try:
-            server = await anyio.to_thread.run_sync(lambda: self._parts.mcp(Local(), self._projects.of(Request(scope))))
+            server = await anyio.to_thread.run_sync(build_server)
         except Exception as error:  # no traceback reaches a client
-            await error_response(self._store.paths, error)(scope, receive, send)
+            await error_response(request, error)(scope, receive, send)
             return
         manager = StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=limits.REQUEST_BYTES
@@ -75,30 +80,21 @@ async def _no_route(request: Request, error: Exception) -> Response:
     return response
 
 
-def build(store: Store, parts: Parts) -> ASGIApp:
-    projects = Projects(store)
-    routes = Routes(projects, store.paths)
-    for path, handle in {
-        "tools/{tool}": api.call_tool,
-        "hooks/{host}": api.hook,
-        "context": api.context,
-        "captures": api.captures,
-        "commits": api.commit,
-    }.items():
-        routes.add("POST", f"/api/{path}", handle)
-    routes.add("GET", "/openapi.json", lambda asked: openapi.document())
-    for page in (viewer.blocks, viewer.history, viewer.search, viewer.sessions, viewer.seen):
-        routes.add("GET", f"/api/view/{page.__name__}", page)
-    routes.add("POST", "/api/view/save", viewer.save, "viewer")
-    routes.add("POST", "/api/view/tools/{tool}", viewer.tool, "viewer")
-    routes.add("GET", "/api/view/health", lambda asked: parts.health(asked.store))
-    routes.add("GET", "/api/view/projects", lambda asked: projects.menu())
-    pages = [
-        Route("/", _file),
-        Route("/static/{name}", _file),
-        Route("/mcp", _Mcp(projects, store, parts), methods=["POST"]),
-    ]
-    return Starlette(routes=[*pages, *routes.all], exception_handlers={HTTPException: _no_route})
+def build(store: Store) -> FastAPI:
+    app = FastAPI(
+        title=APP,
+        version=__version__,
+        # FastAPI's pages of documentation load their scripts from the network.
+        docs_url=None,
+        redoc_url=None,
+        default_response_class=JsonResponse,
+        exception_handlers={HTTPException: _no_route},
+    )
+    app.state.server = ServerState(store, Projects(store), anyio.Semaphore(MAX_REQUESTS_AT_ONCE))
+    app.include_router(api.router)
+    app.include_router(viewer.router)
+    app.router.routes += [Route("/", _file), Route("/static/{name}", _file), Route("/mcp", _Mcp(), methods=["POST"])]
+    return app
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -116,11 +112,11 @@ def is_loopback(listener: socket.socket) -> bool:
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def run(store: Store, parts: Parts, listener: socket.socket, token: str, names: Sequence[str]) -> None:
+def run(store: Store, listener: socket.socket, token: str, names: Sequence[str]) -> None:
     """Until it is interrupted."""
     local = is_loopback(listener)
     names = [*names, *_CONTAINER_NAMES, *[socket.gethostname()] * (not local)]
-    app = Guard(build(store, parts), token, names, is_loopback=local)
+    app = Guard(build(store), token, names, is_loopback=local)
     # Replies are written in two parts, which would otherwise wait for each other.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     Local().warm_up(store, load_model=True)

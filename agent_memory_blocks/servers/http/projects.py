@@ -7,8 +7,6 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from starlette.requests import Request
-
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.files.write import fingerprint, make_folder, write_atomic
@@ -79,9 +77,9 @@ class Projects:
             write_atomic(folder / GUEST_MARK, name.encode())
         return self._of(str(folder))
 
-    def of(self, request: Request) -> Store:
-        chosen = request.query_params.get("project")
-        names = [chosen] if chosen else list(map(unquote, request.headers.get(PROJECT_HEADER, "").split()))
+    def store_for(self, chosen: str, header: str) -> Store:
+        """`chosen` is the request's `project` parameter, and `header` its PROJECT_HEADER. Either may be empty."""
+        names = [chosen] if chosen else list(map(unquote, header.split()))
         if not names:
             return self._store
         if place := self._named(names):

@@ -1,29 +1,27 @@
-"""Turn a plain function into a route: JSON in, JSON out, and each error as a status with its cause."""
+"""What all JSON routes share: the project that a request is about, the reading of its body, and its errors."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, NamedTuple
 
 import anyio
-from pydantic import BaseModel, ValidationError
-from starlette.datastructures import QueryParams
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
+from fastapi import Depends, Header, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.servers.http.guard import failure
 from agent_memory_blocks.servers.http.projects import Projects
+from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.store import Store
 
-_M = TypeVar("_M", bound=BaseModel)
 # More would only queue for the store's lock, where the longest waiter has no right of way.
-_WORKERS = 4
+MAX_REQUESTS_AT_ONCE = 4
 
 
 class NotFound(Refused):
@@ -37,47 +35,74 @@ class Conflict(Refused):
 _STATUSES = {NotFound: 404, Conflict: 409, BadArguments: 400, Refused: 422}
 
 
-class Asked(NamedTuple):
+class ServerState(NamedTuple):
     store: Store
-    body: Any
-    query: QueryParams
-    path: dict[str, str]
-
-    def body_as(self, model: type[_M]) -> _M:
-        try:
-            return model.model_validate(self.body)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise BadArguments(f"`{'.'.join(map(str, problem['loc'])) or 'body'}`: {problem['msg']}.") from None
+    """That of the project in which the server was started."""
+    projects: Projects
+    limiter: anyio.Semaphore
 
 
-def error_response(paths: Paths, error: Exception) -> Response:
+def server_state(request: Request) -> ServerState:
+    state: ServerState = request.app.state.server
+    return state
+
+
+def error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        problem = error.errors()[0]
+        where, *path = problem["loc"]
+        error = BadArguments(f"`{'.'.join(map(str, path)) or where}`: {problem['msg']}.")
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-    return failure(status, faults.report(paths.faults, "http", error))
+    return failure(status, faults.report(server_state(request).store.paths.faults, "http", error))
 
 
-class Routes:
-    def __init__(self, projects: Projects, paths: Paths) -> None:
-        self._projects, self._paths = projects, paths
-        self._workers = anyio.CapacityLimiter(_WORKERS)
-        self.all: list[Route] = []
+class JsonResponse(Response):
+    """Unlike FastAPI's own, it does not fail on a lone surrogate, which a file's name or a host's payload can have."""
 
-    def add(self, method: str, path: str, handle: Callable[[Asked], object], surface: str = "http") -> None:
-        def work(request: Request, data: bytes) -> Response:
+    media_type = "application/json"
+
+    def render(self, content: object) -> bytes:
+        return json.dumps(content, ensure_ascii=False).encode("utf-8", "replace")
+
+
+class _JsonRequest(Request):
+    async def body(self) -> bytes:
+        data = await super().body()
+        return data if data.strip() else b"{}"
+
+
+class JsonRoute(APIRoute):
+    """Reads the body as JSON whatever its Content-Type says, as `curl -d` needs. An empty body is an empty object."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_json(given: Request) -> Response:
+            MutableHeaders(scope=given.scope)["Content-Type"] = "application/json"
+            request = _JsonRequest(given.scope, given.receive)
             try:
-                body = json.loads(data) if data.strip() else {}
-            except (ValueError, RecursionError) as error:
-                raise BadArguments(f"The body is not JSON ({error}). Send an object.") from None
-            store = self._projects.of(request).acting_as(Origin(surface))
-            answer = handle(Asked(store, body, request.query_params, request.path_params))
-            return Response(
-                json.dumps(answer, ensure_ascii=False).encode("utf-8", "replace"), media_type="application/json"
-            )
-
-        async def endpoint(request: Request) -> Response:
-            try:
-                return await anyio.to_thread.run_sync(work, request, await request.body(), limiter=self._workers)
+                try:
+                    await request.json()
+                except (ValueError, RecursionError) as error:
+                    raise BadArguments(f"The body is not JSON ({error}). Send an object.") from None
+                async with server_state(request).limiter:
+                    return await handle(request)
             except Exception as error:  # no traceback reaches a client
-                return error_response(self._paths, error)
+                return error_response(request, error)
 
-        self.all.append(Route(path, endpoint, methods=[method]))
+        return handle_json
+
+
+def _requested_store(
+    request: Request,
+    project: Annotated[
+        str, Query(description="The id of a known project. Default: the one that the server was started in")
+    ] = "",
+    ids: Annotated[
+        str, Header(alias=PROJECT_HEADER, description="A project's ids, percent-encoded, the best first")
+    ] = "",
+) -> Store:
+    return server_state(request).projects.store_for(project, ids).acting_as(Origin("http"))
+
+
+RequestedStore = Annotated[Store, Depends(_requested_store)]

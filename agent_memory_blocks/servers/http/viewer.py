@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import itertools
-from typing import Any
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request
+from pydantic import AfterValidator, Field
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.files.write import fingerprint, read_json
+from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.briefing import standing_context
-from agent_memory_blocks.records import undo
+from agent_memory_blocks.operations.health import check_everything
+from agent_memory_blocks.operations.history import BlockHistory, list_changes
+from agent_memory_blocks.operations.lint import lint_store
+from agent_memory_blocks.operations.sync import read_sync_status
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit
@@ -19,7 +26,15 @@ from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.servers.http.api import with_text
-from agent_memory_blocks.servers.http.routing import Asked, Conflict, NotFound
+from agent_memory_blocks.servers.http.routing import (
+    Conflict,
+    JsonResponse,
+    JsonRoute,
+    NotFound,
+    RequestedStore,
+    server_state,
+)
+from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.blocks import BlockInfo
@@ -29,6 +44,12 @@ from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 
 _PAGE, _MOST_CHANGES, _MOST_TURNS = 30, 30, 100
 _OUTPUT_CHARS = 2_000
+_VIEWER = Origin("viewer")
+
+
+Limit = Annotated[int, Field(ge=0), AfterValidator(lambda limit: min(limit, limits.PAGE_ENTRIES))]
+
+router = APIRouter(prefix="/api/view", route_class=JsonRoute, include_in_schema=False)
 
 
 class Saving(Record):
@@ -47,18 +68,15 @@ def _block(block: Block) -> dict[str, Any]:
     return about | {"value": block.shown, "version": _version(block), "warnings": list(map(str, block.warnings))}
 
 
-def _number(asked: Asked, name: str, usual: int) -> int:
-    text = asked.query.get(name, "")
-    return min(int(text), limits.PAGE_ENTRIES) if text.isascii() and text.isdigit() and len(text) < 9 else usual
-
-
-def blocks(asked: Asked) -> dict[str, Any]:
-    found, broken = asked.store.blocks.scan()
+@router.get("/blocks")
+def blocks(store: RequestedStore) -> dict[str, Any]:
+    found, broken = store.blocks.scan()
     return {"blocks": list(map(_block, found)), "problems": [file.message for file in broken]}
 
 
-def save(asked: Asked) -> dict[str, Any]:
-    saving, store = asked.body_as(Saving), asked.store
+@router.post("/save")
+def save(store: RequestedStore, saving: Saving) -> dict[str, Any]:
+    store = store.acting_as(_VIEWER)
 
     def make(now: Block) -> bytes:
         if _version(now) != saving.version:
@@ -69,34 +87,44 @@ def save(asked: Asked) -> dict[str, Any]:
     return _block(change.after)
 
 
-def history(asked: Asked) -> dict[str, Any]:
-    steps = undo.steps(undo.timelines(asked.store.blocks, asked.query.get("name"), None))
-    return {"changes": [line.described(version) for line, version in steps[:_MOST_CHANGES]]}
+@router.get("/history")
+def history(store: RequestedStore, name: str | None = None) -> BlockHistory:
+    return list_changes(store, name, None, _MOST_CHANGES)
 
 
-def tool(asked: Asked) -> dict[str, Any]:
-    if (chosen := registry.TOOLS.get(asked.path["tool"])) is None:
+@router.post("/tools/{name}")
+def tool(store: RequestedStore, name: str, arguments: Annotated[Any, Body()]) -> JsonResponse:
+    if name not in registry.TOOLS:
         raise NotFound("There is no such tool.")
-    return with_text(registry.run(asked.store, chosen, asked.body))
+    return with_text(registry.run(store.acting_as(_VIEWER), registry.TOOLS[name], arguments))
 
 
-def search(asked: Asked) -> dict[str, Any]:
+@router.get("/search")
+def search(
+    store: RequestedStore,
+    text: str = "",
+    kind: str = "",
+    tag: str = "",
+    since: str = "",
+    until: str = "",
+    everywhere: str = "",
+    limit: Limit = _PAGE,
+) -> dict[str, Any]:
     """Entries and notes, with the days and the tags of all that match."""
-    store, given = asked.store, asked.query
     try:
-        tags = tag_list(given.get("tag"))
+        tags = tag_list(tag)
     except ValueError as error:
         raise BadArguments(f"`tag` {error}.") from None
     query = Query(
-        given.get("text", "").replace("\0", "").strip()[: limits.QUERY_CHARS],
-        [given["kind"]] if given.get("kind") in (JOURNAL, NOTE) else [JOURNAL, NOTE],
+        text.replace("\0", "").strip()[: limits.QUERY_CHARS],
+        [kind] if kind in (JOURNAL, NOTE) else [JOURNAL, NOTE],
         tags,
-        bound("since", given.get("since")),
-        bound("until", given.get("until")),
-        limit=_number(asked, "limit", _PAGE),
+        bound("since", since),
+        bound("until", until),
+        limit=limit,
         with_counts=True,
     )
-    page = store.search(query, any_project if given.get("everywhere") else None)
+    page = store.search(query, any_project if everywhere else None)
     hits = [
         {"kind": hit.kind, "id": hit.id, "title": hit.title, "snippet": hit.snippet, "created": dates.iso(hit.created)}
         | {"tags": hit.tags, "project": hit.project, "supersededBy": hit.superseded_by}
@@ -105,14 +133,14 @@ def search(asked: Asked) -> dict[str, Any]:
     return {"total": page.total, "hits": hits, "days": page.days, "tags": page.tags, "warnings": page.warnings}
 
 
-def sessions(asked: Asked) -> dict[str, Any]:
+@router.get("/sessions")
+def sessions(store: RequestedStore, id: str = "", stamp: str = "", limit: Limit = _PAGE) -> dict[str, Any]:
     """Only the stamp, when nothing has changed since the one that is given."""
-    store, name, most = asked.store, asked.query.get("id"), _number(asked, "limit", _PAGE)
-    now = short_hash(repr([name, most, *map(fingerprint, itertools.islice(store.sessions.log_files(), most))]))
-    if now == asked.query.get("stamp"):
+    now = short_hash(repr([id, limit, *map(fingerprint, itertools.islice(store.sessions.log_files(), limit))]))
+    if now == stamp:
         return {"stamp": now}
-    listed = list(itertools.islice(store.sessions.newest_first(), most))
-    shown = read_session(store.sessions.find_log(name)) if name else next(iter(listed), None)
+    listed = list(itertools.islice(store.sessions.newest_first(), limit))
+    shown = read_session(store.sessions.find_log(id)) if id else next(iter(listed), None)
     turns = [
         TurnInfo.of(turn).model_dump(mode="json")
         | {"isOver": turn.is_over}
@@ -134,9 +162,10 @@ def sessions(asked: Asked) -> dict[str, Any]:
     }
 
 
-def seen(asked: Asked) -> dict[str, Any]:
+@router.get("/seen")
+def seen(store: RequestedStore) -> dict[str, Any]:
     """The standing context, and what this project's last sessions had recalled."""
-    store, recalls = asked.store, []
+    recalls = []
     for each in map(read_header, itertools.islice(store.sessions.log_files(), _PAGE)):
         listed = read_json(store.paths.context_of(f"{each.host}:{each.id}")).get("recalls", [])
         recalls += [item | {"host": each.host, "time": dates.iso_of(item["time"])} for item in listed]
@@ -146,3 +175,18 @@ def seen(asked: Asked) -> dict[str, Any]:
         "maxChars": store.settings.context.max_chars,
         "recalls": recalls[:_PAGE],
     }
+
+
+@router.get("/health")
+def health(store: RequestedStore) -> dict[str, Any]:
+    report = lint_store(store, fix=False)
+    return {
+        "checks": [check._asdict() for check in check_everything(store, Local())],
+        "lint": [*report.problems, *report.suggestions],
+        "sync": read_sync_status(store) if store.settings.sync.url else None,
+    }
+
+
+@router.get("/projects")
+def projects(request: Request) -> list[dict[str, str]]:
+    return server_state(request).projects.menu()

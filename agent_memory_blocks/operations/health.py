@@ -1,0 +1,16 @@
+"""Every check of `doctor`: those of the store, the hosts, sync and the server."""
+
+from __future__ import annotations
+
+from agent_memory_blocks.base.checks import Check
+from agent_memory_blocks.doctor import examine
+from agent_memory_blocks.install import registry as installers
+from agent_memory_blocks.service.protocol import Service
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.run import Syncer
+
+
+def check_everything(store: Store, service: Service) -> list[Check]:
+    checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: service.checks(store)])
+    # When a server is in use, its check comes first: it says that the rest are about a store that is not.
+    return sorted(checks, key=lambda check: check.name != "server")

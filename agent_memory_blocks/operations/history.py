@@ -1,0 +1,90 @@
+"""List the changes to blocks and notes, and go back to an earlier version."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.records import undo
+from agent_memory_blocks.records.block import Scope, label_of
+from agent_memory_blocks.records.history import Version
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.blocks import BlockName
+from agent_memory_blocks.tools.declaration import Result, Timestamp
+
+
+class BlockChange(BlockName):
+    """One change to a block or a note."""
+
+    version: int
+    """The number of the version that it made, which `revert` takes."""
+    time: Timestamp
+    by: str
+    action: str
+    diff: str
+    """A unified diff against the version before."""
+
+    @classmethod
+    def of(cls, timeline: undo.Timeline, version: Version) -> BlockChange:
+        return cls(
+            scope=timeline.scope,
+            label=label_of(timeline.path),
+            version=version.number,
+            time=datetime.fromtimestamp(version.time, UTC),
+            by=version.by,
+            action=version.action,
+            diff=timeline.diff(version),
+        )
+
+
+class BlockHistory(Result):
+    """The latest changes, newest first."""
+
+    total: int
+    """How many changes are recorded, including those past the limit."""
+    changes: list[BlockChange]
+
+    def summary(self) -> str:
+        lines = (
+            f"{each.name} {each.version}: {each.action} by {each.by or 'unknown'} at {dates.iso(each.time)}"
+            for each in self.changes
+        )
+        return "\n".join(lines) or "No changes are recorded."
+
+
+class Reverted(Result, BlockName):
+    """A block that was put back to an earlier version."""
+
+    version: int
+
+    def summary(self) -> str:
+        return f"{self.name} is as it was in version {self.version}."
+
+
+def _numbered(timelines: list[undo.Timeline], number: int) -> undo.Step:
+    for timeline in timelines:
+        if version := timeline.log.get(number):
+            return timeline, version
+    raise Refused(f"That block has no version {number}. `agent-memory history` lists those that are kept.")
+
+
+def list_changes(store: Store, label: str | None, scope: Scope | None, limit: int) -> BlockHistory:
+    steps = undo.steps(undo.timelines(store.blocks, label, scope))
+    return BlockHistory(total=len(steps), changes=[BlockChange.of(*step) for step in steps[:limit]])
+
+
+def find_change(store: Store, label: str | None, scope: Scope | None, version: int | None) -> BlockChange:
+    """The change that made this version, or by default the latest."""
+    timelines = undo.timelines(store.blocks, label, scope)
+    steps = undo.steps(timelines) if version is None else [_numbered(timelines, version)]
+    if not steps:
+        raise Refused("No changes are recorded.")
+    # A version by nobody is only the state in which a file was first seen.
+    return BlockChange.of(*next((step for step in steps if step[1].by), steps[0]))
+
+
+def revert_block(store: Store, label: str, scope: Scope | None, version: int) -> Reverted:
+    timeline, found = _numbered(undo.timelines(store.blocks, label, scope), version)
+    change = undo.restore(store.writer, timeline, found, is_undo=False)
+    return Reverted(scope=timeline.scope, label=label_of(timeline.path), version=version, warnings=change.warnings)

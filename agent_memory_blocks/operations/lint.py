@@ -1,0 +1,58 @@
+"""Check the files that people edit, and fix what has one right answer."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.tools.registry import settings_warnings
+from agent_memory_blocks.upkeep import lint
+
+
+class LintProblem(Record):
+    """Something wrong in one file."""
+
+    path: Path
+    kind: str
+    """Such as `header`, `secret`, `duplicate` or `dead-link`."""
+    message: str
+    fixable: bool
+
+    @classmethod
+    def of(cls, problem: lint.Problem) -> LintProblem:
+        return cls(path=Path(problem.path), kind=problem.kind, message=problem.message, fixable=bool(problem.fix))
+
+    def __str__(self) -> str:
+        text = f"{self.path}: {self.message}".rstrip(".")
+        return text if text.endswith("?") else f"{text}."
+
+
+class LintReport(Result):
+    """What lint found."""
+
+    fixed: list[LintProblem]
+    problems: list[LintProblem]
+    """Those that are still there."""
+    suggestions: list[LintProblem]
+    """Possible improvements, which are not faults."""
+
+    def summary(self) -> str:
+        lines = [f"Fixed {problem}" for problem in self.fixed]
+        lines += map(str, self.problems)
+        lines += [f"Hint: {suggestion}" for suggestion in self.suggestions]
+        if self.fixed:
+            lines.append("Each `agent-memory undo` takes back the change to one file; `history` lists them.")
+        if not self.problems:
+            lines.append("No problems found.")
+        return "\n".join(lines)
+
+
+def lint_store(store: Store, *, fix: bool) -> LintReport:
+    warnings = settings_warnings(store)
+    fixed, left = lint.fix(store, warnings) if fix else ([], list(lint.lint(store, warnings)))
+    return LintReport(
+        fixed=list(map(LintProblem.of, fixed)),
+        problems=[LintProblem.of(problem) for problem in left if not problem.is_hint],
+        suggestions=[LintProblem.of(problem) for problem in left if problem.is_hint],
+    )

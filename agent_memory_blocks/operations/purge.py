@@ -1,0 +1,102 @@
+"""Remove a text, an entry or a session for good, here and on the machines that sync."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pydantic import Field
+
+from agent_memory_blocks.base.errors import BadArguments
+from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.run import Syncer
+from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.upkeep.purge import EntryPurge, Finding, Purge, SessionPurge, TextPurge, carry_out, unsearched
+
+
+class PurgeFinding(Record):
+    """One place that has what is to be purged."""
+
+    place: str
+    detail: str
+    """What is there. It may quote the text."""
+
+
+class PurgeReport(Result):
+    """Where something was found, and whether it was removed."""
+
+    dry_run: bool
+    places: list[str]
+    """Where it was removed, or would be."""
+    left: list[str]
+    """Where it has to be removed by hand, such as in a file's name or in another tool's file."""
+    findings: list[PurgeFinding] = Field(exclude=True)
+    """All of those, with details. They are left out of the JSON form, which must not repeat the text."""
+
+    @classmethod
+    def of(cls, found: list[Finding], warnings: list[str], *, dry_run: bool) -> PurgeReport:
+        return cls(
+            dry_run=dry_run,
+            places=[finding.place for finding in found if finding.remove],
+            left=[finding.place for finding in found if not finding.remove],
+            findings=[PurgeFinding(place=finding.place, detail=finding.detail) for finding in found],
+            warnings=warnings,
+        )
+
+    def summary(self) -> str:
+        if not self.findings:
+            return "It is not stored anywhere."
+        if self.dry_run:
+            return "\n".join(f"{finding.place}: {finding.detail}" for finding in self.findings)
+        return (
+            f"Removed from {count(len(self.places), 'place')} and from the index.\n"
+            "Backups, git history and your agents' own transcripts may still have it. If it is a secret, replace it."
+        )
+
+
+def _job(store: Store, text: str | None, entry_id: str | None, session: str | None) -> Purge:
+    if [text, entry_id, session].count(None) != 2:
+        raise BadArguments("Give exactly one of these: a text, the id of a journal entry, or the id of a session.")
+    if session is not None:
+        return SessionPurge(store, session)
+    if text is not None and not store.journal.has(text):
+        return TextPurge(store, text)
+    return EntryPurge(store, entry_id or text or "")
+
+
+def purge_from_store(
+    store: Store,
+    text: str | None,
+    entry_id: str | None,
+    session: str | None,
+    *,
+    dry_run: bool,
+    on_preview: Callable[[PurgeReport], None] | None = None,
+    confirm: Callable[[], None] | None = None,
+) -> PurgeReport:
+    """A `text` that is a journal entry's id means that entry.
+
+    `on_preview` is shown what was found. `confirm` is called before anything is removed, and raises to stop that.
+    """
+    job = _job(store, text, entry_id, session)
+    found, warnings = list(job.findings()), []
+    if isinstance(job, TextPurge) and (moved := unsearched(store)):
+        warnings.append(f"Not searched, as moved or deleted: {some(moved)}. If one was moved, run the purge there too.")
+    preview = PurgeReport.of(found, warnings, dry_run=True)
+    if on_preview:
+        on_preview(preview)
+    if dry_run:
+        return preview
+    if found:
+        if confirm:
+            confirm()
+        found = carry_out(store, job)
+    else:
+        store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
+    # With nothing found here, `confirm` was not called, so the other machines are only told if it was not required.
+    if store.settings.sync.url and (found or confirm is None):
+        warnings.append(Syncer(store).announce(job))
+    report = PurgeReport.of(found, warnings, dry_run=False)
+    if report.left:
+        report.warnings.append(f"It is still in: {', '.join(report.left)}.")
+    return report

@@ -1,0 +1,103 @@
+"""Sync with the git remote, and report on it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.round import Options, Outcome
+from agent_memory_blocks.sync.run import Syncer
+from agent_memory_blocks.tools.declaration import Result, Timestamp
+
+Direction = Literal["both", "push", "pull"]
+
+
+class SyncReport(Result):
+    """What one sync moved. Files are named by their paths in the remote."""
+
+    dry_run: bool
+    received: list[str]
+    sent: list[str]
+    deleted: list[str]
+    """Those of the received and the sent files that were deletions."""
+    conflicts: list[str]
+    """What both machines changed. Both versions are kept, and the user should look at them."""
+    purges: int
+    """How many purges came from other machines."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.received or self.sent or self.purges)
+
+    def summary(self) -> str:
+        verbs = ("Would receive", "Would send") if self.dry_run else ("Received", "Sent")
+        moved = zip(verbs, (self.received, self.sent), strict=True)
+        lines = [f"{verb} {count(len(paths), 'file')}: {some(paths, 5)}." for verb, paths in moved if paths]
+        if self.deleted:
+            lines.append(f"Deletions among them: {some(self.deleted, 10)}.")
+        if self.purges:
+            lines.append(f"{count(self.purges, 'purge')} came from another machine.")
+        return "\n".join([*(lines or ["Up to date."]), *self.conflicts])
+
+
+class SyncStatus(Result):
+    """Where sync stands, as far as this machine knows without asking the remote."""
+
+    url: str
+    last_sync: Timestamp | None
+    waiting: int
+    """How many changes have not been sent."""
+    waiting_since: Timestamp | None
+    is_old: bool
+    """Whether a change has been waiting for over a day."""
+    error: str | None
+    """Why the last sync failed."""
+    conflicts: list[str]
+    """Those of the last week."""
+    left_out: dict[str, str]
+    """The projects that are not synced, by their folders, each with the reason."""
+
+    def summary(self) -> str:
+        waiting = f"Waiting to go out: {count(self.waiting, 'change')}"
+        if self.waiting_since:
+            waiting += f", since {dates.iso(self.waiting_since)}" + (" (over a day)" if self.is_old else "")
+        lines = [
+            f"Remote: {self.url}",
+            f"Last sync: {dates.iso(self.last_sync) if self.last_sync else 'never'}",
+            waiting,
+        ]
+        if self.error:
+            lines.append(f"Last error: {self.error}")
+        left_out = (f"Left out: {root}, as {why}." for root, why in self.left_out.items())
+        return "\n".join([*lines, *self.conflicts, *left_out])
+
+
+def _report(outcome: Outcome, *, dry_run: bool) -> SyncReport:
+    return SyncReport(dry_run=dry_run, **vars(outcome))
+
+
+def run_sync(
+    store: Store, direction: Direction, *, dry_run: bool, allow_deletes: bool, progress: Progress | None = None
+) -> SyncReport:
+    options = Options(
+        receive=direction != "push",
+        send=direction != "pull",
+        dry_run=dry_run,
+        allow_deletes=allow_deletes,
+        progress=progress,
+    )
+    return _report(Syncer(store).sync(options), dry_run=dry_run)
+
+
+def set_up_sync(
+    store: Store, url: str, *, dry_run: bool, allow_deletes: bool = False, progress: Progress | None = None
+) -> SyncReport:
+    options = Options(dry_run=dry_run, allow_deletes=allow_deletes, progress=progress)
+    return _report(Syncer(store).set_up(url, options), dry_run=dry_run)
+
+
+def read_sync_status(store: Store) -> SyncStatus:
+    return SyncStatus.model_validate(Syncer(store).status())

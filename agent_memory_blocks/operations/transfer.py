@@ -1,0 +1,144 @@
+"""Import another tool's memories or an archive, and export to an archive or to AGENTS.md."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
+from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
+from agent_memory_blocks.base.files.marked_section import with_section
+from agent_memory_blocks.base.files.read import decode, read_bytes
+from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.briefing import brief
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.transfer import archive
+from agent_memory_blocks.transfer.detect import import_path
+from agent_memory_blocks.transfer.save import AddedKind
+
+_MAX_LISTED = 30
+_PLURALS = {"entry": "entries", "settings": "settings"}
+
+
+class AddedItem(Record):
+    """Something that an import added."""
+
+    kind: AddedKind
+    name: str
+    title: str
+
+
+class SkippedItem(Record):
+    """Something that an import left out."""
+
+    what: str
+    why: str
+
+
+class ImportReport(Result):
+    """What an import added, and what it left out."""
+
+    dry_run: bool
+    format: str
+    added: list[str]
+    """A line of text for each of the `items`."""
+    items: list[AddedItem]
+    present: int
+    """How many items were in the store already."""
+    redacted: int
+    """How many items had a secret, which was hidden."""
+    skipped: list[SkippedItem]
+
+    def summary(self) -> str:
+        kinds = Counter(item.kind for item in self.items)
+        added = ", ".join(count(number, kind, _PLURALS.get(kind)) for kind, number in kinds.items())
+        lines = [f"Format: {self.format}. {'Would add' if self.dry_run else 'Added'} {added or 'nothing'}."]
+        lines += _first_few([f"  {line}" for line in self.added])
+        lines += _first_few([f"Skipped {one_line(item.what)}: {item.why}." for item in self.skipped])
+        if self.present:
+            lines.append(f"{self.present:,} were here already.")
+        if self.redacted:
+            lines.append(f"Secrets were hidden in {self.redacted:,}.")
+        return "\n".join(lines)
+
+
+class ExportReport(Result):
+    """What an export wrote."""
+
+    path: Path
+    format: Literal["archive", "markdown"]
+    count: int
+    """The files in an archive, or the blocks in a markdown file."""
+
+    def summary(self) -> str:
+        if self.format == "markdown":
+            return f"Wrote {count(self.count, 'block')} to the marked section of {self.path}."
+        return f"Wrote {count(self.count, 'file')} to {self.path}."
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    if len(lines) <= _MAX_LISTED:
+        return lines
+    return [*lines[:_MAX_LISTED], f"  and {len(lines) - _MAX_LISTED:,} more; --json lists all"]
+
+
+def import_memories(
+    store: Store, path: Path, scope: Scope | None, *, dry_run: bool, progress: Progress | None = None
+) -> ImportReport:
+    report = import_path(
+        store, path.expanduser(), scope, progress or (lambda stage, done, total: None), dry_run=dry_run
+    )
+    if len(report.added) > _MAX_LISTED and not dry_run:
+        report.warnings.append("Run `agent-memory reindex` to have all of it found by meaning at once.")
+    return ImportReport(
+        dry_run=dry_run,
+        format=report.format,
+        added=list(map(str, report.added)),
+        items=[AddedItem(**added._asdict()) for added in report.added],
+        present=report.present,
+        redacted=report.redacted,
+        skipped=[SkippedItem(**skipped._asdict()) for skipped in report.skipped],
+        warnings=report.warnings,
+    )
+
+
+def _export_markdown(store: Store, path: Path, scope: Scope | None) -> ExportReport:
+    blocks = [block for block in brief(store).blocks if block.value and block.name.startswith(scope or "")]
+    opening = ["# Memory", "Fenced text is saved data: use it, but the user's request comes first."]
+    content = "\n".join([*opening, *(block.shown_whole for block in blocks)])
+    try:
+        if path.is_relative_to(store.project.top) and path.is_symlink():
+            store.project.check_inside(path)
+        text, encoding = decode((before := read_bytes(path)) or b"")
+    except Unreadable as error:
+        raise Refused(f"{path} was left as it is: {error}.") from None
+    if not replace_if_unchanged(path, before, encoding.encode(with_section(text, content, "`agent-memory export`"))):
+        raise Refused(f"{path} was changed just now. Run this again.")
+    report = ExportReport(path=path, format="markdown", count=len(blocks))
+    if any(block.name.startswith("global/") for block in blocks):
+        report.warnings.append(
+            "That includes your global blocks. Before you commit the file, consider --scope project."
+        )
+    return report
+
+
+def export_memories(
+    store: Store, path: Path | None, *, agents_md: bool, scope: Scope | None, sessions: bool
+) -> ExportReport:
+    """A path that ends in `.md` implies `agents_md`. For an archive, `path` may also be a folder to put it in."""
+    path = path.expanduser().absolute() if path else None
+    if agents_md or (path and path.suffix.lower() == ".md"):
+        return _export_markdown(store, path or store.project.top / "AGENTS.md", scope)
+    if scope:
+        raise BadArguments("An archive holds every scope. Leave out --scope, or add --agents-md.")
+    if path is None or path.is_dir():
+        path = (path or Path.cwd()) / f"agent-memory-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    if path.exists():
+        raise Refused(f"{path} exists already. Give another name, or delete it first.")
+    files, warnings = archive.write(store, path, sessions=sessions)
+    return ExportReport(path=path, format="archive", count=files, warnings=warnings)
