@@ -18,8 +18,8 @@ os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed.onnx import OnnxBackend
-from hook_client import Agent
-from http_server import serving
+from support.hook_client import Agent
+from support.http_server import serving
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

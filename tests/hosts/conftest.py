@@ -11,9 +11,9 @@ import sys
 
 import pytest
 
-from opencode_rig import BINARIES, OpenCode
-from rig import Claude, Codex, Gemini
 from support import ROOT, require
+from support.opencode_rig import BINARIES, OpenCode
+from support.rig import Claude, Codex, Gemini
 
 ISOLATED = os.environ.get("HOST_TEST_ISOLATED") == "1"
 HOSTS = {kind.name: kind for kind in (Claude, Codex, Gemini)}

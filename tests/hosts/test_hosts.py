@@ -7,9 +7,9 @@ import re
 import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
-from rig import Claude, all_text
-from scripted_model import Call, Say
 from support import ROOT, fill_default_blocks, git
+from support.rig import Claude, all_text
+from support.scripted_model import Call, Say
 
 pytestmark = pytest.mark.slow
 

@@ -10,9 +10,9 @@ import threading
 import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
-from http_server import TOKEN, serving
-from opencode_rig import eventually, our_processes, said, system
-from scripted_model import Call, Say
+from support.http_server import TOKEN, serving
+from support.opencode_rig import eventually, our_processes, said, system
+from support.scripted_model import Call, Say
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base.safe_regex import parse_glob, parse_pattern
-from hook_client import Agent, context_in, run_hook
+from support.hook_client import Agent, context_in, run_hook
 
 FORCE = r"git\b.*\spush\b.*\s(-\w*f\w*|--force)(?![\w-])"
 

@@ -1,6 +1,6 @@
 """What must hold of our parsers for any input. Tests call these, and so can a fuzzer:
 
-pip install atheris && python tests/parser_properties.py -max_total_time=120
+pip install atheris && python tests/support/parser_properties.py -max_total_time=120
 """
 
 import contextlib

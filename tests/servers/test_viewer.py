@@ -5,8 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from http_server import TOKEN
 from support import git, require
+from support.http_server import TOKEN
 
 pytestmark = pytest.mark.slow
 

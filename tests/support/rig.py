@@ -9,8 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripted_model import Call, ScriptedModel
 from support import CACHE
+from support.scripted_model import Call, ScriptedModel
 
 MODULES = CACHE / "hosts/node_modules"
 

@@ -11,8 +11,8 @@ import pytest
 
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.base.paths import Paths
-from hook_client import Agent, recorded, run_hook
 from support import DATA, files_under, git, make_repository
+from support.hook_client import Agent, recorded, run_hook
 
 TOKEN = "ghp_" + "aB3dE5" * 6
 

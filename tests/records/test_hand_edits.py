@@ -14,8 +14,8 @@ from agent_memory_blocks import Refused
 from agent_memory_blocks.base.files import compare_and_swap
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.markdown import document
-from parser_properties import check, check_edits
 from support import titles
+from support.parser_properties import check, check_edits
 
 CLEAN = "---\ndescription: Café 記住\nlimit: 8000\nread_only: {}\n---\nOne\n\n- Two\n"
 SAVED_AS = {

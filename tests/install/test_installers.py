@@ -9,9 +9,9 @@ import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
 from environment import Environment
-from mcp_client import connect
-from scenario import use_every_tool
 from support import CACHE, ROOT, git, require
+from support.mcp_client import connect
+from support.scenario import use_every_tool
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="written for POSIX paths")]
 

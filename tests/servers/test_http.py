@@ -10,11 +10,11 @@ import pytest
 from agent_memory_blocks import Memory
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.tools.registry import TOOLS
-from hook_client import context_in
-from http_server import TOKEN, serving
-from mcp_client import connect_to
-from scenario import use_every_tool
 from support import files_under, make_repository, require
+from support.hook_client import context_in
+from support.http_server import TOKEN, serving
+from support.mcp_client import connect_to
+from support.scenario import use_every_tool
 
 LIST = "/api/tools/memoryList"
 

@@ -9,8 +9,8 @@ from statistics import mean
 import pytest
 
 import prompt_recall
-from hook_client import Agent
 from support import COMMAND, files_under
+from support.hook_client import Agent
 
 MONEY = "Add a discount field to invoices and store the amount"
 

@@ -17,8 +17,8 @@ from agent_memory_blocks.sync import state
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import Options
 from agent_memory_blocks.sync.run import Syncer
-from hook_client import Agent, run_hook
 from support import COMMAND, files_under, git, make_repository
+from support.hook_client import Agent, run_hook
 
 TOKEN = "ghp_" + "aB3dE5" * 6
 

@@ -6,11 +6,11 @@ import os
 import pytest
 
 from agent_memory_blocks import Memory
-from hook_client import Agent
-from http_server import TOKEN, free_port, serving
-from mcp_client import connect
-from scenario import use_every_tool
 from support import files_under, git, make_repository
+from support.hook_client import Agent
+from support.http_server import TOKEN, free_port, serving
+from support.mcp_client import connect
+from support.scenario import use_every_tool
 
 REMOTE = "https://example.com/team/app.git"
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"

@@ -10,9 +10,9 @@ from mcp import MCPError
 
 from agent_memory_blocks import BadArguments, Memory, Refused
 from agent_memory_blocks.tools.registry import TOOLS
-from mcp_client import connect
-from scenario import use_every_tool
 from support import ROOT, files_under
+from support.mcp_client import connect
+from support.scenario import use_every_tool
 
 NARROW = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 

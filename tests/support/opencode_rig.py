@@ -5,8 +5,8 @@ import json
 import time
 from pathlib import Path
 
-from rig import MODULES, Rig
-from scripted_model import Call
+from support.rig import MODULES, Rig
+from support.scripted_model import Call
 
 BINARIES = {1: MODULES / "opencode-linux-x64/bin/opencode", 2: MODULES / "@opencode/cli-linux-x64/bin/opencode"}
 

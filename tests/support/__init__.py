@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".test-cache"
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "agent_memory_blocks"]

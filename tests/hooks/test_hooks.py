@@ -15,8 +15,8 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.sessions.redact import record
-from hook_client import Agent, context_in, recorded, run_hook
 from support import COMMAND, fill_default_blocks
+from support.hook_client import Agent, context_in, recorded, run_hook
 
 
 def lines_of(values):
