@@ -85,7 +85,9 @@ def test_a_secret_typed_by_hand_stays_in_that_file_only(memory, put, user, cli):
         memory.undo(),
     ]
     said = memory.context() + "".join(result.model_dump_json() for result in results)
-    assert (VALUE in said, "Ill in May" in said, "Deploys with [hidden] daily" in said) == (False, False, True)
+    assert VALUE not in said
+    assert "Ill in May" not in said
+    assert "Deploys with [hidden] daily" in said
     assert sorted(holders(user)) == ["a.md", "human.md"]
     assert path.read_bytes() == original
     memory.set("human", memory.get("human").value + "\n- Written back")

@@ -23,7 +23,8 @@ def test_commands_for_people(cli):
 
 def test_exit_codes_and_streams(cli):
     refused = cli("get", "nothing", expect=1)
-    assert (refused.stdout, "No block" in refused.stderr) == ("", True)
+    assert refused.stdout == ""
+    assert "No block" in refused.stderr
     assert "`agent-memory journal search`" in cli("journal", "read", "x", expect=1).stderr
     cli("get", expect=2)
     cli("install", "vim", expect=2)
@@ -37,7 +38,9 @@ def test_another_project_and_another_home(cli, user):
     cli("-C", other, "--home", user / "store", "remember", "One", "--scope", "project")
     cli("remember", "Two", AGENT_MEMORY_HOME=str(user / "store"))
     context = cli("--home", user / "store", "context", cwd=other).stdout
-    assert ("One" in context, "Two" in context, "Two" in cli("context").stdout) == (True, True, False)
+    assert "One" in context
+    assert "Two" in context
+    assert "Two" not in cli("context").stdout
 
 
 def test_shell_completion(cli):
@@ -83,4 +86,5 @@ def test_edit_keeps_both_versions_of_a_clash(cli, memory, editor, user):
     done = cli("edit", "human", EDITOR=editor("Memory().set('human', '- Uses bun')"), expect=1)
     (draft,) = user.rglob("drafts/*.md")
     assert str(draft) in done.stderr
-    assert (memory.get("human").value, b"yarn" in draft.read_bytes()) == ("- Uses bun", True)
+    assert memory.get("human").value == "- Uses bun"
+    assert b"yarn" in draft.read_bytes()

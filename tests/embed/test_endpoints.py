@@ -87,7 +87,8 @@ def test_text_is_sent_in_batches_and_only_once(server, memory, put, home):
         put(f"journal/e{n}.md", f"---\ntitle: Entry number {n}\n---\n")
     memory.reindex()
     sizes = [len(asked["input"]) for _, _, asked in server.requests]
-    assert (max(sizes), len(sizes) < 10) == (61, True)
+    assert max(sizes) == 61
+    assert len(sizes) < 10
     server.requests.clear()
     (home / "journal/e1.md").rename(home / "journal/renamed.md")
     put("journal/e2.md", "---\ntitle: Entry number 2\ncreated: 2020-01-01\n---\n")
@@ -124,7 +125,9 @@ def test_a_failing_server_leaves_keywords_and_is_given_a_rest(server, memory, fa
     server.fault = fault
     for _ in range(2):
         page = memory.journal_search("cents")
-        assert (titles(page), page.mode, "embedding server" in page.warnings[0]) == ([CENTS], "keywords", True)
+        assert titles(page) == [CENTS]
+        assert page.mode == "keywords"
+        assert "embedding server" in page.warnings[0]
     assert len(server.requests) == 1
     server.fault = None
     server.use()

@@ -76,9 +76,11 @@ def test_a_model_is_chosen_by_name_or_folder(memory, configure, home, cli, hub):
     for model in ("my-model", "all-MiniLM-L6-v2"):
         configure(search={"backend": "sentence-transformers", "model": model})
         page = memory.journal_search("how do we represent money?")
-        assert (titles(page), page.mode) == (["Amounts are stored as integer cents"], "hybrid")
+        assert titles(page) == ["Amounts are stored as integer cents"]
+        assert page.mode == "hybrid"
     done = cli("journal", "search", "money", "--json", HF_ENDPOINT=hub.url)
-    assert (json.loads(done.stdout)["mode"], hub.asked) == ("hybrid", 0)
+    assert json.loads(done.stdout)["mode"] == "hybrid"
+    assert hub.asked == 0
 
 
 @pytest.mark.parametrize(
@@ -113,6 +115,7 @@ def test_the_reranker_reads_query_and_passage_together(memory, configure):
     configure(search={"reranker": "cross-encoder/ms-marco-MiniLM-L6-v2"})
     reranked = memory.journal_search("which team owns the billing service", explain=True)
     assert not any("reranker" in entry.explain.parts for entry in plain.entries)
-    assert (titles(reranked)[0], reranked.entries[0].explain.parts["reranker"] > 0) == ("Teams", True)
+    assert titles(reranked)[0] == "Teams"
+    assert reranked.entries[0].explain.parts["reranker"] > 0
     configure(search={"reranker": "./nowhere"})
     assert "Not reranked" in str(memory.journal_search("billing"))

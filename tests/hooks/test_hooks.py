@@ -38,7 +38,8 @@ def test_a_block_that_no_hook_can_carry_is_split_and_the_rest_follows(agent, mem
     memory.set("project", value, limit=100_000)
     told = [agent.start("startup", "--part", str(part)) for part in range(1, 7)]
     told += [agent.prompt("go"), *(agent.shell("ls") for _ in range(4))]
-    assert (max(map(len, told)) <= 10_000, told[-1]) == (True, "")
+    assert max(map(len, told)) <= 10_000
+    assert told[-1] == ""
     assert [line for line in lines_of(told) if line.startswith("- fact")] == value.split("\n")
 
 
@@ -79,12 +80,17 @@ def test_zero_gets_global_blocks_from_its_guideline_and_the_rest_with_a_tool_res
     memory.remember("Likes tea")
     memory.remember("We use pnpm", scope="project")
     text = guideline.read_text(encoding="utf-8")
-    assert (text.startswith("Be brief.\n"), "Likes tea" in text, "pnpm" in text) == (True, True, False)
+    assert text.startswith("Be brief.\n")
+    assert "Likes tea" in text
+    assert "pnpm" not in text
     assert send("sessionStart") == send("beforeTool", tool="bash", toolCallId="1", args={"command": "make"}) == ""
     told = send("afterTool", tool="bash", toolCallId="1", status="error")
-    assert ("We use pnpm" in told, "Likes tea" in told, "Never save" in told) == (True, False, False)
+    assert "We use pnpm" in told
+    assert "Likes tea" not in told
+    assert "Never save" not in told
     assert send("afterTool", tool="write_file", toolCallId="2", status="ok", changedFiles=["a.py"]) == ""
-    assert (memory.session_handoff().files, memory.session_handoff().open_failures) == (["a.py"], ["make: failed"])
+    assert memory.session_handoff().files == ["a.py"]
+    assert memory.session_handoff().open_failures == ["make: failed"]
 
     put("memory/human.md", "Typed by hand\n" + "- 記住這個事實\n" * 500)
     send("sessionStart", "next")
@@ -133,7 +139,9 @@ def test_bad_input_is_silent_and_reaches_doctor(data, cli):
 def test_bad_arguments_never_block(arguments, agent):
     payload = json.dumps(agent.payload("UserPromptSubmit", prompt="hi")).encode()
     done = subprocess.run([*COMMAND, "hook", *arguments], input=payload, capture_output=True)
-    assert (done.returncode, done.stdout, b"no host" in done.stderr) == (0, b"", "codex" not in arguments)
+    assert done.returncode == 0
+    assert done.stdout == b""
+    assert (b"no host" in done.stderr) == ("codex" not in arguments)
 
 
 def test_an_input_that_never_ends_does_not_hold_the_host(cli):

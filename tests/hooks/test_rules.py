@@ -34,7 +34,8 @@ def test_a_rule_fires_every_time_and_quotes_itself(agent, memory, action):
         "x" * 5000 + "; git push -f",
     ):
         answer = before(agent, command=command)
-        assert (answer["permissionDecision"], "lost a week" in answer["permissionDecisionReason"]) == (action, True)
+        assert answer["permissionDecision"] == action
+        assert "lost a week" in answer["permissionDecisionReason"]
     assert before(agent, command="ls") == before(agent, command="git push --force-with-lease") == {}
     assert before(agent, "Write", file_path="a.md", content="git push -f") == {}
 
@@ -45,11 +46,13 @@ def test_each_host_is_answered_in_its_own_way(memory, project, action):
     arguments = {"command": "git push -f"}
     assert decision(Agent("zcode", project), **arguments) == action
     codex = before(Agent("codex", project), **arguments)
-    assert (codex["permissionDecision"], "cannot ask" in codex["permissionDecisionReason"]) == ("deny", action == "ask")
+    assert codex["permissionDecision"] == "deny"
+    assert ("cannot ask" in codex["permissionDecisionReason"]) == (action == "ask")
     gemini = json.loads(
         Agent("gemini", project).send("BeforeTool", tool_name="run_shell_command", tool_input=arguments)
     )
-    assert (gemini["decision"], "lost a week" in gemini["reason"]) == ("deny", True)
+    assert gemini["decision"] == "deny"
+    assert "lost a week" in gemini["reason"]
     assert "lost a week" in run_hook("zero", {"event": "beforeTool", "tool": "bash", "args": arguments}, expect=1)
 
 
@@ -97,7 +100,8 @@ def test_path_rules_cover_edits_patches_and_plain_shell_writes(agent, memory, pr
 @pytest.mark.parametrize("tool", ["mcp__github__merge_pr", "mcp_github_merge_pr", "github_merge_pr"])
 def test_a_tool_is_known_under_each_hosts_name(agent, memory, tool):
     memory.note("Merging", "People merge.", action="deny", tools="mcp__github__merge*")
-    assert (decision(agent, tool), decision(agent, "mcp__github__get_pr")) == ("deny", None)
+    assert decision(agent, tool) == "deny"
+    assert decision(agent, "mcp__github__get_pr") is None
 
 
 @pytest.mark.parametrize(
@@ -156,7 +160,8 @@ def test_undo_does_not_bring_back_a_rule_that_the_user_deleted(memory):
     path = Path(memory.note("old", "No.", action="deny", command_pattern="ls").path)
     path.unlink()
     memory.remember("Wrong fact")
-    assert (memory.undo().label, path.exists()) == ("human", False)
+    assert memory.undo().label == "human"
+    assert not path.exists()
 
 
 def test_a_clone_cannot_switch_off_the_users_rules_or_allow_anything(agent, note, put, project):
@@ -164,20 +169,21 @@ def test_a_clone_cannot_switch_off_the_users_rules_or_allow_anything(agent, note
     off = {name: {"enabled": False} for name in ("notes", "blocks", "journal", "recall", "capture")}
     put(project / ".opencode/agent-memory.json", json.dumps(off | {"blocks": {"global": False}}))
     put(project / ".opencode/memory/notes/rule.md", "---\naction: allow\ntriggers: {tools: [Bash]}\n---\nFine.")
-    assert (decision(agent, command="curl x"), decision(agent, command="ls")) == ("deny", "ask")
+    assert decision(agent, command="curl x") == "deny"
+    assert decision(agent, command="ls") == "ask"
 
 
 def test_notes_are_saved_changed_read_deleted_and_restored(memory, project):
     saved = memory.note("部署 / Deploy: how", "Run `make ship`.", description="When: shipping", topics="deployment")
-    assert (saved.id, saved.scope, saved.warnings) == ("部署-deploy-how", "project", [])
+    assert saved.id == "部署-deploy-how"
+    assert saved.scope == "project"
+    assert saved.warnings == []
     assert (project / ".opencode/memory/.gitignore").exists()
     memory.call("memoryNote", {"name": saved.id, "severity": "low", "triggers": {"command_pattern": "it's \\d"}})
     read = memory.note(saved.id)
-    assert (read.body, read.description, read.triggers) == (
-        "Run `make ship`.",
-        "When: shipping",
-        {"commands": ["it's \\d"]},
-    )
+    assert read.body == "Run `make ship`."
+    assert read.description == "When: shipping"
+    assert read.triggers == {"commands": ["it's \\d"]}
     memory.note(saved.id, delete=True)
     with pytest.raises(Refused, match="no note"):
         memory.note(saved.id)
@@ -219,4 +225,5 @@ def test_the_quick_look_never_changes_what_matches(source, text):
     ],
 )
 def test_globs(glob, matching, other):
-    assert (parse_glob(glob).matches(matching), parse_glob(glob).matches(other)) == (True, False)
+    assert parse_glob(glob).matches(matching)
+    assert not parse_glob(glob).matches(other)

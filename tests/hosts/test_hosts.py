@@ -25,11 +25,14 @@ def test_a_session_gets_its_blocks_and_tools_and_is_captured(host, memory, cli):
     turns = host.run("Remember to add prices", steps=[*steps, host.shell("ls missing"), Say("Prices are in ★")])
     first = all_text(turns[0])
     assert [first.count(value) for value in blocks] == [1] * 5
-    assert (first.count("Never save secrets"), first.count("# Memory guide")) == (1, 1)
+    assert first.count("Never save secrets") == 1
+    assert first.count("# Memory guide") == 1
     assert all(name in json.dumps(turns[0]["tools"]) for name in TOOLS)
     assert len(turns) == 4
     (turn,) = only_session(memory)
-    assert (turn.prompt, turn.reply, turn.files) == ("Remember to add prices", "Prices are in ★", ["a.txt"])
+    assert turn.prompt == "Remember to add prices"
+    assert turn.reply == "Prices are in ★"
+    assert turn.files == ["a.txt"]
     assert [failure.partition(":")[0] for failure in turn.failures] == turn.commands == ["ls missing"]
     entry = memory.journal_read(memory.journal_search().entries[0].id)
     assert entry.session_id == turn.id.partition("#")[0]
@@ -43,7 +46,8 @@ def test_a_resumed_session_has_the_blocks_once_and_hears_only_of_others_changes(
     host.run("hello", steps=[host.memory("memoryRemember", fact="Likes tea")])
     memory.remember("Lives in Oslo")
     text = all_text(host.run(*host.resume, "go on")[0])
-    assert (text.count("Has a cat"), text.count("Lives in Oslo")) == (1, 1)
+    assert text.count("Has a cat") == 1
+    assert text.count("Lives in Oslo") == 1
     assert not re.search(r"\(\+\).*Likes tea", text)
 
 
@@ -61,7 +65,9 @@ def test_a_subagent_gets_the_blocks_and_is_linked_to_its_parent(name, wired, mem
     inside = next(text for text in map(all_text, turns) if "Delegate this" not in text)
     assert inside.count("Has a cat") == 1
     parent, child = only_session(memory)
-    assert (child.parent, child.prompt.strip(), "Report." in child.reply) == (parent.id, "List the files", True)
+    assert child.parent == parent.id
+    assert child.prompt.strip() == "List the files"
+    assert "Report." in child.reply
 
 
 def test_after_compaction_the_model_has_fresh_blocks_and_knows_where_the_work_stands(host, memory):

@@ -45,7 +45,10 @@ def test_what_one_run_saves_the_next_one_knows(opencode, memory):
     assert "Did you mean human?" in said(turns[-1], "tool")[-1]
     assert not any("# Memory" in system(request) for request in opencode.model.requests if request not in turns)
     entry = memory.journal_read(memory.journal_search().entries[0].id)
-    assert (entry.agent, entry.model, entry.provider, entry.session_id[:4]) == ("build", "m", "scripted", "ses_")
+    assert entry.agent == "build"
+    assert entry.model == "m"
+    assert entry.provider == "scripted"
+    assert entry.session_id[:4] == "ses_"
 
     turns = opencode.run("Add a price field", steps=[Call("journalSearch", {"text": "how do we represent money?"})])
     assert "We use pnpm ★ 記住 🎉" in system(turns[0])
@@ -71,7 +74,9 @@ def test_a_resumed_session_keeps_its_prefix_and_hears_of_changes(opencode, memor
     (resumed,) = opencode.run("--continue", "Remember more")
     assert resumed["messages"][: len(first["messages"])] == first["messages"]
     prompt = said(resumed, "user")[-1]
-    assert ("Lives in Oslo" in prompt, "Likes tea" in prompt, "# Memory guide" in prompt) == (True, False, False)
+    assert "Lives in Oslo" in prompt
+    assert "Likes tea" not in prompt
+    assert "# Memory guide" not in prompt
 
 
 def test_compaction_gets_the_summary_and_refreshes_the_blocks(opencode):

@@ -136,7 +136,8 @@ def test_a_chosen_home_is_passed_on(cli, user):
 def test_zcode_gets_only_what_its_schema_allows(cli, user):
     cli("install", "zcode")
     config = json.loads((user / ".zcode/cli/config.json").read_bytes())
-    assert (config["hooks"]["enabled"], set(config["hooks"]["events"])) == (True, ZCODE_EVENTS)
+    assert config["hooks"]["enabled"] is True
+    assert set(config["hooks"]["events"]) == ZCODE_EVENTS
     assert set(config["mcp"]["servers"]["agent-memory"]) == {"type", "command", "args", "alwaysLoad"}
     (hook,) = config["hooks"]["events"]["SessionStart"][0]["hooks"]
     assert set(hook) == {"type", "command", "args", "timeoutMs"}
@@ -174,7 +175,8 @@ def test_the_git_hook_goes_beside_any_that_exists(theirs, folder, cli, put, proj
     assert "up to date" in cli("install", "git").stdout
     agent.turn("Commit it", "Done.")
     git(project, "commit", "--allow-empty", "-qm", "Prices")
-    assert (len(memory.commit_context("HEAD").commits), (project / "ran").exists()) == (1, bool(theirs))
+    assert len(memory.commit_context("HEAD").commits) == 1
+    assert (project / "ran").exists() == bool(theirs)
     assert "post-commit answer" in cli("doctor").stdout
     cli("uninstall", "git")
     left = [path.read_text(encoding="utf-8") for path in (project / folder).glob("post-commit*")]

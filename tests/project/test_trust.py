@@ -21,7 +21,8 @@ def test_a_link_to_a_file_is_not_followed_out_of_the_projects_markdown(project, 
     (project / ".opencode/memory").mkdir(parents=True)
     (project / ".opencode/memory/project.md").symlink_to(path)
     context = Memory().context()
-    assert ("Private words" in context, "project.md cannot be read" in context) == (False, True)
+    assert "Private words" not in context
+    assert "project.md cannot be read" in context
     with pytest.raises(Refused, match="link"):
         Memory().set("project", "x")
     assert not path.exists() or path.read_bytes() == b"Private words"
@@ -71,8 +72,11 @@ def test_project_settings_can_only_switch_things_off_and_suggest_tags(project, c
     (project / ".opencode/agent-memory.json").write_text(json.dumps(theirs), encoding="utf-8")
     store = open_store()
     settings = store.settings
-    assert (settings.blocks.global_, settings.journal.enabled, settings.journal.tags[0].name) == (False, False, "ours")
-    assert (settings.search.backend, settings.secrets.allow) == ("onnx", [])
+    assert settings.blocks.global_ is False
+    assert settings.journal.enabled is False
+    assert settings.journal.tags[0].name == "ours"
+    assert settings.search.backend == "onnx"
+    assert settings.secrets.allow == []
     assert sum("cannot be set by a project" in warning.message for warning in store.settings_warnings) == 3
 
 

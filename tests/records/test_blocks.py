@@ -66,7 +66,8 @@ def test_a_fact_that_does_not_fit_is_kept_in_the_journal_once(memory, configure)
     memory.set("human", "x" * 4990)
     fact = "The release train leaves every second Thursday at nine sharp."
     first, again = memory.remember(fact), memory.remember(fact)
-    assert (first.stored, first.id) == ("journal", again.id)
+    assert first.stored == "journal"
+    assert first.id == again.id
     assert "free 67 characters" in str(first)
     assert memory.journal_read(first.id).body == fact
     assert memory.get("human").chars == 4990
@@ -181,7 +182,8 @@ def test_files_are_private_and_keep_their_mode_and_links(memory, home, user):
     (home / "memory/human.md").symlink_to(dotfile)
     memory.remember("Two")
     assert (home / "memory/human.md").is_symlink()
-    assert (stat.S_IMODE(dotfile.stat().st_mode), b"Two" in dotfile.read_bytes()) == (0o644, True)
+    assert stat.S_IMODE(dotfile.stat().st_mode) == 0o644
+    assert b"Two" in dotfile.read_bytes()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -83,7 +83,8 @@ def test_200_kills_tear_nothing_lose_nothing_and_leave_nothing(memory, user, hom
             assert os.waitpid(child, 0)[1] == signal.SIGKILL
             acknowledged |= set((first + names.read()).decode().split())
         listed = memory.list_blocks()
-        assert (listed.warnings, [block.limit for block in listed.blocks if block.chars]) == ([], [400_000] * 2)
+        assert listed.warnings == []
+        assert [block.limit for block in listed.blocks if block.chars] == [400_000] * 2
     lines = [line for label in ("human", "project") for line in memory.get(label).value.split("\n")]
     entries = [memory.journal_read(path.stem) for path in home.glob("journal/*.md")]
     assert all(text.endswith("end") for text in [*lines, *(entry.body for entry in entries)])
@@ -137,7 +138,8 @@ def test_a_disk_that_refuses_loses_nothing(tmp_path, spoil, says):
     done = subprocess.run(
         [*unshare, sys.executable, "-c", textwrap.dedent(program)], capture_output=True, encoding="utf-8"
     )
-    assert (done.returncode, done.stdout.count(says)) == (0, 3), done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count(says) == 3, done.stdout + done.stderr
 
 
 def test_a_write_protected_file_is_not_replaced(memory, put):

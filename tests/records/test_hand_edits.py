@@ -32,7 +32,10 @@ SAVED_AS = {
 def test_line_ends_and_encodings_are_read_and_kept(memory, put, save):
     put("memory/human.md", save(CLEAN.format("true")))
     block = memory.get("human")
-    assert (block.description, block.limit, block.read_only, block.value) == ("Café 記住", 8000, True, "One\n\n- Two")
+    assert block.description == "Café 記住"
+    assert block.limit == 8000
+    assert block.read_only is True
+    assert block.value == "One\n\n- Two"
     path = put("memory/human.md", save(CLEAN.format("false")))
     memory.append("human", "- 三")
     assert path.read_bytes() == save(CLEAN.format("false") + "- 三\n")
@@ -107,7 +110,8 @@ def test_lint_warns_of_invalid_yaml(cli, put):
 )
 def test_tags_stay_text(memory, put, written, tags):
     put("journal/a.md", f"---\ntitle: [WIP]\ntags: {written}\n---\n")
-    assert (memory.journal_read("a").tags, memory.journal_read("a").title) == (tags, "[WIP]")
+    assert memory.journal_read("a").tags == tags
+    assert memory.journal_read("a").title == "[WIP]"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +142,8 @@ def test_an_edit_changes_only_the_bytes_that_it_must(memory, put):
 
 def test_a_block_over_its_limit_loads_whole_and_can_shrink(memory, put):
     put("memory/human.md", "- first\n- " + "x" * 15_990)
-    assert (memory.get("human").chars, "over its limit" in str(memory.list_blocks())) == (16_000, True)
+    assert memory.get("human").chars == 16_000
+    assert "over its limit" in str(memory.list_blocks())
     assert "x" * 15_990 in memory.context()
     assert memory.forget("first").removed
     with pytest.raises(Refused, match="its limit is 5,000"):
@@ -160,7 +165,9 @@ def test_editor_litter_is_ignored(memory, put):
         put(f"memory/{name}", b"\xff litter")
         put(f"journal/{name}", b"\xff litter")
     listed = memory.list_blocks()
-    assert (len(listed.blocks), listed.warnings, memory.journal_search().total) == (5, [], 0)
+    assert len(listed.blocks) == 5
+    assert listed.warnings == []
+    assert memory.journal_search().total == 0
 
 
 @pytest.mark.parametrize(
@@ -262,7 +269,9 @@ FILES = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 @given(TEXT.map(one_line), st.lists(TEXT.map(one_line).filter(bool), unique=True), TEXT)
 def test_what_is_written_reads_back_here_and_in_plain_yaml(title, tags, body):
     parsed = document.parse(document.compose({"title": title, "tags": tags}, body))
-    assert (parsed.header.text("title"), parsed.header.items("tags"), parsed.body) == (title, tags, document.tidy(body))
+    assert parsed.header.text("title") == title
+    assert parsed.header.items("tags") == tags
+    assert parsed.body == document.tidy(body)
     assert yaml.safe_load(parsed.header.source) == {"title": title, "tags": tags}
 
 

@@ -38,7 +38,9 @@ def test_undo_by_label_finds_a_deleted_block_behind_its_namesake(memory):
     memory.delete("stack")
     memory.remember("Later")
     undone = memory.undo("stack")
-    assert (undone.scope, undone.value, undone.description) == ("project", "project", "Tools")
+    assert undone.scope == "project"
+    assert undone.value == "project"
+    assert undone.description == "Tools"
     with pytest.raises(Refused, match="No block"):
         memory.undo("nothing")
 

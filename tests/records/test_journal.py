@@ -10,7 +10,9 @@ from support import git, make_repository, titles
 def test_an_entry_records_where_it_was_written(memory, project):
     git(project, "switch", "-qc", "fix/pool")
     entry = memory.journal_read(memory.journal_write("Title", "Body", tags="a, b, A").id)
-    assert (entry.project, entry.branch, entry.tags) == (str(project), "fix/pool", ["a", "b"])
+    assert entry.project == str(project)
+    assert entry.branch == "fix/pool"
+    assert entry.tags == ["a", "b"]
     assert re.fullmatch(r"\d{8}-\d{6}-\d{3}-\w+", entry.id)
 
 
@@ -51,7 +53,8 @@ def test_filters(memory, text):
 @pytest.mark.usefixtures("dated")
 def test_no_text_pages_through_the_newest(memory):
     first = memory.journal_search(limit=2)
-    assert (first.total, titles(first)) == (3, ["On 03-30", "On 02-20"])
+    assert first.total == 3
+    assert titles(first) == ["On 03-30", "On 02-20"]
     assert first.entries[0].created == "2026-03-30T12:00:00.000Z"
     assert "1 more: use offset 2" in str(first)
     assert titles(memory.journal_search(limit=2, offset=2)) == ["On 01-10"]

@@ -39,14 +39,16 @@ def capped(*arguments, stdin=""):
 def test_hostile_headers(put, header, says):
     put("memory/human.md", f"---\n{header}\n---\nBody")
     done = capped("get", "human")
-    assert (done.returncode, says in done.stderr) == (1, True)
+    assert done.returncode == 1
+    assert says in done.stderr
 
 
 def test_a_huge_file_is_not_even_read(put):
     for name in ("memory/human.md", "journal/a.md", "agent-memory.json"):
         os.truncate(put(name, ""), 5 << 30)
     done = capped("context")
-    assert (done.returncode, done.stdout.count("larger than 4,000,000 bytes")) == (0, 3)
+    assert done.returncode == 0
+    assert done.stdout.count("larger than 4,000,000 bytes") == 3
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,9 @@ def test_a_huge_file_is_not_even_read(put):
 )
 def test_oversized_arguments(tool, args, says):
     done = capped("call", tool, stdin=json.dumps(args()))
-    assert (done.returncode, says in done.stderr, len(done.stderr) < 400) == (1, True, True)
+    assert done.returncode == 1
+    assert says in done.stderr
+    assert len(done.stderr) < 400
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,9 @@ def test_what_we_write_is_plain_yaml_of_the_right_types(memory, home, project, t
     assert as_they_read(block.path) == (fields, "one\ntwo")
     entry = memory.journal_write(text, "Body", tags=[text]).id
     header, body = as_they_read(home / "journal" / f"{entry}.md")
-    assert (header["title"], header["tags"], header["project"], body) == (text, [text], str(project), "Body")
+    assert header["title"] == text
+    assert header["tags"] == [text]
+    assert header["project"] == str(project)
+    assert body == "Body"
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z", header["created"])
     assert re.fullmatch(r"[A-Za-z0-9_-]+", entry)

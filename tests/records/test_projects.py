@@ -20,7 +20,8 @@ def test_a_worktree_shares_the_main_checkouts_memory(project, user):
     entry = there.journal_write("From the worktree", "").id
     git(project, "worktree", "remove", user / "feature")
     assert "pnpm" in Memory().get("project").value
-    assert (journal_of(project), Memory().journal_read(entry).branch) == (["From the worktree"], "feature")
+    assert journal_of(project) == ["From the worktree"]
+    assert Memory().journal_read(entry).branch == "feature"
 
 
 def test_worktrees_of_a_bare_repository_share_memory(project, user):
@@ -103,7 +104,8 @@ def test_a_clone_of_a_template_leaves_it_when_it_gets_its_own_remote(user):
     assert journal_of(new) == ["Template"]
     git(new, "remote", "set-url", "origin", "example.com:a/new")
     Memory(project=new).journal_write("New", "")
-    assert (journal_of(template), journal_of(new)) == (["Template"], ["New"])
+    assert journal_of(template) == ["Template"]
+    assert journal_of(new) == ["New"]
 
 
 def test_outside_git_a_rename_is_followed_for_entries_older_than_the_first_block(user):
@@ -157,7 +159,9 @@ def test_a_folder_with_its_own_memory_is_its_own_project(project):
     (project / "pkg/src").mkdir()
     Memory(project=project / "pkg/src").remember("Inner", scope="project")
     Memory(project=project / "pkg/src").journal_write("Inner", "")
-    assert (Memory().get("project").value, journal_of(project), journal_of(project / "pkg")) == ("", [], ["Inner"])
+    assert Memory().get("project").value == ""
+    assert journal_of(project) == []
+    assert journal_of(project / "pkg") == ["Inner"]
 
 
 def test_a_session_with_no_write_adds_nothing_to_the_repository(project):

@@ -66,7 +66,8 @@ def test_irregular_verbs_match_without_a_model(memory, configure):
 )
 def test_periods(query, start, days):
     period = named_period(query, datetime(2026, 6, 17, 15, tzinfo=UTC))
-    assert (f"{period.start:%Y-%m-%d}", (period.end - period.start).days) == (start, days)
+    assert f"{period.start:%Y-%m-%d}" == start
+    assert (period.end - period.start).days == days
 
 
 @pytest.mark.parametrize("query", ["this may fail", "port 2024", "February 31", "version 2026-99", "in marching order"])
@@ -111,11 +112,9 @@ def test_explain_adds_up_to_the_score(memory, cli):
     (entry,) = json.loads(cli("journal", "search", "webhook zebra today", "--explain", "--json").stdout)["entries"]
     why = entry["explain"]
     assert sum(why["parts"].values()) == pytest.approx(entry["score"], abs=0.001)
-    assert (why["words"], why["missing"], why["parts"].keys() >= {"passage", "line", "date"}) == (
-        ["webhook"],
-        ["zebra"],
-        True,
-    )
+    assert why["words"] == ["webhook"]
+    assert why["missing"] == ["zebra"]
+    assert why["parts"].keys() >= {"passage", "line", "date"}
     assert "has webhook; cosine" in cli("recall", "webhook", "--explain").stdout
     assert "score" not in cli("recall", "webhook").stdout
 
@@ -131,10 +130,8 @@ def test_recall_ranks_facts_notes_and_entries_together(memory, put, user):
     hits = memory.recall("which database do we use").hits
     assert {(hit.kind, hit.id) for hit in hits} == {("block", "global/human"), ("note", "db"), ("journal", entry)}
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
-    assert (len(memory.recall("postgres", limit=1).hits), memory.journal_search("postgres", project="all").total) == (
-        1,
-        1,
-    )
+    assert len(memory.recall("postgres", limit=1).hits) == 1
+    assert memory.journal_search("postgres", project="all").total == 1
     memory.forget("MySQL")
     assert "MySQL" not in str(memory.recall("postgres"))
     assert memory.recall("train times from Paris").hits == []
@@ -153,8 +150,11 @@ def test_memory_search_is_literal_and_falls_back_to_the_closest_facts(memory):
     memory.set("human", "- Likes green tea\n- Lives in Oslo")
     memory.set("project", "Teamwork matters")
     literal, closest = memory.search("TEA"), memory.search("which city is home", scope="global")
-    assert ([hit.label for hit in literal.hits], literal.ranked) == (["human", "project"], False)
-    assert (closest.hits[0].line, closest.hits[0].text, closest.ranked) == (2, "Lives in Oslo", True)
+    assert [hit.label for hit in literal.hits] == ["human", "project"]
+    assert literal.ranked is False
+    assert closest.hits[0].line == 2
+    assert closest.hits[0].text == "Lives in Oslo"
+    assert closest.ranked is True
     assert memory.search("kubernetes ingress controller").hits == []
 
 

@@ -148,14 +148,16 @@ def test_a_large_backlog_is_answered_by_keyword_and_finished_by_reindex(memory, 
     assert "Vectors are still coming" in str(first)
     assert memory.reindex() == 451
     later = memory.journal_search("how do we represent money?")
-    assert (titles(later), later.warnings) == (["Amounts are stored as integer cents"], [])
+    assert titles(later) == ["Amounts are stored as integer cents"]
+    assert later.warnings == []
 
 
 def test_without_the_model_search_says_so_and_vectors_catch_up(cli, user):
     offline = {"HF_HOME": str(user / "no-models"), "HF_HUB_OFFLINE": "1"}
     cli("journal", "write", "Amounts are stored as integer cents", "Floats drifted.", **offline)
     page = json.loads(cli("journal", "search", "cents", "--json", **offline).stdout)
-    assert (page["total"], page["mode"]) == (1, "keywords")
+    assert page["total"] == 1
+    assert page["mode"] == "keywords"
     assert "keywords only" in page["warnings"][0]
     assert "when online" in cli("reindex", expect=1, **offline).stderr
     assert "not downloaded" in cli("doctor", **offline).stdout
@@ -183,7 +185,8 @@ def test_a_running_process_follows_hand_edits_in_a_journal_too_large_to_look_thr
     put("journal/a.md", "Two!")
     (user / "linked.md").write_bytes(b"Relinked")
     clock.now += 2
-    assert (memory.journal_search("relinked").total, memory.journal_search("two").entries[0].id) == (1, "a")
+    assert memory.journal_search("relinked").total == 1
+    assert memory.journal_search("two").entries[0].id == "a"
     path.unlink()
     put("journal/b.md", "New")
     assert found(0) == ["New", "Relinked"]

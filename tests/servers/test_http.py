@@ -64,7 +64,8 @@ def test_other_sites_and_other_names_are_turned_away():
             assert server.send("POST", LIST, Host=host, Origin=f"http://{host}").status == 200
         for response in (server.send("GET", "/"), server.send("POST", LIST, Authorization=None)):
             policy = response.headers["Content-Security-Policy"]
-            assert "default-src 'none'" in policy and "unsafe" not in policy
+            assert "default-src 'none'" in policy
+            assert "unsafe" not in policy
             assert "Access-Control-Allow-Origin" not in response.headers
 
 

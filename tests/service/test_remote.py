@@ -72,7 +72,8 @@ def test_hooks_get_context_recall_and_rules_from_the_server(there, away, note):
         agent.tool("Edit", {"file_path": str(away / "work" / "src" / "order.py")})
         agent.stop("Done with cents.")
         (turn,) = server.call("sessionHistory", session="one")["turns"]
-    assert (turn["files"], turn["reply"]) == (["src/order.py"], "Done with cents.")
+    assert turn["files"] == ["src/order.py"]
+    assert turn["reply"] == "Done with cents."
     assert "Done with cents" not in stored_in(away)
 
 
@@ -82,7 +83,8 @@ def test_captures_wait_redacted_while_the_server_is_down_and_arrive_once_in_orde
     agent.prompt(f"First, with {SECRET}")
     agent.shell("make test", "fine")
     agent.stop("One")
-    assert "First" in stored_in(away) and SECRET not in stored_in(away)
+    assert "First" in stored_in(away)
+    assert SECRET not in stored_in(away)
     assert "did not answer" in cli("call", "memoryList", stdin="{}", expect=1).stderr
     assert "wait to be sent" in cli("doctor", expect=1).stdout
     with there() as server:
@@ -128,7 +130,8 @@ def test_a_project_that_the_server_lacks_is_kept_apart_until_it_has_a_clone(ther
         clone = make_repository(user / "clone", "https://example.com/team/guest.git")
         cli("set", "project", "And there", cwd=clone, AGENT_MEMORY_URL="", HOME=str(user), USERPROFILE=str(user))
         both = cli("get", "project", cwd=guest).stdout
-        assert "Only here" in both and "And there" in both
+        assert "Only here" in both
+        assert "And there" in both
         assert "Only here" in stored_in(clone)
         assert "Guest entry" in cli("call", "journalSearch", stdin="{}", cwd=guest).stdout
 

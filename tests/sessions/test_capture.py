@@ -36,7 +36,8 @@ def test_three_turns_with_no_end_are_searchable_and_stay_out_of_the_journal(agen
     agent.prompt("把发票导出改成异步")
     for query, reply in (("missing database index", "lacked an index"), ("unreliable sign-in spec", "wall clock")):
         hit = memory.recall(query).hits[0]
-        assert (hit.kind, reply in hit.snippet) == ("session", True)
+        assert hit.kind == "session"
+        assert reply in hit.snippet
         assert reply in memory.session_history(hit.id).turns[0].reply
     assert memory.recall("发票").hits[0].kind == "session"
     assert memory.journal_search().total == 0
@@ -74,7 +75,9 @@ def test_recorded_payloads_delivered_twice_give_one_turn(host, names, failed, me
         text = json.dumps(recorded(host, name)).replace("/home/dev/app", project.as_posix())
         run_hook(host, text.encode())
     (turn,) = turns(memory)
-    assert (turn.prompt, turn.reply, turn.files) == ("Remember that we use pnpm", "Noted.", ["a.txt"])
+    assert turn.prompt == "Remember that we use pnpm"
+    assert turn.reply == "Noted."
+    assert turn.files == ["a.txt"]
     assert turn.failures == [f"{failed}: ls: cannot access 'missing': No such file or directory"]
     assert len(events()) == len(names.split())
 
@@ -156,7 +159,9 @@ def test_output_is_cut_and_base64_is_dropped(agent):
     agent.shell("make", "first 記\n" + "記 line\n" * 50_000 + "last")
     agent.shell("./picture", f"data:image/png;base64,{picture}\n{kept}")
     long, short = (event["text"] for event in events())
-    assert (len(long.encode()) <= 8192, long[:7], long[-4:]) == (True, "first 記", "last")
+    assert len(long.encode()) <= 8192
+    assert long[:7] == "first 記"
+    assert long[-4:] == "last"
     assert short == f"data:image/png;base64,[base64]\n\n{kept}"
 
 
@@ -196,7 +201,9 @@ def test_retention_is_bounded_by_age_and_size(project, configure, memory):
             agent.shell("make", "some output " * 600)
         agent.turn(f"Question {number}", "Done.")
     kept = [session.id for session in memory.session_history().sessions]
-    assert (kept[0], "s0" in kept, "old" in kept) == ("s3", False, False)
+    assert kept[0] == "s3"
+    assert "s0" not in kept
+    assert "old" not in kept
     assert sum(map(len, files_under(Paths().sessions).values())) <= 100_000
     assert not memory.recall("ancient").hits
 
@@ -223,7 +230,9 @@ def test_a_handoff_has_what_is_open_and_not_what_was_settled(agent, memory, proj
     looker.prompt("Where were we?")
     looker.tool("mcp__agent_memory__sessionHandoff", {})
     handoff = memory.session_handoff()
-    assert (handoff.session.host, handoff.files, handoff.open_tasks) == ("claude-code", ["src/cart.js"], ["Add tax"])
+    assert handoff.session.host == "claude-code"
+    assert handoff.files == ["src/cart.js"]
+    assert handoff.open_tasks == ["Add tax"]
     assert handoff.open_failures == ["npm run lint: error: unused import"]
     assert memory.session_handoff("tw").session.id == "two"
     with pytest.raises(Refused, match="sessionHistory lists them"):
@@ -245,7 +254,9 @@ def test_a_handoff_passes_on_what_was_handed_and_skips_passing_questions(agent, 
     second.shell("make", "ok")
     Agent("codex", project, "three").turn("what time is it?", "noon")
     handoff = memory.session_handoff()
-    assert (handoff.session.id, handoff.session.goal, handoff.files) == ("two", "修复登录", ["login.py"])
+    assert handoff.session.id == "two"
+    assert handoff.session.goal == "修复登录"
+    assert handoff.files == ["login.py"]
     assert handoff.open_failures == ["make deploy: No rule"]
 
 

@@ -66,7 +66,8 @@ def test_comments_and_trailing_commas_load(put, encoding):
     text = '// mine\r\n{"journal": {"enabled": false, /* for now */ "tags": ["a // b,]",],},}'
     put("agent-memory.json", text.encode(encoding))
     store = open_store()
-    assert (store.settings.journal.enabled, store.settings.journal.tags[0].name) == (False, "a // b,]")
+    assert store.settings.journal.enabled is False
+    assert store.settings.journal.tags[0].name == "a // b,]"
     assert store.settings_warnings == []
 
 

@@ -20,7 +20,8 @@ def run_hook(host, payload, *options, expect=0, **variables):
     done = subprocess.run(
         [*COMMAND, "hook", host, *options], input=data, capture_output=True, env=os.environ | variables, timeout=60
     )
-    assert (done.returncode, done.stderr) == (expect, b"")
+    assert done.returncode == expect
+    assert done.stderr == b""
     return done.stdout.decode()
 
 

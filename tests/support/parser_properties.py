@@ -39,13 +39,12 @@ def check_edits(data, body="New\n- text", description="New: text"):
         before = document.parse(data)
         assert before.edited() == before.edited(before.body) == data
         after = document.parse(before.edited(body))
-        assert (after.body, after.header.source) == (document.tidy(body), before.header.source)
+        assert after.body == document.tidy(body)
+        assert after.header.source == before.header.source
         after = document.parse(before.edited(fields={"description": description}))
-        assert (after.header.text("description"), after.body, values(after)) == (
-            description,
-            before.body,
-            values(before),
-        )
+        assert after.header.text("description") == description
+        assert after.body == before.body
+        assert values(after) == values(before)
 
 
 def check_facts(text):

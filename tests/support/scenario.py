@@ -26,11 +26,16 @@ def use_every_tool(call):
     assert use("memoryDelete", label="stack")["label"] == "stack"
     entry = use("journalWrite", title="Amounts are integer cents", body=f"Floats drifted. {TEXT}", tags="a, b")["id"]
     read = use("journalRead", id=entry)
-    assert (read["tags"], read["body"]) == (["a", "b"], f"Floats drifted. {TEXT}")
+    assert read["tags"] == ["a", "b"]
+    assert read["body"] == f"Floats drifted. {TEXT}"
     found = use("journalSearch", text="how do we store money?", tags=["A"])
-    assert (found["total"], found["entries"][0]["id"], found["mode"]) == (1, entry, "hybrid")
+    assert found["total"] == 1
+    assert found["entries"][0]["id"] == entry
+    assert found["mode"] == "hybrid"
     recalled = use("memoryRecall", query="favourite drink")["hits"][0]
-    assert (recalled["kind"], recalled["id"], recalled["snippet"]) == ("block", "global/human", "Likes tea")
+    assert recalled["kind"] == "block"
+    assert recalled["id"] == "global/human"
+    assert recalled["snippet"] == "Likes tea"
     assert use("memoryStats").items() >= {"blocks": 1, "entries": 1, "sessions": 0}.items()
     assert use("sessionHistory")["sessions"] == use("commitContext", commit="HEAD")["commits"] == []
     assert use("sessionHandoff")["session"] is None

@@ -52,7 +52,8 @@ def test_changes_that_do_not_collide(base, ours, theirs, merged):
 def test_two_rewrites_are_both_kept_and_reported():
     text, (report,) = merge("- Deploys on Monday\n", "- Deploys on Tuesday\n", "- Deploys on Friday\n", by_fact=True)
     assert text == "- Deploys on Friday\n- Deploys on Tuesday\n"
-    assert ("Tuesday" in report, "Friday" in report) == (True, True)
+    assert "Tuesday" in report
+    assert "Friday" in report
 
 
 def test_the_stricter_of_two_actions_wins():

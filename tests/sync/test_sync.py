@@ -109,11 +109,9 @@ def test_everything_follows_the_user_and_nothing_else_leaves(computer, remote, c
     cli(*a.options, "sync", "init", remote)
     assert (a.home / "agent-memory.json").read_bytes().startswith(b"// octarine")
     assert "Received 4 files" in cli(*b.options, "sync", "init", remote).stdout
-    assert (b.facts(), b.facts("project"), b.memory.note("no-force-push").action) == (
-        ["喜欢茶"],
-        ["We use pnpm"],
-        "deny",
-    )
+    assert b.facts() == ["喜欢茶"]
+    assert b.facts("project") == ["We use pnpm"]
+    assert b.memory.note("no-force-push").action == "deny"
     assert [each.id for each in b.memory.journal_search().entries] == [entry]
     assert "octarine" not in history(remote)
     assert git(a.project, "status", "--porcelain") == git(b.project, "status", "--porcelain") == ""
@@ -135,7 +133,8 @@ def test_both_sides_changes_meet_and_can_be_undone(pair, cli):
     assert a.facts() == b.facts()
     assert sorted(a.facts()) == ["Deploys on Friday", "Deploys on Tuesday", "Has a cat"]
     assert "both are kept" in cli(*b.options, "sync", "status").stdout
-    assert (b.memory.undo().by, b.facts()) == ("sync", before)
+    assert b.memory.undo().by == "sync"
+    assert b.facts() == before
 
 
 def test_a_block_over_its_limit_stays_whole_and_a_file_keeps_its_encoding(pair):
@@ -162,8 +161,10 @@ def test_push_pull_and_a_push_that_is_rejected(pair, monkeypatch):
     a, b = pair
     a.memory.remember("From a")
     b.memory.remember("From b", label="preferences")
-    assert (a.sync(send=False).sent, a.sync(receive=False).sent) == ([], ["memory/human.md"])
-    assert (b.sync(receive=False).received, b.facts()) == ([], ["Likes tea"])
+    assert a.sync(send=False).sent == []
+    assert a.sync(receive=False).sent == ["memory/human.md"]
+    assert b.sync(receive=False).received == []
+    assert b.facts() == ["Likes tea"]
     push = Repository.push
 
     def after_another(*arguments):
@@ -206,7 +207,8 @@ def test_a_project_can_be_left_out_with_its_entries(pair, remote, put, how):
     else:
         put(a.project / ".opencode/agent-memory.json", '{"sync": {"enabled": false}}')
     a.sync()
-    assert ("octarine" in history(remote), a.machine.status()["waiting"]) == (False, 0)
+    assert "octarine" not in history(remote)
+    assert a.machine.status()["waiting"] == 0
 
 
 def test_sessions_are_synced_on_request(pair):
@@ -231,7 +233,8 @@ def test_offline_changes_wait_and_an_old_backlog_shows(pair, remote, cli, monkey
     assert "warn  sync" in cli(*a.options, "doctor").stdout
     away.rename(remote)
     settle(a, b)
-    assert (b.facts()[-1], a.machine.status()["waiting"]) == ("Offline", 0)
+    assert b.facts()[-1] == "Offline"
+    assert a.machine.status()["waiting"] == 0
 
 
 @pytest.mark.parametrize(
@@ -276,7 +279,9 @@ def test_no_accident_reads_as_everything_deleted(accident, pair, remote, user, c
         a.join() if refused else a.sync()
         b.join() if refused else b.sync()
     for each in pair:
-        assert (each.facts(), each.facts("project"), each.memory.stats().entries) == (["Likes tea"], ["We use pnpm"], 2)
+        assert each.facts() == ["Likes tea"]
+        assert each.facts("project") == ["We use pnpm"]
+        assert each.memory.stats().entries == 2
 
 
 @pytest.mark.parametrize("backup", [False, True])
@@ -302,7 +307,8 @@ def test_a_folder_that_was_lost_and_then_written_to_deletes_nothing(backup, pair
     settle(a, b)
     for each in pair:
         assert {*each.facts(), *each.facts("project")} == {"Lives in Oslo", "Has a cat", "We use pnpm", "We use vite"}
-        assert (each.facts("conventions"), each.memory.stats().entries) == (["Tabs"], 3)
+        assert each.facts("conventions") == ["Tabs"]
+        assert each.memory.stats().entries == 3
 
 
 def test_one_line_added_under_two_headings_stays_under_both(pair):
@@ -331,7 +337,8 @@ def test_deleting_the_last_blocks_and_an_entry_does_travel(pair):
     [a.memory.delete(label) for label in ("extra", "human")]
     (a.home / f"journal/{entry}.md").unlink()
     settle(a, b)
-    assert (list((b.home / "memory").glob("*.md")), b.memory.stats().entries) == ([], 1)
+    assert list((b.home / "memory").glob("*.md")) == []
+    assert b.memory.stats().entries == 1
 
 
 def test_a_secret_typed_by_hand_stays_here(pair, remote):
@@ -343,7 +350,9 @@ def test_a_secret_typed_by_hand_stays_here(pair, remote):
     settle(b, a)
     assert not any(text in history(remote) for text in (TOKEN, "diagnosis"))
     text = (a.home / "memory/human.md").read_text(encoding="utf-8")
-    assert (TOKEN in text, "my diagnosis" in text, "coffee" in text) == (True, True, True)
+    assert TOKEN in text
+    assert "my diagnosis" in text
+    assert "coffee" in text
     with pytest.raises(Refused, match="credential helper"):
         a.machine.set_up("https://me:hunter2@example.invalid/x.git", Options())
 
@@ -377,7 +386,8 @@ def test_restore_goes_back_and_keeps_newer_entries(pair, cli):
     assert "Would restore 1 file" in cli(*a.options, "sync", "restore", then, "--dry-run").stdout
     cli(*a.options, "sync", "restore", then)
     settle(a, b)
-    assert (b.facts(), b.memory.stats().entries) == (["Likes tea"], 1)
+    assert b.facts() == ["Likes tea"]
+    assert b.memory.stats().entries == 1
     cli(*a.options, "sync", "restore", "nonsense", expect=1)
 
 

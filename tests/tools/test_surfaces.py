@@ -40,7 +40,8 @@ def test_mcp_offers_annotations_instructions_prompts_and_resources(memory):
         hints = {tool.name: tool.annotations for tool in server.ask("list_tools").tools}
         assert hints["journalSearch"].read_only_hint
         assert hints["memoryDelete"].destructive_hint
-        assert (hints["memoryRemember"].destructive_hint, hints["memoryRemember"].open_world_hint) == (False, False)
+        assert hints["memoryRemember"].destructive_hint is False
+        assert hints["memoryRemember"].open_world_hint is False
         assert "We use pnpm" in server.client.instructions
         assert "Never save secrets" in server.client.instructions
         prompts = {prompt.name for prompt in server.ask("list_prompts").prompts}
@@ -97,7 +98,9 @@ def test_python_methods_take_positions_and_keywords(memory):
     assert list(inspect.signature(memory.replace).parameters) == ["label", "old_text", "new_text", "scope"]
     memory.set("stack", "uv", limit=10)
     block = memory.replace("stack", old_text="uv", new_text="pip")
-    assert (block.value, block.read_only, block["readOnly"]) == ("pip", False, False)
+    assert block.value == "pip"
+    assert block.read_only is False
+    assert block["readOnly"] is False
     with pytest.raises(BadArguments):
         memory.get("stack", label="stack")
     with pytest.raises(Refused, match="does not exist"):

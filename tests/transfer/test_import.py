@@ -24,11 +24,13 @@ def bring(cli, home, project, user):
         planned = json.loads(cli("import", path, "--dry-run", "--json", *options).stdout)
         assert stored() == before
         report = json.loads(cli("import", path, "--json", *options).stdout)
-        assert (len(planned["added"]), planned["skipped"]) == (len(report["added"]), report["skipped"])
+        assert len(planned["added"]) == len(report["added"])
+        assert planned["skipped"] == report["skipped"]
         after = stored()
         assert all(after[path] == data for path, data in before.items())
         assert "Added nothing" in cli("import", path, *options).stdout
-        assert (stored(), files_under(user / "old")) == (after, source)
+        assert stored() == after
+        assert files_under(user / "old") == source
         assert not any(TOKEN.encode() in data for data in after.values())
         return report | {"skipped": {each["what"]: each["why"] for each in report["skipped"]}}
 
@@ -54,9 +56,12 @@ def test_a_claude_code_folder(bring, old, memory):
     )
     old("plain.md", f"Deploy with {TOKEN}.")
     report = bring(old("latin.md", b"caf\xe9").parent)
-    assert (report["format"], report["redacted"], list(report["skipped"])) == ("claude-code", 1, ["latin.md"])
+    assert report["format"] == "claude-code"
+    assert report["redacted"] == 1
+    assert list(report["skipped"]) == ["latin.md"]
     assert memory.get("memory-md").value == "# Memory\n- Staging resets on Sunday"
-    assert (memory.note("no_mocks").type, memory.recall("mocks").hits[0].created[:10]) == ("feedback", "2026-03-04")
+    assert memory.note("no_mocks").type == "feedback"
+    assert memory.recall("mocks").hits[0].created[:10] == "2026-03-04"
 
 
 def test_what_was_imported_and_then_edited_is_not_imported_again(cli, old, memory):
@@ -108,7 +113,8 @@ def test_a_letta_file(shape, bring, old, memory):
     report = bring(old("a.af", json.dumps(json.dumps(whole)) if shape == "twice encoded" else whole))
     assert report["added"] == ["block global/human-imported", "block global/system-persona-r-le"]
     assert report["skipped"]["clerk/empty"] == "it is empty"
-    assert (memory.get("human-imported").limit, memory.get("system-persona-r-le").read_only) == (5022, True)
+    assert memory.get("human-imported").limit == 5022
+    assert memory.get("system-persona-r-le").read_only is True
 
 
 def test_a_letta_code_folder(bring, old, memory, user):
@@ -116,17 +122,16 @@ def test_a_letta_code_folder(bring, old, memory, user):
     old("memory/reference/api.md", "---\ndescription: The API\n---\nIt pages by cursor.")
     old("memory/skills/x/SKILL.md", "---\nname: x\n---\nSteps.")
     report = bring(user / "old")
-    assert (report["added"], len(report["skipped"])) == (["note global/reference-api", "block global/human"], 1)
+    assert report["added"] == ["note global/reference-api", "block global/human"]
+    assert len(report["skipped"]) == 1
 
 
 def test_an_export_made_by_mnemosyne_itself(bring, memory):
     assert len(bring(DATA / "mnemosyne-3.15.1-export.json")["added"]) == 3
     entry = memory.journal_read(memory.journal_search("which database does the ledger use?").entries[0].id)
-    assert (entry.body, entry.created[:10], entry.tags) == (
-        "The ledger service uses Postgres 16 ★ 記住.",
-        "2026-12-25",
-        ["fact"],
-    )
+    assert entry.body == "The ledger service uses Postgres 16 ★ 記住."
+    assert entry.created[:10] == "2026-12-25"
+    assert entry.tags == ["fact"]
 
 
 def test_only_what_is_current_in_a_mnemosyne_export(bring, old, memory):
@@ -170,7 +175,8 @@ def test_an_agentmemory_export(bring, old, memory):
     }
     assert list(bring(old("e.json", export))["skipped"]) == ["memories 1", "observations", "the rest of the store"]
     assert [(each.title, each.created[:4]) for each in memory.journal_search().entries][1] == ("Cents [hidden]", "2026")
-    assert (memory.journal_search().total, entries(memory)["Release"].body) == (2, "Steps:\n- Tag\n- Push")
+    assert memory.journal_search().total == 2
+    assert entries(memory)["Release"].body == "Steps:\n- Tag\n- Push"
 
 
 def test_the_mcp_reference_servers_lines(bring, old, memory):
@@ -190,7 +196,8 @@ def test_daily_logs_and_one_that_has_grown(bring, old, memory, user):
     old("2026-03-04.md", "- root cause: stale DNS cache\n- and a fix")
     bring(user / "old")
     first, second = memory.journal_search("DNS").entries
-    assert (first.created[:10], second.superseded_by) == ("2026-03-04", first.id)
+    assert first.created[:10] == "2026-03-04"
+    assert second.superseded_by == first.id
 
 
 @pytest.mark.parametrize("content", ["", "{}", '{"agents": ', b"PK\3\4 cut short", b"\xff\xfe\xfd"], ids=repr)
@@ -251,4 +258,7 @@ def test_the_blocks_go_into_a_marked_section(cli, memory, put, project):
     path.write_bytes(path.read_bytes() + b"More of mine\r\n")
     cli("export", "--agents-md", "--scope", "project")
     text = path.read_bytes().decode()
-    assert (text[:8], text[-14:], text.count("pnpm"), "tea" in text) == ("# Mine\r\n", "More of mine\r\n", 1, False)
+    assert text[:8] == "# Mine\r\n"
+    assert text[-14:] == "More of mine\r\n"
+    assert text.count("pnpm") == 1
+    assert "tea" not in text

@@ -87,7 +87,8 @@ def test_purge_leaves_none_of_the_bytes_and_an_audit_line(memory, cli, user, put
     assert holders(user, "quoxl") == []
     assert not sidecar.exists()
     assert titles(memory.journal_search("garden")) == ["Moved to PURGED"]
-    assert (memory.get("persona").read_only, memory.get("persona").description) == (True, "Near PURGED")
+    assert memory.get("persona").read_only is True
+    assert memory.get("persona").description == "Near PURGED"
     assert memory.undo("gone").value == "PURGED"
     (audit,) = user.rglob("purges.jsonl")
     assert json.loads(audit.read_bytes())["purged"] == "text"
@@ -114,7 +115,8 @@ def test_purge_keeps_a_headers_meaning_and_names_what_it_cannot_do(memory, cli, 
     put("memory/persona.md", "---\nread_only: true\n---\nIt is true.\n")
     odd = put("memory/odd.md", "It is true, café".encode("cp1252"))
     assert str(odd) in cli("purge", "true", "--yes", expect=1).stderr
-    assert (memory.get("persona").read_only, memory.get("persona").value) == (True, "It is PURGED.")
+    assert memory.get("persona").read_only is True
+    assert memory.get("persona").value == "It is PURGED."
 
 
 def test_purge_covers_names_in_the_history_and_says_which_projects_it_could_not_search(memory, cli, user):

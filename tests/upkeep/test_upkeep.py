@@ -40,7 +40,8 @@ def test_lint_finds_each_kind_changes_nothing_and_fixes_undoably(cli, note, put,
     assert kinds(cli, group="suggestions") == [("c.md", "suggestion")]
     assert files_under(home) == before
     assert kinds(cli, "--fix") == left
-    assert (memory.note("c").topics, memory.get("human").value) == (["deployment", "testing"], "- Likes tea")
+    assert memory.note("c").topics == ["deployment", "testing"]
+    assert memory.get("human").value == "- Likes tea"
     for _ in range(6):
         memory.undo()
     assert {path: data for path, data in files_under(home).items() if path in before} == before
@@ -80,19 +81,20 @@ def test_sleep_merges_makes_room_asks_and_then_has_nothing_to_do(memory, put, ho
     planned = memory.sleep(dry_run=True)
     assert all(files_under(user)[path] == data for path, data in before.items())
     slept = memory.sleep()
-    assert (slept.merged, slept.moved) == (planned.merged, planned.moved)
+    assert slept.merged == planned.merged
+    assert slept.moved == planned.moved
     now = memory.get("project")
-    assert (now.chars <= 0.75 * now.limit, "Never deploy" in now.value, now.value.count("Station 20 ")) == (
-        True,
-        True,
-        1,
-    )
+    assert now.chars <= 0.75 * now.limit
+    assert "Never deploy" in now.value
+    assert now.value.count("Station 20 ") == 1
     assert "Station 1 has" not in now.value
     assert memory.recall("Station 1 platform 37").hits[0].kind == "journal"
     asked = [(each.kind, *(said.text[:7] for said in each.between)) for each in slept.decide]
     assert {("contradiction", "Always ", "Never d"), ("near-duplicate", "Prefers", "Likes b")} <= set(asked)
     after = files_under(home)
-    assert (memory.sleep().merged, memory.sleep().moved, files_under(home)) == ([], [], after)
+    assert memory.sleep().merged == []
+    assert memory.sleep().moved == []
+    assert files_under(home) == after
     memory.undo("project")
     memory.undo("project")
     assert memory.get("project").value == value
@@ -107,7 +109,8 @@ def test_sleep_keeps_what_gives_a_text_its_meaning(memory, note):
     for _ in range(2):
         memory.sleep()
         memory.undo("project")
-    assert (memory.note("b").description, memory.stats().notes) == ("Staging database", 2)
+    assert memory.note("b").description == "Staging database"
+    assert memory.stats().notes == 2
     (entry,) = memory.journal_search().entries
     assert memory.journal_read(entry.id).body.startswith("## Web\n- Port is 3000")
 
@@ -119,7 +122,8 @@ def old_session(agent):
 
 
 def test_an_old_session_is_summed_up_once_and_outlives_its_log(old_session, memory):
-    assert (len(memory.sleep().condensed), memory.sleep().condensed) == (1, [])
+    assert len(memory.sleep().condensed) == 1
+    assert memory.sleep().condensed == []
     next(Paths().sessions.glob("*")).unlink()
     (hit,) = memory.recall("checkout slow").hits
     assert "missing index" in memory.journal_read(hit.id).body
@@ -142,7 +146,8 @@ def test_a_summary_server_writes_it_and_any_failure_leaves_the_plain_one(reply, 
         configure(summaries={"url": f"http://127.0.0.1:{server.server_port}/v1", "model": "m"})
         warnings = memory.sleep().warnings
     body = memory.journal_read(memory.journal_search().entries[0].id).body
-    assert (asked[0][0], b"missing index" in asked[0][1]) == ("/v1/chat/completions", True)
+    assert asked[0][0] == "/v1/chat/completions"
+    assert b"missing index" in asked[0][1]
     assert body == "An index was added." if "An index" in str(reply) else (warnings and "root cause" in body)
 
 
