@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 import api_types
+import public_surface
 from agent_memory_blocks.cli.app import build
 from agent_memory_blocks.install.marketplace import marketplace_files
 from agent_memory_blocks.service.opening import open_store
@@ -20,6 +21,7 @@ from agent_memory_blocks.settings.load import declared_settings
 from agent_memory_blocks.tools.registry import TOOLS
 
 ROOT = Path(__file__).resolve().parent.parent
+SURFACE = ROOT / "tests/data/public_surface.txt"
 START = "<!-- Written by scripts/reference.py from here on. -->"
 
 
@@ -86,8 +88,14 @@ def example() -> str:
     return json.dumps(values, indent=2) + "\n"
 
 
+def grown_surface() -> str:
+    """Lines are only ever added here, so a test notices when one of them stops being true."""
+    known = SURFACE.read_text(encoding="utf-8").splitlines() if SURFACE.exists() else []
+    return "".join(f"{line}\n" for line in sorted({*known, *public_surface.current()}))
+
+
 def pages() -> dict[Path, str]:
-    found = {ROOT / "agent-memory.json.example": example()} | api_types.files()
+    found = {ROOT / "agent-memory.json.example": example(), SURFACE: grown_surface()} | api_types.files()
     found |= {ROOT / name: text for name, text in marketplace_files(open_store(ROOT)).items()}
     for name, lines in {"tools": tools(), "commands": commands(), "settings": setting_rows()}.items():
         path = ROOT / "docs" / f"{name}.md"

@@ -21,6 +21,7 @@ def holders(user):
     return [path.name for path, data in files_under(user).items() if VALUE.lower().encode() in data.lower()]
 
 
+@pytest.mark.quality
 def test_the_labelled_set():
     (_, missed), (_, false_alarms) = measure().values()
     assert len(missed) <= 4, missed

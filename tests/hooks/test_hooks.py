@@ -127,6 +127,17 @@ def test_a_tool_hook_loads_nothing_costly(agent, project):
         loaded = {line.rpartition("|")[2].strip() for line in listed.splitlines()}
         assert "agent_memory_blocks.sessions.log" in loaded
         assert loaded.isdisjoint({"pydantic", "typer", "numpy", "filelock", "typing", "hashlib", "dataclasses"})
+        ours = {name for name in loaded if name.startswith("agent_memory_blocks.")}
+        assert {name.split(".")[1] for name in ours} <= {
+            "base",
+            "cli",
+            "context",
+            "hooks",
+            "hosts",
+            "service",
+            "sessions",
+        }
+        assert "agent_memory_blocks.hosts.codex" not in ours
 
 
 @pytest.mark.parametrize("data", [b"", b"{nope", b"[1]", b"\xff\xfe\0", b"[" * 100_000], ids=len)

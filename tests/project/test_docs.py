@@ -6,13 +6,9 @@ import shlex
 import pytest
 
 import reference
-from support import ROOT
+from support import ROOT, examples
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def examples(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def test_derived_pages_are_current():
@@ -30,8 +26,13 @@ def test_the_readmes_commands_run(cli):
     assert "We use pnpm" in said[4]
 
 
+def is_run_elsewhere(code):
+    """The agent loops need a model, and the examples for contributors are files of the package."""
+    return re.match(r"from (openai|anthropic) |# \S+\.py\n", code)
+
+
 @pytest.mark.parametrize(
-    "code", [code for page in PAGES for code in examples(page, "python")], ids=lambda code: len(code)
+    "code", [code for page in PAGES for code in examples(page, "python") if not is_run_elsewhere(code)], ids=len
 )
 def test_python_examples_run(python, code):
     assert python(code).stdout

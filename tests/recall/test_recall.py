@@ -166,6 +166,7 @@ def test_explain_and_eval_show_what_a_prompt_would_get(three, cli, put, project,
     assert "should hold" in cli("eval", expect=1).stderr
 
 
+@pytest.mark.quality
 def test_floors_on_the_labelled_notes(tmp_path):
     (shop, unrelated), (editor, _) = ((each["notes"], each["unrelated"]) for each in prompt_recall.PROJECTS.values())
     unrelated = unrelated + [note["prompt"] for note in prompt_recall.tasks(editor)]

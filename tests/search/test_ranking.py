@@ -12,6 +12,7 @@ from agent_memory_blocks.search.date_phrases import named_period
 from support import make_repository, titles
 
 
+@pytest.mark.quality
 def test_the_coding_set_stays_above_its_floors(tmp_path):
     results = quality.coding(tmp_path / "set", {})
     floors = {"paraphrase": (0.5, 0.8), "task": (0.8, 0.9), "error": (1, 1), "identifier": (1, 1), "chinese": (1, 1)}
@@ -20,6 +21,7 @@ def test_the_coding_set_stays_above_its_floors(tmp_path):
         assert results[kind][2] >= top_five, (kind, results)
 
 
+@pytest.mark.quality
 def test_shortlisting_finds_what_comparing_everything_finds(tmp_path, monkeypatch):
     exact = quality.coding(tmp_path / "set", {})
     for name, value in {"EXACT_CHUNKS": 0, "_BY_SIGNS": 20, "_CLOSEST": 10, "_BY_WORDS": 3}.items():

@@ -1,6 +1,7 @@
 """Helpers that tests import."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,8 @@ def fill_default_blocks(memory, filler="x"):
         lines = "\n".join(f"- {block.label} fact {n} {filler * 20}" for n in range(200))
         memory.set(block.label, lines[:4999] + ".")
     return [memory.get(block.label).value for block in memory.list_blocks().blocks]
+
+
+def examples(page, language):
+    """The code blocks of a page that are in this language."""
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)

@@ -36,6 +36,8 @@ def connect_to(url, token, mode="auto"):
     return _connected(streamable_http_client(url, http_client=http), mode)
 
 
-def connect(command=COMMAND, mode="auto", **variables):
-    server = StdioServerParameters(command=str(command[0]), args=[*command[1:], "mcp"], env=os.environ | variables)
+def connect(command=COMMAND, mode="auto", options=(), **variables):
+    server = StdioServerParameters(
+        command=str(command[0]), args=[*command[1:], "mcp", *options], env=os.environ | variables
+    )
     return _connected(server, mode)

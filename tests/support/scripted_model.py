@@ -77,6 +77,24 @@ def _gemini(step, number):
     }
 
 
+def _whole_chat(step, number):
+    first, last, _ = _chat(step, number)
+    choice = last["choices"][0] | {"message": first["choices"][0]["delta"]}
+    return last | {"object": "chat.completion", "choices": [choice]}
+
+
+def _whole_message(step, number):
+    start, block, _, _, end, _ = _messages(step, number)
+    content = block["content_block"] | ({"input": step.args} if isinstance(step, Call) else {"text": step.text})
+    return start["message"] | end["delta"] | {"content": [content]}
+
+
+def _whole_response(step, number):
+    _, item, end = _responses(step, number)
+    return end["response"] | {"object": "response", "output": [item["item"]]}
+
+
+WHOLE_REPLIES = {"completions": _whole_chat, "messages": _whole_message, "responses": _whole_response}
 STREAMS = {"completions": _chat, "messages": _messages, "responses": _responses, "streamGenerateContent": _gemini}
 
 
@@ -92,7 +110,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         route, kind = re.split("[/:]", self.path.partition("?")[0])[-1], "application/json"
-        if route in STREAMS:
+        if route in WHOLE_REPLIES and not request.get("stream"):
+            text = json.dumps(WHOLE_REPLIES[route](self.server.next_step(request), self.server.served))
+        elif route in STREAMS:
             events = STREAMS[route](self.server.next_step(request), self.server.served)
             text, kind = "".join(map(_sent, events)), "text/event-stream"
         elif route == "generateContent":

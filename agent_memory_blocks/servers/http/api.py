@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 from pydantic import SkipValidation
 
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
 from agent_memory_blocks.briefing import feature_names, standing_context
@@ -82,6 +83,8 @@ def _add_tool_route(name: str, tool: type[Tool]) -> None:
         session: Annotated[str, Query(description="The caller's session, for the record")] = "",
         conversation_key: Annotated[str, Query(alias="listener", include_in_schema=False)] = "",
     ) -> JsonResponse:
+        if not isinstance(arguments, dict):
+            raise BadArguments(f"{name} takes a JSON object with: {tool.usage()}.")
         origin = Origin("http", *(_cleaned(store, text) or None for text in (agent, model, provider, session)))
         return with_text(
             call_for_agent(store.acting_as(origin), name, arguments, _cleaned(store, conversation_key) or None)

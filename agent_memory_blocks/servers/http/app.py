@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import socket
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,8 @@ async def _no_route(request: Request, error: Exception) -> Response:
 
 
 def build(store: Store) -> FastAPI:
+    # FastAPI silences this warning while it builds a model's schema, but our models are built later, on first use.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
     app = FastAPI(
         title=APP,
         version=__version__,

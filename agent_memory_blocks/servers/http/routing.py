@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 import anyio
 from fastapi import Depends, Header, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from starlette.datastructures import MutableHeaders
 
@@ -56,10 +57,8 @@ def error_response(request: Request, error: Exception) -> Response:
     return failure(status, faults.report(server_state(request).store.paths.faults, "http", error))
 
 
-class JsonResponse(Response):
+class JsonResponse(JSONResponse):
     """Unlike FastAPI's own, it does not fail on a lone surrogate, which a file's name or a host's payload can have."""
-
-    media_type = "application/json"
 
     def render(self, content: object) -> bytes:
         return json.dumps(content, ensure_ascii=False).encode("utf-8", "replace")
