@@ -17,11 +17,11 @@ _KEPT_RECALLS = 30
 
 def _has_anything(hook_store: HookStore, event: Event) -> bool:
     own = hook_store.logs.path(event.host, event.session).name
-    for folder in (hook_store.paths.journal, hook_store.paths.sessions):
+    for folder in hook_store.snapshot.recall_folders:
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
-            if any(entry.name != own for entry in entries):
+            if any(entry.name != own and not entry.name.startswith(".") for entry in entries):
                 return True
-    return bool(hook_store.snapshot.topics)
+    return False
 
 
 def recalled(hook_store: HookStore, event: Event, session: ShownContext) -> str:

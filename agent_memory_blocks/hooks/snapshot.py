@@ -46,6 +46,8 @@ class Snapshot(NamedTuple):
     logs: Logs
     capture_enabled: bool
     recall_enabled: bool
+    recall_folders: list[str]
+    """Where the things that can be recalled on a prompt are kept."""
     auto_sync: bool
     tool_names: Sequence[str]
     """All our tools, whether or not they are offered."""

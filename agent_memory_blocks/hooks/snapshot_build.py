@@ -15,6 +15,7 @@ from agent_memory_blocks.hooks.snapshot import Rule, Snapshot, settings_fingerpr
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Notes, note_folder_variables
 from agent_memory_blocks.records.topics import topics_by_folder
+from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
@@ -53,6 +54,7 @@ def _snapshot_of(store: Store) -> Snapshot:
         logs=store.logs,
         capture_enabled=settings.capture.enabled,
         recall_enabled=settings.recall.enabled,
+        recall_folders=[str(source.folder) for source in store.index_sources(RECALLED_KINDS)],
         auto_sync=bool(settings.sync.auto and settings.sync.url),
         tool_names=store.tool_names,
         project_id=store.identity().id,

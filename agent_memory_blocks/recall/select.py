@@ -19,7 +19,7 @@ from agent_memory_blocks.recall.relevance import ScoredHit, score_hit, topics_of
 from agent_memory_blocks.search.indexer.sources import source_key
 from agent_memory_blocks.search.kinds.kind import FullText
 from agent_memory_blocks.search.kinds.note import NOTE
-from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.kinds.registry import KINDS, RECALLED_KINDS
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 
@@ -152,7 +152,7 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], se
     if trivial and not any(touched.values()):
         return Recall()
     query = Query(
-        kinds=[name for name, kind in KINDS.items() if kind.is_recalled],
+        kinds=RECALLED_KINDS,
         limit=_CANDIDATES,
         session=session.session,
         by_meaning=not trivial and (mode == "meaning" or (mode == "auto" and bool(model and model.is_quick))),

@@ -15,6 +15,7 @@ _ALL = (
     SessionKind(),
 )
 KINDS: dict[str, Kind] = {kind.name: kind for kind in _ALL}
+RECALLED_KINDS = [kind.name for kind in _ALL if kind.is_recalled]
 
 
 def kind_named(name: str) -> Kind:
