@@ -1,4 +1,4 @@
-"""Gather what the guidance is made from: the tools on offer, the blocks and the settings."""
+"""Gather what the standing context is made from: the tools on offer, the blocks and the settings."""
 
 from __future__ import annotations
 
@@ -14,12 +14,13 @@ from agent_memory_blocks.tools import registry
 
 
 def _fact_ends(value: str) -> list[int]:
+    """The offset at which each top-level fact ends, so that a long block can be cut between facts."""
     line_ends = list(itertools.accumulate(len(line) + 1 for line in value.split("\n")))
     return [line_ends[fact.end - 1] - 1 for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
 
 
 def features_named(names: Collection[str]) -> Features:
-    """From the names of the tools that are offered, with `global` among them if that scope is on."""
+    """The features for a list of names: the tools that are offered, and `global` if that scope is on."""
     return Features(
         tools=[name for name in registry.TOOLS if name in names],
         hidden_tools=[name for name in registry.TOOLS if name not in names],
@@ -28,7 +29,7 @@ def features_named(names: Collection[str]) -> Features:
 
 
 def feature_names(store: Store) -> list[str]:
-    """What `features_named` takes, and what a server sends to its clients."""
+    """The names of the offered tools, and `global` if that scope is on. A server sends these to its clients."""
     tools = list(registry.offered(store.settings))
     return sorted([*tools, "global"] if tools and "global" in store.blocks.scopes else tools)
 
@@ -38,15 +39,21 @@ def features(store: Store) -> Features:
 
 
 def brief(store: Store) -> Briefing:
+    """Collect the data for the standing context from a store."""
     settings = store.settings
     blocks, broken = store.blocks.scan()
     return Briefing(
         features=features(store),
         blocks=[
             BlockView(
-                b.name, b.shown_description, b.limit, b.read_only, b.shown, functools.partial(_fact_ends, b.shown)
+                block.name,
+                block.shown_description,
+                block.limit,
+                block.read_only,
+                block.shown,
+                functools.partial(_fact_ends, block.shown),
             )
-            for b in blocks
+            for block in blocks
         ],
         problems=lambda: [
             *(file.message for file in broken),
@@ -59,7 +66,7 @@ def brief(store: Store) -> Briefing:
 
 
 def standing_context(store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:
-    """The rules and the blocks as one text. An agent without hooks is also told to ask for recall itself."""
+    """The guidance and the blocks as one text. An agent without hooks is also told to ask for recall itself."""
     briefing = brief(store)
     if max_chars:
         briefing = briefing._replace(max_chars=min(briefing.max_chars, max_chars))

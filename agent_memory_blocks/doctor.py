@@ -1,4 +1,4 @@
-"""Say what works, and how to mend what does not."""
+"""The health checks, which report what works and how to fix what does not."""
 
 from __future__ import annotations
 
@@ -17,30 +17,32 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
 _FAULT_DAYS = 7
-_FOREIGN_SHARE = 0.1
-_MULTILINGUAL = (
+# If this share of the memory is not in English, an English-only model gets a warning.
+_NON_ENGLISH_THRESHOLD = 0.1
+_MULTILINGUAL_ADVICE = (
     'Run the installer with --sentence-transformers, and set "search": {"backend": "sentence-transformers", "model":'
     ' "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}.'
 )
-_REINDEX = "Run `agent-memory reindex`."
+_REINDEX_ADVICE = "Run `agent-memory reindex`."
 
 
 def _is_writable(folder: Path) -> bool:
-    existing = next(each for each in (folder, *folder.parents) if os.path.exists(each))
+    """Whether the folder can be written to, or could be created if it does not exist yet."""
+    existing = next(path for path in (folder, *folder.parents) if os.path.exists(path))
     return existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)
 
 
-def _folders(store: Store) -> Iterator[Check]:
+def _check_folders(store: Store) -> Iterator[Check]:
     paths = store.paths
     folders = {"home": paths.home, "project": store.project.blocks, "state": paths.state, "cache": paths.cache}
     for name, folder in folders.items():
         if _is_writable(folder):
             yield Check(name, "ok", str(folder))
         else:
-            yield Check(name, "fail", f"{folder} cannot be written.", "Make it a folder that you may write to.")
+            yield Check(name, "fail", f"{folder} cannot be written.", "Make it a writable folder.")
 
 
-def _settings(store: Store) -> Iterator[Check]:
+def _check_settings(store: Store) -> Iterator[Check]:
     warnings = registry.settings_warnings(store)
     yield from (Check("settings", "warn", str(warning), "Correct the file.") for warning in warnings)
     if not warnings:
@@ -48,22 +50,25 @@ def _settings(store: Store) -> Iterator[Check]:
         yield Check("settings", "ok", str(path) if path.exists() else f"Defaults; there is no {path}.")
 
 
-def _blocks(store: Store) -> Iterator[Check]:
+def _check_blocks(store: Store) -> Iterator[Check]:
     blocks, broken = store.blocks.scan()
-    stored = count(sum(block.data is not None for block in blocks), "file")
-    yield Check("blocks", "ok", f"{count(len(blocks), 'block')}, {stored}." if store.blocks.scopes else "Switched off.")
+    file_count = count(sum(block.data is not None for block in blocks), "file")
+    yield Check(
+        "blocks", "ok", f"{count(len(blocks), 'block')}, {file_count}." if store.blocks.scopes else "Switched off."
+    )
     yield from (Check("blocks", "fail", file.message) for file in broken)
     yield from (Check("blocks", "warn", f"{block.path}: {warning}.") for block in blocks for warning in block.warnings)
 
 
-def _notes(store: Store) -> Iterator[Check]:
+def _check_notes(store: Store) -> Iterator[Check]:
     notes, broken = store.all_notes.scan()
     rules = [note for note in notes if note.is_rule or note.action != "note"]
-    where = "".join(f" Also read: {each.path}." for each in store.all_notes.folders[2:] if each.path.is_dir())
-    yield Check("notes", "ok", f"{count(len(notes), 'note')}, of which {count(len(rules), 'rule')}.{where}")
+    other_folders = store.all_notes.folders[2:]  # the first two are our own
+    also_read = "".join(f" Also read: {folder.path}." for folder in other_folders if folder.path.is_dir())
+    yield Check("notes", "ok", f"{count(len(notes), 'note')}, of which {count(len(rules), 'rule')}.{also_read}")
     yield from (Check("notes", "fail", file.message) for file in broken)
     for rule in rules:
-        rule.triggers.patterns(rule.warnings)
+        rule.triggers.patterns(rule.warnings)  # adds a warning for each bad pattern
         yield from (Check("rules", "warn", f"{rule.path}: {warning}.") for warning in rule.warnings)
     for folder in store.all_notes.folders:
         if not folder.is_ours and folder.scope == "global" and not folder.path.is_dir():
@@ -71,23 +76,24 @@ def _notes(store: Store) -> Iterator[Check]:
 
 
 def capture_notice(store: Store) -> str:
-    kept = store.settings.capture
-    if not (kept.enabled and is_allowed()):
+    """A message that tells the user whether sessions are captured, and how to stop that."""
+    capture = store.settings.capture
+    if not (capture.enabled and is_allowed()):
         return "Capture is off: nothing of agent sessions is stored."
     return (
         f"Capture is on: prompts, replies and tool calls are kept, redacted, in {store.paths.sessions} for"
-        f' {kept.max_days:g} days. To stop it, set "capture": {{"enabled": false}} in {store.paths.settings}.'
+        f' {capture.max_days:g} days. To stop it, set "capture": {{"enabled": false}} in {store.paths.settings}.'
     )
 
 
-def _capture(store: Store) -> Iterator[Check]:
+def _check_capture(store: Store) -> Iterator[Check]:
     if _is_writable(store.paths.sessions):
         yield Check("capture", "ok", capture_notice(store))
     else:
-        yield Check("capture", "fail", f"{store.paths.sessions} cannot be written.", "Make it a folder of yours.")
+        yield Check("capture", "fail", f"{store.paths.sessions} cannot be written.", "Make it a writable folder.")
 
 
-def _search(store: Store) -> Iterator[Check]:
+def _check_search(store: Store) -> Iterator[Check]:
     if not store.settings.journal.enabled:
         yield Check("journal", "ok", "Switched off.")
         return
@@ -97,14 +103,14 @@ def _search(store: Store) -> Iterator[Check]:
     status = store.engine.status()
     yield Check("journal", "ok", f"{count(status.entries, 'entry', 'entries')} in {store.paths.journal}.")
     yield from (Check("journal", "fail", problem) for problem in status.unreadable)
-    if (model := store.engine.model) and model.english_only and status.foreign_share >= _FOREIGN_SHARE:
+    if (model := store.engine.model) and model.english_only and status.foreign_share >= _NON_ENGLISH_THRESHOLD:
         detail = f"{status.foreign_share:.0%} of the memory is not in English, so only keywords find it."
-        yield Check("language", "warn", detail, _MULTILINGUAL)
+        yield Check("language", "warn", detail, _MULTILINGUAL_ADVICE)
     if status.without_vectors:
         yield Check("vectors", "ok", f"{count(status.without_vectors, 'item')} still to embed, which searches will do.")
 
 
-def _model(store: Store) -> Iterator[Check]:
+def _check_model(store: Store) -> Iterator[Check]:
     model = store.engine.model
     try:
         if model is None:
@@ -112,36 +118,51 @@ def _model(store: Store) -> Iterator[Check]:
         elif model.download.is_here():
             yield Check("model", "ok", f"{model.name} gives {model.embed(['probe']).shape[1]} dimensions.")
         else:
-            yield Check("model", "warn", f"{model.name} is not downloaded, so search uses keywords.", _REINDEX)
+            yield Check("model", "warn", f"{model.name} is not downloaded, so search uses keywords.", _REINDEX_ADVICE)
     except Refused as reason:
         yield Check("model", "fail", f"Search uses keywords only: {reason}.")
 
 
-def _reranker(store: Store) -> Iterator[Check]:
-    download, name = store.engine.reranker_download, store.settings.search.reranker
+def _check_reranker(store: Store) -> Iterator[Check]:
+    download = store.engine.reranker_download
+    name = store.settings.search.reranker
     try:
         if download and download.is_here():
-            yield Check("reranker", "ok", f"{name} is here.")
+            yield Check("reranker", "ok", f"{name} is available.")
         elif download:
-            yield Check("reranker", "warn", f"{name} is not downloaded.", _REINDEX)
+            yield Check("reranker", "warn", f"{name} is not downloaded.", _REINDEX_ADVICE)
     except Refused as reason:
         yield Check("reranker", "fail", f"Search is not reranked: {reason}.")
 
 
-def _faults(store: Store) -> Iterator[Check]:
-    if found := faults.recent(store.paths.faults, _FAULT_DAYS * 24 * 3600):
-        when, last = datetime.fromtimestamp(found[-1][0], UTC), found[-1][1].rstrip(".")
-        detail = f"{count(len(found), 'fault')} in {_FAULT_DAYS} days. The last, at {when:%Y-%m-%d %H:%M} UTC: {last}."
+def _check_faults(store: Store) -> Iterator[Check]:
+    if recent := faults.recent(store.paths.faults, _FAULT_DAYS * 24 * 3600):
+        when = datetime.fromtimestamp(recent[-1][0], UTC)
+        last = recent[-1][1].rstrip(".")
+        detail = f"{count(len(recent), 'fault')} in {_FAULT_DAYS} days. The last, at {when:%Y-%m-%d %H:%M} UTC: {last}."
         yield Check("faults", "warn", detail, f"All are in {store.paths.faults}; delete it to clear them.")
 
 
-def examine(store: Store, more: Iterable[Callable[[], Iterable[Check]]] = ()) -> list[Check]:
-    """A check that itself fails is a finding, and the others still run."""
-    found: list[Check] = []
-    own = (check(store) for check in (_folders, _settings, _blocks, _notes, _capture, _search, _model, _reranker))
-    for checks in (*own, *(check() for check in more), _faults(store)):
+def examine(store: Store, extra_checks: Iterable[Callable[[], Iterable[Check]]] = ()) -> list[Check]:
+    """Run the store's checks and the `extra_checks`. A check that raises is reported, and the others still run."""
+    results: list[Check] = []
+    store_checks = (
+        _check_folders,
+        _check_settings,
+        _check_blocks,
+        _check_notes,
+        _check_capture,
+        _check_search,
+        _check_model,
+        _check_reranker,
+    )
+    for checks in (
+        *(check(store) for check in store_checks),
+        *(check() for check in extra_checks),
+        _check_faults(store),
+    ):
         try:
-            found.extend(checks)
+            results.extend(checks)
         except Exception as error:
-            found.append(Check("doctor", "fail", faults.report(store.paths.faults, "doctor", error)))
-    return found
+            results.append(Check("doctor", "fail", faults.report(store.paths.faults, "doctor", error)))
+    return results

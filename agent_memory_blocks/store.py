@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.sessions.catalog import Sessions
 Folder = str | os.PathLike[str]
 
-_IDENTITY_SECONDS = 2
+_IDENTITY_CACHE_SECONDS = 2
 
 
 Mode = Literal["command", "agent", "hook", "server"]
@@ -52,11 +52,12 @@ ChangeListener = Callable[["Store", Sequence[Change]], None]
 
 
 class _Cache:
-    """What all views of one project's store share."""
+    """The cached values that all views of one project's store share."""
 
     def __init__(self) -> None:
         self.settings: _CachedSettings | None = None
         self.identity: tuple[float, Identity] | None = None
+        """The monotonic time at which the identity was worked out, and the identity."""
 
 
 class _CachedSettings(NamedTuple):
@@ -74,8 +75,9 @@ class _SharedEngine:
 
 
 class Store:
-    """Opening it creates nothing. It follows changes to the files, and may be used from several threads.
+    """The memory as seen from one project.
 
+    Opening a store creates no files. It follows changes to the files, and may be used from several threads.
     Use `service.opening.open_store`, which supplies the parts that belong to higher layers.
     """
 
@@ -105,7 +107,8 @@ class Store:
         self._history_lock = Lock(self.paths.history_lock)
         self._listeners = listeners
         self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
-        self._cache, self._shared = _Cache(), _SharedEngine()
+        self._cache = _Cache()
+        self._shared = _SharedEngine()
         if settings is not None:
             self._cache.settings = _CachedSettings(
                 self._settings_fingerprint(), settings, settings_from(settings.values)
@@ -114,7 +117,8 @@ class Store:
     def for_project(self, project: Project) -> Store:
         """The same store as seen from another project, with the same index and model in memory."""
         other = Store(project, self.paths.home, mode=self.mode, tool_names=self.tool_names, listeners=self._listeners)
-        other.origin, other._shared = self.origin, self._shared
+        other.origin = self.origin
+        other._shared = self._shared
         return other
 
     def acting_as(self, origin: Origin) -> Self:
@@ -140,10 +144,10 @@ class Store:
         changes: list[Change] = []
         has_changed = False
 
-        def collect(store: Store, more: Sequence[Change]) -> None:
+        def collect(store: Store, new_changes: Sequence[Change]) -> None:
             nonlocal has_changed
             has_changed = True
-            changes.extend(more)
+            changes.extend(new_changes)
 
         view = copy.copy(self)
         view._listeners = [collect]
@@ -157,12 +161,14 @@ class Store:
         return list(map(fingerprint, self._settings_files))
 
     def _current_settings(self) -> _CachedSettings:
-        cached, now = self._cache.settings, self._settings_fingerprint()
-        if cached is None or cached.fingerprint != now:
+        """The settings, which are loaded again whenever one of their files has changed."""
+        cached = self._cache.settings
+        current_fingerprint = self._settings_fingerprint()
+        if cached is None or cached.fingerprint != current_fingerprint:
             from agent_memory_blocks.settings.load import load_settings  # imports pydantic
 
             loaded = load_settings(self.paths.settings, self.project)
-            cached = self._cache.settings = _CachedSettings(now, loaded, settings_from(loaded.values))
+            cached = self._cache.settings = _CachedSettings(current_fingerprint, loaded, settings_from(loaded.values))
         return cached
 
     @property
@@ -182,17 +188,18 @@ class Store:
         return Secrets(tuple(self.settings.secrets.allow))
 
     def identity(self) -> Identity:
-        known = self._cache.identity
-        if known is None or time.monotonic() - known[0] > _IDENTITY_SECONDS or not known[1].is_current:
-            known = self._cache.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
-        return known[1]
+        """The project's identity. It is cached only briefly, because the project's remote or folder can change."""
+        cached = self._cache.identity
+        if cached is None or time.monotonic() - cached[0] > _IDENTITY_CACHE_SECONDS or not cached[1].is_current:
+            cached = self._cache.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
+        return cached[1]
 
     @property
     def blocks(self) -> Blocks:
-        chosen = self.settings.blocks
-        scopes: tuple[Scope, ...] = ("global", "project") if chosen.global_ else ("project",)
+        block_settings = self.settings.blocks
+        scopes: tuple[Scope, ...] = ("global", "project") if block_settings.global_ else ("project",)
         recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().known_project.key)
-        return Blocks(self.paths, self.project, scopes if chosen.enabled else (), self.secrets, recorder)
+        return Blocks(self.paths, self.project, scopes if block_settings.enabled else (), self.secrets, recorder)
 
     @property
     def writer(self) -> Writer:
@@ -206,20 +213,23 @@ class Store:
 
     @property
     def all_notes(self) -> Notes:
-        """Rules come from here: a project's settings cannot switch off the user's."""
-        chosen = self.settings.notes
-        folders = note_folders(self.paths, self.project, chosen.folders, host_memory=chosen.host_memory)
-        return Notes(folders if chosen.enabled else [], self.project, self.secrets)
+        """The notes of every scope. Rules come from here, so a project's settings cannot switch off the user's."""
+        note_settings = self.settings.notes
+        folders = note_folders(self.paths, self.project, note_settings.folders, host_memory=note_settings.host_memory)
+        return Notes(folders if note_settings.enabled else [], self.project, self.secrets)
 
     @property
     def notes(self) -> Notes:
-        shown = [f for f in self.all_notes.folders if f.scope == "project" or self.settings.blocks.global_]
-        return Notes(shown, self.project, self.secrets)
+        """The notes without the global ones if the global scope is switched off."""
+        folders = [
+            folder for folder in self.all_notes.folders if folder.scope == "project" or self.settings.blocks.global_
+        ]
+        return Notes(folders, self.project, self.secrets)
 
     @property
     def logs(self) -> Logs:
-        kept = self.settings.capture
-        return Logs(self.paths.sessions, kept.max_days, kept.max_megabytes)
+        capture = self.settings.capture
+        return Logs(self.paths.sessions, capture.max_days, capture.max_megabytes)
 
     @property
     def sessions(self) -> Sessions:
@@ -228,7 +238,7 @@ class Store:
         return Sessions(self.logs, lambda path, project_id: self.identity().owns(path, project_id))
 
     def index_sources(self, kinds: Collection[str] | None = None) -> list[IndexSource]:
-        """Where this project's items of these kinds are. By default, those of every kind."""
+        """The sources of this project's items of these kinds. By default, the sources of every kind."""
         from agent_memory_blocks.search.kinds.registry import KINDS  # only a search needs them
 
         return [
@@ -236,7 +246,10 @@ class Store:
         ]
 
     def search(self, query: Query, in_project: ProjectFilter | None = None, *, skip_file: str = "") -> Page:
-        """By default in this project. A change to the file called `skip_file` is left for a later search to read."""
+        """Search this project, or the projects that `in_project` accepts.
+
+        A change to the file called `skip_file` is left for a later search to read.
+        """
         return self.engine.search(query, self.index_sources(query.kinds), in_project or self.identity().owns, skip_file)
 
     def reindex(self, progress: Progress | None = None) -> Status:
@@ -246,22 +259,24 @@ class Store:
 
     def unreadable_files(self) -> list[str]:
         """A message for each note and journal entry that cannot be understood."""
-        from agent_memory_blocks.search.unreadable import unreadable_entries  # writers do not pay for SQLite
+        from agent_memory_blocks.search.unreadable import unreadable_entries  # this loads SQLite
 
         entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
         return [file.message for file in self.notes.scan()[1]] + entries
 
     @property
     def engine(self) -> Engine:
+        """The search engine. It is made on first use, and again when its settings or the allowed secrets change."""
         from agent_memory_blocks.search.engine import Engine  # numpy loads only for a search
 
         with self._shared.lock:
-            engine, wanted = self._shared.engine, self.settings.search
-            if engine is None or (engine.settings, engine.secrets) != (wanted, self.secrets):
+            engine = self._shared.engine
+            search_settings = self.settings.search
+            if engine is None or (engine.settings, engine.secrets) != (search_settings, self.secrets):
                 self.close()
                 engine = self._shared.engine = Engine(
                     self.paths,
-                    wanted,
+                    search_settings,
                     self.secrets,
                     wait_for_download=self.mode == "command",
                     in_hook=self.mode == "hook",
@@ -269,7 +284,7 @@ class Store:
             return engine
 
     def close(self) -> None:
-        """Stop background work and release the index. Nothing is lost without it."""
+        """Stop background work and release the index. No data is lost if this is never called."""
         with self._shared.lock:
             if self._shared.engine:
                 self._shared.engine.close()

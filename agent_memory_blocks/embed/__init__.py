@@ -1,1 +1,1 @@
-"""Text to vectors, with one module for each back end."""
+"""Turn text into vectors. There is one module for each back end."""

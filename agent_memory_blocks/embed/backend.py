@@ -1,4 +1,4 @@
-"""What a source of vectors has to offer."""
+"""The interface of an embedding back end, and helpers for models on the Hugging Face hub."""
 
 from __future__ import annotations
 
@@ -15,28 +15,28 @@ from agent_memory_blocks.base.errors import Refused
 
 Vectors = NDArray[np.float32]
 
-_CONTACT_SECONDS = 15
+_HUB_TIMEOUT_SECONDS = 15
 
 
 class Unavailable(Refused):
-    """There are no vectors for now. The message says why, and what to do."""
+    """The model cannot be used for now. The message says why, and what to do."""
 
 
 class Downloadable(Protocol):
     def is_here(self) -> bool:
-        """Whether it can embed with no download. Cheap, and never uses the network."""
+        """Whether the model can run without a download. This is cheap, and never uses the network."""
 
     def fetch(self) -> None: ...
 
 
 class Backend(Downloadable, Protocol):
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
-        """One row for each text. The model is loaded by the first call."""
+        """Return one row for each text. The first call loads the model."""
 
 
 def snapshot(repository: str) -> Path | None:
-    """A model's folder in the Hugging Face cache, found without the 200 ms that the client takes to import."""
-    # Before the client's first import, which is when it reads its settings.
+    """A model's folder in the Hugging Face cache. This avoids the hub's client, which takes 200 ms to import."""
+    # This must be set before the library is first imported, which is when it reads its settings.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import constants
 
@@ -49,11 +49,15 @@ def snapshot(repository: str) -> Path | None:
 
 @contextlib.contextmanager
 def contacting_hub(repository: str, file: str) -> Iterator[None]:
-    """Ask for one file first: offline, the client's own retries would take half a minute to give up."""
+    """Wrap a download, turning any failure into Unavailable.
+
+    It first asks the hub about one file. When offline, that fails quickly, whereas the client's own retries would take
+    half a minute.
+    """
     import huggingface_hub as hub
 
     try:
-        hub.get_hf_file_metadata(hub.hf_hub_url(repository, file), timeout=_CONTACT_SECONDS)
+        hub.get_hf_file_metadata(hub.hf_hub_url(repository, file), timeout=_HUB_TIMEOUT_SECONDS)
         yield
-    except Exception as error:  # the client's errors have no common base
+    except Exception as error:  # the client's errors have no common base class
         raise Unavailable(f"{repository} could not be downloaded ({type(error).__name__})") from error

@@ -1,4 +1,4 @@
-"""Put every model's cosines on one scale, so that one set of floors and weights suits them all.
+"""Put every model's cosines on one scale, so that one set of thresholds and weights suits them all.
 
 Unrelated texts score about 0.0 with one model and 0.75 with another. So each model is measured once on a few fixed
 pairs, and its scores are mapped onto those of the default model.
@@ -12,6 +12,7 @@ import numpy as np
 
 from agent_memory_blocks.embed.backend import Vectors
 
+# Questions with their answers. Each question is unrelated to all the other answers.
 PAIRS = (
     ("why is the app slow to launch", "Start-up took nine seconds because every plugin was imported eagerly."),
     ("how do we keep copies of the data", "Snapshots go to cold storage each night and are kept for a year."),
@@ -33,26 +34,30 @@ PAIRS = (
 
 
 class Scale(NamedTuple):
+    """The cosines that a model typically gives to unrelated and to related texts."""
+
     unrelated: float
     """The cosine that nine in ten unrelated pairs stay below."""
     related: float
     """The mean cosine of a question with its answer."""
 
     @classmethod
-    def measured(cls, questions: Vectors, answers: Vectors) -> Scale:
+    def measure(cls, questions: Vectors, answers: Vectors) -> Scale:
+        """Measure a model's scale from its vectors for the questions and answers in `PAIRS`."""
         cosines = questions @ answers.T
-        others = cosines[~np.eye(len(cosines), dtype=np.bool_)]
-        unrelated = float(np.quantile(others, 0.9))
+        mismatched = cosines[~np.eye(len(cosines), dtype=np.bool_)]
+        unrelated = float(np.quantile(mismatched, 0.9))
         return cls(unrelated, max(float(np.diag(cosines).mean()), unrelated + 0.01))
 
     def standard(self, cosines: Vectors) -> Vectors:
+        """Map this model's cosines onto the scale of the default model."""
         stretch = (DEFAULT.related - DEFAULT.unrelated) / (self.related - self.unrelated)
         return np.asarray(np.clip((cosines - self.unrelated) * stretch + DEFAULT.unrelated, -1, 1), np.float32)
 
     def likeness(self, cosines: Vectors) -> Vectors:
-        """For near copies: 0 for unrelated texts, and 1 for equal ones."""
+        """Rescale cosines for finding near duplicates: 0 for unrelated texts, and 1 for equal ones."""
         return np.asarray((cosines - self.unrelated) / max(1 - self.unrelated, 0.01), np.float32)
 
 
 DEFAULT = Scale(0.16, 0.364)
-"""That of all-MiniLM-L6-v2."""
+"""The scale of the default model, all-MiniLM-L6-v2."""

@@ -1,4 +1,4 @@
-"""A model's files: fetched once, and allowed to be absent."""
+"""Download a model's files once, in the foreground or the background, and remember a recent failure."""
 
 from __future__ import annotations
 
@@ -15,19 +15,21 @@ _RETRY_SECONDS = 600
 
 
 class Download:
+    """The download of one model. A failure is saved in `cache`, so that other processes do not retry at once."""
+
     def __init__(self, source: Downloadable, name: str, cache: Path) -> None:
         self._source = source
-        self._last_failure = cache / f"download-{short_hash(name)}.json"
-        self._here = False
+        self._failure_file = cache / f"download-{short_hash(name)}.json"
+        self._is_available = False
         self._thread: threading.Thread | None = None
 
     def is_here(self) -> bool:
-        """Raises Unavailable when no download would help."""
-        self._here = self._here or self._source.is_here()
-        return self._here
+        """Whether the model can run without a download. Raises Unavailable if a download would not help."""
+        self._is_available = self._is_available or self._source.is_here()
+        return self._is_available
 
     def fetch(self) -> None:
-        """Download the model unless it is here. Raises Unavailable."""
+        """Download the model unless it is already available. Raises Unavailable."""
         if self.is_here():
             return
         try:
@@ -35,14 +37,18 @@ class Download:
         except Unavailable as error:
             reason = f"{error}; run `agent-memory reindex` when online"
             with contextlib.suppress(OSError):
-                write_json(self._last_failure, {"time": time.time(), "reason": reason})
+                write_json(self._failure_file, {"time": time.time(), "reason": reason})
             raise Unavailable(reason) from error
 
     def require(self, *, wait: bool) -> None:
-        """Like `fetch`, but a download that failed lately is not tried again, and without `wait` none is waited for."""
+        """Make sure that the model is available, or raise Unavailable.
+
+        Unlike `fetch`, this does not retry a download that failed recently. Without `wait`, it starts the download in
+        the background and raises at once.
+        """
         if self.is_here():
             return
-        failure = read_json(self._last_failure)
+        failure = read_json(self._failure_file)
         if time.time() - failure.get("time", 0) < _RETRY_SECONDS:
             raise Unavailable(failure["reason"])
         if wait:

@@ -1,4 +1,4 @@
-"""Vectors from an OpenAI-compatible or Ollama server that the user has named."""
+"""Get vectors from an OpenAI-compatible or Ollama server that is named in the settings."""
 
 from __future__ import annotations
 
@@ -13,20 +13,23 @@ from agent_memory_blocks.embed.backend import Unavailable, Vectors
 
 _DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://127.0.0.1:11434"}
 _PATHS = {"openai": "/embeddings", "ollama": "/api/embed"}
-_BATCH = 64
-# After a failure, so that a server that hangs does not cost every search its time-out.
-_REST_SECONDS = 30
+_BATCH_SIZE = 64
+# After a failure the server is left alone for this long, so that not every search waits for a server that hangs.
+_RETRY_SECONDS = 30
 
 
 class EndpointBackend:
     def __init__(self, kind: str, model: str, url: str | None, key_variable: str | None, seconds: float) -> None:
-        self._kind, self._model, self._seconds = kind, model, seconds
+        self._kind = kind
+        self._model = model
+        self._timeout_seconds = seconds
         self._url = (url or _DEFAULT_URLS[kind]).rstrip("/").removesuffix(_PATHS[kind]) + _PATHS[kind]
-        # OpenAI's key is not handed to another server unless the settings name it.
+        # OpenAI's key is not sent to another server unless the settings name it.
         self._key_variable = key_variable or (
             "OPENAI_API_KEY" if self._url.startswith(_DEFAULT_URLS["openai"]) else None
         )
         self._failure = (0.0, "")
+        """The monotonic time at which the server may be tried again, and the reason why it last failed."""
 
     def is_here(self) -> bool:
         if self._key_variable and not os.environ.get(self._key_variable):
@@ -37,23 +40,26 @@ class EndpointBackend:
         """There is nothing to download."""
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
-        until, reason = self._failure
-        if time.monotonic() < until:
+        retry_at, reason = self._failure
+        if time.monotonic() < retry_at:
             raise Unavailable(reason)
         try:
-            return np.concatenate([self._ask(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)])
+            batches = (texts[start : start + _BATCH_SIZE] for start in range(0, len(texts), _BATCH_SIZE))
+            return np.concatenate([self._request_vectors(batch) for batch in batches])
         except BadStatus as error:
             reason = f"answered with status {error.status}; check search.url, search.model and the key"
         except OSError:
-            reason = f"could not be reached, or took over {self._seconds:g} s; check that it runs, and search.url"
+            reason = (
+                f"could not be reached, or took over {self._timeout_seconds:g} s; check that it runs, and search.url"
+            )
         except (ValueError, KeyError, TypeError):
             reason = "did not answer with vectors; check search.url and search.backend"
-        self._failure = (time.monotonic() + _REST_SECONDS, f"the embedding server {reason}")
+        self._failure = (time.monotonic() + _RETRY_SECONDS, f"the embedding server {reason}")
         raise Unavailable(self._failure[1])
 
-    def _ask(self, texts: Sequence[str]) -> Vectors:
+    def _request_vectors(self, texts: Sequence[str]) -> Vectors:
         key = os.environ[self._key_variable] if self._key_variable else None
-        reply = post_json(self._url, {"model": self._model, "input": texts}, key, self._seconds)
+        reply = post_json(self._url, {"model": self._model, "input": texts}, key, self._timeout_seconds)
         if self._kind == "ollama":
             rows = reply["embeddings"]
         else:

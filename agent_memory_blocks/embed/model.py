@@ -20,12 +20,13 @@ from agent_memory_blocks.embed.transformers import TransformersBackend
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
 
-# Quantised models vary by about a hundredth with the rest of their batch.
-_SAME_MODEL = 0.97
-_HOOK_SECONDS = 1.2
+# Two vectors for one text come from the same model if their cosine is at least this. It is below 1 because a
+# quantised model's output varies by about 0.01 with the other texts in the batch.
+_SAME_MODEL_COSINE = 0.97
+_HOOK_TIMEOUT_SECONDS = 1.2
 
 
-def _backend(settings: SearchSettings, paths: Paths, most_seconds: float) -> Backend:
+def _make_backend(settings: SearchSettings, paths: Paths, max_seconds: float) -> Backend:
     if settings.backend == "onnx":
         return OnnxBackend(settings.model)
     if settings.backend == "sentence-transformers":
@@ -37,62 +38,70 @@ def _backend(settings: SearchSettings, paths: Paths, most_seconds: float) -> Bac
         settings.model,
         settings.url,
         settings.api_key_env,
-        min(settings.timeout_seconds, most_seconds),
+        min(settings.timeout_seconds, max_seconds),
     )
 
 
 class Model:
+    """Embeds texts with the back end that the settings name, and notices when the model behind a name changes.
+
+    For that it keeps a profile in the cache: the model's `key`, its `scale`, and its vector for a fixed probe text.
+    """
+
     def __init__(self, settings: SearchSettings, paths: Paths, *, in_hook: bool = False) -> None:
         self.name = settings.model
         self.english_only = self.name in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2])
         self.is_remote = settings.backend in ("openai", "ollama")
         self._prefixes = {True: settings.query_prefix, False: settings.document_prefix}
-        self._setup = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
-        self._backend = _backend(settings, paths, _HOOK_SECONDS if in_hook else settings.timeout_seconds)
+        """The prefix for a text, by whether the text is a query."""
+        self._settings_hash = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
+        self._backend = _make_backend(settings, paths, _HOOK_TIMEOUT_SECONDS if in_hook else settings.timeout_seconds)
         self.download = Download(self._backend, f"{settings.backend}:{self.name}", paths.cache)
-        self._running = threading.Lock()
-        # A folder or a server can change the model behind a name. The built-in one cannot change.
-        self._profile_file = None if settings.backend == "onnx" else paths.cache / f"model-{self._setup}.json"
+        self._embed_lock = threading.Lock()
+        # The model in a folder or on a server can be replaced. The built-in one cannot, so it needs no profile.
+        self._profile_file = None if settings.backend == "onnx" else paths.cache / f"model-{self._settings_hash}.json"
         self._profile = read_json(self._profile_file) if self._profile_file else {}
         self._is_identified = False
 
     @property
     def is_quick(self) -> bool:
-        """Whether a vector is to be had without loading PyTorch first."""
+        """Whether a text can be embedded without first loading PyTorch."""
         return self._profile_file is None or self.is_remote or self._is_identified
 
     @property
     def key(self) -> str:
-        """Stored with each vector, so that those of two models are never compared."""
-        return str(self._profile.get("key", self._setup))
+        """Identifies the model. It is stored with each vector, so that vectors of two models are never compared."""
+        return str(self._profile.get("key", self._settings_hash))
 
     @property
     def scale(self) -> calibration.Scale:
         return calibration.Scale(*self._profile.get("scale", calibration.DEFAULT))
 
     def identify(self) -> None:
-        """Make sure that `key` and `scale` are those of the model that answers. Raises Unavailable."""
+        """Check which model actually answers, and update `key` and `scale` if it is new. Raises Unavailable."""
         if self._profile_file is None or self._is_identified:
             return
         probe = self._embed([self._probe_text], query=False)[0]
         profile = read_json(self._profile_file) or self._profile
-        if not _is_same(profile, probe):
+        if not _is_same_model(profile, probe):
             questions, answers = zip(*calibration.PAIRS, strict=True)
-            asked = self._embed(self._prefixed(questions, query=True), query=True)
-            scale = calibration.Scale.measured(asked, self._embed(self._prefixed(answers, query=False), query=False))
-            key = short_hash(f"{self._setup}{probe.round(3).tolist()}")
+            question_vectors = self._embed(self._prefixed(questions, query=True), query=True)
+            answer_vectors = self._embed(self._prefixed(answers, query=False), query=False)
+            scale = calibration.Scale.measure(question_vectors, answer_vectors)
+            key = short_hash(f"{self._settings_hash}{probe.round(3).tolist()}")
             profile = {"key": key, "probe": probe.tolist(), "scale": list(scale)}
             with contextlib.suppress(OSError):
                 write_json(self._profile_file, profile)
-        self._profile, self._is_identified = profile, True
+        self._profile = profile
+        self._is_identified = True
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
-        """Vectors of length one. Raises Unavailable."""
+        """Return a unit vector for each text. Raises Unavailable."""
         if not (self.is_remote and self._is_identified):
             return self._embed(self._prefixed(texts, query=query), query=query)
-        # A server can be given another model at any time, so a text whose vector is known goes with every request.
+        # A server's model can be replaced at any time, so every request includes the probe text to check it.
         vectors = self._embed([*self._prefixed(texts, query=query), self._probe_text], query=query)
-        if not _is_same(self._profile, vectors[-1]):
+        if not _is_same_model(self._profile, vectors[-1]):
             self._is_identified = False
             raise Unavailable("the server's model has changed; the next search starts to embed with the new one")
         return vectors[:-1]
@@ -105,12 +114,13 @@ class Model:
         return [self._prefixes[query] + text for text in texts]
 
     def _embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
-        with self._running:
+        with self._embed_lock:
             vectors = self._backend.embed(texts, query=query)
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 
-def _is_same(profile: dict[str, Any], probe: Vectors) -> bool:
-    known = np.array(profile.get("probe", []), np.float32)
-    return known.shape == probe.shape and bool(known @ probe >= _SAME_MODEL)
+def _is_same_model(profile: dict[str, Any], probe: Vectors) -> bool:
+    """Whether a new vector for the probe text matches the one saved in the profile."""
+    saved = np.array(profile.get("probe", []), np.float32)
+    return saved.shape == probe.shape and bool(saved @ probe >= _SAME_MODEL_COSINE)

@@ -1,4 +1,4 @@
-"""The default model on ONNX Runtime, which starts in a fraction of PyTorch's time and memory."""
+"""Run the default model on ONNX Runtime, which needs a fraction of PyTorch's start-up time and memory."""
 
 from __future__ import annotations
 
@@ -17,54 +17,61 @@ from agent_memory_blocks.base.paths import APP, DEFAULT_MODEL
 from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
-_MOST_TOKENS = 256
-_BATCH_TOKENS = 512
+_WEIGHTS = "onnx/model_quantized.onnx"
+_TOKENIZER = "tokenizer.json"
+_MAX_TEXT_TOKENS = 256
+_MAX_BATCH_TOKENS = 512
 
 
-def _session(model: Path, *, is_prepared: bool = False, prepare_into: Path | None = None) -> Any:
+def _open_session(model: Path, *, is_optimized: bool = False, save_optimized_to: Path | None = None) -> Any:
+    """Load a model file. It is optimised while loading, unless `is_optimized` says that this was already done."""
     import onnxruntime
 
-    options, levels = onnxruntime.SessionOptions(), onnxruntime.GraphOptimizationLevel
+    options = onnxruntime.SessionOptions()
+    levels = onnxruntime.GraphOptimizationLevel
     options.log_severity_level = 4
     options.intra_op_num_threads = min(4, max(1, (os.cpu_count() or 1) // 2))
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # The extended level is the highest whose result does not depend on the processor.
-    options.graph_optimization_level = levels.ORT_DISABLE_ALL if is_prepared else levels.ORT_ENABLE_EXTENDED
-    if prepare_into:
-        options.optimized_model_filepath = str(prepare_into)
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL if is_optimized else levels.ORT_ENABLE_EXTENDED
+    if save_optimized_to:
+        options.optimized_model_filepath = str(save_optimized_to)
         options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "weights")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 
 
-def _quick_session(folder: Path, runtime_version: str) -> Any:
-    """From a copy that is optimised already and whose weights are mapped, not read: a sixth of the time to load."""
+def _open_cached_session(folder: Path, runtime_version: str) -> Any:
+    """Load the model from an optimised copy in the cache, and make that copy if it is missing.
+
+    The copy loads in a sixth of the time, because it needs no optimising and its weights are memory-mapped.
+    """
     from huggingface_hub import constants
 
-    prepared = Path(constants.HF_ASSETS_CACHE, APP, f"{folder.name[:12]}-{runtime_version}")
-    # The runtime's errors have no common base, and the original always remains to fall back on.
+    optimized = Path(constants.HF_ASSETS_CACHE, APP, f"{folder.name[:12]}-{runtime_version}")
+    # The runtime's errors have no common base class. After any of them, the original model is the fallback.
     with contextlib.suppress(Exception):
-        if prepared.is_dir():
-            return _session(prepared / "model.onnx", is_prepared=True)
+        if optimized.is_dir():
+            return _open_session(optimized / "model.onnx", is_optimized=True)
     with contextlib.suppress(Exception):
-        draft = prepared.with_name(f"draft-{os.urandom(4).hex()}")
+        draft = optimized.with_name(f"draft-{os.urandom(4).hex()}")
         make_folder(draft)
         try:
-            session = _session(folder / _WEIGHTS, prepare_into=draft / "model.onnx")
+            session = _open_session(folder / _WEIGHTS, save_optimized_to=draft / "model.onnx")
             for file in draft.iterdir():
                 with open(file, "rb+") as written:
                     os.fsync(written.fileno())
-            shutil.rmtree(prepared, ignore_errors=True)
-            draft.rename(prepared)
+            shutil.rmtree(optimized, ignore_errors=True)
+            draft.rename(optimized)
             return session
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    return _session(folder / _WEIGHTS)
+    return _open_session(folder / _WEIGHTS)
 
 
 @functools.cache
 def _load(folder: Path) -> tuple[Any, Any]:
-    # Otherwise the runtime reports its use to its maker.
+    """The inference session and the tokenizer for the model in a folder."""
+    # Without this, the runtime sends telemetry to its maker.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
     from tokenizers import Tokenizer
@@ -72,8 +79,8 @@ def _load(folder: Path) -> tuple[Any, Any]:
     onnxruntime.disable_telemetry_events()
     tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
     tokenizer.no_padding()
-    tokenizer.enable_truncation(_MOST_TOKENS)
-    return _quick_session(folder, onnxruntime.__version__), tokenizer
+    tokenizer.enable_truncation(_MAX_TEXT_TOKENS)
+    return _open_cached_session(folder, onnxruntime.__version__), tokenizer
 
 
 class OnnxBackend:
@@ -106,18 +113,21 @@ class OnnxBackend:
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         session, tokenizer = self._loaded
         tokens = [tokenizer.encode(text).ids for text in texts]
-        # Texts of like length go together, so that little time is spent on padding.
-        waiting = sorted(range(len(texts)), key=lambda at: -len(tokens[at]))
+        # Texts of similar length are batched together, so that little time is spent on padding.
+        waiting = sorted(range(len(texts)), key=lambda index: -len(tokens[index]))
         rows: dict[int, Vectors] = {}
         while waiting:
             width = len(tokens[waiting[0]])
-            size = sum(4 * len(tokens[at]) >= 3 * width for at in waiting[: max(1, _BATCH_TOKENS // width)])
-            batch, waiting = waiting[:size], waiting[size:]
+            # A batch takes only texts that are at least three quarters as long as its longest.
+            batch_size = sum(
+                4 * len(tokens[index]) >= 3 * width for index in waiting[: max(1, _MAX_BATCH_TOKENS // width)]
+            )
+            batch, waiting = waiting[:batch_size], waiting[batch_size:]
             ids = np.zeros((len(batch), width), np.int64)
             mask = np.zeros_like(ids)
-            for row, at in enumerate(batch):
-                ids[row, : len(tokens[at])] = tokens[at]
-                mask[row, : len(tokens[at])] = 1
+            for row, index in enumerate(batch):
+                ids[row, : len(tokens[index])] = tokens[index]
+                mask[row, : len(tokens[index])] = 1
             states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
-            rows |= {at: states[row, : len(tokens[at])].mean(axis=0) for row, at in enumerate(batch)}
-        return np.stack([rows[at] for at in range(len(texts))])
+            rows |= {index: states[row, : len(tokens[index])].mean(axis=0) for row, index in enumerate(batch)}
+        return np.stack([rows[index] for index in range(len(texts))])

@@ -1,4 +1,4 @@
-"""Any embedding model or cross-encoder that sentence-transformers can run, by name or folder."""
+"""Run any embedding model or cross-encoder that sentence-transformers supports, given by name or by folder."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_h
 
 
 def _library_class(name: str) -> Any:
-    import sentence_transformers  # takes seconds
+    import sentence_transformers  # importing it takes seconds
     from transformers.utils import logging
 
     logging.set_verbosity_error()
@@ -24,15 +24,17 @@ def _library_class(name: str) -> Any:
 
 
 class _LibraryModel:
+    """A model that the sentence-transformers class called `class_name` loads on first use."""
+
     class_name: ClassVar[str]
-    owner: ClassVar[str]
-    """Whose model a name without a slash is."""
+    default_owner: ClassVar[str]
+    """The Hugging Face account that is assumed for a model name without a slash."""
 
     def __init__(self, model: str, home: Path) -> None:
         folder = home / os.path.expanduser(model)
         is_path = folder.is_dir() or os.path.isabs(model) or model[0] in ".~"
         self._given_folder = folder if is_path else None
-        self._repository = model if "/" in model else f"{self.owner}/{model}"
+        self._repository = model if "/" in model else f"{self.default_owner}/{model}"
 
     def _folder(self) -> Path | None:
         return self._given_folder or snapshot(self._repository)
@@ -45,8 +47,10 @@ class _LibraryModel:
                 raise Unavailable(f"the model folder {self._given_folder} does not exist; correct the settings")
             return True
         folder = self._folder()
-        wanted = (("*.safetensors", "pytorch_model.bin"), ("tokenizer_config.json",))
-        return folder is not None and all(any(any(folder.glob(name)) for name in names) for names in wanted)
+        if folder is None:
+            return False
+        has_weights = any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model.bin"))
+        return has_weights and any(folder.glob("tokenizer_config.json"))
 
     def fetch(self) -> None:
         with contacting_hub(self._repository, "config.json"):
@@ -54,15 +58,16 @@ class _LibraryModel:
 
     @functools.cached_property
     def _model(self) -> Any:
-        load = _library_class(self.class_name)
+        model_class = _library_class(self.class_name)
         from transformers.utils import logging
 
         logging.disable_progress_bar()
-        # By folder, so that loading never contacts the hub.
-        return load(str(self._folder()), local_files_only=True)
+        # The model is loaded from its folder rather than by name, so that loading never contacts the hub.
+        return model_class(str(self._folder()), local_files_only=True)
 
     @contextlib.contextmanager
     def _running(self) -> Iterator[Any]:
+        """Yield the loaded model, and turn any error in loading or running it into Unavailable."""
         try:
             yield self._model
         except Exception as error:  # the library lets through whatever its own dependencies raise
@@ -70,7 +75,8 @@ class _LibraryModel:
 
 
 class TransformersBackend(_LibraryModel):
-    class_name, owner = "SentenceTransformer", "sentence-transformers"
+    class_name = "SentenceTransformer"
+    default_owner = "sentence-transformers"
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         with self._running() as model:
@@ -79,7 +85,10 @@ class TransformersBackend(_LibraryModel):
 
 
 class CrossEncoder(_LibraryModel):
-    class_name, owner = "CrossEncoder", "cross-encoder"
+    """A reranker, which reads a query and a passage together to score how well they fit."""
+
+    class_name = "CrossEncoder"
+    default_owner = "cross-encoder"
 
     def load(self) -> None:
         with self._running():

@@ -1,1 +1,1 @@
-"""The files of record: blocks, journal entries and settings."""
+"""The files that hold the memory: blocks, notes, journal entries and the undo history."""

@@ -1,4 +1,4 @@
-"""One block: its file's meaning, the default blocks, and the rules for labels."""
+"""A block as parsed from its file, the default blocks, and the rules for labels."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from agent_memory_blocks.records.markdown.front_matter import Value
 Scope = Literal["global", "project"]
 
 DEFAULT_LIMIT = 5_000
+# The label and description of each block that exists even without a file.
 DEFAULTS: dict[Scope, dict[str, str]] = {
     "global": {
         "persona": "How you should behave: tone, role, boundaries",
@@ -32,16 +33,17 @@ DEFAULTS: dict[Scope, dict[str, str]] = {
         "conventions": "Rules for this codebase: style, naming, tests, commits",
     },
 }
-# The labels that the older plugins accept.
+# A new block must have a label that the older OpenCode memory plugins accept too.
 _NEW_LABEL = re.compile(r"[a-z0-9][a-z0-9_-]{1,60}", re.IGNORECASE | re.ASCII)
 
 
 def is_device_name(name: str) -> bool:
-    """Windows keeps these for itself."""
+    """Whether Windows reserves this name for a device, so that no file can have it."""
     return re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name, re.IGNORECASE) is not None
 
 
 def label_of(path: Path) -> str:
+    """The label of a block's file: its name without the suffix, after `notes/` if it is a note."""
     return f"{NOTES}/{path.stem}" if path.parent.name == NOTES else path.stem
 
 
@@ -55,10 +57,12 @@ def check_new_label(label: str) -> None:
 
 @dataclass(frozen=True)
 class Block:
+    """A block's file as it was read at one moment. A note is also loaded as a `Block` when it is edited."""
+
     scope: Scope
     path: Path
     data: bytes | None
-    """The file's content; None while there is no file."""
+    """The file's content, or None if there is no file."""
     description: str
     limit: int
     read_only: bool
@@ -70,20 +74,21 @@ class Block:
 
     @classmethod
     def of(cls, scope: Scope, path: Path, data: bytes | None, secrets: Secrets) -> Block:
-        """Raises Unreadable."""
+        """Parse the content of a block's file. Raises Unreadable."""
         parsed = document.parse(data or b"")
-        header, value = parsed.header, parsed.body
+        header = parsed.header
+        value = parsed.body
         description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
-        usual = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
-        limit = min(header.number("limit") or usual, limits.BLOCK_CHARS)
+        default_limit = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
+        limit = min(header.number("limit") or default_limit, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
         alias = header.text("label")
-        warnings = tuple(each._replace(message=secrets.hide(each.message)) for each in header.warnings)
+        warnings = tuple(warning._replace(message=secrets.hide(warning.message)) for warning in header.warnings)
         return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
 
     @functools.cached_property
     def shown(self) -> str:
-        """The value as it may leave the file: line for line, with any secret that was typed into it hidden."""
+        """The value with any secret hidden, which is safe to show. Its lines match those of `value`."""
         return self.secrets.hide(self.value)
 
     @property
@@ -92,19 +97,20 @@ class Block:
 
     @property
     def all_text(self) -> str:
+        """The label, description and value as one text, to check for secrets. Empty if there is no file."""
         return "\n".join([self.label, self.description, self.value]) if self.data is not None else ""
 
     @property
     def warnings(self) -> list[FileWarning]:
-        found = list(self.header_warnings)
+        warnings = list(self.header_warnings)
         if len(self.value) > self.limit:
             message = f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it"
-            found.append(FileWarning("over-limit", message))
-        return found + secret_warnings(self.secrets, self.all_text)
+            warnings.append(FileWarning("over-limit", message))
+        return warnings + secret_warnings(self.secrets, self.all_text)
 
     @property
     def is_note(self) -> bool:
-        """A note is written, and its history kept, as a block's is."""
+        """Whether the file is a note. Notes share the writer and the undo history with blocks."""
         return self.path.parent.name == NOTES
 
     @property
@@ -116,15 +122,15 @@ class Block:
         return f"{self.scope}/{self.label}"
 
     def edited(self, value: str, description: str | None = None, limit: int | None = None) -> bytes:
-        """The file with this content. A header that needs no change keeps its bytes."""
+        """The file's bytes with these changes. A header that needs no change keeps its bytes."""
         fields: dict[str, Value] = {}
         if description is not None and one_line(description) != self.description:
             fields["description"] = one_line(description)
         if limit is not None and limit != self.limit:
             fields["limit"] = limit
         if self.data is None:
-            new: dict[str, Value] = {"label": self.label, "description": self.description, "limit": self.limit}
-            return document.compose(new | {"read_only": False} | fields, value)
+            initial: dict[str, Value] = {"label": self.label, "description": self.description, "limit": self.limit}
+            return document.compose(initial | {"read_only": False} | fields, value)
         try:
             return document.parse(self.data).edited(value, fields)
         except Unreadable as error:
@@ -133,7 +139,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Broken:
-    """A file among the blocks that cannot be understood."""
+    """A block file, note file or block folder that cannot be read, and the reason."""
 
     scope: Scope
     path: Path

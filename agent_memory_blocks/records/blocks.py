@@ -1,4 +1,4 @@
-"""The blocks of both scopes: listing them and finding one."""
+"""List the global and project blocks, and find a block by its label."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ from agent_memory_blocks.records.recorder import Recorder
 
 @dataclass(frozen=True)
 class Blocks:
+    """Reads the blocks that one project can see. Changes go through `Writer`."""
+
     paths: Paths
     project: Project
     scopes: tuple[Scope, ...]
@@ -32,13 +34,14 @@ class Blocks:
         return self.paths.blocks if scope == "global" else self.project.blocks
 
     def chosen(self, scope: str | None) -> tuple[Scope, ...]:
-        chosen = tuple(each for each in self.scopes if scope in (None, "all", each))
-        if self.scopes and not chosen:
+        """The enabled scopes that `scope` selects. None and "all" select every enabled scope."""
+        selected = tuple(enabled for enabled in self.scopes if scope in (None, "all", enabled))
+        if self.scopes and not selected:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
-        return chosen
+        return selected
 
     def read_bytes(self, scope: Scope, path: Path) -> bytes | None:
-        """Of a file under that scope's folder. Raises Unreadable."""
+        """The content of a file under the scope's folder, or None if there is no such file. Raises Unreadable."""
         check_name(path.name)
         if scope == "project":
             self.project.check_inside(path)
@@ -50,8 +53,11 @@ class Blocks:
         except Unreadable as error:
             return Broken(scope, path, str(error))
 
-    def _files(self, scope: Scope) -> list[Block | Broken]:
-        """Default blocks first, whether or not they have files; then the others by name."""
+    def _read_folder(self, scope: Scope) -> list[Block | Broken]:
+        """A scope's blocks: first the default ones, whether or not they have files, then the others by name.
+
+        If the folder itself cannot be read, the only item is an error with the folder's path.
+        """
         folder = self.folder(scope)
         try:
             if scope == "project":
@@ -65,58 +71,70 @@ class Blocks:
             return [Broken(scope, folder, f"{error.strerror}. Check the folder and its permissions")]
         present = {fold(name[:-3]) for name in names}
         names += [f"{label}.md" for label in DEFAULTS[scope] if label not in present]
-        order = {label: at for at, label in enumerate(DEFAULTS[scope])}
+        order = {label: position for position, label in enumerate(DEFAULTS[scope])}
         names.sort(key=lambda name: order.get(fold(name[:-3]), len(order)))
         return [self.read(scope, folder / name) for name in names]
 
     def values(self) -> list[str]:
-        """Of the blocks that can be read. Nothing is recorded."""
-        return [file.value for scope in self.scopes for file in self._files(scope) if isinstance(file, Block)]
+        """The values of the blocks that can be read. Unlike `scan`, this writes nothing to the history."""
+        return [file.value for scope in self.scopes for file in self._read_folder(scope) if isinstance(file, Block)]
 
-    def _notice(self, file: Block | Broken) -> None:
+    def _record_outside_edit(self, file: Block | Broken) -> None:
         if isinstance(file, Block):
-            self.recorder.notice(file, functools.partial(self.read, file.scope, file.path))
+            self.recorder.record_outside_edit(file, functools.partial(self.read, file.scope, file.path))
 
-    def with_history(self, scope: Scope, *, notes: bool = False) -> dict[Path, Log]:
-        """Deleted ones too. A note has a history once we have changed it."""
-        found = {}
+    def histories(self, scope: Scope, *, notes: bool = False) -> dict[Path, Log]:
+        """The history of each block in a scope, or of each note, by its path. Deleted files are included.
+
+        A note has a history only after the writer has changed it. Along the way, expired histories are deleted and hand
+        edits of notes are recorded.
+        """
+        logs = {}
         for log in self.recorder.logs(scope, notes=notes):
             if last := log.last():
-                found[path := self.folder(scope) / (NOTES * notes) / last.file] = log
-                log.expire(last)
+                folder = self.folder(scope) / NOTES if notes else self.folder(scope)
+                path = folder / last.file
+                logs[path] = log
+                log.delete_if_expired(last)
                 if notes:
-                    self._notice(self.read(scope, path))
-        return found
+                    self._record_outside_edit(self.read(scope, path))
+        return logs
 
     def scan(self, scope: str | None = None) -> tuple[list[Block], list[Broken]]:
-        """Edits that were made by hand go into the history on the way."""
-        found: list[Block | Broken] = []
-        for each in self.chosen(scope):
-            files = self._files(each)
-            found += files
-            gone = self.with_history(each).keys() - {file.path for file in files}
-            for file in (*files, *(self.read(each, path) for path in gone)):
-                self._notice(file)
-        return [each for each in found if isinstance(each, Block)], [each for each in found if isinstance(each, Broken)]
+        """The blocks, and the files that cannot be read. Hand edits and deletions are recorded in the history."""
+        all_files: list[Block | Broken] = []
+        for block_scope in self.chosen(scope):
+            files = self._read_folder(block_scope)
+            all_files += files
+            deleted = self.histories(block_scope).keys() - {file.path for file in files}
+            for file in (*files, *(self.read(block_scope, path) for path in deleted)):
+                self._record_outside_edit(file)
+        blocks = [file for file in all_files if isinstance(file, Block)]
+        broken = [file for file in all_files if isinstance(file, Broken)]
+        return blocks, broken
 
     def split_name(self, label: str, scope: Scope | None) -> tuple[str, Scope | None]:
-        """Models pass `global/human` back as a label, since that is how they see it."""
-        for each in DEFAULTS:
-            if label.startswith(f"{each}/") and scope in (None, each):
-                return label.removeprefix(f"{each}/"), each
+        """Split `global/human` into label and scope. Models pass such names as labels, since they see that form."""
+        for prefix in DEFAULTS:
+            if label.startswith(f"{prefix}/") and scope in (None, prefix):
+                return label.removeprefix(f"{prefix}/"), prefix
         return label, scope
 
     def locate(self, label: str, scope: Scope | None, *, create_in: Scope | None = None) -> Block | Broken:
-        """The project's block, else the global one; with `create_in`, else a new one."""
+        """The project's block with this label, or else the global one.
+
+        If there is neither, this raises Refused, unless `create_in` is given. It then returns a new block that has no
+        file yet, in `scope` or by default in `create_in`.
+        """
         if not self.scopes:
             raise Refused("Blocks are switched off (blocks.enabled in the settings).")
         label, scope = self.split_name(label, scope)
-        known: list[str] = []
-        bad_folder: Block | Broken | None = None
-        for each in reversed(self.chosen(scope)):
-            files = self._files(each)
-            if files[0].path == self.folder(each):
-                bad_folder = files[0]
+        known_labels: list[str] = []
+        broken_folder: Block | Broken | None = None
+        for block_scope in reversed(self.chosen(scope)):
+            files = self._read_folder(block_scope)
+            if files[0].path == self.folder(block_scope):
+                broken_folder = files[0]
                 continue
             matches = (
                 [file for file in files if file.label == label]
@@ -124,26 +142,32 @@ class Blocks:
                 or [file for file in files if isinstance(file, Block) and label and fold(file.alias) == fold(label)]
             )
             if matches:
-                self._notice(matches[0])
+                self._record_outside_edit(matches[0])
                 return matches[0]
-            known += [file.label for file in files]
-        if bad_folder:
-            return bad_folder
+            known_labels += [file.label for file in files]
+        if broken_folder:
+            return broken_folder
         if create_in is None:
             where = f" in the {scope} scope" if scope else ""
-            names = [f"{each}/{file.label}" for each in reversed(self.scopes) for file in self._files(each)]
+            names = [
+                f"{block_scope}/{file.label}"
+                for block_scope in reversed(self.scopes)
+                for file in self._read_folder(block_scope)
+            ]
             raise Refused(
-                f"No block {quoted(label, 70)}{where}.{did_you_mean(label, known)} Blocks: {some(names, 20)}."
+                f"No block {quoted(label, 70)}{where}.{did_you_mean(label, known_labels)} Blocks: {some(names, 20)}."
             )
         check_new_label(label)
         scope = scope or (create_in if create_in in self.scopes else "project")
         return Block.of(scope, self.folder(scope) / f"{label}.md", None, self.secrets)
 
     def find(self, label: str, scope: Scope | None, *, create_in: Scope | None = None) -> Block:
+        """Like `locate`, but raises Unreadable if the file cannot be read."""
         return readable(self.locate(label, scope, create_in=create_in))
 
 
-def readable(found: Block | Broken) -> Block:
-    if isinstance(found, Broken):
-        raise Unreadable(f"{found.message} It was left as it is.")
-    return found
+def readable(file: Block | Broken) -> Block:
+    """Return the block, or raise Unreadable if its file could not be read."""
+    if isinstance(file, Broken):
+        raise Unreadable(f"{file.message} It was left as it is.")
+    return file

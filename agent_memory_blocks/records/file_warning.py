@@ -1,4 +1,4 @@
-"""Something wrong in a file that can still be read."""
+"""A warning about a file that has a problem but can still be read."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ class FileWarning(NamedTuple):
 
 
 def secret_warnings(secrets: Secrets, text: str) -> list[FileWarning]:
+    """One warning that names the kinds of secret in the text, if it has any. Private sections do not count."""
     kinds = dict.fromkeys(secret.kind for secret in secrets.find(text) if secret.kind != PRIVATE)
     advice = "which is hidden from agents; remove it with `agent-memory purge`"
     return [FileWarning("secret", f"it seems to hold a secret ({', '.join(kinds)}), {advice}")] if kinds else []

@@ -13,26 +13,27 @@ def _git(git_dir: Path, *arguments: str) -> list[str]:
 
 
 def remote_url(git_dir: Path) -> str:
-    """That of `origin`, else of the first remote. It may hold credentials: never store it."""
+    """The URL of `origin`, or else of the first remote. It may hold credentials, so never store it."""
     names = _git(git_dir, "remote")
     name = "origin" if "origin" in names else next(iter(names), None)
     return next(iter(_git(git_dir, "remote", "get-url", "--", name)), "") if name else ""
 
 
 def first_commit(git_dir: Path) -> str:
+    """The id of the root commit. Empty if there is no commit yet, or if a shallow clone hides the root."""
     if (git_dir / "shallow").exists():
         return ""
     return next(iter(_git(git_dir, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")), "")
 
 
 def remote_name(url: str) -> str | None:
-    """`host/owner/repository`, the same over ssh and https, and with no credentials. None for a local path."""
+    """A URL as `host/owner/repository`, the same for ssh and https and without credentials. None for a local path."""
     scheme, _, rest = url.strip().rpartition("://")
     if scheme == "file" or (not scheme and not re.match(r"[^/\\]{2,}:", rest)):
         return None
     rest = re.split("[?#]", rest.rpartition("@")[2])[0]
     host, _, path = rest.partition("/" if scheme else ":")
-    # Some hosts have other names and path prefixes for one of the two protocols.
+    # Some git servers use a different host name or path prefix for one of the two protocols.
     host = re.sub(r"^(?:ssh|altssh|www)\.|:\d*$", "", host.lower())
     path = re.sub(r"^(?:v3|scm)/(?=.*/)|_git/", "", path.lower().strip("/")).removesuffix(".git")
     return f"{host}/{path}" if re.fullmatch(r"[\w.:\[\]-]+", host) and " " not in path else None

@@ -1,4 +1,4 @@
-"""The earlier versions of each block, one file a version, in the state folder."""
+"""The undo history: the versions of each block, stored in the state folder as one JSON file per version."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import short_hash
 
 BY_HAND = "hand or another program"
+"""The `by` of a change that did not go through the writer."""
 
 
 @dataclass(frozen=True)
@@ -25,30 +26,36 @@ class Version:
     file: str
     time: float
     by: str
+    """Who made the change. Empty for the first version, which is only a starting point."""
     action: str
     text: str | None
-    """With secrets hidden. None when there was no file."""
+    """The file's text with secrets hidden, or None if there was no file."""
     encoding: str = "utf-8"
     mark: str = ""
+    """The file's byte order mark, in hexadecimal."""
     restores: int | None = None
-    """For an undo: the version that it went back to, from which the next undo goes further back."""
+    """For an undo, the number of the version that it restored. The next undo goes further back from there."""
 
     def encode(self, text: str) -> bytes:
+        """The text as bytes, in the encoding that the file had."""
         return Encoding(self.encoding, bytes.fromhex(self.mark)).encode(text)
 
 
-def temporary_in(root: Path) -> Path:
+def temporary_file(root: Path) -> Path:
+    """The one temporary file through which versions are written, by whoever holds the history lock."""
     return root / "version.tmp"
 
 
 class Log:
-    """One block's versions. Writers hold the history lock."""
+    """The versions of one block. Hold the history lock while writing to it."""
 
     def __init__(self, root: Path, folder: Path) -> None:
-        self._root, self._folder = root, folder
+        self._root = root
+        self._folder = folder
 
     @classmethod
     def of(cls, root: Path, owner: str, file_name: str) -> Log:
+        """The history of one file. `owner` names the folder for its scope or project, under the history's `root`."""
         return cls(root, root / owner / short_hash(file_name))
 
     @classmethod
@@ -81,17 +88,21 @@ class Log:
         return max(self.numbers(), default=0) + 1
 
     def put(self, version: Version) -> None:
-        write_json(self._path(version.number), asdict(version), temporary_in(self._root))
+        write_json(self._path(version.number), asdict(version), temporary_file(self._root))
 
     def trim(self) -> None:
-        """The last change can always be undone, however large it was."""
+        """Delete the oldest versions beyond the limits on count and size.
+
+        The size limit spares the newest two, so that the last change can be undone however large it was.
+        """
         size = 0
         for kept, number in enumerate(reversed(self.numbers())):
             size += self._path(number).stat().st_size
             if kept >= limits.HISTORY_VERSIONS or (kept >= 2 and size > limits.HISTORY_BYTES):
                 self._path(number).unlink()
 
-    def expire(self, last: Version) -> None:
+    def delete_if_expired(self, last: Version) -> None:
+        """Delete this history if its `last` version shows that the file was deleted long ago."""
         if last.text is None and time.time() - last.time > limits.HISTORY_DELETED_DAYS * 24 * 3600:
             with contextlib.suppress(OSError):
                 self.delete()
@@ -99,11 +110,12 @@ class Log:
     def delete(self) -> None:
         shutil.rmtree(self._folder)
 
-    def _original(self, version: Version | None) -> Version | None:
+    def _resolve_undo(self, version: Version | None) -> Version | None:
+        """If the version is an undo, the version that it restored. Otherwise the version itself."""
         return self.get(version.restores) if version and version.restores else version
 
     def undoable(self) -> tuple[Version, Version] | None:
-        """The last change that still stands, and the version before it."""
-        change = self._original(self.last())
+        """The last change that has not been undone, and the version before it."""
+        change = self._resolve_undo(self.last())
         earlier = self.get(change.number - 1) if change else None
         return (change, earlier) if change and earlier else None

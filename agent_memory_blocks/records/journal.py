@@ -1,4 +1,4 @@
-"""The journal: one file an entry, only ever added to."""
+"""The journal, which has one file per entry. Entries are added but never edited."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ from agent_memory_blocks.records.markdown.front_matter import Value
 
 @dataclass(frozen=True)
 class Entry:
+    """A journal entry as read from its file, with any secret hidden."""
+
     id: str
     title: str
     created: datetime
@@ -42,26 +44,31 @@ class Entry:
     warnings: list[FileWarning]
 
 
-def dated_id(time: datetime, mark: str) -> str:
-    return f"{time.year:04}{time:%m%d-%H%M%S}-{time.microsecond // 1000:03}-{mark}"
+def dated_id(time: datetime, suffix: str) -> str:
+    """An entry id that sorts by time: `YYYYMMDD-HHMMSS-mmm-suffix`."""
+    return f"{time.year:04}{time:%m%d-%H%M%S}-{time.microsecond // 1000:03}-{suffix}"
 
 
 def read_entry(path: Path, secrets: Secrets) -> Entry | None:
-    """With any secret hidden. None when there is no such file. Raises Unreadable."""
+    """The entry in a file, with any secret hidden, or None if there is no such file. Raises Unreadable."""
     check_name(path.name)
     data = read_bytes(path)
     if data is None:
         return None
     parsed = document.parse(data)
-    header, body, title = parsed.header, parsed.body, one_line(parsed.header.text("title"))
+    header = parsed.header
+    body = parsed.body
+    title = one_line(header.text("title"))
     tags = header.items("tags")
-    if secrets.find(everything := "\n".join([title, *tags, body])):
-        header.warnings += secret_warnings(secrets, everything)
-        title, tags, body = secrets.hide(title), list(map(secrets.hide, tags)), secrets.hide(body)
-    written = header.text("created") or header.text("date")
-    created = dates.parse_time(written) if written else None
-    if written and created is None:
-        header.warn("`created` is not a clear date, so the file's own is used; write it as YYYY-MM-DD")
+    if secrets.find(all_text := "\n".join([title, *tags, body])):
+        header.warnings += secret_warnings(secrets, all_text)
+        title = secrets.hide(title)
+        tags = list(map(secrets.hide, tags))
+        body = secrets.hide(body)
+    date_text = header.text("created") or header.text("date")
+    created = dates.parse_time(date_text) if date_text else None
+    if date_text and created is None:
+        header.warn("`created` is not a clear date, so the file's date is used; write it as YYYY-MM-DD")
     return Entry(
         id=path.stem,
         title=title[: limits.LINE_CHARS] or one_line(body.partition("\n")[0].lstrip("# "), 100) or path.stem,
@@ -83,6 +90,8 @@ def read_entry(path: Path, secrets: Secrets) -> Entry | None:
 
 @dataclass(frozen=True)
 class Journal:
+    """Reads and adds journal entries. A new entry records `project` and `origin` in its header."""
+
     folder: Path
     project: Project
     origin: Origin
@@ -91,10 +100,13 @@ class Journal:
     project_id: Callable[[], str]
 
     def _find(self, entry_id: str) -> Path | None:
+        """The file of the entry with this id. An id that could be read as a path finds nothing."""
         name = entry_id.strip()
-        plain = not re.search(r"[/\\:\0]|^\.", name) and 0 < len(name.encode(errors="replace")) < 250
-        names = filter(document.is_markdown, (f"{name}.md", f"{name}.MD", name) if plain else ())
-        return next((self.folder / each for each in names if os.path.lexists(self.folder / each)), None)
+        is_plain_name = not re.search(r"[/\\:\0]|^\.", name) and 0 < len(name.encode(errors="replace")) < 250
+        file_names = filter(document.is_markdown, (f"{name}.md", f"{name}.MD", name) if is_plain_name else ())
+        return next(
+            (self.folder / file_name for file_name in file_names if os.path.lexists(self.folder / file_name)), None
+        )
 
     def has(self, entry_id: str) -> bool:
         return self._find(entry_id) is not None
@@ -114,36 +126,43 @@ class Journal:
         raise Refused(f"The entry {path.stem} was deleted just now.")
 
     def write(self, title: str, body: str, tags: Sequence[str] = (), supersedes: str | None = None) -> str:
-        """Returns the new entry's id, once the entry is on disk."""
+        """Add an entry and return its id once it is on disk. Raises Refused if the entry holds a secret."""
         self.secrets.refuse("\n".join([one_line(title), *tags, body]))
         return self._add(title, body, {"tags": tags, "supersedes": self.path(supersedes).stem if supersedes else None})
 
     def retract(self, entry_id: str) -> str:
-        """Add the marker that takes an entry out of every search. It repeats nothing of the entry."""
+        """Add a marker entry that removes an entry from every search. The marker repeats none of its text."""
         return self._add(f"Retracted {entry_id}", "", {"retracts": entry_id})
 
-    def keep(self, mark: str, created: datetime, header: Mapping[str, Value], body: str, *, everywhere: bool) -> bool:
-        """Add an entry whose id follows from its time and `mark`, unless it is there. Returns whether it was added.
+    def keep(
+        self, id_suffix: str, created: datetime, header: Mapping[str, Value], body: str, *, everywhere: bool
+    ) -> bool:
+        """Add an entry with an id made of `created` and `id_suffix`, unless it exists. Returns whether it was added.
 
-        Secrets are hidden, not refused. An entry for `everywhere` gets no project but the one in `header`.
+        Secrets are hidden rather than refused. With `everywhere`, the current project and origin are not recorded, so
+        the entry belongs to every project unless `header` names one.
         """
-        path = self.folder / f"{dated_id(created, mark)}.md"
-        fields = {"title": "", "created": dates.iso(created)} | ({} if everywhere else self._where()) | dict(header)
+        path = self.folder / f"{dated_id(created, id_suffix)}.md"
+        fields: dict[str, Value] = {"title": "", "created": dates.iso(created)}
+        if not everywhere:
+            fields |= self._origin_fields()
+        fields |= dict(header)
         with self.lock.held():
             if os.path.lexists(path):
                 return False
             hide = self.secrets.hide
-            shown = {
-                key: hide(v) if isinstance(v, str) else [hide(str(each)) for each in v]
-                for key, v in fields.items()
-                if v and not isinstance(v, int)
+            redacted = {
+                key: hide(value) if isinstance(value, str) else [hide(str(item)) for item in value]
+                for key, value in fields.items()
+                if value and not isinstance(value, int)
             }
-            write_atomic(path, document.compose(shown, hide(body)), self.lock.temporary_name)
+            write_atomic(path, document.compose(redacted, hide(body)), self.lock.temporary_name)
         return True
 
-    def _where(self) -> dict[str, Value]:
+    def _origin_fields(self) -> dict[str, Value]:
+        """The header fields that say in which project, and by which agent, an entry is written."""
         checkout = self.project.checkout
-        where = {
+        fields = {
             "project": str(self.project.root),
             "project_id": self.project_id(),
             "branch": checkout.branch if checkout else None,
@@ -152,20 +171,20 @@ class Journal:
             "provider": self.origin.provider,
             "session_id": self.origin.session,
         }
-        return {key: printable(value)[: limits.PATH_CHARS] for key, value in where.items() if value}
+        return {key: printable(value)[: limits.PATH_CHARS] for key, value in fields.items() if value}
 
-    def _add(self, title: str, body: str, more: dict[str, Value | None]) -> str:
-        known = self._where() | more
+    def _add(self, title: str, body: str, extra_fields: dict[str, Value | None]) -> str:
+        optional_fields = self._origin_fields() | extra_fields
         with self.lock.held():
             now = datetime.now(UTC)
             path = self._new_path(now)
             fields: dict[str, Value] = {"title": one_line(title), "created": dates.iso(now)}
-            fields |= {key: value for key, value in known.items() if value}
+            fields |= {key: value for key, value in optional_fields.items() if value}
             write_atomic(path, document.compose(fields, body), self.lock.temporary_name)
         return path.stem
 
     def _new_path(self, now: datetime) -> Path:
-        # The lock keeps ids apart on this machine, and the random part keeps them apart between machines.
+        # The lock keeps ids unique on this machine, and the random suffix keeps them unique across machines.
         while True:
             path = self.folder / f"{dated_id(now, os.urandom(3).hex())}.md"
             if not os.path.lexists(path):

@@ -1,4 +1,4 @@
-"""One note: a topic in a markdown file. With triggers it is a rule."""
+"""A note: a markdown file about one subject. A note that has triggers is a rule."""
 
 from __future__ import annotations
 
@@ -22,52 +22,58 @@ Type = Literal["user", "feedback", "project", "reference"]
 Severity = Literal["critical", "normal", "low"]
 Action = Literal["note", "ask", "deny"]
 
-_TRIGGERS = {
+# The header keys that are accepted for each field of `Triggers`.
+_TRIGGER_KEYS = {
     "tools": ("tools", "tool"),
     "commands": ("command_pattern", "command_patterns", "command", "pattern"),
     "paths": ("paths", "path", "path_globs", "globs", "files"),
 }
 
 
-# As in `(a+)+`, which can take exponential time.
-_REPEATED_REPEAT = re.compile(r"(?<!\\)[+*]\)(?:[+*]|\{(?!0?,?1\})[\d,]+\})")
+# Finds a pattern such as `(a+)+`, which can take exponential time to match.
+_NESTED_QUANTIFIER = re.compile(r"(?<!\\)[+*]\)(?:[+*]|\{(?!0?,?1\})[\d,]+\})")
 
 
 class Triggers(NamedTuple):
+    """What makes a rule fire: tool names, regular expressions for commands, and globs for paths."""
+
     tools: Sequence[str] = ()
     commands: Sequence[str] = ()
     paths: Sequence[str] = ()
 
     def patterns(self, warnings: list[FileWarning]) -> tuple[list[Pattern], list[Pattern]]:
-        """The patterns for commands and for paths. One that is invalid is left out, with a warning."""
+        """The parsed patterns for commands and for paths. An invalid one is left out, and added to `warnings`."""
 
-        def each(sources: Sequence[str], read: Callable[[str], Pattern]) -> list[Pattern]:
-            found = []
+        def parse_all(sources: Sequence[str], parse: Callable[[str], Pattern]) -> list[Pattern]:
+            parsed = []
             for source in sources:
                 try:
-                    found.append(read(source))
+                    parsed.append(parse(source))
                 except ValueError as error:
                     warnings.append(FileWarning("rule", f"the pattern {quoted(source, 60)} never fires: {error}"))
                 else:
-                    if read is parse_pattern and _REPEATED_REPEAT.search(source):
-                        message = f"the pattern {quoted(source, 60)} repeats a repeat, and may time out"
+                    if parse is parse_pattern and _NESTED_QUANTIFIER.search(source):
+                        message = f"the pattern {quoted(source, 60)} has nested repetition, and may time out"
                         warnings.append(FileWarning("rule", message))
-            return found
+            return parsed
 
-        return each(self.commands, parse_pattern), each([os.path.expanduser(path) for path in self.paths], parse_glob)
+        command_patterns = parse_all(self.commands, parse_pattern)
+        path_patterns = parse_all([os.path.expanduser(path) for path in self.paths], parse_glob)
+        return command_patterns, path_patterns
 
 
 class Claim(NamedTuple):
-    """Something that a note expects the repository to have."""
+    """An item of a note's `verify` list: a path, symbol or flag that the note expects the repository to have."""
 
     kind: str
     value: str
     root: str
+    """The item's `repoRoot`, which is empty for the current project."""
 
 
 @dataclass(frozen=True)
 class Note:
-    """With any secret hidden."""
+    """A note as read from its file, with any secret hidden."""
 
     path: Path
     title: str
@@ -88,6 +94,7 @@ class Note:
 
     @property
     def text(self) -> str:
+        """The body, preceded by the description unless the body already contains it."""
         return self.body if self.description in self.body else document.tidy(f"{self.description}\n\n{self.body}")
 
     @property
@@ -96,85 +103,102 @@ class Note:
 
     @property
     def guards(self) -> bool:
+        """Whether this is a rule that stops a tool call, by asking the user or by denying it."""
         return self.is_rule and self.action != "note"
 
     def paths_to_verify(self, top: Path, *, is_trusted: bool) -> list[str]:
-        """A path may not leave its root, and a project's note may not name a root outside the project."""
-        found = []
-        for kind, value, named in self.verify:
-            root = Path(os.path.normpath(top / os.path.expanduser(named)))
+        """The paths that the note expects to exist, relative to `top` if they are inside it.
+
+        A path outside its claim's root is left out. So is a root outside `top`, unless the note is trusted. A note in
+        the project's own folder is not trusted, because it may have come with a clone.
+        """
+        paths = []
+        for kind, value, claimed_root in self.verify:
+            root = Path(os.path.normpath(top / os.path.expanduser(claimed_root)))
             path = Path(os.path.normpath(root / value))
             if kind == "path" and path.is_relative_to(root) and (is_trusted or root.is_relative_to(top)):
-                found.append(path.relative_to(top).as_posix() if path.is_relative_to(top) else str(path))
-        return found
+                paths.append(path.relative_to(top).as_posix() if path.is_relative_to(top) else str(path))
+        return paths
 
 
-def _choice(
-    header: Header, key: str, choices: Sequence[str], warnings: list[FileWarning], usual: str, unclear: str
+def _read_choice(
+    header: Header, key: str, choices: Sequence[str], warnings: list[FileWarning], default: str, when_unclear: str
 ) -> str:
+    """A header value that must be one of `choices`. Any other value gives `when_unclear` and a warning."""
     word = header.word(key)
-    if word and word not in choices:
-        taken = f"; it is taken as {unclear}" if unclear else ""
-        warnings.append(FileWarning("header", f"`{key}` should be one of {', '.join(choices)}{taken}"))
-    return word if word in choices else unclear if word else usual
+    if word in choices:
+        return word
+    if not word:
+        return default
+    consequence = f"; it is taken as {when_unclear}" if when_unclear else ""
+    warnings.append(FileWarning("header", f"`{key}` should be one of {', '.join(choices)}{consequence}"))
+    return when_unclear
 
 
-def _triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
-    known = [key for keys in _TRIGGERS.values() for key in keys]
-    for key in header.keys_besides(known):
-        message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known)}"
+def _read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
+    known_keys = [key for keys in _TRIGGER_KEYS.values() for key in keys]
+    for key in header.unknown_keys(known_keys):
+        message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known_keys)}"
         warnings.append(FileWarning("header", message.rstrip(".")))
     return Triggers(
-        [tool for key in _TRIGGERS["tools"] for tool in header.items(key)],
-        [pattern for key in _TRIGGERS["commands"] for pattern in header.texts(key)],
+        [tool for key in _TRIGGER_KEYS["tools"] for tool in header.items(key)],
+        [pattern for key in _TRIGGER_KEYS["commands"] for pattern in header.texts(key)],
         [
             glob
-            for key in _TRIGGERS["paths"]
+            for key in _TRIGGER_KEYS["paths"]
+            # A comma in a glob such as `*.{js,ts}` does not separate two globs.
             for glob in (header.texts(key) if "{" in header.text(key) else header.items(key))
         ],
     )
 
 
-def _claims(listed: object) -> list[Claim]:
-    items = listed if isinstance(listed, list) else [listed] if listed else []
-    fields = ({"value": item} if isinstance(item, str) else item for item in items if isinstance(item, str | dict))
+def _read_claims(verify: object) -> list[Claim]:
+    """The claims in the value of `verify`, which is one item or a list. An item is a mapping or just a path."""
+    if not verify:
+        return []
+    items = verify if isinstance(verify, list) else [verify]
+    mappings = ({"value": item} if isinstance(item, str) else item for item in items if isinstance(item, str | dict))
     claims = (
-        Claim(*(one_line(str(each.get(key, ""))).replace("\0", "") for key in ("kind", "value", "repoRoot")))
-        for each in fields
+        Claim(*(one_line(str(mapping.get(key, ""))).replace("\0", "") for key in ("kind", "value", "repoRoot")))
+        for mapping in mappings
     )
     return [claim._replace(kind=claim.kind or "path") for claim in claims if claim.value]
 
 
 def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
-    """Each field is looked for at the top level, and then under `metadata`. Raises Unreadable."""
+    """Parse a note's file. Each field is looked for at the top level, and then under `metadata`. Raises Unreadable."""
     parsed = document.parse(data)
-    top, nested = parsed.header, parsed.header.section("metadata")
+    top_level = parsed.header
+    metadata = parsed.header.section("metadata")
 
-    def where(key: str) -> Header:
-        return top if top.has(key) else nested
+    def header_for(key: str) -> Header:
+        return top_level if top_level.has(key) else metadata
 
-    named = "triggers" if where("triggers").has("triggers") else "trigger"
-    warnings, triggers = list(top.warnings), where(named).section(named)
-    acting = triggers if triggers.has("action") and not where("action").has("action") else where("action")
-    written = (where(key).text(key) for key in ("updatedAt", "modified", "created"))
-    date = next(filter(None, map(dates.parse_time, filter(None, written))), None)
-    title, description = (one_line(where(key).text(key)) for key in ("name", "description"))
+    triggers_key = "triggers" if header_for("triggers").has("triggers") else "trigger"
+    warnings = list(top_level.warnings)
+    triggers = header_for(triggers_key).section(triggers_key)
+    action_header = header_for("action")
+    if triggers.has("action") and not action_header.has("action"):
+        action_header = triggers
+    date_texts = (header_for(key).text(key) for key in ("updatedAt", "modified", "created"))
+    date = next(filter(None, map(dates.parse_time, filter(None, date_texts))), None)
+    title, description = (one_line(header_for(key).text(key)) for key in ("name", "description"))
     note = Note(
         path=path,
         title=secrets.hide(title) or path.stem,
         description=secrets.hide(description),
         body=secrets.hide(parsed.body),
-        type=_choice(where("type"), "type", get_args(Type), warnings, "", ""),
-        topics=where("topics").items("topics"),
-        severity=_choice(where("severity"), "severity", get_args(Severity), warnings, "normal", "normal"),
-        # Whoever wrote `block` or `Deny!` did not mean a mere note.
-        action=_choice(acting, "action", get_args(Action), warnings, "note", "ask"),
-        triggers=_triggers(triggers.without("action"), warnings),
-        verify=_claims(where("verify").value("verify")),
+        type=_read_choice(header_for("type"), "type", get_args(Type), warnings, "", ""),
+        topics=header_for("topics").items("topics"),
+        severity=_read_choice(header_for("severity"), "severity", get_args(Severity), warnings, "normal", "normal"),
+        # An unknown action such as `block` or `Deny!` was meant to stop the call, so it is taken as `ask`.
+        action=_read_choice(action_header, "action", get_args(Action), warnings, "note", "ask"),
+        triggers=_read_triggers(triggers.without("action"), warnings),
+        verify=_read_claims(header_for("verify").value("verify")),
         date=date or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
         warnings=warnings,
     )
-    if not note.is_rule and (note.action != "note" or where("triggers").value("triggers")):
+    if not note.is_rule and (note.action != "note" or header_for("triggers").value("triggers")):
         warnings.append(FileWarning("rule", "it never fires: give `triggers` a `command_pattern`, `paths` or `tools`"))
     warnings += secret_warnings(secrets, f"{title}\n{description}\n{parsed.body}")
     return note

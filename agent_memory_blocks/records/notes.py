@@ -1,4 +1,4 @@
-"""The folders of notes: ours inside each block folder, and other tools', which are only read."""
+"""The folders that hold notes: our own inside each block folder, and those of other tools, which are only read."""
 
 from __future__ import annotations
 
@@ -23,13 +23,16 @@ _ROUTER_VARIABLE = "MEMORY_ROUTER_DIR"
 
 
 class Folder(NamedTuple):
+    """A folder of notes."""
+
     path: Path
     scope: Literal["global", "project"]
     is_ours: bool = True
+    """False for another tool's folder, which is only read."""
 
 
 def is_note(name: str) -> bool:
-    """MEMORY.md is Claude Code's list of the others."""
+    """Whether a file with this name is a note. MEMORY.md is not: it is Claude Code's index of the other files."""
     return is_markdown(name) and name != "MEMORY.md"
 
 
@@ -38,23 +41,30 @@ def note_folder_variables() -> list[str]:
     return [_ROUTER_VARIABLE, *(name for host in all_hosts() for name in host.memory_folder_variables)]
 
 
-def note_folders(paths: Paths, project: Project, named: Sequence[str], *, host_memory: bool) -> list[Folder]:
-    """Our two folders, then the hosts' own memory folders if `host_memory` is set, then the `named` ones."""
-    router = os.environ.get(_ROUTER_VARIABLE)
-    others = [paths.home / os.path.expanduser(name) for name in named]
-    others += [Path(os.path.abspath(os.path.expanduser(router)))] if router else []
-    found = [Folder(project.blocks / NOTES, "project"), Folder(paths.blocks / NOTES, "global")]
+def note_folders(paths: Paths, project: Project, configured: Sequence[str], *, host_memory: bool) -> list[Folder]:
+    """Our project and global folders, then the hosts' memory folders if `host_memory` is set, then the extra ones.
+
+    The extra folders are those `configured` in the settings and the one in MEMORY_ROUTER_DIR. Duplicates are left out.
+    """
+    router_folder = os.environ.get(_ROUTER_VARIABLE)
+    extra_paths = [paths.home / os.path.expanduser(name) for name in configured]
+    if router_folder:
+        extra_paths.append(Path(os.path.abspath(os.path.expanduser(router_folder))))
+    folders = [Folder(project.blocks / NOTES, "project"), Folder(paths.blocks / NOTES, "global")]
     if host_memory:
-        found += [Folder(path, "project", False) for host in all_hosts() if (path := host.memory_folder(project))]
+        folders += [Folder(path, "project", False) for host in all_hosts() if (path := host.memory_folder(project))]
     unique: dict[str, Folder] = {}
-    for folder in [*found, *(Folder(path, "global", False) for path in others)]:
-        # A project's link to a folder of the user's is refused, and must not hide that folder.
-        unique.setdefault(str(folder.path) if folder is found[0] else os.path.realpath(folder.path), folder)
+    for folder in [*folders, *(Folder(path, "global", False) for path in extra_paths)]:
+        # The project's folder is not resolved. If it is a link to one of the user's folders, reading through it is
+        # refused, so the user's folder must not be dropped as its duplicate.
+        unique.setdefault(str(folder.path) if folder is folders[0] else os.path.realpath(folder.path), folder)
     return list(unique.values())
 
 
 @dataclass(frozen=True)
 class Notes:
+    """Reads the notes in a list of folders."""
+
     folders: Sequence[Folder]
     project: Project
     secrets: Secrets
@@ -74,7 +84,7 @@ class Notes:
         return read_bytes(path)
 
     def read(self, folder: Folder, path: Path) -> Note | None:
-        """None when there is no such file. Raises Unreadable."""
+        """The note in a file, or None if there is no such file. Raises Unreadable."""
         data = self.read_bytes(folder, path)
         return None if data is None else parse_note(path, data, self.secrets)
 
@@ -86,6 +96,7 @@ class Notes:
         return note.paths_to_verify(self.project.top, is_trusted=folder.scope == "global" or not folder.is_ours)
 
     def scan(self, *, only_rules: bool = False) -> tuple[list[Note], list[Broken]]:
+        """The notes, and the files that cannot be read. `only_rules` skips files that never mention a trigger."""
         notes, broken = [], []
         for folder, path in self.all_files():
             try:

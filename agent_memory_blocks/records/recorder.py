@@ -1,4 +1,4 @@
-"""Write each change of a block to its history: ours as we make them, and others as we notice them."""
+"""Record each change of a block in its history: our edits as they are made, and outside edits when they are noticed."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import Encoding, decode
 from agent_memory_blocks.base.paths import NOTES, Paths
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.history import BY_HAND, Log, Version, temporary_in
+from agent_memory_blocks.records.history import BY_HAND, Log, Version, temporary_file
 from agent_memory_blocks.records.lock import Lock
 
 
@@ -20,11 +20,13 @@ from agent_memory_blocks.records.lock import Lock
 class Recorder:
     paths: Paths
     lock: Lock
-    """Apart from the store's lock, so that a reader who notices an edit creates nothing in the home."""
+    """The history lock. It is separate from the store's lock, so that a reader creates nothing in the home folder."""
     project_key: Callable[[], str]
 
     def _owner(self, scope: Scope, *, notes: bool) -> str:
-        return ("global" if scope == "global" else self.project_key()) + f"-{NOTES}" * notes
+        """The name of the folder that holds the histories of a scope's blocks, or of its notes."""
+        owner = "global" if scope == "global" else self.project_key()
+        return f"{owner}-{NOTES}" if notes else owner
 
     def log(self, scope: Scope, path: Path) -> Log:
         return Log.of(self.paths.history, self._owner(scope, notes=path.parent.name == NOTES), path.name)
@@ -34,16 +36,16 @@ class Recorder:
 
     @contextlib.contextmanager
     def writing(self, seconds: float | None = None) -> Iterator[None]:
-        """A state folder that cannot be written stops the history, not the edit."""
+        """Hold the history lock. If the state folder cannot be written, the edit still goes ahead, without history."""
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError):
                 stack.enter_context(self.lock.held(seconds))
-                temporary_in(self.paths.history).unlink(missing_ok=True)
+                temporary_file(self.paths.history).unlink(missing_ok=True)
             yield
 
     def record(self, block: Block, by: str, action: str, restores: int | None = None) -> None:
         log = self.log(block.scope, block.path)
-        text, encoding = _hidden(block)
+        text, encoding = _redacted_text(block)
         number = log.next_number()
         log.put(
             Version(
@@ -52,27 +54,32 @@ class Recorder:
         )
         log.trim()
 
-    def is_news(self, block: Block) -> bool:
+    def has_unrecorded_change(self, block: Block) -> bool:
+        """Whether the block differs from the last version in its history."""
         last = self.log(block.scope, block.path).last()
-        return (last.text if last else None) != _hidden(block)[0]
+        return (last.text if last else None) != _redacted_text(block)[0]
 
-    def catch_up(self, block: Block) -> None:
-        """Make the block as it is now the last version. The first one is only a starting point."""
+    def record_current(self, block: Block) -> None:
+        """Record the block as it stands, unless it equals the last version. A first version is a starting point."""
         if self.log(block.scope, block.path).last() is None:
             self.record(block, "", "first seen")
-        elif self.is_news(block):
+        elif self.has_unrecorded_change(block):
             self.record(block, BY_HAND, "edit" if block.data is not None else "delete")
 
-    def notice(self, block: Block, reread: Callable[[], object]) -> None:
-        """For readers, so it neither waits nor fails: a writer who holds the lock will notice by itself."""
+    def record_outside_edit(self, block: Block, reread: Callable[[], object]) -> None:
+        """Record an edit that a reader has found.
+
+        This neither waits nor fails, because a writer that holds the lock will record the edit itself.
+        """
         with contextlib.suppress(OSError, Refused):
-            if self.is_news(block):
+            if self.has_unrecorded_change(block):
                 with self.writing(0):
-                    if isinstance(now := reread(), Block):
-                        self.catch_up(now)
+                    if isinstance(current := reread(), Block):
+                        self.record_current(current)
 
 
-def _hidden(block: Block) -> tuple[str | None, Encoding]:
+def _redacted_text(block: Block) -> tuple[str | None, Encoding]:
+    """The file's text with secrets hidden, or None if there is no file, and its encoding."""
     if block.data is None:
         return None, Encoding()
     text, encoding = decode(block.data)

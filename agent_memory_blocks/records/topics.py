@@ -1,4 +1,4 @@
-"""Topics: the words in a prompt that call up the notes filed under a name."""
+"""Read topics. A topic is a name with patterns, and a prompt that matches them recalls the notes with that topic."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from agent_memory_blocks.records.markdown.bounded_yaml import Yaml
 from agent_memory_blocks.records.notes import Folder, Notes
 
 FILE = "topics.yml"
-# For each: what surely means it, and words that programmers also use for much else.
+# Each topic has three patterns: words that surely mean it, words that programmers also use for much else, and
+# Chinese words that surely mean it.
 _BUILT_IN = {
     "deployment": (
         r"(?:re)?deploy\w*|roll(?:ing)? ?back|(?:push|ship|release)\w* (?:\w+ ){0,2}to (?:prod\w*|staging)"
@@ -43,50 +44,51 @@ _BUILT_IN = {
 }
 
 
-def _words(pattern: str) -> str:
+def _whole_words(pattern: str) -> str:
     return rf"(?<![a-z0-9_])(?:{pattern})(?![a-z0-9_])"
 
 
 @functools.cache
-def _built_in() -> list[Topic]:
-    def studied(*patterns: str) -> list[object]:
+def _built_in_topics() -> list[Topic]:
+    def parse_all(*patterns: str) -> list[object]:
         return [parse_pattern(pattern, ignore_case=True)._replace(is_built_in=True) for pattern in patterns]
 
     return [
-        Topic(name, studied(_words(sure), other), studied(_words(faint)))
-        for name, (sure, faint, other) in _BUILT_IN.items()
+        Topic(name, parse_all(_whole_words(strong), chinese), parse_all(_whole_words(weak)))
+        for name, (strong, weak, chinese) in _BUILT_IN.items()
     ]
 
 
-def _topic(name: str, listed: object, warnings: list[str]) -> Topic:
+def _parse_topic(name: str, sources: object, warnings: list[str]) -> Topic:
+    """A topic from the file. If it has no valid pattern, it matches its own name."""
     patterns: list[object] = []
-    for source in listed if isinstance(listed, list) else filter(None, [listed]):
+    for source in sources if isinstance(sources, list) else filter(None, [sources]):
         try:
             patterns.append(parse_pattern(str(source), ignore_case=True))
         except ValueError as error:
             warnings.append(f"the pattern {quoted(str(source), 60)} of {quoted(name, 40)} is ignored: {error}")
-    return Topic(name, patterns or [parse_pattern(_words(re.escape(name[:200])), ignore_case=True)], [])
+    return Topic(name, patterns or [parse_pattern(_whole_words(re.escape(name[:200])), ignore_case=True)], [])
 
 
-def _listed(text: str, warnings: list[str]) -> Iterator[Topic]:
+def _parse_topics(text: str, warnings: list[str]) -> Iterator[Topic]:
     items = Yaml().parse(text)
     names = [item.get("name") if isinstance(item, dict) else None for item in items] if isinstance(items, list) else []
     if not names or not all(name and isinstance(name, str) for name in names) or len(set(names)) < len(names):
-        raise Unreadable("it should be a list of topics, each with a `name` of its own and `patterns`")
-    return (_topic(item["name"], item.get("patterns"), warnings) for item in items)
+        raise Unreadable("it should be a list of topics, each with a unique `name` and `patterns`")
+    return (_parse_topic(item["name"], item.get("patterns"), warnings) for item in items)
 
 
 def read_topics(notes: Notes, folder: Folder) -> tuple[list[Topic], list[str]]:
-    """A folder's own topics, else the built-in ones; and what is wrong with its file."""
+    """The topics in a folder's topics.yml, or else the built-in ones, and the warnings about that file."""
     warnings: list[str] = []
     try:
         if (data := notes.read_bytes(folder, folder.path / FILE)) is not None:
-            return list(_listed(decode(data)[0], warnings)), warnings
+            return list(_parse_topics(decode(data)[0], warnings)), warnings
     except Unreadable as error:
         warnings.append(f"{error}. The built-in topics apply")
-    return _built_in(), warnings
+    return _built_in_topics(), warnings
 
 
 def topics_by_folder(notes: Notes) -> dict[str, list[Topic]]:
-    """For the folders that have any notes."""
+    """The topics of each folder that has any notes, by the folder's path."""
     return {str(folder.path): read_topics(notes, folder)[0] for folder in notes.folders if notes.files(folder)}

@@ -1,4 +1,4 @@
-"""Look through the history of blocks, and go back in it."""
+"""List the history of blocks and notes, undo a change, or restore an earlier version."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ from agent_memory_blocks.records.writer import Change, Edit, Writer
 
 @dataclass(frozen=True)
 class Timeline:
+    """A block or note together with its history."""
+
     scope: Scope
     path: Path
     log: Log
@@ -28,9 +30,9 @@ class Timeline:
         return f"{self.scope}/{label_of(self.path)}"
 
     def diff(self, version: Version) -> str:
-        """What this version changed."""
+        """What this version changed, as a unified diff."""
         earlier = self.log.get(version.number - 1)
-        old, new = ((each.text or "").splitlines() if each else [] for each in (earlier, version))
+        old, new = ((side.text or "").splitlines() if side else [] for side in (earlier, version))
         names = (f"{self.name} {version.number - 1}", f"{self.name} {version.number}")
         return "\n".join(difflib.unified_diff(old, new, *names, lineterm="", n=2))
 
@@ -38,63 +40,85 @@ class Timeline:
 Step = tuple[Timeline, Version]
 
 
-def steps(lines: list[Timeline]) -> list[Step]:
-    """Newest first. That a block once had no file is not a step."""
-    found = [(line, version) for line in lines for version in line.log.versions() if version.by or version.text]
-    return sorted(found, key=lambda step: (step[1].time, step[1].number), reverse=True)
+def steps(timelines: list[Timeline]) -> list[Step]:
+    """The versions in these timelines, newest first. A starting point without any text is left out."""
+    all_steps = [
+        (timeline, version)
+        for timeline in timelines
+        for version in timeline.log.versions()
+        if version.by or version.text
+    ]
+    return sorted(all_steps, key=lambda step: (step[1].time, step[1].number), reverse=True)
 
 
 def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Timeline]:
-    """Those of every block and note; with a label, that of one block, which may have been deleted."""
-    label, scope = blocks.split_name(label, scope) if label else (None, scope)
+    """The timelines of all blocks and notes. With a label, only the timeline of that block, which may be deleted."""
+    if label:
+        label, scope = blocks.split_name(label, scope)
+    else:
+        label = None
     blocks.scan(scope)
-    found = [
-        Timeline(each, path, log)
-        for each in reversed(blocks.chosen(scope))
+    all_timelines = [
+        Timeline(block_scope, path, log)
+        for block_scope in reversed(blocks.chosen(scope))
         for notes in (False, True)
-        for path, log in blocks.with_history(each, notes=notes).items()
+        for path, log in blocks.histories(block_scope, notes=notes).items()
     ]
     if label is None:
-        return found
-    named = [line for line in found if fold(label_of(line.path)) == fold(label)]
-    if not named:
+        return all_timelines
+    matching = [timeline for timeline in all_timelines if fold(label_of(timeline.path)) == fold(label)]
+    if not matching:
         path = blocks.locate(label, scope).path
-        return [line for line in found if line.path == path]
-    # The block that the label means now, unless another of that name was deleted since it last changed.
-    standing = next((line for line in named if line.path.exists()), None)
-    candidates = [line for line in named if line is standing or not line.path.exists()]
-    return [max(candidates, key=lambda line: last.time if (last := line.log.last()) else 0)]
+        return [timeline for timeline in all_timelines if timeline.path == path]
+    # Choose the block that the label means now, unless another with that label was deleted after its last change.
+    existing = next((timeline for timeline in matching if timeline.path.exists()), None)
+    candidates = [timeline for timeline in matching if timeline is existing or not timeline.path.exists()]
+    return [max(candidates, key=lambda timeline: last.time if (last := timeline.log.last()) else 0)]
 
 
-def restore(writer: Writer, line: Timeline, version: Version, *, is_undo: bool) -> Change:
-    block = readable(writer.blocks.read(line.scope, line.path))
+def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bool) -> Change:
+    """Put a file back to `version`. With `is_undo`, this is refused if the file changes in the meantime."""
+    block = readable(writer.blocks.read(timeline.scope, timeline.path))
 
-    def make(now: Block) -> bytes | None:
-        if is_undo and (now.data != block.data or writer.blocks.recorder.is_news(now)):
-            raise Refused(f"{now.name} was changed just now. Read it, and undo again if you still want to.")
+    def make(current: Block) -> bytes | None:
+        if is_undo and (current.data != block.data or writer.blocks.recorder.has_unrecorded_change(current)):
+            raise Refused(f"{current.name} was changed just now. Read it, and undo again if you still want to.")
         if version.text is None:
             return None
-        return version.encode(now.secrets.reveal(version.text, decode(now.data or b"")[0]))
+        return version.encode(current.secrets.reveal(version.text, decode(current.data or b"")[0]))
 
-    undo_edit = Edit("undo", make, restores=version.restores or version.number)
-    change = writer.apply(block, undo_edit if is_undo else Edit("revert", make, by_hand=True))
+    if is_undo:
+        edit = Edit("undo", make, restores=version.restores or version.number)
+    else:
+        edit = Edit("revert", make, by_hand=True)
+    change = writer.apply(block, edit)
     if change.after.value.count(HIDDEN) > change.before.value.count(HIDDEN):
-        change.warnings.append(f"History keeps no secrets, so {HIDDEN} stands where one was.")
+        change.warnings.append(f"History keeps no secrets, so {HIDDEN} appears in place of one.")
     return change
 
 
 def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change, Version]:
-    """Take back the latest change that still stands. Returns what was done, and the version that was taken back."""
+    """Undo the latest change that has not been undone. Returns the change that this made, and the undone version."""
 
     def latest() -> tuple[Timeline, Version, Version]:
-        standing = [(line, *step) for line in timelines(writer.blocks, label, scope) if (step := line.log.undoable())]
-        # A hand edit of a note is only noticed now, so its time says nothing. To take one back, name the note.
-        standing = [step for step in standing if label or step[1].by != BY_HAND or step[0].path.parent.name != NOTES]
-        if not standing:
+        """The timeline with the latest change, that change, and the version before it."""
+        candidates = [
+            (timeline, *step)
+            for timeline in timelines(writer.blocks, label, scope)
+            if (step := timeline.log.undoable())
+        ]
+        # A hand edit of a note is recorded only now, so its time does not show whether it is the latest change.
+        # It is undone only when the note is named.
+        candidates = [
+            (timeline, change, before)
+            for timeline, change, before in candidates
+            if label or change.by != BY_HAND or timeline.path.parent.name != NOTES
+        ]
+        if not candidates:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")
-        return max(standing, key=lambda step: step[1].time)
+        return max(candidates, key=lambda step: step[1].time)
 
-    latest()  # a refusal creates nothing
+    latest()  # tried before taking the lock, so that a refusal creates no files
     with writer.lock.held(), writer.blocks.recorder.writing():
-        line, taken_back, earlier = latest()
-        return restore(writer, line, earlier, is_undo=True), taken_back
+        timeline, undone, earlier = latest()
+        return restore(writer, timeline, earlier, is_undo=True), undone

@@ -1,4 +1,7 @@
-"""The one way in which a block is changed: checked, locked, recorded, and never over someone else's save."""
+"""The only way to change a block or note: with checks, under the lock, and with a record in the history.
+
+A save that another program makes in the meantime is never overwritten.
+"""
 
 from __future__ import annotations
 
@@ -19,11 +22,14 @@ from agent_memory_blocks.records.blocks import Blocks, readable
 from agent_memory_blocks.records.lock import StoreLock
 from agent_memory_blocks.records.note import parse_note
 
-_ATTEMPTS = 20
-_MAY_MISSPELL = ("set", "append", "remember", "edit")
+_MAX_ATTEMPTS = 20
+# These create a block if its label is unknown, so they warn that the label may be misspelled.
+_CREATING_ACTIONS = ("set", "append", "remember", "edit")
 
 
 class OverLimit(Refused):
+    """An edit would take a block over its limit, by `excess` characters."""
+
     def __init__(self, block: Block, *, overwriting: bool) -> None:
         self.excess = len(block.value) - block.limit
         advice = (
@@ -38,6 +44,8 @@ class OverLimit(Refused):
 
 @dataclass
 class Change:
+    """A block before and after an edit, with warnings for whoever made the edit."""
+
     before: Block
     after: Block
     warnings: list[str] = field(default_factory=list)
@@ -45,6 +53,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Edit:
+    """A change for `Writer.apply` to make. `action` is its name in the history."""
+
     action: Literal[
         "set",
         "replace",
@@ -62,19 +72,24 @@ class Edit:
         "import",
     ]
     make: Callable[[Block], bytes | None]
-    """The new file, from the block as it is now; None deletes it. It may be called more than once."""
+    """Given the current block, returns the file's new bytes, or None to delete it. It may be called more than once."""
     by_hand: bool = False
-    """A person's edit is not held to `read_only` or the limit."""
+    """True for a person's edit, to which `read_only` and the block's limit do not apply."""
     restores: int | None = None
+    """For an undo, the number of the version that it restores."""
 
 
 def _refuse_weakening(before: Block, after: Block) -> None:
-    """Through a tool, a rule that asks or denies can only be made to deny, be made critical, or get topics."""
+    """Raise Refused if an edit could weaken a rule that asks or denies.
+
+    A tool may change such a rule's action only to `deny` and its severity only to `critical`. It may set topics, but it
+    may not change the triggers or the text.
+    """
     if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).guards:
         return
     new = parse_note(after.path, after.data or b"", after.secrets)
-    is_same = (new.triggers, new.text) == (old.triggers, old.text)
-    if not (is_same and new.action in (old.action, "deny") and new.severity in (old.severity, "critical")):
+    has_same_content = (new.triggers, new.text) == (old.triggers, old.text)
+    if not (has_same_content and new.action in (old.action, "deny") and new.severity in (old.severity, "critical")):
         raise Refused(
             f"{old.id} is a rule that {'asks' if old.action == 'ask' else 'denies'}."
             f" Only the user can weaken it, by editing or deleting {old.path}."
@@ -89,22 +104,24 @@ class Writer:
     on_change: Callable[[Change], None]
 
     def apply(self, block: Block, edit: Edit) -> Change:
-        # Tried before the lock, so that a refusal creates nothing.
+        """Check and save an edit. If the file changes meanwhile, the edit is made again on the new content."""
+        # The edit is planned before the lock is taken, so that a refusal creates no files.
         change = self._plan(block, edit)
         if change.after.data == block.data and edit.restores is None:
             return change
         with self.lock.held(), self.blocks.recorder.writing():
-            for _ in range(_ATTEMPTS):
+            for _ in range(_MAX_ATTEMPTS):
                 wait_for_editor(block.path)
                 current = readable(self.blocks.read(block.scope, block.path))
                 if current.data != change.before.data:
                     change = self._plan(current, edit)
-                if self._store(change, edit):
+                if self._save(change, edit):
                     self.on_change(change)
                     return change
         raise Refused(f"{block.path} keeps being changed by another program. Nothing was saved; try again.")
 
     def _plan(self, block: Block, edit: Edit) -> Change:
+        """Work out what an edit would change, without saving it. Raises Refused if the edit is not allowed."""
         if block.read_only and not edit.by_hand:
             raise Refused(f"{block.name} is read-only. Only the user can change it, by editing {block.path}.")
         if is_write_protected(block.path):
@@ -123,42 +140,45 @@ class Writer:
         if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
             raise OverLimit(after, overwriting=edit.action in ("set", "edit"))
         change = Change(block, after)
-        if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _MAY_MISSPELL:
+        if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _CREATING_ACTIONS:
             others = [other.label for other in self.blocks.scan()[0] if other.label != block.label]
             change.warnings.append(f"{block.name} is a new block.{did_you_mean(block.label, others)}")
         if len(block.secrets.find(after.value)) < len(block.secrets.find(block.value)):
             change.warnings.append("Hidden text was removed. History keeps no secrets, so undo cannot bring it back.")
         if data is None and block.path.is_symlink():
-            change.warnings.append("It was a link: the file that it led to stays, and undo makes a plain copy.")
+            change.warnings.append("It was a link. The link's target is kept, and undo restores a plain copy.")
         return change
 
-    def _store(self, change: Change, edit: Edit) -> bool:
-        before, after, recorder = change.before, change.after, self.blocks.recorder
+    def _save(self, change: Change, edit: Edit) -> bool:
+        """Write the file and its history. Returns False if another program has changed the file in the meantime."""
+        before, after = change.before, change.after
+        recorder = self.blocks.recorder
         if after.data == before.data and edit.restores is None:
             return True
         if after.scope == "project" and after.data is not None:
             self._prepare_project()
-        unrecorded = None
+        history_error = None
         try:
-            recorder.catch_up(before)
+            recorder.record_current(before)
         except OSError as error:
-            unrecorded = error
+            history_error = error
         if not replace_if_unchanged(after.path, before.data, after.data, self.lock.temporary_name):
             return False
         try:
             recorder.record(after, self.origin.who, edit.action, edit.restores)
         except OSError as error:
-            unrecorded = error
-        if unrecorded:
+            history_error = error
+        if history_error:
             change.warnings.append(
-                f"Saved, but not in the undo history: {unrecorded.strerror} ({self.blocks.paths.history})."
+                f"Saved, but not in the undo history: {history_error.strerror} ({self.blocks.paths.history})."
             )
         return True
 
     def _prepare_project(self) -> None:
+        """Check that the project still exists, and give a new memory folder a .gitignore."""
         project = self.blocks.project
         if not project.root.is_dir():
-            raise Refused(f"The project folder {project.root} is gone. Start again from its new place.")
-        # A folder that has blocks and no .gitignore is one that a team chose to commit.
+            raise Refused(f"The project folder {project.root} is gone. Start again from its new location.")
+        # If the folder has blocks but no .gitignore, the team has chosen to commit it.
         if not os.path.lexists(project.blocks / ".gitignore") and not any(project.blocks.rglob("*.md")):
             write_atomic(project.blocks / ".gitignore", b"*\n", self.lock.temporary_name)

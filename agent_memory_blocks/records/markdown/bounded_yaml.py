@@ -1,4 +1,4 @@
-"""YAML whose depth and aliases are bounded, and whose scalars stay text."""
+"""A YAML parser that limits nesting and aliases, and leaves every scalar as text."""
 
 from __future__ import annotations
 
@@ -13,15 +13,18 @@ _TOO_DEEP = f"its header is nested more than {limits.HEADER_DEPTH} deep. Flatten
 
 
 class Yaml:
-    """Anchors carry over from one text to the next."""
+    """Parses the parts of one header. Anchors and the count of aliases carry over from one `parse` to the next."""
 
     def __init__(self) -> None:
         self._anchors: dict[str, Any] = {}
-        self._aliases = 0
+        self._alias_count = 0
 
     def parse(self, source: str) -> Any:
-        """Build the value from parser events, so that depth and aliases are bounded. None if it is not YAML."""
-        import yaml  # most headers never need it
+        """The value in `source`, or None if it is not valid YAML. Raises Unreadable if it exceeds a limit.
+
+        The value is built from parser events, so that the limits apply while it is being built.
+        """
+        import yaml  # imported here, because most headers are read without it
 
         stack: list[list[Any]] = [[]]
         anchors: list[str | None] = []
@@ -35,8 +38,8 @@ class Yaml:
                     anchors.append(event.anchor)
                     continue
                 if isinstance(event, yaml.AliasEvent):
-                    self._aliases += 1
-                    if self._aliases > limits.HEADER_ALIASES:
+                    self._alias_count += 1
+                    if self._alias_count > limits.HEADER_ALIASES:
                         raise Unreadable(f"its header has more than {limits.HEADER_ALIASES} aliases. Write them out")
                     value, anchor = self._anchors[event.anchor or ""], None
                 elif isinstance(event, yaml.ScalarEvent):
@@ -51,9 +54,9 @@ class Yaml:
                     self._anchors[anchor] = value
                 stack[-1].append(value)
         except (yaml.YAMLError, KeyError, ValueError):
-            # The parser gives up on some deep nesting before it reports any of it.
-            steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", source))
-            if max(itertools.accumulate(steps), default=0) > limits.HEADER_DEPTH:
+            # On some deeply nested input the parser fails before it yields any event, so count the brackets.
+            depth_changes = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", source))
+            if max(itertools.accumulate(depth_changes), default=0) > limits.HEADER_DEPTH:
                 raise Unreadable(_TOO_DEEP) from None
             return None
         return stack[0][0] if len(stack[0]) == 1 else None

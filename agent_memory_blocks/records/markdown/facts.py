@@ -1,4 +1,7 @@
-"""What a fact is: a bullet with its children, a paragraph, a table row or a fenced block."""
+"""Split a body into facts, and compare, add and remove them.
+
+A fact is a bullet with its children, a paragraph, a table row or a code block.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["bullet", "paragraph", "row", "code", "heading", "frame"]
 
-_KINDS: dict[str, Kind] = {
+_KINDS_BY_TOKEN: dict[str, Kind] = {
     "list_item_open": "bullet",
     "paragraph_open": "paragraph",
     "tr_open": "row",
@@ -24,33 +27,39 @@ _KINDS: dict[str, Kind] = {
     "thead_open": "frame",
     "hr": "frame",
 }
+# The bullet or number at the start of a fact, and a date such as `[2025-01-31]` after it.
 _PREFIX = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)])\s+)?(?:\[\d{4}-\d\d-\d\d\]\s*)?")
-_KEYED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}(?:: |：)")
+# A key of up to three words, as in `Test command: pytest`.
+_KEY_AND_COLON = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}(?:: |：)")
 _EMPHASIS = re.compile(r"[*`]|(?<!\w)_++|(?<!_)_++(?!\w)")
-_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_STRAIGHTEN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+# A line shorter than this was ended on purpose, not wrapped.
 _WRAP_COLUMN = 60
+# A word character of a script that puts spaces between words.
 _LETTER = rf"[^\W{UNSPACED}]"
 
 
 class Fact(NamedTuple):
     kind: Kind
-    """A `heading` or a `frame` (a rule, a table's head) only arranges the facts around it."""
+    """A `heading` or a `frame` (a horizontal rule or a table's head) is only structure, and states nothing."""
     start: int
     end: int
-    """Lines, counted from zero; the end is not included."""
+    """`start` and `end` are line numbers, counted from zero. The line at `end` is not included."""
     text: str
     children: tuple[Fact, ...] = ()
 
     @property
     def own_text(self) -> str:
         """The text without that of nested bullets."""
-        nested = {line for child in self.children for line in range(child.start, child.end)}
-        return "\n".join(line for at, line in enumerate(self.text.split("\n"), self.start) if at not in nested)
+        nested_lines = {line for child in self.children for line in range(child.start, child.end)}
+        return "\n".join(
+            line for number, line in enumerate(self.text.split("\n"), self.start) if number not in nested_lines
+        )
 
 
 @functools.cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt  # costs more than most commands' own work
+    from markdown_it import MarkdownIt  # importing it takes longer than most commands' own work
 
     return (
         MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
@@ -60,9 +69,9 @@ def _parser() -> MarkdownIt:
 
 
 def _stands_alone(above: str, line: str) -> bool:
-    """Whether a line break separates two statements, as opposed to wrapping one."""
+    """Whether `line` starts a new statement, as opposed to continuing the wrapped line `above`."""
     above, line = above.rstrip(), line.strip()
-    if _KEYED.match(line) or line.startswith("<private>"):
+    if _KEY_AND_COLON.match(line) or line.startswith("<private>"):
         return True
     if (line[:1].islower() and not above.lstrip()[:1].islower()) or above.endswith((",", ":", ";", "，", "、", "：")):
         return False
@@ -76,25 +85,33 @@ def split(body: str) -> list[Fact]:
     """
     lines = body.split("\n")
     spans: list[tuple[Kind, int, int]] = []
-    if not body or (len(lines) == 1 and body[0].isalpha()):
-        return [Fact("paragraph", 0, 1, body)] * bool(body)
-    covered = 0
+    if not body:
+        return []
+    if len(lines) == 1 and body[0].isalpha():
+        return [Fact("paragraph", 0, 1, body)]
+    covered_until = 0
     for token in _parser().parse(body):
-        kind = _KINDS.get(token.type)
-        if kind is None or token.map is None or (token.map[0] < covered and kind != "bullet"):
+        kind = _KINDS_BY_TOKEN.get(token.type)
+        if kind is None or token.map is None or (token.map[0] < covered_until and kind != "bullet"):
             continue
-        start, end = token.map[0], min(len(lines), token.map[1] + (token.type == "thead_open"))
+        start, end = token.map
+        if token.type == "thead_open":
+            end += 1  # include the `|---|` line under a table's head
+        end = min(len(lines), end)
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1
-        covered = max(covered, end)
+        covered_until = max(covered_until, end)
         if kind == "bullet" and token.level == 1:
-            # Markdown counts a line that is not indented as more of the bullet above. People mostly mean a new fact.
-            loose = (at for at in range(start + 1, end) if lines[at][:1].strip())
-            if (cut := next(loose, None)) and _stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower():
+            # Markdown treats an unindented line as part of the bullet above it, but people usually mean a new fact.
+            unindented = (number for number in range(start + 1, end) if lines[number][:1].strip())
+            cut = next(unindented, None)
+            if cut and _stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower():
                 spans.append((kind, start, cut))
                 kind, start = "paragraph", cut
-        if kind == "paragraph" and all(_stands_alone(lines[at - 1], lines[at]) for at in range(start + 1, end)):
-            spans.extend((kind, at, at + 1) for at in range(start, end))
+        if kind == "paragraph" and all(
+            _stands_alone(lines[number - 1], lines[number]) for number in range(start + 1, end)
+        ):
+            spans.extend((kind, number, number + 1) for number in range(start, end))
         elif not spans or spans[-1][1] != start:
             spans.append((kind, start, end))
     spans.reverse()
@@ -102,19 +119,21 @@ def split(body: str) -> list[Fact]:
 
 
 def _nest(spans: list[tuple[Kind, int, int]], lines: list[str], until: int) -> Iterator[Fact]:
+    """Yield the facts that start before line `until`, with their children. Pops from `spans`, which is reversed."""
     while spans and spans[-1][1] < until:
         kind, start, end = spans.pop()
         yield Fact(kind, start, end, "\n".join(lines[start:end]), tuple(_nest(spans, lines, end)))
 
 
 def walk(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """Yield each fact, followed by the facts nested in it."""
     for fact in facts:
         yield fact
         yield from walk(fact.children)
 
 
 def statements(body: str) -> Iterator[Fact]:
-    """Every fact that says something, nested ones too."""
+    """Every fact in a body, including nested ones, but without headings and frames."""
     return (fact for fact in walk(split(body)) if fact.kind not in ("heading", "frame"))
 
 
@@ -125,59 +144,60 @@ def statement(text: str) -> str:
 
 
 def gist(text: str) -> str:
-    """The form in which two statements of one fact are equal."""
+    """A fact's text without its bullet, date, case, extra spaces and final full stop, for finding duplicates."""
     return one_line(fold(statement(text))).rstrip(".。!！ ")
 
 
-def _bare(text: str) -> str:
-    """Without what a reader does not see as part of the words: case, spacing, emphasis, the style of quotes."""
-    return one_line(_EMPHASIS.sub("", fold(text).translate(_QUOTES)))
+def _plain_words(text: str) -> str:
+    """The text without differences that a reader ignores: case, spacing, emphasis and the style of quotes."""
+    return one_line(_EMPHASIS.sub("", fold(text).translate(_STRAIGHTEN_QUOTES)))
 
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether `phrase` occurs as whole words: `npm` is in `use npm` and `用npm`, but not in `pnpm`."""
-    text, phrase = _bare(text), _bare(phrase)
-    at = text.find(phrase) if phrase else -1
-    while at >= 0:
-        before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 2]
+    text, phrase = _plain_words(text), _plain_words(phrase)
+    position = text.find(phrase) if phrase else -1
+    while position >= 0:
+        before, after = text[position - 1 : position], text[position + len(phrase) : position + len(phrase) + 2]
         joins_left = re.match(_LETTER, phrase[0]) and re.match(_LETTER, before)
+        # `C` is not mentioned by `C++` or `C#`, nor `3` by `3.11`.
         joins_right = re.match(_LETTER, phrase[-1]) and (re.match(_LETTER, after) or re.match(r"[+#]|\.\d", after))
         if not joins_left and not joins_right:
             return True
-        at = text.find(phrase, at + 1)
+        position = text.find(phrase, position + 1)
     return False
 
 
 def without(body: str, facts: Iterable[Fact]) -> str:
-    """The body less these facts, and less a blank line that each would leave doubled."""
+    """The body without these facts. Where that would leave two blank lines in a row, one is removed too."""
     lines = body.split("\n")
-    gone: set[int] = set()
+    removed: set[int] = set()
     for fact in sorted(facts, key=lambda fact: fact.start):
-        gone.update(range(fact.start, fact.end))
+        removed.update(range(fact.start, fact.end))
         above = fact.start - 1
-        while above in gone:
+        while above in removed:
             above -= 1
         if fact.end < len(lines) and not lines[fact.end].strip() and (above < 0 or not lines[above].strip()):
-            gone.add(fact.end)
-    return "\n".join(line for at, line in enumerate(lines) if at not in gone)
+            removed.add(fact.end)
+    return "\n".join(line for number, line in enumerate(lines) if number not in removed)
 
 
 def appended(body: str, text: str) -> str:
-    """`text` on the next line, or after a blank one where it would otherwise merge into the last fact."""
+    """The body with `text` on the next line, or after a blank line if it would otherwise merge into the last fact."""
     if not body:
         return text
-    seam = body.count("\n") + 1
-    before = split(body)
-    if before and before[-1].kind == "code" and (fence := _open_fence(before[-1].text)):
+    body_lines = body.count("\n") + 1
+    facts_before = split(body)
+    if facts_before and facts_before[-1].kind == "code" and (fence := _missing_fence(facts_before[-1].text)):
         return appended(f"{body}\n{fence}", text)
     joined = f"{body}\n{text}"
-    after = split(joined)
-    separate = len([fact for fact in after if fact.end <= seam]) == len(before)
-    return joined if separate or text[0].isspace() else f"{body}\n\n{text}"
+    facts_after = split(joined)
+    stays_separate = len([fact for fact in facts_after if fact.end <= body_lines]) == len(facts_before)
+    return joined if stays_separate or text[0].isspace() else f"{body}\n\n{text}"
 
 
-def _open_fence(code: str) -> str | None:
-    """The fence that a code block lacks at its end, without which it swallows whatever follows."""
+def _missing_fence(code: str) -> str | None:
+    """The closing fence that a code block lacks, if any. Without it, the block would take in any appended text."""
     fence = re.match(r" {0,3}(`{3,}|~{3,})", code)
     _, newline, last = code.rpartition("\n")
     closed = fence and newline and re.fullmatch(rf" {{0,3}}{fence[1]}{fence[1][0]}*[ \t]*", last)
