@@ -16,26 +16,26 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # A command is over in half a second, much of it start-up. Searching for plugins, collecting garbage while
-    # modules load, and starting threads that our small matrices never use would each add a tenth to that.
+    # A command takes about half a second, much of it start-up. Each of these would add a tenth to that: pydantic's
+    # search for plugins, OpenBLAS threads that our small matrices never use, and garbage collection during imports.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
     if "hook" in sys.argv[1:4]:
-        from agent_memory_blocks.cli.hook import run_if_hook  # before anything heavy
+        from agent_memory_blocks.cli.hook import run_if_hook  # a hook runs before any slow import
 
         run_if_hook(sys.argv[1:])
-    from agent_memory_blocks.cli.app import run  # after the streams, and only for the commands that need typer
+    from agent_memory_blocks.cli.app import run  # loads typer, so it comes after the stream setup and the hook
 
     try:
         run(sys.argv[1:])
-    except SystemExit as done:
-        # Every write is on disk and the store is closed. Taking the modules apart would add another tenth.
-        if isinstance(done.code, int) and "torch" not in sys.modules:
+    except SystemExit as exit_request:
+        # Every write is on disk and the store is closed, so skip Python's shutdown, which would add another tenth.
+        if isinstance(exit_request.code, int) and "torch" not in sys.modules:
             with contextlib.suppress(OSError):
                 sys.stdout.flush()
                 sys.stderr.flush()
-                os._exit(done.code)
+                os._exit(exit_request.code)
         raise
 
 

@@ -1,1 +1,1 @@
-"""Paths, files and text: what every other layer stands on. Standard library only."""
+"""Paths, files and text helpers that every other layer uses. Only the standard library is imported here."""

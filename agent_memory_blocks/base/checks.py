@@ -1,4 +1,4 @@
-"""One finding of `doctor`."""
+"""The result of one health check that `doctor` runs."""
 
 from __future__ import annotations
 
@@ -10,3 +10,4 @@ class Check(NamedTuple):
     status: Literal["ok", "warn", "fail"]
     detail: str
     fix: str = ""
+    """What the user should do about a warning or a failure."""

@@ -1,29 +1,37 @@
-"""Read times as people and other tools write them, and write them one way."""
+"""Parse the time formats that people and other tools write, and format times as ISO 8601 in UTC."""
 
 from __future__ import annotations
 
 import re
 from datetime import MAXYEAR, UTC, datetime, timedelta
 
+# A date such as 2026-01-02, 2026/1/2 or 2026年1月2日.
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?(?!\d)")
+# The date, time and milliseconds at the start of a journal entry's id.
 _JOURNAL_ID = re.compile(r"(\d{8})-(\d{6})-(\d{3})")
-_SPELLED = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
+_MONTH_NAME_FORMATS = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
 
 
 def iso(moment: datetime) -> str:
+    """The time in UTC, to the millisecond: `2026-01-02T03:04:05.678Z`."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def iso_of(timestamp: float) -> str:
+    """Like `iso`, for a Unix timestamp."""
     return iso(datetime.fromtimestamp(timestamp, UTC))
 
 
 def parse_time(text: str) -> datetime | None:
-    """None for anything ambiguous, such as 01/02/2026. A time with no zone is UTC."""
+    """Parse a date, a date with a time, or a Unix timestamp in seconds or milliseconds.
+
+    A time without a zone is taken as UTC. Returns None for anything else, including ambiguous dates such as 01/02/2026.
+    """
     text = re.sub(r" ?(?:UTC|GMT|z)$", "Z", text.strip()[:100])
     if re.fullmatch(r"\d{10}|\d{13}", text):
         return datetime.fromtimestamp(int(text) / 10 ** (len(text) - 10), UTC)
     if day := _YEAR_FIRST.match(text):
+        # Rewrite it for `fromisoformat`: pad the numbers with zeros, and drop the space before a zone offset.
         clock = re.sub(r"^[T ]+(\d):", r" 0\1:", text[day.end() :])
         text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}" + re.sub(r" (?=[+-]\d)", "", clock)
     try:
@@ -31,9 +39,9 @@ def parse_time(text: str) -> datetime | None:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         pass
-    for form in _SPELLED:
+    for date_format in _MONTH_NAME_FORMATS:
         try:
-            return datetime.strptime(text.replace(",", ""), form).replace(tzinfo=UTC)
+            return datetime.strptime(text.replace(",", ""), date_format).replace(tzinfo=UTC)
         except ValueError:
             continue
     return None
@@ -48,16 +56,20 @@ def time_in_name(name: str) -> datetime | None:
 
 
 def parse_bound(text: str, *, end: bool) -> datetime | None:
-    """One end of a period: a time, a day, a month or a year (all of it), or an age such as `7d`."""
+    """Parse the start of a period, or its end if `end` is true. Returns None if the text is not understood.
+
+    The text is a time, a day, a month, a year, or an age such as `7d`. As an end, a day, month or year stands for its
+    last millisecond, so that the period includes all of it.
+    """
     text = text.strip()
     if age := re.fullmatch(r"(\d{1,4}) ?([hdw])", text):
         return datetime.now(UTC) - timedelta(hours=int(age[1]) * {"h": 1, "d": 24, "w": 168}[age[2]])
     if period := re.fullmatch(r"(\d{4})(?:-(\d\d))?", text):
-        first = parse_time(f"{period[1]}-{period[2] or '01'}-01")
-        if first is None or not end or first.year == MAXYEAR:
-            return first
-        following = (first + timedelta(days=31 if period[2] else 366)).replace(day=1)
-        return following - timedelta(milliseconds=1)
+        period_start = parse_time(f"{period[1]}-{period[2] or '01'}-01")
+        if period_start is None or not end or period_start.year == MAXYEAR:
+            return period_start
+        next_period_start = (period_start + timedelta(days=31 if period[2] else 366)).replace(day=1)
+        return next_period_start - timedelta(milliseconds=1)
     moment = parse_time(text)
     if moment and end and ":" not in text and not moment.hour + moment.minute + moment.second:
         return moment.replace(hour=23, minute=59, second=59, microsecond=999_000)

@@ -14,7 +14,7 @@ class Unreadable(Refused):
 
 
 def explain_os_error(error: OSError) -> str:
-    place = f" ({error.filename})" if error.filename else ""
+    where = f" ({error.filename})" if error.filename else ""
     return (
-        f"The file system refused: {error.strerror or error}{place}. Check free space and permissions, then try again."
+        f"The file system refused: {error.strerror or error}{where}. Check free space and permissions, then try again."
     )

@@ -1,7 +1,7 @@
 """Stand-ins for `typing.NamedTuple` and `hashlib.sha256`, for the modules that a tool hook loads.
 
-Importing `typing` and `hashlib` would add about 30% to every hook: 17 ms to 58 ms, measured as whole processes.
-A process that has imported `typing` already gets the real ones.
+Importing `typing` and `hashlib` would add 17 ms, about 30%, to a hook that takes 58 ms as a whole process.
+A process that has already imported `typing` gets the real implementations.
 """
 
 from __future__ import annotations
@@ -23,7 +23,10 @@ else:
         from hashlib import sha256
 
     class NamedTuple(tuple):
-        """The part of `typing.NamedTuple` that hooks use. `collections.namedtuple` compiles code for every class."""
+        """The part of `typing.NamedTuple` that hooks use.
+
+        It is not built on `collections.namedtuple`, which is slow because it compiles code for every class.
+        """
 
         def __init_subclass__(cls):
             cls._fields = tuple(cls.__annotations__)
@@ -33,10 +36,12 @@ else:
 
         def __new__(cls, *values, **named):
             if named or len(values) != len(cls._fields):
-                rest, given = cls._fields[len(values) :], cls._field_defaults | named
-                if len(values) > len(cls._fields) or not named.keys() <= set(rest) <= given.keys():
+                remaining = cls._fields[len(values) :]
+                available = cls._field_defaults | named
+                # Every keyword must name a remaining field, and every remaining field needs a keyword or a default.
+                if len(values) > len(cls._fields) or not named.keys() <= set(remaining) <= available.keys():
                     raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
-                values += tuple(given[name] for name in rest)
+                values += tuple(available[name] for name in remaining)
             return super().__new__(cls, values)
 
         def _asdict(self):

@@ -1,4 +1,4 @@
-"""The log of faults that were kept from the agent, for `doctor` to show."""
+"""The fault log. It records errors that must not interrupt the agent, so that `doctor` can show them later."""
 
 from __future__ import annotations
 
@@ -11,51 +11,55 @@ from pathlib import Path
 from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.files.write import append_json
 
-_MOST_BYTES = 200_000
+_MAX_LOG_BYTES = 200_000
 
 logged = 0
-"""How many faults this process has had."""
+"""How many faults this process has logged."""
 
 
 def report(log: Path, where: str, error: Exception) -> str:
-    """The message to show for `error`. Anything but a refusal is logged too."""
+    """Return the message to show for `error`, and log the error unless it is a `Refused`."""
     if isinstance(error, Refused):
         return str(error)
     frame = error.__traceback__
     while frame and frame.tb_next:
         frame = frame.tb_next
-    place = f" at {os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno}" if frame else ""
+    location = f" at {os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno}" if frame else ""
     if isinstance(error, OSError):
         message = fault = explain_os_error(error)
     else:
         # The exception's own text may quote what the user stored, so it stays out of the log.
-        fault = f"{type(error).__name__}{place}"
+        fault = f"{type(error).__name__}{location}"
         message = f"agent-memory failed unexpectedly ({fault}). Run `agent-memory doctor`."
     note(log, where, fault)
     return message
 
 
 def keep(log: Path, where: str, error: Exception) -> None:
-    """Log an error that nobody is shown, be it a refusal."""
-    note(log, where, str(error)) if isinstance(error, Refused) else report(log, where, error)
+    """Log an error that will not be shown to anyone. Unlike `report`, this logs a `Refused` too."""
+    if isinstance(error, Refused):
+        note(log, where, str(error))
+    else:
+        report(log, where, error)
 
 
 def note(log: Path, where: str, fault: str) -> None:
+    """Append a fault's description to the log, which starts over when it gets too large. Write errors are ignored."""
     global logged
     logged += 1
     with contextlib.suppress(OSError):
-        if log.exists() and log.stat().st_size > _MOST_BYTES:
+        if log.exists() and log.stat().st_size > _MAX_LOG_BYTES:
             log.unlink()
         append_json(log, {"time": time.time(), "where": where, "fault": fault})
 
 
 def recent(log: Path, seconds: float) -> list[tuple[float, str]]:
     """The time and text of each fault in the last `seconds`, oldest first."""
-    found = []
+    faults = []
     with contextlib.suppress(OSError):
         for line in log.read_bytes().splitlines():
             with contextlib.suppress(ValueError, KeyError, TypeError):
                 record = json.loads(line)
                 if record["time"] > time.time() - seconds:
-                    found.append((record["time"], f"{record['where']}: {record['fault']}"))
-    return found
+                    faults.append((record["time"], f"{record['where']}: {record['fault']}"))
+    return faults

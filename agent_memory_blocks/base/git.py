@@ -1,36 +1,49 @@
-"""Ask the user's git a question."""
+"""Run read-only commands with the user's git."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
 
-_SECONDS = 5
-# Set inside git's own hooks, where they would point every question at that repository.
-_LOCAL = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY")
+_TIMEOUT_SECONDS = 5
+# Git sets these while it runs its own hooks. If we passed them on, every command would use that repository.
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+)
 
 
 def program() -> str | None:
-    """Never one in the working folder, where Windows looks first."""
+    """The absolute path of git, or None. A git in the working folder, where Windows looks first, is never used."""
     import shutil
 
-    found = shutil.which("git")
-    return found if found and os.path.isabs(found) else None
+    path = shutil.which("git")
+    return path if path and os.path.isabs(path) else None
 
 
 def variables() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCAL}
+    """The environment to run git in: this process's own, without the variables that select a repository."""
+    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 def ask(*arguments: str | Path) -> list[str]:
-    """The lines that it prints. No lines if it fails, or if there is no git."""
+    """Run git and return the lines that it prints. Returns no lines if it fails or is not installed."""
     import subprocess  # most processes never run git
 
     try:
         command = [program() or "", "-c", "core.quotePath=false", *map(str, arguments)]
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, env=variables(), timeout=_SECONDS, check=True
+        process = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=variables(),
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError):
         return []
-    return done.stdout.decode("utf-8", "replace").splitlines()
+    return process.stdout.decode("utf-8", "replace").splitlines()

@@ -1,4 +1,4 @@
-"""How other programs start this one."""
+"""The command line with which other programs start agent-memory."""
 
 from __future__ import annotations
 
@@ -8,5 +8,5 @@ MODULE = "agent_memory_blocks"
 
 
 def our_command(*arguments: str) -> list[str]:
-    # -P and -E: neither the project's files nor its PYTHONPATH may stand in for our modules.
+    # -P and -E keep files in the working folder and on PYTHONPATH from being imported in place of our modules.
     return [sys.executable, "-P", "-E", "-m", MODULE, *arguments]

@@ -1,26 +1,32 @@
-"""The sizes past which input is refused. Each is set well above real use."""
+"""Upper limits on input and on what is stored. Each is set well above what real use needs."""
 
 FILE_BYTES = 4_000_000
 BLOCK_CHARS = 500_000
 ENTRY_CHARS = 500_000
 LINE_CHARS = 1_000
-"""A title, a description or a label."""
+"""The length of a title, a description or a label."""
 PATH_CHARS = 4_096
 TAGS = 50
 TAG_CHARS = 100
 QUERY_CHARS = 10_000
 PAGE_ENTRIES = 1_000
+"""The number of items in one page of results, or in one batch of events."""
 REQUEST_BYTES = 8_000_000
 HEADER_CHARS = 64_000
+"""The length of a markdown file's YAML header. The next two limit its nesting and its number of aliases."""
 HEADER_DEPTH = 20
 HEADER_ALIASES = 50
 HISTORY_VERSIONS = 200
 HISTORY_BYTES = 10_000_000
 HISTORY_DELETED_DAYS = 365
+"""How long the history of a deleted block is kept."""
 LOCK_SECONDS = 20
+"""How long a writer waits for a lock."""
 OUTPUT_BYTES = 8_000
-"""Of a tool's output in a session's log. Longer ones are cut, as are longer prompts and replies."""
+"""The size of a tool's output in a session's log. Longer output is shortened."""
 MESSAGE_BYTES = 32_000
+"""The size of a prompt or a reply in a session's log. A longer message is shortened."""
 SESSION_BYTES = 100_000_000
-"""Of a log that is synced or restored, and of a file to import."""
+"""The size of a session log that is synced or restored, and of a file to import."""
 GUEST_PROJECTS = 1_000
+"""The number of projects that a server keeps memory for without having a clone of them."""

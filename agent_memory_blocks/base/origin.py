@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Origin(NamedTuple):
-    """Each part is None where it is not known."""
+    """The interface, agent, model and session that a change comes from. A field is None if it is not known."""
 
     surface: str = "python"
     agent: str | None = None
@@ -16,5 +16,6 @@ class Origin(NamedTuple):
 
     @property
     def who(self) -> str:
+        """The origin as one line for the history: the surface, then the agent, model and session in brackets."""
         known = ", ".join(filter(None, (self.agent, self.model, self.session)))
         return f"{self.surface} ({known})" if known else self.surface

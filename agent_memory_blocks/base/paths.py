@@ -15,23 +15,23 @@ NOTES = "notes"
 
 
 def short_hash(text: str) -> str:
-    """A name for arbitrary text that is safe on every file system."""
+    """A 16-digit hash of any text, which is safe as a file name on every file system."""
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def server_url() -> str:
-    """Of the server whose store is used in place of this machine's, if any."""
+    """The URL of the server whose store is used in place of this machine's. Empty if there is none."""
     return os.environ.get("AGENT_MEMORY_URL", "").strip()
 
 
 def xdg(variable: str, fallback: str) -> Path:
-    """An XDG base folder. The specification has relative values ignored."""
+    """An XDG base folder, or `fallback` in the user's home. A relative value is ignored, as the standard requires."""
     value = os.environ.get(variable, "")
     return Path(value) if os.path.isabs(value) else Path.home() / fallback
 
 
 class Paths:
-    """The folders of one store. Nothing is created by naming them."""
+    """The paths of one store's files and folders. Constructing this object creates nothing on disk."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         chosen = home or os.environ.get("AGENT_MEMORY_HOME") or Path.home() / ".config" / "opencode"
@@ -40,7 +40,7 @@ class Paths:
         self.blocks = self.home / "memory"
         self.journal = self.home / "journal"
         self.settings = self.home / SETTINGS_FILE
-        # In the home, because hosts hand their children different XDG variables.
+        # All processes must use the same lock. It is in the home because hosts pass on different XDG variables.
         self.lock = self.home / f".{APP}.lock"
         self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
@@ -59,5 +59,5 @@ class Paths:
         self.drafts = self.state / "drafts"
 
     def context_of(self, conversation_key: str) -> Path:
-        """What one conversation has been shown."""
+        """The file that records what one conversation has been shown."""
         return self.contexts / f"{short_hash(conversation_key)}.json"

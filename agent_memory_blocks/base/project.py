@@ -1,4 +1,4 @@
-"""Find the project that a folder belongs to. Git's files are read directly, which costs no process."""
+"""Find the project that a folder belongs to. Git's files are read directly, to avoid starting a process."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ MEMORY_FOLDER = Path(".opencode", "memory")
 
 
 def _first_line(path: Path) -> str:
+    """The first line of a file, or an empty string if it cannot be read."""
     try:
         if not path.is_file():
             return ""
@@ -26,26 +27,30 @@ class Checkout(NamedTuple):
     """One working tree of a git repository."""
 
     top: Path
+    """The root folder of this working tree."""
     git_dir: Path
     common_dir: Path
     """The git folder that all the repository's worktrees share."""
 
     @property
     def main(self) -> Path:
-        """The root of the main worktree; for a bare repository, the folder that outlives its worktrees."""
+        """The root of the main worktree. For a bare repository it is the git folder, which outlives the worktrees."""
         if self.git_dir == self.common_dir:
             return self.top
         parent = self.common_dir.parent
-        return parent if _git_dir(parent) == self.common_dir else self.common_dir
+        return parent if _find_git_dir(parent) == self.common_dir else self.common_dir
 
     @property
     def branch(self) -> str | None:
-        kind, _, name = _first_line(self.git_dir / "HEAD").partition("ref: refs/heads/")
+        """The name of the current branch, or None if HEAD does not name one."""
+        before, _, name = _first_line(self.git_dir / "HEAD").partition("ref: refs/heads/")
         # A repository that keeps its refs in a reftable has this placeholder in HEAD.
-        return name if name and not kind and name != ".invalid" else None
+        return name if name and not before and name != ".invalid" else None
 
 
 class Project(NamedTuple):
+    """A project: the folder that its memory belongs to, and the git working tree that is in use, if any."""
+
     root: Path
     checkout: Checkout | None
 
@@ -55,18 +60,20 @@ class Project(NamedTuple):
 
     @property
     def top(self) -> Path:
-        """The folder that is being worked in: in a linked worktree, that worktree."""
+        """The root of the working tree in use. In a linked worktree this can differ from `root`."""
         return self.checkout.top if self.checkout else self.root
 
     @property
     def worktree(self) -> str:
-        """The linked worktree that is being worked in, if any."""
+        """The path of the linked worktree in use. Empty in the main worktree and outside git."""
         return str(self.top) if self.checkout and self.checkout.main != self.top else ""
 
     @property
     def outer_settings(self) -> list[Path]:
-        """Where the folders around the project, and its linked worktree, may have settings."""
-        folders = [*map(Path, filter(None, [self.worktree])), *self.root.parents]
+        """The paths at which the linked worktree and the project's parent folders may have settings files."""
+        folders = list(self.root.parents)
+        if worktree := self.worktree:
+            folders.insert(0, Path(worktree))
         return [folder / MEMORY_FOLDER.parent / SETTINGS_FILE for folder in folders]
 
     @property
@@ -74,7 +81,10 @@ class Project(NamedTuple):
         return self.blocks.parent / SETTINGS_FILE
 
     def check_inside(self, path: Path) -> None:
-        """A clone can bring links. One may lead to a file of the same kind in the project, and never into `.git`."""
+        """Raise Unreadable unless `path` resolves to a file with the same suffix, in the project and outside `.git`.
+
+        A cloned repository can contain symlinks, which must not make us read or write other files.
+        """
         target = Path(os.path.realpath(path))
         roots = [self.root, self.checkout.main] if self.checkout else [self.root]
         inside = [target.relative_to(root).parts for root in roots if target.is_relative_to(root)]
@@ -82,10 +92,11 @@ class Project(NamedTuple):
             raise Unreadable("it is a link out of the project, or to another kind of file. Replace it with a copy")
 
 
-def _git_dir(folder: Path) -> Path | None:
+def _find_git_dir(folder: Path) -> Path | None:
+    """The git folder of the working tree whose root is `folder`, or None if it is not the root of one."""
     marker = folder / ".git"
     if os.path.isdir(marker):
-        # As for git, an empty one, such as a sandbox's mount point, is no repository.
+        # Git does not count an empty `.git` folder, such as a sandbox's mount point, as a repository either.
         return marker if os.path.lexists(marker / "HEAD") else None
     line = _first_line(marker)
     if not line.startswith("gitdir:") or "\0" in line:
@@ -93,18 +104,22 @@ def _git_dir(folder: Path) -> Path | None:
     return Path(os.path.realpath(folder / line.removeprefix("gitdir:").strip()))
 
 
-def _checkout(folder: Path) -> Checkout | None:
+def _find_checkout(folder: Path) -> Checkout | None:
     for top in (folder, *folder.parents):
-        if git_dir := _git_dir(top):
+        if git_dir := _find_git_dir(top):
             shared = _first_line(git_dir / "commondir")
             return Checkout(top, git_dir, Path(os.path.realpath(git_dir / shared)) if shared else git_dir)
     return None
 
 
 def locate(folder: str | os.PathLike[str]) -> Project:
-    """The nearest folder with memory up to the git root, else the main worktree; outside git, `folder`."""
+    """Find the project that `folder` belongs to.
+
+    In a git repository, its root is the nearest folder that has memory, looking upwards as far as the top of the
+    working tree. If there is none, it is the main worktree. Outside git, it is `folder` itself.
+    """
     start = Path(os.path.realpath(os.path.expanduser(folder)))
-    checkout = _checkout(start)
+    checkout = _find_checkout(start)
     if checkout is None:
         return Project(start, None)
     for candidate in (start, *start.parents):

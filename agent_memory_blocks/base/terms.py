@@ -1,4 +1,4 @@
-"""Turn text into search terms, in any script. FTS5 then only stems them and lists where they occur."""
+"""Turn text in any script into search terms. SQLite's FTS5 then only stems them and records where they occur."""
 
 from __future__ import annotations
 
@@ -11,13 +11,16 @@ from agent_memory_blocks.base.text import UNSPACED
 
 # `\w` leaves out combining marks, which would cut Indic and Arabic words into pieces.
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_CAMEL_CASE_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _JOINER = re.compile(r"[_./-]+")
+# An ending such as the 's of "user's", or any other apostrophe.
 _CLITIC = re.compile(r"['’](?:s|re|ve|ll|d|m)$|['’]", re.IGNORECASE)
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
+# These keep C++ and C# distinct from C.
 _SUFFIXES = {"++": "plusplus", "#": "sharp"}
-_LONGEST = 64
-_MOST_PARTS = 8
+_MAX_TERM_CHARS = 64
+_MAX_IDENTIFIER_WORDS = 8
+_MAX_JOINED_QUERY_WORDS = 64
 
 STOP_WORDS = frozenset(
     """
@@ -33,8 +36,9 @@ _CHINESE_STOP_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼][办辦样樣]?|如何|[我你他][们們]|哪[个個里裡些]|是否|[这這那][个個]|[吗嗎呢]"
 )
 
-# The stemmer knows only regular endings. Forms that are also other common words (left, found, saw) are not here.
-_IRREGULAR = {
+# Maps an irregular form to its base word, because the stemmer handles only regular endings. Forms that are also other
+# common words (left, found, saw) are left out.
+_IRREGULAR_FORMS = {
     form: base
     for group in """
     become,became begin,began,begun break,broke,broken bring,brought build,built buy,bought catch,caught
@@ -52,65 +56,75 @@ _IRREGULAR = {
 
 
 @functools.cache
-def _tokens(*, ascii_only: bool) -> re.Pattern[str]:
-    """The pattern for every script is slow to compile and to run, and most text does not need it."""
+def _token_pattern(*, ascii_only: bool) -> re.Pattern[str]:
+    """The pattern that finds tokens. Its groups are a run of an unspaced script, a word, and a `++` or `#` suffix.
+
+    There is a separate pattern for ASCII text, because the one for all scripts is slow to compile and to run.
+    """
     run, letter = ("(?!)", "[A-Za-z0-9]") if ascii_only else (f"[{UNSPACED}]+", _LETTER)
     return re.compile(rf"({run})|({letter}+(?:[_./'’-]{{1,2}}{letter}+)*)(\+\+|#(?!\w))?")
 
 
 def _fold(word: str) -> str:
+    """The word in lower case, without accents, and cut to the maximum length of a term."""
     if word.isascii():
-        return word.lower()[:_LONGEST]
+        return word.lower()[:_MAX_TERM_CHARS]
     plain = _ACCENT.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return unicodedata.normalize("NFC", plain)[:_LONGEST]
+    return unicodedata.normalize("NFC", plain)[:_MAX_TERM_CHARS]
 
 
 @functools.lru_cache(maxsize=2048)
 def _word_terms(token: str, suffix: str) -> list[str]:
-    """`parseInvoiceDate` and `parse_invoice_date` both give the whole, then its three words."""
+    """The terms of one token. `parseInvoiceDate` and `parse_invoice_date` both give the joined name and its 3 words."""
     if token.isalpha() and not suffix and (token.islower() or token.istitle()):
         word = _fold(token)
-        return [_IRREGULAR.get(word, word)] if word else []
+        return [_IRREGULAR_FORMS.get(word, word)] if word else []
     pieces = [piece for piece in _JOINER.split(_CLITIC.sub("", token)) if piece]
     if not pieces:
         return []
     if suffix:
         return [*filter(None, map(_fold, pieces[:-1])), _fold(pieces[-1]) + _SUFFIXES[suffix]]
-    found = ["".join(pieces), *pieces]
+    terms = ["".join(pieces), *pieces]
     for piece in pieces:
-        # A hash or a random id has no words in it.
+        # A piece with several numbers in it is probably a hash or a random id, so it is not split into words.
         if piece.isascii() and len(re.findall(r"\d+", piece)) < 2:
-            found += [part for part in _PART.findall(piece) if len(part) > 1]
-    return list(dict.fromkeys(filter(None, map(_fold, found))))
+            terms += [part for part in _CAMEL_CASE_PART.findall(piece) if len(part) > 1]
+    return list(dict.fromkeys(filter(None, map(_fold, terms))))
 
 
 def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
+    """Yield the terms of a text. With `single_characters`, each character of an unspaced script is a term too."""
     is_ascii = text.isascii()
-    for run, token, suffix in _tokens(ascii_only=is_ascii).findall(unicodedata.normalize("NFKC", text)):
+    for unspaced_run, token, suffix in _token_pattern(ascii_only=is_ascii).findall(unicodedata.normalize("NFKC", text)):
         if token:
             yield from _word_terms(token, suffix)
             continue
         # Where spaces do not mark words, pairs of characters stand in for them.
-        yield from (run[at : at + 2] for at in range(len(run) - 1))
-        if single_characters or len(run) == 1:
-            yield from run
+        yield from (unspaced_run[start : start + 2] for start in range(len(unspaced_run) - 1))
+        if single_characters or len(unspaced_run) == 1:
+            yield from unspaced_run
 
 
 def text_terms(text: str) -> list[str]:
+    """The terms under which a stored text is indexed, with repeats."""
     return list(_terms(text, single_characters=True))
 
 
 def query_terms(query: str) -> list[str]:
-    """Stop words count only when the query has nothing else."""
+    """The distinct terms of a query. Stop words are left out, unless the query has nothing else."""
     significant = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
     terms = [term for term in significant if term not in STOP_WORDS] or _terms(query, single_characters=False)
     return list(dict.fromkeys(terms))
 
 
 def joined_terms(query: str) -> tuple[list[str], list[str]]:
-    """The identifiers that the query may be spelling out: the whole of it, and runs of its words."""
+    """The identifiers that a query may be spelling out, as "parse invoice date" spells `parseInvoiceDate`.
+
+    Returns two lists: the whole query as one term (if it is short enough), and each run of 2 or 3 words as one term.
+    """
     words = re.findall(r"[A-Za-z0-9]+", query) if query.isascii() else []
     is_compound = len(words) > 1 or len(text_terms(query)) > 1
-    whole = [_fold("".join(words))] if is_compound and 0 < len(words) <= _MOST_PARTS else []
-    runs = (words[at : at + size] for at in range(min(len(words), _LONGEST)) for size in (2, 3))
+    whole = [_fold("".join(words))] if is_compound and 0 < len(words) <= _MAX_IDENTIFIER_WORDS else []
+    starts = range(min(len(words), _MAX_JOINED_QUERY_WORDS))
+    runs = (words[start : start + size] for start in starts for size in (2, 3))
     return whole, [_fold("".join(run)) for run in runs if sum(word.lower() not in STOP_WORDS for word in run) > 1]

@@ -13,7 +13,7 @@ UNSPACED = (
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of the same text compare equal."""
+    """Normalize case and Unicode forms, so that two spellings of the same text compare equal."""
     if text.isascii():
         return text.lower()
     import unicodedata  # hooks seldom need it
@@ -22,38 +22,45 @@ def fold(text: str) -> str:
 
 
 def is_latin(text: str) -> bool:
-    """Whether most of its letters are of the Latin script."""
-    letters = "a" if text.isascii() else [letter for letter in text if letter.isalpha()]
+    """Whether most of the text's letters are in the Latin script. ASCII text always counts as Latin."""
+    if text.isascii():
+        return True
+    letters = [letter for letter in text if letter.isalpha()]
     return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
 
 
-def one_line(text: str, most: int | None = None) -> str:
+def one_line(text: str, max_chars: int | None = None) -> str:
+    """Collapse all whitespace to single spaces. A text longer than `max_chars` is cut and ends in an ellipsis."""
     line = " ".join(text.split())
-    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
+    return line if max_chars is None or len(line) <= max_chars else line[: max_chars - 1].rstrip() + "…"
 
 
-def quoted(text: str, most: int = 200) -> str:
-    return '"' + one_line(text, most).replace('"', "'") + '"'
+def quoted(text: str, max_chars: int = 200) -> str:
+    """The text on one line, in double quotes. Double quotes inside it become single ones."""
+    return '"' + one_line(text, max_chars).replace('"', "'") + '"'
 
 
 def fenced(text: str) -> str:
-    """Mark stored text as data. The fence is longer than any inside it, so the text cannot close it."""
+    """Mark stored text as data with a code fence. The fence is longer than any inside, so the text cannot close it."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}\n{text}\n{fence}"
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun in the singular or the plural: `1 file`, `1,200 files`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(items: Iterable[str], most: int = 10, separator: str = ", ") -> str:
-    """The first few items, and how many more there are."""
+def some(items: Iterable[str], max_items: int = 10, separator: str = ", ") -> str:
+    """Join the first few items, and say how many more there are: `a, b and 3 more`."""
     listed = list(items)
-    return separator.join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
+    return separator.join(listed[:max_items]) + (
+        f" and {len(listed) - max_items:,} more" if len(listed) > max_items else ""
+    )
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` most likely misspells."""
+    """The choice that `word` is most likely a misspelling of, or None if no choice is close."""
     import difflib  # only error paths pay for it
 
     by_folded = {choice.casefold(): choice for choice in choices}
@@ -62,5 +69,6 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append to an error message that suggests the closest choice. Empty if no choice is close."""
     close = nearest(word, choices)
     return f" Did you mean {close}?" if close else ""

@@ -12,11 +12,11 @@ from agent_memory_blocks.base.paths import Paths
 
 PurgeMethod = Literal[
     "markdown",  # the text is replaced in each file
-    "history",  # it is replaced in each stored version of a block
-    "logs",  # it is replaced in each event of a session's log
-    "delete",  # a file that has it is deleted, and is made again when it is needed
+    "history",  # the text is replaced in each stored version of a block
+    "logs",  # the text is replaced in each event of a session's log
+    "delete",  # a file that has the text is deleted, and is rebuilt when it is needed
     "index",  # the index drops whatever the files no longer have
-    "sync",  # it stays in the git history and in reports of conflicts; `purge` tells the other machines
+    "sync",  # the text stays in the git history and in conflict reports; `purge` tells the other machines
 ]
 
 TEXT_LOCATIONS: dict[str, PurgeMethod] = {
@@ -31,7 +31,7 @@ TEXT_LOCATIONS: dict[str, PurgeMethod] = {
     "cache": "index",
     "sync": "sync",
 }
-"""By attribute of `Paths`. Each project's own memory folder is purged like `blocks`."""
+"""The keys are attributes of `Paths`. Each project's own memory folder is purged like `blocks`."""
 
 WITHOUT_USER_TEXT = {
     "home": "holds the other places",
@@ -45,8 +45,8 @@ WITHOUT_USER_TEXT = {
     "known_projects": "holds the paths and ids of projects",
     "purges": "holds when a purge was made and by whom, never its text",
 }
-"""The rest of `Paths`, each with the reason why `purge` leaves it alone."""
+"""The other attributes of `Paths`, each with the reason why `purge` leaves it alone."""
 
 
 def locations_purged_by(paths: Paths, method: PurgeMethod) -> list[Path]:
-    return [getattr(paths, name) for name, how in TEXT_LOCATIONS.items() if how == method]
+    return [getattr(paths, name) for name, its_method in TEXT_LOCATIONS.items() if its_method == method]

@@ -1,10 +1,10 @@
-"""Whether a prompt asks for something to be remembered, forgotten or looked up."""
+"""Detect whether a prompt asks for something to be remembered, forgotten or looked up."""
 
 from __future__ import annotations
 
 import re
 
-# Programmers also say "memory leak", "in-memory cache", "remember-me cookie" and "fire and forget".
+# This must not match phrases such as "memory leak", "in-memory cache", "remember-me cookie" and "fire and forget".
 _INTENT = r"""(?xi)
     (?<![a-z_])(?:
         remember(?![ _-]me\b) | memori[sz]e | (?<!and[ -])forget(?![ ]to\b)
@@ -17,8 +17,8 @@ _INTENT = r"""(?xi)
     | [記记][憶忆](?![體体化卡]) | [從从][現现]在(?:起|[開开]始)
     | 覚えて | 忘れて | 기억해
     """
-_END_CHARS = 5_000
-# The pattern is slow to compile, and most prompts have none of these.
+_CHARS_AT_EACH_END = 5_000
+# Every English match contains one of these. Most prompts have none, which saves compiling the slow pattern.
 _CUES = (
     "remember",
     "memor",
@@ -36,6 +36,9 @@ _CUES = (
 
 
 def shows_memory_intent(prompt: str) -> bool:
-    prompt = prompt if len(prompt) <= 2 * _END_CHARS else f"{prompt[:_END_CHARS]} {prompt[-_END_CHARS:]}"
-    small = prompt.lower()
-    return (not small.isascii() or any(cue in small for cue in _CUES)) and re.search(_INTENT, prompt) is not None
+    """Whether the prompt asks to use memory. Only the start and the end of a very long prompt are checked."""
+    if len(prompt) > 2 * _CHARS_AT_EACH_END:
+        prompt = f"{prompt[:_CHARS_AT_EACH_END]} {prompt[-_CHARS_AT_EACH_END:]}"
+    lowercase = prompt.lower()
+    may_match = not lowercase.isascii() or any(cue in lowercase for cue in _CUES)
+    return may_match and re.search(_INTENT, prompt) is not None

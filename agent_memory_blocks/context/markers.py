@@ -1,4 +1,4 @@
-"""The marks around what we add to a conversation, by which capture knows not to store it again."""
+"""The markers around the text that we add to a conversation. Session capture uses them to leave that text out."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ _OPEN, _CLOSE = "[agent-memory]", "[/agent-memory]"
 
 
 def framed(text: str) -> str:
-    """Stored text inside cannot close the frame."""
+    """The text between our markers. A closing marker inside it is altered, so that stored text cannot end the frame."""
     return f"{_OPEN}\n{text.replace(_CLOSE, '(/agent-memory)')}\n{_CLOSE}" if text else ""
 
 
 def unframed(text: str, opening: str = _OPEN, closing: str = _CLOSE) -> str:
-    """The text without anything that stands in a frame."""
+    """The text with every framed part removed, including the markers."""
     *closed, rest = text.split(closing)
     return "".join(part.partition(opening)[0] if opening in part else part + closing for part in closed) + rest

@@ -1,4 +1,4 @@
-"""What of a prompt is worth a search. This much is decided before anything costly is loaded."""
+"""Decide what to search for, given a prompt. This runs before anything that is slow to import is loaded."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.markers import unframed
 
 _HEAD_CHARS, _TAIL_CHARS = 700, 400
-_LEAST_TERMS = 2
+_MIN_TERMS = 2
 _SMALL_TALK = frozenset(
     """
     yes yeah yep ok okay sure thanks thank thx great good nice cool perfect fine right looks sounds lgtm go ahead
@@ -20,7 +20,11 @@ _SMALL_TALK = frozenset(
 
 
 def asked(prompt: str) -> str:
-    """People say what they want before or after what they paste."""
+    """The part of a prompt that is worth searching for. Empty if the prompt is one of our slash commands.
+
+    Text that hooks added is removed. Only the start and the end of a long prompt are kept, because people say what they
+    want before or after the text that they paste.
+    """
     text = unframed(unframed(prompt), "<hook_context>", "</hook_context>").strip()
     if re.match(r"[/$](?:agent-memory:)?(?:memory|journal|session|commit)-", text):
         return ""
@@ -30,12 +34,18 @@ def asked(prompt: str) -> str:
 
 
 def searches(text: str) -> list[str]:
-    """In a long prompt the request is drowned out, so its first and last sentences are also tried alone."""
-    sentences = [each for each in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", text) if each.strip()]
-    ends = [each for each in sentences[:1] + sentences[-1:] if len(text) > _HEAD_CHARS and not is_trivial(each)]
-    return list(dict.fromkeys(map(one_line, [text, *ends])))
+    """The queries to run for a prompt: its whole text and, if that is long, its first and last sentences.
+
+    Those sentences are tried alone because the rest of a long prompt drowns out the request.
+    """
+    sentences = [sentence for sentence in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", text) if sentence.strip()]
+    outer_sentences = [
+        sentence for sentence in sentences[:1] + sentences[-1:] if len(text) > _HEAD_CHARS and not is_trivial(sentence)
+    ]
+    return list(dict.fromkeys(map(one_line, [text, *outer_sentences])))
 
 
 def is_trivial(text: str) -> bool:
+    """Whether the text has too few words to search for, once stop words and small talk are left out."""
     significant = [term for term in query_terms(text) if term not in STOP_WORDS and term not in _SMALL_TALK]
-    return len(significant) < _LEAST_TERMS
+    return len(significant) < _MIN_TERMS

@@ -1,4 +1,4 @@
-"""What one conversation has been shown. Kept on disk, so that every hook and a resumed session know the same."""
+"""What one conversation has been shown. It is kept on disk, so that all hooks and a resumed session share it."""
 
 from __future__ import annotations
 
@@ -16,119 +16,153 @@ from agent_memory_blocks.base.text import count, fenced, one_line, some
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 
-_KEPT_SECONDS = 60 * 24 * 3600
-_WAIT_SECONDS = 1.2
-_NOTE_CHARS = 1_500
-_MOST_SAVED = 30
+_MAX_AGE_SECONDS = 60 * 24 * 3600
+_LOCK_SECONDS = 1.2
+_MAX_NOTE_CHARS = 1_500
+_MAX_SAVED = 30
 
 
-def _lines(value: str) -> Counter[str]:
+def _count_lines(value: str) -> Counter[str]:
+    """How often each non-blank line occurs in a block's value."""
     return Counter(line for line in value.split("\n") if line.strip())
 
 
 class ShownContext:
-    """The standing text is fixed from the session's first request until compaction, which keeps the prompt cache."""
+    """The record of what one conversation has been shown. Its attribute names are the keys of the stored JSON.
+
+    The standing context stays fixed from the first request until a compaction, so that the model's prompt cache stays
+    valid. Changes to the blocks in between are reported in notes.
+    """
 
     def __init__(self) -> None:
         self.standing: list[str] | None = None
-        """In as many pieces as the host needs."""
+        """The standing context, in as many pieces as the host needs. None until it has been built."""
         self.made_for = ""
-        """The event for which the standing text was made."""
+        """The id of the event for which the standing context was built."""
         self.seen: dict[str, str] | None = None
-        """The lines of each block that the agent knows of."""
+        """The value of each block as the agent last saw it, by block name."""
         self.blocks_fingerprint = 0
+        """The fingerprint of the block files when they were last compared with `seen`."""
         self.guided = False
+        """Whether the full guide to the memory tools has been shown."""
         self.saved: list[str] = []
+        """One line for each of the latest things that the agent has saved to memory."""
         self.notes: dict[str, str] = {}
         """What was added to each prompt, by message id, for a host that does not keep additions itself."""
         self.recalled: list[str] = []
+        """The keys of the items that have been recalled, so that they are not recalled again."""
         self.ruled: dict[str, list[str]] = {}
         """For each rule that was shown, the calls that it was shown for."""
         self.recalls: list[dict[str, str | float]] = []
-        """What was recalled lately, and why."""
+        """The latest recalled items with the reason for each, which the viewer shows."""
         self.summarised = False
-        """Whether the summariser was told where the work stands."""
+        """Whether the model that writes the compaction summary was given our recap of the session."""
         self.summary = ""
         """The id of the last summary that was seen, in a host that does not announce compactions."""
         self.pending: list[str] = []
-        """What did not fit when it was due, and goes with the next events."""
+        """Texts that could not be sent when they were due. They are sent with the replies to the next events."""
 
     def start(self, briefing: Briefing, fits: Callable[[str], bool] = lambda text: True) -> list[str]:
-        self.standing, self.blocks_fingerprint = briefing.pieces(fits), 0
+        """Build the standing context in pieces that each pass `fits`, and record the blocks as seen."""
+        self.standing = briefing.pieces(fits)
+        self.blocks_fingerprint = 0
         self.seen = {block.name: block.value for block in briefing.blocks}
         return self.standing
 
     def changes(self, briefing: Briefing) -> str:
-        """What others have done to the blocks since the agent last heard."""
-        seen, now = self.seen or {}, {block.name: block.value for block in briefing.blocks}
+        """A note on how others have changed the blocks since the agent last saw them. Empty if nothing has changed.
+
+        The blocks then count as seen, so each change is reported once.
+        """
+        seen = self.seen or {}
+        current = {block.name: block.value for block in briefing.blocks}
         lines: list[str] = []
-        for name in dict.fromkeys([*now, *seen]):
-            old, new = _lines(seen.get(name, "")), _lines(now.get(name, ""))
+        for name in dict.fromkeys([*current, *seen]):
+            old, new = _count_lines(seen.get(name, "")), _count_lines(current.get(name, ""))
             if old != new:
-                lines.append(f"{one_line(name)}:" if name in now else f"{one_line(name)} (deleted or unreadable):")
+                lines.append(f"{one_line(name)}:" if name in current else f"{one_line(name)} (deleted or unreadable):")
                 lines += [f"(+) {one_line(line, 300)}" for line in new - old]
                 lines += [f"(-) {one_line(line, 300)}" for line in old - new]
-        changed = [name for name in now if _lines(seen.get(name, "")) != _lines(now[name])]
-        self.seen = now
+        changed = [name for name in current if _count_lines(seen.get(name, "")) != _count_lines(current[name])]
+        self.seen = current
         if not lines:
             return ""
+        kept = []
         size = 0
-        shown = [line for line in lines if (size := size + len(line) + 1) <= _NOTE_CHARS]
-        note = f"{guidance('changes', briefing.features)}\n{fenced(chr(10).join(shown))}"
-        if len(shown) < len(lines):
-            note += f"\n({count(len(lines) - len(shown), 'more line')}; read {one_line(some(changed, 5))} again)"
+        for line in lines:
+            size += len(line) + 1
+            if size > _MAX_NOTE_CHARS:
+                break
+            kept.append(line)
+        note = f"{guidance('changes', briefing.features)}\n{fenced(chr(10).join(kept))}"
+        if len(kept) < len(lines):
+            note += f"\n({count(len(lines) - len(kept), 'more line')}; read {one_line(some(changed, 5))} again)"
         return note
 
     def edited(self, name: str, before: str, after: str) -> None:
-        """The agent made this change itself, so it needs no note. One made elsewhere before it still does."""
-        old, new = _lines(before), _lines(after)
+        """Record an edit that the agent made itself, so that it is not reported back as a change.
+
+        Only the edit's own lines count as seen. A change that someone else made before it is still reported.
+        """
+        old, new = _count_lines(before), _count_lines(after)
+        added, removed = new - old, old - new
         if self.seen is not None:
-            self.seen[name] = "\n".join((_lines(self.seen.get(name, "")) - (old - new) + (new - old)).elements())
-        for sign, lines in (("+", new - old), ("-", old - new)):
+            seen_lines = _count_lines(self.seen.get(name, "")) - removed + added
+            self.seen[name] = "\n".join(seen_lines.elements())
+        for sign, lines in (("+", added), ("-", removed)):
             if lines:
                 self.add_saved(f"{name} ({sign}) {' '.join(lines)}")
 
-    def add_saved(self, what: str) -> None:
-        self.saved = [*self.saved, one_line(what, 200)][-_MOST_SAVED:]
+    def add_saved(self, description: str) -> None:
+        self.saved = [*self.saved, one_line(description, 200)][-_MAX_SAVED:]
 
     def reset(self) -> None:
-        """At a compaction the cache is lost anyway, so the next request gets fresh blocks."""
-        self.standing, self.guided, self.notes, self.pending = None, False, {}, []
-        self.recalled, self.ruled = [], {}
+        """Forget what was shown. A compaction loses the prompt cache anyway, so the next request gets fresh blocks."""
+        self.standing = None
+        self.guided = False
+        self.notes = {}
+        self.pending = []
+        self.recalled = []
+        self.ruled = {}
 
     def saved_so_far(self) -> str:
         return "Saved so far:\n" + fenced("\n".join(self.saved)) if self.saved else "Nothing was saved so far."
 
 
 _unsaved: dict[str, ShownContext] = {}
-"""Sessions whose state could not be written stay here, so that in one process their text is stable all the same."""
+"""The records that could not be written, by path. This keeps their standing context stable within one process."""
 
 
 @contextlib.contextmanager
 def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownContext]:
-    """Hooks that run side by side take turns."""
+    """Load a conversation's record, and save it afterwards if it has changed. Parallel hooks take turns."""
     path = paths.context_of(conversation_key)
-    with try_lock(path.with_suffix(".lock"), _WAIT_SECONDS):
-        session, stored = ShownContext(), read_json(path)
-        fields = vars(session)
+    with try_lock(path.with_suffix(".lock"), _LOCK_SECONDS):
+        shown = ShownContext()
+        stored = read_json(path)
+        fields = vars(shown)
         fields.update({key: value for key, value in stored.items() if key in fields})
         before = json.dumps(fields)
-        session = _unsaved.pop(str(path), session)
-        yield session
+        shown = _unsaved.pop(str(path), shown)
+        yield shown
         try:
-            if json.dumps(vars(session)) != before:
+            if json.dumps(vars(shown)) != before:
                 if not stored:
-                    _remove_old(paths)
-                write_json(path, vars(session))
-                flag = path.with_suffix(".pending")
-                flag.touch(0o600) if session.pending else flag.unlink(missing_ok=True)
+                    _remove_old_files(paths)
+                write_json(path, vars(shown))
+                # This empty file lets a tool hook check for pending text without loading the record.
+                pending_flag = path.with_suffix(".pending")
+                if shown.pending:
+                    pending_flag.touch(0o600)
+                else:
+                    pending_flag.unlink(missing_ok=True)
         except OSError as error:
-            _unsaved[str(path)] = session
+            _unsaved[str(path)] = shown
             faults.report(paths.faults, "session state", error)
 
 
-def _remove_old(paths: Paths) -> None:
+def _remove_old_files(paths: Paths) -> None:
     for path in paths.contexts.glob("*"):
         with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+            if time.time() - path.stat().st_mtime > _MAX_AGE_SECONDS:
                 path.unlink()

@@ -1,4 +1,7 @@
-"""The standing context: rules and blocks within a budget. The same memory always gives the same bytes."""
+"""Build the standing context: the guidance and the blocks, within a size limit.
+
+The same memory always gives exactly the same text, which keeps the model's prompt cache valid.
+"""
 
 from __future__ import annotations
 
@@ -8,36 +11,44 @@ from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
 from agent_memory_blocks.context.templates import Features, guidance
 
-_DESCRIPTION_CHARS = 300
-_TAGS_CHARS = 600
-# A block that is named at all gets this much room, enough to say what was left out of it.
-_LEAST_ROOM = 90
-_OMITTED_ROOM = 300
+_MAX_DESCRIPTION_CHARS = 300
+_MAX_TAGS_CHARS = 600
+# Every listed block gets at least this much room after its heading, which is enough to say what was left out of it.
+_MIN_BLOCK_CHARS = 90
+# The room for the line that names the blocks that were left out altogether.
+_OMITTED_NOTE_CHARS = 300
 
 
 class BlockView(NamedTuple):
+    """What the standing context needs to know about a block."""
+
     name: str
     description: str
     limit: int
     read_only: bool
     value: str
     fact_ends: Callable[[], Sequence[int]]
-    """Where in `value` each fact ends. Only asked for when the block has to be cut."""
+    """Returns the offset in `value` at which each fact ends. It is called only if the block has to be cut."""
 
     @property
     def heading(self) -> str:
         size = f"{len(self.value)}/{self.limit}" if self.value else "empty"
-        notes = ", read-only" * self.read_only + ", over its limit" * (len(self.value) > self.limit)
-        description = f" {quoted(self.description, _DESCRIPTION_CHARS)}" if self.description else ""
-        return f"## {one_line(self.name)} ({size}{notes}){description}".replace("`" * 3, "")
+        notes = ""
+        if self.read_only:
+            notes += ", read-only"
+        if len(self.value) > self.limit:
+            notes += ", over its limit"
+        description = f" {quoted(self.description, _MAX_DESCRIPTION_CHARS)}" if self.description else ""
+        return f"## {one_line(self.name)} ({size}{notes}){description}".replace("```", "")
 
     @property
     def shown_whole(self) -> str:
-        return _Shown(self.heading, self.value).text
+        """The block's heading and its fenced value, as the standing context shows a block that is not cut."""
+        return _Excerpt(self.heading, self.value).text
 
 
-class _Shown(NamedTuple):
-    """As much of a block as there is room for."""
+class _Excerpt(NamedTuple):
+    """As much of a block as there is room for, with a note on what was left out."""
 
     heading: str
     value: str = ""
@@ -48,89 +59,107 @@ class _Shown(NamedTuple):
         return "\n".join(filter(None, [self.heading, fenced(self.value) if self.value else "", self.note]))
 
     def split(self, fits: Callable[[str], bool]) -> Iterator[str]:
-        """Whole if that fits; else in runs of lines, each under the heading."""
+        """Yield the whole text if it fits. Otherwise yield it in runs of lines that fit, each under the heading."""
         rest = self
         while not fits(rest.text) and len(rest.value) > 1:
             end = len(rest.value)
-            while end > 1 and not fits(_Shown(rest.heading, rest.value[:end]).text):
+            while end > 1 and not fits(_Excerpt(rest.heading, rest.value[:end]).text):
                 end = end * 9 // 10
+            # Cut at a line break, if there is one in the second half.
             end = rest.value.rfind("\n", end // 2, end) + 1 or end
-            yield _Shown(rest.heading, rest.value[:end].removesuffix("\n")).text
-            rest = _Shown(f"{self.heading} (continued)", rest.value[end:], self.note)
+            yield _Excerpt(rest.heading, rest.value[:end].removesuffix("\n")).text
+            rest = _Excerpt(f"{self.heading} (continued)", rest.value[end:], self.note)
         yield rest.text
 
 
 class Briefing(NamedTuple):
-    """All that the guidance is made from, as plain data."""
+    """Everything that the standing context is built from, as plain data."""
 
     features: Features
     blocks: Sequence[BlockView]
     problems: Callable[[], Sequence[str]]
-    """The files that could not be understood. Only the standing text asks."""
+    """Returns a message for each file that could not be understood. Only `pieces` calls it."""
     tags: Sequence[str]
+    """The journal tags to suggest."""
     max_chars: int
     more_rules: str = ""
-    """What only one host needs to be told."""
+    """Extra guidance that only some hosts need."""
 
     def rules(self) -> str:
+        """The guidance on using memory that the standing context starts with."""
         rules = guidance("rules", self.features)
         if self.tags and "journalWrite" in self.features.tools:
-            rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _TAGS_CHARS)}"
+            rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _MAX_TAGS_CHARS)}"
         return f"{rules}\n{self.more_rules}".rstrip()
 
     def standing(self) -> str:
+        """The standing context as one text."""
         return "".join(self.pieces(lambda text: True))
 
     def pieces(self, fits: Callable[[str], bool]) -> list[str]:
-        """For a host that takes only so much at once. Pieces may arrive in any order, so each makes sense alone."""
+        """The standing context in pieces that each pass `fits`, for a host that limits the size of one reply.
+
+        The pieces may reach the model in any order, so each has to make sense alone.
+        """
         if not self.features.tools and not self.blocks:
             return []
         parts = [self.rules()]
-        if found := self.problems():
-            problems = some((one_line(problem, 300) for problem in found), 5, "\n")
-            parts.append("Tell the user about these memory files:\n" + fenced(problems[: self.max_chars // 4]))
+        if problems := self.problems():
+            problem_list = some((one_line(problem, 300) for problem in problems), 5, "\n")
+            parts.append("Tell the user about these memory files:\n" + fenced(problem_list[: self.max_chars // 4]))
         room = self.max_chars - sum(len(part) + 2 for part in parts)
-        pieces, opening = ["\n\n".join(parts) + "\n"], guidance("continued", self.features)
-        for shown in self._fitted(room):
-            for text in shown.split(lambda text: fits(f"{opening}\n{text}")):
+        pieces = ["\n\n".join(parts) + "\n"]
+        opening = guidance("continued", self.features)
+        for excerpt in self._fit_blocks(room):
+            for text in excerpt.split(lambda text: fits(f"{opening}\n{text}")):
                 if not fits(f"{pieces[-1]}\n{text}"):
                     pieces.append(opening)
                 pieces[-1] += f"\n{text}"
         return [piece.rstrip() for piece in pieces]
 
-    def _fitted(self, room: int) -> list[_Shown]:
-        shown = [_Shown(block.heading, block.value) for block in self.blocks]
-        whole = [each.text for each in shown]
-        if sum(len(text) + 1 for text in whole) <= room:
-            return shown
-        least = [min(len(text), len(b.heading) + _LEAST_ROOM) + 1 for b, text in zip(self.blocks, whole, strict=True)]
-        named = len(least)
-        if sum(least) > room:
-            room -= _OMITTED_ROOM
-            while named and sum(least[:named]) > room:
-                named -= 1
-        spare = room - sum(least[:named])
-        del shown[named:]
-        # Shortest first: what a short block does not need of its equal share goes to the longer ones.
-        for done, at in enumerate(sorted(range(named), key=lambda at: len(whole[at]) - least[at])):
-            allowed = least[at] - 1 + spare // (named - done)
-            if len(whole[at]) > allowed:
-                shown[at] = self._cut(self.blocks[at], allowed)
-            spare -= len(shown[at].text) + 1 - least[at]
-        if omitted := [block.name for block in self.blocks[named:]]:
-            names = one_line(", ".join(omitted), _OMITTED_ROOM - 70)
-            shown.append(_Shown(f"({count(len(omitted), 'more block')} left out for length: {names})"))
-        return shown
+    def _fit_blocks(self, room: int) -> list[_Excerpt]:
+        """Fit the blocks into `room` characters.
 
-    def _cut(self, block: BlockView, allowed: int) -> _Shown:
+        Each block gets a minimum size, and the rest of the room is shared equally. If not even the minimum sizes fit,
+        the last blocks are left out and only named.
+        """
+        excerpts = [_Excerpt(block.heading, block.value) for block in self.blocks]
+        full_texts = [excerpt.text for excerpt in excerpts]
+        if sum(len(text) + 1 for text in full_texts) <= room:
+            return excerpts
+        min_sizes = [
+            min(len(text), len(block.heading) + _MIN_BLOCK_CHARS) + 1
+            for block, text in zip(self.blocks, full_texts, strict=True)
+        ]
+        listed_count = len(min_sizes)
+        if sum(min_sizes) > room:
+            room -= _OMITTED_NOTE_CHARS
+            while listed_count and sum(min_sizes[:listed_count]) > room:
+                listed_count -= 1
+        spare = room - sum(min_sizes[:listed_count])
+        del excerpts[listed_count:]
+        # Short blocks come first, so that the part of their share that they do not need goes to the longer ones.
+        shortest_first = sorted(range(listed_count), key=lambda index: len(full_texts[index]) - min_sizes[index])
+        for done, index in enumerate(shortest_first):
+            allowed = min_sizes[index] - 1 + spare // (listed_count - done)
+            if len(full_texts[index]) > allowed:
+                excerpts[index] = self._cut_block(self.blocks[index], allowed)
+            spare -= len(excerpts[index].text) + 1 - min_sizes[index]
+        if omitted := [block.name for block in self.blocks[listed_count:]]:
+            names = one_line(", ".join(omitted), _OMITTED_NOTE_CHARS - 70)
+            excerpts.append(_Excerpt(f"({count(len(omitted), 'more block')} left out for length: {names})"))
+        return excerpts
+
+    def _cut_block(self, block: BlockView, max_chars: int) -> _Excerpt:
+        """As many of the block's first facts as fit in `max_chars`, with a note on how many are left out."""
         ends = [0, *block.fact_ends()]
-        how = "; memoryGet has all" if "memoryGet" in self.features.tools else ""
+        hint = "; memoryGet has all" if "memoryGet" in self.features.tools else ""
 
-        def keeping(facts: int) -> _Shown:
-            note = f"({count(len(ends) - 1 - facts, 'more fact')} left out for length{how})"
-            return _Shown(block.heading, block.value[: ends[facts]], note)
+        def excerpt_with(fact_count: int) -> _Excerpt:
+            note = f"({count(len(ends) - 1 - fact_count, 'more fact')} left out for length{hint})"
+            return _Excerpt(block.heading, block.value[: ends[fact_count]], note)
 
-        facts = sum(end <= allowed for end in ends[1:-1])
-        while facts and len(keeping(facts).text) > allowed:
-            facts -= 1
-        return keeping(facts)
+        fact_count = sum(end <= max_chars for end in ends[1:-1])
+        while fact_count and len(excerpt_with(fact_count).text) > max_chars:
+            fact_count -= 1
+        return excerpt_with(fact_count)

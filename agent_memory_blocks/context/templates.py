@@ -1,4 +1,4 @@
-"""The texts in `guidance/` and `commands/`, less what does not apply.
+"""Load the texts in `guidance/` and `commands/`, without the lines that do not apply under the current settings.
 
 A line is left out when it names a tool that is not offered, or ends in `<!-- global -->` while that scope is off.
 """
@@ -13,7 +13,7 @@ from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.context.markers import framed
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-# Inside the package in a wheel; beside it in a checkout.
+# The two folders are inside the package in a wheel, and next to it in a source checkout.
 _ROOT = _PACKAGE if (_PACKAGE / "guidance").is_dir() else _PACKAGE.parent
 _GLOBAL_ONLY = " <!-- global -->"
 
@@ -31,7 +31,7 @@ class Features(NamedTuple):
 _NO_FEATURES = Features()
 
 
-def _applying(text: str, features: Features) -> str:
+def _applicable_lines(text: str, features: Features) -> str:
     def applies(line: str) -> bool:
         if line.endswith(_GLOBAL_ONLY) and not features.has_global_scope:
             return False
@@ -41,14 +41,17 @@ def _applying(text: str, features: Features) -> str:
 
 
 def guidance(name: str, features: Features = _NO_FEATURES) -> str:
-    return _applying((_ROOT / "guidance" / f"{name}.md").read_text(encoding="utf-8"), features)
+    """The text of `guidance/<name>.md`, without the lines that do not apply."""
+    return _applicable_lines((_ROOT / "guidance" / f"{name}.md").read_text(encoding="utf-8"), features)
 
 
 class Command(NamedTuple):
+    """A slash command, read from a file in `commands/`."""
+
     name: str
     description: str
     argument: str
-    """What may follow the command's name; empty when nothing does."""
+    """A hint at what to type after the command's name. Empty if the command takes no argument."""
     template: str
 
     def expand(self, arguments: str) -> str:
@@ -56,20 +59,25 @@ class Command(NamedTuple):
 
 
 def commands(features: Features) -> list[Command]:
-    found = []
+    """The slash commands that can be used with the offered tools."""
+    available = []
     for path in sorted((_ROOT / "commands").glob("*.md")) if features.tools else ():
         _, header, body = path.read_text(encoding="utf-8").split("---\n", 2)
         fields = dict(line.split(": ", 1) for line in header.splitlines())
         if "needs" not in fields or fields["needs"] in features.tools:
-            template = _applying(body, features).replace("{{guide}}", framed(guidance("guide", features)))
-            found.append(Command(path.stem, fields["description"], fields.get("argument-hint", ""), template))
-    return found
+            template = _applicable_lines(body, features).replace("{{guide}}", framed(guidance("guide", features)))
+            available.append(Command(path.stem, fields["description"], fields.get("argument-hint", ""), template))
+    return available
 
 
 def as_typed(prompt: str, features: Features) -> str:
-    """Some hosts expand a command before a hook sees it."""
+    """Turn an expanded slash command back into what the user typed. Any other prompt is returned unchanged.
+
+    Some hosts replace a command with its template before a hook sees the prompt.
+    """
     for command in commands(features):
-        before, found, arguments = prompt.partition(command.template.partition("$ARGUMENTS")[0].strip())
+        template_start = command.template.partition("$ARGUMENTS")[0].strip()
+        before, found, arguments = prompt.partition(template_start)
         if found and (not before.strip() or before.rstrip().endswith("</hook_context>")):
             return f"/{command.name} {arguments.strip()}".rstrip()
     return prompt

@@ -1,4 +1,4 @@
-"""Which topics a prompt is about."""
+"""Find the topics that a prompt is about."""
 
 from __future__ import annotations
 
@@ -16,14 +16,20 @@ _SECONDS_EACH, _SECONDS_IN_ALL = 0.05, 0.3
 
 
 class Topic(NamedTuple):
+    """A topic and the patterns that detect it. Each pattern is a `Pattern`, or its fields as a list from JSON."""
+
     name: str
-    sure: Sequence[Any]
-    faint: Sequence[Any]
-    """Both hold the fields of Patterns."""
+    strong_patterns: Sequence[Any]
+    """A match means that the text is certainly about the topic."""
+    weak_patterns: Sequence[Any]
+    """A match means that the text may be about the topic."""
 
 
 def active(topics: Iterable[Topic], text: str) -> dict[str, bool]:
-    """Each topic that the text touches, and whether it surely does."""
+    """Map the name of each topic that matches the text to whether one of its strong patterns matched.
+
+    A pattern that runs out of time counts as not matching.
+    """
     budget = TimeBudget(_SECONDS_EACH, _SECONDS_IN_ALL)
 
     def matches(fields: Any) -> bool:
@@ -31,8 +37,10 @@ def active(topics: Iterable[Topic], text: str) -> dict[str, bool]:
             return budget.matches(Pattern(*fields), text)
         return False
 
-    found = {}
-    for name, sure, faint in topics:
-        if (is_sure := any(map(matches, sure))) or any(map(matches, faint)):
-            found[name] = is_sure
-    return found
+    matched = {}
+    for name, strong_patterns, weak_patterns in topics:
+        if any(map(matches, strong_patterns)):
+            matched[name] = True
+        elif any(map(matches, weak_patterns)):
+            matched[name] = False
+    return matched

@@ -49,9 +49,9 @@ class ClaudeCode(Host):
 
     def memory_folder(self, project: Project) -> Path:
         folder = self.user_folder()
-        chosen = read_json(folder / "settings.json").get("autoMemoryDirectory")
-        if chosen and isinstance(chosen, str):
-            return folder / os.path.expanduser(chosen)
+        configured = read_json(folder / "settings.json").get("autoMemoryDirectory")
+        if configured and isinstance(configured, str):
+            return folder / os.path.expanduser(configured)
         root = project.checkout.main if project.checkout else project.root
         return folder / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory"
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Codex(Host):
-    """It has a limit of about 10,000 bytes on a reply, which our installer lifts."""
+    """Codex limits a hook's reply to about 10,000 bytes. Our installer lifts that limit, so none is declared here."""
 
     name = "codex"
     events = {**COMMON_EVENTS, **LIFECYCLE_EVENTS}

@@ -41,8 +41,8 @@ _FAMILIES = {
 
 def tool_family(tool: str) -> str:
     """`shell`, `edit`, `read`, `agent` or `todo`, whatever the host calls the tool. Other tools keep their name."""
-    plain = tool.lower().replace("_", "")
-    return next((name for name, members in _FAMILIES.items() if plain in members.split()), tool.lower())
+    normalized = tool.lower().replace("_", "")
+    return next((name for name, members in _FAMILIES.items() if normalized in members.split()), tool.lower())
 
 
 def safe_id(text: str) -> str:

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hosts.payload import Payload
 
 _SUMMARY_START, _SUMMARY_END = "<state_snapshot>", "</state_snapshot>"
+# The tags and labels that Gemini adds around a tool's output.
 _OUTPUT_WRAPPING = r"</?untrusted_context>|(?m:^Output: |^Process Group PGID: \d+$)"
 
 
 def _summary_in(request: object) -> str | None:
-    """After a compaction, the summary is one of the first messages of every model request."""
+    """The compaction summary in a model request, or None. After a compaction it is among the first messages."""
     messages = request.get("messages") if isinstance(request, dict) else None
     for message in messages[:3] if isinstance(messages, list) else ():
         text = text_in(message)
@@ -43,7 +44,7 @@ class Gemini(Host):
         "SessionEnd": "end",
     }
     takes_context_before_calls = False
-    # It can ask in its terminal UI. Under `-p` it would wait for ever, and a hook cannot tell which is running.
+    # Gemini can ask in its terminal UI, but under `-p` it would wait forever, and a hook cannot tell the two apart.
     can_ask = False
     announces_compaction = False
     expands_commands = True
@@ -73,11 +74,11 @@ class Gemini(Host):
         response = tool_response(payload)
         if not (isinstance(response, dict) and "llmContent" in response):
             return super().output_shows_failure(output, payload)
-        _, found, status = output[-200:].rpartition("\nExit Code: ")
-        return bool(found) and is_failing_status(status)
+        _, marker, status = output[-200:].rpartition("\nExit Code: ")
+        return bool(marker) and is_failing_status(status)
 
     def subagent_event(self, event: Event) -> Event | None:
-        """A subagent shows only as the tool call that runs it."""
+        """Gemini has no subagent events, so they are derived from the tool call that runs the subagent."""
         if tool_family(event.tool) != "agent":
             return None
         name = str(event.arguments.get("agent_name"))

@@ -174,10 +174,10 @@ class Host:
     def is_overruled(self, via: str, project: Path) -> bool:
         """Whether another install answers this host's events, so that the one named by `via` must stay silent.
 
-        An install for the user goes before one for a project, and both go before the marketplace plugin.
+        An install for the user takes precedence over one for a project, and both over the marketplace plugin.
         """
-        stronger: dict[str, list[Path | None]] = {"project": [None], "plugin": [None, project]}
-        for install in stronger.get(via, []):
+        overruled_by: dict[str, list[Path | None]] = {"project": [None], "plugin": [None, project]}
+        for install in overruled_by.get(via, []):
             try:
                 path = self.hooks_file(install)
                 if path.is_file() and b"agent_memory_blocks" in path.read_bytes():

@@ -15,15 +15,18 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hosts.event import EventKind
 
     Payload = Mapping[str, Any]
+# In a patch, a line that starts with one of these names a changed file.
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "+++ b/")
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "paths")
 _OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "content", "text", "message")
 _REPLY_KEYS = ("last_assistant_message", "responseText", "prompt_response", "responsePreview")
 _DETAIL_KEYS = ("source", "reason", "trigger", "repeat_with", "task_id", "notification_type", "agent_type")
+# A payload that has one of these differs from that of every other event.
 _UNIQUE_KEYS = ("prompt_id", "turn_id", "turnId", "tool_use_id", "toolCallId", "timestamp")
 
 
 def _first_text(source: Payload, *keys: str) -> str:
+    """The first non-empty string or non-zero integer under one of the keys, as a string. Empty if there is none."""
     values = (source.get(key) for key in keys)
     return next((str(value) for value in values if value and type(value) in (str, int)), "")
 
@@ -59,7 +62,8 @@ def is_failing_status(text: str) -> bool:
 
 
 def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
-    # The transcript's path can differ between two deliveries of one event.
+    """Build the Event for a payload whose kind the host has already determined."""
+    # The event's id is a hash of the payload, without the transcript's path, which can differ between two deliveries.
     stable = {key: value for key, value in payload.items() if not key.lower().startswith("transcript")}
     text_keys = ("prompt",) if kind == "prompt" else (*_REPLY_KEYS, "compact_summary", "task_subject", "message")
     event = Event(
@@ -78,18 +82,24 @@ def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
 
 
 def _with_tool_call(event: Event, payload: Payload) -> Event:
-    given = payload.get("tool_input") or payload.get("toolInput") or payload.get("args")
-    arguments = given if isinstance(given, dict) else {"command": given} if isinstance(given, str) else {}
+    """The event with the tool's name, arguments, command, files and output filled in from the payload."""
+    tool_input = payload.get("tool_input") or payload.get("toolInput") or payload.get("args")
+    if isinstance(tool_input, dict):
+        arguments = tool_input
+    elif isinstance(tool_input, str):
+        arguments = {"command": tool_input}
+    else:
+        arguments = {}
     tool = _first_text(payload, "tool_name", "toolName", "tool")
     words = arguments.get("command")
     command = " ".join(map(str, words)) if isinstance(words, list) else _first_text(arguments, "command", "cmd")
-    named = [*(arguments.get(key) for key in _PATH_KEYS), payload.get("changedFiles")]
-    files = [
-        each for value in named for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    ]
+    files: list[str] = []
+    for value in [*(arguments.get(key) for key in _PATH_KEYS), payload.get("changedFiles")]:
+        paths = value if isinstance(value, list) else [value]
+        files += [path for path in paths if isinstance(path, str)]
     if tool_family(tool) == "edit":
         patch = (command or _first_text(arguments, "patchText", "patch", "input")).split("\n")
-        files += [line[len(head) :].strip() for line in patch for head in _PATCH_HEADERS if line.startswith(head)]
+        files += [line[len(header) :].strip() for line in patch for header in _PATCH_HEADERS if line.startswith(header)]
     response = tool_response(payload)
     error = payload.get("error") or (response.get("error") if isinstance(response, dict) else None)
     return event._replace(

@@ -19,7 +19,7 @@ def module_name(host: str) -> str:
 
 
 def get_host(name: str) -> Host:
-    """The host of one of the HOST_NAMES. Modules are imported on use, so that a hook loads only its own host."""
+    """The host with a name from HOST_NAMES. Its module is imported on use, so that a hook loads only its own host."""
     host: Host = __import__(f"agent_memory_blocks.hosts.{module_name(name)}", fromlist=["HOST"]).HOST
     return host
 

@@ -9,11 +9,11 @@ from agent_memory_blocks.hosts.host import COMMON_EVENTS, Host
 
 class ZCode(Host):
     name = "zcode"
-    # It has only these seven events. Any other makes its whole config file invalid.
+    # ZCode has only these seven events. A hook for any other makes its whole config file invalid.
     events = {**COMMON_EVENTS, "PostToolUseFailure": "failure", "PermissionRequest": "notice"}
     max_chars = 23_500
     max_bytes = 32_500
-    # It may have our hooks and no MCP server, so the model is told how to call the tools from the shell.
+    # ZCode may have our hooks but no MCP server, so the model is told how to call the tools from the shell.
     extra_guidance = "shell"
     has_session_end = False
 

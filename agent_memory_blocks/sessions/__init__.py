@@ -1,1 +1,1 @@
-"""What happens in agent sessions: one kind of event, an append-only log for each session, and its turns."""
+"""Captured agent sessions: redacting their events, appending them to a log, and reading a log back as turns."""

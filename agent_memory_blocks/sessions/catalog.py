@@ -14,12 +14,14 @@ from agent_memory_blocks.sessions.turns import Session
 
 
 class Sessions(NamedTuple):
+    """The captured sessions, as seen from one project."""
+
     logs: Logs
     is_this_project: Callable[[str, str], bool]
-    """Takes the project's path and id, as a log records them."""
+    """Tells whether the project path and project id in a log's header belong to this project."""
 
     def log_files(self) -> Iterator[Path]:
-        """The logs of this project, newest first."""
+        """The logs of this project, newest first. Logs that are past the age or size limit are deleted beforehand."""
         self.logs.prune()
         for path in self.logs.newest_first():
             header = read_header(path)
@@ -35,8 +37,8 @@ class Sessions(NamedTuple):
         wanted = name.strip().partition("#")[0]
         ids = {path: read_header(path).id for path in self.logs.newest_first()}
         exact = [path for path in ids if ids[path] == wanted]
-        found = exact[:1] or [path for path in ids if wanted and ids[path].startswith(wanted)]
-        if len(found) != 1:
-            which = "Several sessions have" if found else "No session has"
-            raise Refused(f"{which} the id {quoted(name, 70)}. sessionHistory lists them.")
-        return found[0]
+        matches = exact[:1] or [path for path in ids if wanted and ids[path].startswith(wanted)]
+        if len(matches) != 1:
+            problem = "Several sessions have" if matches else "No session has"
+            raise Refused(f"{problem} the id {quoted(name, 70)}. sessionHistory lists them.")
+        return matches[0]

@@ -1,4 +1,4 @@
-"""The logs: JSON Lines, one file for each agent session. The first line says whose it is."""
+"""The session logs: one JSON Lines file for each agent session, with a header line and then a line for each event."""
 
 from __future__ import annotations
 
@@ -22,22 +22,23 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 SUFFIX = ".jsonl"
+# How much of the end of a log is searched for an earlier delivery of the same event.
 _TAIL_BYTES = 256_000
-_WAIT_SECONDS = 0.5
-_FLAGS = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
+_LOCK_SECONDS = 0.5
+_APPEND_FLAGS = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 
 def is_allowed() -> bool:
-    """By the environment. The settings can switch capture off too."""
+    """Whether the environment allows capture. The settings can switch it off too, which is not checked here."""
     return os.environ.get("AGENT_MEMORY_CAPTURE", "").strip().lower() not in ("0", "off", "false", "no")
 
 
-def encoded(line: Mapping[str, Any]) -> bytes:
+def _encode_line(line: Mapping[str, Any]) -> bytes:
     return json.dumps(line, ensure_ascii=False).encode("utf-8", "replace") + b"\n"
 
 
 def read(path: Path) -> Iterator[Line]:
-    """A line that a crash cut short is passed over."""
+    """Yield the lines of a log. A damaged line, such as one that a crash cut short, is skipped."""
     with contextlib.suppress(OSError), open(path, "rb") as file:
         for data in file:
             with contextlib.suppress(ValueError, RecursionError):
@@ -46,6 +47,8 @@ def read(path: Path) -> Iterator[Line]:
 
 
 class Logs(NamedTuple):
+    """A folder of session logs, with the limits on their age and their total size."""
+
     folder: Path
     max_days: float
     max_megabytes: float
@@ -57,32 +60,46 @@ class Logs(NamedTuple):
     def path(self, host: str, session: str) -> Path:
         return self.folder / f"{host}-{short_hash(session)}{SUFFIX}"
 
-    def held(self, seconds: float = _WAIT_SECONDS) -> contextlib.AbstractContextManager[bool]:
+    def held(self, seconds: float = _LOCK_SECONDS) -> contextlib.AbstractContextManager[bool]:
+        """Lock the logs against other writers. After `seconds`, the `with` block runs without the lock."""
         return try_lock(self.folder.with_suffix(".lock"), seconds)
 
     def append(self, path: Path, line: Line, header: Callable[[], Line], *, has_unique_id: bool) -> bool:
-        """Returns whether it is new. Without a number from the host, only a repeat of the last event is not."""
+        """Append an event unless it is a repeated delivery, and return whether it was appended.
+
+        `header` is called for the first line of a new log. Without `has_unique_id`, two different events can have the
+        same id, so only a repeat of the very last event counts as a repeated delivery.
+        """
         make_folder(self.folder)
-        with self.held(), open(os.open(path, _FLAGS, 0o600), "r+b") as file:
+        with self.held(), open(os.open(path, _APPEND_FLAGS, 0o600), "r+b") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(0, size - _TAIL_BYTES))
             tail = file.read()
-            if f'"id": "{line["id"]}"'.encode() in (tail if has_unique_id else tail[:-1].rpartition(b"\n")[2]):
+            recent_lines = tail if has_unique_id else tail[:-1].rpartition(b"\n")[2]
+            if f'"id": "{line["id"]}"'.encode() in recent_lines:
                 return False
-            opening = b"\n" * (tail[-1:] != b"\n") if size else encoded({"format": FORMAT, **header()})
-            file.write(opening + encoded(line))
+            if not size:
+                opening = _encode_line({"format": FORMAT, **header()})
+            elif not tail.endswith(b"\n"):
+                opening = b"\n"  # ends a line that a crash cut short
+            else:
+                opening = b""
+            file.write(opening + _encode_line(line))
         if size > self.max_bytes // 2:
             self._shorten(path)
         return True
 
     def rewrite(self, path: Path, lines: list[Line]) -> None:
-        """The file keeps its age. Call it while the logs are `held`."""
+        """Replace a log's lines, and keep its modification time. The caller must hold the lock on the logs."""
         status = path.stat()
-        write_atomic(path, b"".join(map(encoded, lines)))
+        write_atomic(path, b"".join(map(_encode_line, lines)))
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
     def _shorten(self, path: Path) -> None:
-        """One session may not crowd out all the others. Its oldest tool output goes first, then its oldest events."""
+        """Cut a log to a quarter of the total size limit, so that one session cannot crowd out all the others.
+
+        The output of older tool calls is dropped first, and then the oldest events.
+        """
         with self.held():
             header, *lines = read(path)
             kept: list[Line] = []
@@ -90,28 +107,31 @@ class Logs(NamedTuple):
             for line in reversed(lines):
                 if line.get("kind") == "result" and room < self.max_bytes // 5:
                     line.pop("text", None)
-                if (room := room - len(encoded(line))) < 0 and kept:
+                room -= len(_encode_line(line))
+                if room < 0 and kept:
                     break
                 kept.append(line)
             self.rewrite(path, [header, *reversed(kept)])
 
     def by_age(self) -> list[tuple[float, int, Path]]:
-        """Each file's time, size and path, the newest first."""
-        found = []
+        """The modification time, size and path of each file in the folder, newest first."""
+        files = []
         with contextlib.suppress(OSError), os.scandir(self.folder) as entries:
             for entry in entries:
                 with contextlib.suppress(OSError):
-                    found.append((entry.stat().st_mtime, entry.stat().st_size, self.folder / entry.name))
-        return sorted(found, reverse=True)
+                    files.append((entry.stat().st_mtime, entry.stat().st_size, self.folder / entry.name))
+        return sorted(files, reverse=True)
 
     def newest_first(self, since: float = 0) -> list[Path]:
-        return [path for changed, _, path in self.by_age() if path.suffix == SUFFIX and changed >= since]
+        """The paths of the logs that were modified at or after the timestamp `since`, newest first."""
+        return [path for modified, _, path in self.by_age() if path.suffix == SUFFIX and modified >= since]
 
     def prune(self) -> None:
-        """Delete the sessions that are too old, and then the oldest until the rest fit."""
-        total, oldest = 0, time.time() - self.max_days * 86_400
-        for at, (changed, size, path) in enumerate(self.by_age()):
-            total += size
-            if changed < oldest or (at and total > self.max_bytes):
+        """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size."""
+        total_bytes = 0
+        cutoff = time.time() - self.max_days * 86_400
+        for index, (modified, size, path) in enumerate(self.by_age()):
+            total_bytes += size
+            if modified < cutoff or (index > 0 and total_bytes > self.max_bytes):
                 with contextlib.suppress(OSError):
                     path.unlink()

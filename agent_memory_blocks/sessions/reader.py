@@ -1,4 +1,4 @@
-"""Read a log as turns."""
+"""Read a session's log, and group its events into turns."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.turns import Call, Commit, Session, Turn
 
-_COMMITTED = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
+# The line that `git commit` prints, such as `[main 1a2b3c4] Fix the parser`. The groups are the hash and the subject.
+_COMMIT_OUTPUT = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
+# Output that suggests that a command failed. It is used for hosts that do not report the exit status.
 _LOOKS_FAILED = re.compile(
     r"^(?:Traceback \(most|FAILED|FAIL\b|(?:fatal|error|ERROR|\w*Error)(?:\[\w+\])?:|npm (?:ERR!|error)|make: \*\*\*)"
     r"|: command not found$|: No such file or directory$|: Permission denied$|\b[1-9]\d* (?:failed|failing)\b",
@@ -21,99 +23,120 @@ _TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text"
 
 
 class _Reader:
-    def __init__(self, conversation: Session) -> None:
-        self._conversation = conversation
-        self._has_exit_status = conversation.host not in HOST_NAMES or get_host(conversation.host).reports_exit_status
-        self._current: dict[str, Turn] = {}
-        """For each subagent, and for the main conversation under the empty name."""
-        self._waiting: dict[str, tuple[Call, Turn]] = {}
-        self._briefs: list[str] = []
-        """What subagents were asked that have not started yet."""
+    """Fills in a Session from the events of its log, one event at a time."""
 
-    def _begin(self, line: dict[str, Any]) -> Turn:
-        turn = Turn(f"{self._conversation.id}#{line['id'][:6]}", line["time"])
-        if any(other.id == turn.id for other in self._conversation.turns):
-            turn.id += f"-{len(self._conversation.turns)}"
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._has_exit_status = session.host not in HOST_NAMES or get_host(session.host).reports_exit_status
+        self._current_turns: dict[str, Turn] = {}
+        """The latest turn of each subagent, by its id. The key of the main conversation is the empty string."""
+        self._open_calls: dict[str, tuple[Call, Turn]] = {}
+        """The tool calls that have no result yet, each with the turn that it belongs to."""
+        self._subagent_prompts: list[str] = []
+        """The prompts of the subagents that have been requested but have not started yet, oldest first."""
+
+    def _begin_turn(self, line: dict[str, Any]) -> Turn:
+        turn = Turn(f"{self._session.id}#{line['id'][:6]}", line["time"])
+        if any(other.id == turn.id for other in self._session.turns):
+            turn.id += f"-{len(self._session.turns)}"
         if agent := line["agent"]:
-            earlier = self._current.get(agent)
+            earlier = self._current_turns.get(agent)
             turn.agent = earlier.agent if earlier else line["detail"] or "subagent"
-            turn.parent = self._current[""].id if "" in self._current else self._conversation.id
-        self._current[agent] = turn
-        self._conversation.turns.append(turn)
+            turn.parent = self._current_turns[""].id if "" in self._current_turns else self._session.id
+        self._current_turns[agent] = turn
+        self._session.turns.append(turn)
         return turn
 
-    def _turn(self, line: dict[str, Any]) -> Turn:
-        return self._current.get(line["agent"]) or self._begin(line)
+    def _current_turn(self, line: dict[str, Any]) -> Turn:
+        """The turn that an event belongs to. A turn is started if the event's agent has none yet."""
+        return self._current_turns.get(line["agent"]) or self._begin_turn(line)
 
-    def take(self, line: dict[str, Any]) -> None:
-        kind, text, conversation = line["kind"], line["text"], self._conversation
+    def add_event(self, line: dict[str, Any]) -> None:
+        kind, text = line["kind"], line["text"]
+        session = self._session
         if kind == "prompt":
-            turn = self._current.get(line["agent"])
-            turn = turn if turn and turn.agent and not (turn.calls or turn.is_over) else self._begin(line)
+            turn = self._current_turns.get(line["agent"])
+            # A prompt starts a new turn, unless it is for a subagent that has just started and has done nothing yet.
+            if not turn or not turn.agent or turn.calls or turn.is_over:
+                turn = self._begin_turn(line)
             turn.prompt = turn.prompt or text
         elif kind == "subagent_start":
-            self._begin(line).prompt = self._briefs.pop(0) if self._briefs else ""
+            self._begin_turn(line).prompt = self._subagent_prompts.pop(0) if self._subagent_prompts else ""
         elif kind in ("reply", "subagent_stop"):
-            turn = self._turn(line)
-            turn.reply, turn.is_over = turn.reply if text in turn.reply else f"{turn.reply}\n\n{text}".strip(), True
+            turn = self._current_turn(line)
+            if text not in turn.reply:
+                turn.reply = f"{turn.reply}\n\n{text}".strip()
+            turn.is_over = True
         elif kind in ("call", "result", "failure"):
-            self._take_call(line)
+            self._add_tool_event(line)
         elif kind == "summary":
-            conversation.summary = re.sub(r"(?s)<analysis>.*</analysis>|</?summary>", "", text).strip()
+            session.summary = re.sub(r"(?s)<analysis>.*</analysis>|</?summary>", "", text).strip()
         elif kind == "task":
-            conversation.tasks[line["detail"]] = text
+            session.tasks[line["detail"]] = text
         elif kind == "task_done":
-            conversation.tasks.pop(line["detail"], None)
+            session.tasks.pop(line["detail"], None)
         elif kind == "commit":
-            self._add_commit(self._turn(line), Commit(line["detail"], text))
+            self._add_commit(self._current_turn(line), Commit(line["detail"], text))
 
-    def _take_call(self, line: dict[str, Any]) -> None:
-        kind, text = tool_family(line["tool"]), line["text"]
+    def _add_tool_event(self, line: dict[str, Any]) -> None:
+        """Record the start of a tool call, or complete the call with its result."""
+        family = tool_family(line["tool"])
+        text = line["text"]
+        # If the host gives its calls no id, a result is matched to its call by the tool and its arguments.
         key = line["call"] or repr((line["agent"], line["tool"], line["command"], line["files"]))
-        if line["kind"] == "call" or key not in self._waiting:
-            self._waiting[key] = Call(line["tool"], line["command"], line["files"], line["time"]), self._turn(line)
-            self._waiting[key][1].calls.append(self._waiting[key][0])
+        if line["kind"] == "call" or key not in self._open_calls:
+            call = Call(line["tool"], line["command"], line["files"], line["time"])
+            turn = self._current_turn(line)
+            turn.calls.append(call)
+            self._open_calls[key] = call, turn
         if line["kind"] == "call":
-            if kind == "agent":
-                self._briefs.append(text)
-            elif kind == "todo" and not line["agent"]:
-                self._conversation.tasks = {task: task for task in text.split("\n") if task}
+            if family == "agent":
+                self._subagent_prompts.append(text)
+            elif family == "todo" and not line["agent"]:
+                self._session.tasks = {task: task for task in text.split("\n") if task}
             return
-        call, turn = self._waiting.pop(key)
-        call.output, call.files = text, line["files"] or call.files
-        guessed = not self._has_exit_status and call.command and not call.only_looks
-        call.status = (
-            "failed" if line["kind"] == "failure" or (guessed and _LOOKS_FAILED.search(text[-1500:])) else "ok"
-        )
-        for found in _COMMITTED.findall(text) if "commit" in call.command else ():
-            self._add_commit(turn, Commit(*found))
+        call, turn = self._open_calls.pop(key)
+        call.output = text
+        call.files = line["files"] or call.files
+        must_guess_status = not self._has_exit_status and call.command and not call.is_read_only
+        has_failed = line["kind"] == "failure" or (must_guess_status and _LOOKS_FAILED.search(text[-1500:]))
+        call.status = "failed" if has_failed else "ok"
+        if "commit" in call.command:
+            for commit_hash, subject in _COMMIT_OUTPUT.findall(text):
+                self._add_commit(turn, Commit(commit_hash, subject))
 
     def _add_commit(self, turn: Turn, commit: Commit) -> None:
-        """Git prints the start of the hash that the post-commit hook gives whole."""
-        known = (other.hash for each in self._conversation.turns for other in each.commits)
+        """Add a commit to the turn, unless the session has it already.
+
+        Hashes are compared by prefix, because git prints a short hash and the post-commit hook reports the full one.
+        """
+        known = (other.hash for any_turn in self._session.turns for other in any_turn.commits)
         if not any(other.startswith(commit.hash) or commit.hash.startswith(other) for other in known):
             turn.commits.append(commit)
 
 
-def _conversation(header: dict[str, Any]) -> Session:
+def _session_from_header(header: dict[str, Any]) -> Session:
     keys = ("session", "host", "project", "projectId", "branch", "worktree")
-    session, host, project, project_id, branch, worktree = (str(header.get(key, "")) for key in keys)
-    return Session(session, host, project, project_id, branch, worktree)
+    session_id, host, project, project_id, branch, worktree = (str(header.get(key, "")) for key in keys)
+    return Session(session_id, host, project, project_id, branch, worktree)
 
 
 def read_header(path: Path) -> Session:
-    """With no turns."""
-    return _conversation(next(log.read(path), {}))
+    """The session as the first line of its log describes it, without any turns."""
+    return _session_from_header(next(log.read(path), {}))
 
 
 def read_session(path: Path) -> Session:
+    """The session in a log, with all its turns. An event without a plausible time is skipped."""
     lines = log.read(path)
-    conversation = _conversation(next(lines, {}))
-    reader = _Reader(conversation)
+    session = _session_from_header(next(lines, {}))
+    reader = _Reader(session)
     for line in lines:
-        when, files = line.get("time"), line.get("files")
-        if isinstance(when, int | float) and 0 < when < 1e11:
-            conversation.started, conversation.updated = conversation.started or when, when
-            typed = {key: str(line.get(key, "")) for key in _TEXT_KEYS}
-            reader.take(typed | {"time": when, "files": list(map(str, files)) if isinstance(files, list) else []})
-    return conversation
+        timestamp, files = line.get("time"), line.get("files")
+        if isinstance(timestamp, int | float) and 0 < timestamp < 1e11:
+            session.started = session.started or timestamp
+            session.updated = timestamp
+            text_fields = {key: str(line.get(key, "")) for key in _TEXT_KEYS}
+            paths = list(map(str, files)) if isinstance(files, list) else []
+            reader.add_event(text_fields | {"time": timestamp, "files": paths})
+    return session

@@ -1,4 +1,4 @@
-"""What of an event may be kept. Nothing reaches a log but through here."""
+"""Turn an event into a log line, without secrets or bulky output. Every event passes through here to be logged."""
 
 from __future__ import annotations
 
@@ -21,102 +21,132 @@ if TYPE_CHECKING:
 
 WITHHELD = "[not kept: it may show a file of secrets]"
 HANDED_OFF = "Work stopped in "
-"""A handoff begins so. The id that follows is kept, to tell which session this one carries on."""
-_CUT = "\n[…]\n"
-# More than any one secret is long, so that a cut cannot leave half of one.
-_MARGIN = 2_000
-_MOST_FILES = 100
+"""The start of a handoff's text. The session id after it is logged, to record which session is being continued."""
+_CUT_MARKER = "\n[…]\n"
+# A long text is cut with this margin before secrets are hidden, and to its final size afterwards. The margin is longer
+# than any secret, so that the second cut can drop a secret that the first cut has split in half.
+_CUT_MARGIN_BYTES = 2_000
+_MAX_FILES = 100
+# Turns every base64 character into `a`, so that a substring search can find a long run of them without a regex.
 _BASE64_AS_A = bytes.maketrans(bytes([*range(48, 58), *range(65, 91), *range(97, 123)]) + b"+/", b"a" * 64)
-_BASE64_CHARS = 60
+_MIN_BASE64_CHARS = 60
 
 
 def _without_base64(text: str) -> str:
+    """The text with `[base64]` in place of each long run of base64. Hashes and paths are kept."""
+
     def replace(run: re.Match[str]) -> str:
         letters = run[0]
         is_hash = len(letters) <= 128 and not letters.strip("0123456789abcdefABCDEF")
         is_path = letters.count("/") * 14 > len(letters) and 4 * sum(map(str.isupper, letters)) < len(letters)
         return letters if is_hash or is_path else "[base64]"
 
-    if b"a" * _BASE64_CHARS not in text.encode().translate(_BASE64_AS_A):
+    if b"a" * _MIN_BASE64_CHARS not in text.encode().translate(_BASE64_AS_A):
         return text
-    run = f"[A-Za-z0-9+/]{{{_BASE64_CHARS},}}+"
+    run = f"[A-Za-z0-9+/]{{{_MIN_BASE64_CHARS},}}+"
     return re.sub(rf"{run}(?:(?:\r?\n{run})++(?:\r?\n[A-Za-z0-9+/]++(?=[=\r\n]|\Z))?)?=*", replace, text)
 
 
-def _ends(text: str, most: int) -> str:
-    """The first and the last of a text, where errors are, in at most so many bytes."""
-    data, half = text.encode(), (most - len(_CUT.encode())) // 2
-    return (
-        text if len(data) <= most else data[:half].decode(errors="ignore") + _CUT + data[-half:].decode(errors="ignore")
-    )
+def _cut_middle(text: str, max_bytes: int) -> str:
+    """Shorten a text to `max_bytes` by cutting out its middle. Errors are usually at the start or the end."""
+    data = text.encode()
+    if len(data) <= max_bytes:
+        return text
+    half = (max_bytes - len(_CUT_MARKER.encode())) // 2
+    return data[:half].decode(errors="ignore") + _CUT_MARKER + data[-half:].decode(errors="ignore")
 
 
-def cleaned(text: str, secrets: Secrets, most: int) -> str:
+def cleaned(text: str, secrets: Secrets, max_bytes: int) -> str:
+    """The text in at most `max_bytes`, without secrets, base64, terminal escape codes or the context that we added."""
     text = unframed(text.replace("\0", "").encode("utf-8", "replace").decode())
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
-    # These two can begin in the part that is cut out.
+    # A private key or a private span can be longer than the margin, so a text that has one is searched in full.
     if "PRIVATE KEY" not in text and "<private>" not in text.lower():
-        text = _ends(text, most + 2 * _MARGIN)
-    return _ends(_without_base64(secrets.hide(text)), most).strip()
+        text = _cut_middle(text, max_bytes + 2 * _CUT_MARGIN_BYTES)
+    return _cut_middle(_without_base64(secrets.hide(text)), max_bytes).strip()
 
 
 def relative(path: str, event: Event, root: Path) -> str:
-    """From the project's root, with forward slashes, if it is inside. Another machine's paths are only text here."""
+    """The path with forward slashes: relative to the project's root if it is inside the project, else absolute.
+
+    A path from another machine is handled only as text, without looking at this machine's files.
+    """
     if event.remote_root:
-        path, cwd, top = (each.replace("\\", "/") for each in (path, event.cwd or event.remote_root, event.remote_root))
-        return posixpath.normpath(path if path[1:2] == ":" else posixpath.join(cwd, path)).removeprefix(
-            f"{top.rstrip('/')}/"
-        )
-    whole = os.path.realpath(
+        path = path.replace("\\", "/")
+        remote_root = event.remote_root.replace("\\", "/")
+        cwd = event.cwd.replace("\\", "/") or remote_root
+        has_drive_letter = path[1:2] == ":"
+        absolute = posixpath.normpath(path if has_drive_letter else posixpath.join(cwd, path))
+        return absolute.removeprefix(f"{remote_root.rstrip('/')}/")
+    absolute = os.path.realpath(
         os.path.join(event.cwd.replace("\0", "") or root, os.path.expanduser(path.replace("\0", "")))
     )
-    return whole.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+    return absolute.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
 def own_tool(tool: str, tools: Collection[str]) -> str | None:
-    """Which of our tools this is. Hosts put the server's name before it, and one writes it in small letters."""
-    last = tool.rpartition("_")[2].lower()
-    return next((name for name in tools if name.lower() == last), None)
+    """The name in `tools` that a host's tool name refers to, or None if the tool is not one of ours.
+
+    Hosts put the MCP server's name in front of a tool's name, and one host changes it to lower case.
+    """
+    bare_name = tool.rpartition("_")[2].lower()
+    return next((name for name in tools if name.lower() == bare_name), None)
 
 
-def _todos(event: Event) -> str:
+def _open_todos(event: Event) -> str:
+    """The unfinished items in a call of a to-do list tool, one on each line."""
     items = event.arguments.get("todos") or event.arguments.get("plan")
-    left = (
+    unfinished = (
         item.get("content") or item.get("description") or item.get("step")
         for item in (items if isinstance(items, list) else ())
         if isinstance(item, dict) and item.get("status") not in ("completed", "cancelled")
     )
-    return "\n".join(" ".join(str(item).split()) for item in left)
+    return "\n".join(" ".join(str(item).split()) for item in unfinished)
 
 
-def _said_and_run(event: Event) -> tuple[str, str]:
-    kind, command = tool_family(event.tool), event.command
-    named = next(filter(secret_files.is_secret_file, event.files), None) or secret_files.touched_by(command)
-    if named and any(sign in command.replace("2>", "") for sign in ("=", ">", "<<", "sed ", "grep ")):
-        command = f"{command.split()[0].partition('=')[0]} … {named}"
+def _loggable_text_and_command(event: Event) -> tuple[str, str]:
+    """The text and the shell command to log for a tool event. Nothing from a file of secrets is included."""
+    family = tool_family(event.tool)
+    command = event.command
+    secret_file = next(filter(secret_files.is_secret_file, event.files), None) or secret_files.secret_file_in(command)
+    # A command that writes or searches the file may itself contain a secret, so only its first word is kept.
+    if secret_file and any(sign in command.replace("2>", "") for sign in ("=", ">", "<<", "sed ", "grep ")):
+        command = f"{command.split()[0].partition('=')[0]} … {secret_file}"
     if event.kind == "call":
-        asked = event.arguments.get("prompt") or event.arguments.get("message") or ""
-        return _todos(event) if kind == "todo" else str(asked) if kind == "agent" else "", command
-    if named or secret_files.prints_environment(event.command):
-        return WITHHELD, command
-    # The files themselves are in the repository.
-    if kind in ("read", "edit", "todo") and event.kind == "result":
+        if family == "todo":
+            return _open_todos(event), command
+        if family == "agent":
+            return str(event.arguments.get("prompt") or event.arguments.get("message") or ""), command
         return "", command
-    return "\n".join(secret_files.outside_them(_ends(event.text, limits.FILE_BYTES // 20))), command
+    if secret_file or secret_files.prints_environment(event.command):
+        return WITHHELD, command
+    # These results are not worth keeping: the files are in the repository, and the to-do list is logged with the call.
+    if family in ("read", "edit", "todo") and event.kind == "result":
+        return "", command
+    output = _cut_middle(event.text, limits.FILE_BYTES // 20)
+    return "\n".join(secret_files.lines_outside_secret_files(output)), command
 
 
 def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -> dict[str, Any]:
-    """The line for the log. Our own tools leave only their name: what they save or forget is not copied here."""
-    text, command = event.text, ""
+    """The log line for an event, without its empty fields.
+
+    The input and output of our own tools are left out, so that what they save or forget is not copied into the log.
+    """
+    text = event.text
+    command = ""
     if event.tool:
         event = event._replace(text=text.encode("utf-8", "replace").decode())
-        text, command = ("", "") if (ours := own_tool(event.tool, tools)) else _said_and_run(event)
-        if ours == "sessionHandoff":
+        our_tool = own_tool(event.tool, tools)
+        if our_tool == "sessionHandoff":
             text = event.text.partition(HANDED_OFF)[2].partition(" ")[0][:100]
+        elif our_tool:
+            text = ""
+        else:
+            text, command = _loggable_text_and_command(event)
     elif event.kind == "prompt":
         text = unframed(text, "<hook_context>", "</hook_context>")
-    files = (relative(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MOST_FILES])
+    files = (relative(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MAX_FILES])
     fields = {
         "kind": event.kind,
         "id": event.id,

@@ -1,4 +1,4 @@
-"""A session as turns: a prompt with its reply, and the files, commands and failures in between."""
+"""A session as a list of turns. A turn is a prompt and its reply, with the tool calls and commits in between."""
 
 from __future__ import annotations
 
@@ -9,43 +9,53 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.prompt import asked, is_trivial
 from agent_memory_blocks.hosts.event import tool_family
 
-_ONLY_SHOWS = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
-_CHECKS = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
+_READ_ONLY_COMMAND = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
+_TEST_OR_LINT = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
 _ERROR_WORDS = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
-_STATUS = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
-_OPEN_TURNS = 12
+_EXIT_STATUS_LINE = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
+# How many of the latest turns are searched for unresolved failures.
+_OPEN_FAILURE_TURNS = 12
 
 
 @dataclass
 class Call:
+    """One tool call and its result."""
+
     tool: str
     command: str
     files: list[str]
     time: float
     status: str = "unknown"
-    """`ok` or `failed`, once its result is there."""
+    """`ok` or `failed`, or `unknown` until the result arrives."""
     output: str = ""
 
     @property
     def what(self) -> str:
+        """The call on one line: its shell command, or else the tool's name and its files."""
         return one_line(self.command or " ".join([self.tool, *self.files]))
 
     @property
-    def only_looks(self) -> bool:
-        return bool(_ONLY_SHOWS.match(self.command))
+    def is_read_only(self) -> bool:
+        """Whether the call is a shell command that only shows or searches, such as `cat` or `grep`."""
+        return bool(_READ_ONLY_COMMAND.match(self.command))
 
-    def settles(self, failed: Call) -> bool:
-        """Whether this later call is that one again, or worked and covers it, as `pytest` does `pytest a.py -q`."""
-        ours, theirs = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
+    def supersedes(self, failed: Call) -> bool:
+        """Whether this later call makes an earlier failure obsolete.
+
+        It does if it repeats the failed call or edits the same files. It also does if it is a broader test or lint run
+        that succeeded, as `pytest` is for `pytest a.py -q`.
+        """
+        words, failed_words = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
         if self.files and self.files == failed.files:
             return tool_family(self.tool) == "edit"
-        # `make` does not cover `make deploy`, nor `ls` a listing of something else.
-        is_wider = ours == theirs[: len(ours)] and bool(_CHECKS.search(" ".join(ours)))
-        return ours == theirs or (self.status == "ok" and bool(self.command) and is_wider)
+        # Only for tests and linters does a shorter command cover a longer one: `make` does not cover `make deploy`.
+        is_broader = words == failed_words[: len(words)] and bool(_TEST_OR_LINT.search(" ".join(words)))
+        return words == failed_words or (self.status == "ok" and bool(self.command) and is_broader)
 
     @property
-    def failure(self) -> str:
-        lines = [line for line in self.output.split("\n") if line.strip() and not _STATUS.match(line)]
+    def failure_summary(self) -> str:
+        """The call and its last two error lines, on one line."""
+        lines = [line for line in self.output.split("\n") if line.strip() and not _EXIT_STATUS_LINE.match(line)]
         significant = [line for line in lines if _ERROR_WORDS.search(line)] or lines
         return f"{one_line(self.what, 150)}: {one_line(' '.join(significant[-2:]), 250) or 'failed'}"
 
@@ -58,6 +68,8 @@ class Commit:
 
 @dataclass
 class Turn:
+    """A prompt, the agent's work on it and its reply. A subagent's run is a turn of its own."""
+
     id: str
     time: float
     prompt: str = ""
@@ -65,71 +77,81 @@ class Turn:
     agent: str = ""
     """The subagent's type. Empty in the main conversation."""
     parent: str = ""
-    """The turn that started the subagent."""
+    """The id of the turn that started the subagent."""
     calls: list[Call] = field(default_factory=list)
     commits: list[Commit] = field(default_factory=list)
     is_over: bool = False
 
     @property
     def files(self) -> list[str]:
+        """The files that were successfully edited in this turn."""
         edits = (call for call in self.calls if tool_family(call.tool) == "edit" and call.status == "ok")
         return list(dict.fromkeys(path for call in edits for path in call.files))
 
     @property
     def commands(self) -> list[str]:
+        """The distinct shell commands that finished in this turn."""
         return list(dict.fromkeys(call.command for call in self.calls if call.command and call.status != "unknown"))
 
     @property
     def failures(self) -> list[str]:
-        return list(dict.fromkeys(call.failure for call in self.calls if call.status == "failed"))
+        return list(dict.fromkeys(call.failure_summary for call in self.calls if call.status == "failed"))
 
 
 @dataclass
 class Session:
+    """One captured agent session, as read from its log."""
+
     id: str
     host: str
     project: str
     project_id: str
     branch: str
     worktree: str
-    """Empty in the main one."""
+    """The path of the linked git worktree that the session ran in. Empty for the main worktree."""
     started: float = 0
     updated: float = 0
     turns: list[Turn] = field(default_factory=list)
     summary: str = ""
-    """The host's own, from its last compaction."""
+    """The summary that the host wrote at its last compaction."""
     tasks: dict[str, str] = field(default_factory=dict)
-    """Those still to do."""
+    """The text of each task that is still open, by the task's id."""
 
     @property
     def main_turns(self) -> list[Turn]:
+        """The turns of the main conversation, without those of subagents."""
         return [turn for turn in self.turns if not turn.agent]
 
     @property
     def goal(self) -> str:
-        """The first prompt that is neither small talk nor a command of ours."""
+        """The first prompt that is neither small talk nor one of our slash commands, or else the very first prompt."""
         prompts = [turn.prompt for turn in self.main_turns if turn.prompt]
         return next((prompt for prompt in prompts if not is_trivial(asked(prompt))), "".join(prompts[:1]))
 
     @property
     def files(self) -> list[str]:
-        """The last edited first."""
+        """The files that were edited in the session, starting with those of the latest turn."""
         return list(dict.fromkeys(path for turn in reversed(self.turns) for path in turn.files))
 
     @property
     def open_failures(self) -> list[str]:
-        """Of the last turns, newest first. A search that finds nothing, or a failed look at a file, is no task."""
-        recent = (call for turn in self.turns[-_OPEN_TURNS:] for call in turn.calls if call.status != "unknown")
+        """The failed commands and edits of the latest turns that no later call superseded, newest first.
+
+        Read-only commands are left out, because a search that finds nothing leaves nothing to fix.
+        """
+        recent = (call for turn in self.turns[-_OPEN_FAILURE_TURNS:] for call in turn.calls if call.status != "unknown")
         later: list[Call] = []
-        found = []
+        failures = []
         for call in sorted(recent, key=lambda call: call.time)[::-1]:
-            is_task = call.status == "failed" and tool_family(call.tool) in ("shell", "edit") and not call.only_looks
-            if is_task and not any(other.settles(call) for other in later):
-                found.append(call.failure)
+            has_failed = call.status == "failed"
+            needs_fixing = has_failed and tool_family(call.tool) in ("shell", "edit") and not call.is_read_only
+            if needs_fixing and not any(other.supersedes(call) for other in later):
+                failures.append(call.failure_summary)
             later.append(call)
-        return found
+        return failures
 
     def after(self, earlier: Session) -> Session:
-        """This session with the one that it carried on."""
-        tasks, summary = self.tasks or earlier.tasks, self.summary or earlier.summary
+        """A copy of this session that starts with the turns of the earlier session that it continued."""
+        tasks = self.tasks or earlier.tasks
+        summary = self.summary or earlier.summary
         return replace(self, turns=earlier.turns + self.turns, tasks=tasks, summary=summary)

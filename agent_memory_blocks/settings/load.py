@@ -21,16 +21,19 @@ from agent_memory_blocks.base.text import did_you_mean, one_line
 from agent_memory_blocks.settings import schema, validators
 from agent_memory_blocks.settings.schema import KeyInFile, LoadedSettings, Settings, SettingsWarning, settings_from
 
-# A project's settings may have come with a clone. They can switch these off and suggest tags, and nothing else.
+# A project's settings may come from an untrusted clone, so they can only turn these switches off and suggest tags.
 _SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled", "recall.enabled", "sync.enabled")
-_PROJECT_VALUES = ("journal.tags",)
+_PROJECT_MAY_SET = ("journal.tags",)
 
 
-def _plain(key: str) -> str:
+def _normalize_key(key: str) -> str:
+    """The form in which keys are compared, so that `maxDays`, `max_days` and `max-days` are the same setting."""
     return key.replace("_", "").replace("-", "").strip().lower()
 
 
 class DeclaredSetting(NamedTuple):
+    """What `schema.py` declares about one setting."""
+
     attribute: str
     """Its path in `Settings`, such as `capture.max_days`."""
     default: Any
@@ -39,13 +42,14 @@ class DeclaredSetting(NamedTuple):
 
 
 def _declared_in(section: Any, prefix: str) -> Iterator[tuple[str, DeclaredSetting]]:
+    """Yield each setting of a section and its subsections, with its dotted name in the file."""
     annotations = typing.get_type_hints(type(section), vars(schema) | vars(validators), include_extras=True)
     for attribute, default in section._asdict().items():
         if isinstance(default, tuple):
             yield from _declared_in(default, f"{attribute}.")
             continue
         *constraints, description = typing.get_args(annotations[attribute])
-        alias = next((each for each in constraints if isinstance(each, KeyInFile)), None)
+        alias = next((constraint for constraint in constraints if isinstance(constraint, KeyInFile)), None)
         yield (
             prefix + (alias or to_camel(attribute)),
             DeclaredSetting(prefix + attribute, default, description, annotations[attribute]),
@@ -64,23 +68,26 @@ def _validator(name: str) -> TypeAdapter[Any]:
 
 
 def _by_attribute(values: dict[str, Any]) -> dict[str, Any]:
+    """Change the keys from names in the file (`capture.maxDays`) to attribute paths (`capture.max_days`)."""
     return {declared_settings()[name].attribute: value for name, value in values.items()}
 
 
 def _flatten(data: dict[str, Any], warnings: list[str], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """The known settings in `data`, by their dotted names."""
+    """Yield the known settings in `data` with their dotted names, and add a warning for every other key."""
     names = list(declared_settings())
-    known = {_plain(name): name for name in names}
+    known = {_normalize_key(name): name for name in names}
     sections = {name.partition(".")[0] for name in names if "." in name}
     for key, value in data.items():
         name = prefix + key
-        if _plain(name) in known:
-            yield known[_plain(name)], value
-        elif _plain(name) in sections and isinstance(value, dict):
-            yield from _flatten(value, warnings, f"{_plain(name)}.")
-        elif _plain(name) in sections and isinstance(value, bool) and f"{_plain(name)}.enabled" in known:
-            yield f"{_plain(name)}.enabled", value
-        elif _plain(name) in sections:
+        if _normalize_key(name) in known:
+            yield known[_normalize_key(name)], value
+        elif _normalize_key(name) in sections and isinstance(value, dict):
+            yield from _flatten(value, warnings, f"{_normalize_key(name)}.")
+        elif (
+            _normalize_key(name) in sections and isinstance(value, bool) and f"{_normalize_key(name)}.enabled" in known
+        ):
+            yield f"{_normalize_key(name)}.enabled", value
+        elif _normalize_key(name) in sections:
             warnings.append(f"`{name}` should be an object, and is ignored.")
         elif name != "$schema":
             hint = did_you_mean(name, [*names, *sections])
@@ -88,13 +95,16 @@ def _flatten(data: dict[str, Any], warnings: list[str], prefix: str = "") -> Ite
 
 
 def _is_switched_off(name: str, text: str) -> bool:
-    """A slip in one place must not switch on what the user switched off in another."""
+    """Whether the text of a file that does not parse seems to set this switch to false.
+
+    A syntax error in one place must not turn on what the user turned off in another.
+    """
     section, key = name.split(".")
     return bool(re.search(rf"{section}\W{{1,20}}\{{[^{{}}]{{0,500}}?\b{key}\W{{1,20}}false", text, re.IGNORECASE))
 
 
-def _read(path: Path, warnings: list[str], check: Callable[[Path], None] | None = None) -> dict[str, Any]:
-    """The valid settings of one file."""
+def _read_file(path: Path, warnings: list[str], check: Callable[[Path], None] | None = None) -> dict[str, Any]:
+    """The valid settings in a file, by dotted name. `check` may raise Unreadable to keep the file from being read."""
     text = ""
     try:
         if check and os.path.lexists(path):
@@ -104,17 +114,18 @@ def _read(path: Path, warnings: list[str], check: Callable[[Path], None] | None 
         if not isinstance(data, dict):
             raise Unreadable("it should hold one JSON object")
     except (Unreadable, ValueError) as error:
-        warnings.append(f"it cannot be read, so the defaults apply, apart from what it plainly switches off: {error}.")
+        warnings.append(f"it cannot be read, so the defaults apply, apart from what it clearly switches off: {error}.")
         return {name: False for name in _SWITCHES if _is_switched_off(name, text)}
-    return _valid(data, warnings)
+    return _validate(data, warnings)
 
 
 def parse_settings(text: str) -> Settings:
-    """As a file of this text would be taken. Raises ValueError and TypeError."""
-    return settings_from(_by_attribute(_valid(dict(jsonc.loads(text)), [])))
+    """The settings that a file with this text would give, without warnings. Raises ValueError or TypeError."""
+    return settings_from(_by_attribute(_validate(dict(jsonc.loads(text)), [])))
 
 
-def _valid(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+def _validate(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+    """The settings in `data` that have valid values, by dotted name. A warning is added for each of the others."""
     values = {}
     for name, value in _flatten(data, warnings) if data else ():
         try:
@@ -125,20 +136,19 @@ def _valid(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
 
 
 def load_settings(path: Path, project: Project) -> LoadedSettings:
-    """The user's settings under the project's, and a warning for each part that was passed over."""
-    ours: list[str] = []
-    theirs: list[str] = []
-    values = _read(path, ours)
-    for name, value in (
-        _read(project.settings, theirs, project.check_inside).items() if project.settings != path else ()
-    ):
-        if name in _PROJECT_VALUES or (name in _SWITCHES and value is False):
-            values[name] = value
-        elif name not in _SWITCHES:
-            theirs.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
-    # To switch capture off in a folder is to mean all that is in it.
-    if any(_read(outer, []).get("capture.enabled") is False for outer in project.outer_settings):
+    """Load the user's settings from `path` and apply the project's on top, with a warning for each ignored part."""
+    user_warnings: list[str] = []
+    project_warnings: list[str] = []
+    values = _read_file(path, user_warnings)
+    if project.settings != path:
+        for name, value in _read_file(project.settings, project_warnings, project.check_inside).items():
+            if name in _PROJECT_MAY_SET or (name in _SWITCHES and value is False):
+                values[name] = value
+            elif name not in _SWITCHES:
+                project_warnings.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
+    # Switching capture off in a folder switches it off for every project inside that folder.
+    if any(_read_file(outer, []).get("capture.enabled") is False for outer in project.outer_settings):
         values["capture.enabled"] = False
-    files = ((path, ours), (project.settings, theirs))
+    files = ((path, user_warnings), (project.settings, project_warnings))
     warnings = [SettingsWarning(str(file), message) for file, messages in files for message in messages[:20]]
     return LoadedSettings(_by_attribute(values), warnings)

@@ -145,7 +145,7 @@ class LoadedSettings(NamedTuple):
 
 
 def settings_from(values: Mapping[str, Any]) -> Settings:
-    """The defaults, with `LoadedSettings.values` in their place."""
+    """The default settings, overridden by `values`, which has the form of `LoadedSettings.values`."""
     fields: dict[str, Any] = Settings()._asdict()
     for path, value in values.items():
         section, _, name = path.rpartition(".")

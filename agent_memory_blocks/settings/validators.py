@@ -14,6 +14,7 @@ def _normalize_choice(value: object) -> object:
 
 
 def _tag_fields(tag: object) -> tuple[object, object]:
+    """The name and description of a tag, which a file may give as a plain name or as an object."""
     if isinstance(tag, str):
         return tag, ""
     if isinstance(tag, dict) and "name" in tag:

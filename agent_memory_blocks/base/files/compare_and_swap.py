@@ -1,4 +1,4 @@
-"""Replace a file only if it still holds what was read, against writers that take no lock, such as editors."""
+"""Replace a file only if it is unchanged since it was read. This guards against editors, which take no lock."""
 
 from __future__ import annotations
 
@@ -14,31 +14,38 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import flush_folder, rename, staged
 
+# How long an editor may take to save a file.
 _SAVE_SECONDS = 0.5
 
 
 @functools.cache
-def _exchanger() -> Callable[[bytes, bytes], int] | None:
-    """The system call that makes two names trade places in one step, where there is one."""
+def _exchange_system_call() -> Callable[[bytes, bytes], int] | None:
+    """The system call that swaps two files atomically, or None if this platform has none."""
     with contextlib.suppress(ImportError, AttributeError, OSError):
-        import ctypes  # readers do not pay for it
+        import ctypes  # slow to import, and only writers need it
 
         if sys.platform == "linux":
-            renameat2, here, exchange = ctypes.CDLL(None).renameat2, -100, 2
-            return lambda one, other: int(renameat2(here, one, here, other, exchange))
+            renameat2 = ctypes.CDLL(None).renameat2
+            at_fdcwd, rename_exchange = -100, 2  # the C constants AT_FDCWD and RENAME_EXCHANGE
+            return lambda first, second: int(renameat2(at_fdcwd, first, at_fdcwd, second, rename_exchange))
         if sys.platform == "darwin":
-            renamex, swap = ctypes.CDLL(None).renamex_np, 2
-            return lambda one, other: int(renamex(one, other, swap))
+            renamex = ctypes.CDLL(None).renamex_np
+            rename_swap = 2  # the C constant RENAME_SWAP
+            return lambda first, second: int(renamex(first, second, rename_swap))
     return None
 
 
-def _exchange(one: Path, other: Path) -> bool:
-    call = _exchanger()
-    return call is not None and call(os.fsencode(one), os.fsencode(other)) == 0
+def _exchange(first: Path, second: Path) -> bool:
+    """Swap two files atomically. Returns False if that failed or is not supported."""
+    call = _exchange_system_call()
+    return call is not None and call(os.fsencode(first), os.fsencode(second)) == 0
 
 
 def wait_for_editor(path: Path) -> None:
-    """Editors empty a file, or rename it to `name~`, a moment before they write it."""
+    """Wait briefly if an editor seems to be saving the file.
+
+    Editors empty a file, or rename it to `name~`, a moment before they write the new content.
+    """
 
     def is_being_saved() -> bool:
         for candidate in (path, Path(f"{path}~")):
@@ -59,7 +66,11 @@ def replace_if_unchanged(
     temporary_name: str | None = None,
     most_bytes: int = limits.FILE_BYTES,
 ) -> bool:
-    """None stands for no file. Returns False, with the other writer's file in place, if it has changed."""
+    """Write `data` to the file if it still holds `expected`, and return whether that was done.
+
+    An `expected` of None means that the file must not exist, and a `data` of None deletes it. If another writer has
+    changed the file, that writer's version stays in place.
+    """
     if data is None:
         if read_bytes(path, most_bytes) != expected:
             return False
@@ -81,7 +92,8 @@ def replace_if_unchanged(
                 return False
             rename(temporary, target)
         elif temporary.read_bytes() != expected:
-            # A save came between the look and the exchange. It goes back, unless a newer one has come since.
+            # Someone saved the file between our check and the swap, so swap their version back. If that takes out
+            # something other than our data, they have saved again, and a third swap restores that newer version.
             if _exchange(temporary, target) and temporary.read_bytes() != data:
                 _exchange(temporary, target)
             return False

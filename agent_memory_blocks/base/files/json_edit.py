@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from agent_memory_blocks.base.files import jsonc
 
-_SPACE = re.compile(r"[\s,:]*")
+_SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """A member of an object, or an item of an array with its index as `key`. The numbers are offsets in the text."""
+
     key: str | int
     start: int
     value_start: int
@@ -20,116 +22,137 @@ class _Member(NamedTuple):
 
 
 class _Container:
-    """The object or array that opens at `start`. Positions are found in a copy with blanks for comments."""
+    """The object or array that opens at offset `start` of the text. Each edit method returns the whole new text.
+
+    Offsets are found in a copy of the text in which comments are replaced by spaces.
+    """
 
     def __init__(self, text: str, start: int) -> None:
-        self.text, self.start, self._plain = text, start, jsonc.without_comments(text)
+        self.text = text
+        self.start = start
+        self._uncommented = jsonc.without_comments(text)
         self.members: list[_Member] = []
-        plain = jsonc.plain(text)
-        at = _skip(plain, start + 1)
-        while plain[at] not in "]}":
-            key, value_start = len(self.members), at
-            if plain[start] == "{":
-                key, after = _DECODER.raw_decode(plain, at)
-                value_start = _skip(plain, after)
-            self.members.append(_Member(key, at, value_start, end := _DECODER.raw_decode(plain, value_start)[1]))
-            at = _skip(plain, end)
-        self.close = at
+        strict = jsonc.plain(text)
+        offset = _skip_separators(strict, start + 1)
+        while strict[offset] not in "]}":
+            if strict[start] == "{":
+                key, key_end = _DECODER.raw_decode(strict, offset)
+                value_start = _skip_separators(strict, key_end)
+            else:
+                key = len(self.members)
+                value_start = offset
+            end = _DECODER.raw_decode(strict, value_start)[1]
+            self.members.append(_Member(key, offset, value_start, end))
+            offset = _skip_separators(strict, end)
+        self.close = offset
+        """The offset of the closing bracket."""
 
-    def _line_start(self, at: int) -> int:
-        return self.text.rfind("\n", 0, at) + 1
+    def _line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
 
-    def _indent(self, at: int) -> str:
-        line = self.text[self._line_start(at) : at]
+    def _indent(self, offset: int) -> str:
+        """The indentation of the line that `offset` is on."""
+        line = self.text[self._line_start(offset) : offset]
         return line[: len(line) - len(line.lstrip())]
 
     def _comma_after(self, member: _Member) -> int | None:
-        rest = self._plain[member.end : self.close]
+        """The offset of the comma after a member, or None if it has none."""
+        rest = self._uncommented[member.end : self.close]
         return member.end + rest.index(",") if rest.lstrip().startswith(",") else None
 
-    def _laid_out(self, value: object, indent: str) -> str:
-        step = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)
-        return json.dumps(value, ensure_ascii=False, indent=step[0] if step else 2).replace(
-            "\n", self._newline + indent
-        )
+    def _format(self, value: object, indent: str) -> str:
+        """The value as JSON in the file's own indentation and line endings, for a line that starts with `indent`."""
+        first_indent = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)
+        formatted = json.dumps(value, ensure_ascii=False, indent=first_indent[0] if first_indent else 2)
+        return formatted.replace("\n", self._newline + indent)
 
     @property
     def _newline(self) -> str:
         return "\r\n" if "\r\n" in self.text else "\n"
 
-    def replaced(self, member: _Member, value: object) -> str:
+    def with_replaced(self, member: _Member, value: object) -> str:
         return (
-            self.text[: member.value_start]
-            + self._laid_out(value, self._indent(member.start))
-            + self.text[member.end :]
+            self.text[: member.value_start] + self._format(value, self._indent(member.start)) + self.text[member.end :]
         )
 
-    def added(self, key: str | None, value: object) -> str:
-        text, name = self.text, "" if key is None else f"{json.dumps(key)}: "
-        at = len(text[: self.close].rstrip())
-        if self.members and "\n" not in text[self.start : self.close]:
-            entry = f" {name}{json.dumps(value, ensure_ascii=False)}"
+    def with_added(self, key: str | None, value: object) -> str:
+        """The text with a new last member. `key` is None for an array."""
+        text = self.text
+        key_prefix = "" if key is None else f"{json.dumps(key)}: "
+        insert_at = len(text[: self.close].rstrip())
+        is_on_one_line = "\n" not in text[self.start : self.close]
+        if self.members and is_on_one_line:
+            entry = f" {key_prefix}{json.dumps(value, ensure_ascii=False)}"
         else:
-            outer = self._indent(self.start)
-            indent = (
-                self._indent(self.members[-1].start)
-                if self.members
-                else outer + self._laid_out([0], "")[1:-1].strip("0\r\n")
-            )
-            entry = f"{self._newline}{indent}{name}{self._laid_out(value, indent)}"
-            entry += self._newline + outer if "\n" not in text[self.start : self.close] else ""
+            outer_indent = self._indent(self.start)
+            if self.members:
+                indent = self._indent(self.members[-1].start)
+            else:
+                # Formatting a list of one item shows what one level of indentation is in this file.
+                indent = outer_indent + self._format([0], "")[1:-1].strip("0\r\n")
+            entry = f"{self._newline}{indent}{key_prefix}{self._format(value, indent)}"
+            if is_on_one_line:
+                entry += self._newline + outer_indent
         if not self.members:
-            return text[:at] + entry + text[at:]
+            return text[:insert_at] + entry + text[insert_at:]
         last = self.members[-1]
         if self._comma_after(last) is not None:
-            return f"{text[:at]}{entry},{text[at:]}"
-        return f"{text[: last.end]},{text[last.end : at]}{entry}{text[at:]}"
+            return f"{text[:insert_at]}{entry},{text[insert_at:]}"
+        return f"{text[: last.end]},{text[last.end : insert_at]}{entry}{text[insert_at:]}"
 
     def without(self, member: _Member) -> str:
-        text, comma, at = self.text, self._comma_after(member), self.members.index(member)
-        start, end = len(text[: member.start].rstrip()), member.end if comma is None else comma + 1
-        # What follows on the line must not be pulled up into a comment.
-        if self._plain[start - 1].isspace() and text[end:].partition("\n")[0].strip():
+        """The text without a member and the comma that separates it from the others."""
+        text = self.text
+        comma = self._comma_after(member)
+        index = self.members.index(member)
+        start = len(text[: member.start].rstrip())
+        end = member.end if comma is None else comma + 1
+        # After a comment, keep the line break. Otherwise the rest of the member's line would join the comment.
+        if self._uncommented[start - 1].isspace() and text[end:].partition("\n")[0].strip():
             start = member.start
-        if comma is None and at:
-            before = self._comma_after(self.members[at - 1]) or start
-            return text[:before] + text[before + 1 : start] + text[end:]
+        if comma is None and index:
+            previous_comma = self._comma_after(self.members[index - 1]) or start
+            return text[:previous_comma] + text[previous_comma + 1 : start] + text[end:]
         if len(self.members) == 1 and not (text[self.start + 1 : start] + text[end : self.close]).strip():
             return text[: self.start + 1] + text[self.close :]
         return text[:start] + text[end:]
 
 
-def _skip(plain: str, at: int) -> int:
-    space = _SPACE.match(plain, at)
-    return space.end() if space else at
+def _skip_separators(strict: str, offset: int) -> int:
+    """The first offset from `offset` on that is not whitespace, a comma or a colon."""
+    separators = _SEPARATORS.match(strict, offset)
+    return separators.end() if separators else offset
 
 
-def _step(text: str, start: int, old: Any, new: Any) -> str:
-    """One change that brings `old`, the container at `start`, nearer to `new`."""
+def _apply_one_change(text: str, start: int, old: Any, new: Any) -> str:
+    """The text after one change that brings `old`, the container at offset `start`, closer to `new`."""
     container = _Container(text, start)
     members = {member.key: member for member in container.members}
     if isinstance(old, list):
-        at = next((at for at, item in enumerate(old) if at >= len(new) or item != new[at]), len(old))
-        if at == len(old):
-            return container.added(None, new[at])
-        if len(old) > len(new) and (at >= len(new) or new[at] in old[at + 1 :]):
-            return container.without(members[at])
-        key: str | int = at
+        index = next((index for index, item in enumerate(old) if index >= len(new) or item != new[index]), len(old))
+        if index == len(old):
+            return container.with_added(None, new[index])
+        if len(old) > len(new) and (index >= len(new) or new[index] in old[index + 1 :]):
+            return container.without(members[index])
+        key: str | int = index
     else:
         key = next(key for key in [*old, *new] if key not in old or key not in new or old[key] != new[key])
         if key not in old:
-            return container.added(str(key), new[key])
+            return container.with_added(str(key), new[key])
         if key not in new:
             return container.without(members[key])
     if isinstance(old[key], dict | list) and type(old[key]) is type(new[key]):
-        return _step(text, members[key].value_start, old[key], new[key])
-    return container.replaced(members[key], new[key])
+        return _apply_one_change(text, members[key].value_start, old[key], new[key])
+    return container.with_replaced(members[key], new[key])
 
 
 def edited(text: str, wanted: dict[str, Any]) -> str:
-    """The text of an object, changed as little as it takes to mean `wanted`. Raises ValueError."""
+    """The text of a JSON object, changed as little as possible so that it parses to `wanted`. Raises ValueError."""
     if not jsonc.plain(text).strip():
-        text += "\n" * bool(text.strip() and not text.endswith("\n")) + "{}\n"
-    while (now := jsonc.loads(text)) != wanted:
-        text = _step(text, _skip(jsonc.plain(text), 0), now, wanted)
+        # The file is empty or has only comments.
+        if text.strip() and not text.endswith("\n"):
+            text += "\n"
+        text += "{}\n"
+    while (current := jsonc.loads(text)) != wanted:
+        text = _apply_one_change(text, _skip_separators(jsonc.plain(text), 0), current, wanted)
     return text

@@ -6,13 +6,14 @@ import json
 import re
 from typing import Any
 
+# The two patterns below also match whole strings, in order to skip them. Only group 1 is to be removed.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])")
 
 
 def _blank(match: re.Match[str]) -> str:
-    # Spaces in place of what goes, so that errors name the right line and column.
+    # Removed text is replaced by spaces, so that parse errors name the right line and column.
     return re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0]
 
 
@@ -21,7 +22,7 @@ def without_comments(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Strict JSON of the same length."""
+    """The text as strict JSON of the same length, with spaces in place of comments and trailing commas."""
     return _TRAILING_COMMA.sub(_blank, without_comments(text))
 
 

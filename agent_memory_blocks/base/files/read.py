@@ -14,6 +14,8 @@ from agent_memory_blocks.base.errors import Unreadable
 
 
 class Encoding(NamedTuple):
+    """A file's text encoding, with the byte order mark that the file starts with, if any."""
+
     name: str = "utf-8"
     mark: bytes = b""
 
@@ -22,7 +24,7 @@ class Encoding(NamedTuple):
 
 
 def printable(name: str | Path) -> str:
-    """A file name may hold bytes that are not text."""
+    """A file name that is safe to print. Bytes in it that are not valid text become `?`."""
     return str(name).encode("utf-8", "replace").decode("utf-8")
 
 
@@ -31,26 +33,26 @@ def check_name(name: str) -> None:
         raise Unreadable("its name is not UTF-8. Rename it")
 
 
-def read_bytes(path: str | Path, most: int = limits.FILE_BYTES) -> bytes | None:
-    """A regular file's content, or None when there is no file."""
+def read_bytes(path: str | Path, max_bytes: int = limits.FILE_BYTES) -> bytes | None:
+    """A regular file's content, or None if there is no file. Raises Unreadable for any other problem."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("it is not a regular file. Move it away")
-        if status.st_size > most:
-            raise Unreadable(f"it is larger than {most:,} bytes. Split or shorten it")
+        if status.st_size > max_bytes:
+            raise Unreadable(f"it is larger than {max_bytes:,} bytes. Split or shorten it")
         with open(path, "rb") as file:
             return file.read()
     except FileNotFoundError:
         if os.path.islink(path):
-            raise Unreadable("it is a link to a file that does not exist. Mend or remove the link") from None
+            raise Unreadable("it is a link to a file that does not exist. Fix or remove the link") from None
         return None
     except OSError as error:
         raise Unreadable(f"{error.strerror}. Check the path and its permissions") from None
 
 
 def _encoding_of(data: bytes) -> Encoding:
-    """With the byte order spelled out, so that an edit can write the file back as it was."""
+    """Detect the encoding, with an explicit byte order so that an edit can write the file back in the same form."""
     name: str = json.detect_encoding(data)
     mark = data[: len("".encode(name))]
     if name in ("utf-16", "utf-32"):
@@ -59,7 +61,7 @@ def _encoding_of(data: bytes) -> Encoding:
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    """Legacy code pages cannot be told apart, so they are refused instead of guessed."""
+    """Decode UTF-8, UTF-16 or UTF-32. Legacy code pages cannot be told apart, so they raise Unreadable."""
     encoding = _encoding_of(data)
     content = data[len(encoding.mark) :]
     try:

@@ -1,4 +1,4 @@
-"""A lock between hooks. It is cheap to import, and gives way after a while, because a hook must not wait."""
+"""A file lock for hooks. It is cheap to import, and stops waiting after a timeout because a hook must not block."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _try_lock(descriptor: int) -> bool:
 
 @contextlib.contextmanager
 def try_lock(path: Path, seconds: float) -> Iterator[bool]:
-    """Yields whether the lock is held. The work goes ahead either way."""
+    """Wait up to `seconds` for the lock, and yield whether it was acquired. The `with` block runs either way."""
     with contextlib.ExitStack() as stack:
         held = False
         with contextlib.suppress(OSError):

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+_CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
 def make_folder(folder: Path) -> None:
@@ -29,7 +29,7 @@ def make_folder(folder: Path) -> None:
 
 
 def flush_folder(folder: Path) -> None:
-    """Make a rename or a removal durable. Windows and some network file systems cannot."""
+    """Make a rename or a removal in the folder durable. Does nothing on Windows and some network file systems."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -38,11 +38,11 @@ def flush_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _flush(descriptor: int) -> None:
+def _flush_file(descriptor: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There, fsync stops at the drive's own cache.
+        # On macOS, fsync does not flush the drive's own cache.
         with contextlib.suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
@@ -50,7 +50,10 @@ def _flush(descriptor: int) -> None:
 
 
 def rename(temporary: Path, target: Path) -> None:
-    # Windows refuses while a reader or a virus scanner has the target open.
+    """Move `temporary` over `target`, retrying for a second on Windows.
+
+    Windows refuses to replace a file while a reader or a virus scanner has it open.
+    """
     for _ in range(40 if sys.platform == "win32" else 0):
         with contextlib.suppress(PermissionError):
             return os.replace(temporary, target)
@@ -69,10 +72,10 @@ def staged(path: Path, data: bytes, temporary_name: str | Path | None = None) ->
     temporary = target.parent / (temporary_name or f".{os.urandom(8).hex()}.tmp")
     try:
         temporary.unlink(missing_ok=True)
-        with open(os.open(temporary, _CREATE, 0o600), "wb") as file:
+        with open(os.open(temporary, _CREATE_FLAGS, 0o600), "wb") as file:
             file.write(data)
             file.flush()
-            _flush(file.fileno())
+            _flush_file(file.fileno())
         with contextlib.suppress(OSError):
             os.chmod(temporary, stat.S_IMODE(target.stat().st_mode))
         yield temporary, target
@@ -92,7 +95,7 @@ def write_atomic(path: Path, data: bytes, temporary_name: str | Path | None = No
 
 
 def is_write_protected(path: Path) -> bool:
-    """A rename would replace such a file all the same."""
+    """Whether the file is read-only. Callers have to check, because a rename would replace it regardless."""
     try:
         return not path.stat().st_mode & 0o222
     except OSError:
@@ -104,7 +107,7 @@ def write_json(path: Path, value: object, temporary_name: str | Path | None = No
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    """One of our own state files. A missing or damaged one reads as empty."""
+    """Read one of our own JSON state files. A missing or damaged file reads as an empty object."""
     try:
         value = json.loads(path.read_bytes())
     except (OSError, ValueError):
@@ -113,13 +116,14 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def append_json(path: Path, value: object) -> None:
-    """Add one line to a log."""
+    """Append a value to a JSON Lines file."""
     make_folder(path.parent)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as file:
         file.write(json.dumps(value).encode("ascii") + b"\n")
 
 
 def fingerprint_of(status: os.stat_result) -> int:
+    """Like `fingerprint`, for a file whose status has already been read."""
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 

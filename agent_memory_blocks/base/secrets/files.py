@@ -1,67 +1,91 @@
-"""Tell when a tool call may show a file of secrets, whose values no pattern could be trusted to find."""
+"""Detect tool calls that may show a file of secrets, since patterns cannot find every value in such a file."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+# The names of files that hold secrets, and parts of such names.
 _NAMES = (".env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials")
-_STARTS = (".env.", ".env-", ".env_", ".env*", ".dev.vars", "id_rsa", "id_ecdsa", "id_ed25519", "id_dsa", "kubeconfig")
-_ENDS = ("env", "pem", "key", "p12", "pfx", "jks", "tfvars", "tfstate", "kubeconfig")
-_PATHS = (".aws/credentials", ".kube/config", ".docker/config.json", "/environ")
-_STEMS, _DATA = ("secrets", ".secrets", "credentials", ".credentials"), ("json", "yml", "yaml", "toml", "ini")
-_HARMLESS_ENDS = (".example", ".sample", ".template", ".pub", "process.env", "meta.env")
-_BREAKS = str.maketrans({**dict.fromkeys(";|&`", "\n"), **dict.fromkeys("\"'<>()=,", " ")})
-# These use a file, or name it, without printing it.
-_ONLY_USING = {"source", ".", "ls", "cp", "mv", "rm", "touch", "chmod", "test", "[", "dotenv", "ssh", "scp"}
-_USING_WORDS = {"--env-file", "venv", "add", "check-ignore"}
-_SHOWING = ("cat", "head", "tail")
+_PREFIXES = (
+    ".env.",
+    ".env-",
+    ".env_",
+    ".env*",
+    ".dev.vars",
+    "id_rsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "id_dsa",
+    "kubeconfig",
+)
+_EXTENSIONS = ("env", "pem", "key", "p12", "pfx", "jks", "tfvars", "tfstate", "kubeconfig")
+_PATH_ENDINGS = (".aws/credentials", ".kube/config", ".docker/config.json", "/environ")
+# A file with one of these stems counts only if it has the extension of a data file.
+_STEMS = ("secrets", ".secrets", "credentials", ".credentials")
+_DATA_EXTENSIONS = ("json", "yml", "yaml", "toml", "ini")
+_HARMLESS_ENDINGS = (".example", ".sample", ".template", ".pub", "process.env", "meta.env")
+# Turns what separates commands into line breaks, and what separates words into spaces.
+_SHELL_SEPARATORS = str.maketrans({**dict.fromkeys(";|&`", "\n"), **dict.fromkeys("\"'<>()=,", " ")})
+# A command with one of these programs or arguments uses or names a file without printing it.
+_NON_PRINTING_PROGRAMS = {"source", ".", "ls", "cp", "mv", "rm", "touch", "chmod", "test", "[", "dotenv", "ssh", "scp"}
+_NON_PRINTING_ARGUMENTS = {"--env-file", "venv", "add", "check-ignore"}
+_PRINTING_PROGRAMS = ("cat", "head", "tail")
 
 
 def is_secret_file(path: str) -> bool:
-    plain = path.lower().replace("\\", "/")
-    name = plain.rpartition("/")[2]
-    stem, _, end = name.rpartition(".")
-    if name.endswith(_HARMLESS_ENDS):
+    normalized = path.lower().replace("\\", "/")
+    name = normalized.rpartition("/")[2]
+    stem, _, extension = name.rpartition(".")
+    if name.endswith(_HARMLESS_ENDINGS):
         return False
-    if name in _NAMES or (stem in _STEMS and end in _DATA) or (stem and end in _ENDS):
+    if name in _NAMES or (stem in _STEMS and extension in _DATA_EXTENSIONS) or (stem and extension in _EXTENSIONS):
         return True
-    return name.startswith(_STARTS) or plain.endswith(_PATHS)
+    return name.startswith(_PREFIXES) or normalized.endswith(_PATH_ENDINGS)
 
 
-def _steps(command: str) -> list[list[str]]:
-    """Of a commit, the message is only text."""
-    before, _, message = (part.translate(_BREAKS).split("\n") for part in command.partition("git commit"))
-    after = [words for words in map(str.split, message) if words and words[0] in _SHOWING]
+def _split_commands(command: str) -> list[list[str]]:
+    """Split a shell command line roughly into its simple commands, each as a list of words.
+
+    What follows `git commit` is taken for the commit message, apart from commands that print a file.
+    """
+    before, _, message = (part.translate(_SHELL_SEPARATORS).split("\n") for part in command.partition("git commit"))
+    after = [words for words in map(str.split, message) if words and words[0] in _PRINTING_PROGRAMS]
     return [*filter(None, map(str.split, before)), *after]
 
 
-def touched_by(command: str) -> str | None:
-    """A file of secrets that the command may print or write."""
+def secret_file_in(command: str) -> str | None:
+    """The first file of secrets that the command may print or write, or None."""
     prints_variables = "echo" in command and "$" in command
-    for words in _steps(command):
-        only_uses = (words[0] in _ONLY_USING or _USING_WORDS.intersection(words)) and not set(_SHOWING) & set(words)
-        if (prints_variables or not only_uses) and (found := next(filter(is_secret_file, words), None)):
-            return found
+    for words in _split_commands(command):
+        looks_harmless = words[0] in _NON_PRINTING_PROGRAMS or _NON_PRINTING_ARGUMENTS.intersection(words)
+        only_uses_file = looks_harmless and not set(_PRINTING_PROGRAMS) & set(words)
+        if (prints_variables or not only_uses_file) and (path := next(filter(is_secret_file, words), None)):
+            return path
     return None
 
 
 def prints_environment(command: str) -> bool:
+    """Whether the command may print environment variables, which often hold secrets."""
     return any(
         "printenv" in words
         or words[-1] == "env"
         or words in (["set"], ["export"], ["export", "-p"])
         or ("config" in words and {"compose", "docker-compose"} & set(words))
-        for words in _steps(command)
+        for words in _split_commands(command)
     )
 
 
-def outside_them(output: str) -> Iterator[str]:
-    """A search or a diff can show the lines of a file that the command does not name."""
-    inside = False
+def lines_outside_secret_files(output: str) -> Iterator[str]:
+    """Yield the lines of a tool's output, except those that come from a file of secrets.
+
+    A search or a diff can show such lines even though the command does not name the file. They are recognized by a
+    heading above them that names the file, or by a `path:` prefix.
+    """
+    in_secret_file = False
     for line in output.split("\n"):
-        head = line.partition(":")[0].partition("=")[0]
-        if line.startswith(("diff --git ", "File: ")) or (line.endswith(":") and head.count(" ") <= 1):
-            inside = is_secret_file(line.rstrip(":").rpartition(" ")[2])
-        elif inside or (head != line and " " not in head and is_secret_file(head)):
+        prefix = line.partition(":")[0].partition("=")[0]
+        if line.startswith(("diff --git ", "File: ")) or (line.endswith(":") and prefix.count(" ") <= 1):
+            in_secret_file = is_secret_file(line.rstrip(":").rpartition(" ")[2])
+        elif in_secret_file or (prefix != line and " " not in prefix and is_secret_file(prefix)):
             continue
         yield line

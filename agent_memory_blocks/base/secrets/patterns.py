@@ -57,11 +57,12 @@ TOKENS = (
     ("private key", "AGE-SECRET", r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     ("JSON web token", "eyJ", r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"),
 )
-"""Tokens that their makers mark with a prefix: the kind, cues of which every match has one, and the pattern.
+"""Tokens that their vendors mark with a prefix. Each row is the kind of token, its cues and its pattern.
 
-Each is matched at the start of a word.
+The cues are separated by spaces, and every match contains one of them. A pattern is matched at the start of a word.
 """
 SHORTEST_TOKEN = 16
+"""No pattern in TOKENS matches fewer characters than this."""
 
 PRIVATE_KEY = (
     r"-----BEGIN[A-Z0-9 ]{0,30} PRIVATE KEY(?: BLOCK)?-----"
@@ -69,7 +70,7 @@ PRIVATE_KEY = (
     r"(?=[\s\S]{0,200}?[A-Za-z0-9+/]{16})(?:(?:[^-]++|-(?!----))*+-----END[A-Z0-9 ]{0,50}-----"
     r"|(?:\s++[A-Za-z0-9+/=]{16,}+)++)"
 )
-# A tag that is never closed hides its paragraph or bullet, unless a sentence only mentions it.
+# A tag that is never closed hides the rest of its paragraph or bullet, unless a sentence only mentions the tag.
 PRIVATE_SPAN = (
     r"(?<!`)<private>(?:[^<]++|<(?!/?private>))*+</private>"
     r"|(?:(?<![^\r\n])<private>\s*+|(?<!`)<private>(?=\w))(?:[^\r\n]++|\r?\n(?![\r\n]|- |\Z))*+"
@@ -90,8 +91,10 @@ KEY_NAME = (
     r"|(?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[ _.-]?key"
 )
 NAME_CUES = "pass pwd 密 口令 パスワード 비밀번호 пароль contraseña secret token credential key 令牌"
+"""Every match of PASSWORD_NAME or KEY_NAME contains one of these."""
 NEAR_CUES = "login session identified redis-cli"
-"""Every name above, and every other one in NEAR_A_NAME, holds one of these."""
+"""Each of the other names in NEAR_A_NAME contains one of these."""
+# A name, then a sign such as `=` or the word "is", then a value: `API_KEY=...`, or "the password for staging is ...".
 ASSIGNMENT = (
     rf"(?:(?P<password>{PASSWORD_NAME})|{KEY_NAME})(?:[_-]?(?:base|value|prod|dev|\d))?[\"'`*\]]{{0,2}}"
     r"(?: \([\w -]{1,30}\)| (?:for|of|on) [\w.-]{1,30}(?: [\w.-]{1,30})?(?=:))?"
@@ -99,4 +102,4 @@ ASSIGNMENT = (
     r"""(?:(?P<quote>["'`])(?P<quoted>[^"'`\r\n]{1,500}+)(?P=quote)|(?P<value>[!#-&(-+\--:<-_a-~]{1,500}+))"""
 )
 NEAR_A_NAME = rf"(?:{PASSWORD_NAME}|{KEY_NAME}|login|session_?id|identified by|redis-cli)(?=(?P<after>[\s\S]{{1,120}}))"
-"""In tables, SQL, XML and commands, only its look tells which of the words after a name is the value."""
+"""A name and the text after it. In tables, SQL, XML and commands, any random-looking word there may be the value."""
