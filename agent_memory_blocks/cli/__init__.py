@@ -1,1 +1,1 @@
-"""The `agent-memory` command: parse, call, print."""
+"""The `agent-memory` command. Each subcommand parses its arguments, calls the library and prints the result."""

@@ -22,7 +22,9 @@ def call(
 ) -> None:
     """Run a tool by name, and print what a model would read."""
     if arguments in (None, "-"):
-        arguments = "" if tool not in registry.TOOLS or (sys.stdin and sys.stdin.isatty()) else terminal.read_stdin()
+        # Do not wait for input from a terminal, or for a tool that does not exist.
+        skip_input = tool not in registry.TOOLS or (sys.stdin and sys.stdin.isatty())
+        arguments = "" if skip_input else terminal.read_stdin()
     parsed = parse_json_arguments(arguments or "")
     store = terminal.open_store(context, remote=True)
     result = open_service().call(store, tool, parsed)
@@ -40,18 +42,18 @@ def print_context(context: typer.Context) -> None:
 
 def hook(context: typer.Context, host: Annotated[str, typer.Argument(help=", ".join([*HOST_NAMES, "git"]))]) -> None:
     """Take a host's event on standard input, and print what the agent should be told. Installed hooks run this."""
-    from agent_memory_blocks.cli.hook import run_hook  # the usual forms never come this far: see __main__
+    # `__main__` runs the usual forms of this command itself, before typer is imported.
+    from agent_memory_blocks.cli.hook import run_hook
 
-    chosen = context.find_root().params
-    run_hook(
-        host, {flag: str(chosen[name]) for flag, name in (("--home", "home"), ("-C", "directory")) if chosen[name]}
-    )
+    root_options = context.find_root().params
+    flags = {"--home": root_options["home"], "-C": root_options["directory"]}
+    run_hook(host, {flag: str(value) for flag, value in flags.items() if value})
 
 
 def mcp(
     context: typer.Context,
     hooked: Annotated[
-        str | None, typer.Option(metavar="HOST", help="This host has our hooks and commands, so do not repeat them.")
+        str | None, typer.Option(metavar="HOST", help="This host has the hooks installed, so serve only the tools.")
     ] = None,
     via: Annotated[str, typer.Option(hidden=True)] = "",
 ) -> None:
@@ -59,10 +61,13 @@ def mcp(
     from agent_memory_blocks.servers.mcp import serve  # the SDK takes a second to import
 
     store = terminal.open_store(context, mode="agent", remote=True)
-    is_spare = hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top)
-    serve(open_service(), store, "nothing" if is_spare else "tools" if hooked else "everything")
+    if hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top):
+        serve(open_service(), store, "nothing")  # another install already serves this host
+    else:
+        serve(open_service(), store, "tools" if hooked else "everything")
 
 
+# The OpenCode plugin runs this command. It has no docstring, which keeps it out of the help.
 def opencode_bridge(context: typer.Context) -> None:
     from agent_memory_blocks.servers.opencode import serve
 

@@ -1,4 +1,4 @@
-"""`edit`: a block in the user's editor, with nothing lost if an agent writes to it meanwhile."""
+"""`edit`: open a block in the user's editor, and lose nothing if an agent writes to it meanwhile."""
 
 from __future__ import annotations
 
@@ -23,26 +23,34 @@ from agent_memory_blocks.records.writer import Edit
 
 
 def _open_in_editor(path: Path) -> None:
-    windows = sys.platform == "win32"
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
+    is_windows = sys.platform == "win32"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if is_windows else "vi")
     try:
-        program, *options = [editor] if shutil.which(editor) else shlex.split(editor, posix=not windows)
+        program, *options = [editor] if shutil.which(editor) else shlex.split(editor, posix=not is_windows)
         program = program.strip('"')
         status = subprocess.run([shutil.which(program) or program, *options, str(path)], check=False).returncode
     except (OSError, ValueError):
-        raise Refused(f"The editor `{editor}` could not be started. Set EDITOR to one that can.") from None
+        raise Refused(f"The editor `{editor}` could not be started. Set EDITOR to a working editor.") from None
     if status:
         raise Refused(f"The editor ended with status {status}, so nothing was saved.")
 
 
-def _merged(opened: Block, edited: Block, now: Block) -> bytes | None:
-    if now.data == opened.data:
+def _merge(opened: Block, edited: Block, current: Block) -> bytes | None:
+    """The user's edited file, plus any text that was appended to the block since it was opened.
+
+    Raises Refused if the block was changed in any other way.
+    """
+    if current.data == opened.data:
         return edited.data
-    same_header = (now.description, now.limit, now.read_only) == (opened.description, opened.limit, opened.read_only)
-    if same_header and f"{now.value}\n".startswith(f"{opened.value}\n".lstrip("\n")):
-        added = tidy(now.value[len(opened.value) :])
+    same_header = (
+        current.description == opened.description
+        and current.limit == opened.limit
+        and current.read_only == opened.read_only
+    )
+    if same_header and f"{current.value}\n".startswith(f"{opened.value}\n".lstrip("\n")):
+        added = tidy(current.value[len(opened.value) :])
         return edited.edited(facts.appended(edited.value, added)) if added else edited.data
-    raise Refused(f"{now.name} was changed while you were editing it, so your version was not saved.")
+    raise Refused(f"{current.name} was changed while you were editing it, so your version was not saved.")
 
 
 def edit(
@@ -65,7 +73,8 @@ def edit(
             terminal.say("No change.")
         else:
             edited = Block.of(block.scope, block.path, data, store.secrets)
-            saved = store.writer.apply(block, Edit("edit", lambda now: _merged(block, edited, now), by_hand=True)).after
+            merge = Edit("edit", lambda current: _merge(block, edited, current), by_hand=True)
+            saved = store.writer.apply(block, merge).after
             terminal.say(f"Saved {saved.name}.")
             terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings))
     except (Refused, OSError) as error:

@@ -21,9 +21,10 @@ def _local_time(change: BlockChange) -> str:
     return f"{change.time.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-def _glimpse(change: BlockChange) -> str:
-    changed = [row for row in change.diff.split("\n")[2:] if row[0] in "+-" and row[1:].strip()]
-    added = [row for row in changed if row[0] == "+"]
+def _diff_summary(change: BlockChange) -> str:
+    """How many lines were added and removed, and the start of the last added line, or else the last removed line."""
+    changed = [line for line in change.diff.split("\n")[2:] if line[0] in "+-" and line[1:].strip()]
+    added = [line for line in changed if line[0] == "+"]
     last = one_line((added or changed or [""])[-1][1:], 50)
     return f"+{len(added)} -{len(changed) - len(added)}  {last}"
 
@@ -36,17 +37,17 @@ def history(
     as_json: terminal.AsJson = False,
 ) -> None:
     """List the changes to blocks, newest first: when, by whom, and what."""
-    found = list_changes(terminal.open_store(context), label, scope, limit)
+    result = list_changes(terminal.open_store(context), label, scope, limit)
     if as_json:
-        terminal.say_result_json(found)
-    elif found.changes:
+        terminal.say_result_json(result)
+    elif result.changes:
         rows = [
-            (each.name, str(each.version), _local_time(each), each.by, each.action, _glimpse(each))
-            for each in found.changes
+            (change.name, str(change.version), _local_time(change), change.by, change.action, _diff_summary(change))
+            for change in result.changes
         ]
         terminal.say_table(("Block", "Version", "When", "By", "Action", "Lines"), rows)
-        if found.total > limit:
-            terminal.warn(f"{found.total - limit} earlier ones: raise --limit to see them.")
+        if result.total > limit:
+            terminal.warn(f"{result.total - limit} earlier ones: raise --limit to see them.")
     else:
         terminal.say("No changes are recorded.")
 

@@ -11,7 +11,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.cli import terminal
 
 
-def _ask() -> None:
+def _confirm() -> None:
     print("Remove it for good? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise Refused("Nothing was removed. Answer y, or give --yes.")
@@ -32,19 +32,21 @@ def purge(
     from agent_memory_blocks.operations.purge import PurgeReport, purge_from_store  # other commands do not need it
 
     if [text, entry_id, session].count(None) != 2:
-        raise BadArguments("Give a text, or --id with the id of a journal entry, or --session with that of a session.")
+        raise BadArguments("Give a text, or --id with the id of a journal entry, or --session with a session's id.")
     already_shown: list[str] = []
 
     def show(preview: PurgeReport) -> None:
-        (terminal.warn if as_json else terminal.say)(*(f"{each.place}: {each.detail}" for each in preview.findings))
+        # With --json, standard output must hold nothing but the JSON.
+        print_lines = terminal.warn if as_json else terminal.say
+        print_lines(*(f"{finding.place}: {finding.detail}" for finding in preview.findings))
         terminal.warn(*preview.warnings)
         already_shown.extend(preview.warnings)
 
     store = terminal.open_store(context)
     if text is not None:
-        text = terminal.read_stdin() if text == "-" else str(terminal.unshielded(text))
+        text = terminal.read_stdin() if text == "-" else str(terminal.unescape_argument(text))
     report = purge_from_store(
-        store, text, entry_id, session, dry_run=dry_run, on_preview=show, confirm=None if yes else _ask
+        store, text, entry_id, session, dry_run=dry_run, on_preview=show, confirm=None if yes else _confirm
     )
     if as_json:
         terminal.say_result_json(report)

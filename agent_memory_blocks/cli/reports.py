@@ -13,12 +13,12 @@ from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.cli import terminal
 
-# Each command imports its own work, so that the others do not pay for it.
+# Each command imports what it needs when it runs, so that the other commands start faster.
 
 
 def lint(
     context: typer.Context,
-    fix: Annotated[bool, typer.Option("--fix", help="Mend what has one right answer. `undo` takes it back.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the automatic fixes. `undo` takes them back.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Check headers, topics, limits, secrets, links, duplicates and contradictions. Exits with 1 on a problem."""
@@ -31,26 +31,23 @@ def lint(
         terminal.say(report.summary())
         fixable = sum(problem.fixable for problem in (*report.problems, *report.suggestions))
         if fixable and not fix:
-            terminal.warn(f"`agent-memory lint --fix` mends {fixable} of these.")
+            terminal.warn(f"`agent-memory lint --fix` fixes {fixable} of these.")
     raise typer.Exit(1 if report.problems else 0)
 
 
 def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """List the paths and symbols that memory names and this repository lacks. Exits with 1 when there are any."""
-
     from agent_memory_blocks.upkeep.stale import find_stale
 
-    found = find_stale(terminal.open_store(context))
+    references = find_stale(terminal.open_store(context))
     if as_json:
-        terminal.say_json({"stale": [reference._asdict() for reference in found]})
+        terminal.say_json({"stale": [reference._asdict() for reference in references]})
+    elif references:
+        for reference in references:
+            terminal.say(f"{reference.source}: the {reference.kind} {reference.value} is not in the repository.")
     else:
-        terminal.say(
-            *(
-                [f"{each.source}: the {each.kind} {each.value} is not in the repository." for each in found]
-                or ["Nothing is stale."]
-            )
-        )
-    raise typer.Exit(1 if found else 0)
+        terminal.say("Nothing is stale.")
+    raise typer.Exit(1 if references else 0)
 
 
 def digest(
@@ -68,22 +65,25 @@ def digest(
     from agent_memory_blocks.upkeep import digest as digests
     from agent_memory_blocks.upkeep.llm_summary import Summariser
 
-    # Until the end of the day that it is here, which a log may be named for.
+    # A daily log may be named for the local date, so the period runs to the later of the local date and the UTC date.
     today = f"{max(datetime.now(UTC).date(), datetime.now(UTC).astimezone().date())}"
     start, end = dates.parse_bound(since, end=False), dates.parse_bound(until or today, end=True)
     if start is None or end is None or start > end:
         raise BadArguments(
             "--since and --until take a date such as 2026-03-04 or an age such as 7d, the earlier first."
         )
-    store, period = terminal.open_store(context), digests.Period(start, end)
+    store = terminal.open_store(context)
+    period = digests.Period(start, end)
     readers = {"journal": digests.from_journal, "sessions": digests.from_sessions}
-    found: list[digests.Item] = []
+    candidates: list[digests.Item] = []
     warnings: list[str] = []
     for name in sources or readers:
-        found += (
-            readers[name](store, period) if name in readers else digests.from_logs(store, Path(name), period, warnings)
-        )
-    items, summariser = digests.chosen(found, limit), Summariser(store)
+        if name in readers:
+            candidates += readers[name](store, period)
+        else:
+            candidates += digests.from_logs(store, Path(name), period, warnings)
+    items = digests.most_important(candidates, limit)
+    summariser = Summariser(store)
     summary = summariser.summary(digests.as_markdown(items, period, None)) if items else None
     terminal.warn(*warnings, *summariser.warnings)
     if as_json:

@@ -26,22 +26,30 @@ HostNames = Annotated[
 ForProject = Annotated[bool, typer.Option("--project", help="For this project only, in its own folder.")]
 
 
-def _wire(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
-    """One host's refusal stops no other. Returns how many were done, and how many refused."""
-    candidates = [host(setup) for host in installers.named(names or list(installers.INSTALLERS))]
-    chosen = [host for host in candidates if names or (host.is_present() if wanted else host.is_installed())]
+def _apply_to_hosts(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
+    """Install into the hosts, or uninstall if `wanted` is False. Returns how many succeeded and how many failed.
+
+    Without `names`, an install covers every host that is found, and an uninstall every host that has an install. A
+    failure for one host does not stop the others.
+    """
+    candidates = [installer(setup) for installer in installers.named(names or list(installers.INSTALLERS))]
+    chosen = [
+        installer
+        for installer in candidates
+        if names or (installer.is_present() if wanted else installer.is_installed())
+    ]
     refused = 0
-    for host in chosen:
+    for installer in chosen:
         try:
-            plan = host.plan(wanted=wanted)
+            plan = installer.plan(wanted=wanted)
             if not dry_run:
                 plan.apply()
         except (Refused, OSError) as error:
-            terminal.warn(f"{host.name}: {explain_os_error(error) if isinstance(error, OSError) else error}")
+            terminal.warn(f"{installer.name}: {explain_os_error(error) if isinstance(error, OSError) else error}")
             refused += 1
             continue
-        done = list(plan.report(dry_run=dry_run)) or ["up to date." if wanted else "nothing to remove."]
-        terminal.say(*(f"{host.name}: {line}" for line in [*done, *plan.notes]))
+        report = list(plan.report(dry_run=dry_run)) or ["up to date." if wanted else "nothing to remove."]
+        terminal.say(*(f"{installer.name}: {line}" for line in [*report, *plan.notes]))
     return len(chosen) - refused, refused
 
 
@@ -56,10 +64,11 @@ def install(
     store = terminal.open_store(context, remote=True)
     pin_home = context.find_root().params["home"] is not None
     setup = Setup(store, store.project.top if project else None, not no_mcp, pin_home)
-    done, refused = _wire(setup, names, wanted=True, dry_run=dry_run)
+    done, refused = _apply_to_hosts(setup, names, wanted=True, dry_run=dry_run)
     if done:
         terminal.say(capture_notice(store))
-        terminal.say(*["These files name this machine's Python, so keep them out of git."] * project)
+        if project:
+            terminal.say("These files name this machine's Python, so keep them out of git.")
         if dry_run or names != ["git"]:
             terminal.say("No host was changed." if dry_run else "Agents that are running need a restart.")
     elif not refused:
@@ -75,22 +84,24 @@ def uninstall(
 ) -> None:
     """Take memory out of the named hosts, or out of all. What is remembered stays."""
     store = terminal.open_store(context, remote=True)
-    _, refused = _wire(Setup(store, store.project.top if project else None), names, wanted=False, dry_run=dry_run)
-    other = Setup(store, None if project else store.project.top)
-    if left := [
-        host.name
-        for host in installers.named(names or list(installers.INSTALLERS))
-        if host(other).is_installed() and not dry_run
+    setup = Setup(store, store.project.top if project else None)
+    _, refused = _apply_to_hosts(setup, names, wanted=False, dry_run=dry_run)
+    other_setup = Setup(store, None if project else store.project.top)
+    if still_installed := [
+        installer.name
+        for installer in installers.named(names or list(installers.INSTALLERS))
+        if installer(other_setup).is_installed() and not dry_run
     ]:
-        how = "for the user; leave out --project" if project else "for this project; add --project"
-        terminal.say(f"Still installed {how} to remove: {', '.join(left)}.")
+        hint = "for the user; leave out --project" if project else "for this project; add --project"
+        terminal.say(f"Still installed {hint} to remove: {', '.join(still_installed)}.")
     terminal.say(f"Your memories stay in {store.paths.home} and in each project's .opencode/memory.")
-    terminal.say(*[f"Captured sessions stay in {store.paths.sessions}."] * store.paths.sessions.is_dir())
+    if store.paths.sessions.is_dir():
+        terminal.say(f"Captured sessions stay in {store.paths.sessions}.")
     raise typer.Exit(1 if refused else 0)
 
 
 def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
-    """Say what works and how to mend what does not. Exits with 1 when a check fails."""
+    """Say what works and how to fix what does not. Exits with 1 when a check fails."""
     from agent_memory_blocks.operations.health import check_everything  # other commands do not need it
 
     checks = check_everything(terminal.open_store(context, quiet=True, remote=True), open_service())
@@ -98,12 +109,12 @@ def doctor(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     if as_json:
         terminal.say_json({"ok": healthy, "checks": [check._asdict() for check in checks]})
     else:
-        terminal.say(*(f"{c.status:<4}  {c.name:<12}  {c.detail} {c.fix}".rstrip() for c in checks))
+        terminal.say(*(f"{check.status:<4}  {check.name:<12}  {check.detail} {check.fix}".rstrip() for check in checks))
     raise typer.Exit(0 if healthy else 1)
 
 
 def reindex(context: typer.Context, as_json: terminal.AsJson = False) -> None:
-    """Fetch the model if need be, and bring the index up to date. Returns when every vector is in place."""
+    """Download the model if needed, and bring the index up to date. Waits until everything is embedded."""
     store = terminal.open_store(context)
     engine = store.engine
     with terminal.progress_bars() as progress:

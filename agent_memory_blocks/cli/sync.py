@@ -26,11 +26,12 @@ AllowDeletes = Annotated[bool, typer.Option("--allow-deletes", help="Go on altho
 
 
 def _flag(context: typer.Context, name: str) -> bool:
-    """A flag counts before the subcommand as well as after it."""
-    return any(each and each.params.get(name) for each in (context, context.parent))
+    """Whether a flag was given, either before the subcommand or after it."""
+    return any(level and level.params.get(name) for level in (context, context.parent))
 
 
 def _run(context: typer.Context, work: Callable[..., SyncReport], *, quiet: bool = False) -> None:
+    """Run a sync with the command's flags and a progress bar, and print its report."""
     with terminal.progress_bars() as progress:
         report = work(
             dry_run=_flag(context, "dry_run"), allow_deletes=_flag(context, "allow_deletes"), progress=progress
@@ -56,19 +57,21 @@ def sync(
     """Merge this machine's memory with the remote's, both ways."""
     if context.invoked_subcommand:
         return
-    store, said = terminal.open_store(context), ""
+    store = terminal.open_store(context)
     both_ways = functools.partial(run_sync, store, "both")
     if not watch:
         _run(context, both_ways, quiet=quiet)
         return
     terminal.warn(f"Syncing with {Syncer(store).url} every {interval:g} s. Ctrl-C stops.")
+    last_error = ""
     while True:
         try:
             _run(context, both_ways, quiet=True)
-            said = ""
+            last_error = ""
         except Refused as refusal:
-            terminal.warn(*[str(refusal)] * (said != str(refusal)))
-            said = str(refusal)
+            if str(refusal) != last_error:  # an error that persists is printed only once
+                terminal.warn(str(refusal))
+            last_error = str(refusal)
         sys.stdout.flush()
         time.sleep(interval)
 
@@ -103,11 +106,11 @@ def pull(
 @app.command()
 def status(context: typer.Context, as_json: AsJson = False) -> None:
     """Show the last sync, what is waiting, and recent conflicts, without asking the remote."""
-    found = read_sync_status(terminal.open_store(context))
+    sync_status = read_sync_status(terminal.open_store(context))
     if as_json:
-        terminal.say_result_json(found)
+        terminal.say_result_json(sync_status)
     else:
-        terminal.say(found.summary())
+        terminal.say(sync_status.summary())
 
 
 @app.command()
@@ -115,9 +118,7 @@ def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20,
     """List the remote's commits as of the last sync, newest first."""
     commits = Syncer(terminal.open_store(context)).log(limit)
     if as_json:
-        terminal.say_json(
-            {"commits": [dict(zip(("commit", "time", "subject"), each, strict=True)) for each in commits]}
-        )
+        terminal.say_json({"commits": [dict(zip(("commit", "time", "subject"), row, strict=True)) for row in commits]})
     else:
         terminal.say(*(f"{commit[:10]} {when} {subject}" for commit, when, subject in commits))
 
@@ -131,7 +132,8 @@ def restore(context: typer.Context, commit: str, dry_run: DryRun = False, as_jso
         terminal.say_json({"dryRun": dry_run, "files": changed})
     elif changed:
         terminal.say(f"{'Would restore' if dry_run else 'Restored'} {count(len(changed), 'file')}: {some(changed)}.")
-        terminal.say(*["The next sync sends that to the other machines. `undo` takes it back."] * (not dry_run))
+        if not dry_run:
+            terminal.say("The next sync sends that to the other machines. `undo` takes it back.")
     else:
         terminal.say("Everything is as it was then.")
 
@@ -144,5 +146,9 @@ def schedule(context: typer.Context, minutes: Annotated[int, typer.Option(min=1,
         task = ["schtasks", "/Create", "/TN", "agent-memory", "/SC", "MINUTE", "/MO", str(minutes), "/TR"]
         terminal.say(subprocess.list2cmdline([*task, subprocess.list2cmdline(command)]))
         return
-    moved = [f"{name}={os.environ[name]}" for name in ("XDG_STATE_HOME", "XDG_CACHE_HOME") if name in os.environ]
-    terminal.say(f"*/{minutes} * * * * " + shlex.join(["env"] * bool(moved) + moved + command).replace("%", r"\%"))
+    # cron does not have the shell's environment, so the variables that move the state and the cache are passed on.
+    variables = [f"{name}={os.environ[name]}" for name in ("XDG_STATE_HOME", "XDG_CACHE_HOME") if name in os.environ]
+    if variables:
+        command = ["env", *variables, *command]
+    # cron reads an unescaped % as a newline.
+    terminal.say(f"*/{minutes} * * * * " + shlex.join(command).replace("%", r"\%"))

@@ -25,14 +25,20 @@ from agent_memory_blocks.tools.declaration import Record
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
-_LEAST_FOR_A_BAR = 20
-_CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
+_MIN_STEPS_FOR_PROGRESS_BAR = 20
+# Every control character except tab and newline.
+_CONTROL_CHARS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def open_store(context: typer.Context, *, mode: Mode = "command", quiet: bool = False, remote: bool = False) -> Store:
-    """`remote`: the command goes on to the server, if one is named."""
-    chosen: dict[str, Path | None] = context.find_root().params
-    store = opening.open_store(chosen.get("directory"), chosen.get("home"), mode=mode).acting_as(Origin("cli"))
+    """Open the store that the global options choose. It is closed when the command ends.
+
+    `quiet` leaves out the warnings about the settings. `remote` says that the command can use a server; any other
+    command warns, when a server is configured, that it works on local files.
+    """
+    root_options: dict[str, Path | None] = context.find_root().params
+    directory, home = root_options.get("directory"), root_options.get("home")
+    store = opening.open_store(directory, home, mode=mode).acting_as(Origin("cli"))
     context.call_on_close(store.close)
     if not quiet:
         warn(*map(str, registry.settings_warnings(store)))
@@ -42,6 +48,7 @@ def open_store(context: typer.Context, *, mode: Mode = "command", quiet: bool = 
 
 
 def complete_label(incomplete: str) -> list[str]:
+    """The block labels that start with this text, for shell completion."""
     with contextlib.suppress(Refused, OSError):
         return sorted(
             {block.label for block in opening.open_store().blocks.scan()[0] if block.label.startswith(incomplete)}
@@ -49,12 +56,15 @@ def complete_label(incomplete: str) -> list[str]:
     return []
 
 
-def shielded(argument: str) -> str:
-    """Mark `- a bullet` as text, or the parser would take it for an option. No real argument can hold a NUL."""
+def escape_argument(argument: str) -> str:
+    """Put a NUL before text such as `- a bullet`, which the parser would otherwise take for an option.
+
+    No real argument can contain a NUL, so `unescape_argument` can safely remove it again.
+    """
     return f"\0{argument}" if argument.startswith(("- ", "---")) else argument
 
 
-def unshielded(value: object) -> object:
+def unescape_argument(value: object) -> object:
     return value.removeprefix("\0") if isinstance(value, str) else value
 
 
@@ -68,19 +78,21 @@ def read_stdin() -> str:
         raise BadArguments("The input is not UTF-8 text. Convert it and try again.") from None
 
 
-def harmless(text: str) -> str:
-    """Stored text must not be able to drive the user's terminal."""
-    return _CONTROL.sub("\ufffd", text)
+def _without_control_chars(text: str) -> str:
+    """Replace control characters, so that stored text cannot send escape sequences to the user's terminal."""
+    return _CONTROL_CHARS.sub("\ufffd", text)
 
 
 def say(*lines: str) -> None:
+    """Print lines to standard output. Output to a pipe is left exactly as it is."""
     for line in lines:
-        print(harmless(line) if sys.stdout.isatty() else line)
+        print(_without_control_chars(line) if sys.stdout.isatty() else line)
 
 
 def warn(*lines: str) -> None:
+    """Print lines to standard error."""
     for line in lines:
-        print(harmless(line), file=sys.stderr)
+        print(_without_control_chars(line), file=sys.stderr)
 
 
 def say_json(value: object) -> None:
@@ -92,7 +104,7 @@ def say_result_json(result: Record) -> None:
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich import box  # only tables pay for rich
+    from rich import box  # rich is slow to import, and most commands print no table
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -101,8 +113,8 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(harmless(cell)) for cell in row))
-    # Into a pipe rows are not wrapped, so that grep finds them whole.
+        table.add_row(*(Text(_without_control_chars(cell)) for cell in row))
+    # Rows are not wrapped when the output is a pipe, so that grep finds them whole.
     console = Console(width=None if sys.stdout.isatty() else 10_000)
     with console.capture() as captured:
         console.print(table)
@@ -111,6 +123,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a callback that takes (stage, done, total), and shows a bar on standard error for each long stage."""
     from rich.console import Console
     from rich.progress import Progress, TaskID
 
@@ -119,7 +132,7 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
 
     def show(stage: str, done: int, total: int) -> None:
         if stage not in stages:
-            if total < _LEAST_FOR_A_BAR:
+            if total < _MIN_STEPS_FOR_PROGRESS_BAR:
                 return
             bars.start()
             stages[stage] = bars.add_task(stage, total=total)

@@ -22,11 +22,12 @@ _GROUP_HELP = {
     "session": "What agents did, and where they stopped.",
     "commit": "The conversations behind commits.",
 }
-_FROM_STDIN = ("value", "text", "body", "fact")
+# For these fields, the value `-` means to read standard input.
+_STDIN_FIELDS = ("value", "text", "body", "fact")
 
 
-def in_command_words(message: str) -> str:
-    """Messages name tools, for models. People get the commands."""
+def with_command_names(message: str) -> str:
+    """Reword a message for the command line: tool names become commands, and the list of arguments is dropped."""
     tools = registry.TOOLS
     message = re.sub(r" It takes: .*", "", message)
     return re.sub(rf"\b(?:{'|'.join(tools)})\b", lambda name: f"`agent-memory {tools[name[0]].command}`", message)
@@ -41,17 +42,20 @@ def _plain_type(annotation: Any) -> Any:
 
 
 def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Parameter:
-    described = field.description or ""
-    if field.is_required() and name in _FROM_STDIN:
-        described = f"{described}. Give - to read standard input".removeprefix(". ")
-    kind: Any
+    """The typer argument or option for one of a tool's fields."""
+    help_text = field.description or ""
+    if field.is_required() and name in _STDIN_FIELDS:
+        help_text = f"{help_text}. Give - to read standard input".removeprefix(". ")
+    typer_info: Any
     complete = terminal.complete_label if name == "label" else None
     if field.is_required() or name == tool.positional:
-        kind = typer.Argument(help=in_command_words(described), show_default=False, autocompletion=complete)
+        typer_info = typer.Argument(help=with_command_names(help_text), show_default=False, autocompletion=complete)
     else:
-        kind = typer.Option("--" + name.replace("_", "-"), help=in_command_words(described), autocompletion=complete)
+        typer_info = typer.Option(
+            "--" + name.replace("_", "-"), help=with_command_names(help_text), autocompletion=complete
+        )
     default = inspect.Parameter.empty if field.is_required() else field.default
-    annotation = Annotated[_plain_type(field.annotation), kind]  # type: ignore[valid-type]
+    annotation = Annotated[_plain_type(field.annotation), typer_info]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
@@ -59,7 +63,8 @@ def _size(block: blocks.BlockInfo) -> str:
     return f"{block.chars:,}/{block.limit:,}" + (" read-only" if block.read_only else "")
 
 
-def _show(result: Result) -> None:
+def _print_result(result: Result) -> None:
+    """Print a result for a person: lists of blocks as tables, and stored text without the fence that a model gets."""
     if isinstance(result, blocks.BlockList):
         rows = [(block.scope, block.label, _size(block), block.description) for block in result.blocks]
         terminal.say_table(("Scope", "Label", "Size", "Description"), rows)
@@ -72,18 +77,20 @@ def _show(result: Result) -> None:
         terminal.say(result.heading, result.about, "", result.body)
     else:
         terminal.say(result.summary())
-    terminal.warn(*map(in_command_words, result.warnings))
+    terminal.warn(*map(with_command_names, result.warnings))
 
 
-def _command(tool: type[Tool]) -> Callable[..., None]:
+def _make_command(tool: type[Tool]) -> Callable[..., None]:
+    """Build the function that runs a tool, with a signature from which typer derives the arguments and options."""
+
     def command(context: typer.Context, as_json: bool, **given: Any) -> None:
-        piped = {name: terminal.read_stdin() for name in _FROM_STDIN if given.get(name) == "-"}
-        typed = {name: terminal.unshielded(value) for name, value in given.items()}
+        piped = {name: terminal.read_stdin() for name in _STDIN_FIELDS if given.get(name) == "-"}
+        typed = {name: terminal.unescape_argument(value) for name, value in given.items()}
         result = open_service().run(terminal.open_store(context, remote=True), tool, typed | piped)
         if as_json:
             terminal.say_result_json(result)
         else:
-            _show(result)
+            _print_result(result)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
@@ -96,16 +103,18 @@ def _command(tool: type[Tool]) -> Callable[..., None]:
     return command
 
 
-def named_by(arguments: Sequence[str]) -> type[Tool] | None:
-    spelled = ((tool, tool.command.split()) for tool in ALL)
-    return next((tool for tool, words in spelled if words == list(arguments[: len(words)])), None)
+def tool_for_arguments(arguments: Sequence[str]) -> type[Tool] | None:
+    """The tool whose command the arguments start with, if any."""
+    commands = ((tool, tool.command.split()) for tool in ALL)
+    return next((tool for tool, words in commands if words == list(arguments[: len(words)])), None)
 
 
 def add_to(app: typer.Typer, tools: Iterable[type[Tool]]) -> None:
+    """Add a command for each tool. A name of two words, such as `journal write`, becomes a subcommand of a group."""
     groups: dict[str, typer.Typer] = {}
     for tool in tools:
         group, _, name = tool.command.rpartition(" ")
         if group and group not in groups:
             groups[group] = typer.Typer(help=_GROUP_HELP.get(group), no_args_is_help=True)
             app.add_typer(groups[group], name=group)
-        groups.get(group, app).command(name, help=in_command_words(tool.tool_description()))(_command(tool))
+        groups.get(group, app).command(name, help=with_command_names(tool.tool_description()))(_make_command(tool))

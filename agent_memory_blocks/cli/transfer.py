@@ -13,7 +13,7 @@ from agent_memory_blocks.records.block import Scope
 
 def import_(
     context: typer.Context,
-    path: Annotated[Path, typer.Argument(help="A file or folder of another tool's, or an archive of ours")],
+    path: Annotated[Path, typer.Argument(help="Another tool's file or folder, or an archive from `export`")],
     scope: Annotated[Scope | None, typer.Option(help="Default: as the format suggests")] = None,
     dry_run: terminal.DryRun = False,
     as_json: terminal.AsJson = False,

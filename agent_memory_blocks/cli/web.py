@@ -14,26 +14,30 @@ import typer
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.cli import terminal
 
-Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")]
+Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free port.")]
 
 
-def _run(context: typer.Context, host: str, port: int, names: list[str], *, opens_browser: bool) -> None:
+def _run_server(context: typer.Context, host: str, port: int, allowed_hosts: list[str], *, opens_browser: bool) -> None:
     import webbrowser  # these take a second to import
 
     from agent_memory_blocks.servers.http import app
 
-    store, chosen = terminal.open_store(context, mode="server"), os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
-    if not (chosen.isascii() and chosen.isprintable()):
+    store = terminal.open_store(context, mode="server")
+    configured_token = os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
+    if not (configured_token.isascii() and configured_token.isprintable()):
         raise Refused("AGENT_MEMORY_TOKEN should be plain ASCII, since it travels in a header.")
-    listener, token = app.listen(host, port), chosen or secrets.token_urlsafe(24)
-    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    url = f"http://{shown}:{listener.getsockname()[1]}"
-    # After the `#`, which a browser sends to no server.
+    listener = app.listen(host, port)
+    token = configured_token or secrets.token_urlsafe(24)
+    # A wildcard address cannot be opened in a browser, and an IPv6 address needs brackets in a URL.
+    url_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    url = f"http://{url_host}:{listener.getsockname()[1]}"
+    # The token goes in the fragment, which a browser never sends to a server.
     link = f"{url}/#token={quote(token, safe='')}"
     terminal.say(f"Serving {store.paths.home} at {url} until Ctrl-C.")
-    terminal.say(
-        *(["The token is AGENT_MEMORY_TOKEN."] if chosen else [f"Token, for this run only: {token}", f"Viewer: {link}"])
-    )
+    if configured_token:
+        terminal.say("The token is AGENT_MEMORY_TOKEN.")
+    else:
+        terminal.say(f"Token, for this run only: {token}", f"Viewer: {link}")
     if not app.is_loopback(listener):
         terminal.warn(
             "Other machines can reach this, and it is not encrypted. Outside a trusted network, use a tunnel."
@@ -41,7 +45,7 @@ def _run(context: typer.Context, host: str, port: int, names: list[str], *, open
     sys.stdout.flush()
     if opens_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    app.run(store, listener, token, [host, *names])
+    app.run(store, listener, token, [host, *allowed_hosts])
 
 
 def serve(
@@ -51,9 +55,9 @@ def serve(
     allow_host: Annotated[list[str] | None, typer.Option(help="Another name by which clients reach it.")] = None,
 ) -> None:
     """Serve the viewer, the tools, hook events and MCP over HTTP, in the foreground."""
-    _run(context, host, port, allow_host or [], opens_browser=False)
+    _run_server(context, host, port, allow_host or [], opens_browser=False)
 
 
 def view(context: typer.Context, port: Port = 0) -> None:
     """See and manage memory in the browser."""
-    _run(context, "127.0.0.1", port, [], opens_browser=True)
+    _run_server(context, "127.0.0.1", port, [], opens_browser=True)

@@ -1,1 +1,1 @@
-"""What a person can do besides the tools. A command and a method of `Memory` call the same function here."""
+"""Operations that are not tools, such as purge and sync. A command and its `Memory` method call the same function."""

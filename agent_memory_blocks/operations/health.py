@@ -12,5 +12,5 @@ from agent_memory_blocks.sync.run import Syncer
 
 def check_everything(store: Store, service: Service) -> list[Check]:
     checks = examine(store, [*installers.all_checks(store), Syncer(store).checks, lambda: service.checks(store)])
-    # When a server is in use, its check comes first: it says that the rest are about a store that is not.
+    # The server's check comes first, because it explains that the other checks are about a local store that is unused.
     return sorted(checks, key=lambda check: check.name != "server")

@@ -18,10 +18,12 @@ class BlockChange(BlockName):
     """One change to a block or a note."""
 
     version: int
-    """The number of the version that it made, which `revert` takes."""
+    """The number of the version that the change made. Pass it to `revert` to go back to that version."""
     time: Timestamp
     by: str
+    """Who made the change. Empty for the state in which the file was first seen."""
     action: str
+    """The kind of change, such as `set`, `forget` or `sync`."""
     diff: str
     """A unified diff against the version before."""
 
@@ -47,8 +49,8 @@ class BlockHistory(Result):
 
     def summary(self) -> str:
         lines = (
-            f"{each.name} {each.version}: {each.action} by {each.by or 'unknown'} at {dates.iso(each.time)}"
-            for each in self.changes
+            f"{change.name} {change.version}: {change.action} by {change.by or 'unknown'} at {dates.iso(change.time)}"
+            for change in self.changes
         )
         return "\n".join(lines) or "No changes are recorded."
 
@@ -57,12 +59,13 @@ class Reverted(Result, BlockName):
     """A block that was put back to an earlier version."""
 
     version: int
+    """The number of the version that was restored."""
 
     def summary(self) -> str:
         return f"{self.name} is as it was in version {self.version}."
 
 
-def _numbered(timelines: list[undo.Timeline], number: int) -> undo.Step:
+def _find_version(timelines: list[undo.Timeline], number: int) -> undo.Step:
     for timeline in timelines:
         if version := timeline.log.get(number):
             return timeline, version
@@ -75,16 +78,16 @@ def list_changes(store: Store, label: str | None, scope: Scope | None, limit: in
 
 
 def find_change(store: Store, label: str | None, scope: Scope | None, version: int | None) -> BlockChange:
-    """The change that made this version, or by default the latest."""
+    """The change that made this version. Without a version, the latest change."""
     timelines = undo.timelines(store.blocks, label, scope)
-    steps = undo.steps(timelines) if version is None else [_numbered(timelines, version)]
+    steps = undo.steps(timelines) if version is None else [_find_version(timelines, version)]
     if not steps:
         raise Refused("No changes are recorded.")
-    # A version by nobody is only the state in which a file was first seen.
+    # A version without an author is not a change. It records the state in which the file was first seen.
     return BlockChange.of(*next((step for step in steps if step[1].by), steps[0]))
 
 
 def revert_block(store: Store, label: str, scope: Scope | None, version: int) -> Reverted:
-    timeline, found = _numbered(undo.timelines(store.blocks, label, scope), version)
-    change = undo.restore(store.writer, timeline, found, is_undo=False)
+    timeline, target = _find_version(undo.timelines(store.blocks, label, scope), version)
+    change = undo.restore(store.writer, timeline, target, is_undo=False)
     return Reverted(scope=timeline.scope, label=label_of(timeline.path), version=version, warnings=change.warnings)

@@ -1,4 +1,4 @@
-"""Check the files that people edit, and fix what has one right answer."""
+"""Check the files that people edit, and fix the problems that have only one possible fix."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ class LintProblem(Record):
 
     path: Path
     kind: str
-    """Such as `header`, `secret`, `duplicate` or `dead-link`."""
+    """The kind of problem, such as `header`, `secret`, `duplicate` or `dead-link`."""
     message: str
     fixable: bool
+    """Whether lint can fix the problem automatically."""
 
     @classmethod
     def of(cls, problem: lint.Problem) -> LintProblem:
@@ -33,7 +34,7 @@ class LintReport(Result):
 
     fixed: list[LintProblem]
     problems: list[LintProblem]
-    """Those that are still there."""
+    """The problems that remain."""
     suggestions: list[LintProblem]
     """Possible improvements, which are not faults."""
 
@@ -50,9 +51,12 @@ class LintReport(Result):
 
 def lint_store(store: Store, *, fix: bool) -> LintReport:
     warnings = settings_warnings(store)
-    fixed, left = lint.fix(store, warnings) if fix else ([], list(lint.lint(store, warnings)))
+    if fix:
+        fixed, remaining = lint.fix(store, warnings)
+    else:
+        fixed, remaining = [], list(lint.lint(store, warnings))
     return LintReport(
         fixed=list(map(LintProblem.of, fixed)),
-        problems=[LintProblem.of(problem) for problem in left if not problem.is_hint],
-        suggestions=[LintProblem.of(problem) for problem in left if problem.is_hint],
+        problems=[LintProblem.of(problem) for problem in remaining if not problem.is_hint],
+        suggestions=[LintProblem.of(problem) for problem in remaining if problem.is_hint],
     )

@@ -11,15 +11,23 @@ from agent_memory_blocks.base.text import count, some
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Record, Result
-from agent_memory_blocks.upkeep.purge import EntryPurge, Finding, Purge, SessionPurge, TextPurge, carry_out, unsearched
+from agent_memory_blocks.upkeep.purge import (
+    EntryPurge,
+    Finding,
+    Purge,
+    SessionPurge,
+    TextPurge,
+    carry_out,
+    missing_projects,
+)
 
 
 class PurgeFinding(Record):
-    """One place that has what is to be purged."""
+    """One place that holds what is to be purged."""
 
     place: str
     detail: str
-    """What is there. It may quote the text."""
+    """What was found there. It may quote the purged text."""
 
 
 class PurgeReport(Result):
@@ -27,19 +35,19 @@ class PurgeReport(Result):
 
     dry_run: bool
     places: list[str]
-    """Where it was removed, or would be."""
+    """The places that it was removed from, or in a dry run would be."""
     left: list[str]
-    """Where it has to be removed by hand, such as in a file's name or in another tool's file."""
+    """The places that it has to be removed from by hand, such as a file's name or another tool's file."""
     findings: list[PurgeFinding] = Field(exclude=True)
-    """All of those, with details. They are left out of the JSON form, which must not repeat the text."""
+    """Both `places` and `left`, with details. The JSON form omits them, because it must not repeat the text."""
 
     @classmethod
-    def of(cls, found: list[Finding], warnings: list[str], *, dry_run: bool) -> PurgeReport:
+    def of(cls, findings: list[Finding], warnings: list[str], *, dry_run: bool) -> PurgeReport:
         return cls(
             dry_run=dry_run,
-            places=[finding.place for finding in found if finding.remove],
-            left=[finding.place for finding in found if not finding.remove],
-            findings=[PurgeFinding(place=finding.place, detail=finding.detail) for finding in found],
+            places=[finding.place for finding in findings if finding.remove],
+            left=[finding.place for finding in findings if not finding.remove],
+            findings=[PurgeFinding(place=finding.place, detail=finding.detail) for finding in findings],
             warnings=warnings,
         )
 
@@ -54,7 +62,7 @@ class PurgeReport(Result):
         )
 
 
-def _job(store: Store, text: str | None, entry_id: str | None, session: str | None) -> Purge:
+def _choose_purge(store: Store, text: str | None, entry_id: str | None, session: str | None) -> Purge:
     if [text, entry_id, session].count(None) != 2:
         raise BadArguments("Give exactly one of these: a text, the id of a journal entry, or the id of a session.")
     if session is not None:
@@ -74,29 +82,34 @@ def purge_from_store(
     on_preview: Callable[[PurgeReport], None] | None = None,
     confirm: Callable[[], None] | None = None,
 ) -> PurgeReport:
-    """A `text` that is a journal entry's id means that entry.
+    """Purge a text, a journal entry or a session. A `text` that is a journal entry's id means that entry.
 
-    `on_preview` is shown what was found. `confirm` is called before anything is removed, and raises to stop that.
+    `on_preview` is called with what was found. `confirm` is called before anything is removed, and can raise an
+    exception to stop the purge.
     """
-    job = _job(store, text, entry_id, session)
-    found, warnings = list(job.findings()), []
-    if isinstance(job, TextPurge) and (moved := unsearched(store)):
-        warnings.append(f"Not searched, as moved or deleted: {some(moved)}. If one was moved, run the purge there too.")
-    preview = PurgeReport.of(found, warnings, dry_run=True)
+    purge = _choose_purge(store, text, entry_id, session)
+    findings = list(purge.findings())
+    warnings = []
+    if isinstance(purge, TextPurge) and (missing := missing_projects(store)):
+        warnings.append(
+            f"Not searched, as moved or deleted: {some(missing)}. If one was moved, run the purge there too."
+        )
+    preview = PurgeReport.of(findings, warnings, dry_run=True)
     if on_preview:
         on_preview(preview)
     if dry_run:
         return preview
-    if found:
+    if findings:
         if confirm:
             confirm()
-        found = carry_out(store, job)
+        findings = carry_out(store, purge)
     else:
         store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
-    # With nothing found here, `confirm` was not called, so the other machines are only told if it was not required.
-    if store.settings.sync.url and (found or confirm is None):
-        warnings.append(Syncer(store).announce(job))
-    report = PurgeReport.of(found, warnings, dry_run=False)
+    # If nothing was found here, `confirm` was never called. The other machines are then told to purge only if the
+    # caller did not ask for confirmation.
+    if store.settings.sync.url and (findings or confirm is None):
+        warnings.append(Syncer(store).announce(purge))
+    report = PurgeReport.of(findings, warnings, dry_run=False)
     if report.left:
         report.warnings.append(f"It is still in: {', '.join(report.left)}.")
     return report

@@ -16,15 +16,15 @@ Direction = Literal["both", "push", "pull"]
 
 
 class SyncReport(Result):
-    """What one sync moved. Files are named by their paths in the remote."""
+    """What one sync received and sent. Files are named by their paths in the remote."""
 
     dry_run: bool
     received: list[str]
     sent: list[str]
     deleted: list[str]
-    """Those of the received and the sent files that were deletions."""
+    """The files in `received` and `sent` whose change was a deletion."""
     conflicts: list[str]
-    """What both machines changed. Both versions are kept, and the user should look at them."""
+    """A message for each thing that both machines changed. Both versions are kept, for the user to review."""
     purges: int
     """How many purges came from other machines."""
 
@@ -44,7 +44,7 @@ class SyncReport(Result):
 
 
 class SyncStatus(Result):
-    """Where sync stands, as far as this machine knows without asking the remote."""
+    """The state of sync, as far as this machine knows it without contacting the remote."""
 
     url: str
     last_sync: Timestamp | None
@@ -56,9 +56,9 @@ class SyncStatus(Result):
     error: str | None
     """Why the last sync failed."""
     conflicts: list[str]
-    """Those of the last week."""
+    """The conflicts of the last week."""
     left_out: dict[str, str]
-    """The projects that are not synced, by their folders, each with the reason."""
+    """The folder of each project that is not synced, with the reason."""
 
     def summary(self) -> str:
         waiting = f"Waiting to go out: {count(self.waiting, 'change')}"
@@ -71,7 +71,7 @@ class SyncStatus(Result):
         ]
         if self.error:
             lines.append(f"Last error: {self.error}")
-        left_out = (f"Left out: {root}, as {why}." for root, why in self.left_out.items())
+        left_out = (f"Left out: {root}, as {reason}." for root, reason in self.left_out.items())
         return "\n".join([*lines, *self.conflicts, *left_out])
 
 

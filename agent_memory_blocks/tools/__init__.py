@@ -1,1 +1,1 @@
-"""Each tool declared once. Every surface and the reference page derive from these declarations."""
+"""The tools. Each is declared once, and its command, method, schema and reference entry are derived from that."""

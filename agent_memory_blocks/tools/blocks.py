@@ -15,16 +15,21 @@ from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Change, Edit
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import Filled, Record, Result, Tool
+from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
 
-Label = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
+Label = Annotated[NonBlank, Field(max_length=limits.LINE_CHARS)]
 OneScope = Annotated[Scope | None, Field(description="Default: the project's block, else the global one")]
 AnyScope = Literal["all", "global", "project"]
 Text = Annotated[str, Field(max_length=limits.BLOCK_CHARS)]
-FilledText = Annotated[Filled, Field(max_length=limits.BLOCK_CHARS)]
+NonBlankText = Annotated[NonBlank, Field(max_length=limits.BLOCK_CHARS)]
+
+# A write that removes over half of a block of at least this size gets a warning, in case it was a mistake.
+_MIN_CHARS_FOR_SHRINK_WARNING = 200
 
 
 class BlockName(Record):
+    """The scope and the label, which together identify a block."""
+
     scope: Scope
     label: str
 
@@ -34,14 +39,20 @@ class BlockName(Record):
 
 
 class BlockInfo(BlockName):
+    """A block's description, size and file, without its text."""
+
     description: str
+    """What belongs in the block."""
     chars: int
+    """The length of the block's text."""
     limit: int
+    """The maximum number of characters that the block may hold."""
     read_only: bool
     path: Path
 
     @staticmethod
     def fields_of(block: Block) -> dict[str, Any]:
+        """The values of this class's fields for a block, as keyword arguments."""
         named = {name: getattr(block, name) for name in ("scope", "label", "limit", "read_only", "path")}
         return named | {"description": block.shown_description, "chars": len(block.value)}
 
@@ -50,13 +61,15 @@ class BlockInfo(BlockName):
         return f"{self.name} ({self.chars}/{self.limit}{', read-only' if self.read_only else ''})"
 
 
-def warnings_about(blocks: list[Block], broken: list[Broken]) -> list[str]:
-    return [f"{block.name}: {warning}." for block in blocks for warning in block.warnings] + [
-        file.message for file in broken
-    ]
+def block_warnings(blocks: list[Block], broken: list[Broken]) -> list[str]:
+    """A message for each problem in these blocks, and for each file that could not be read."""
+    warnings = [f"{block.name}: {warning}." for block in blocks for warning in block.warnings]
+    return warnings + [file.message for file in broken]
 
 
 class BlockList(Result):
+    """The blocks in the requested scope, without their text."""
+
     blocks: list[BlockInfo]
 
     def summary(self) -> str:
@@ -74,11 +87,14 @@ class MemoryList(Tool):
     def run(self, store: Store) -> BlockList:
         blocks, broken = store.blocks.scan(self.scope)
         listed = [BlockInfo(**BlockInfo.fields_of(block)) for block in blocks]
-        return BlockList(blocks=listed, warnings=warnings_about(blocks, broken) + store.unreadable_files()[:20])
+        return BlockList(blocks=listed, warnings=block_warnings(blocks, broken) + store.unreadable_files()[:20])
 
 
 class BlockContent(Result, BlockInfo):
+    """A block with its text."""
+
     value: str
+    """The block's text, with any secrets hidden."""
 
     def summary(self) -> str:
         heading = f"{self.heading}: {self.description}".removesuffix(": ")
@@ -95,18 +111,20 @@ class MemoryGet(Tool):
 
     def run(self, store: Store) -> BlockContent:
         block = store.blocks.find(self.label, self.scope)
-        return BlockContent(**BlockInfo.fields_of(block), value=block.shown, warnings=warnings_about([block], []))
+        return BlockContent(**BlockInfo.fields_of(block), value=block.shown, warnings=block_warnings([block], []))
 
 
 class BlockSaved(BlockContent):
+    """A block as it is after `set`, `replace` or `append`."""
+
     @classmethod
     def after(cls, change: Change) -> BlockSaved:
-        block, had = change.after, len(change.before.value)
-        warnings = warnings_about([block], []) + change.warnings
-        if had >= 200 and len(block.value) < had / 2:
-            warnings.append(
-                f"{had - len(block.value):,} of its {had:,} characters were removed; memoryUndo restores them."
-            )
+        block = change.after
+        old_chars = len(change.before.value)
+        warnings = block_warnings([block], []) + change.warnings
+        if old_chars >= _MIN_CHARS_FOR_SHRINK_WARNING and len(block.value) < old_chars / 2:
+            removed = old_chars - len(block.value)
+            warnings.append(f"{removed:,} of its {old_chars:,} characters were removed; memoryUndo restores them.")
         return cls(**BlockInfo.fields_of(block), value=block.shown, warnings=warnings)
 
     def summary(self) -> str:
@@ -127,10 +145,10 @@ class MemorySet(Tool):
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
-        return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwritten)))
+        return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwrite)))
 
-    def _overwritten(self, block: Block) -> bytes:
-        # A line that was read with its secret hidden, and is written back so, keeps the secret.
+    def _overwrite(self, block: Block) -> bytes:
+        # If a line was read with its secret hidden and is written back unchanged, the file keeps the secret.
         return block.edited(block.secrets.reveal(self.value, block.value), self.description, self.limit)
 
 
@@ -140,36 +158,39 @@ class MemoryReplace(Tool):
     command = "replace"
     effect = "changes"
     label: Label
-    old_text: Annotated[FilledText, Field(description="Must occur exactly once")]
+    old_text: Annotated[NonBlankText, Field(description="Must occur exactly once")]
     new_text: Text
     scope: OneScope = None
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope)
-        return BlockSaved.after(store.writer.apply(block, Edit("replace", self._replaced)))
+        return BlockSaved.after(store.writer.apply(block, Edit("replace", self._replace_text)))
 
-    def _replaced(self, block: Block) -> bytes:
+    def _replace_text(self, block: Block) -> bytes:
         old = self.old_text.replace("\r\n", "\n")
-        # The file has line ends around its text, so a model may quote them.
+        # In the file, the text has a newline before and after it, so a model may include those in `old_text`.
         value = block.value if old in block.value else f"\n{block.value}\n"
-        first = value.find(old)
-        if first < 0:
-            close = nearest(old.strip(), (line[:200] for line in block.shown.split("\n")[:2000]))
-            hint = f"The nearest text is {quoted(close)}." if close else "Read it with memoryGet."
+        start = value.find(old)
+        if start < 0:
+            closest = nearest(old.strip(), (line[:200] for line in block.shown.split("\n")[:2000]))
+            hint = f"The nearest text is {quoted(closest)}." if closest else "Read it with memoryGet."
             raise Refused(f"{block.name} does not contain that text. {hint}")
-        if value.find(old, first + 1) >= 0:
-            opening = old.strip().partition("\n")[0]
+        if value.find(old, start + 1) >= 0:
+            first_line = old.strip().partition("\n")[0]
             lines = [
-                f"{at}: {quoted(line, 80)}" for at, line in enumerate(block.shown.split("\n"), 1) if opening in line
+                f"{number}: {quoted(line, 80)}"
+                for number, line in enumerate(block.shown.split("\n"), 1)
+                if first_line in line
             ]
             raise Refused(
                 f"That text occurs more than once in {block.name}, on line {some(lines, 5, '; line ')}. "
                 "Give more of the text around it."
             )
-        end = first + len(old)
-        if not self.new_text and value[first - 1 : first] in ("", "\n") and value[end : end + 1] == "\n":
-            end += not old.endswith("\n")  # a line that is emptied goes altogether
-        return block.edited(value[:first] + self.new_text + value[end:])
+        end = start + len(old)
+        is_whole_line = value[start - 1 : start] in ("", "\n") and value[end : end + 1] == "\n"
+        if not self.new_text and is_whole_line and not old.endswith("\n"):
+            end += 1  # remove the newline too, so that no empty line is left
+        return block.edited(value[:start] + self.new_text + value[end:])
 
 
 class MemoryAppend(Tool):
@@ -178,18 +199,21 @@ class MemoryAppend(Tool):
     command = "append"
     effect = "adds"
     label: Label
-    text: FilledText
+    text: NonBlankText
     scope: OneScope = None
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
         text = tidy(self.text)
-        edit = Edit("append", lambda now: now.edited(facts.appended(now.value, text)))
+        edit = Edit("append", lambda current: current.edited(facts.appended(current.value, text)))
         return BlockSaved.after(store.writer.apply(block, edit))
 
 
 class BlockDeleted(Result, BlockName):
+    """The block that was deleted."""
+
     chars: int
+    """How many characters the block held."""
 
     def summary(self) -> str:
         return f"Deleted {self.name} ({count(self.chars, 'character')})."
@@ -204,16 +228,21 @@ class MemoryDelete(Tool):
     scope: OneScope = None
 
     def run(self, store: Store) -> BlockDeleted:
-        change = store.writer.apply(store.blocks.find(self.label, self.scope), Edit("delete", lambda now: None))
+        change = store.writer.apply(store.blocks.find(self.label, self.scope), Edit("delete", lambda current: None))
         block = change.before
         return BlockDeleted(scope=block.scope, label=block.label, chars=len(block.value), warnings=change.warnings)
 
 
 class BlockPreview(BlockInfo):
+    """A block with the beginning of its text."""
+
     preview: str
+    """The beginning of the text, on one line."""
 
 
 class Recap(Result):
+    """An overview of memory: how each block begins."""
+
     blocks: list[BlockPreview]
 
     def summary(self) -> str:
@@ -230,5 +259,8 @@ class MemoryRecap(Tool):
 
     def run(self, store: Store) -> Recap:
         blocks, broken = store.blocks.scan(self.scope)
-        previews = [BlockPreview(**BlockInfo.fields_of(b), preview=one_line(b.shown, self.max_chars)) for b in blocks]
-        return Recap(blocks=previews, warnings=warnings_about(blocks, broken))
+        previews = [
+            BlockPreview(**BlockInfo.fields_of(block), preview=one_line(block.shown, self.max_chars))
+            for block in blocks
+        ]
+        return Recap(blocks=previews, warnings=block_warnings(blocks, broken))

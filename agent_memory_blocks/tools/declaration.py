@@ -18,8 +18,10 @@ from agent_memory_blocks.base.text import did_you_mean, one_line, some
 from agent_memory_blocks.store import Store
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
-_BAD_VALUES = ("value_error", "too_long", "string_too_long", "less_than_equal")
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+# The types of pydantic error which mean that a call has the right shape, but a value that cannot be used.
+_BAD_VALUE_ERRORS = ("value_error", "too_long", "string_too_long", "less_than_equal")
+# NUL and lone surrogates, which cannot be stored as text.
+_INVALID_CHARS = re.compile("[\0\ud800-\udfff]")
 
 
 def _not_blank(text: str) -> str:
@@ -28,7 +30,7 @@ def _not_blank(text: str) -> str:
     return text
 
 
-Filled = Annotated[str, AfterValidator(_not_blank)]
+NonBlank = Annotated[str, AfterValidator(_not_blank)]
 
 
 Timestamp = Annotated[datetime, PlainSerializer(dates.iso, return_type=str, when_used="json")]
@@ -43,7 +45,7 @@ class AlsoAccepts:
 
 
 class Record(BaseModel):
-    """Fields are snake_case attributes. As items and in JSON they are camelCase."""
+    """Structured data in a result. Fields are snake_case as attributes, and camelCase as items and in JSON."""
 
     model_config = _CONFIG
 
@@ -52,11 +54,13 @@ class Record(BaseModel):
 
 
 class Result(Record):
-    """`str()` of a result is the short text that a model reads."""
+    """What a tool or an operation returns. `str()` gives the short text that a model reads."""
 
     warnings: list[str] = Field(default_factory=list)
+    """Things that the caller should know, although the call succeeded."""
 
     def summary(self) -> str:
+        """The result as short text, without the warnings."""
         raise NotImplementedError
 
     def __str__(self) -> str:
@@ -64,22 +68,32 @@ class Result(Record):
 
 
 class Tool(BaseModel):
-    """The class's name, with a small first letter, is the tool's name, and its docstring is the description."""
+    """The base class of every tool.
+
+    A subclass's name, with a lowercase first letter, is the tool's name. Its docstring is the description that the
+    model reads, and its fields are the arguments.
+    """
 
     model_config = _CONFIG | ConfigDict(extra="forbid")
 
     command: ClassVar[str]
-    """Its name on the command line, such as `journal write`."""
+    """The tool's name on the command line, such as `journal write`."""
     positional: ClassVar[str] = ""
-    """An optional field that the command takes as an argument. Required fields always are; the rest are options."""
+    """An optional field that the command takes as a positional argument.
+
+    Required fields are always positional. The other optional fields become options.
+    """
     method: ClassVar[str] = ""
-    """Its name as a method of `Memory`. By default, the command with `_` for the space."""
+    """The tool's name as a method of `Memory`. By default it is the command, with `_` for the space."""
     effect: ClassVar[Literal["reads", "adds", "changes"]]
-    """What it does to memory. Hosts use this to decide whether to ask the user first."""
+    """What the tool does to memory. Hosts use this to decide whether to ask the user first."""
     idempotent: ClassVar[bool] = False
     """Whether a second call with the same arguments changes nothing more."""
-    part: ClassVar[Literal["blocks", "journal", "notes"] | None] = "blocks"
-    """The section of the settings whose `enabled` switches the tool. None: it is on while either is."""
+    settings_section: ClassVar[Literal["blocks", "journal", "notes"] | None] = "blocks"
+    """The section whose `enabled` setting switches the tool on and off.
+
+    A tool for notes also needs blocks to be on. With None, the tool is on while either blocks or the journal is.
+    """
 
     def run(self, store: Store) -> Result:
         raise NotImplementedError
@@ -98,18 +112,23 @@ class Tool(BaseModel):
 
     @classmethod
     def result_type(cls) -> type[Result]:
+        """The class that `run` is annotated to return."""
         returned: type[Result] = inspect.get_annotations(cls.run, eval_str=True)["return"]
         return returned
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:
-        """Plain enough for every provider, and short, because it is paid for in every request."""
+        """The JSON Schema of the arguments.
+
+        It is kept simple so that every provider accepts it, and short because it costs tokens in every request.
+        """
         schema = cls.model_json_schema()
         properties = {}
-        for name, full in schema["properties"].items():
-            merged = full.get("anyOf", [{}])[0] | full
-            kept = ("type", "enum", "items", "default", "description")
-            properties[name] = {key: merged[key] for key in kept if merged.get(key) not in (None, False)}
+        for name, field_schema in schema["properties"].items():
+            # An optional field is `anyOf` its type and null. Only the first of those is kept.
+            merged = field_schema.get("anyOf", [{}])[0] | field_schema
+            kept_keys = ("type", "enum", "items", "default", "description")
+            properties[name] = {key: merged[key] for key in kept_keys if merged.get(key) not in (None, False)}
         required = {"required": schema["required"]} if "required" in schema else {}
         return {"type": "object", "properties": properties, **required}
 
@@ -120,35 +139,43 @@ class Tool(BaseModel):
 
     @classmethod
     def usage(cls) -> str:
+        """The names of the arguments, for an error message. Optional ones end in `?`."""
         schema = cls.input_schema()
-        return ", ".join(name + "?" * (name not in schema.get("required", ())) for name in schema["properties"])
+        required = schema.get("required", ())
+        return ", ".join(name if name in required else f"{name}?" for name in schema["properties"])
 
     @classmethod
     def from_arguments(cls, arguments: object) -> Self:
-        """Raises BadArguments for a call of the wrong shape, and Refused for a value that cannot be used."""
+        """Validate a call's arguments.
+
+        Raises BadArguments for a call of the wrong shape, and Refused for a value that cannot be used.
+        """
         if not isinstance(arguments, Mapping):
             raise BadArguments(f"{cls.tool_name()} takes a JSON object with: {cls.usage()}.")
         optional = {
             key for name, field in cls.model_fields.items() if not field.is_required() for key in (name, to_camel(name))
         }
-        # Many models fill in the arguments that they mean to leave out.
+        # Many models send null or "" for an argument that they mean to leave out.
         given = {key: value for key, value in arguments.items() if key not in optional or value not in (None, "")}
         problems = [
-            f"`{key}` must not hold NUL or a lone surrogate." for key, value in given.items() if _is_not_text(value)
+            f"`{key}` must not hold NUL or a lone surrogate."
+            for key, value in given.items()
+            if _has_invalid_chars(value)
         ]
-        refusal: type[Refused] = Refused
+        error_type: type[Refused] = Refused
         try:
             tool = cls.model_validate(given)
         except ValidationError as error:
-            problems += [cls._explain(problem) for problem in error.errors()]
-            if any(problem["type"] not in _BAD_VALUES for problem in error.errors()):
-                refusal = BadArguments
+            problems += [cls._describe_error(problem) for problem in error.errors()]
+            if any(problem["type"] not in _BAD_VALUE_ERRORS for problem in error.errors()):
+                error_type = BadArguments
         if problems:
-            raise refusal(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
+            raise error_type(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
         return tool
 
     @classmethod
-    def _explain(cls, problem: Mapping[str, Any]) -> str:
+    def _describe_error(cls, problem: Mapping[str, Any]) -> str:
+        """Turn one of pydantic's validation errors into a short sentence."""
         key = one_line(str(problem["loc"][0]), 40) if problem["loc"] else "arguments"
         if problem["type"] == "missing":
             return f"`{key}` is missing."
@@ -160,14 +187,15 @@ class Tool(BaseModel):
         return f"`{key}` {message}."
 
 
-def _is_not_text(value: object) -> bool:
+def _has_invalid_chars(value: object) -> bool:
     return any(
-        isinstance(text, str) and _NOT_TEXT.search(text) for text in (value if isinstance(value, list) else [value])
+        isinstance(text, str) and _INVALID_CHARS.search(text)
+        for text in (value if isinstance(value, list) else [value])
     )
 
 
 def parse_json_arguments(text: str) -> object:
-    """A tool's arguments as a model or a script writes them. Blank text means no arguments. Raises BadArguments."""
+    """Parse a tool's arguments from JSON text. Blank text means no arguments. Raises BadArguments."""
     try:
         return json.loads(text) if text.strip() else {}
     except (ValueError, RecursionError) as error:

@@ -19,19 +19,22 @@ from agent_memory_blocks.records.writer import Edit, OverLimit
 from agent_memory_blocks.search.kinds.block import BLOCK, fact_sources
 from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.blocks import AnyScope, BlockName, FilledText, Label, warnings_about
-from agent_memory_blocks.tools.declaration import Filled, Result, Tool
+from agent_memory_blocks.tools.blocks import AnyScope, BlockName, Label, NonBlankText, block_warnings
+from agent_memory_blocks.tools.declaration import NonBlank, Result, Tool
 
-Phrase = Annotated[Filled, Field(max_length=limits.QUERY_CHARS)]
+Phrase = Annotated[NonBlank, Field(max_length=limits.QUERY_CHARS)]
 FactLabel = Annotated[Label | None, Field(description="Default: human, or project when scope is project")]
 
+# The tag of a journal entry that holds a fact for which its block had no room.
 _OVERFLOW_TAG = "overflow"
-_NEAR_SHARE = 0.5
-_MOST_HITS = 100
-_MOST_CLOSE = 5
+# The share of their words that two facts must have in common to be reported as similar.
+_SIMILARITY_THRESHOLD = 0.5
+_MAX_HITS = 100
+_MAX_CLOSEST_FACTS = 5
 
 
-def fact_block(store: Store, label: str | None, scope: Scope | None, *, create: bool) -> Block:
+def block_for_facts(store: Store, label: str | None, scope: Scope | None, *, create: bool) -> Block:
+    """The block that `remember` and `forget` work on. Without a label, it is the scope's `human` or `project` block."""
     blocks = store.blocks
     if label is not None:
         return blocks.find(label, scope, create_in="global" if create else None)
@@ -40,11 +43,15 @@ def fact_block(store: Store, label: str | None, scope: Scope | None, *, create: 
 
 
 class Remembered(Result, BlockName):
+    """A fact that was remembered, and where it was stored."""
+
     fact: str
     stored: Literal["block", "journal", "already"]
-    """`journal` when the block was full; `already` when it had the fact."""
+    """`block` if the fact was added, `journal` if the block was full, and `already` if the block had the fact."""
     id: str | None = None
+    """The id of the journal entry, if `stored` is `journal`."""
     similar: list[str] = Field(default_factory=list)
+    """Up to three facts in the block that resemble the new fact, and that it may have made outdated."""
 
     def summary(self) -> str:
         if self.stored == "journal":
@@ -63,7 +70,7 @@ class MemoryRemember(Tool):
     command = "remember"
     effect = "adds"
     idempotent = True
-    fact: Annotated[FilledText, Field(description="Short, and clear on its own")]
+    fact: Annotated[NonBlankText, Field(description="Short, and clear on its own")]
     scope: Annotated[Scope | None, Field(description="project if it is only true of this codebase")] = None
     label: FactLabel = None
 
@@ -74,34 +81,37 @@ class MemoryRemember(Tool):
         bullet = f"- [{datetime.now(UTC):%Y-%m-%d}] " + "\n  ".join(text.split("\n"))
         gist = facts.gist(text)
 
-        def add(now: Block) -> bytes | None:
-            if any(gist in (facts.gist(fact.text), facts.gist(fact.own_text)) for fact in facts.statements(now.value)):
-                return now.data
-            return now.edited(facts.appended(now.value, bullet))
+        def add(current: Block) -> bytes | None:
+            existing = facts.statements(current.value)
+            if any(gist in (facts.gist(fact.text), facts.gist(fact.own_text)) for fact in existing):
+                return current.data
+            return current.edited(facts.appended(current.value, bullet))
 
-        block = fact_block(store, self.label, self.scope, create=True)
+        block = block_for_facts(store, self.label, self.scope, create=True)
         result = Remembered(scope=block.scope, label=block.label, fact=text, stored="block")
         try:
             change = store.writer.apply(block, Edit("remember", add))
-        except OverLimit as full:
+        except OverLimit as over_limit:
             if not store.settings.journal.enabled:
                 raise
-            result.stored, result.id = "journal", _keep_in_journal(store, text)
+            result.id = _save_to_journal(store, text)
+            result.stored = "journal"
             result.warnings.append(
-                f"To have it in every prompt, free {full.excess:,} characters and remember it again."
+                f"To have it in every prompt, free {over_limit.excess:,} characters and remember it again."
             )
             return result
         result.warnings = change.warnings
         if change.after.data == change.before.data:
             result.stored = "already"
         else:
-            result.similar = _similar(text, facts.statements(change.before.shown))
+            result.similar = _similar_facts(text, facts.statements(change.before.shown))
         return result
 
 
-def _keep_in_journal(store: Store, text: str) -> str:
+def _save_to_journal(store: Store, text: str) -> str:
+    """Save a fact that does not fit in its block as a journal entry, unless it is there already. Returns the id."""
     query = Query(tags=[_OVERFLOW_TAG], limit=limits.PAGE_ENTRIES)
-    store.search(query)  # any long indexing is done before other writers are held up
+    store.search(query)  # brings the index up to date first, so that the lock is not held during slow indexing
     with store.lock.held():
         title = one_line(text, 100)
         for hit in store.search(query).hits:
@@ -110,32 +120,39 @@ def _keep_in_journal(store: Store, text: str) -> str:
         return store.journal.write(title, text, [_OVERFLOW_TAG])
 
 
-def _similar(text: str, others: Iterable[facts.Fact]) -> list[str]:
-    """The facts that share most of their words with `text`, closest first."""
+def _similar_facts(text: str, others: Iterable[facts.Fact]) -> list[str]:
+    """Up to three facts that share many of their words with `text`, closest first."""
     words = set(query_terms(text))
-    shares = {}
+    similarity = {}
     for fact in others:
-        theirs = set(query_terms(facts.statement(fact.own_text)))
-        shares[fact.own_text.strip()] = 2 * len(words & theirs) / max(1, len(words) + len(theirs))
-    return sorted((other for other in shares if shares[other] >= _NEAR_SHARE), key=lambda other: -shares[other])[:3]
+        other_words = set(query_terms(facts.statement(fact.own_text)))
+        similarity[fact.own_text.strip()] = 2 * len(words & other_words) / max(1, len(words) + len(other_words))
+    similar = (other for other in similarity if similarity[other] >= _SIMILARITY_THRESHOLD)
+    return sorted(similar, key=lambda other: -similarity[other])[:3]
 
 
 class LineHit(BlockName):
+    """A line of a block that a search found."""
+
     line: int
-    """Counted from 1, in the block's value."""
+    """The line number within the block's text, counted from 1."""
     text: str
 
 
 class BlockHits(Result):
+    """The lines that a search of the blocks found."""
+
     hits: list[LineHit]
     ranked: bool = False
-    """No line has the text, and these are the closest facts."""
+    """True if no line contains the query, so that the hits are the closest facts instead."""
 
     def summary(self) -> str:
         lines = [f"{hit.name}:{hit.line}: {one_line(hit.text) if self.ranked else hit.text}" for hit in self.hits]
-        if lines and not self.ranked:
-            return "\n".join(lines)
-        return "\n".join(["No block has that text." + " The closest facts:" * bool(lines), *lines])
+        if not lines:
+            return "No block has that text."
+        if self.ranked:
+            lines.insert(0, "No block has that text. The closest facts:")
+        return "\n".join(lines)
 
 
 class MemorySearch(Tool):
@@ -155,16 +172,16 @@ class MemorySearch(Tool):
             for number, line in enumerate(block.shown.split("\n"), 1)
             if phrase in fold(line)
         ]
-        warnings = warnings_about([], broken)
+        warnings = block_warnings([], broken)
         if not hits and any(block.value for block in blocks):
-            return self._closest(store, blocks, warnings)
-        if len(hits) > _MOST_HITS:
-            warnings.append(f"{count(len(hits) - _MOST_HITS, 'more line')} matched; narrow the query.")
-        return BlockHits(hits=hits[:_MOST_HITS], warnings=warnings)
+            return self._closest_facts(store, blocks, warnings)
+        if len(hits) > _MAX_HITS:
+            warnings.append(f"{count(len(hits) - _MAX_HITS, 'more line')} matched; narrow the query.")
+        return BlockHits(hits=hits[:_MAX_HITS], warnings=warnings)
 
-    def _closest(self, store: Store, blocks: list[Block], warnings: list[str]) -> BlockHits:
+    def _closest_facts(self, store: Store, blocks: list[Block], warnings: list[str]) -> BlockHits:
         sources = fact_sources(store, blocks, self.scope)
-        page = store.engine.search(Query(self.query.strip(), [BLOCK], limit=_MOST_CLOSE), sources, any_project)
+        page = store.engine.search(Query(self.query.strip(), [BLOCK], limit=_MAX_CLOSEST_FACTS), sources, any_project)
         by_key = {key: fact for source in sources for key, fact in source.entries.items()}
         by_name = {block.name: block for block in blocks}
         hits = [

@@ -18,31 +18,36 @@ from agent_memory_blocks.search.kinds.session import SESSION
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
-from agent_memory_blocks.tools.facts import FactLabel, Phrase, fact_block
+from agent_memory_blocks.tools.facts import FactLabel, Phrase, block_for_facts
 from agent_memory_blocks.tools.journal import Line
 
-_MOST_ENTRIES = 50
+_MAX_SEARCH_HITS = 50
 
 
 class Forgotten(Result):
+    """The facts that were removed from a block, or the journal entry that was retracted."""
+
     removed: list[str]
+    """The text of each removed fact, or the title of the retracted entry. In a dry run, what would be removed."""
     dry_run: bool
     scope: Scope | None = None
     label: str | None = None
+    """With `scope`, the block that was searched. Both are None for a retraction."""
     id: str | None = None
+    """The id of the journal entry, for a retraction."""
     partial: list[str] = Field(default_factory=list)
-    """Facts that have the text only inside a longer word, and headings that have it. They were kept."""
+    """Facts that contain the text only inside a longer word, and headings that contain it. They were kept."""
     elsewhere: list[str] = Field(default_factory=list)
+    """The other blocks, notes, journal entries and sessions that still mention the text."""
 
     def summary(self) -> str:
-        removed, name = some(map(quoted, self.removed), 20), f"{self.scope}/{self.label}"
+        removed = some(map(quoted, self.removed), 20)
         if self.id:
+            if not removed:
+                return f"{self.id} was already retracted."
             verb = "Would retract" if self.dry_run else "Retracted"
-            return (
-                f"{verb} {self.id} {removed}. Its file stays, but no search finds it."
-                if removed
-                else f"{self.id} was already retracted."
-            )
+            return f"{verb} {self.id} {removed}. Its file stays, but no search finds it."
+        name = f"{self.scope}/{self.label}"
         verb = "Would remove" if self.dry_run else "Removed"
         lines = [
             f"{verb} from {name}: {removed}." if removed else f"Nothing removed: no fact in {name} has those words."
@@ -75,7 +80,7 @@ class MemoryForget(Tool):
 
     def run(self, store: Store) -> Forgotten:
         if self.text and not self.id:
-            return self._forget(store, self.text)
+            return self._remove_facts(store, self.text)
         if self.id and not self.text:
             return self._retract(store, self.id)
         raise Refused("memoryForget needs either `text`, which must not be empty, or `id`.")
@@ -86,60 +91,68 @@ class MemoryForget(Tool):
         entry = store.journal.read(entry_id)
         if entry.retracts:
             raise Refused(f"{entry.id} is itself a retraction. The user can delete that file to bring the entry back.")
-        _, marker = store.engine.replacements(entry.id)
-        if not marker and not self.dry_run:
+        _, retracted_by = store.engine.replacements(entry.id)
+        if not retracted_by and not self.dry_run:
             store.journal.retract(entry.id)
-        return Forgotten(id=entry.id, removed=[] if marker else [entry.title], dry_run=self.dry_run)
+        return Forgotten(id=entry.id, removed=[] if retracted_by else [entry.title], dry_run=self.dry_run)
 
-    def _forget(self, store: Store, text: str) -> Forgotten:
-        def without(block: Block) -> bytes | None:
-            matching = list(_matching(facts.split(block.value), text))
+    def _remove_facts(self, store: Store, text: str) -> Forgotten:
+        def remove_matches(block: Block) -> bytes | None:
+            matching = list(_matching_facts(facts.split(block.value), text))
             return block.edited(facts.without(block.value, matching)) if matching else block.data
 
-        block = fact_block(store, self.label, self.scope, create=False)
-        change = Change(block, block) if self.dry_run else store.writer.apply(block, Edit("forget", without))
-        removed = list(_matching(facts.split(change.before.value), text))
-        gone = {line for fact in removed for line in range(fact.start, fact.end)}
+        block = block_for_facts(store, self.label, self.scope, create=False)
+        change = Change(block, block) if self.dry_run else store.writer.apply(block, Edit("forget", remove_matches))
+        removed = list(_matching_facts(facts.split(change.before.value), text))
+        removed_lines = {line for fact in removed for line in range(fact.start, fact.end)}
         shown = change.before.shown
-        kept = (fact.own_text for fact in facts.walk(facts.split(shown)) if fact.start not in gone)
+        kept = (fact.own_text for fact in facts.walk(facts.split(shown)) if fact.start not in removed_lines)
         return Forgotten(
             scope=block.scope,
             label=block.label,
             removed=["\n".join(shown.split("\n")[fact.start : fact.end]) for fact in removed],
             partial=[fact for fact in kept if one_line(fold(text)) in one_line(fold(facts.statement(fact)))],
-            elsewhere=list(_elsewhere(store, block, text)),
+            elsewhere=list(_other_mentions(store, block, text)),
             dry_run=self.dry_run,
             warnings=change.warnings,
         )
 
 
-def _has(fact: str, text: str) -> bool:
-    # The bullet and the date are ours, so they count only when they are quoted with the fact.
-    quotes_prefix = facts.statement(text) not in ("", text.lstrip())
-    return facts.mentions(fact if quotes_prefix else facts.statement(fact), text)
+def _fact_mentions(fact: str, text: str) -> bool:
+    # A fact's bullet and date are not part of what it says, so they are matched only if `text` includes them too.
+    text_has_prefix = facts.statement(text) not in ("", text.lstrip())
+    return facts.mentions(fact if text_has_prefix else facts.statement(fact), text)
 
 
-def _matching(found: Iterable[facts.Fact], text: str) -> Iterator[facts.Fact]:
-    """The smallest facts that have the text: a child goes alone, a parent with its children."""
-    for fact in found:
+def _matching_facts(candidates: Iterable[facts.Fact], text: str) -> Iterator[facts.Fact]:
+    """The smallest facts that mention the text.
+
+    A nested bullet is matched alone, and a parent together with its children. A heading matches only if the text is the
+    whole heading.
+    """
+    for fact in candidates:
         if fact.kind in ("heading", "frame"):
             if one_line(fold(text)) == one_line(fold(fact.text)):
                 yield fact
-        elif _has(fact.own_text, text):
+        elif _fact_mentions(fact.own_text, text):
             yield fact
-        elif children := list(_matching(fact.children, text)):
+        elif children := list(_matching_facts(fact.children, text)):
             yield from children
-        elif _has(fact.text, text):
+        elif _fact_mentions(fact.text, text):
             yield fact
 
 
 def _ids_with_words(store: Store, kind: str, text: str) -> list[str]:
-    query = Query(text, [kind], limit=_MOST_ENTRIES, session=store.origin.session or "")
+    """The ids of the newest items of this kind, in any project, that contain every word of the text."""
+    query = Query(text, [kind], limit=_MAX_SEARCH_HITS, session=store.origin.session or "")
     return store.engine.with_all_words(query, store.index_sources(query.kinds))
 
 
-def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
-    """The facts are already gone, so nothing here may fail the call."""
+def _other_mentions(store: Store, block: Block, text: str) -> Iterator[str]:
+    """Name each place besides `block` that mentions the text.
+
+    The facts have already been removed when this runs, so a search that fails must not fail the call.
+    """
     blocks = store.blocks
     yield from (
         other.name for other in blocks.scan()[0] if other.path != block.path and facts.mentions(other.shown, text)
@@ -154,5 +167,5 @@ def _elsewhere(store: Store, block: Block, text: str) -> Iterator[str]:
                     yield f"journal entry {entry.id}"
     if store.paths.sessions.is_dir():
         with contextlib.suppress(Refused, OSError):
-            turns = _ids_with_words(store, SESSION, text)
-            yield from dict.fromkeys(f"session {turn.partition('#')[0]}" for turn in turns)
+            turn_ids = _ids_with_words(store, SESSION, text)
+            yield from dict.fromkeys(f"session {turn_id.partition('#')[0]}" for turn_id in turn_ids)

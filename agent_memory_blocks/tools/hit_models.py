@@ -1,4 +1,4 @@
-"""What the results of the search tools share: the explanation of a score, and the lines of a hit."""
+"""What the results of the search tools share: the explanation of a score, and the text form of a hit."""
 
 from __future__ import annotations
 
@@ -9,17 +9,25 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agent_memory_blocks.tools.declaration import Record
 
-# For people, so models do not pay for it in the schema.
+# This argument is meant for people. It is left out of the schema, where it would cost the model tokens.
 Explain = Annotated[SkipJsonSchema[bool], Field(description="Show why each hit ranked where it did")]
 
 
 class Explanation(Record):
+    """Why a search hit got its score."""
+
     parts: dict[str, float]
+    """What each ranking signal contributed. The values add up to the score."""
     words: list[str]
+    """The words of the query that the hit contains."""
     missing: list[str]
+    """The words of the query that the hit lacks."""
     cosine: float | None
+    """How close the hit is to the query in meaning. None if the search used only keywords."""
     floor: float | None
+    """About the highest cosine that an unrelated text would reach by chance in a store of this size."""
     period: str | None
+    """The range of dates that the query names, if it has a phrase such as "last week"."""
 
     def __str__(self) -> str:
         parts = " ".join(f"{share:+.3f} {name}" for name, share in self.parts.items())
@@ -29,10 +37,9 @@ class Explanation(Record):
             "cosine": f"{self.cosine} (floor {self.floor})" if self.floor else "",
             "period": self.period,
         }
-        return "; ".join(
-            [f"score {sum(self.parts.values()):.3f} = {parts}", *(f"{k} {v}" for k, v in details.items() if v)]
-        )
+        score = f"score {sum(self.parts.values()):.3f} = {parts}"
+        return "; ".join([score, *(f"{name} {value}" for name, value in details.items() if value)])
 
 
-def hit_lines(heading: str, snippet: str, explanation: Explanation | None) -> str:
+def format_hit(heading: str, snippet: str, explanation: Explanation | None) -> str:
     return "\n  ".join(filter(None, [heading, snippet, str(explanation or "")]))

@@ -17,28 +17,32 @@ from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import AlsoAccepts, Filled, Record, Result, Tool
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
+from agent_memory_blocks.tools.declaration import AlsoAccepts, NonBlank, Record, Result, Tool
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit
 
 
 def tag_list(tags: str | list[str] | None) -> list[str]:
+    """Turn a list or comma-separated text into tags, without blanks or repeats. Raises ValueError if over a limit."""
+    # A comma inside braces does not split, so that a glob such as `*.{js,ts}` stays whole.
     given = re.split(r"[,，、](?![^{]*\})", tags) if isinstance(tags, str) else tags or []
-    found: dict[str, str] = {}
+    unique: dict[str, str] = {}
     for tag in filter(None, map(one_line, given)):
-        found.setdefault(fold(tag), tag)
-    if len(found) > limits.TAGS or any(len(tag) > limits.TAG_CHARS for tag in found):
+        unique.setdefault(fold(tag), tag)
+    if len(unique) > limits.TAGS or any(len(tag) > limits.TAG_CHARS for tag in unique):
         raise ValueError(f"should be at most {limits.TAGS} tags of at most {limits.TAG_CHARS} characters")
-    return list(found.values())
+    return list(unique.values())
 
 
-Line = Annotated[Filled, Field(max_length=limits.LINE_CHARS)]
-Bound = Annotated[
+Line = Annotated[NonBlank, Field(max_length=limits.LINE_CHARS)]
+DateBound = Annotated[
     Line, AlsoAccepts(date), BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)
 ]
 Tags = Annotated[str | list[str] | None, AfterValidator(tag_list)]
 
 
 class Written(Result):
+    """The journal entry that was written."""
+
     id: str
     title: str
 
@@ -51,7 +55,7 @@ class JournalWrite(Tool):
 
     command = "journal write"
     effect = "adds"
-    part = "journal"
+    settings_section = "journal"
     title: Line
     body: Annotated[str, Field(max_length=limits.ENTRY_CHARS)]
     tags: Annotated[Tags, Field(description="Comma-separated")] = None
@@ -63,21 +67,28 @@ class JournalWrite(Tool):
 
 
 class EntryInfo(Record):
+    """A journal entry without its body."""
+
     id: str
     title: str
     created: str
+    """When the entry was written, in ISO 8601 form and UTC."""
     project: str
+    """The path of the project that the entry was written in. Empty if it belongs to no project."""
     tags: list[str]
     superseded_by: str | None
+    """The id of a later entry that corrects this one."""
 
     @property
     def heading(self) -> str:
         tags = f" [{', '.join(self.tags)}]" if self.tags else ""
-        mark = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
-        return one_line(f"{self.id} ({self.created[:10]}) {self.title}{tags}{mark}")
+        superseded = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
+        return one_line(f"{self.id} ({self.created[:10]}) {self.title}{tags}{superseded}")
 
 
 class EntryContent(Result, EntryInfo):
+    """A whole journal entry, with where it was written and by whom. A detail that was not recorded is empty."""
+
     body: str
     branch: str
     agent: str
@@ -85,12 +96,15 @@ class EntryContent(Result, EntryInfo):
     provider: str
     session_id: str
     supersedes: list[str]
+    """The ids of the earlier entries that this one corrects."""
     retracted_by: str | None
+    """The id of the entry that retracts this one. Searches do not find a retracted entry."""
 
     @property
     def about(self) -> str:
-        known = {"project": self.project, "branch": self.branch, "supersedes": ", ".join(self.supersedes)}
-        return one_line("; ".join(f"{name}: {value}" for name, value in known.items() if value))
+        """One line with the entry's project and branch, and the entries that it supersedes."""
+        details = {"project": self.project, "branch": self.branch, "supersedes": ", ".join(self.supersedes)}
+        return one_line("; ".join(f"{name}: {value}" for name, value in details.items() if value))
 
     def summary(self) -> str:
         return "\n".join(filter(None, [self.heading, self.about, fenced(self.body)]))
@@ -101,39 +115,48 @@ class JournalRead(Tool):
 
     command = "journal read"
     effect = "reads"
-    part = "journal"
+    settings_section = "journal"
     id: Line
 
     def run(self, store: Store) -> EntryContent:
         entry = store.journal.read(self.id)
-        successor, marker = store.engine.replacements(entry.id)
-        derived = {"created": dates.iso(entry.created), "superseded_by": successor, "retracted_by": marker}
+        superseded_by, retracted_by = store.engine.replacements(entry.id)
+        derived = {"created": dates.iso(entry.created), "superseded_by": superseded_by, "retracted_by": retracted_by}
         warnings = [warning.message for warning in entry.warnings]
-        if marker:
-            warnings.insert(0, f"This entry was retracted by {marker}: do not rely on it.")
+        if retracted_by:
+            warnings.insert(0, f"This entry was retracted by {retracted_by}: do not rely on it.")
         return EntryContent.model_validate(vars(entry) | derived | {"warnings": warnings})
 
 
 class EntryHit(EntryInfo):
+    """A journal entry that a search found."""
+
     snippet: str
     score: float
+    """How well the entry matches; higher is better. It is 0 if the search had no text."""
     explain: Explanation | None
+    """Why the entry got its score, if `explain` was asked for."""
 
 
 class EntryPage(Result):
+    """One page of the results of a journal search."""
+
     total: int
+    """How many entries match, on all pages."""
     offset: int
     entries: list[EntryHit]
     mode: Literal["hybrid", "keywords", "newest"]
+    """How the entries were ranked: by meaning and keywords (`hybrid`), by keywords alone, or by date."""
 
     def summary(self) -> str:
         if not self.total:
             return "No journal entries found."
-        lines = [hit_lines(entry.heading, entry.snippet, entry.explain) for entry in self.entries]
+        lines = [format_hit(entry.heading, entry.snippet, entry.explain) for entry in self.entries]
         return "\n".join([*lines, *filter(None, [self.paging])])
 
     @property
     def paging(self) -> str:
+        """A line that says how to get the next page, or that the offset is past the end. Empty on the last page."""
         shown = self.offset + len(self.entries)
         if not self.entries:
             return f"There {'is' if self.total == 1 else 'are'} only {count(self.total, 'entry', 'entries')}."
@@ -146,12 +169,12 @@ class JournalSearch(Tool):
     command = "journal search"
     positional = "text"
     effect = "reads"
-    part = "journal"
+    settings_section = "journal"
     text: Annotated[str | None, Field(max_length=limits.QUERY_CHARS)] = None
     project: Annotated[Line | None, Field(description="Another project's path or name, or all")] = None
     tags: Annotated[Tags, Field(description="Comma-separated; all must match")] = None
-    since: Annotated[Bound | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
-    until: Bound | None = None
+    since: Annotated[DateBound | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
+    until: DateBound | None = None
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
     explain: Explain = False
@@ -162,12 +185,19 @@ class JournalSearch(Tool):
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
         query = Query(text, [JOURNAL], tag_list(self.tags), since, until, self.limit, self.offset, explain=self.explain)
-        in_project = self._in_project(store)
+        in_project = self._project_filter(store)
         page = store.search(query, in_project)
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and in_project is not any_project and not page.knows_project:
             page.warnings.append(f"No entry was written in a project called {quoted(self.project)}.")
+        mode: Literal["hybrid", "keywords", "newest"]
+        if page.by_meaning:
+            mode = "hybrid"
+        elif text:
+            mode = "keywords"
+        else:
+            mode = "newest"
         return EntryPage(
             total=page.total,
             offset=self.offset,
@@ -175,24 +205,29 @@ class JournalSearch(Tool):
                 EntryHit.model_validate(vars(hit) | {"created": dates.iso(hit.created)}, from_attributes=True)
                 for hit in page.hits
             ],
-            mode="hybrid" if page.by_meaning else "keywords" if text else "newest",
+            mode=mode,
             warnings=page.warnings,
         )
 
-    def _in_project(self, store: Store) -> ProjectFilter:
-        named = self.project
-        if named is None or named == ".":
+    def _project_filter(self, store: Store) -> ProjectFilter:
+        """The filter that the `project` argument stands for. By default it is the current project."""
+        project = self.project
+        if project is None or project == ".":
             return store.identity().owns
-        if named.lower() == "all":
+        if project.lower() == "all":
             return any_project
-        is_path = (os.path.isabs(named) or named[0] in ".~") and store.mode != "server"
-        if is_path and os.path.isdir(os.path.expanduser(named)):
-            return Identity(locate(named), store.paths.known_projects).owns
-        wanted = fold(named.rstrip("/\\"))
-        return lambda *recorded: any(wanted in (fold(each), fold(re.split(r"[/\\]", each)[-1])) for each in recorded)
+        is_path = (os.path.isabs(project) or project[0] in ".~") and store.mode != "server"
+        if is_path and os.path.isdir(os.path.expanduser(project)):
+            return Identity(locate(project), store.paths.known_projects).owns
+        wanted = fold(project.rstrip("/\\"))
+        # Match the project path or id that an entry records, either in full or by its last component.
+        return lambda *recorded: any(
+            wanted in (fold(path_or_id), fold(re.split(r"[/\\]", path_or_id)[-1])) for path_or_id in recorded
+        )
 
 
 def bound(name: str, text: str | None) -> datetime | None:
+    """Parse the `since` or `until` argument, whichever `name` says. Raises BadArguments."""
     moment = dates.parse_bound(text, end=name == "until") if text else None
     if text and moment is None:
         raise BadArguments(f"journalSearch: `{name}` should be a date such as 2026-03-04, or an age such as 7d.")

@@ -1,4 +1,4 @@
-"""Make the method of `Memory` for a tool, from the tool's declaration."""
+"""Build a method of `Memory` from a tool's declaration."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ from agent_memory_blocks.tools.declaration import AlsoAccepts, Result, Tool
 
 
 def _plain_type(annotation: Any) -> Any:
-    """The type without pydantic's constraints, as a Python caller may give it."""
+    """The type that a Python caller may pass: without pydantic's constraints, and with any `AlsoAccepts` types."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
-        others = [mark.other_type for mark in arguments[1:] if isinstance(mark, AlsoAccepts)]
-        return functools.reduce(operator.or_, others, _plain_type(arguments[0]))
+        other_types = [marker.other_type for marker in arguments[1:] if isinstance(marker, AlsoAccepts)]
+        return functools.reduce(operator.or_, other_types, _plain_type(arguments[0]))
     if origin in (typing.Union, UnionType):
         return functools.reduce(operator.or_, map(_plain_type, arguments))
     return annotation
@@ -30,15 +30,18 @@ def _plain_type(annotation: Any) -> Any:
 def _signature(tool: type[Tool]) -> inspect.Signature:
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
     parameters = [inspect.Parameter("self", kind)]
-    for name, declared in tool.model_fields.items():
-        default = inspect.Parameter.empty if declared.is_required() else declared.default
-        annotation = _plain_type(declared.rebuild_annotation())
+    for name, field in tool.model_fields.items():
+        default = inspect.Parameter.empty if field.is_required() else field.default
+        annotation = _plain_type(field.rebuild_annotation())
         parameters.append(inspect.Parameter(name, kind, default=default, annotation=annotation))
     return inspect.Signature(parameters, return_annotation=tool.result_type())
 
 
 def add_tool_method(owner: type, tool: type[Tool], store_of: Callable[[Any], Store]) -> None:
-    """The method takes the tool's arguments in order or by name. `store_of` gives the store of an `owner`."""
+    """Add a method that runs the tool to the class `owner`.
+
+    The method takes the tool's arguments by position or by name. `store_of` returns the store of an instance.
+    """
 
     def method(self: object, /, *args: object, **kwargs: object) -> Result:
         by_position = dict(zip(tool.model_fields, args, strict=False))
@@ -46,13 +49,16 @@ def add_tool_method(owner: type, tool: type[Tool], store_of: Callable[[Any], Sto
             raise BadArguments(f"{tool.tool_name()} got too many arguments, or one twice. It takes: {tool.usage()}.")
         return registry.run(store_of(self), tool, by_position | kwargs)
 
-    name, signature = tool.method_name(), _signature(tool)
+    name = tool.method_name()
+    signature = _signature(tool)
     if name in vars(owner):
         raise TypeError(f"{owner.__name__}.{name} exists already. Give {tool.__name__} another `method`.")
-    method.__name__, method.__qualname__, method.__module__ = name, f"{owner.__name__}.{name}", owner.__module__
+    method.__name__ = name
+    method.__qualname__ = f"{owner.__name__}.{name}"
+    method.__module__ = owner.__module__
     method.__doc__ = tool.tool_description()
     method.__annotations__ = {
-        each.name: each.annotation for each in signature.parameters.values() if each.name != "self"
+        parameter.name: parameter.annotation for parameter in signature.parameters.values() if parameter.name != "self"
     }
     method.__annotations__["return"] = signature.return_annotation
     vars(method)["__signature__"] = signature

@@ -24,22 +24,31 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line, Tags, tag_list
 
-_ID_CHARS = 60
+_MAX_ID_CHARS = 60
 
 
 class NoteContent(Result):
+    """A note or a rule that was read, saved or deleted."""
+
     id: str
+    """The note's file name, without `.md`."""
     scope: Scope
     path: str
     name: str
     description: str
+    """When the note applies."""
     body: str
     type: str
+    """`user`, `feedback`, `project` or `reference`. Empty if the note does not say."""
     topics: list[str]
     severity: str
+    """`critical`, `normal` or `low`."""
     action: str
+    """What a rule does when a tool call matches it: `note` shows the rule, `ask` asks the user, and `deny` blocks."""
     triggers: dict[str, list[str]]
+    """The `tools`, `commands` and `paths` that make a rule fire. Empty for a plain note."""
     done: Literal["read", "saved", "deleted"]
+    """What the call did with the note."""
 
     @classmethod
     def of(cls, note: Note, scope: Scope, done: str) -> NoteContent:
@@ -49,18 +58,19 @@ class NoteContent(Result):
         return cls.model_validate(vars(note) | derived | {"triggers": triggers, "warnings": warnings})
 
     def summary(self) -> str:
-        fires = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
-        what = one_line(
-            f"{self.scope} " + (f"rule {self.id} ({self.action} on {fires})" if fires else f"note {self.id}")
-        )
+        triggers = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
+        if triggers:
+            heading = one_line(f"{self.scope} rule {self.id} ({self.action} on {triggers})")
+        else:
+            heading = one_line(f"{self.scope} note {self.id}")
         if self.done != "read":
-            return f"{self.done.capitalize()} {what}."
-        return f"{what}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
+            return f"{self.done.capitalize()} {heading}."
+        return f"{heading}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
 
 
 def note_id(name: str) -> str:
-    """A file name that every system takes, in any script."""
-    slug = re.sub(r"[\W_]+", "-", fold(name))[:_ID_CHARS].strip("-") or "note"
+    """Turn a note's name, in any language, into a file name that is valid on every operating system."""
+    slug = re.sub(r"[\W_]+", "-", fold(name))[:_MAX_ID_CHARS].strip("-") or "note"
     return f"{slug}-note" if is_device_name(slug) or not is_note(f"{slug.upper()}.md") else slug
 
 
@@ -72,7 +82,7 @@ class MemoryNote(Tool):
     positional = "body"
     effect = "changes"
     idempotent = True
-    part = "notes"
+    settings_section = "notes"
     name: Line
     body: Annotated[str | None, Field(max_length=limits.ENTRY_CHARS)] = None
     description: Annotated[Line | None, Field(description="When it applies")] = None
@@ -88,10 +98,12 @@ class MemoryNote(Tool):
 
     @model_validator(mode="before")
     @classmethod
-    def _as_in_the_file(cls, given: Any) -> Any:
-        """`triggers` may be given as the file has it."""
+    def _flatten_triggers(cls, given: Any) -> Any:
+        """Also accept the trigger arguments nested under `triggers`, as they are in a note's file."""
         nested = given.get("triggers") if isinstance(given, dict) else None
-        return {k: v for k, v in given.items() if k != "triggers"} | nested if isinstance(nested, dict) else given
+        if not isinstance(nested, dict):
+            return given
+        return {key: value for key, value in given.items() if key != "triggers"} | nested
 
     def run(self, store: Store) -> NoteContent:
         folder, note = self._find(store)
@@ -106,44 +118,53 @@ class MemoryNote(Tool):
         if note and not folder.is_ours:
             raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
         path = note.path if note else folder.path / f"{note_id(self.name)}.md"
-        edit = Edit("delete", lambda now: None) if self.delete else Edit("note", self._written)
+        edit = Edit("delete", lambda current: None) if self.delete else Edit("note", self._edited_file)
         change = store.writer.apply(readable(store.blocks.read(folder.scope, path)), edit)
         saved = parse_note(path, change.after.data or change.before.data or b"", store.secrets)
         result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved")
-        known = [topic.name for topic in read_topics(store.notes, folder)[0]]
+        known_topics = [topic.name for topic in read_topics(store.notes, folder)[0]]
         result.warnings += change.warnings
-        if self.topics and (unknown := [topic for topic in saved.topics if topic not in known]):
-            result.warnings.append(f"No prompt calls up the topic {quoted(unknown[0])}. Topics: {', '.join(known)}.")
+        if self.topics and (unknown := [topic for topic in saved.topics if topic not in known_topics]):
+            result.warnings.append(
+                f"No prompt matches the topic {quoted(unknown[0])}. Topics: {', '.join(known_topics)}."
+            )
         return result
 
     def _find(self, store: Store) -> tuple[Folder, Note | None]:
-        notes, wanted = store.notes, (fold(self.name.removeprefix(f"{NOTES}/")), note_id(self.name))
+        """The note with this name, and its folder. If there is none, the folder for a new note and None."""
+        notes = store.notes
+        possible_ids = (fold(self.name.removeprefix(f"{NOTES}/")), note_id(self.name))
         folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
         if not folders:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
         for folder, path in notes.all_files():
-            if folder in folders and fold(path.stem) in wanted:
+            if folder in folders and fold(path.stem) in possible_ids:
                 return folder, notes.read(folder, path)
         return folders[0], None
 
-    def _written(self, now: Block) -> bytes:
-        """Fields that are left out stay as they are."""
-        old = parse_note(now.path, now.data or b"", now.secrets)
-        given = (tag_list(self.tools), [self.command_pattern] if self.command_pattern else [], tag_list(self.paths))
-        triggers = Triggers(*(new or kept for new, kept in zip(given, old.triggers, strict=True)))
+    def _edited_file(self, current: Block) -> bytes:
+        """The note's file with the given arguments applied. Fields that were left out keep their values."""
+        old = parse_note(current.path, current.data or b"", current.secrets)
+        given_triggers = (
+            tag_list(self.tools),
+            [self.command_pattern] if self.command_pattern else [],
+            tag_list(self.paths),
+        )
+        triggers = Triggers(*(new or kept for new, kept in zip(given_triggers, old.triggers, strict=True)))
         problems: list[FileWarning] = []
-        triggers.patterns(problems)
+        triggers.patterns(problems)  # adds a warning for each bad pattern
         if self.action in ("ask", "deny") and not any(triggers):
             problems.append(FileWarning("rule", f"{self.action} needs a commandPattern, paths or tools"))
         if problems:
             raise Refused(f"Nothing was saved: {problems[0]}.")
-        fields: dict[str, Value | None] = {"name": one_line(self.name) if now.data is None else None}
+        fields: dict[str, Value | None] = {"name": one_line(self.name) if current.data is None else None}
         fields |= {"description": self.description and one_line(self.description), "type": self.type}
-        if now.data is None:
+        if current.data is None:
             fields["type"] = self.type or ("feedback" if any(triggers) else "project")
         fields |= {"topics": tag_list(self.topics), "severity": self.severity, "action": self.action}
-        if any(given):
+        if any(given_triggers):
             commands = triggers.commands[0] if len(triggers.commands) == 1 else triggers.commands
             nested = {"tools": triggers.tools, "command_pattern": commands, "paths": triggers.paths}
             fields["triggers"] = {key: value for key, value in nested.items() if value}
-        return document.parse(now.data or b"").edited(self.body, {key: value for key, value in fields.items() if value})
+        changed = {key: value for key, value in fields.items() if value}
+        return document.parse(current.data or b"").edited(self.body, changed)

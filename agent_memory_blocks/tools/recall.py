@@ -16,21 +16,27 @@ from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, hit_lines
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit
 
 KindName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(KINDS)})]
 
 
 class RecallHit(Record):
+    """A fact, note, journal entry or session turn that a search of all memory found."""
+
     kind: KindName
     id: str
-    """For a fact, its block's name. For a session, its turn's id."""
+    """The item's id. For a fact it is the name of its block, and for a session it is the id of the turn."""
     title: str
     snippet: str
     score: float
+    """How well the item matches; higher is better."""
     created: str | None
+    """The item's time, in ISO 8601 form and UTC. None for a kind of memory that has no dates."""
     superseded_by: str | None
+    """The id of a later journal entry that corrects this one."""
     explain: Explanation | None
+    """Why the item got its score, if `explain` was asked for."""
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
@@ -39,34 +45,45 @@ class RecallHit(Record):
 
     def __str__(self) -> str:
         day = f"({self.created[:10]})" if self.created else ""
-        mark = f"(superseded by {self.superseded_by})" if self.superseded_by else ""
-        heading = one_line(f"{self.kind} {self.id} {day} {self.title if self.title != self.id else ''} {mark}")
-        return hit_lines(heading, self.snippet, self.explain)
+        superseded = f"(superseded by {self.superseded_by})" if self.superseded_by else ""
+        heading = one_line(f"{self.kind} {self.id} {day} {self.title if self.title != self.id else ''} {superseded}")
+        return format_hit(heading, self.snippet, self.explain)
 
 
 class Judged(Record):
+    """An item that automatic recall considered for a prompt, with the reasons for its decision."""
+
     kind: KindName
     id: str
     title: str
     fit: float
+    """How well the item fits the prompt, by meaning, shared words and topic."""
     bar: float
+    """The threshold that `fit` must reach for the item to be added to the prompt."""
     reason: str
+    """What the item has in common with the prompt: a topic, words or meaning."""
     left_out: str
+    """Why the item was not added to the prompt. Empty if it was added."""
 
     @classmethod
-    def of(cls, item: ScoredHit) -> Judged:
-        return cls.model_validate(vars(item.hit) | vars(item) | {"fit": round(item.fit, 3), "bar": round(item.bar, 3)})
+    def of(cls, scored: ScoredHit) -> Judged:
+        rounded = {"fit": round(scored.fit, 3), "bar": round(scored.bar, 3)}
+        return cls.model_validate(vars(scored.hit) | vars(scored) | rounded)
 
     def __str__(self) -> str:
         return one_line(f"{self.kind} {self.id}: fit {self.fit} of {self.bar} ({self.reason}) {self.left_out}")
 
 
 class Recalled(Result):
+    """What a search of all memory found and, if asked for, what automatic recall would add to such a prompt."""
+
     hits: list[RecallHit]
     context: str | None = None
-    """With `asPrompt` or `explain`: what a prompt of this text would get."""
+    """With `as_prompt` or `explain`: the text that would be added if the query were a prompt."""
     injected: list[Judged] | None = None
+    """With `as_prompt` or `explain`: the items in `context`."""
     missed: list[Judged] | None = None
+    """With `explain`: the best candidates that were left out of `context`."""
 
     def summary(self) -> str:
         if self.context is not None and self.missed is None:
@@ -77,7 +94,8 @@ class Recalled(Result):
                 "",
                 f"As a prompt, it would get:\n{self.context}" if self.context else "As a prompt, it would get nothing.",
             ]
-            lines += [f"Injected: {each}" for each in self.injected or ()] + [f"Missed: {each}" for each in self.missed]
+            lines += [f"Injected: {candidate}" for candidate in self.injected or ()]
+            lines += [f"Missed: {candidate}" for candidate in self.missed]
         return "\n".join(lines)
 
 
@@ -86,7 +104,7 @@ class MemoryRecall(Tool):
 
     command = "recall"
     effect = "reads"
-    part = None
+    settings_section = None
     query: Phrase
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 8
     explain: Explain = False
@@ -103,12 +121,15 @@ class MemoryRecall(Tool):
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
         result = Recalled(hits=list(map(RecallHit.of, page.hits)), warnings=page.warnings)
         if self.explain or self.as_prompt:
-            found = recall_for_prompt(store, self.query)
-            result.context, result.injected = found.text, list(map(Judged.of, found.chosen))
-            result.missed = list(map(Judged.of, found.missed)) if self.explain else None
-            result.hits = result.hits if self.explain else [RecallHit.of(each.hit) for each in found.chosen]
+            recall = recall_for_prompt(store, self.query)
+            result.context = recall.text
+            result.injected = list(map(Judged.of, recall.chosen))
+            if self.explain:
+                result.missed = list(map(Judged.of, recall.missed))
+            else:
+                result.hits = [RecallHit.of(scored.hit) for scored in recall.chosen]
             if self.explain and is_trivial(asked(self.query)):
-                result.warnings.append("A prompt with fewer than two telling words is matched by topic only.")
+                result.warnings.append("A prompt with fewer than two significant words is matched by topic only.")
             if self.explain and not store.settings.recall.enabled:
                 result.warnings.append("Prompts get nothing for now: recall.enabled is off.")
         return result

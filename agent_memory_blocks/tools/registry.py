@@ -47,21 +47,28 @@ _ALL: tuple[type[Tool], ...] = (
 TOOLS = {tool.tool_name(): tool for tool in _ALL}
 
 
-def _parts(tool: type[Tool]) -> list[str]:
-    return {None: ["blocks", "journal"], "notes": ["blocks", "notes"]}.get(tool.part, [str(tool.part)])
+def _settings_sections(tool: type[Tool]) -> list[str]:
+    """The sections whose `enabled` settings decide whether the tool is on."""
+    if tool.settings_section is None:
+        return ["blocks", "journal"]
+    if tool.settings_section == "notes":
+        return ["blocks", "notes"]
+    return [tool.settings_section]
 
 
-def _is_on(tool: type[Tool], settings: Settings) -> bool:
-    switches = [getattr(settings, part).enabled for part in _parts(tool)]
-    return all(switches) if tool.part else any(switches)
+def _is_enabled(tool: type[Tool], settings: Settings) -> bool:
+    switches = [getattr(settings, section).enabled for section in _settings_sections(tool)]
+    return all(switches) if tool.settings_section else any(switches)
 
 
 def offered(settings: Settings) -> dict[str, type[Tool]]:
+    """The tools that agents are offered, by name: those that are switched on and that the `tools` setting allows."""
     chosen = TOOLS if settings.tools is None else settings.tools
-    return {name: tool for name, tool in TOOLS.items() if name in chosen and _is_on(tool, settings)}
+    return {name: tool for name, tool in TOOLS.items() if name in chosen and _is_enabled(tool, settings)}
 
 
 def settings_warnings(store: Store) -> list[SettingsWarning]:
+    """The store's warnings about its settings, and a warning for each unknown name in the `tools` setting."""
     unknown = [name for name in store.settings.tools or () if name not in TOOLS]
     return store.settings_warnings + [
         SettingsWarning(
@@ -72,9 +79,9 @@ def settings_warnings(store: Store) -> list[SettingsWarning]:
 
 
 def run(store: Store, tool: type[Tool], arguments: object) -> Result:
-    """Raises Refused."""
-    if not _is_on(tool, store.settings):
-        switches = " and ".join(f"{part}.enabled" for part in _parts(tool))
+    """Validate the arguments and run the tool, whether or not the `tools` setting lists it. Raises Refused."""
+    if not _is_enabled(tool, store.settings):
+        switches = " and ".join(f"{section}.enabled" for section in _settings_sections(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
     try:
         return tool.from_arguments(arguments).run(store)
@@ -83,7 +90,7 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
 
 
 def tool_named(name: str, settings: Settings) -> type[Tool]:
-    """Raises BadArguments, which lists the tools that the settings offer."""
+    """Look up a tool. For an unknown name, raises BadArguments with the closest name or the list of offered tools."""
     if name not in TOOLS:
         available = offered(settings)
         hint = did_you_mean(name, available) or f" Tools: {', '.join(available)}."
@@ -92,8 +99,8 @@ def tool_named(name: str, settings: Settings) -> type[Tool]:
 
 
 def call(store: Store, name: str, arguments: object = None) -> Result:
-    """Run a tool by name, as agents do: only one that the `tools` setting offers."""
+    """Run a tool by name, as an agent does. A tool that the `tools` setting leaves out is refused."""
     tool = tool_named(name, store.settings)
-    if name not in offered(store.settings) and _is_on(tool, store.settings):
+    if name not in offered(store.settings) and _is_enabled(tool, store.settings):
         raise Refused(f"{name} is not among the `tools` in {store.paths.settings}.")
     return run(store, tool, {} if arguments is None else arguments)

@@ -10,10 +10,10 @@ ToolFormat = Literal["openai", "openai-responses", "anthropic"]
 
 
 def tool_definition(tool: type[Tool], format: ToolFormat) -> dict[str, Any]:
-    about = {"name": tool.tool_name(), "description": tool.tool_description()}
+    common = {"name": tool.tool_name(), "description": tool.tool_description()}
     if format == "anthropic":
-        return {**about, "input_schema": tool.input_schema()}
-    function = {**about, "parameters": tool.input_schema()}
+        return {**common, "input_schema": tool.input_schema()}
+    function = {**common, "parameters": tool.input_schema()}
     if format == "openai-responses":
         # Strict mode would make the model fill in every optional argument.
         return {"type": "function", **function, "strict": False}

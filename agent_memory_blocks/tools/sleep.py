@@ -1,4 +1,4 @@
-"""The tool that tidies memory, and hands the agent what takes judgement."""
+"""The tool that tidies memory, and lists the cases that the agent has to decide."""
 
 from __future__ import annotations
 
@@ -15,55 +15,71 @@ from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.duplicates import Pair, Statement
 from agent_memory_blocks.upkeep.sleep import Sleep
 
-_MOST_SHOWN = 10
-_MOST_PAIRS = 50
-_SAME_MEANING, _MOST_EMBEDDED = 0.66, 600
+_MAX_SHOWN = 10
+_MAX_PAIRS = 50
+# How alike two statements must be in meaning to count as near-duplicates, from 0 for unrelated to 1 for equal.
+_SAME_MEANING_THRESHOLD = 0.66
+_MAX_EMBEDDED = 600
 
 
 class Said(Record):
+    """A fact or a note, as one side of a `Question`."""
+
     place: str
+    """Where the text is stored: a block's name, or `note <id>`."""
     text: str
 
 
 class Question(Record):
+    """Two statements that seem to contradict or repeat each other. The caller decides what to do about them."""
+
     kind: Literal["contradiction", "near-duplicate"]
     between: list[Said]
+    """The two statements."""
 
     def __str__(self) -> str:
-        return f"{self.kind}: " + " and ".join(f"{each.place} {quoted(each.text, 150)}" for each in self.between)
+        sides = " and ".join(f"{side.place} {quoted(side.text, 150)}" for side in self.between)
+        return f"{self.kind}: {sides}"
 
 
 class Slept(Result):
+    """What a round of tidying changed, or in a dry run would change, and what is left to decide."""
+
     dry_run: bool
     merged: list[str]
+    """The duplicate facts and notes that were removed."""
     moved: list[str]
+    """The facts that were moved from nearly full blocks to the journal."""
     condensed: list[str]
+    """The old sessions that were summarised in the journal."""
     decide: list[Question]
+    """The contradictions and near-duplicates, which are not resolved automatically."""
 
     def summary(self) -> str:
-        would = "Would be " * self.dry_run
-        done = listed(f"{would}merged".capitalize(), self.merged, _MOST_SHOWN, 120)
-        done += listed(f"{would}moved to the journal".capitalize(), self.moved, _MOST_SHOWN, 120)
-        done += listed(f"{would}summed up in the journal".capitalize(), self.condensed, _MOST_SHOWN, 120)
+        prefix = "Would be " if self.dry_run else ""
+        done = listed(f"{prefix}merged".capitalize(), self.merged, _MAX_SHOWN, 120)
+        done += listed(f"{prefix}moved to the journal".capitalize(), self.moved, _MAX_SHOWN, 120)
+        done += listed(f"{prefix}summed up in the journal".capitalize(), self.condensed, _MAX_SHOWN, 120)
         lines = [fenced("\n".join(done)) if done else "Nothing to tidy."]
         if self.decide:
             lines.append(f"{count(len(self.decide), 'pair')} to decide. Merge or correct each, or ask the user:")
-        return "\n".join([*lines, *map(str, self.decide[:_MOST_SHOWN])])
+        return "\n".join([*lines, *map(str, self.decide[:_MAX_SHOWN])])
 
 
-def _same_in_other_words(store: Store, said: Sequence[Statement]) -> Iterator[Pair]:
-    """By the model, if it is here."""
+def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair]:
+    """Pairs of statements that mean the same in other words. There are none unless the embedding model is available."""
     model = store.engine.model
     with contextlib.suppress(Refused):
         if model and model.download.is_here():
-            read = [each for each in said if is_latin(each.text) or not model.english_only][:_MOST_EMBEDDED]
-            if len(read) > 1:
+            supported = [statement for statement in statements if is_latin(statement.text) or not model.english_only]
+            embeddable = supported[:_MAX_EMBEDDED]
+            if len(embeddable) > 1:
                 model.identify()
-                vectors = model.embed([one_line(each.text, 300) for each in read])
-                # Each with the closest of those before it.
-                for at, row in enumerate(model.scale.likeness(vectors @ vectors.T)):
-                    if at and row[:at].max() >= _SAME_MEANING:
-                        yield read[int(row[:at].argmax())], read[at]
+                vectors = model.embed([one_line(statement.text, 300) for statement in embeddable])
+                # Pair each statement with the closest of the statements before it.
+                for index, row in enumerate(model.scale.likeness(vectors @ vectors.T)):
+                    if index and row[:index].max() >= _SAME_MEANING_THRESHOLD:
+                        yield embeddable[int(row[:index].argmax())], embeddable[index]
 
 
 class MemorySleep(Tool):
@@ -76,13 +92,13 @@ class MemorySleep(Tool):
 
     def run(self, store: Store) -> Slept:
         sleep = Sleep(store, self.dry_run)
-        said = duplicates.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
+        statements = duplicates.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
         sleep.condense_sessions()
-        kinds = dict.fromkeys(duplicates.contradictions(said), "contradiction")
-        for pair in (*duplicates.near_duplicates(said), *_same_in_other_words(store, said)):
+        kinds = dict.fromkeys(duplicates.contradictions(statements), "contradiction")
+        for pair in (*duplicates.near_duplicates(statements), *_paraphrases(store, statements)):
             kinds.setdefault(pair, "near-duplicate")
         decide = [
-            {"kind": kind, "between": [{"place": each.place, "text": one_line(each.text, 500)} for each in pair]}
-            for pair, kind in list(kinds.items())[:_MOST_PAIRS]
+            {"kind": kind, "between": [{"place": side.place, "text": one_line(side.text, 500)} for side in pair]}
+            for pair, kind in list(kinds.items())[:_MAX_PAIRS]
         ]
         return Slept.model_validate(vars(sleep) | {"decide": decide})

@@ -14,17 +14,21 @@ from agent_memory_blocks.tools.declaration import Result, Tool
 
 
 class Stats(Result):
-    """Of this project, with the global blocks and notes, unless a name says otherwise."""
+    """How much is remembered for this project, including the global blocks and notes."""
 
     blocks: int
+    """The number of blocks that are not empty."""
     block_chars: int
     notes: int
     entries: int
+    """The number of journal entries in this project."""
     entries_in_all_projects: int
     sessions: int
     sessions_by_host: dict[str, int]
     session_bytes: int
+    """The size of this project's session logs on disk."""
     capture: bool
+    """Whether sessions are being captured."""
 
     def summary(self) -> str:
         hosts = "".join(f", {number:,} in {host}" for host, number in self.sessions_by_host.items())
@@ -42,11 +46,12 @@ class MemoryStats(Tool):
 
     command = "stats"
     effect = "reads"
-    part = None
+    settings_section = None
 
     def run(self, store: Store) -> Stats:
         blocks = [block for block in store.blocks.scan()[0] if block.value]
-        logs, size = list(store.sessions.log_files()), 0
+        logs = list(store.sessions.log_files())
+        size = 0
         for path in logs:
             with contextlib.suppress(OSError):
                 size += path.stat().st_size

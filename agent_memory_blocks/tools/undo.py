@@ -1,4 +1,4 @@
-"""The tool that takes a change back."""
+"""The tool that undoes a change to a block."""
 
 from __future__ import annotations
 
@@ -17,11 +17,18 @@ from agent_memory_blocks.tools.declaration import Tool
 
 
 class Undone(BlockContent):
+    """A block as it is after an undo, with the change that was undone."""
+
     action: str
+    """The kind of change that was undone, such as `set` or `forget`."""
     by: str
+    """Who made that change."""
     time: str
+    """When that change was made, in ISO 8601 form and UTC."""
     restored: list[str]
+    """The lines that the undo brought back."""
     removed: list[str]
+    """The lines that the undo took out."""
 
     def summary(self) -> str:
         lines = [f"Undid the {self.action} by {self.by} at {self.time[:16].replace('T', ' ')} UTC in {self.heading}."]
@@ -29,6 +36,11 @@ class Undone(BlockContent):
             if changed:
                 lines.append(f"{verb}: {some((quoted(line, 100) for line in changed), 3)}.")
         return "\n".join(lines)
+
+
+def _distinct_lines(text: str) -> dict[str, None]:
+    """The lines that are not blank, as an ordered set."""
+    return dict.fromkeys(filter(str.strip, text.split("\n")))
 
 
 class MemoryUndo(Tool):
@@ -42,9 +54,8 @@ class MemoryUndo(Tool):
 
     def run(self, store: Store) -> Undone:
         change, version = undo.undo(store.writer, self.label, self.scope)
-        old, new = (
-            dict.fromkeys(filter(str.strip, block.shown.split("\n"))) for block in (change.before, change.after)
-        )
+        old = _distinct_lines(change.before.shown)
+        new = _distinct_lines(change.after.shown)
         return Undone(
             **BlockInfo.fields_of(change.after),
             value=change.after.shown,

@@ -1,1 +1,1 @@
-"""Checks and repairs that people run."""
+"""Checks, reports and clean-ups of what is stored: `lint`, `stale`, `digest`, `purge` and `sleep`."""

@@ -12,110 +12,150 @@ from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.note import Note
 
+# Words that forbid something, and words that require something, in English and Chinese.
 _FORBIDS = re.compile(r"\b(?:never|not|no|avoid|forbid\w*|stop)\b|n['’]t\b|不要|不得|禁止|不能|[别別]用", re.IGNORECASE)
-_ORDERS = re.compile(r"\b(?:always|must|should|use|prefer|only)\b|必[须須]|一定|[总總]是|[使请請]用", re.IGNORECASE)
+_REQUIRES = re.compile(r"\b(?:always|must|should|use|prefer|only)\b|必[须須]|一定|[总總]是|[使请請]用", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.;:!](?:\s|$)|,\s|[。；，！\n]|\s(?:but|unless|because|instead of|rather than)\s")
-_POLAR_WORDS = frozenset(
+# These words say whether to do something, and not what it is, so they are ignored when texts are compared.
+_INSTRUCTION_WORDS = frozenset(
     "never always avoid forbidden stop must prefer use allowed 不要 必须 禁止 使用".split()  # noqa: SIM905
 )
-_NEAR, _OPPOSED = 0.7, 0.6
-_COMMON = 200
+# The share of their words that two texts must have in common.
+_NEAR_DUPLICATE_THRESHOLD = 0.7
+_CONTRADICTION_THRESHOLD = 0.6
+# A word stops counting as shared once this many texts have it, so that not every pair has to be compared.
+_COMMON_WORD_COUNT = 200
 
 
 class Statement(NamedTuple):
+    """A fact or a note, in the form in which it is compared with others."""
+
     place: str
     """A block's name, or `note <id>`."""
     path: str
     text: str
     rule: str
-    """The part that says what to do."""
+    """The part that says what to do: the whole of a fact, or the first fact of a note."""
 
 
 Pair = tuple[Statement, Statement]
 
 
-def own_facts(block: Block) -> list[facts.Fact]:
+def top_level_facts(block: Block) -> list[facts.Fact]:
+    """The block's facts, without headings, table heads and horizontal rules. Nested bullets stay in their parent."""
     return [fact for fact in facts.split(block.shown) if fact.kind not in ("heading", "frame")]
 
 
 def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
-    said = ((block, facts.statement(fact.text)) for block in blocks for fact in own_facts(block))
-    found = [Statement(block.name, str(block.path), text, text) for block, text in said]
+    """A statement for each fact of the blocks, and for each note."""
+    block_facts = ((block, facts.statement(fact.text)) for block in blocks for fact in top_level_facts(block))
+    result = [Statement(block.name, str(block.path), text, text) for block, text in block_facts]
     for note in notes:
-        first = next((fact.text for fact in facts.statements(note.body)), note.description)
-        found.append(
-            Statement(f"note {note.id}", str(note.path), note.body or note.description, facts.statement(first))
+        first_fact = next((fact.text for fact in facts.statements(note.body)), note.description)
+        result.append(
+            Statement(f"note {note.id}", str(note.path), note.body or note.description, facts.statement(first_fact))
         )
-    return found
+    return result
 
 
-def doubled_facts(blocks: Sequence[Block]) -> Iterator[tuple[Block, facts.Fact, Block]]:
-    """Each repeat, in its block, with the block that keeps it. Under another heading, a line means another thing."""
-    first: dict[tuple[str, str, str], Block] = {}
+def duplicate_facts(blocks: Sequence[Block]) -> Iterator[tuple[Block, facts.Fact, Block]]:
+    """Yield each repeated fact as (its block, the fact, the block that has the copy to keep).
+
+    Facts are compared only within one scope and under equal headings, since a heading changes what a line means.
+    """
+    first_seen_in: dict[tuple[str, str, str], Block] = {}
+    # Read-only blocks come first, because their copy is the one that has to stay.
     for block in sorted(blocks, key=lambda block: not block.read_only):
         heading = ""
         for fact in facts.split(block.shown):
-            heading = facts.gist(fact.text) if fact.kind == "heading" else heading
-            key = (block.scope, heading, facts.gist(fact.text))
-            # Two hidden secrets may differ.
-            if fact.kind in ("bullet", "paragraph") and not key[2].endswith(":") and "[hidden]" not in key[2]:
-                if key in first:
-                    yield block, fact, first[key]
-                first.setdefault(key, block)
+            gist = facts.gist(fact.text)
+            if fact.kind == "heading":
+                heading = gist
+            # A line that ends in a colon introduces a list. Two lines with hidden secrets may only look the same.
+            if fact.kind in ("bullet", "paragraph") and not gist.endswith(":") and "[hidden]" not in gist:
+                key = (block.scope, heading, gist)
+                if key in first_seen_in:
+                    yield block, fact, first_seen_in[key]
+                first_seen_in.setdefault(key, block)
 
 
 def is_linked(note: Note, notes: Sequence[Note]) -> bool:
+    """Whether any of `notes` links to this note."""
     names = (f"[[{note.id}]]", f"[[{note.title}]]", f"{note.id}.md")
     return any(name in other.body for other in notes if "]" in other.body for name in names)
 
 
-def doubled_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
-    """Each repeat, with the note to keep: a rule before a plain note, then one that others link to."""
-    first: dict[str, Note] = {}
-    bodies = Counter(facts.gist(note.body) for note in notes)
+def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
+    """Yield each note that repeats another note's body, with the note to keep.
+
+    The note to keep is by preference a rule that asks or denies, then any rule, then a critical note, then a note that
+    others link to. A rule is a duplicate only if its triggers and its action are the same too.
+    """
+    kept_by_body: dict[str, Note] = {}
+    body_counts = Counter(facts.gist(note.body) for note in notes)
     for note in sorted(
-        (note for note in notes if bodies[facts.gist(note.body)] > 1),
+        (note for note in notes if body_counts[facts.gist(note.body)] > 1),
         key=lambda note: (not note.guards, not note.is_rule, note.severity != "critical", not is_linked(note, notes)),
     ):
-        kept = first.setdefault(key, note) if (key := facts.gist(note.body)) else note
+        body = facts.gist(note.body)
+        kept = kept_by_body.setdefault(body, note) if body else note
         if kept is not note and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action)):
             yield note, kept
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(term.removesuffix("s") for term in set(text_terms(text)) - STOP_WORDS - _POLAR_WORDS)
+def _subject_words(text: str) -> frozenset[str]:
+    """The words that say what a text is about, without a plural `s`."""
+    return frozenset(term.removesuffix("s") for term in set(text_terms(text)) - STOP_WORDS - _INSTRUCTION_WORDS)
 
 
-def _alike(sets: Sequence[frozenset[str]], least: float) -> Iterator[tuple[int, int]]:
-    """The pairs that share at least this much of their words."""
-    having: dict[str, list[int]] = defaultdict(list)
-    for at, words in enumerate(sets):
-        shared = Counter(other for word in words if len(having[word]) < _COMMON for other in having[word])
-        for other, number in sorted(shared.items()):
-            if 2 * number >= least * (len(words) + len(sets[other])):
-                yield other, at
+def _similar_pairs(word_sets: Sequence[frozenset[str]], threshold: float) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of each two sets whose overlap (the Dice coefficient) is at least `threshold`."""
+    indexes_by_word: dict[str, list[int]] = defaultdict(list)
+    for index, words in enumerate(word_sets):
+        shared = Counter(
+            other
+            for word in words
+            if len(indexes_by_word[word]) < _COMMON_WORD_COUNT
+            for other in indexes_by_word[word]
+        )
+        for other, shared_count in sorted(shared.items()):
+            if 2 * shared_count >= threshold * (len(words) + len(word_sets[other])):
+                yield other, index
         for word in words:
-            having[word].append(at)
+            indexes_by_word[word].append(index)
 
 
-def contradictions(said: Sequence[Statement]) -> list[Pair]:
-    """One forbids, in much the same words, what the other asks for."""
-    clauses = [(each, clause) for each in said for clause in _CLAUSE_END.split(each.rule[:400])[:2] if clause.strip()]
-    found: dict[Pair, None] = {}
-    for one, other in _alike([_words(clause) for _, clause in clauses], _OPPOSED):
-        (first, a), (second, b) = clauses[one], clauses[other]
-        is_opposed = bool(_FORBIDS.search(a)) != bool(_FORBIDS.search(b))
-        # "Never use npm" does not contradict "Always use pnpm in CI" for sharing the rest.
-        is_about_one_thing = _words(a) <= _words(b) or _words(b) <= _words(a) or len(_words(a) & _words(b)) > 3
-        if first != second and is_opposed and is_about_one_thing and (_ORDERS.search(a + b) or len(_words(a)) > 1):
-            found[first, second] = None
-    return list(found)
+def contradictions(candidates: Sequence[Statement]) -> list[Pair]:
+    """The pairs in which one statement forbids what the other asks for, in much the same words."""
+    clauses = [
+        (statement, clause)
+        for statement in candidates
+        for clause in _CLAUSE_END.split(statement.rule[:400])[:2]
+        if clause.strip()
+    ]
+    word_sets = [_subject_words(clause) for _, clause in clauses]
+    pairs: dict[Pair, None] = {}
+    for i, j in _similar_pairs(word_sets, _CONTRADICTION_THRESHOLD):
+        (first, first_clause), (second, second_clause) = clauses[i], clauses[j]
+        first_words, second_words = word_sets[i], word_sets[j]
+        is_opposed = bool(_FORBIDS.search(first_clause)) != bool(_FORBIDS.search(second_clause))
+        # "Never use npm in CI" does not contradict "Always use pnpm in CI", although most of their words are shared.
+        is_same_subject = (
+            first_words <= second_words or second_words <= first_words or len(first_words & second_words) > 3
+        )
+        if first == second or not is_opposed or not is_same_subject:
+            continue
+        if _REQUIRES.search(first_clause + second_clause) or len(first_words) > 1:
+            pairs[first, second] = None
+    return list(pairs)
 
 
-def near_duplicates(said: Sequence[Statement]) -> list[Pair]:
-    pairs = ((said[one], said[other]) for one, other in _alike([_words(each.text) for each in said], _NEAR))
+def near_duplicates(candidates: Sequence[Statement]) -> list[Pair]:
+    """The pairs that share most of their words. Exact repeats within one block are left to `duplicate_facts`."""
+    word_sets = [_subject_words(statement.text) for statement in candidates]
+    pairs = ((candidates[i], candidates[j]) for i, j in _similar_pairs(word_sets, _NEAR_DUPLICATE_THRESHOLD))
     return [
-        (one, other)
-        for one, other in pairs
-        if (facts.gist(one.text) != facts.gist(other.text) or one.place != other.place)
+        (first, second)
+        for first, second in pairs
+        if (facts.gist(first.text) != facts.gist(second.text) or first.place != second.place)
     ]

@@ -1,7 +1,8 @@
-"""Find what is wrong in the files that people edit, and mend what has one right answer."""
+"""Find problems in the files that people edit, and fix those that have only one possible fix."""
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -26,121 +27,141 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.sleep import Sleep
 
+# A `[[wiki link]]`, with its name in group 1, or a markdown link to a local `.md` file, with its path in group 2.
 _LINK = re.compile(
     r"\[\[([^\]\n|#]{1,200})[^\]\n]{0,200}\]\]|\]\((?![a-zA-Z][\w+.-]*:|#)<?([^)\s#>]{1,300}\.md)[#>)\s]"
 )
-# These always hold text, so quoting their value cannot change what it means.
+# These header keys always hold text, so quoting their value cannot change what it means.
 _TEXT_KEYS = ("name", "description", "label")
-# For the name, the description and the body. A faint sign counts half.
-_TOPIC_WEIGHTS, _LEAST_TOPIC_WEIGHT = (3, 2, 1), 2
+# What a topic scores for matching a note's name, its description and its body. A weak match scores half.
+_TOPIC_WEIGHTS = (3, 2, 1)
+_MIN_TOPIC_SCORE = 2
 
 
 class Problem(NamedTuple):
+    """Something that is wrong in a file, or a suggestion for it."""
+
     path: str
     kind: str
     message: str
     fix: Callable[[], object] | None = None
+    """A function that fixes the problem. None if a person has to decide."""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """Identifies the same problem in two runs of lint."""
+        return self.path, self.kind, self.message
 
     @property
     def is_hint(self) -> bool:
         return self.kind == "suggestion"
 
 
-class _Linter:
-    def __init__(self, store: Store) -> None:
-        self._store, self._notes = store, store.all_notes
+def _suggest_topics(note: Note, known: Sequence[Topic]) -> list[str]:
+    """Up to two topics that the note's text matches well, the best first."""
+    scores = {topic.name: 0.0 for topic in known}
+    for weight, text in zip(_TOPIC_WEIGHTS, (note.title, note.description, note.body), strict=True):
+        for name, is_strong in active(known, text[:2_000]).items():
+            scores[name] += weight if is_strong else weight / 2
+    candidates = (topic.name for topic in known if scores[topic.name] >= _MIN_TOPIC_SCORE)
+    return sorted(candidates, key=lambda name: -scores[name])[:2]
 
-    def _setting(self, scope: Scope, path: Path, key: str, value: Value) -> Callable[[], object] | None:
-        """Only in a folder of ours."""
+
+class _Linter:
+    """Checks the blocks and notes of a store."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._notes = store.all_notes
+
+    def _header_fix(self, scope: Scope, path: Path, key: str, value: Value) -> Callable[[], object] | None:
+        """A fix that sets one key of the file's header. None for a file outside the scope's own memory folder."""
         store = self._store
         if not path.is_relative_to(store.blocks.folder(scope)):
             return None
-        edit = Edit("fix", lambda now: document.parse(now.data or b"").edited(None, {key: value}))
+        edit = Edit("fix", lambda current: document.parse(current.data or b"").edited(None, {key: value}))
         return lambda: store.writer.apply(readable(store.blocks.read(scope, path)), edit)
 
-    def _warned(self, scope: Scope, path: Path, warnings: Sequence[FileWarning]) -> Iterator[Problem]:
+    def _file_warnings(self, scope: Scope, path: Path, warnings: Sequence[FileWarning]) -> Iterator[Problem]:
+        """Turn the warnings from parsing a file into problems. A text value is fixed by rewriting it with quotes."""
         for kind, message, key in warnings:
             fix = None
             if key in _TEXT_KEYS:
-                fix = self._setting(scope, path, key, document.parse(read_bytes(path) or b"").header.text(key))
+                fix = self._header_fix(scope, path, key, document.parse(read_bytes(path) or b"").header.text(key))
             yield Problem(printable(path), kind, message, fix)
 
-    def _topics(self, scope: Scope, note: Note, known: Sequence[Topic]) -> Iterator[Problem]:
+    def _topic_problems(self, scope: Scope, note: Note, known: Sequence[Topic]) -> Iterator[Problem]:
+        """Report the note's unknown topics, or suggest topics if it has none."""
         names = [topic.name for topic in known]
-        spelled = [topic if topic in names else nearest(topic, names) or topic for topic in note.topics]
-        for topic, right in zip(note.topics, spelled, strict=True):
+        corrected = [topic if topic in names else nearest(topic, names) or topic for topic in note.topics]
+        for topic, correction in zip(note.topics, corrected, strict=True):
             if topic not in names:
-                fix = (
-                    self._setting(scope, note.path, "topics", list(dict.fromkeys(spelled))) if right != topic else None
-                )
+                fix = None
+                if correction != topic:
+                    fix = self._header_fix(scope, note.path, "topics", list(dict.fromkeys(corrected)))
                 message = (
-                    f"{quoted(topic, 60)} is an unknown topic, so no prompt calls it up.{did_you_mean(topic, names)}"
+                    f"{quoted(topic, 60)} is an unknown topic, so no prompt matches it.{did_you_mean(topic, names)}"
                 )
                 yield Problem(printable(note.path), "unknown-topic", message.rstrip("."), fix)
-        if not note.topics and not note.is_rule:
-            found = [active(known, text[:2_000]) for text in (note.title, note.description, note.body)]
-            weights = {
-                name: sum(
-                    w * (name in f) * (1 + f.get(name, 0)) / 2 for w, f in zip(_TOPIC_WEIGHTS, found, strict=True)
-                )
-                for name in names
-            }
-            if best := sorted(
-                (name for name in names if weights[name] >= _LEAST_TOPIC_WEIGHT), key=lambda name: -weights[name]
-            )[:2]:
-                message = f"it has no topics; it seems to be about {' and '.join(best)}"
-                yield Problem(
-                    printable(note.path), "suggestion", message, self._setting(scope, note.path, "topics", best)
-                )
+        if not note.topics and not note.is_rule and (suggested := _suggest_topics(note, known)):
+            message = f"it has no topics; it seems to be about {' and '.join(suggested)}"
+            fix = self._header_fix(scope, note.path, "topics", suggested)
+            yield Problem(printable(note.path), "suggestion", message, fix)
 
-    def _links(self, path: Path, text: str, names: set[str]) -> Iterator[Problem]:
+    def _dead_links(self, path: Path, text: str, names: set[str]) -> Iterator[Problem]:
+        """Report links that lead nowhere. `names` has the case-folded names that a wiki link may use."""
         prose = "\n".join(fact.text for fact in facts.split(text) if fact.kind != "code")
         for name, target in dict.fromkeys(_LINK.findall(re.sub(r"`[^`\n]*`", "", prose))):
-            places = (path.parent, self._store.project.top) if target else ()
+            folders = (path.parent, self._store.project.top) if target else ()
             if fold(name.strip().removesuffix(".md")) not in names and not any(
-                _exists(at, unquote(target)) for at in places
+                _exists(folder, unquote(target)) for folder in folders
             ):
                 yield Problem(printable(path), "dead-link", f"its link to {quoted(name or target, 80)} leads nowhere")
 
-    def _overlaps(self, blocks: list[Block], notes: list[Note]) -> Iterator[Problem]:
+    def _duplicates_and_contradictions(self, blocks: list[Block], notes: list[Note]) -> Iterator[Problem]:
         sleep = Sleep(self._store, dry_run=False, action="fix")
-        for block, fact, kept in duplicates.doubled_facts(blocks):
+        for block, fact, kept_block in duplicates.duplicate_facts(blocks):
             fix = None if block.read_only else lambda: sleep.tidy_blocks(make_room=False)
-            yield Problem(printable(block.path), "duplicate", f"{quoted(fact.text, 80)} is in {kept.name} already", fix)
-        for note, first in duplicates.doubled_notes(notes):
+            message = f"{quoted(fact.text, 80)} is in {kept_block.name} already"
+            yield Problem(printable(block.path), "duplicate", message, fix)
+        for note, kept_note in duplicates.duplicate_notes(notes):
             can_merge = (
-                note.path.parent == first.path.parent and self._notes.folder_of(note.path).is_ours and not note.guards
+                note.path.parent == kept_note.path.parent
+                and self._notes.folder_of(note.path).is_ours
+                and not note.guards
             )
             yield Problem(
                 printable(note.path),
                 "duplicate",
-                f"it is a duplicate of {first.path}",
+                f"it is a duplicate of {kept_note.path}",
                 sleep.merge_notes if can_merge else None,
             )
-        for one, other in duplicates.contradictions(duplicates.statements(blocks, notes)):
-            message = f"{quoted(other.rule, 100)} seems to contradict {quoted(one.rule, 100)} in {one.path}"
-            yield Problem(printable(other.path), "contradiction", message)
+        for first, second in duplicates.contradictions(duplicates.statements(blocks, notes)):
+            message = f"{quoted(second.rule, 100)} seems to contradict {quoted(first.rule, 100)} in {first.path}"
+            yield Problem(printable(second.path), "contradiction", message)
 
     def problems(self) -> Iterator[Problem]:
         store = self._store
-        (blocks, broken), (notes, broken_notes) = store.blocks.scan(), self._notes.scan()
-        for file in broken + broken_notes:
+        blocks, broken_blocks = store.blocks.scan()
+        notes, broken_notes = self._notes.scan()
+        for file in broken_blocks + broken_notes:
             yield Problem(printable(file.path), "unreadable", f"it cannot be read: {file.reason}")
-        names = {fold(name) for note in notes for name in (note.id, note.title)} | {fold(b.label) for b in blocks}
+        link_names = {fold(name) for note in notes for name in (note.id, note.title)}
+        link_names |= {fold(block.label) for block in blocks}
         for block in blocks:
-            yield from self._warned(block.scope, block.path, block.warnings)
-            yield from self._links(block.path, block.shown, names)
+            yield from self._file_warnings(block.scope, block.path, block.warnings)
+            yield from self._dead_links(block.path, block.shown, link_names)
         for folder in self._notes.folders:
-            known, warnings = topics.read_topics(self._notes, folder)
+            known_topics, warnings = topics.read_topics(self._notes, folder)
             yield from (Problem(printable(folder.path / topics.FILE), "topics", warning) for warning in warnings)
             for note in (note for note in notes if note.path.parent == folder.path):
-                note.triggers.patterns(note.warnings)
-                yield from self._warned(folder.scope, note.path, note.warnings)
-                yield from self._topics(folder.scope, note, known)
-                yield from self._links(note.path, note.body, names)
-            if not folder.is_ours and (listing := folder.path / "MEMORY.md").is_file():
-                yield from self._links(listing, listing.read_text("utf-8", "replace"), names)
-        yield from self._overlaps(blocks, notes)
+                note.triggers.patterns(note.warnings)  # adds a warning for each bad pattern
+                yield from self._file_warnings(folder.scope, note.path, note.warnings)
+                yield from self._topic_problems(folder.scope, note, known_topics)
+                yield from self._dead_links(note.path, note.body, link_names)
+            if not folder.is_ours and (index_file := folder.path / "MEMORY.md").is_file():
+                yield from self._dead_links(index_file, index_file.read_text("utf-8", "replace"), link_names)
+        yield from self._duplicates_and_contradictions(blocks, notes)
 
 
 def _exists(folder: Path, name: str) -> bool:
@@ -151,6 +172,7 @@ def _exists(folder: Path, name: str) -> bool:
 
 
 def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator[Problem]:
+    """Yield every problem in the settings, the blocks, the notes and the journal."""
     yield from (Problem(path, "settings", message.rstrip(".")) for path, message in settings_warnings)
     yield from _Linter(store).problems()
     for file in sorted(path for path in store.paths.journal.glob("*") if document.is_markdown(path.name)):
@@ -163,12 +185,14 @@ def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator
 
 
 def fix(store: Store, settings_warnings: Sequence[SettingsWarning]) -> tuple[list[Problem], list[Problem]]:
-    """Returns what was mended, and what is left."""
+    """Apply every automatic fix. Returns the problems that were fixed, and the problems that remain."""
     before = list(lint(store, settings_warnings))
     for problem in before:
-        try:
-            problem.fix() if problem.fix else None
-        except Refused:
-            continue  # it is still there, and so is reported
-    left = list(lint(store, settings_warnings))
-    return [problem for problem in before if problem.fix and problem[:3] not in {each[:3] for each in left}], left
+        if problem.fix:
+            # If a fix is refused, the second pass finds the problem again and reports it.
+            with contextlib.suppress(Refused):
+                problem.fix()
+    remaining = list(lint(store, settings_warnings))
+    remaining_keys = {problem.key for problem in remaining}
+    fixed = [problem for problem in before if problem.fix and problem.key not in remaining_keys]
+    return fixed, remaining

@@ -1,4 +1,4 @@
-"""Summaries by a language model, for those who have named one. Any failure leaves the plain version."""
+"""Summaries by a language model, if the settings name one. After any failure, callers use their plain summary."""
 
 from __future__ import annotations
 
@@ -8,38 +8,42 @@ from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.store import Store
 
-_MOST_SENT, _MOST_KEPT = 24_000, 4_000
+_MAX_INPUT_CHARS = 24_000
+_MAX_SUMMARY_CHARS = 4_000
 
 
 class Summariser:
-    """After one failure it does not ask again."""
+    """Asks the configured model for summaries. After one failure it adds a warning and makes no more requests."""
 
     def __init__(self, store: Store) -> None:
-        self._settings, self._secrets = store.settings.summaries, store.secrets
+        self._settings = store.settings.summaries
+        self._secrets = store.secrets
         self.warnings: list[str] = []
 
     def summary(self, plain: str) -> str | None:
-        chosen = self._settings
-        if not chosen.url or self.warnings or not plain:
+        """The model's summary of the text, with secrets hidden. None if no model is configured or the request fails."""
+        settings = self._settings
+        if not settings.url or self.warnings or not plain:
             return None
         from agent_memory_blocks.base.http import BadStatus, post_json  # the HTTP client is slow to import
 
-        said = fenced(self._secrets.hide(plain)[:_MOST_SENT])
-        messages = [{"role": "system", "content": guidance("summary")}, {"role": "user", "content": said}]
-        url = chosen.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-        key = os.environ.get(chosen.api_key_env or "")
+        content = fenced(self._secrets.hide(plain)[:_MAX_INPUT_CHARS])
+        messages = [{"role": "system", "content": guidance("summary")}, {"role": "user", "content": content}]
+        url = settings.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        key = os.environ.get(settings.api_key_env or "")
         try:
-            reply = post_json(url, {"model": chosen.model, "messages": messages}, key, chosen.timeout_seconds)
+            reply = post_json(url, {"model": settings.model, "messages": messages}, key, settings.timeout_seconds)
             if text := reply["choices"][0]["message"]["content"].strip():
-                return self._secrets.hide(text.replace("\0", "").encode("utf-8", "replace").decode())[:_MOST_KEPT]
-            why = "gave an empty answer"
+                storable = text.replace("\0", "").encode("utf-8", "replace").decode()  # no NUL or lone surrogate
+                return self._secrets.hide(storable)[:_MAX_SUMMARY_CHARS]
+            failure = "gave an empty answer"
         except BadStatus as error:
-            why = f"answered with {error}"
+            failure = f"answered with {error}"
         except OSError:
-            why = "could not be reached in time"
+            failure = "could not be reached in time"
         except (ValueError, LookupError, TypeError, AttributeError):
-            why = "did not answer with a summary"
+            failure = "did not answer with a summary"
         self.warnings.append(
-            f"The summary server {why}, so the plain summary is used. Check `summaries` in the settings."
+            f"The summary server {failure}, so the plain summary is used. Check `summaries` in the settings."
         )
         return None

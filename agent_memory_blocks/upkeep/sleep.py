@@ -1,4 +1,4 @@
-"""One round of tidying. Each step leaves nothing for itself to do the next time."""
+"""One round of tidying memory. Every step is idempotent: a second round finds nothing more to do."""
 
 from __future__ import annotations
 
@@ -25,109 +25,142 @@ from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.summary import listed
 from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.upkeep.duplicates import doubled_facts, doubled_notes, is_linked, own_facts
+from agent_memory_blocks.upkeep.duplicates import duplicate_facts, duplicate_notes, is_linked, top_level_facts
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 
-SESSION_TAG, MOVED_TAG = "session", "archived"
-_FULL, _ROOMY = 0.9, 0.75
-_OLD_SHARE, _CROWDED_SHARE = 2 / 3, 0.8
-_MOST_TURNS = 40
-_DATED = re.compile(r"\s*[-*+] \[(\d{4}-\d\d-\d\d)\]")
-_BINDING = re.compile(r"\b(?:always|never|must|do not|don['’]t)\b|必[须須]|禁止|不要", re.IGNORECASE)
+# The tags of the journal entries that hold a session's summary, and facts moved out of a block.
+SESSION_TAG = "session"
+MOVED_TAG = "archived"
+# When a block reaches the first share of its limit, facts are moved out until it is down to the second.
+_FULL_SHARE = 0.9
+_TARGET_SHARE = 0.75
+# A session is summarised when it passes one of these shares of the limits at which logs are deleted.
+_AGE_LIMIT_SHARE = 2 / 3
+_SIZE_LIMIT_SHARE = 0.8
+_MAX_SUMMARY_TURNS = 40
+_DATED_BULLET = re.compile(r"\s*[-*+] \[(\d{4}-\d\d-\d\d)\]")
+# Words that mark a fact as an instruction to the agent, which has to stay in the prompt.
+_INSTRUCTION = re.compile(r"\b(?:always|never|must|do not|don['’]t)\b|必[须須]|禁止|不要", re.IGNORECASE)
 
 
-def plain_summary(conversation: Session) -> str:
+def plain_summary(session: Session) -> str:
+    """A summary of a session that needs no language model: its turns, files, commits and open work."""
     lines = []
-    for turn in [turn for turn in conversation.main_turns if turn.prompt or turn.reply][-_MOST_TURNS:]:
-        lines.append(f"- {one_line(turn.prompt, 200)}" + f"\n  {one_line(turn.reply, 500)}" * bool(turn.reply))
-    commits = [f"{commit.hash[:10]} {commit.subject}" for turn in conversation.turns for commit in turn.commits]
+    for turn in [turn for turn in session.main_turns if turn.prompt or turn.reply][-_MAX_SUMMARY_TURNS:]:
+        lines.append(f"- {one_line(turn.prompt, 200)}")
+        if turn.reply:
+            lines.append(f"  {one_line(turn.reply, 500)}")
+    commits = [f"{commit.hash[:10]} {commit.subject}" for turn in session.turns for commit in turn.commits]
     parts = [
         lines,
-        [f"Files edited: {some(conversation.files, 30)}"] * bool(conversation.files),
+        [f"Files edited: {some(session.files, 30)}"] if session.files else [],
         listed("Commits", commits, 20),
-    ]
-    parts += [
-        listed("Open failures", conversation.open_failures, 5),
-        listed("Still to do", list(conversation.tasks.values()), 10),
+        listed("Open failures", session.open_failures, 5),
+        listed("Still to do", list(session.tasks.values()), 10),
     ]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def _spare(block: Block) -> Iterator[facts.Fact]:
-    """The oldest dated facts, then undated ones from the top. What binds the agent stays, as does hidden text."""
-    movable = [f for f in own_facts(block) if f.kind in ("bullet", "paragraph") and not f.text.rstrip().endswith(":")]
+def _facts_to_move(block: Block) -> Iterator[facts.Fact]:
+    """Yield facts until the block would be small enough: the oldest dated ones, then undated ones from the top.
+
+    Instructions to the agent stay in the block, and so do facts with hidden text.
+    """
+    movable = [
+        fact
+        for fact in top_level_facts(block)
+        if fact.kind in ("bullet", "paragraph") and not fact.text.rstrip().endswith(":")
+    ]
     size = len(block.value)
-    for fact in sorted(movable, key=lambda fact: day[1] if (day := _DATED.match(fact.text)) else "undated"):
-        if size > _ROOMY * block.limit and not _BINDING.search(fact.text) and HIDDEN not in fact.text:
+    # "undated" sorts after every date.
+    for fact in sorted(movable, key=lambda fact: day[1] if (day := _DATED_BULLET.match(fact.text)) else "undated"):
+        if size > _TARGET_SHARE * block.limit and not _INSTRUCTION.search(fact.text) and HIDDEN not in fact.text:
             size -= len(fact.text) + 1
             yield fact
 
 
-def _under_their_headings(block: Block, chosen: list[facts.Fact]) -> str:
-    lines, heading = [], []
+def _with_headings(block: Block, chosen: list[facts.Fact]) -> str:
+    """The chosen facts as markdown, each under the heading that it has in the block."""
+    lines = []
+    heading = []
     for fact in facts.split(block.shown):
         if fact.kind == "heading" or (fact.kind == "paragraph" and fact.text.rstrip().endswith(":")):
             heading = ["", fact.text]
         elif fact in chosen:
-            lines += [*heading, *[""] * (fact.kind != "bullet"), fact.text]
+            lines += heading
+            if fact.kind != "bullet":
+                lines.append("")
+            lines.append(fact.text)
             heading = []
     return document.tidy("\n".join(lines))
 
 
 @dataclass
 class Sleep:
+    """The steps of tidying, and a record of what they did. The `Slept` result copies its fields by name."""
+
     store: Store
     dry_run: bool
     action: Literal["sleep", "fix"] = "sleep"
+    """The name under which the changes appear in the history."""
     merged: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
     condensed: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def _without(self, block: Block, gone: list[facts.Fact]) -> Block:
-        """Returns the block as it is afterwards."""
+    def _remove_facts(self, block: Block, to_remove: list[facts.Fact]) -> Block:
+        """Remove facts from the block, and return the block as it is afterwards. A dry run writes nothing."""
 
-        def make(now: Block) -> bytes:
-            if now.data != block.data:
+        def make(current: Block) -> bytes:
+            if current.data != block.data:
                 raise Refused(f"{block.name} was changed just now, so it was left as it is.")
-            return now.edited(facts.without(now.value, gone))
+            return current.edited(facts.without(current.value, to_remove))
 
         if self.dry_run:
             return Block.of(block.scope, block.path, make(block), block.secrets)
         return self.store.writer.apply(block, Edit(self.action, make)).after
 
     def tidy_blocks(self, *, make_room: bool) -> list[Block]:
+        """Remove duplicate facts and, with `make_room`, shrink nearly full blocks. Returns the resulting blocks."""
         blocks = self.store.blocks.scan()[0]
-        doubles = list(doubled_facts(blocks))
-        for at, block in enumerate(blocks):
+        duplicates = list(duplicate_facts(blocks))
+        for index, block in enumerate(blocks):
             try:
-                if gone := [fact for where, fact, _ in doubles if where is block and not block.read_only]:
-                    blocks[at] = block = self._without(block, gone)
-                    self.merged += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in gone]
-                if make_room and len(block.value) >= _FULL * block.limit and not block.read_only:
-                    blocks[at] = self._make_room(block)
+                if repeated := [fact for owner, fact, _ in duplicates if owner is block and not block.read_only]:
+                    blocks[index] = block = self._remove_facts(block, repeated)
+                    self.merged += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in repeated]
+                if make_room and len(block.value) >= _FULL_SHARE * block.limit and not block.read_only:
+                    blocks[index] = self._make_room(block)
             except Refused as refusal:
                 self.warnings.append(str(refusal))
         return blocks
 
     def _make_room(self, block: Block) -> Block:
-        spare = sorted(_spare(block), key=lambda fact: fact.start) if self.store.settings.journal.enabled else []
-        if not spare or len(spare) == len(own_facts(block)):
+        """Move some of the block's facts to the journal, but never all. Returns the block as it is afterwards."""
+        if not self.store.settings.journal.enabled:
             return block
-        body, now = _under_their_headings(block, spare), datetime.now(UTC)
+        to_move = sorted(_facts_to_move(block), key=lambda fact: fact.start)
+        if not to_move or len(to_move) == len(top_level_facts(block)):
+            return block
+        body = _with_headings(block, to_move)
+        now = datetime.now(UTC)
         if not self.dry_run and not any(self.store.paths.journal.glob(f"*-{short_hash(body)}.md")):
-            # Into the journal first, so that a crash in between loses nothing.
+            # The journal is written before the block, so that a crash in between loses nothing.
             header = {"title": f"Facts moved out of {block.name}", "tags": [MOVED_TAG]}
             self.store.journal.keep(short_hash(body), now, header, body, everywhere=block.scope == "global")
-        after = self._without(block, spare)
-        self.moved += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in spare]
+        after = self._remove_facts(block, to_move)
+        self.moved += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in to_move]
         return after
 
     def merge_notes(self) -> list[Note]:
-        """Within one folder of ours. A rule that asks or denies is never removed."""
-        store, notes = self.store, self.store.notes.scan()[0]
+        """Merge duplicate notes within each folder that we may write to. Returns the notes that remain.
+
+        A rule that asks or denies is never removed, and neither is a note that another note links to.
+        """
+        store = self.store
+        notes = store.notes.scan()[0]
         for folder in (folder for folder in store.notes.folders if folder.is_ours):
-            for note, kept in list(doubled_notes([note for note in notes if note.path.parent == folder.path])):
+            for note, kept in list(duplicate_notes([note for note in notes if note.path.parent == folder.path])):
                 try:
                     if note.guards or is_linked(note, notes):
                         continue
@@ -140,49 +173,59 @@ class Sleep:
         return notes
 
     def _merge_note(self, scope: Scope, note: Note, kept: Note) -> None:
-        file, kept_file = (readable(self.store.blocks.read(scope, each.path)) for each in (note, kept))
+        """Add the description and topics of `note` to `kept`, and delete `note`."""
+        file = readable(self.store.blocks.read(scope, note.path))
+        kept_file = readable(self.store.blocks.read(scope, kept.path))
         kept = parse_note(kept.path, kept_file.data or b"", self.store.secrets)  # an earlier merge may have added to it
-        # Its name and description may be all that says what the text is about.
-        said = [
-            each
-            for each in (note.title, note.description)
-            if each != note.id and each not in f"{kept.title} {kept.text}"
+        # The duplicate's name and description may be all that says what the text is about, so they are carried over.
+        additions = [
+            text
+            for text in (note.title, note.description)
+            if text != note.id and text not in f"{kept.title} {kept.text}"
         ]
-        fields: dict[str, Value] = {"description": "; ".join(filter(None, [kept.description, *said]))} if said else {}
-        fields |= (
-            {"topics": list(dict.fromkeys(kept.topics + note.topics))} if set(note.topics) - set(kept.topics) else {}
-        )
+        fields: dict[str, Value] = {}
+        if additions:
+            fields["description"] = "; ".join(filter(None, [kept.description, *additions]))
+        if set(note.topics) - set(kept.topics):
+            fields["topics"] = list(dict.fromkeys(kept.topics + note.topics))
         if fields:
-            edit = Edit(self.action, lambda now: document.parse(now.data or b"").edited(None, fields))
+            edit = Edit(self.action, lambda current: document.parse(current.data or b"").edited(None, fields))
             self.store.writer.apply(kept_file, edit)
-        self.store.writer.apply(file, Edit(self.action, lambda now: None if now.data == file.data else now.data))
+        delete_if_unchanged = Edit(self.action, lambda current: None if current.data == file.data else current.data)
+        self.store.writer.apply(file, delete_if_unchanged)
 
-    def _expiring(self) -> Iterator[Path]:
-        """Any project's sessions that are in the last third of their time, or the next to be crowded out."""
-        logs, size = self.store.logs, 0
-        for changed, bytes_, path in logs.by_age():
-            size += bytes_
-            age = (time.time() - changed) / 86_400
-            if age > _OLD_SHARE * logs.max_days or (size > _CROWDED_SHARE * logs.max_bytes and age > 1):
+    def _expiring_logs(self) -> Iterator[Path]:
+        """The session logs, of any project, that will soon be deleted for their age or to make room."""
+        logs = self.store.logs
+        total_bytes = 0
+        for modified, size, path in logs.by_age():
+            total_bytes += size
+            age_days = (time.time() - modified) / 86_400
+            is_old = age_days > _AGE_LIMIT_SHARE * logs.max_days
+            is_crowded_out = total_bytes > _SIZE_LIMIT_SHARE * logs.max_bytes and age_days > 1
+            if is_old or is_crowded_out:
                 yield path
 
     def condense_sessions(self) -> None:
-        journal, summariser = self.store.journal, Summariser(self.store)
-        for conversation in map(read_session, self._expiring() if self.store.settings.journal.enabled else ()):
-            plain, mark = plain_summary(conversation), short_hash(f"{conversation.host} {conversation.id}")
-            when = datetime.fromtimestamp(conversation.updated, UTC)
-            if not plain or journal.has(dated_id(when, mark)):
+        """Write a journal entry that summarises each session whose log will soon be deleted, unless it has one."""
+        journal = self.store.journal
+        summariser = Summariser(self.store)
+        for session in map(read_session, self._expiring_logs() if self.store.settings.journal.enabled else ()):
+            plain = plain_summary(session)
+            id_suffix = short_hash(f"{session.host} {session.id}")
+            when = datetime.fromtimestamp(session.updated, UTC)
+            if not plain or journal.has(dated_id(when, id_suffix)):
                 continue
             if not self.dry_run:
                 header = {
-                    "title": f"Session: {one_line(conversation.goal, 100) or conversation.id}",
+                    "title": f"Session: {one_line(session.goal, 100) or session.id}",
                     "tags": [SESSION_TAG],
-                    "project": conversation.project,
-                    "project_id": conversation.project_id,
-                    "branch": conversation.branch,
-                    "agent": conversation.host,
-                    "session_id": conversation.id,
+                    "project": session.project,
+                    "project_id": session.project_id,
+                    "branch": session.branch,
+                    "agent": session.host,
+                    "session_id": session.id,
                 }
-                journal.keep(mark, when, header, summariser.summary(plain) or plain, everywhere=True)
-            self.condensed.append(f"{conversation.id}: {one_line(conversation.goal, 100)}")
+                journal.keep(id_suffix, when, header, summariser.summary(plain) or plain, everywhere=True)
+            self.condensed.append(f"{session.id}: {one_line(session.goal, 100)}")
         self.warnings += summariser.warnings
