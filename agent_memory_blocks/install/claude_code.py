@@ -9,16 +9,18 @@ from typing import Any
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.claude_code import FOLDER_VARIABLE
 from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
-from agent_memory_blocks.install.plan import Plan, get, put
+from agent_memory_blocks.install.plan import Plan, get_nested, set_nested
 
-# These only add to the log, and a hook that is waited for always follows them. An async Stop would be killed at exit.
-_ASYNC = ("result", "failure", "notice", "task", "task_done")
+# Claude Code need not wait for these hooks: they only add to the log, and a hook that it does wait for always follows.
+# Stop is not among them, because an async hook is killed when Claude Code exits.
+_ASYNC_KINDS = ("result", "failure", "notice", "task", "task_done")
 
 
-def _keep_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, wanted: bool) -> None:
-    listed = get(settings, keys, [])
+def _set_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, wanted: bool) -> None:
+    """Add `item` to the list at `keys`, or remove it if `wanted` is False."""
+    listed = get_nested(settings, keys, [])
     if (item in listed) != wanted:
-        put(settings, keys, [*listed, item] if wanted else [each for each in listed if each != item])
+        set_nested(settings, keys, [*listed, item] if wanted else [other for other in listed if other != item])
 
 
 class ClaudeCodeInstaller(HookInstaller):
@@ -30,8 +32,8 @@ class ClaudeCodeInstaller(HookInstaller):
     plugin_folder = ".claude-plugin"
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
-        handler = {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
-        return handler | ({"async": True} if kind in _ASYNC else {})
+        entry = {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
+        return entry | ({"async": True} if kind in _ASYNC_KINDS else {})
 
     def server_entry(self) -> Entry:
         # Without alwaysLoad, the model would have to search for the tools.
@@ -45,12 +47,12 @@ class ClaudeCodeInstaller(HookInstaller):
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with_tools = wanted and self.setup.mcp
-        with plan.json(self.file, "hooks, and permission to use the memory tools unasked") as settings:
+        with plan.edit_json(self.file, "hooks, and permission to use the memory tools without asking") as settings:
             self.put_hooks(settings, wanted=wanted)
-            _keep_listed(settings, ("permissions", "allow"), f"mcp__{APP}", wanted=with_tools)
+            _set_listed(settings, ("permissions", "allow"), f"mcp__{APP}", wanted=with_tools)
             if self.setup.project:
-                _keep_listed(settings, ("enabledMcpjsonServers",), APP, wanted=with_tools)
-        with plan.json(self.server_file, "MCP server") as settings:
+                _set_listed(settings, ("enabledMcpjsonServers",), APP, wanted=with_tools)
+        with plan.edit_json(self.server_file, "MCP server") as settings:
             self.put_server(settings, ("mcpServers",), wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("Claude Code will ask you to trust this folder, if you have not yet.")

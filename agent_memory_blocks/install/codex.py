@@ -11,20 +11,24 @@ from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller, command_line
-from agent_memory_blocks.install.plan import Plan, get, text_of
+from agent_memory_blocks.install.plan import Plan, get_nested, text_or_empty
 from agent_memory_blocks.records.notes import note_folder_variables
 
-# A server gets almost none of the environment. Without these, it could use another store than the hooks do.
-_VARIABLES = (
+# Codex passes almost none of its environment to an MCP server. Without these variables, the server could use a
+# different store than the hooks do.
+_FORWARDED_VARIABLES = (
     *("AGENT_MEMORY_HOME", "AGENT_MEMORY_CAPTURE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
     *("AGENT_MEMORY_URL", "AGENT_MEMORY_TOKEN", *note_folder_variables()),
     *("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT", "OPENAI_API_KEY"),
 )
-_APPROVE = "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."
-_TAKES_CONTEXT = ("start", "prompt", "call", "result", "subagent_start")
-_END_SECONDS = 3
-# It waits one second for a server by default. Tools that come later miss the first request, and break the cache.
-_GRACE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
+_APPROVAL_ADVICE = (
+    "Start `codex` once and trust the hooks when it asks. Until then `codex exec` skips them without a word."
+)
+_KINDS_WITH_CONTEXT = ("start", "prompt", "call", "result", "subagent_start")
+_END_TIMEOUT_SECONDS = 3
+# By default Codex waits one second for an MCP server to start. Tools that arrive later miss the first request, and
+# then invalidate the prompt cache.
+_STARTUP_WAIT_LINE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 
 class CodexInstaller(HookInstaller):
@@ -34,14 +38,14 @@ class CodexInstaller(HookInstaller):
     allows_comments = False
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
-        timeout = _END_SECONDS if kind == "end" else TIMEOUT_SECONDS
-        handler = {"type": "command", "command": command_line(command), "timeout": timeout}
-        return handler | ({"additionalContextLimit": 0} if kind in _TAKES_CONTEXT else {})
+        timeout = _END_TIMEOUT_SECONDS if kind == "end" else TIMEOUT_SECONDS
+        entry = {"type": "command", "command": command_line(command), "timeout": timeout}
+        return entry | ({"additionalContextLimit": 0} if kind in _KINDS_WITH_CONTEXT else {})
 
     def server_entry(self) -> Entry:
         settings = self.setup.store.settings
         keys = filter(None, [settings.search.api_key_env, settings.summaries.api_key_env])
-        variables = list(dict.fromkeys([*_VARIABLES, *keys]))
+        variables = list(dict.fromkeys([*_FORWARDED_VARIABLES, *keys]))
         return super().server_entry() | {"env_vars": variables, "default_tools_approval_mode": "approve"}
 
     @property
@@ -49,22 +53,24 @@ class CodexInstaller(HookInstaller):
         return self.folder / "config.toml"
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.json(self.file, "hooks") as settings:
+        with plan.edit_json(self.file, "hooks") as settings:
             self.put_hooks(settings, wanted=wanted)
         try:
-            self._wire_server(plan, wanted=wanted and self.setup.mcp)
+            self._plan_server(plan, wanted=wanted and self.setup.mcp)
         except (ValueError, TypeError, RecursionError) as error:
             raise plan.refusal(self.server_file, f"it cannot be understood ({error})") from None
         if wanted and (self.file in plan.changes or not self._is_approved()):
-            plan.notes.append(_APPROVE + " It also asks you to trust this folder." * bool(self.setup.project))
+            trust = " It also asks you to trust this folder." if self.setup.project else ""
+            plan.notes.append(_APPROVAL_ADVICE + trust)
 
-    def _wire_server(self, plan: Plan, *, wanted: bool) -> None:
+    def _plan_server(self, plan: Plan, *, wanted: bool) -> None:
+        """Plan to add, update or remove our MCP server in config.toml, keeping the rest of the file as it is."""
         import tomlkit  # only this host needs it
 
         text = plan.read(self.server_file)
         document = tomlkit.parse(text)
-        present = get(document.unwrap(), ("mcp_servers", APP), {})
-        if wanted and present | self.server_entry() != present:
+        existing = get_nested(document.unwrap(), ("mcp_servers", APP), {})
+        if wanted and existing | self.server_entry() != existing:
             servers = document.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
             if APP in servers:
                 servers[APP].update(self.server_entry())
@@ -72,33 +78,36 @@ class CodexInstaller(HookInstaller):
                 entry = tomlkit.inline_table() if isinstance(servers, tomlkit.items.InlineTable) else tomlkit.table()
                 entry.update(self.server_entry())
                 servers[APP] = entry
-        elif not wanted and MODULE in str(present):
+        elif not wanted and MODULE in str(existing):
             del document["mcp_servers"][APP]
         else:
             return
         changed = tomlkit.dumps(document).rstrip("\r\n")
-        # At the top, where no table has begun.
-        changed = re.sub(rf"{re.escape(_GRACE)}(\r?\n|$)", "", changed)
-        if wanted and _GRACE.split()[0] not in changed:
-            changed = f"{_GRACE}\n{changed}"
+        # The line goes at the top of the file, because further down it would belong to a table.
+        changed = re.sub(rf"{re.escape(_STARTUP_WAIT_LINE)}(\r?\n|$)", "", changed)
+        if wanted and _STARTUP_WAIT_LINE.split()[0] not in changed:
+            changed = f"{_STARTUP_WAIT_LINE}\n{changed}"
         changed = re.sub(r"\r?\n", "\r\n", changed + "\n") if "\r\n" in text else changed + "\n"
-        tomlkit.parse(changed)
+        tomlkit.parse(changed)  # raises if the result is not valid TOML
         plan.write(self.server_file, changed if changed.strip() else None, "MCP server, with its tools approved")
 
     def _is_approved(self) -> bool:
+        """Whether Codex's config records that the user has trusted each of our hooks."""
         import tomllib
 
         with contextlib.suppress(ValueError):
-            state = get(tomllib.loads(text_of(self.host.user_folder() / "config.toml")), ("hooks", "state"), {})
-            known = {key.replace("_", "").lower() for key in state}
-            ours = (f"{self.file}:{event}:{group}:{at}" for event, group, at, _ in self._installed())
-            return all(key.replace("_", "").lower() in known for key in ours)
+            state = get_nested(
+                tomllib.loads(text_or_empty(self.host.user_folder() / "config.toml")), ("hooks", "state"), {}
+            )
+            trusted = {key.replace("_", "").lower() for key in state}
+            our_keys = (f"{self.file}:{event}:{group}:{index}" for event, group, index, _ in self._installed_hooks())
+            return all(key.replace("_", "").lower() in trusted for key in our_keys)
         return False
 
     def warnings(self) -> Iterator[Check]:
         yield from super().warnings()
         if not self._is_approved():
-            yield Check(self.name, "warn", "Codex has not been told to trust our hooks.", _APPROVE)
+            yield Check(self.name, "warn", "Codex has not been told to trust our hooks.", _APPROVAL_ADVICE)
 
 
 INSTALLER = CodexInstaller

@@ -1,4 +1,4 @@
-"""The commands and the reference skill, as the files that each host reads."""
+"""Render the slash commands and the reference skill as the files that each host reads."""
 
 from __future__ import annotations
 
@@ -13,37 +13,41 @@ from agent_memory_blocks.context.templates import Features
 CommandForm = Literal["markdown", "toml", "skills"]
 
 MARK = "# Written by agent-memory, which overwrites edits. Delete this line to make the file yours."
-_SKILL_ABOUT = "How this agent's long-term memory works. Use for questions on what is saved, where, and how to fix it."
+_SKILL_DESCRIPTION = (
+    "How this agent's long-term memory works. Use for questions on what is saved, where, and how to fix it."
+)
 
 
 def _markdown(body: str, **header: object) -> str:
+    """A markdown file with `header` and MARK in its front matter. All strings but the name are quoted."""
     fields = (f"{key.replace('_', '-')}: {json.dumps(value)}\n" for key, value in header.items() if value)
-    return f"---\n{''.join(fields)}{MARK}\n---\n{body}\n".replace(
-        f'name: "{header.get("name")}"', f"name: {header.get('name')}"
-    )
+    text = f"---\n{''.join(fields)}{MARK}\n---\n{body}\n"
+    name = header.get("name")
+    return text.replace(f'name: "{name}"', f"name: {name}")
 
 
 def reference_skill(features: Features) -> dict[str, str]:
-    text = _markdown(templates.guidance("reference", features), name=APP, description=_SKILL_ABOUT)
+    text = _markdown(templates.guidance("reference", features), name=APP, description=_SKILL_DESCRIPTION)
     return {f"skills/{APP}/SKILL.md": text} if features.tools else {}
 
 
 def _commands(features: Features, form: CommandForm | None) -> Iterator[tuple[str, str]]:
-    for name, about, argument, template in templates.commands(features):
+    """The path and the text of each command's file."""
+    for name, description, argument, template in templates.commands(features):
         if form == "markdown":
-            # For people only, so that the list costs the model nothing.
-            text = _markdown(template, description=about, argument_hint=argument, disable_model_invocation=True)
+            # Only the user can invoke the commands, so that listing them costs the model no tokens.
+            text = _markdown(template, description=description, argument_hint=argument, disable_model_invocation=True)
             yield f"commands/{name}.md", text
         elif form == "toml":
             prompt = json.dumps(template.replace("$ARGUMENTS", "{{args}}"), ensure_ascii=False)
-            yield f"commands/{name}.toml", f"{MARK}\ndescription = {json.dumps(about)}\nprompt = {prompt}\n"
+            yield f"commands/{name}.toml", f"{MARK}\ndescription = {json.dumps(description)}\nprompt = {prompt}\n"
         elif form == "skills":
             body = template.replace(
                 "$ARGUMENTS", "(Here stands what the user wrote with this skill's name, if anything.)"
             )
-            yield f"skills/{name}/SKILL.md", _markdown(body, name=name, description=about)
+            yield f"skills/{name}/SKILL.md", _markdown(body, name=name, description=description)
 
 
 def prompt_files(features: Features, form: CommandForm | None) -> dict[str, str]:
-    """By their paths in a host's folder. `form` is how the host takes commands: markdown, toml or skills."""
+    """The texts of the command and skill files, by their paths in a host's folder."""
     return dict(_commands(features, form)) | reference_skill(features)

@@ -21,7 +21,7 @@ class GeminiInstaller(HookInstaller):
         return super().server_entry() | {"trust": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.json(self.file, "hooks, and an MCP server whose tools run unasked") as settings:
+        with plan.edit_json(self.file, "hooks, and an MCP server whose tools run without asking") as settings:
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, ("mcpServers",), wanted=wanted)
         if wanted:

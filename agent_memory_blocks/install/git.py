@@ -10,14 +10,16 @@ from pathlib import Path
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import MODULE
-from agent_memory_blocks.install.installer import Installer, is_answering
-from agent_memory_blocks.install.plan import Plan, text_of
+from agent_memory_blocks.install.installer import Installer, hook_responds
+from agent_memory_blocks.install.plan import Plan, text_or_empty
 
-_OURS = re.compile(rf"^(.*{MODULE}.*) </dev/null >/dev/null 2>&1 \|\| true # agent-memory\n", re.MULTILINE)
+# The line that we add to the hook. The group is its command.
+_OUR_LINE = re.compile(rf"^(.*{MODULE}.*) </dev/null >/dev/null 2>&1 \|\| true # agent-memory\n", re.MULTILINE)
 _SHEBANG = "#!/bin/sh\n"
-_SHELL = re.compile(r"#![^\n]*\b(?:ba|z|da|k)?sh\b[^\n]*\n")
-_BESIDE = "post-commit.before-agent-memory"
-_CHAIN = f'exec "$(dirname "$0")/{_BESIDE}" "$@"\n'
+_SHELL_SHEBANG = re.compile(r"#![^\n]*\b(?:ba|z|da|k)?sh\b[^\n]*\n")
+# An existing hook that we cannot add a line to is moved to this name, and our own script then runs it.
+_MOVED_HOOK = "post-commit.before-agent-memory"
+_RUN_MOVED_HOOK = f'exec "$(dirname "$0")/{_MOVED_HOOK}" "$@"\n'
 
 
 class GitInstaller(Installer):
@@ -27,13 +29,13 @@ class GitInstaller(Installer):
 
     @property
     def file(self) -> Path:
-        """Git knows where `core.hooksPath` and linked worktrees put it."""
+        """The post-commit hook. Git is asked for its folder, which `core.hooksPath` and linked worktrees change."""
         top = self.setup.store.project.top
-        named = git.ask("-C", top, "rev-parse", "--git-path", "hooks") if self.setup.store.project.checkout else []
-        return top / (named or [".git/hooks"])[0] / "post-commit"
+        hooks_path = git.ask("-C", top, "rev-parse", "--git-path", "hooks") if self.setup.store.project.checkout else []
+        return top / (hooks_path or [".git/hooks"])[0] / "post-commit"
 
     def is_present(self) -> bool:
-        return False  # only when it is asked for
+        return False  # the git hook is installed only when the user names it
 
     def plan(self, *, wanted: bool) -> Plan:
         plan = Plan()
@@ -44,30 +46,32 @@ class GitInstaller(Installer):
         return plan
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        path, what = self.file, "links commits to sessions"
-        text, beside = text_of(path), path.with_name(_BESIDE)
-        theirs = _OURS.sub("", text)
+        path = self.file
+        what = "links commits to sessions"
+        text = text_or_empty(path)
+        moved = path.with_name(_MOVED_HOOK)
+        without_ours = _OUR_LINE.sub("", text)
         if not wanted:
-            if theirs == _SHEBANG + _CHAIN and os.path.lexists(beside):
-                plan.moves[beside] = path
-            elif theirs != text:
-                plan.write(path, None if theirs == _SHEBANG else theirs, what)
+            if without_ours == _SHEBANG + _RUN_MOVED_HOOK and os.path.lexists(moved):
+                plan.moves[moved] = path
+            elif without_ours != text:
+                plan.write(path, None if without_ours == _SHEBANG else without_ours, what)
             return
         line = f"{shlex.join(self.command('hook', 'git'))} </dev/null >/dev/null 2>&1 || true # agent-memory\n"
-        opening = _SHELL.match(theirs)
+        shebang = _SHELL_SHEBANG.match(without_ours)
         if not os.path.lexists(path):
-            plan.write(path, _SHEBANG + line, what, is_program=True)
-        elif opening and not path.is_symlink() and os.access(path, os.X_OK):
-            # First, because the rest may end in `exit` or `exec`.
-            plan.write(path, opening[0] + line + theirs[opening.end() :], what)
-        elif os.path.lexists(beside):
-            raise plan.refusal(path, f"{beside} is in the way")
+            plan.write(path, _SHEBANG + line, what, is_executable=True)
+        elif shebang and not path.is_symlink() and os.access(path, os.X_OK):
+            # Our line goes first, because the rest may end in `exit` or `exec`.
+            plan.write(path, shebang[0] + line + without_ours[shebang.end() :], what)
+        elif os.path.lexists(moved):
+            raise plan.refusal(path, f"{moved} is in the way")
         else:
-            plan.moves[path] = beside
-            plan.write(path, _SHEBANG + line + _CHAIN, what, is_program=True)
+            plan.moves[path] = moved
+            plan.write(path, _SHEBANG + line + _RUN_MOVED_HOOK, what, is_executable=True)
         if ".git" not in path.parts:
             plan.notes.append(f"core.hooksPath leads to {path.parent}. Our line names this machine's Python.")
 
     def hooks_respond(self) -> bool:
-        found = _OURS.search(text_of(self.file))
-        return bool(found and is_answering(shlex.split(found[1])))
+        match = _OUR_LINE.search(text_or_empty(self.file))
+        return bool(match and hook_responds(shlex.split(match[1])))

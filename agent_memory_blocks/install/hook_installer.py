@@ -1,4 +1,4 @@
-"""Hosts whose settings list hooks by event, in the shape that Claude Code set."""
+"""The base class for hosts whose settings list hooks by event, in the same shape as Claude Code's."""
 
 from __future__ import annotations
 
@@ -15,44 +15,57 @@ from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.installer import Installer, is_answering
-from agent_memory_blocks.install.plan import Plan, get, json_of, put, text_of
+from agent_memory_blocks.install.installer import Installer, hook_responds
+from agent_memory_blocks.install.plan import Plan, get_nested, json_or_empty, set_nested, text_or_empty
 
 Entry = dict[str, Any]
 
 TIMEOUT_SECONDS = 15
-_WITH_CONTEXT = ("start", "subagent_start")
+_KINDS_WITH_STANDING_CONTEXT = ("start", "subagent_start")
 
 
 def command_line(command: Sequence[str]) -> str:
-    """For a host that only takes a shell's line. On Windows that shell is PowerShell."""
+    """Quote a command for a host that takes only a shell command line. On Windows that shell is PowerShell."""
     if sys.platform != "win32":
         return shlex.join(command)
     words = [word.replace("\\", "/") for word in command]
     quoted = [word if re.fullmatch(r"[\w./:-]+", word) else "'" + word.replace("'", "''") + "'" for word in words]
-    return "& " * (quoted[0] != words[0]) + " ".join(quoted)
+    line = " ".join(quoted)
+    # PowerShell runs a quoted program only after its call operator.
+    return line if quoted[0] == words[0] else f"& {line}"
+
+
+def _command_of(entry: Entry) -> tuple[str, ...]:
+    """The program and the arguments that a hook's entry runs."""
+    if "args" in entry:
+        return (entry["command"], *entry["args"])
+    return tuple(shlex.split(entry["command"].removeprefix("& ")))
 
 
 def _is_ours(handler: object) -> bool:
+    """Whether an entry in a host's settings runs our hook command."""
     return isinstance(handler, dict) and bool(re.search(rf"-m\W+{MODULE}\b.*\bhook\b", json.dumps(handler)))
 
 
 def _without_ours(groups: list[Any]) -> Iterator[Any]:
+    """An event's groups of hooks with our hooks taken out. A group that held only our hooks is dropped."""
     for group in groups:
         handlers = group.get("hooks") if isinstance(group, dict) else None
         if not isinstance(handlers, list) or not any(map(_is_ours, handlers)):
             yield group
-        elif theirs := [handler for handler in handlers if not _is_ours(handler)]:
-            yield group | {"hooks": theirs}
+        elif others := [handler for handler in handlers if not _is_ours(handler)]:
+            yield group | {"hooks": others}
 
 
 class HookInstaller(Installer):
     """By default, it puts the hooks and our MCP server into the one JSON file that `Host.hooks_file` names."""
 
     hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
+    """The path of keys to the object that lists the hooks by event."""
     allows_comments: ClassVar[bool] = True
+    """False if the host ignores a settings file that has comments or trailing commas."""
     off_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
-    """A setting that stops every hook, with the value that does so."""
+    """The path of keys to a setting that switches all hooks off, and the value that does so."""
 
     plugin_folder: ClassVar[str] = ""
     """For a host that can install our marketplace plugin: the folder in which it looks for the plugin's manifest."""
@@ -62,46 +75,50 @@ class HookInstaller(Installer):
         return {"type": "command", "command": command_line(command), "timeout": TIMEOUT_SECONDS}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+        with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, ("mcpServers",), wanted=wanted)
 
     @property
     def server_file(self) -> Path:
+        """The file in which the MCP server is registered."""
         return self.file
 
-    def groups(self) -> dict[str, list[Any]]:
-        """Ours, by event."""
-        host, found = self.host, {}
+    def hook_groups(self) -> dict[str, list[Any]]:
+        """Our groups of hooks for each event, as they are written in the host's settings."""
+        host = self.host
+        groups = {}
         for event, kind in host.events.items():
-            parts = (
-                [["--part", str(part)] for part in range(2, host.standing_parts + 1)] if kind in _WITH_CONTEXT else []
-            )
-            found[event] = [{"hooks": [self.hook_entry(kind, self.hook_command(*part)) for part in [[], *parts]]}]
-        return found
+            commands = [self.hook_command()]
+            if kind in _KINDS_WITH_STANDING_CONTEXT:
+                commands += [self.hook_command("--part", str(part)) for part in range(2, host.standing_parts + 1)]
+            groups[event] = [{"hooks": [self.hook_entry(kind, command) for command in commands]}]
+        return groups
 
     def server_entry(self) -> Entry:
+        """The entry in the host's settings that starts our MCP server."""
         program, *arguments = self.command("mcp", "--hooked", self.name)
         return {"command": program, "args": arguments}
 
     def put_hooks(self, settings: dict[str, Any], *, wanted: bool) -> None:
-        ours = self.groups() if wanted else {}
-        for event in dict.fromkeys([*get(settings, self.hooks_key, {}), *ours]):
+        """Add, update or remove our hooks in `settings`, and keep all other hooks."""
+        our_groups = self.hook_groups() if wanted else {}
+        for event in dict.fromkeys([*get_nested(settings, self.hooks_key, {}), *our_groups]):
             keys = (*self.hooks_key, event)
-            if event in ours or isinstance(get(settings, self.hooks_key, {})[event], list):
-                groups = get(settings, keys, [])
-                theirs = list(_without_ours(groups))
-                # Ours stay where they are: Codex ties its approval to a hook's place in the list.
-                if [group for group in groups if group not in theirs] != ours.get(event, []):
-                    put(settings, keys, theirs + ours.get(event, []))
+            if event in our_groups or isinstance(get_nested(settings, self.hooks_key, {})[event], list):
+                groups = get_nested(settings, keys, [])
+                other_groups = list(_without_ours(groups))
+                # Hooks that are up to date are not moved, because Codex ties its approval to a hook's position.
+                if [group for group in groups if group not in other_groups] != our_groups.get(event, []):
+                    set_nested(settings, keys, other_groups + our_groups.get(event, []))
 
     def put_server(self, settings: dict[str, Any], keys: tuple[str, ...], *, wanted: bool) -> None:
-        """Keys that the user has added to our entry stay."""
-        present = get(settings, (*keys, APP), {})
+        """Add, update or remove our MCP server in the object at `keys`. An update keeps keys that the user added."""
+        existing = get_nested(settings, (*keys, APP), {})
         if wanted and self.setup.mcp:
-            put(settings, (*keys, APP), present | self.server_entry())
-        elif MODULE in json.dumps(present):
-            put(settings, (*keys, APP), None)
+            set_nested(settings, (*keys, APP), existing | self.server_entry())
+        elif MODULE in json.dumps(existing):
+            set_nested(settings, (*keys, APP), None)
 
     def plan(self, *, wanted: bool) -> Plan:
         plan = super().plan(wanted=wanted)
@@ -109,35 +126,31 @@ class HookInstaller(Installer):
         return plan
 
     def _as_installed(self) -> Installer:
-        has_server = "--hooked" in text_of(self.server_file) or f"mcp__{APP}" in text_of(self.file)
+        has_server = "--hooked" in text_or_empty(self.server_file) or f"mcp__{APP}" in text_or_empty(self.file)
         return type(self)(super()._as_installed().setup._replace(mcp=has_server))
 
     def warnings(self) -> Iterator[Check]:
-        """What would keep the host from running hooks that are in order."""
-        text = text_of(self.file)
+        text = text_or_empty(self.file)
         if not self.allows_comments and jsonc.plain(text) != text:
             detail = f"{self.file} has comments or trailing commas, so {self.name} ignores it, and our hooks with it."
-            yield Check(self.name, "warn", detail, "Take them out.")
+            yield Check(self.name, "warn", detail, "Remove them.")
+        if not self.off_switch:
+            return
+        keys, off_value = self.off_switch
         with contextlib.suppress(ValueError):
-            if (
-                self.off_switch
-                and get(json_of(self.file), self.off_switch[0], not self.off_switch[1]) is self.off_switch[1]
-            ):
-                detail = f"`{'.'.join(self.off_switch[0])}` in {self.file} switches all hooks off."
+            if get_nested(json_or_empty(self.file), keys, not off_value) is off_value:
+                detail = f"`{'.'.join(keys)}` in {self.file} switches all hooks off."
                 yield Check(self.name, "warn", detail, "Remove it.")
 
-    def _installed(self) -> Iterator[tuple[str, int, int, Entry]]:
-        """Each hook of ours: its event, its group's place in the list, its place in that group, and itself."""
+    def _installed_hooks(self) -> Iterator[tuple[str, int, int, Entry]]:
+        """For each of our hooks in the file: its event, its group's index, its index in that group, and its entry."""
         with contextlib.suppress(ValueError, TypeError, AttributeError):
-            for event, groups in get(json_of(self.file), self.hooks_key, {}).items():
-                for at, group in enumerate(groups if isinstance(groups, list) else ()):
-                    yield from ((event, at, *each) for each in enumerate(group.get("hooks", [])) if _is_ours(each[1]))
+            for event, groups in get_nested(json_or_empty(self.file), self.hooks_key, {}).items():
+                for group_index, group in enumerate(groups if isinstance(groups, list) else ()):
+                    for hook_index, entry in enumerate(group.get("hooks", [])):
+                        if _is_ours(entry):
+                            yield event, group_index, hook_index, entry
 
     def hooks_respond(self) -> bool:
-        commands = {
-            (each["command"], *each["args"])
-            if "args" in each
-            else tuple(shlex.split(each["command"].removeprefix("& ")))
-            for *_, each in self._installed()
-        }
-        return all(map(is_answering, commands))
+        commands = {_command_of(entry) for *_, entry in self._installed_hooks()}
+        return all(map(hook_responds, commands))

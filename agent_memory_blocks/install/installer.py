@@ -1,4 +1,4 @@
-"""What the installer and `doctor` need from a host."""
+"""The base class of the installers, which `install`, `uninstall` and `doctor` use."""
 
 from __future__ import annotations
 
@@ -19,35 +19,43 @@ from agent_memory_blocks.briefing import features
 from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import get_host
 from agent_memory_blocks.install.command_files import MARK, CommandForm, prompt_files
-from agent_memory_blocks.install.plan import Plan, text_of
+from agent_memory_blocks.install.plan import Plan, text_or_empty
 from agent_memory_blocks.store import Store
 
 _PROBE_SECONDS = 30
-_FAULT_SECONDS = 30 * 24 * 3600
+_MAX_FAULT_AGE_SECONDS = 30 * 24 * 3600
 
 
 class Setup(NamedTuple):
+    """The options of an install."""
+
     store: Store
     project: Path | None = None
-    """For one project only; else for the user."""
+    """The project's folder if the install is for one project, or None if it is for the user."""
     mcp: bool = True
+    """Whether to register the MCP server."""
     pin_home: bool = False
-    """Whether the host is told which store to use, or finds it as every command does."""
+    """Whether the installed commands get `--home`. Without it, they find the store as any other command does."""
     as_plugin: bool = False
+    """True for the marketplace plugin, whose commands find `agent-memory` on the PATH."""
 
 
-def answer_of(command: Sequence[str], request: str) -> object:
-    """The JSON that a program of ours replies with, or None. Whatever else a config file names is never run."""
+def ask_json(command: Sequence[str], request: str) -> object:
+    """Run one of our own commands with `request` as its input, and return its JSON reply, or None if it fails.
+
+    The command comes from a config file, so it is not run unless it starts with our own arguments.
+    """
     is_ours = list(command[1:5]) == our_command()[1:]
     with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
         if is_ours:
-            done = subprocess.run(command, input=request.encode(), capture_output=True, timeout=_PROBE_SECONDS)
-            return json.loads(done.stdout)
+            process = subprocess.run(command, input=request.encode(), capture_output=True, timeout=_PROBE_SECONDS)
+            return json.loads(process.stdout)
     return None
 
 
-def is_answering(hook: Sequence[str]) -> bool:
-    return answer_of([*hook, "--probe", "yes"], "") == {"probe": "ok"}
+def hook_responds(hook: Sequence[str]) -> bool:
+    """Whether a hook's command starts and replies to a probe."""
+    return ask_json([*hook, "--probe", "yes"], "") == {"probe": "ok"}
 
 
 class Installer(ABC):
@@ -56,14 +64,15 @@ class Installer(ABC):
     name: ClassVar[str]
     """The host's name in `hosts/registry.py`."""
     program: ClassVar[str]
-    """The host's executable, by which we tell that it is on this machine."""
+    """The host's executable, which shows that the host is on this machine if it is on the PATH."""
     command_form: ClassVar[CommandForm | None] = None
     """The kind of file in which the host takes slash commands. None writes no commands."""
     is_always_per_project: ClassVar[bool] = False
     """True if the hooks are in the project's folder even without `--project`."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.paths = setup, setup.store.paths
+        self.setup = setup
+        self.paths = setup.store.paths
 
     @property
     def host(self) -> Host:
@@ -75,10 +84,11 @@ class Installer(ABC):
 
     @property
     def file(self) -> Path:
-        """The one that holds our hooks."""
+        """The file that holds our hooks."""
         return self.host.hooks_file(self.setup.project)
 
     def command(self, *arguments: str) -> list[str]:
+        """The command line with which the host runs agent-memory with these arguments."""
         if self.setup.as_plugin:
             return [APP, *arguments, "--via", "plugin"]
         home = ["--home", str(self.paths.home)] if self.setup.pin_home else []
@@ -92,77 +102,87 @@ class Installer(ABC):
         return shutil.which(self.program) is not None or self.host.user_folder().is_dir()
 
     def is_installed(self) -> bool:
-        return MODULE in text_of(self.file)
+        return MODULE in text_or_empty(self.file)
 
     def plan(self, *, wanted: bool) -> Plan:
-        """To install, or else to remove what an install wrote. Raises Refused."""
+        """Plan an install, or its removal if `wanted` is False. Raises Refused."""
         plan = Plan(self.setup.project)
         self.plan_wiring(plan, wanted=wanted)
-        self._place_prompts(plan, wanted=wanted)
+        self._plan_prompt_files(plan, wanted=wanted)
         return plan
 
     @abstractmethod
-    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None: ...
+    def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
+        """Plan to add our hooks and tools to the host's configuration, or to remove them if `wanted` is False."""
 
     @abstractmethod
     def hooks_respond(self) -> bool:
         """Whether every installed hook replies when it is started as the host would start it."""
 
     def has_plugin(self) -> bool:
-        """Whether its settings name our marketplace plugin."""
-        return f'"{APP}@' in text_of(self.file)
+        """Whether the host's settings name our marketplace plugin."""
+        return f'"{APP}@' in text_or_empty(self.file)
 
     def conflicting_plugins(self) -> Iterator[Check]:
-        """Other memory plugins that get in the way."""
+        """A warning for each other memory plugin that conflicts with ours."""
         yield from ()
 
     def warnings(self) -> Iterator[Check]:
+        """A warning for each thing that would keep the host from running hooks that are installed correctly."""
         yield from ()
 
     @property
     def commands_folder(self) -> Path:
+        """The folder that holds `commands/` and `skills/`."""
         return self.folder
 
-    def _place_prompts(self, plan: Plan, *, wanted: bool) -> None:
+    def _plan_prompt_files(self, plan: Plan, *, wanted: bool) -> None:
+        """Plan to write the commands and skills, and delete those not needed. Files without MARK are the user's."""
         folder = self.commands_folder
-        named = prompt_files(features(self.setup.store), self.command_form) if wanted else {}
-        files = {folder / name: text for name, text in named.items()}
+        relative_files = prompt_files(features(self.setup.store), self.command_form) if wanted else {}
+        files = {folder / name: text for name, text in relative_files.items()}
         for path in sorted({*files, *folder.glob("commands/*"), *folder.glob("skills/*/SKILL.md")}):
-            if MARK in text_of(path) or not path.exists():
+            if MARK in text_or_empty(path) or not path.exists():
                 plan.write(path, files.get(path), "commands" if path.parent.name == "commands" else "skills")
             elif path in files:
                 plan.notes.append(f"{path} is yours, so it was left as it is.")
 
     def activity(self) -> str:
+        """A message that says when a hook of this host last worked, and what its last fault was."""
         try:
             success = dates.iso_of((self.paths.hooks / self.name).stat().st_mtime)
         except OSError:
             success = "none yet"
-        found = [each for each in faults.recent(self.paths.faults, _FAULT_SECONDS) if each[1].startswith(self.name)]
-        fault = f"{dates.iso_of(found[-1][0])}, {found[-1][1].rstrip('.')}" if found else "none"
+        recent = faults.recent(self.paths.faults, _MAX_FAULT_AGE_SECONDS)
+        host_faults = [(time, message) for time, message in recent if message.startswith(self.name)]
+        fault = "none"
+        if host_faults:
+            time, message = host_faults[-1]
+            fault = f"{dates.iso_of(time)}, {message.rstrip('.')}"
         return f"Last success: {success}. Last fault: {fault}."
 
     @property
-    def reinstall(self) -> str:
-        return f"Run `agent-memory install {self.name}{' --project' * bool(self.setup.project)}`."
+    def reinstall_advice(self) -> str:
+        flag = " --project" if self.setup.project else ""
+        return f"Run `agent-memory install {self.name}{flag}`."
 
     def _as_installed(self) -> Installer:
-        """With the options that the install was made with."""
-        return type(self)(self.setup._replace(pin_home="--home" in text_of(self.file)))
+        """An installer with the options that the existing install was made with."""
+        return type(self)(self.setup._replace(pin_home="--home" in text_or_empty(self.file)))
 
     def checks(self) -> Iterator[Check]:
-        """Of an install that is there."""
+        """The checks of an existing install, for `doctor`."""
         current = self._as_installed()
-        stale = list(current.plan(wanted=True).changes)
-        is_stale = self.file in stale
-        # A project's file may have come with a clone, and name any program.
-        if is_stale and (self.setup.project or self.is_always_per_project):
-            yield Check(self.name, "warn", f"{self.file} is from another version or machine.", self.reinstall)
+        stale_files = list(current.plan(wanted=True).changes)
+        has_stale_hooks = self.file in stale_files
+        # A project's file may have come with a clone and could name any program, so it is run only if it is current.
+        if has_stale_hooks and (self.setup.project or self.is_always_per_project):
+            yield Check(self.name, "warn", f"{self.file} is from another version or machine.", self.reinstall_advice)
         elif not self.hooks_respond():
             detail = f"The Python that {self.file} names does not answer. {self.activity()}"
-            yield Check(self.name, "fail", detail, self.reinstall)
-        elif stale and (is_stale or stale[0].suffix != ".md"):
-            yield Check(self.name, "warn", f"{stale[0]} is out of date. {self.activity()}", self.reinstall)
+            yield Check(self.name, "fail", detail, self.reinstall_advice)
+        elif stale_files and (has_stale_hooks or stale_files[0].suffix != ".md"):
+            yield Check(self.name, "warn", f"{stale_files[0]} is out of date. {self.activity()}", self.reinstall_advice)
         else:
             yield Check(self.name, "ok", f"The hooks in {self.file} answer. {self.activity()}")
         yield from self.warnings()

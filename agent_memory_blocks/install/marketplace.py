@@ -1,4 +1,4 @@
-"""The repository as a plugin marketplace for Claude Code and ZCode, made from what `install` writes."""
+"""Generate the files that make this repository a plugin marketplace for Claude Code and ZCode."""
 
 from __future__ import annotations
 
@@ -16,28 +16,28 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.registry import TOOLS
 
 _NAME = "agent-memory-blocks"
-_ABOUT = "Memory for coding agents: blocks in the prompt, a journal, and sessions that any agent can take over."
+_DESCRIPTION = "Memory for coding agents: blocks in the prompt, a journal, and sessions that any agent can take over."
 
 
 def marketplace_files(store: Store) -> dict[str, str]:
-    """By their paths in the repository."""
-    plugin = {"name": APP, "version": __version__, "description": _ABOUT}
-    market = {"name": _NAME, "description": _ABOUT, "plugins": [plugin | {"source": "./plugin"}]}
-    found: dict[str, Any] = {
-        ".claude-plugin/marketplace.json": market | {"owner": {"name": _NAME}},
-        "marketplace.json": market,
+    """The texts of the files, by their paths in the repository. They are built from what `install` writes."""
+    plugin = {"name": APP, "version": __version__, "description": _DESCRIPTION}
+    marketplace = {"name": _NAME, "description": _DESCRIPTION, "plugins": [plugin | {"source": "./plugin"}]}
+    json_files: dict[str, Any] = {
+        ".claude-plugin/marketplace.json": marketplace | {"owner": {"name": _NAME}},
+        "marketplace.json": marketplace,
     }
-    for installer in INSTALLERS.values():
-        if not (issubclass(installer, HookInstaller) and installer.plugin_folder):
+    for installer_class in INSTALLERS.values():
+        if not (issubclass(installer_class, HookInstaller) and installer_class.plugin_folder):
             continue
-        host = installer(Setup(store, as_plugin=True))
-        # Not hooks/hooks.json, which both hosts would load: each has its own events.
-        found[f"plugin/hooks/{host.name}.json"] = {"hooks": host.groups()}
-        parts = {"hooks": f"./hooks/{host.name}.json", "mcpServers": {"memory": host.server_entry()}}
-        found[f"plugin/{host.plugin_folder}/plugin.json"] = (
+        installer = installer_class(Setup(store, as_plugin=True))
+        # Each host has its own events, so the file is not called hooks/hooks.json, which both hosts would load.
+        json_files[f"plugin/hooks/{installer.name}.json"] = {"hooks": installer.hook_groups()}
+        parts = {"hooks": f"./hooks/{installer.name}.json", "mcpServers": {"memory": installer.server_entry()}}
+        json_files[f"plugin/{installer.plugin_folder}/plugin.json"] = (
             plugin | {"author": {"name": _NAME}, "license": "MIT"} | parts
         )
     prompts = prompt_files(features_named([*TOOLS, "global"]), "markdown")
     note = "# Made by scripts/reference.py from commands/ and guidance/."
-    files = {name: json.dumps(value, indent=2) + "\n" for name, value in found.items()}
+    files = {name: json.dumps(value, indent=2) + "\n" for name, value in json_files.items()}
     return files | {f"plugin/{name}": text.replace(MARK, note) for name, text in prompts.items()}

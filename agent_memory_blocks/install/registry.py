@@ -15,9 +15,10 @@ from agent_memory_blocks.install.installer import Installer, Setup
 from agent_memory_blocks.store import Store
 
 
-def _installer_of(host: str) -> type[Installer]:
-    installer: type[Installer] = importlib.import_module(f"agent_memory_blocks.install.{module_name(host)}").INSTALLER
-    return installer
+def _installer_of(host_name: str) -> type[Installer]:
+    module = importlib.import_module(f"agent_memory_blocks.install.{module_name(host_name)}")
+    installer_class: type[Installer] = module.INSTALLER
+    return installer_class
 
 
 INSTALLERS: dict[str, type[Installer]] = {name: _installer_of(name) for name in HOST_NAMES} | {
@@ -26,6 +27,7 @@ INSTALLERS: dict[str, type[Installer]] = {name: _installer_of(name) for name in 
 
 
 def named(names: Sequence[str]) -> list[type[Installer]]:
+    """The installers with these names, each once. Raises BadArguments for an unknown name."""
     for name in names:
         if name not in INSTALLERS:
             raise BadArguments(
@@ -35,26 +37,31 @@ def named(names: Sequence[str]) -> list[type[Installer]]:
     return [INSTALLERS[name] for name in dict.fromkeys(names)]
 
 
-def _checks(kind: type[Installer], store: Store) -> Iterator[Check]:
-    user, project = kind(Setup(store)), kind(Setup(store, store.project.top))
-    installed = [host for host in {project.file: project, user.file: user}.values() if host.is_installed()]
-    for host in installed:
-        yield from host.checks()
-    if not installed and user.is_present():
-        if (store.paths.hooks / kind.name).exists() and user.has_plugin():
-            yield Check(kind.name, "ok", f"Wired by its plugin. {user.activity()}")
+def _checks(installer_class: type[Installer], store: Store) -> Iterator[Check]:
+    for_user = installer_class(Setup(store))
+    for_project = installer_class(Setup(store, store.project.top))
+    by_file = {for_project.file: for_project, for_user.file: for_user}  # the two may use the same file
+    installed = [installer for installer in by_file.values() if installer.is_installed()]
+    for installer in installed:
+        yield from installer.checks()
+    if not installed and for_user.is_present():
+        if (store.paths.hooks / installer_class.name).exists() and for_user.has_plugin():
+            yield Check(installer_class.name, "ok", f"Wired by its plugin. {for_user.activity()}")
         else:
-            user.plan(wanted=True)  # a file that would refuse the install is the finding
-            yield Check(kind.name, "warn", "It is here, but memory is not wired into it.", user.reinstall)
-    yield from user.conflicting_plugins()
+            for_user.plan(wanted=True)  # raises Refused if a file would block the install, which is then reported
+            yield Check(
+                installer_class.name, "warn", "It is here, but memory is not wired into it.", for_user.reinstall_advice
+            )
+    yield from for_user.conflicting_plugins()
 
 
-def _named_checks(kind: type[Installer], store: Store) -> Iterator[Check]:
+def _checks_or_refusal(installer_class: type[Installer], store: Store) -> Iterator[Check]:
     try:
-        yield from _checks(kind, store)
+        yield from _checks(installer_class, store)
     except Refused as refusal:
-        yield Check(kind.name, "warn", str(refusal))
+        yield Check(installer_class.name, "warn", str(refusal))
 
 
 def all_checks(store: Store) -> list[Callable[[], Iterator[Check]]]:
-    return [functools.partial(_named_checks, kind, store) for kind in INSTALLERS.values()]
+    """A function for each installer that yields its checks for `doctor`."""
+    return [functools.partial(_checks_or_refusal, installer_class, store) for installer_class in INSTALLERS.values()]

@@ -7,9 +7,9 @@ from typing import Any
 from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
-from agent_memory_blocks.install.plan import Plan, get, put
+from agent_memory_blocks.install.plan import Plan, get_nested, set_nested
 
-_SWITCH = ("hooks", "enabled")
+_ENABLED_KEYS = ("hooks", "enabled")
 
 
 class ZCodeInstaller(HookInstaller):
@@ -26,25 +26,25 @@ class ZCodeInstaller(HookInstaller):
         return {"type": "stdio", **super().server_entry(), "alwaysLoad": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
-            self._switch(plan, settings, wanted=wanted)
+        with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+            self._plan_hooks_enabled(plan, settings, wanted=wanted)
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, ("mcp", "servers"), wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("ZCode will ask you to trust this workspace's hooks.")
 
-    def _switch(self, plan: Plan, settings: dict[str, Any], *, wanted: bool) -> None:
-        """One switch turns all its hooks on. Our state remembers how it stood, so that it can be put back."""
-        receipt = self.paths.hooks / f"{self.name}-{short_hash(str(self.file))}.json"
-        hooks = get(settings, ("hooks",), {})
+    def _plan_hooks_enabled(self, plan: Plan, settings: dict[str, Any], *, wanted: bool) -> None:
+        """Turn on `hooks.enabled`, which all of ZCode's hooks need. Its old value is saved for uninstall to restore."""
+        state_file = self.paths.hooks / f"{self.name}-{short_hash(str(self.file))}.json"
+        hooks = get_nested(settings, ("hooks",), {})
         if wanted and hooks.get("enabled") is not True:
             if hooks.get("events") and not self.is_installed():
                 plan.notes.append("hooks.enabled is set to true, which also switches on your other hooks in that file.")
-            plan.remember(receipt, {"enabled": hooks.get("enabled")})
-            put(settings, _SWITCH, True)
-        elif not wanted and (before := read_json(receipt)):
-            plan.remember(receipt, None)
-            put(settings, _SWITCH, before.get("enabled"))
+            plan.remember(state_file, {"enabled": hooks.get("enabled")})
+            set_nested(settings, _ENABLED_KEYS, True)
+        elif not wanted and (before := read_json(state_file)):
+            plan.remember(state_file, None)
+            set_nested(settings, _ENABLED_KEYS, before.get("enabled"))
 
 
 INSTALLER = ZCodeInstaller

@@ -12,12 +12,12 @@ from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.briefing import brief, features
 from agent_memory_blocks.hooks.standing_file import with_standing_context
 from agent_memory_blocks.install.command_files import prompt_files
-from agent_memory_blocks.install.installer import Installer, is_answering
-from agent_memory_blocks.install.plan import Plan, json_of
+from agent_memory_blocks.install.installer import Installer, hook_responds
+from agent_memory_blocks.install.plan import Plan, json_or_empty
 from agent_memory_blocks.tools import registry
 
 
-def _run(command: list[str]) -> dict[str, Any]:
+def _command_fields(command: list[str]) -> dict[str, Any]:
     return {"command": command[0], "args": command[1:]}
 
 
@@ -34,7 +34,7 @@ class ZeroInstaller(Installer):
         store = self.setup.store
         tools = [
             {"name": name, "description": tool.tool_description(), "inputSchema": tool.input_schema()}
-            | _run(self.command("call", name))
+            | _command_fields(self.command("call", name))
             | {"permission": "prompt"}
             for name, tool in registry.offered(store.settings).items()
         ]
@@ -46,7 +46,8 @@ class ZeroInstaller(Installer):
             "description": "Long-term memory: saved facts, a journal and earlier sessions.",
             "tools": tools,
             "hooks": [
-                {"name": f"memory-{event}", "event": event} | _run(self.hook_command()) for event in self.host.events
+                {"name": f"memory-{event}", "event": event} | _command_fields(self.hook_command())
+                for event in self.host.events
             ],
             "skills": [{"name": path.split("/")[1], "path": path} for path in prompt_files(features(store), "skills")],
         }
@@ -57,20 +58,22 @@ class ZeroInstaller(Installer):
         elif wanted:
             raise plan.refusal(self.file, "it is another plugin of the same name")
         if self.setup.project is None:
-            store, path = self.setup.store, self.host.standing_file()
+            store = self.setup.store
+            path = self.host.standing_file()
             text = plan.read(path)
             if wanted or section_of(text):
-                text = (
-                    with_standing_context(self.host, text, store, brief(store)) if wanted else with_section(text, None)
-                )
+                if wanted:
+                    text = with_standing_context(self.host, text, store, brief(store))
+                else:
+                    text = with_section(text, None)
                 plan.write(path, text or None, "the rules and the global blocks, in a marked section")
         if wanted:
-            trust = " It loads a project's plugin only once you trust the project." * bool(self.setup.project)
+            trust = " It loads a project's plugin only once you trust the project." if self.setup.project else ""
             plan.notes.append(f"Zero will ask before it runs a memory tool; a plugin cannot switch that off.{trust}")
 
     def hooks_respond(self) -> bool:
-        commands = {(hook["command"], *hook["args"]) for hook in json_of(self.file).get("hooks", [])}
-        return bool(commands) and all(map(is_answering, commands))
+        commands = {(hook["command"], *hook["args"]) for hook in json_or_empty(self.file).get("hooks", [])}
+        return bool(commands) and all(map(hook_responds, commands))
 
 
 INSTALLER = ZeroInstaller

@@ -29,14 +29,15 @@ from agent_memory_blocks.tools.registry import TOOLS
 
 Context = ServerRequestContext[Any]
 Offer = Literal["everything", "tools", "nothing"]
-"""A host with our hooks needs only the tools, and one with two installs needs nothing from the second."""
+"""What the server offers. A host with our hooks needs only the tools. A second install in one host offers nothing."""
 
-# Claude Code cuts instructions at about 4,100 characters, wherever that falls. We cut between facts, and say so.
-_INSTRUCTIONS_CHARS = 4_000
+# Claude Code cuts a server's instructions off at about 4,100 characters, even in mid-sentence. We stay under that by
+# leaving out whole facts, and tell the model so.
+_MAX_INSTRUCTIONS_CHARS = 4_000
 _MARKDOWN = "text/markdown"
 
 
-def _described(tool: type[Tool]) -> types.Tool:
+def _as_mcp_tool(tool: type[Tool]) -> types.Tool:
     return types.Tool(
         name=tool.tool_name(),
         description=tool.tool_description(),
@@ -51,20 +52,20 @@ def _described(tool: type[Tool]) -> types.Tool:
 
 
 def _origin(context: Context) -> Origin:
-    """Each host has its own way to name the session, if it has one."""
+    """The client, model and session that a request comes from. Hosts differ in how they give these, if at all."""
     meta: dict[str, Any] = dict(context.meta or {})
     hosts = all_hosts()
-    sessions = [meta.get(host.mcp_session_key) for host in hosts if host.mcp_session_key]
+    session_ids = [meta.get(host.mcp_session_key) for host in hosts if host.mcp_session_key]
     if not context.request:  # over stdio, so the host has started this process
-        sessions += [os.environ.get(host.session_variable) for host in hosts if host.mcp_has_session_variable]
-    session = next(filter(None, sessions), None)
+        session_ids += [os.environ.get(host.session_variable) for host in hosts if host.mcp_has_session_variable]
+    session_id = next(filter(None, session_ids), None)
     model = next(filter(None, (host.mcp_model(meta) for host in hosts)), None)
     client = context.session.client_params
     return Origin(
         "mcp",
         agent=client.client_info.name if client else None,
         model=model if isinstance(model, str) else None,
-        session=session if isinstance(session, str) else None,
+        session=session_id if isinstance(session_id, str) else None,
     )
 
 
@@ -73,37 +74,36 @@ def _uri(block: BlockInfo) -> str:
 
 
 class _Handlers:
-    def __init__(self, service: Service, store: Store, *, typed: bool) -> None:
-        self._service, self._store, self._typed = service, store, typed
+    """Answers MCP requests. With `structured`, a tool's result is sent as JSON as well as text."""
+
+    def __init__(self, service: Service, store: Store, *, structured: bool) -> None:
+        self._service = service
+        self._store = store
+        self._structured = structured
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
         features = await run_sync(self._service.features, self._store)
-        return types.ListToolsResult(tools=[_described(TOOLS[name]) for name in features.tools])
+        return types.ListToolsResult(tools=[_as_mcp_tool(TOOLS[name]) for name in features.tools])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = await run_sync(
                 self._service.call, self._store.acting_as(_origin(context)), params.name, params.arguments
             )
-            typed = result.model_dump(mode="json") if self._typed else None
-            return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=typed)
-        except Exception as error:  # returned, because the SDK hides an exception's text from the model
+            fields = result.model_dump(mode="json") if self._structured else None
+            return types.CallToolResult(content=[types.TextContent(text=str(result))], structured_content=fields)
+        except Exception as error:  # not raised, because the SDK would hide the message from the model
             message = faults.report(self._store.paths.faults, "mcp", error)
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
     async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(
-            prompts=[
-                types.Prompt(
-                    name=command.name,
-                    description=command.description,
-                    arguments=[types.PromptArgument(name="text", description=command.argument, required=False)]
-                    if command.argument
-                    else [],
-                )
-                for command in templates.commands(self._service.features(self._store))
-            ]
-        )
+        prompts = []
+        for command in templates.commands(self._service.features(self._store)):
+            arguments = []
+            if command.argument:
+                arguments.append(types.PromptArgument(name="text", description=command.argument, required=False))
+            prompts.append(types.Prompt(name=command.name, description=command.description, arguments=arguments))
+        return types.ListPromptsResult(prompts=prompts)
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         commands = {command.name: command for command in templates.commands(self._service.features(self._store))}
@@ -133,20 +133,21 @@ class _Handlers:
     ) -> types.ReadResourceResult:
         for block in await run_sync(self._blocks):
             if unquote(_uri(block)) == unquote(params.uri):
-                found = await run_sync(
+                result = await run_sync(
                     self._service.run, self._store, MemoryGet, {"label": block.label, "scope": block.scope}
                 )
-                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=found["value"])
+                content = types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=result["value"])
                 return types.ReadResourceResult(contents=[content])
-        raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see those there are.")
+        raise MCPError(types.INVALID_PARAMS, "There is no such block. List the resources to see which exist.")
 
 
 def _instructions(service: Service, store: Store, offer: Offer) -> str:
+    """The server's instructions: the standing context, or only the tools' names if hooks deliver that context."""
     if offer == "tools":
-        # With some models, Codex shows nothing of a server but this.
+        # With some models, these instructions are all that Codex shows of a server.
         return f"Long-term memory. Tools: {', '.join(service.features(store).tools)}."
     try:
-        return service.standing_context(store, _INSTRUCTIONS_CHARS, has_hooks=False)
+        return service.standing_context(store, _MAX_INSTRUCTIONS_CHARS, has_hooks=False)
     except Refused as refusal:
         return str(refusal)
 
@@ -154,8 +155,8 @@ def _instructions(service: Service, store: Store, offer: Offer) -> str:
 def build(service: Service, store: Store, offer: Offer = "everything") -> Server[Any]:
     if offer == "nothing":
         return Server(APP, version=__version__)
-    # Given both forms of a result, Codex shows the model the typed one, which is several times longer.
-    handlers = _Handlers(service, store, typed=offer == "everything")
+    # Hosts with our hooks get only text. Given both forms, Codex shows the model the JSON, which is much longer.
+    handlers = _Handlers(service, store, structured=offer == "everything")
     return Server(
         APP,
         version=__version__,
@@ -170,10 +171,12 @@ def build(service: Service, store: Store, offer: Offer = "everything") -> Server
 
 
 def serve(service: Service, store: Store, offer: Offer) -> None:
+    """Serve on standard input and output until the client disconnects."""
+
     async def over_stdio() -> None:
         server = build(service, store, offer)
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
+        async with stdio_server() as (read_stream, write_stream):
+            await server.run(read_stream, write_stream, server.create_initialization_options())
 
     if offer == "tools":
         service.warm_up(store, load_model=False)

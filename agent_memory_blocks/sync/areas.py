@@ -1,4 +1,4 @@
-"""An area is one folder here and one in the remote. This is all that sync reads or writes of the user's."""
+"""An area pairs a local folder with a folder in the remote. Sync reads and writes memory only through areas."""
 
 from __future__ import annotations
 
@@ -26,27 +26,32 @@ class LeftOut(Exception):
     """The file belongs to a project that is not synced."""
 
 
-def text_of(data: bytes | None) -> str | None:
-    """The form in which files are compared and sent. Raises Unreadable."""
+def normalized_text(data: bytes | None) -> str | None:
+    """The decoded text with LF line ends. Files are compared and sent in this form. Raises Unreadable."""
     return None if data is None else re.sub(r"\r\n?", "\n", decode(data)[0])
 
 
 @dataclass(frozen=True)
 class Area:
+    """A local folder with one kind of file, and its place in the remote."""
+
     key: str
-    """Names it in our state. Two clones of a project are two areas with one prefix."""
+    """The area's name in the sync state. Two clones of a project have different keys, but the same prefix."""
     prefix: str
+    """The folder's path in the remote, with a slash at the end."""
     folder: Path
     kind: Kind
     store: Store
     scope: Scope = "global"
     is_left_out: Callable[[str, str], bool] = lambda path, project_id: False
+    """Whether a file that records this project path and id must stay on this machine."""
 
     @property
-    def most_bytes(self) -> int:
+    def max_bytes(self) -> int:
         return limits.SESSION_BYTES if self.kind == "sessions" else limits.FILE_BYTES
 
-    def _bytes(self, name: str) -> bytes | None:
+    def _read(self, name: str) -> bytes | None:
+        """A file's bytes, or None if it is missing. Raises Unreadable for an unsafe name or link, or a huge file."""
         path = self.folder / name
         if not is_portable(name) or self.store.secrets.find(name):
             raise Unreadable("its name would not work on every system. Rename it")
@@ -54,53 +59,68 @@ class Area:
             self.store.project.check_inside(path)
         elif path.is_symlink() and path.resolve().suffix.lower() != path.suffix.lower():
             raise Unreadable("it is a link to another kind of file")
-        return read_bytes(path, self.most_bytes)
+        return read_bytes(path, self.max_bytes)
 
-    def _shared(self, data: bytes | None) -> str | None:
-        text = text_of(data[: data.rfind(b"\n") + 1] if data and self.kind == "sessions" else data)
-        return self.store.secrets.hide(text) if text and self.kind != "sessions" else text
+    def _outgoing_text(self, data: bytes | None) -> str | None:
+        """The text that other machines get for a file with these bytes."""
+        if self.kind == "sessions":
+            # A log is redacted as it is written, but its last line may be unfinished.
+            return normalized_text(data[: data.rfind(b"\n") + 1] if data else data)
+        text = normalized_text(data)
+        return self.store.secrets.hide(text) if text else text
 
     def outgoing(self, name: str) -> tuple[str | None, bool]:
-        """The file as it may leave, and whether anything in it had to be hidden. Raises Unreadable and LeftOut."""
-        data = self._bytes(name)
+        """The text to send for a file, and whether a secret had to be hidden in it. Raises Unreadable and LeftOut."""
+        data = self._read(name)
         if data and self.kind == "sessions":
-            whose = read_header(self.folder / name)
-            owner = whose.project, whose.project_id
+            session = read_header(self.folder / name)
+            owner = session.project, session.project_id
         else:
             header = document.parse(data or b"").header
             owner = header.text("project"), header.text("project_id")
         if self.is_left_out(*owner):
             raise LeftOut
-        text = self._shared(data)
-        return text, self.kind != "sessions" and text != text_of(data)
+        text = self._outgoing_text(data)
+        return text, self.kind != "sessions" and text != normalized_text(data)
 
-    def _as_saved(self, text: str | None, old: bytes | None) -> bytes | None:
-        """In the old file's encoding and line ends. What was hidden here never left, so no other machine removes it."""
-        secrets, (before, encoding) = self.store.secrets, decode(old or b"")
-        source = text_of(old) or ""
-        if self.kind != "sessions" and (hidden := secrets.find(source)):
-            text = secrets.reveal(text or "", source)
+    def _bytes_to_save(self, text: str | None, old: bytes | None) -> bytes | None:
+        """The bytes to write for a new text, in the encoding and with the line ends of the old file.
+
+        The old file's secrets are put back. Other machines never saw them, so their edits must not remove them.
+        """
+        secrets = self.store.secrets
+        decoded, encoding = decode(old or b"")
+        old_text = normalized_text(old) or ""
+        if self.kind != "sessions" and (hidden := secrets.find(old_text)):
+            text = secrets.reveal(text or "", old_text)
             for start, end, _ in hidden:
-                if source[start:end] not in text:
-                    line = source[source.rfind("\n", 0, start) + 1 : end] + source[end:].partition("\n")[0]
+                if old_text[start:end] not in text:
+                    # The secret's line was rewritten or removed, so the old line is added at the end.
+                    line = old_text[old_text.rfind("\n", 0, start) + 1 : end] + old_text[end:].partition("\n")[0]
                     text = f"{text.rstrip()}\n\n{line}\n".lstrip("\n")
-        return None if text is None else encoding.encode(text.replace("\n", "\r\n") if "\r\n" in before else text)
+        return None if text is None else encoding.encode(text.replace("\n", "\r\n") if "\r\n" in decoded else text)
 
-    def change(self, name: str, make: Callable[[str | None], str | None]) -> None:
-        """`make` gets the file as it would leave. Blocks and notes go into the undo history. Raises Refused."""
-        path, store = self.folder / name, self.store
+    def change(self, name: str, transform: Callable[[str | None], str | None]) -> None:
+        """Rewrite a file with `transform`, which gets its outgoing text. None stands for no file. Raises Refused.
 
-        def made(old: bytes | None) -> bytes | None:
-            text = make(shared := self._shared(old))
-            return old if text == shared else self._as_saved(text, old)
+        Changes to blocks and notes are recorded in the undo history.
+        """
+        path = self.folder / name
+        store = self.store
 
-        old = self._bytes(name)
+        def new_bytes(old: bytes | None) -> bytes | None:
+            text = transform(outgoing := self._outgoing_text(old))
+            return old if text == outgoing else self._bytes_to_save(text, old)
+
+        old = self._read(name)
         if self.kind in ("blocks", "notes"):
             block = readable(store.blocks.read(self.scope, path))
-            store.writer.apply(block, Edit("sync", lambda now: made(now.data), by_hand=True))
+            store.writer.apply(block, Edit("sync", lambda current: new_bytes(current.data), by_hand=True))
             return
         with store.logs.held(limits.LOCK_SECONDS) if self.kind == "sessions" else store.lock.held():
-            if is_write_protected(path) or not replace_if_unchanged(path, old, made(old), most_bytes=self.most_bytes):
+            if is_write_protected(path) or not replace_if_unchanged(
+                path, old, new_bytes(old), most_bytes=self.max_bytes
+            ):
                 raise Refused("it is write-protected, or was changed just now")
-            if self.kind == "sessions" and (last := read_session(path).updated):
-                os.utime(path, (last, last))
+            if self.kind == "sessions" and (updated := read_session(path).updated):
+                os.utime(path, (updated, updated))

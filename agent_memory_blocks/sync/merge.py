@@ -1,4 +1,8 @@
-"""Merge two versions of a file with the one that they both came from. None stands for no file."""
+"""A three-way merge of files.
+
+`ours` is this machine's version, `theirs` is the remote's, and `base` is the version that both came from. None stands
+for a file that does not exist.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +13,9 @@ from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Header
 from agent_memory_blocks.sync.merge_body import merge_body
 
+# A git conflict with its markers. The two groups are its two sides.
 _CONFLICT = re.compile(r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)^={7}\n(.*?)^>{7}(?: [^\n]*)?$\n?")
-# Where both machines set one of these, the value that protects more wins.
+# If both machines set one of these header keys, the stricter value wins. The strictest is listed last.
 _STRICTER = {
     "readonly": ["false", "true"],
     "action": ["note", "ask", "deny"],
@@ -19,11 +24,15 @@ _STRICTER = {
 
 
 def without_markers(text: str) -> str:
-    """Somebody may have merged in the remote by hand. In a file with code, the markers may be an example."""
+    """Remove the conflict markers that a manual merge left in the remote, and keep both sides of each conflict.
+
+    A file with a code block is left as it is, because there the markers may be an example.
+    """
     return text if "```" in text or text.count("<<<<<<<") > 100 else _CONFLICT.sub(r"\1\2", text)
 
 
 def _ours_wins(key: str, ours: Header, theirs: Header) -> bool:
+    """Whether our value is kept for a header key that both sides changed."""
     if key == "limit":
         return (ours.number(key) or 0) > (theirs.number(key) or 0)
     ranks = [["", *_STRICTER.get(key, []), side.word(key)].index(side.word(key)) for side in (ours, theirs)]
@@ -31,50 +40,70 @@ def _ours_wins(key: str, ours: Header, theirs: Header) -> bool:
 
 
 def _merge_header(base: Header, ours: Header, theirs: Header) -> tuple[str, list[str]]:
+    """Apply our changes to their front matter. Returns its source text, and a message for each conflict."""
     if base.source in (ours.source, theirs.source) or ours.source == theirs.source:
         return theirs.source if ours.source == base.source else ours.source, []
-    reports, (old, mine, other) = [], (header.entries() for header in (base, ours, theirs))
-    source, lists = theirs.source, {}
-    for key in dict.fromkeys([*mine, *old]):
+    base_entries, our_entries, their_entries = (header.entries() for header in (base, ours, theirs))
+    source = theirs.source
+    merged_lists = {}
+    conflicts = []
+    for key in dict.fromkeys([*our_entries, *base_entries]):
         if ours.value(key) in (base.value(key), theirs.value(key)):
             continue
         if theirs.value(key) != base.value(key):
             if key in ("topics", "tags"):
-                was, here, there = (header.items(key) for header in (base, ours, theirs))
-                lists[key] = [
-                    each for each in dict.fromkeys(there + here) if each not in was or (each in here and each in there)
+                base_items, our_items, their_items = (header.items(key) for header in (base, ours, theirs))
+                merged_lists[key] = [
+                    item
+                    for item in dict.fromkeys(their_items + our_items)
+                    if item not in base_items or (item in our_items and item in their_items)
                 ]
                 continue
             kept, lost = (ours, theirs) if _ours_wins(key, ours, theirs) else (theirs, ours)
-            reports.append(f"both machines set `{key}`: {quoted(kept.text(key))} is kept, not {quoted(lost.text(key))}")
+            conflicts.append(
+                f"both machines set `{key}`: {quoted(kept.text(key))} is kept, not {quoted(lost.text(key))}"
+            )
             if kept is theirs:
                 continue
-        source = source.replace(other[key], mine.get(key, ""), 1) if key in other else source + mine.get(key, "")
-    comments = [line for line in re.findall(r"(?m)^#.*\n", ours.source) if line not in base.source + source]
-    return Header("".join(comments) + source).changed(lists, "\n"), reports
+        our_entry = our_entries.get(key, "")
+        source = source.replace(their_entries[key], our_entry, 1) if key in their_entries else source + our_entry
+    new_comments = [line for line in re.findall(r"(?m)^#.*\n", ours.source) if line not in base.source + source]
+    return Header("".join(new_comments) + source).changed(merged_lists, "\n"), conflicts
 
 
 def merge(base: str | None, ours: str | None, theirs: str | None, *, by_fact: bool) -> tuple[str | None, list[str]]:
-    """Texts have LF line ends. Also returns what the user should look at. Raises Unreadable.
+    """Merge texts with LF line ends. Returns the result, and messages about conflicts. Raises Unreadable.
 
-    Of a file that one side deleted and the other changed, `by_fact` keeps only what was added.
+    If one side deleted the file and the other changed it, the changed file is kept whole. With `by_fact`, only the
+    facts that were added to it are kept.
     """
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours, []
-    old, mine, other = (document.parse((text or "").encode()) for text in (base, ours, theirs))
-    body, reports = merge_body(old.body, mine.body, other.body)
+    base_file, our_file, their_file = (document.parse((text or "").encode()) for text in (base, ours, theirs))
+    body, body_conflicts = merge_body(base_file.body, our_file.body, their_file.body)
     if ours is None or theirs is None:
         if not by_fact:
             return ours or theirs, ["one machine deleted it and another changed it, so it is kept"]
-        kept = (other if ours is None else mine).edited(body).decode() if body else None
-        return kept, ["one machine deleted it; what another added meanwhile is kept"] * bool(body)
-    header, more = _merge_header(old.header, mine.header, other.header)
-    return document.parse(f"---\n{header}---\n".encode() if header else b"").edited(body).decode(), more + reports
+        if not body:
+            return None, []
+        surviving = their_file if ours is None else our_file
+        return surviving.edited(body).decode(), ["one machine deleted it; what another added meanwhile is kept"]
+    header, header_conflicts = _merge_header(base_file.header, our_file.header, their_file.header)
+    header_only = document.parse(f"---\n{header}---\n".encode() if header else b"")
+    return header_only.edited(body).decode(), header_conflicts + body_conflicts
 
 
 def merge_logs(base: str | None, ours: str | None, theirs: str | None) -> str | None:
-    """A session's log, line by line."""
-    if ours == base or theirs == base or ours is None or theirs is None:
-        return theirs if ours == base else ours if theirs == base else ours or theirs
-    old, mine, other = (dict.fromkeys((text or "").split("\n")[:-1]) for text in (base, ours, theirs))
-    return "".join(f"{line}\n" for line in other | mine if line not in old or (line in mine and line in other))
+    """Merge a session's log line by line: keep the lines that either side added, and drop those that it removed."""
+    if ours == base:
+        return theirs
+    if theirs == base:
+        return ours
+    if ours is None or theirs is None:
+        return ours or theirs
+    base_lines, our_lines, their_lines = (dict.fromkeys((text or "").split("\n")[:-1]) for text in (base, ours, theirs))
+    return "".join(
+        f"{line}\n"
+        for line in their_lines | our_lines
+        if line not in base_lines or (line in our_lines and line in their_lines)
+    )

@@ -1,4 +1,7 @@
-"""Merge two versions of a markdown body with the one that they both came from, fact by fact."""
+"""A three-way merge of markdown bodies, fact by fact.
+
+`ours` is this machine's version, `theirs` is the remote's, and `base` is the version that both came from.
+"""
 
 from __future__ import annotations
 
@@ -11,134 +14,180 @@ from typing import NamedTuple
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.markdown import facts
 
-_REWRITE = 0.35
+# A new fact counts as a rewrite of a removed fact if their texts are at least this similar.
+_MIN_REWRITE_SIMILARITY = 0.35
 
 
 class _Piece(NamedTuple):
-    """A fact without its children, or a line of one."""
+    """The unit of merging: a fact without its children, or one line of a fact."""
 
     gist: str
-    under: str
-    """Its parent's gist, or its heading's."""
+    """The normalized text, by which pieces are compared."""
+    parent: str
+    """The gist of the fact that it is nested in, or else of the heading above it."""
     text: str
     gap: int | None
-    """The blank lines before it. None for the first."""
+    """The number of blank lines before it. None for the first piece of a body."""
     is_bullet: bool = False
 
 
-Version = dict[tuple[str, str, int], _Piece]
+_Key = tuple[str, str, int]
+"""Identifies a piece across versions: its gist, its parent if that is needed to tell it apart, and its occurrence."""
+_KeyedPieces = dict[_Key, _Piece]
+"""One version of a body, with its pieces in order."""
 
 
-def _pieces(body: str) -> list[_Piece]:
-    lines, found, heading, gap = body.split("\n"), [], "", None
+def _split(body: str) -> list[_Piece]:
+    lines = body.split("\n")
     starts = {fact.start: fact for fact in facts.walk(facts.split(body))}
     parents = {child.start: facts.gist(fact.own_text) for fact in starts.values() for child in fact.children}
+    pieces = []
+    heading = ""
+    gap = None
     for start, end in itertools.pairwise(sorted({0, *starts, len(lines)}) if body else ()):
-        text, kind = "\n".join(lines[start:end]), starts[start].kind if start in starts else ""
-        kept = max((at for at in range(start, end) if lines[at].strip()), default=start) + 1
-        gist = facts.gist(text := "\n".join(lines[start:kept]))
-        found.append(_Piece(gist, parents.get(start, heading), text, gap, kind == "bullet"))
-        heading, gap = gist if kind == "heading" else heading, end - kept
-    return found
+        kind = starts[start].kind if start in starts else ""
+        text_end = max((number for number in range(start, end) if lines[number].strip()), default=start) + 1
+        text = "\n".join(lines[start:text_end])
+        gist = facts.gist(text)
+        pieces.append(_Piece(gist, parents.get(start, heading), text, gap, kind == "bullet"))
+        if kind == "heading":
+            heading = gist
+        gap = end - text_end
+    return pieces
 
 
-def _keyed(*versions: Sequence[_Piece]) -> list[Version]:
-    """A piece goes by what it says. Its place counts too where that repeats, or was added in two places."""
+def _keyed(*versions: Sequence[_Piece]) -> list[_KeyedPieces]:
+    """Give a key to each piece of the three versions: base, ours and theirs.
+
+    A piece is identified by its gist. Its parent counts too if the gist occurs more than once in a version, or if the
+    two sides added it under different parents.
+    """
     counts = (Counter(piece.gist for piece in version) for version in versions)
-    repeated = {gist for each in counts for gist, number in each.items() if number > 1}
-    old, mine, other = ({piece.gist: piece.under for piece in version} for version in versions)
-    shared = mine.keys() & other.keys()
-    for gist in shared - old.keys():
-        places = {mine[gist], other[gist]}
-        # Under no heading is another place only to a side that has the other's heading too.
-        if len(places) == 2 and ("" not in places or places & shared - {""}):
+    repeated = {gist for counter in counts for gist, number in counter.items() if number > 1}
+    base, ours, theirs = ({piece.gist: piece.parent for piece in version} for version in versions)
+    shared = ours.keys() & theirs.keys()
+    for gist in shared - base.keys():
+        parents = {ours[gist], theirs[gist]}
+        # If one side added it under no heading, that is a different place only if both sides have the other heading.
+        if len(parents) == 2 and ("" not in parents or parents & shared - {""}):
             repeated.add(gist)
-    keyed: list[Version] = []
+    keyed: list[_KeyedPieces] = []
     for version in versions:
         seen: Counter[tuple[str, str]] = Counter()
         keyed.append({})
         for piece in version:
-            seen[name := (piece.gist, piece.under * (piece.gist in repeated))] += 1
+            name = (piece.gist, piece.parent if piece.gist in repeated else "")
+            seen[name] += 1
             keyed[-1][*name, seen[name]] = piece
     return keyed
 
 
 def _rewrite_of(old: _Piece, candidates: Iterable[_Piece]) -> _Piece | None:
-    likeness = {
+    """The candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
+    similarity = {
         new: SequenceMatcher(None, old.gist[:500], new.gist[:500], autojunk=False).ratio() for new in candidates
     }
-    return max((new for new in likeness if likeness[new] >= _REWRITE), key=likeness.__getitem__, default=None)
+    return max(
+        (new for new in similarity if similarity[new] >= _MIN_REWRITE_SIMILARITY),
+        key=similarity.__getitem__,
+        default=None,
+    )
 
 
-def _rewrites(base: Version, ours: Version, theirs: Version) -> list[tuple[_Piece, _Piece, _Piece]]:
-    """Each piece that both sides changed, and differently."""
-    found = []
-    new = [
-        [side[key] for key in side if key not in base and key not in other]
-        for side, other in ((ours, theirs), (theirs, ours))
-    ]
-    for old in [base[key] for key in base if key not in ours and key not in theirs][:100]:
-        one, other = (_rewrite_of(old, each[:100]) for each in new)
-        if one and other:
-            found.append((old, one, other))
-            new[0].remove(one)
-            new[1].remove(other)
-    return found
+def _conflicting_rewrites(
+    base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces
+) -> list[tuple[_Piece, _Piece, _Piece]]:
+    """The pieces that the two sides rewrote differently, each as the base piece, our rewrite and their rewrite."""
+    rewrites = []
+    only_ours = [ours[key] for key in ours if key not in base and key not in theirs]
+    only_theirs = [theirs[key] for key in theirs if key not in base and key not in ours]
+    gone_from_both = [base[key] for key in base if key not in ours and key not in theirs]
+    # Comparing every pair is slow, so only the first 100 pieces of each list are considered.
+    for old in gone_from_both[:100]:
+        our_piece = _rewrite_of(old, only_ours[:100])
+        their_piece = _rewrite_of(old, only_theirs[:100])
+        if our_piece and their_piece:
+            rewrites.append((old, our_piece, their_piece))
+            only_ours.remove(our_piece)
+            only_theirs.remove(their_piece)
+    return rewrites
 
 
-def _order(base: Version, ours: Version, theirs: Version) -> list[tuple[str, str, int]]:
-    """That of the side that moved anything, with the other side's additions after what they followed."""
+def _merged_order(base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces) -> list[_Key]:
+    """The keys of the merged body, in order, without the pieces that either side removed.
+
+    We use our order if we moved any piece, and otherwise theirs. Each piece that the other side added goes after the
+    piece that it followed there.
+    """
     we_moved = [key for key in ours if key in base] != [key for key in base if key in ours]
     first, second = (ours, theirs) if we_moved else (theirs, ours)
-    order, at = list(first), 0
+    order = list(first)
+    position = 0
     for key in second:
         if key in first:
-            at = order.index(key) + 1
+            position = order.index(key) + 1
         elif key not in base:
-            # Past what the other side added there, unless that would part a child from its parent.
+            # Skip what the first side added at this place, unless that would separate a child from its parent.
             while (
-                at < len(order)
-                and order[at] not in second
-                and order[at] not in base
+                position < len(order)
+                and order[position] not in second
+                and order[position] not in base
                 and not second[key].text[0].isspace()
             ):
-                at += 1
-            order.insert(at, key)
-            at += 1
+                position += 1
+            order.insert(position, key)
+            position += 1
     return [key for key in order if key not in base or (key in ours and key in theirs)]
 
 
-def _merged(base: Version, ours: Version, theirs: Version) -> str:
-    text, previous = "", None
-    for key in _order(base, ours, theirs):
-        unchanged_there = key in base and key in theirs and theirs[key].text == base[key].text
-        piece = ours[key] if key not in theirs or unchanged_there else theirs[key]
-        gap = piece.gap if piece.gap is not None else int(not (piece.is_bullet and previous and previous.is_bullet))
-        # A paragraph straight under a bullet would become part of it.
-        gap = gap or int(bool(previous and previous.is_bullet and not piece.is_bullet and piece.text[0].islower()))
-        text, previous = text + "\n" * (1 + gap) * bool(previous) + piece.text, piece
+def _blank_lines_between(previous: _Piece, piece: _Piece) -> int:
+    if piece.gap is None:
+        return 0 if piece.is_bullet and previous.is_bullet else 1
+    if piece.gap == 0 and previous.is_bullet and not piece.is_bullet and piece.text[0].islower():
+        return 1  # a paragraph directly under a bullet would become part of it
+    return piece.gap
+
+
+def _merged_text(base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces) -> str:
+    text = ""
+    previous: _Piece | None = None
+    for key in _merged_order(base, ours, theirs):
+        unchanged_in_theirs = key in base and key in theirs and theirs[key].text == base[key].text
+        piece = ours[key] if key not in theirs or unchanged_in_theirs else theirs[key]
+        if previous:
+            text += "\n" * (1 + _blank_lines_between(previous, piece))
+        text += piece.text
+        previous = piece
     return text
 
 
-def _by_lines(*texts: str) -> str | None:
-    """For a code block or a wrapped paragraph in which the two sides changed different lines."""
+def _merge_lines(*texts: str) -> str | None:
+    """Merge the three versions of one fact line by line, or return None if both sides changed the same line.
+
+    This serves a code block or a wrapped paragraph. A fact of a single line always gives None.
+    """
     base, ours, theirs = _keyed(*([_Piece(line, "", line or " ", 0) for line in text.split("\n")] for text in texts))
     if len(base) < 2 or any(key not in ours and key not in theirs for key in base):
         return None
-    return "\n".join(key[0] for key in _order(base, ours, theirs))
+    return "\n".join(key[0] for key in _merged_order(base, ours, theirs))
 
 
 def merge_body(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
-    """What either side added stays, and what either removed goes. Also returns what both rewrote."""
+    """Keep what either side added, and drop what either side removed.
+
+    Returns the merged body, and a message for each fact that both sides rewrote.
+    """
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours, []
-    pieces, reports = [_pieces(text) for text in (base, ours, theirs)], []
-    for old, one, other in _rewrites(*_keyed(*pieces)):
-        if (joined := _by_lines(old.text, one.text, other.text)) is None:
-            reports.append(
-                f"both machines rewrote one fact, and both are kept: {quoted(one.text)} and {quoted(other.text)}"
+    base_pieces, our_pieces, their_pieces = (_split(text) for text in (base, ours, theirs))
+    conflicts = []
+    for old, our_piece, their_piece in _conflicting_rewrites(*_keyed(base_pieces, our_pieces, their_pieces)):
+        if (joined := _merge_lines(old.text, our_piece.text, their_piece.text)) is None:
+            conflicts.append(
+                "both machines rewrote one fact, and both are kept:"
+                f" {quoted(our_piece.text)} and {quoted(their_piece.text)}"
             )
             continue
-        for side, piece in ((pieces[1], one), (pieces[2], other)):
-            side[side.index(piece)] = piece._replace(gist=facts.gist(joined), text=joined)
-    return _merged(*_keyed(*pieces)), reports
+        for pieces, piece in ((our_pieces, our_piece), (their_pieces, their_piece)):
+            pieces[pieces.index(piece)] = piece._replace(gist=facts.gist(joined), text=joined)
+    return _merged_text(*_keyed(base_pieces, our_pieces, their_pieces)), conflicts

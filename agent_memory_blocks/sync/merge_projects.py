@@ -16,14 +16,15 @@ _FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES}
 
 
 def _move(source: Area, target: Area, name: str) -> None:
-    text, has_hidden = source.outgoing(name)
-    if not has_hidden:
-        target.change(name, lambda now: merge(None, now, text, by_fact=True)[0])
-        source.change(name, lambda now: None if now == text else now)
+    """Merge a file into the target and delete it from the source, unless it holds a secret, which would be lost."""
+    text, has_secret = source.outgoing(name)
+    if not has_secret:
+        target.change(name, lambda current: merge(None, current, text, by_fact=True)[0])
+        source.change(name, lambda current: None if current == text else current)
 
 
 def move_memory(source: Store, target: Store) -> None:
-    """A file that cannot be moved whole stays where it is."""
+    """Move the blocks and notes of `source` into `target`. A file that cannot be moved whole stays where it is."""
     for kind, folder in _FOLDERS.items():
         old, new = (
             Area("", "", store.project.blocks / folder, kind, store.acting_as(Origin("sync")), "project")

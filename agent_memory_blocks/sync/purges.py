@@ -1,6 +1,7 @@
-"""Carry a purge to the other machines, without writing the text down again.
+"""Pass a purge on to the other machines, without writing the purged text down again.
 
-An order points at a place in the remote's history where the text stands. Each machine reads it from there.
+A purge travels as an "order": a small JSON file in the remote. An order to purge text points at a place in the remote's
+history that has the text, and each machine reads the text from there.
 """
 
 from __future__ import annotations
@@ -19,42 +20,45 @@ from agent_memory_blocks.sync.repository import Blob, Repository
 from agent_memory_blocks.upkeep.purge import EntryPurge, Purge, SessionPurge, TextPurge, carry_out
 
 PREFIX = "purges/"
-_KINDS: dict[str, type[Purge]] = {"text": TextPurge, "entry": EntryPurge, "session": SessionPurge}
-_BATCH = 2_000
+_PURGE_TYPES: dict[str, type[Purge]] = {"text": TextPurge, "entry": EntryPurge, "session": SessionPurge}
+_BLOBS_PER_BATCH = 2_000
 
 
-def announce(store: Store, repository: Repository, purge: Purge) -> bool:
-    """Queue the order. Returns whether the remote's history may have what was purged."""
+def _text_order(repository: Repository, blobs: list[str], purge: TextPurge) -> dict[str, Any] | None:
+    """An order that points at the first blob found to contain the purged text, or None if no blob does."""
+    for start in range(0, len(blobs), _BLOBS_PER_BATCH):
+        for blob, data in repository.read(blobs[start : start + _BLOBS_PER_BATCH], limits.SESSION_BYTES).items():
+            if match := purge.pattern.search(data.decode(errors="replace")):
+                return {"purged": "text", "blob": blob, "span": match.span()}
+    return None
+
+
+def queue_order(store: Store, repository: Repository, purge: Purge) -> bool:
+    """Queue an order for the next sync if the remote's history may have what was purged. Returns whether it did."""
     order: dict[str, Any] | None = dict(purge.audit)
     blobs = repository.blobs_of_history()
     if isinstance(purge, TextPurge):
-        batches = (
-            repository.read(blobs[at : at + _BATCH], limits.SESSION_BYTES) for at in range(0, len(blobs), _BATCH)
-        )
-        found = (
-            (blob, purge.pattern.search(data.decode(errors="replace")))
-            for batch in batches
-            for blob, data in batch.items()
-        )
-        order = next(({"purged": "text", "blob": blob, "span": match.span()} for blob, match in found if match), None)
+        order = _text_order(repository, blobs, purge)
     if order and blobs:
         write_json(store.paths.sync / PREFIX / f"{os.urandom(8).hex()}.json", order)
     return bool(order and blobs)
 
 
-def queued(store: Store) -> dict[str, bytes]:
+def queued_orders(store: Store) -> dict[str, bytes]:
+    """The order files that have not been sent yet, by the paths that they will have in the remote."""
     return {PREFIX + path.name: path.read_bytes() for path in sorted((store.paths.sync / PREFIX).glob("*.json"))}
 
 
-def orders(repository: Repository, tree: Mapping[str, Blob], done: list[str]) -> list[dict[str, Any]]:
-    """With the text filled in."""
+def remote_orders(repository: Repository, tree: Mapping[str, Blob], done: list[str]) -> list[dict[str, Any]]:
+    """The parsed orders in the remote's tree, except those whose paths are in `done`."""
     new = [blob.id for path, blob in tree.items() if path.startswith(PREFIX) and path not in done]
-    return list(parsed(repository, list(repository.read(new, 1_000).values())))
+    return list(parse_orders(repository, list(repository.read(new, 1_000).values())))
 
 
-def parsed(repository: Repository, files: list[bytes]) -> Iterator[dict[str, Any]]:
+def parse_orders(repository: Repository, files: list[bytes]) -> Iterator[dict[str, Any]]:
+    """Parse order files, and add the purged text to each order for text. Damaged orders are skipped."""
     for data in files:
-        # A history that was rewritten since no longer has the text.
+        # The blob is missing if the remote's history was rewritten after the order was made.
         with contextlib.suppress(ValueError, LookupError, TypeError):
             order = dict(json.loads(data))
             if order["purged"] == "text":
@@ -63,9 +67,10 @@ def parsed(repository: Repository, files: list[bytes]) -> Iterator[dict[str, Any
             yield order
 
 
-def obey(store: Store, order: dict[str, Any]) -> None:
+def apply_order(store: Store, order: dict[str, Any]) -> None:
+    """Carry out another machine's purge on this machine."""
     try:
-        purge = _KINDS[order["purged"]](store, str(order.get("text") or order["id"]))
+        purge = _PURGE_TYPES[order["purged"]](store, str(order.get("text") or order["id"]))
     except (Refused, KeyError):
-        return  # this machine never had it
+        return  # this machine never had what was purged
     carry_out(store, purge)

@@ -1,4 +1,4 @@
-"""Our own bare copy of the remote. It has no working tree, so nothing in a commit ever lands on disk by itself."""
+"""A local bare copy of the remote. It has no working tree, so git never writes a commit's files to disk."""
 
 from __future__ import annotations
 
@@ -19,8 +19,9 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.text import one_line
 
-_FETCHED, _OUTGOING = "refs/remotes/fetched", "refs/heads/outgoing"
-# No hooks, no prompts, and no housekeeping in the background.
+_FETCHED = "refs/remotes/fetched"
+_OUTGOING = "refs/heads/outgoing"
+# Git must run no hooks, show no prompts, and do no housekeeping in the background.
 _CONFIG = """[core]
 repositoryformatversion = 0
 bare = true
@@ -42,34 +43,44 @@ lowSpeedTime = 60
 allow = never
 """
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never", "LC_ALL": "C"}
-_LOCAL_SECONDS = 600
+_LOCAL_TIMEOUT_SECONDS = 600
 
 
 class Unreachable(Refused):
-    """Git failed, most often for the network or the credentials."""
+    """A git command failed, most often because of the network or the credentials."""
 
 
 class Blob(NamedTuple):
+    """A file in a commit's tree."""
+
     id: str
     is_plain_file: bool
+    """False for a symbolic link or a submodule."""
 
 
 def blob_id(data: bytes | None) -> str:
-    """Empty for no file."""
+    """The id that git gives to a file with this content, or an empty string for no file."""
     return "" if data is None else hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-def _quoted(path: str) -> bytes:
+def _quoted_path(path: str) -> bytes:
+    """A path for `git fast-import`, with every byte escaped in octal."""
     return b'"%s"' % "".join(f"\\{byte:03o}" for byte in path.encode()).encode()
 
 
 class Repository:
-    def __init__(self, folder: Path, url: str, seconds: float) -> None:
-        """Whoever writes to it holds the sync lock."""
-        self._folder, self._url, self._seconds = folder, url, seconds
+    """Runs git on the bare copy. A caller that changes the copy must hold the sync lock."""
+
+    def __init__(self, folder: Path, url: str, network_timeout: float) -> None:
+        self._folder = folder
+        self._url = url
+        self._network_timeout = network_timeout
 
     def prepare(self) -> None:
-        """By hand, so that no template of the user's applies and a kill leaves nothing half made."""
+        """Create or repair the bare repository, and remove the lock files that a killed git left behind.
+
+        It does not use `git init`, which would apply the user's templates and could be left half done by a kill.
+        """
         for name in ("objects", "refs"):
             make_folder(self._folder / name)
         for name, text in (("config", _CONFIG), ("HEAD", f"ref: {_OUTGOING}\n")):
@@ -78,55 +89,72 @@ class Repository:
         for stale in (*self._folder.glob("*.lock"), *self._folder.glob("refs/**/*.lock")):
             stale.unlink()
 
-    def _run(self, *arguments: str, data: bytes = b"", seconds: float = _LOCAL_SECONDS) -> bytes:
+    def _run(self, *arguments: str, data: bytes = b"", seconds: float = _LOCAL_TIMEOUT_SECONDS) -> bytes:
+        """Run a git command with `data` as its input, and return its output. Raises Unreachable if it fails."""
         if (program := git.program()) is None:
             raise Refused("Sync needs git. Install it, and put it on your PATH.")
-        variables = {k: v for k, v in git.variables().items() if not k.endswith("_ASKPASS")} | _NO_PROMPTS
-        command, pipe = [program, "--git-dir", str(self._folder), *arguments], subprocess.PIPE
-        # With no terminal of its own, ssh cannot ask for a passphrase either.
-        alone = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        variables = {name: value for name, value in git.variables().items() if not name.endswith("_ASKPASS")}
+        variables |= _NO_PROMPTS
+        command = [program, "--git-dir", str(self._folder), *arguments]
+        pipe = subprocess.PIPE
+        # Git is started without a terminal, so that ssh cannot ask for a passphrase either.
+        no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
         process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=variables, start_new_session=True, creationflags=alone
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            env=variables,
+            start_new_session=True,
+            creationflags=no_window,
         )
         try:
             output, errors = process.communicate(data, seconds)
         except BaseException as error:
             with contextlib.suppress(OSError):
-                process.kill() if sys.platform == "win32" else os.killpg(process.pid, signal.SIGKILL)
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
             process.wait()
             if isinstance(error, subprocess.TimeoutExpired):
                 raise Unreachable(f"git {arguments[0]} took over {seconds:g} s (sync.timeoutSeconds)") from None
             raise
         if process.returncode:
-            said = re.sub(r"://[^/@\s]*@", "://", (errors + output[-300:]).decode(errors="replace"))
-            raise Unreachable(f"git {arguments[0]} failed: {one_line(said, 300).rstrip('.')}")
+            # Credentials in a URL are removed from the message.
+            message = re.sub(r"://[^/@\s]*@", "://", (errors + output[-300:]).decode(errors="replace"))
+            raise Unreachable(f"git {arguments[0]} failed: {one_line(message, 300).rstrip('.')}")
         return output
 
-    def _answer(self, *arguments: str) -> str:
-        """Empty where git fails."""
+    def _try_run(self, *arguments: str) -> str:
+        """The output of a git command as text, or an empty string if it fails."""
         with contextlib.suppress(Unreachable):
             return self._run(*arguments).decode(errors="replace").strip()
         return ""
 
     def find_branch(self) -> str:
-        """The remote's default one."""
-        listed = self._run("ls-remote", "--symref", "--", self._url, seconds=self._seconds).decode(errors="replace")
-        heads = re.findall(r"^ref: refs/heads/(\S+)\s+HEAD$", listed, re.MULTILINE)
-        others = re.findall(r"\trefs/heads/(\S+)$", listed, re.MULTILINE)
-        # Only a folder tells which branch an empty repository expects.
+        """The remote's default branch. Failing that, any branch that it has, with `main` preferred."""
+        refs = self._run("ls-remote", "--symref", "--", self._url, seconds=self._network_timeout).decode(
+            errors="replace"
+        )
+        default = re.findall(r"^ref: refs/heads/(\S+)\s+HEAD$", refs, re.MULTILINE)
+        branches = re.findall(r"\trefs/heads/(\S+)$", refs, re.MULTILINE)
+        # An empty repository lists no branch. If it is a local folder, we can ask which branch it expects.
         unborn = git.ask("-C", self._url, "symbolic-ref", "--short", "HEAD") if os.path.isdir(self._url) else []
-        return str(next(iter([*heads, *sorted(others, key=lambda name: name != "main"), *unborn]), "main"))
+        return str(next(iter([*default, *sorted(branches, key=lambda name: name != "main"), *unborn]), "main"))
 
     @property
     def head(self) -> str:
-        """The remote's, as it was last seen."""
+        """The remote's latest commit as of the last fetch or push, or an empty string."""
         return self.commit_named(_FETCHED)
 
     def fetch(self, branch: str) -> str:
-        """Returns the remote's head; nothing if it has no such branch."""
+        """Fetch a branch and return its latest commit, or an empty string if the remote has no such branch."""
         try:
             options = ("--quiet", "--no-tags", "--no-recurse-submodules")
-            self._run("fetch", *options, "--", self._url, f"+refs/heads/{branch}:{_FETCHED}", seconds=self._seconds)
+            self._run(
+                "fetch", *options, "--", self._url, f"+refs/heads/{branch}:{_FETCHED}", seconds=self._network_timeout
+            )
         except Unreachable as error:
             if "couldn't find remote ref" in str(error):
                 return ""
@@ -134,53 +162,72 @@ class Repository:
         return self.head
 
     def commit_named(self, name: str) -> str:
+        """The hash for a revision such as `HEAD~2`, or an empty string. `HEAD` means the remote's latest commit."""
         name = re.sub("^HEAD", _FETCHED, name)
-        return self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+        return self._try_run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 
     def common_ancestor(self, one: str, other: str) -> str:
-        return one if one == other else self._answer("merge-base", one, other)
+        return one if one == other else self._try_run("merge-base", one, other)
 
     def tree(self, commit: str) -> dict[str, Blob]:
-        listed = self._run("ls-tree", "-r", "-z", commit).decode(errors="replace").split("\0")[:-1] if commit else []
-        entries = (line.split("\t", 1) for line in listed)
-        return {path: Blob(about[-40:], about.startswith("100")) for about, path in entries}
+        """A commit's files by path. There are none if `commit` is empty."""
+        lines = self._run("ls-tree", "-r", "-z", commit).decode(errors="replace").split("\0")[:-1] if commit else []
+        # Each line is "<mode> <type> <id>\t<path>", and the mode of a plain file starts with 100.
+        entries = (line.split("\t", 1) for line in lines)
+        return {path: Blob(info[-40:], info.startswith("100")) for info, path in entries}
 
-    def read(self, ids: Iterable[str], most_bytes: int) -> dict[str, bytes]:
-        """Those that are there, and not too large."""
-        asked = "".join(f"{each}\n" for each in set(ids) if re.fullmatch("[0-9a-f]{40}", each)).encode()
-        about = map(bytes.split, self._run("cat-file", "--batch-check", data=asked).splitlines()) if asked else ()
-        fitting = [each[0] + b"\n" for each in about if each[1] == b"blob" and int(each[2]) <= most_bytes]
-        output, found, at = self._run("cat-file", "--batch", data=b"".join(fitting)) if fitting else b"", {}, 0
-        while at < len(output):
-            name, _, size = output[at : (start := output.index(b"\n", at) + 1)].split()
-            found[name.decode()], at = output[start : start + int(size)], start + int(size) + 1
-        return found
+    def read(self, ids: Iterable[str], max_bytes: int) -> dict[str, bytes]:
+        """The contents of blobs by id. Blobs that are missing or larger than `max_bytes` are left out."""
+        request = "".join(f"{blob}\n" for blob in set(ids) if re.fullmatch("[0-9a-f]{40}", blob)).encode()
+        # Git describes each object with a line "<id> <type> <size>". With --batch, the content follows that line.
+        infos = map(bytes.split, self._run("cat-file", "--batch-check", data=request).splitlines()) if request else ()
+        wanted = [info[0] + b"\n" for info in infos if info[1] == b"blob" and int(info[2]) <= max_bytes]
+        output = self._run("cat-file", "--batch", data=b"".join(wanted)) if wanted else b""
+        contents = {}
+        position = 0
+        while position < len(output):
+            start = output.index(b"\n", position) + 1
+            name, _, size = output[position:start].split()
+            end = start + int(size)
+            contents[name.decode()] = output[start:end]
+            position = end + 1
+        return contents
 
     def commit(self, parent: str, changes: Mapping[str, bytes | None], message: str) -> str:
+        """Commit the changes on top of `parent`, and return the new hash. A content of None deletes that path."""
         lines = [
             f"commit {_OUTGOING}\ncommitter agent-memory <agent-memory@localhost> {int(time.time())} +0000\n".encode()
         ]
         lines.append(b"data %d\n%s\n" % (len(message.encode()), message.encode()))
-        lines.append(f"from {parent}\n".encode() if parent else b"")
+        if parent:
+            lines.append(f"from {parent}\n".encode())
         for path, data in changes.items():
-            change = b"D %s\n" if data is None else b"M 100644 inline %s\n"
-            lines += [change % _quoted(path), b"" if data is None else b"data %d\n%s\n" % (len(data), data)]
+            if data is None:
+                lines.append(b"D %s\n" % _quoted_path(path))
+            else:
+                lines += [b"M 100644 inline %s\n" % _quoted_path(path), b"data %d\n%s\n" % (len(data), data)]
         self._run("fast-import", "--quiet", "--force", "--done", data=b"".join([*lines, b"done\n"]))
         return self.commit_named(_OUTGOING)
 
     def push(self, commit: str, branch: str) -> None:
         self._run(
-            "push", "--quiet", "--no-verify", "--", self._url, f"{commit}:refs/heads/{branch}", seconds=self._seconds
+            "push",
+            "--quiet",
+            "--no-verify",
+            "--",
+            self._url,
+            f"{commit}:refs/heads/{branch}",
+            seconds=self._network_timeout,
         )
         self._run("update-ref", _FETCHED, commit)
 
-    def log(self, most: int) -> list[list[str]]:
-        """Each commit's hash, time and subject."""
-        listed = self._answer("log", f"-{most}", "--no-show-signature", "--format=%H %cI %s", _FETCHED, "--")
-        return [[*line.split(" ", 2), ""][:3] for line in listed.splitlines()]
+    def log(self, limit: int) -> list[list[str]]:
+        """The hash, time and subject of the remote's latest commits, newest first."""
+        output = self._try_run("log", f"-{limit}", "--no-show-signature", "--format=%H %cI %s", _FETCHED, "--")
+        return [[*line.split(" ", 2), ""][:3] for line in output.splitlines()]
 
     def blobs_of_history(self) -> list[str]:
-        """After dropping whatever never reached the remote."""
-        self._answer("update-ref", "-d", _OUTGOING)
-        self._answer("gc", "--quiet", "--prune=now")
-        return [line[:40] for line in self._answer("rev-list", "--objects", _FETCHED, "--").splitlines() if line[41:]]
+        """The ids of the files and folders in the remote's history. Unpushed commits are deleted first."""
+        self._try_run("update-ref", "-d", _OUTGOING)
+        self._try_run("gc", "--quiet", "--prune=now")
+        return [line[:40] for line in self._try_run("rev-list", "--objects", _FETCHED, "--").splitlines() if line[41:]]

@@ -1,4 +1,4 @@
-"""Sync as this machine does it: setting up, whole runs, the backlog, and going back to an earlier commit."""
+"""The entry point to sync: set it up, run it, report its status, and restore an earlier commit."""
 
 from __future__ import annotations
 
@@ -28,26 +28,32 @@ from agent_memory_blocks.sync.safety_checks import Mismatch
 from agent_memory_blocks.sync.state import State
 from agent_memory_blocks.upkeep.purge import Purge
 
-_ROUNDS = 8
-_KEPT_REPORTS, _REPORT_DAYS = 20, 7
-_OLD_SECONDS = 24 * 3600
+_MAX_ROUNDS = 8
+_MAX_SAVED_CONFLICTS = 20
+_CONFLICT_SHOWN_DAYS = 7
+_OLD_BACKLOG_SECONDS = 24 * 3600
 _LOCK_SECONDS = 90
 
 
-def _checked(url: str, store: Store) -> str:
+def _checked_url(url: str, store: Store) -> str:
+    """The remote's address, with a local path made absolute. Raises Refused if it is unsafe or holds credentials."""
+    # The pattern finds a user name long enough to be a token, or `user:password@`.
     if re.match(r"(?i)https?://[^/@]{30,}@|\w+://[^/@]*:[^/@]*@", url) or store.secrets.find(url):
         raise Refused(
-            "That address holds a password or token. Give it without, and let git's credential helper keep it."
+            "That address holds a password or token. Leave that out, and let git's credential helper keep it."
         )
     if not url.strip() or url.startswith(("-", "ext::")):
         raise Refused(f"{quoted(url, 70)} is not the address of a git repository.")
-    is_folder = not re.match(r"[^/\\]{2,}:", url)
+    is_folder = not re.match(r"[^/\\]{2,}:", url)  # a single letter before the colon is a Windows drive
     return os.path.abspath(os.path.expanduser(url)) if is_folder else url
 
 
 class Syncer:
+    """Syncs one store with its git remote."""
+
     def __init__(self, store: Store) -> None:
-        self._store, self._folder = store.acting_as(Origin("sync")), store.paths.sync
+        self._store = store.acting_as(Origin("sync"))
+        self._folder = store.paths.sync
 
     @property
     def url(self) -> str:
@@ -58,74 +64,82 @@ class Syncer:
         return url
 
     @contextlib.contextmanager
-    def _opened(self, url: str) -> Iterator[Repository]:
+    def _locked_repository(self, url: str) -> Iterator[Repository]:
         with Lock(self._folder / "lock").held(_LOCK_SECONDS):
             repository = Repository(self._folder / "repository.git", url, self._store.settings.sync.timeout_seconds)
             repository.prepare()
             yield repository
 
     def set_up(self, url: str, options: Options) -> Outcome:
-        """The address is saved once the remote is seen to be fit. With another remote than before, all is kept."""
-        url, path = _checked(url, self._store), self._store.paths.settings
+        """Check the remote with a dry run, save its address in the settings, and sync.
+
+        If the remote does not match the sync state, the state is reset, so that everything on both sides is kept.
+        """
+        url = _checked_url(url, self._store)
+        path = self._store.paths.settings
         text, encoding = decode(read_bytes(path) or b"")
         try:
             settings = dict(jsonc.loads(text))
-            wanted = json_edit.edited(text, settings | {"sync": dict(settings.get("sync", {})) | {"url": url}})
+            new_text = json_edit.edited(text, settings | {"sync": dict(settings.get("sync", {})) | {"url": url}})
         except (ValueError, TypeError) as error:
-            raise Refused(f"{path} cannot be understood ({error}). Mend it, then run this again.") from None
-        with self._opened(url) as repository:
+            raise Refused(f"{path} cannot be understood ({error}). Fix it, then run this again.") from None
+        with self._locked_repository(url) as repository:
+            dry_run = Options(dry_run=True)
+            needs_reset = False
             try:
                 try:
-                    preview, afresh = (
-                        self._rounds(self._store, repository, State.load(self._folder), url, Options(dry_run=True)),
-                        False,
-                    )
+                    preview = self._run_rounds(self._store, repository, State.load(self._folder), url, dry_run)
                 except Mismatch:
-                    preview, afresh = self._rounds(self._store, repository, State(), url, Options(dry_run=True)), True
+                    preview = self._run_rounds(self._store, repository, State(), url, dry_run)
+                    needs_reset = True
             except Unreachable as error:
                 raise Refused(
-                    f"Sync was not set up: {error}. Check the address, and that git can reach it unasked."
+                    f"Sync was not set up: {error}. Check the address, and that git can reach it without a prompt."
                 ) from None
             if options.dry_run:
                 return preview
-            if afresh:
+            if needs_reset:
                 State().save(self._folder)
-            if wanted != text:
-                write_atomic(path, encoding.encode(wanted))
+            if new_text != text:
+                write_atomic(path, encoding.encode(new_text))
         return self.sync(options)
 
-    def _rounds(self, store: Store, repository: Repository, state: State, url: str, options: Options) -> Outcome:
+    def _run_rounds(self, store: Store, repository: Repository, state: State, url: str, options: Options) -> Outcome:
+        """Run rounds until nothing is left to do. A round is repeated if another machine pushed before it could."""
         outcome = Outcome()
         try:
             if state.url != url or not state.synced:
-                state.url, state.branch = url, repository.find_branch()
-            for attempt in range(1, _ROUNDS + 1):
+                state.branch = repository.find_branch()
+                state.url = url
+            for attempt in range(1, _MAX_ROUNDS + 1):
+                sync_round = Round(store, repository, state, options, outcome)
                 try:
-                    (this := Round(store, repository, state, options, outcome)).run()
+                    sync_round.run()
                 except Unreachable:
                     # A push that failed although nobody else has pushed would only fail again.
-                    if attempt == _ROUNDS or not state.pushing or repository.fetch(state.branch) == state.head:
+                    if attempt == _MAX_ROUNDS or not state.pushing or repository.fetch(state.branch) == state.head:
                         raise
                     time.sleep(random.uniform(0, 0.05 * attempt))
                     continue
-                if this.is_last:
+                if sync_round.is_last:
                     break
         finally:
-            for listed in (outcome.received, outcome.sent, outcome.deleted, outcome.warnings):
-                listed[:] = dict.fromkeys(listed)
-            state.reports = [*state.reports, *({"time": time.time(), "text": each} for each in outcome.conflicts)][
-                -_KEPT_REPORTS:
-            ]
+            for items in (outcome.received, outcome.sent, outcome.deleted, outcome.warnings):
+                items[:] = dict.fromkeys(items)  # several rounds may have added the same item
+            new_reports = [{"time": time.time(), "text": conflict} for conflict in outcome.conflicts]
+            state.reports = [*state.reports, *new_reports][-_MAX_SAVED_CONFLICTS:]
         return outcome
 
     def sync(self, options: Options) -> Outcome:
-        """Raises Refused. What could not go out waits in the files themselves."""
-        with self._opened(url := self.url) as repository, self._store.batch() as store:
+        """Sync once. Raises Refused. Unsent changes need no queue: the next sync finds them in the files."""
+        with self._locked_repository(url := self.url) as repository, self._store.batch() as store:
             state = State.load(self._folder)
             try:
-                outcome = self._rounds(store, repository, state, url, options)
-                state.synced, state.error = time.time(), ""
-                state.waiting_since *= not options.send
+                outcome = self._run_rounds(store, repository, state, url, options)
+                state.synced = time.time()
+                state.error = ""
+                if options.send:
+                    state.waiting_since = 0
                 return outcome
             except Unreachable as error:
                 waiting, state.waiting_since = self._backlog(state, repository)[:2]
@@ -142,15 +156,17 @@ class Syncer:
                     store.report_changes()
 
     def _backlog(self, state: State, repository: Repository) -> tuple[int, float, dict[str, str]]:
-        """How many changes wait, since when, and which projects are left out."""
-        scope = select_for_sync(self._store, state, repository.tree(repository.head))
-        paths = [path for area in scope.areas for path in state.waiting(area)]
-        paths += [self._folder / name for name in purges.queued(self._store)]
+        """The number of unsent changes, the time of the oldest, and the projects that are left out, with reasons."""
+        selection = select_for_sync(self._store, state, repository.tree(repository.head))
+        paths = [path for area in selection.areas for path in state.unsent_files(area)]
+        paths += [self._folder / name for name in purges.queued_orders(self._store)]
+        if not paths:
+            return 0, 0, selection.left_out
         times = [max(state.synced, path.stat().st_mtime) if path.exists() else time.time() for path in paths]
-        return len(paths), min([*times, state.waiting_since or time.time()]) if paths else 0, scope.left_out
+        return len(paths), min([*times, state.waiting_since or time.time()]), selection.left_out
 
     def status(self) -> dict[str, Any]:
-        """Without asking the remote."""
+        """The fields of a `SyncStatus`. The remote is not contacted."""
         state = State.load(self._folder)
         waiting, since, left_out = self._backlog(state, Repository(self._folder / "repository.git", self.url, 0))
         return {
@@ -158,13 +174,18 @@ class Syncer:
             "lastSync": dates.iso_of(state.synced) if state.synced else None,
             "waiting": waiting,
             "waitingSince": dates.iso_of(since) if waiting else None,
-            "isOld": bool(waiting) and time.time() - since > _OLD_SECONDS,
+            "isOld": bool(waiting) and time.time() - since > _OLD_BACKLOG_SECONDS,
             "error": state.error or None,
-            "conflicts": [each["text"] for each in state.reports if time.time() - each["time"] < _REPORT_DAYS * 86_400],
+            "conflicts": [
+                report["text"]
+                for report in state.reports
+                if time.time() - report["time"] < _CONFLICT_SHOWN_DAYS * 86_400
+            ],
             "leftOut": left_out,
         }
 
     def checks(self) -> Iterator[Check]:
+        """The checks for `doctor`. There are none if sync is not set up."""
         if not self._store.settings.sync.url:
             return
         status = self.status()
@@ -176,22 +197,24 @@ class Syncer:
             yield Check("sync", "ok", detail)
         yield from (Check("sync", "warn", conflict) for conflict in status["conflicts"][-3:])
 
-    def log(self, most: int) -> list[list[str]]:
-        with self._opened(self.url) as repository:
-            return repository.log(most)
+    def log(self, limit: int) -> list[list[str]]:
+        """The hash, time and subject of the latest commits that have been fetched, newest first."""
+        with self._locked_repository(self.url) as repository:
+            return repository.log(limit)
 
     def restore(self, revision: str, *, dry_run: bool) -> list[str]:
-        with self._opened(self.url) as repository, self._store.batch() as store:
+        """Restore a revision, and return the paths that change. When offline, it uses the last fetch."""
+        with self._locked_repository(self.url) as repository, self._store.batch() as store:
             state = State.load(self._folder)
             with contextlib.suppress(Unreachable):
                 repository.fetch(state.branch or repository.find_branch())
             return restore(store, repository, state, revision, dry_run=dry_run)
 
     def announce(self, purge: Purge) -> str:
-        """What the user has to know about a purge, when sync is set up."""
-        with self._opened(self.url) as repository:
+        """Queue a purge for the other machines. Returns a message that tells the user where copies remain."""
+        with self._locked_repository(self.url) as repository:
             is_shared = purge.audit["purged"] != "session" or self._store.settings.sync.sessions
-            if not is_shared or not purges.announce(self._store, repository, purge):
+            if not is_shared or not purges.queue_order(self._store, repository, purge):
                 return "It is not in the sync history, as far as this machine has fetched it."
         return (
             "The other machines purge it too, once this one and they have synced. It stays in the git history of"

@@ -1,4 +1,4 @@
-"""What is synced: the global folders, and each project's under its identity."""
+"""Choose what is synced: the global folders, and each project's folders under a name derived from its id."""
 
 from __future__ import annotations
 
@@ -15,69 +15,83 @@ from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 
+# An alias is an empty file, projects/<folder>/ids/<hash of an id>. It says that the id belongs to that folder.
 _ALIAS = re.compile(r"projects/([\w.-]+)/ids/(\w+)")
 
 
 @dataclass
 class SyncSelection:
+    """The areas to sync, and the projects that are not synced."""
+
     areas: list[Area] = field(default_factory=list)
     aliases: dict[str, list[str]] = field(default_factory=dict)
-    """For each project's folder in the remote, the empty files that say which ids lead to it."""
+    """For each project's folder in the remote, the paths of the alias files that it should have."""
     left_out: dict[str, str] = field(default_factory=dict)
-    """Why, by the project's root."""
+    """For the root of each project that is not synced, the reason."""
 
 
-def _is_named(patterns: Collection[str], *names: str) -> bool:
-    spellings = {each for name in names if name for each in (name, re.split(r"[/\\]", name)[-1])}
-    wanted = [os.path.expanduser(pattern).rstrip("/\\").lower() for pattern in patterns]
+def _matches(patterns: Collection[str], *names: str) -> bool:
+    """Whether a glob pattern matches one of the paths or ids, its last part, or a folder above it. Ignores case."""
+    spellings = {spelling for name in names if name for spelling in (name, re.split(r"[/\\]", name)[-1])}
+    globs = [os.path.expanduser(pattern).rstrip("/\\").lower() for pattern in patterns]
     return any(
-        fnmatch.fnmatchcase(each.lower(), glob) for each in spellings for p in wanted for glob in (p, f"{p}[/\\]*")
+        fnmatch.fnmatchcase(spelling.lower(), variant)
+        for spelling in spellings
+        for glob in globs
+        for variant in (glob, f"{glob}[/\\]*")
     )
 
 
-def _folder_of(place: KnownProject, folders: Mapping[str, str], known: Collection[str]) -> str:
-    """The one that its best id leads to, else the one that it has been using, else a new one."""
-    best = place.portable_ids[0]
-    used = next((key.split("/")[1] for key in known if key.startswith(f"{place.key}/")), None)
-    name = re.sub(r"[^a-z0-9]+", "-", best.rpartition("/")[2] if place.remote else "repository").strip("-")[:40]
-    return folders.get(short_hash(best)) or used or f"{name}-{short_hash(best)}"
+def _remote_folder(known: KnownProject, folders_by_id_hash: Mapping[str, str], synced_keys: Collection[str]) -> str:
+    """The name of a project's folder in the remote.
+
+    That is the folder with an alias for the project's best id, else the folder that it has used before, else a new one.
+    """
+    best_id = known.portable_ids[0]
+    used = next((key.split("/")[1] for key in synced_keys if key.startswith(f"{known.key}/")), None)
+    name = re.sub(r"[^a-z0-9]+", "-", best_id.rpartition("/")[2] if known.remote else "repository").strip("-")[:40]
+    return folders_by_id_hash.get(short_hash(best_id)) or used or f"{name}-{short_hash(best_id)}"
 
 
-def find_selection(store: Store, remote_paths: Collection[str], known: Collection[str]) -> SyncSelection:
-    """`known`: the keys of the areas that have been synced before."""
-    scope, chosen, paths = SyncSelection(), store.settings.sync, store.paths
+def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Collection[str]) -> SyncSelection:
+    """Choose the areas to sync. `synced_keys` holds the keys of the areas that have been synced before."""
+    selection = SyncSelection()
+    settings = store.settings.sync
+    paths = store.paths
     aliases = (_ALIAS.fullmatch(path) for path in sorted(remote_paths, reverse=True) if path.startswith("projects/"))
-    folders = {alias[2]: alias[1] for alias in aliases if alias}
-    hidden: set[str] = set()
-    for project, place in layout.projects(store.identity().known_projects):
-        inner = store.for_project(project)
+    folders_by_id_hash = {alias[2]: alias[1] for alias in aliases if alias}
+    excluded: set[str] = set()
+    for project, known in layout.projects(store.identity().known_projects):
+        project_store = store.for_project(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
-        if _is_named(chosen.exclude, *place.paths, *place.ids) or not inner.settings.sync.enabled:
-            scope.left_out[place.root] = "it is excluded"
-            hidden.update(place.paths, place.ids[:1])
-        elif not place.portable_ids:
-            scope.left_out |= (
-                {place.root: "it has no git remote or commit to be known by"} if project.blocks.is_dir() else {}
-            )
+        if _matches(settings.exclude, *known.paths, *known.ids) or not project_store.settings.sync.enabled:
+            selection.left_out[known.root] = "it is excluded"
+            excluded.update(known.paths, known.ids[:1])
+        elif not known.portable_ids:
+            if project.blocks.is_dir():
+                selection.left_out[known.root] = "it has no git remote or commit to identify it"
         elif not is_ignored and git.ask("-C", project.root, "ls-files", "--", project.blocks):
-            scope.left_out[place.root] = "its memory is committed to its own repository"
+            selection.left_out[known.root] = "its memory is committed to its own repository"
         else:
-            name = _folder_of(place, folders, known)
-            key, prefix = f"{place.key}/{name}/", f"projects/{name}/"
-            scope.aliases[prefix] = [f"{prefix}ids/{short_hash(each)}" for each in place.portable_ids]
-            scope.areas.append(Area(key, prefix, project.blocks, "blocks", inner, "project"))
-            scope.areas.append(
-                Area(key + NOTES, f"{prefix}{NOTES}/", project.blocks / NOTES, "notes", inner, "project")
+            name = _remote_folder(known, folders_by_id_hash, synced_keys)
+            key = f"{known.key}/{name}/"
+            prefix = f"projects/{name}/"
+            selection.aliases[prefix] = [f"{prefix}ids/{short_hash(portable_id)}" for portable_id in known.portable_ids]
+            selection.areas.append(Area(key, prefix, project.blocks, "blocks", project_store, "project"))
+            selection.areas.append(
+                Area(key + NOTES, f"{prefix}{NOTES}/", project.blocks / NOTES, "notes", project_store, "project")
             )
 
     def is_left_out(path: str, project_id: str) -> bool:
-        return path in hidden or project_id in hidden or _is_named(chosen.exclude, path, project_id)
+        return path in excluded or project_id in excluded or _matches(settings.exclude, path, project_id)
 
-    scope.areas += [
+    selection.areas += [
         Area("memory", "memory/", paths.blocks, "blocks", store),
         Area(NOTES, f"memory/{NOTES}/", paths.blocks / NOTES, "notes", store),
         Area("journal", "journal/", paths.journal, "journal", store, is_left_out=is_left_out),
     ]
-    if chosen.sessions:
-        scope.areas.append(Area("sessions", "sessions/", paths.sessions, "sessions", store, is_left_out=is_left_out))
-    return scope
+    if settings.sessions:
+        selection.areas.append(
+            Area("sessions", "sessions/", paths.sessions, "sessions", store, is_left_out=is_left_out)
+        )
+    return selection

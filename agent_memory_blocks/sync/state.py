@@ -20,35 +20,43 @@ from agent_memory_blocks.sync.repository import blob_id
 _GENERATIONS_KEY = "seals"
 """The name of `generations` in the state file, which is part of format 1."""
 HELD = "held"
-"""In place of a blob's id, for a file that is neither sent nor overwritten."""
+"""Stands in for the blob id of a file that is left out or unreadable, and so is neither sent nor overwritten."""
 
 
 @dataclass
 class State:
-    """Losing it loses no memory: the next sync then keeps everything that either side has."""
+    """The content of state.json. If it is lost, no memory is: the next sync keeps everything that either side has."""
 
     url: str = ""
     branch: str = ""
     store_id: str = ""
+    """The id in the remote's marker file."""
     head: str = ""
+    """The remote's commit as of the last round."""
     bases: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By area and name, the remote's blob that the file here has been merged with."""
+    """By area key and file name, the remote blob that the local file was last synced with: the next merge's base."""
     generations: dict[str, int] = field(default_factory=dict)
-    """By area, the number that was last put into its folder."""
+    """By area key, the generation number that was last written into the area's folder."""
     looks: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
-    """By area and name, the file's stamp and the blob that it made then."""
+    """A cache. By area key and file name, the file's fingerprint and the id of the blob that would be sent for it."""
     looked_with: str = ""
-    """The settings under which those were taken."""
+    """The settings under which `looks` was filled. The cache is emptied when they change."""
     pushing: dict[str, Any] = field(default_factory=dict)
-    """A commit that may have reached the remote, and the bases that hold if it has."""
+    """A commit whose push has not been confirmed, and the bases to record if it did reach the remote."""
     purges: list[str] = field(default_factory=list)
+    """The paths of the purge orders that this machine has already dealt with."""
     synced: float = 0
+    """The time of the last successful sync, or 0."""
     waiting_since: float = 0
+    """The time of the oldest change that a failed sync could not send, or 0."""
     error: str = ""
+    """Why the last sync failed. Empty if it succeeded."""
     reports: list[dict[str, Any]] = field(default_factory=list)
+    """The latest conflicts, each with its `time` and `text`."""
 
     @classmethod
     def load(cls, folder: Path) -> State:
+        """Read the saved state, and add the merges that `record_merge` has logged since it was saved."""
         stored = read_json(folder / "state.json")
         stored["generations"] = stored.pop(_GENERATIONS_KEY, {})
         state = cls(**{key: value for key, value in stored.items() if key in vars(cls())})
@@ -65,41 +73,53 @@ class State:
         (folder / "merged.jsonl").unlink(missing_ok=True)
 
     def set_base(self, key: str, name: str, blob: str) -> None:
+        """Set the base of a file in the area `key`. An empty `blob` removes it."""
         bases = self.bases.setdefault(key, {})
-        bases.update({name: blob}) if blob else bases.pop(name, None)
+        if blob:
+            bases[name] = blob
+        else:
+            bases.pop(name, None)
 
-    def merged(self, folder: Path, key: str, name: str, blob: str) -> None:
-        """Noted at once: after a kill, a fact that came in and was then forgotten must not come in again."""
+    def record_merge(self, folder: Path, key: str, name: str, blob: str) -> None:
+        """Set a file's base, and log that on disk at once.
+
+        Otherwise, after a kill, a fact that was received and then removed by the user would be received again.
+        """
         self.set_base(key, name, blob)
         append_json(folder / "merged.jsonl", [key, name, blob])
 
-    def look_at(self, area: Area, name: str, warnings: list[str]) -> str:
-        """The blob that the file would make, or HELD."""
-        looks, path = self.looks.setdefault(area.key, {}), f"{area.folder}{os.sep}{name}"
-        now = fingerprint(path)
-        if (known := looks.get(name)) and known[0] == now:
-            return str(known[1])
+    def local_blob(self, area: Area, name: str, warnings: list[str]) -> str:
+        """The id of the blob that would be sent for a local file. Empty if it is missing, HELD if it is held back."""
+        cache = self.looks.setdefault(area.key, {})
+        path = f"{area.folder}{os.sep}{name}"
+        current = fingerprint(path)
+        if (cached := cache.get(name)) and cached[0] == current:
+            return str(cached[1])
         try:
             text, has_secret = area.outgoing(name)
-            looks[name] = [now, blob_id(None if text is None else text.encode())]
+            cache[name] = [current, blob_id(None if text is None else text.encode())]
         except LeftOut:
-            looks[name], has_secret = [now, HELD], False
+            cache[name] = [current, HELD]
+            has_secret = False
         except Unreadable as error:
             warnings.append(f"{printable(path)} is not synced: {error}.")
             return HELD
         if has_secret:
             warnings.append(f"{path} holds a secret or a private span, which stays here: others get [hidden] for it.")
-        return str(looks[name][1])
+        return str(cache[name][1])
 
-    def local(self, area: Area, warnings: list[str]) -> dict[str, str] | None:
-        """None when the folder is not there."""
+    def local_blobs(self, area: Area, warnings: list[str]) -> dict[str, str] | None:
+        """The `local_blob` of each file in the area by name, or None if the folder does not exist."""
         names = names_in(area.folder, area.kind)
-        found = {name: self.look_at(area, name, warnings) for name in names or ()}
-        self.looks[area.key] = {name: look for name, look in self.looks.get(area.key, {}).items() if name in found}
-        return None if names is None else found
+        blobs = {name: self.local_blob(area, name, warnings) for name in names or ()}
+        self.looks[area.key] = {name: cached for name, cached in self.looks.get(area.key, {}).items() if name in blobs}
+        return None if names is None else blobs
 
-    def waiting(self, area: Area) -> Iterator[Path]:
-        """The files whose changes have not gone out."""
-        local, bases = self.local(area, []), self.bases.get(area.key, {})
+    def unsent_files(self, area: Area) -> Iterator[Path]:
+        """The files with changes that have not been sent."""
+        local = self.local_blobs(area, [])
+        bases = self.bases.get(area.key, {})
         if local is not None:
-            yield from (area.folder / n for n in {*local, *bases} if local.get(n, "") not in (HELD, bases.get(n, "")))
+            for name in {*local, *bases}:
+                if local.get(name, "") not in (HELD, bases.get(name, "")):
+                    yield area.folder / name

@@ -1,1 +1,1 @@
-"""Memories from other tools, and our own archives. One module reads each format."""
+"""Import memories from other tools, and export and restore our own archives."""

@@ -1,4 +1,4 @@
-"""Our own archive: a zip file of the memory's files, and a manifest that says whose they are."""
+"""Write and restore our own archive: a zip file of the memory's files, with a manifest of their projects and times."""
 
 from __future__ import annotations
 
@@ -29,12 +29,15 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import Skipped
 from agent_memory_blocks.transfer.save import Added, AddedKind, ImportWriter, Report
 
-NAME, VERSION = "agent-memory", 1
+NAME = "agent-memory"
+VERSION = 1
 _MANIFEST = "manifest.json"
 _ADDED_KINDS: dict[str, AddedKind] = {"journal": "entry", "sessions": "session"}
 
 
 class _Folder(NamedTuple):
+    """A local folder whose files go into an archive, or come out of one."""
+
     path: Path
     kind: layout.Kind
     store: Store
@@ -42,6 +45,7 @@ class _Folder(NamedTuple):
 
 
 def _global_folders(store: Store) -> dict[str, _Folder]:
+    """The store's global folders, by their paths in an archive."""
     paths = store.paths
     return {
         "memory": _Folder(paths.blocks, "blocks", store),
@@ -60,12 +64,12 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
 
 
 def _projects(store: Store) -> Iterator[tuple[Store, KnownProject]]:
-    for project, place in layout.projects(store.identity().known_projects):
-        yield store.for_project(project), place
+    for project, known in layout.projects(store.identity().known_projects):
+        yield store.for_project(project), known
 
 
-def _hidden(folder: _Folder, data: bytes) -> bytes:
-    """A file that cannot be decoded goes as it is."""
+def _with_secrets_hidden(folder: _Folder, data: bytes) -> bytes:
+    """A file's bytes with its secrets hidden. Session logs and files that cannot be decoded stay as they are."""
     with contextlib.suppress(Unreadable):
         if folder.kind != "sessions":
             text, encoding = decode(data)
@@ -74,13 +78,17 @@ def _hidden(folder: _Folder, data: bytes) -> bytes:
 
 
 def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]]:
-    """Returns how many files it holds, and warnings."""
+    """Write an archive to `target`. Returns the number of memory files in it, and warnings."""
     folders = {name: folder for name, folder in _global_folders(store).items() if sessions or name != "sessions"}
     projects: dict[str, object] = {}
-    times, warnings, buffer = {}, [], io.BytesIO()
-    for inner, place in (each for each in _projects(store) if each[0].project.blocks.is_dir()):
-        projects[name := f"projects/{len(projects)}"] = {"path": place.root, "ids": place.portable_ids}
-        folders |= _project_folders(name, inner)
+    for project_store, known in _projects(store):
+        if project_store.project.blocks.is_dir():
+            name = f"projects/{len(projects)}"
+            projects[name] = {"path": known.root, "ids": known.portable_ids}
+            folders |= _project_folders(name, project_store)
+    times = {}
+    warnings = []
+    buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for prefix, folder in folders.items():
             for path in (folder.path / name for name in sorted(layout.names_in(folder.path, folder.kind) or ())):
@@ -91,13 +99,14 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
                 except Unreadable as error:
                     warnings.append(f"{printable(path)} is left out: {error}.")
                     continue
-                archive.writestr(name := f"{prefix}/{printable(path.name)}", shown := _hidden(folder, data))
-                times[name] = path.stat().st_mtime
-                warnings += [f"{path} holds a secret or a private span; the archive has [hidden] for it."] * (
-                    shown != data
-                )
-        if chosen := read_bytes(store.paths.settings):
-            archive.writestr(SETTINGS_FILE, chosen)
+                member = f"{prefix}/{printable(path.name)}"
+                safe_data = _with_secrets_hidden(folder, data)
+                archive.writestr(member, safe_data)
+                times[member] = path.stat().st_mtime
+                if safe_data != data:
+                    warnings.append(f"{path} holds a secret or a private span; the archive has [hidden] for it.")
+        if settings := read_bytes(store.paths.settings):
+            archive.writestr(SETTINGS_FILE, settings)
         archive.writestr(
             _MANIFEST, json.dumps({"format": NAME, "version": VERSION, "projects": projects, "times": times})
         )
@@ -105,53 +114,59 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
     return len(times), warnings
 
 
-def _find_projects(store: Store, listed: dict[str, Any], report: Report) -> dict[str, _Folder]:
-    """Only among those that this store has seen: an archive cannot name a place to write to."""
-    found: dict[str, _Folder] = {}
-    here = list(_projects(store))
-    for name, about in listed.items():
-        ids = about["ids"][:1]
-        same = [
-            inner
-            for inner, place in here
-            if set(ids) & set(place.portable_ids) or (not ids and place.root == about["path"])
+def _find_projects(store: Store, archived: dict[str, Any], report: Report) -> dict[str, _Folder]:
+    """The local folders for the manifest's projects, by their paths in the archive.
+
+    Only projects that this store has seen are matched, so that an archive cannot choose where files are written.
+    """
+    folders: dict[str, _Folder] = {}
+    local_projects = list(_projects(store))
+    for name, project in archived.items():
+        ids = project["ids"][:1]
+        matches = [
+            project_store
+            for project_store, known in local_projects
+            if set(ids) & set(known.portable_ids) or (not ids and known.root == project["path"])
         ]
-        if same:
-            found |= _project_folders(name, next((s for s in same if s.project.root == store.project.root), same[0]))
+        if matches:
+            # If the project has several clones here, the current one is preferred.
+            chosen = next((match for match in matches if match.project.root == store.project.root), matches[0])
+            folders |= _project_folders(name, chosen)
         else:
             report.skipped.append(
-                Skipped(f"the project {about['path']}", "it is not known here; import again from inside it")
+                Skipped(f"the project {project['path']}", "it is not known here; import again from inside it")
             )
-    return found
+    return folders
 
 
 def _restore_file(writer: ImportWriter, folder: _Folder, path: Path, data: bytes) -> Path | None:
-    """Returns where it was put."""
+    """Restore one file. Returns the path that it got, or None if it was there already. Raises Refused."""
     if folder.scope == "project":
         folder.store.project.check_inside(path)
     if folder.kind in ("blocks", "notes") and document.is_markdown(path.name):
         with contextlib.suppress(Unreadable):
             return writer.add_file(folder.scope, path, data)
     if os.path.lexists(path):
-        if not _hidden(folder, read_bytes(path, limits.SESSION_BYTES) or b"").startswith(data):
+        if not _with_secrets_hidden(folder, read_bytes(path, limits.SESSION_BYTES) or b"").startswith(data):
             raise Refused("another version of it is here")
         writer.report.present += 1
         return None
-    with contextlib.nullcontext() if writer.dry_run else folder.store.lock.held():
-        if not writer.dry_run and not replace_if_unchanged(path, None, data):
-            raise Refused("its name was taken just now")
+    if not writer.dry_run:
+        with folder.store.lock.held():
+            if not replace_if_unchanged(path, None, data):
+                raise Refused("its name was taken just now")
     writer.report.added.append(Added(_ADDED_KINDS.get(folder.kind, "file"), path.stem))
     return path
 
 
 def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: bool) -> None:
-    """Not if they would send anything anywhere, or read other folders."""
-    if (present := read_bytes(store.paths.settings)) == data:
+    """Restore the settings if there are none here, unless they could send data anywhere or read other folders."""
+    if (existing := read_bytes(store.paths.settings)) == data:
         return
-    chosen = parse_settings(decode(data)[0])
-    reaches_out = [chosen.sync.url, chosen.summaries.url, chosen.notes.folders, chosen.secrets.allow]
-    if present is not None or any(reaches_out) or chosen.search != SearchSettings():
-        why = "it names a server, model, folder or secret" if present is None else "there are settings here"
+    settings = parse_settings(decode(data)[0])
+    sensitive = [settings.sync.url, settings.summaries.url, settings.notes.folders, settings.secrets.allow]
+    if existing is not None or any(sensitive) or settings.search != SearchSettings():
+        why = "it names a server, model, folder or secret" if existing is None else "there are settings here"
         report.skipped.append(Skipped(SETTINGS_FILE, f"{why}; copy it from the archive by hand"))
         return
     if not dry_run:
@@ -164,7 +179,9 @@ def _has_purged_since(store: Store, time: float) -> bool:
 
 
 def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) -> Report:
-    report, writers = Report(NAME), dict[Path, ImportWriter]()
+    """Add an archive's files to the store, without overwriting any. Raises Refused."""
+    report = Report(NAME)
+    writers: dict[Path, ImportWriter] = {}
     try:
         with zipfile.ZipFile(source) as archive:
             if any(member.file_size > limits.SESSION_BYTES for member in archive.infolist()):
@@ -177,12 +194,14 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
                 prefix, _, name = member.rpartition("/")
                 progress("Importing", done, len(manifest["times"]))
                 if (folder := folders.get(prefix)) is None and prefix.removesuffix(f"/{NOTES}") in manifest["projects"]:
-                    continue
+                    continue  # the whole project has been reported as skipped
                 try:
                     if folder is None or not (layout.is_portable(name) and layout.belongs(folder.kind, name)):
                         raise Refused("its name is not safe")
                     writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
-                    path = _restore_file(writer, folder, folder.path / name, _hidden(folder, archive.read(member)))
+                    path = _restore_file(
+                        writer, folder, folder.path / name, _with_secrets_hidden(folder, archive.read(member))
+                    )
                     if path and not dry_run:
                         os.utime(path, (time, time))
                 except Refused as refusal:

@@ -1,4 +1,4 @@
-"""Tell a file's or a folder's format, and import it."""
+"""Detect the format of a file or folder, and import it."""
 
 from __future__ import annotations
 
@@ -26,26 +26,27 @@ from agent_memory_blocks.transfer.formats import (
 from agent_memory_blocks.transfer.items import ImportSource, Skipped
 from agent_memory_blocks.transfer.save import ImportWriter, Report
 
-# The surest signs first.
+# The first reader that recognizes a source reads it, so those with the most reliable detection come first.
 READERS = (mnemosyne, agentmemory, letta_file, mcp_graph, instructions, letta_code, daily_logs, claude_memory)
 
 
 def _reader_for(source: ImportSource) -> ModuleType:
-    path, readers = source.path, list(READERS)
+    path = source.path
+    readers = list(READERS)
     try:
         if (path / "MEMORY.md").is_file() and not daily_logs.detect(source):
             readers.insert(0, claude_memory)
-        reader = next((each for each in readers if each.detect(source)), None)
+        reader = next((module for module in readers if module.detect(source)), None)
     except Unreadable as error:
         raise Refused(f"{path} cannot be read: {error}.") from None
     if reader is None:
-        names = ", ".join(each.NAME for each in (archive, *READERS))
-        raise Refused(f"{path} is in no format that is known, or is damaged. Formats: {names}.")
+        names = ", ".join(module.NAME for module in (archive, *READERS))
+        raise Refused(f"{path} is not in a known format, or is damaged. Formats: {names}.")
     return reader
 
 
 def import_path(store: Store, path: Path, scope: Scope | None, progress: Progress, *, dry_run: bool) -> Report:
-    """`scope` overrides the format's own. Raises Refused."""
+    """Import a file or folder. `scope` overrides the scope that the reader gives to each item. Raises Refused."""
     if not path.exists():
         raise Refused(f"{path} does not exist. Give the file or folder to import.")
     with store.acting_as(Origin("import")).batch() as importing:
@@ -53,12 +54,13 @@ def import_path(store: Store, path: Path, scope: Scope | None, progress: Progres
             return archive.restore(importing, path, progress, dry_run=dry_run)
         source = ImportSource(path)
         reader = _reader_for(source)
-        report, found = Report(reader.NAME), list(reader.read(source))
+        report = Report(reader.NAME)
+        items = list(reader.read(source))
         writer = ImportWriter(importing, report, dry_run=dry_run)
-        for done, item in enumerate(found, 1):
+        for done, item in enumerate(items, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)
             else:
                 writer.add(dataclasses.replace(item, scope=scope or item.scope))
-            progress("Importing", done, len(found))
+            progress("Importing", done, len(items))
         return report

@@ -1,4 +1,4 @@
-"""What a reader finds, and the file or folder that it reads."""
+"""What the format readers share: the source that they read, the items that they yield, and JSON helpers."""
 
 from __future__ import annotations
 
@@ -20,58 +20,71 @@ from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 
 Row = dict[str, Any]
+"""A JSON object from another tool. Any of its values may be missing or of an unexpected type."""
 
 
 @dataclass
 class ImportedItem:
+    """A block, note or journal entry that a reader found, before it is saved."""
+
     kind: Literal["block", "note", "entry"]
     origin: str
-    """Its id or its file in the source."""
+    """The item's id or file name in the source."""
     name: str
     body: str
     created: datetime | None = None
     fields: Mapping[str, Value] = field(default_factory=dict)
+    """Values for its front matter."""
     scope: Scope = "global"
     header: str = ""
-    """Of a note that is in our format already, to be kept as it stands."""
+    """The front matter of a note that is already in our format, which is kept as it is."""
 
 
 class Skipped(NamedTuple):
+    """Something in the source that was not imported, with the reason."""
+
     what: str
     why: str
 
 
-Found = Iterator[ImportedItem | Skipped]
+ReadResults = Iterator[ImportedItem | Skipped]
 
 
 class ImportSource:
+    """The file or folder to import. Its content is cached, because each reader in turn tries to recognize it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
     @functools.cached_property
     def text(self) -> str:
-        """Empty for a folder. Raises Unreadable."""
+        """The file's text, or an empty string for a folder. Raises Unreadable."""
         return "" if self.path.is_dir() else decode(read_bytes(self.path, limits.SESSION_BYTES) or b"")[0]
 
     @functools.cached_property
     def json(self) -> Row:
-        """Empty unless it is one object. Some files are a JSON string that holds the object."""
+        """The file's JSON object, or an empty dict if it is not one. Some files wrap the object in a JSON string."""
         with contextlib.suppress(ValueError, RecursionError):
             value = json.loads(self.text)
-            return dict(json.loads(value) if isinstance(value, str) else value if isinstance(value, dict) else {})
+            if isinstance(value, str):
+                return dict(json.loads(value))
+            if isinstance(value, dict):
+                return value
         return {}
 
     def markdown_files(self) -> list[Path]:
-        """Links are not followed out of the folder, nor are hidden folders entered."""
+        """The source's markdown files, sorted. Hidden files and folders are left out."""
         if not self.path.is_dir():
-            return [self.path] * document.is_markdown(self.path.name)
-        found = (path for path in self.path.rglob("*") if document.is_markdown(path.name))
-        return sorted(path for path in found if not any(part[0] == "." for part in path.relative_to(self.path).parts))
+            return [self.path] if document.is_markdown(self.path.name) else []
+        paths = (path for path in self.path.rglob("*") if document.is_markdown(path.name))
+        return sorted(path for path in paths if not any(part[0] == "." for part in path.relative_to(self.path).parts))
 
     def name_of(self, path: Path) -> str:
+        """A file's path within the source, in a form that can be printed."""
         return printable(path.relative_to(self.path).as_posix() if self.path.is_dir() else path.name)
 
     def documents(self, paths: Sequence[Path]) -> Iterator[tuple[Path, document.Document] | Skipped]:
+        """Parse each file. A file that is unreadable, or is a link out of the folder, gives a `Skipped`."""
         for path in paths:
             try:
                 if self.path.is_dir() and not path.resolve().is_relative_to(self.path.resolve()):
@@ -81,36 +94,47 @@ class ImportSource:
                 yield Skipped(self.name_of(path), str(error))
 
 
-def changed(path: Path) -> datetime:
+def modified_time(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
-def rows(holder: Mapping[str, Any], key: str) -> list[Row]:
-    listed = holder.get(key)
-    return [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+def rows_at(holder: Mapping[str, Any], key: str) -> list[Row]:
+    """The objects in the list at `key`. Values of any other type are ignored."""
+    values = holder.get(key)
+    return [row for row in values if isinstance(row, dict)] if isinstance(values, list) else []
 
 
-def text(row: Mapping[str, Any], *keys: str) -> str:
-    """The first of these that has any."""
-    found = (str(value) for key in keys if (value := row.get(key)) and type(value) in (str, int, float))
-    return next(found, "").replace("\0", "").encode("utf-8", "replace").decode()
+def _as_text(value: object) -> str:
+    """A string or a number as text that can be stored. Any other value, and zero, gives an empty string."""
+    if not value or type(value) not in (str, int, float):
+        return ""
+    return str(value).replace("\0", "").encode("utf-8", "replace").decode()
 
 
-def texts(row: Mapping[str, Any], key: str) -> list[str]:
-    listed = row.get(key)
-    return list(filter(None, (text({"": each}, "") for each in listed))) if isinstance(listed, list) else []
+def first_text(row: Mapping[str, Any], *keys: str) -> str:
+    """The text at the first of `keys` that holds a non-empty string or a non-zero number, or an empty string."""
+    values = (value for key in keys if (value := row.get(key)) and type(value) in (str, int, float))
+    return _as_text(next(values, ""))
 
 
-def when(row: Mapping[str, Any], *keys: str) -> datetime | None:
-    return dates.parse_time(text(row, *keys))
+def text_list(row: Mapping[str, Any], key: str) -> list[str]:
+    """The non-empty texts in the list at `key`."""
+    values = row.get(key)
+    return list(filter(None, map(_as_text, values))) if isinstance(values, list) else []
+
+
+def first_time(row: Mapping[str, Any], *keys: str) -> datetime | None:
+    """The time at the first of `keys` that has a value, or None if that value is not a time."""
+    return dates.parse_time(first_text(row, *keys))
 
 
 def has_passed(row: Mapping[str, Any], key: str) -> bool:
-    return (end := when(row, key)) is not None and end <= datetime.now(UTC)
+    """Whether `key` holds a time in the past."""
+    return (end := first_time(row, key)) is not None and end <= datetime.now(UTC)
 
 
-def entry(
+def journal_entry(
     origin: str, title: str, body: str, created: datetime | None, tags: Sequence[str], project: str = ""
 ) -> ImportedItem:
-    labels = list(dict.fromkeys(one_line(tag, limits.TAG_CHARS) for tag in tags if tag.strip()))[: limits.TAGS]
-    return ImportedItem("entry", origin, title, body, created, {"tags": labels, "project": project})
+    clean_tags = list(dict.fromkeys(one_line(tag, limits.TAG_CHARS) for tag in tags if tag.strip()))[: limits.TAGS]
+    return ImportedItem("entry", origin, title, body, created, {"tags": clean_tags, "project": project})

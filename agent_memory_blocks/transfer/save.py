@@ -1,4 +1,4 @@
-"""Put what was found into the store: beside what is there, never over it, and never twice."""
+"""Save imported items in the store, without overwriting the user's text or importing anything twice."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import contextlib
 import functools
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,6 +31,8 @@ AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "ad
 
 
 class Added(NamedTuple):
+    """Something that an import added to the store."""
+
     kind: AddedKind
     name: str
     """A block's or a note's name, an entry's id, or a file's name."""
@@ -43,51 +46,71 @@ class Added(NamedTuple):
 
 @dataclass
 class Report:
+    """What an import has added and skipped so far."""
+
     format: str
     added: list[Added] = field(default_factory=list)
     present: int = 0
-    """How many were there already."""
+    """How many items were in the store already."""
     redacted: int = 0
+    """How many of the added items had a secret, which was hidden."""
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-def _label(name: str) -> str:
+def _block_label(name: str) -> str:
+    """A valid block label for an imported name."""
     plain = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-_")[:50]
     return plain if len(plain) > 1 and not is_device_name(plain) else f"imported-{plain or short_hash(name)[:6]}"
 
 
+def _candidate_names(path: Path) -> Iterator[str]:
+    yield path.name
+    yield f"{path.stem}-imported{path.suffix}"
+    for number in itertools.count(2):
+        yield f"{path.stem}-imported-{number}{path.suffix}"
+
+
 class ImportWriter:
+    """Writes items to the store, and records in `report` what became of each."""
+
     def __init__(self, store: Store, report: Report, *, dry_run: bool) -> None:
-        self.store, self.report, self.dry_run = store, report, dry_run
+        self.store = store
+        self.report = report
+        self.dry_run = dry_run
         self._folders: dict[Path, tuple[set[str], set[str]]] = {}
 
-    def _folder(self, folder: Path, scope: Scope) -> tuple[set[str], set[str]]:
-        """The names that are taken, and the marks of what is there: of each body now, and as it was imported."""
+    def _folder_contents(self, folder: Path, scope: Scope) -> tuple[set[str], set[str]]:
+        """The case-folded names of a folder's files, and the hashes of their bodies. Callers add to these cached sets.
+
+        An imported file also gives the hash that its body had at the import, which is the last word of its `source`.
+        """
         if folder not in self._folders:
-            names, marks = self._folders[folder] = set(), set()
+            names, hashes = self._folders[folder] = set(), set()
             for name in names_in(folder, "notes") or ():
                 names.add(name.casefold())
                 with contextlib.suppress(Unreadable):
                     parsed = document.parse(self.store.blocks.read_bytes(scope, folder / name) or b"")
-                    marks |= {
+                    hashes |= {
                         short_hash(self.store.secrets.hide(parsed.body)),
                         parsed.header.text("source").rpartition(" ")[2],
                     }
         return self._folders[folder]
 
     def add_file(self, scope: Scope, path: Path, data: bytes) -> Path | None:
-        """A block or a note, under the next free name. The same text is a repeat only if its name is taken too."""
-        names, marks = self._folder(path.parent, scope)
-        mark = short_hash(document.parse(data).body)
-        if mark in marks and path.name.casefold() in names:
+        """Save a block or a note under the first free name, and return its path.
+
+        Returns None if it is there already, which means that its name is taken and the folder has the same text.
+        """
+        names, hashes = self._folder_contents(path.parent, scope)
+        body_hash = short_hash(document.parse(data).body)
+        if body_hash in hashes and path.name.casefold() in names:
             self.report.present += 1
             return None
-        others = (f"{path.stem}-imported{f'-{n}' * (n > 1)}{path.suffix}" for n in itertools.count(1))
-        path = path.with_name(next(n for n in itertools.chain([path.name], others) if n.casefold() not in names))
+        path = path.with_name(next(name for name in _candidate_names(path) if name.casefold() not in names))
 
-        def if_still_free(now: Block) -> bytes:
-            if now.data is not None:
+        def if_still_free(current: Block) -> bytes:
+            if current.data is not None:
                 raise Refused("its name was taken just now; import again")
             return data
 
@@ -96,95 +119,113 @@ class ImportWriter:
                 Block.of(scope, path, None, self.store.secrets), Edit("import", if_still_free, by_hand=True)
             )
         names.add(path.name.casefold())
-        marks.add(mark)
+        hashes.add(body_hash)
         self.report.added.append(Added("note" if path.parent.name == NOTES else "block", f"{scope}/{path.stem}"))
         return path
 
     @functools.cached_property
-    def _entries(self) -> dict[str, str]:
-        """The ids, by the mark that each ends with, and by the part of it that tells the origin."""
+    def _entry_ids(self) -> dict[str, str]:
+        """The journal's ids, keyed by their suffix and also by its first 8 characters. See `_add_entry`."""
         ids = [name[:-3] for name in sorted(names_in(self.store.paths.journal, "journal") or ())]
-        return {each.rpartition("-")[2][:length]: each for each in ids for length in (8, 14)}
+        return {entry_id.rpartition("-")[2][:length]: entry_id for entry_id in ids for length in (8, 14)}
 
-    def _add_entry(self, found: ImportedItem, title: str, body: str, fields: dict[str, Value]) -> None:
-        # Its id tells where it came from and what it said, so a log that has grown corrects its earlier entry.
-        origin = short_hash(f"{fields['source']} {found.created}")[:8]
-        if (mark := origin + short_hash(title + body)[:6]) in self._entries:
+    def _add_entry(self, item: ImportedItem, title: str, body: str, fields: dict[str, Value]) -> None:
+        # The id ends with a hash of the entry's origin (8 characters) and a hash of its text (6 characters). If both
+        # match, the entry is there already. If only the origin matches, a daily log supersedes its earlier version.
+        origin_hash = short_hash(f"{fields['source']} {item.created}")[:8]
+        suffix = origin_hash + short_hash(title + body)[:6]
+        if suffix in self._entry_ids:
             self.report.present += 1
             return
-        created, everywhere = found.created or datetime.now(UTC), found.scope == "global"
-        earlier = self._entries.get(origin, "") if found.created and self.report.format == "daily-logs" else ""
-        header = {"title": title or one_line(body, 100), "supersedes": earlier} | {k: v for k, v in fields.items() if v}
+        created = item.created or datetime.now(UTC)
+        everywhere = item.scope == "global" or bool(fields.get("project"))
+        earlier_id = self._entry_ids.get(origin_hash, "") if item.created and self.report.format == "daily-logs" else ""
+        header: dict[str, Value] = {"title": title or one_line(body, 100), "supersedes": earlier_id}
+        header |= {key: value for key, value in fields.items() if value}
         if not self.dry_run:
-            self.store.journal.keep(mark, created, header, body, everywhere=everywhere or bool(fields.get("project")))
-        self._entries[mark] = self._entries[origin] = dated_id(created, mark)
-        self.report.added.append(Added("entry", self._entries[mark], one_line(str(header["title"]), 70)))
+            self.store.journal.keep(suffix, created, header, body, everywhere=everywhere)
+        self._entry_ids[suffix] = self._entry_ids[origin_hash] = dated_id(created, suffix)
+        self.report.added.append(Added("entry", self._entry_ids[suffix], one_line(str(header["title"]), 70)))
 
-    def add(self, found: ImportedItem) -> None:
+    def add(self, item: ImportedItem) -> None:
+        """Save one item with its secrets hidden. An item that is refused is reported as skipped."""
         hide = self.store.secrets.hide
-        name, body, origin = (
-            one_line(hide(found.name), 200),
-            document.tidy(hide(found.body)),
-            one_line(hide(found.origin), 200),
-        )
-        fields = {k: one_line(hide(v), limits.LINE_CHARS) if isinstance(v, str) else v for k, v in found.fields.items()}
-        fields["source"], before = f"{self.report.format} {origin}", len(self.report.added)
+        name = one_line(hide(item.name), 200)
+        body = document.tidy(hide(item.body))
+        origin = one_line(hide(item.origin), 200)
+        fields = {
+            key: one_line(hide(value), limits.LINE_CHARS) if isinstance(value, str) else value
+            for key, value in item.fields.items()
+        }
+        fields["source"] = f"{self.report.format} {origin}"
+        added_before = len(self.report.added)
         try:
-            if not (body or (found.kind == "entry" and name)) or len(body) > limits.ENTRY_CHARS:
+            if not (body or (item.kind == "entry" and name)) or len(body) > limits.ENTRY_CHARS:
                 raise Refused(f"it is longer than {limits.ENTRY_CHARS:,} characters" if body else "it is empty")
-            if found.kind == "entry":
-                self._add_entry(found, name, body, fields)
+            if item.kind == "entry":
+                self._add_entry(item, name, body, fields)
             else:
-                self._add_text(found, name, body, fields)
+                self._add_block_or_note(item, name, body, fields)
         except Refused as refusal:
             self.report.skipped.append(Skipped(origin, str(refusal).rstrip(".")))
-        self.report.redacted += len(self.report.added) > before and body != document.tidy(found.body)
+        if len(self.report.added) > added_before and body != document.tidy(item.body):
+            self.report.redacted += 1
 
-    def _add_text(self, found: ImportedItem, name: str, body: str, fields: dict[str, Value]) -> None:
+    def _add_block_or_note(self, item: ImportedItem, name: str, body: str, fields: dict[str, Value]) -> None:
         store = self.store
-        scope = found.scope if store.settings.blocks.global_ else "project"
+        scope = item.scope if store.settings.blocks.global_ else "project"
         fields["source"] = f"{fields['source']} {short_hash(body)}"
-        start = document.parse(
-            f"---\n{store.secrets.hide(found.header)}---\n".encode() if found.header.strip() else b""
+        header_only = document.parse(
+            f"---\n{store.secrets.hide(item.header)}---\n".encode() if item.header.strip() else b""
         )
-        if found.created and not any(
-            re.search(rf"\b{key}\b", found.header) for key in ("created", "modified", "updatedAt")
+        if item.created and not any(
+            re.search(rf"\b{key}\b", item.header) for key in ("created", "modified", "updatedAt")
         ):
-            fields["created"] = dates.iso(found.created)
-        if found.kind == "block":
-            path = store.blocks.folder(scope) / f"{_label(name)}.md"
-            wished = fields.get("limit")
-            limit = wished if isinstance(wished, int) and wished else DEFAULT_LIMIT
-            fields["limit"] = min(limit if len(body) <= limit else len(body) + DEFAULT_LIMIT, limits.BLOCK_CHARS)
+            fields["created"] = dates.iso(item.created)
+        if item.kind == "block":
+            path = store.blocks.folder(scope) / f"{_block_label(name)}.md"
+            requested = fields.get("limit")
+            limit = requested if isinstance(requested, int) and requested else DEFAULT_LIMIT
+            if len(body) > limit:
+                limit = len(body) + DEFAULT_LIMIT
+            fields["limit"] = min(limit, limits.BLOCK_CHARS)
         else:
-            keeps_name = found.header and is_portable(name) and name[0] not in ".~" and name != "MEMORY"
+            keeps_name = item.header and is_portable(name) and name[0] not in ".~" and name != "MEMORY"
             path = store.blocks.folder(scope) / NOTES / f"{name if keeps_name else note_id(name)}.md"
-            fields = ({} if found.header else {"name": name}) | fields
+            if not item.header:
+                fields = {"name": name, **fields}
         if not self._extend(scope, path, body, fields):
-            self.add_file(scope, path, start.edited(body, {key: value for key, value in fields.items() if value}))
+            self.add_file(scope, path, header_only.edited(body, {key: value for key, value in fields.items() if value}))
 
     def _extend(self, scope: Scope, path: Path, body: str, fields: dict[str, Value]) -> bool:
-        """A source that has only grown extends its earlier import, as long as nobody has edited that."""
-        names, marks = self._folder(path.parent, scope)
-        if path.name.casefold() not in names or short_hash(body) in marks:
+        """Update the earlier import of a source that has only gained lines. Returns whether it did.
+
+        An earlier import that has been edited since is left alone.
+        """
+        names, hashes = self._folder_contents(path.parent, scope)
+        if path.name.casefold() not in names or short_hash(body) in hashes:
             return False
         block = self.store.blocks.read(scope, path)
         if not isinstance(block, Block):
             return False
-        earlier, source = document.parse(block.data or b""), str(fields["source"])
+        earlier = document.parse(block.data or b"")
+        source = str(fields["source"])
         is_untouched = earlier.header.text("source") == f"{source.rpartition(' ')[0]} {short_hash(earlier.body)}"
+        # `in` consumes the iterator, so the earlier lines must all appear in the same order.
         lines = iter(body.split("\n"))
         if not (is_untouched and all(line in lines for line in earlier.body.split("\n"))):
             return False
-        room: dict[str, Value] = {"limit": fields["limit"]} if "limit" in fields and len(body) > block.limit else {}
+        new_limit: dict[str, Value] = (
+            {"limit": fields["limit"]} if "limit" in fields and len(body) > block.limit else {}
+        )
 
-        def if_still_so(now: Block) -> bytes:
-            if now.data != block.data:
+        def if_unchanged(current: Block) -> bytes:
+            if current.data != block.data:
                 raise Refused("it was changed just now; import again")
-            return earlier.edited(body, {"source": source, **room})
+            return earlier.edited(body, {"source": source, **new_limit})
 
         if not self.dry_run:
-            self.store.writer.apply(block, Edit("import", if_still_so, by_hand=True))
-        marks.add(short_hash(body))
+            self.store.writer.apply(block, Edit("import", if_unchanged, by_hand=True))
+        hashes.add(short_hash(body))
         self.report.added.append(Added("addition", block.name))
         return True

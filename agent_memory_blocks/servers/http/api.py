@@ -1,6 +1,7 @@
 """The routes for programs and for agents on other machines. FastAPI makes the OpenAPI document from them."""
 
-# Annotations are evaluated at once here, because FastAPI has to see the tool that each route's annotation names.
+# This module has no `from __future__ import annotations`, because FastAPI could not resolve the local variable `tool`
+# in a route's annotation from a string.
 from typing import Annotated, Any, NoReturn
 
 from fastapi import APIRouter, Body, Depends, Query
@@ -39,29 +40,32 @@ from agent_memory_blocks.tools.registry import TOOLS
 _ERRORS = {
     400: "The arguments or the project's id are malformed",
     401: "The token is missing or wrong",
-    403: "The Host or the Origin is not ours",
+    403: "The Host or the Origin header is not allowed",
     404: "There is no such tool or host",
     413: "The body is too large",
     422: "Refused; nothing changed",
 }
 _OPTIONAL_BODY = {"requestBody": {"required": False}}
-_WITH_TEXT = {"application/json": {"schema": {"properties": {"text": {"type": "string"}}, "required": ["text"]}}}
+_TEXT_FIELD_SCHEMA = {
+    "application/json": {"schema": {"properties": {"text": {"type": "string"}}, "required": ["text"]}}
+}
 
 router = APIRouter(
     prefix="/api",
     route_class=JsonRoute,
-    # Only for the document: `Guard` has checked the token before any route is reached.
+    # This only declares the token in the OpenAPI document. `Guard` checks it before any route is reached.
     dependencies=[Depends(HTTPBearer(scheme_name="token", auto_error=False))],
     responses={status: {"description": why, "model": ErrorResponse} for status, why in _ERRORS.items()},
 )
 
 
 def _cleaned(store: Store, text: str) -> str:
-    """A query parameter in a form that may be stored."""
+    """A query parameter made safe to store: one line of limited length, with secrets hidden."""
     return store.secrets.hide(one_line(text.replace("\0", ""), limits.LINE_CHARS))
 
 
-def with_text(result: Result) -> JsonResponse:
+def result_response(result: Result) -> JsonResponse:
+    """A tool's result as JSON: its typed fields, and its `text`."""
     return JsonResponse(result.model_dump(mode="json") | {"text": str(result)})
 
 
@@ -70,7 +74,7 @@ def _add_tool_route(name: str, tool: type[Tool]) -> None:
         f"/tools/{name}",
         operation_id=name,
         summary=tool.tool_description(),
-        responses={200: {"model": tool.result_type(), "content": _WITH_TEXT}},
+        responses={200: {"model": tool.result_type(), "content": _TEXT_FIELD_SCHEMA}},
         openapi_extra=_OPTIONAL_BODY,
     )
     def call_tool(
@@ -86,7 +90,7 @@ def _add_tool_route(name: str, tool: type[Tool]) -> None:
         if not isinstance(arguments, dict):
             raise BadArguments(f"{name} takes a JSON object with: {tool.usage()}.")
         origin = Origin("http", *(_cleaned(store, text) or None for text in (agent, model, provider, session)))
-        return with_text(
+        return result_response(
             call_for_agent(store.acting_as(origin), name, arguments, _cleaned(store, conversation_key) or None)
         )
 
@@ -104,13 +108,14 @@ def _add_hook_route(host: Host) -> None:
         top: Annotated[
             str, Query(description="The root of the project where the agent runs. Default: the payload's cwd")
         ] = "",
-        branch: Annotated[str, Query(description="The branch there")] = "",
+        branch: Annotated[str, Query(description="The git branch that the agent is on")] = "",
         part: Annotated[
-            str, Query(pattern="^[1-9]$", description="Which of the hooks that share the standing context this is")
+            str, Query(pattern="^[1-9]$", description="Which part to return, if the standing context is split")
         ] = "1",
         capture: Annotated[str, Query(description="off: store nothing of this event")] = "",
     ) -> HookResponse:
-        reply, output = Reply(), Output()
+        reply = Reply()
+        output = Output()
         if event := host.parse(payload):
             event = event._replace(remote_root=_cleaned(store, top) or event.cwd or "/")
             client = RemoteClientInfo(_cleaned(store, branch), captures=capture != "off")

@@ -1,4 +1,4 @@
-"""The routes together, and the server that runs them in the foreground."""
+"""Assemble the routes into one application, and serve it in the foreground."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.servers import mcp
 from agent_memory_blocks.servers.http import api, viewer
-from agent_memory_blocks.servers.http.guard import Guard, failure
+from agent_memory_blocks.servers.http.guard import Guard, json_error
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.servers.http.routing import (
     MAX_REQUESTS_AT_ONCE,
@@ -40,20 +40,22 @@ from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
 
 _STATIC = Path(__file__).with_name("static")
-# Not by `mimetypes`, which on Windows may call a script plain text.
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# `mimetypes` is not used, because on Windows it may report a script as plain text.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# The names by which a Docker or Podman container reaches the machine that it runs on.
 _CONTAINER_NAMES = ("host.docker.internal", "host.containers.internal")
 
 
-class _Mcp:
-    """An MCP server for each request, so that each gets its own project's blocks as they are now."""
+class _McpEndpoint:
+    """Builds a new MCP server for each request, so that the request sees the current blocks of its own project."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
 
         def build_server() -> Server[Any]:
-            chosen, header = request.query_params.get("project", ""), request.headers.get(PROJECT_HEADER, "")
-            return mcp.build(Local(), server_state(request).projects.store_for(chosen, header))
+            project_param = request.query_params.get("project", "")
+            header = request.headers.get(PROJECT_HEADER, "")
+            return mcp.build(Local(), server_state(request).projects.store_for(project_param, header))
 
         try:
             server = await anyio.to_thread.run_sync(build_server)
@@ -67,16 +69,18 @@ class _Mcp:
             await manager.handle_request(scope, receive, send)
 
 
-async def _file(request: Request) -> Response:
-    path = {path.name: path for path in _STATIC.iterdir()}.get(request.path_params.get("name", "index.html"))
-    return (
-        Response(path.read_bytes(), media_type=_TYPES[path.suffix]) if path else failure(404, "There is no such file.")
-    )
+async def _static_file(request: Request) -> Response:
+    # The name is looked up and not joined to the folder's path, so it cannot lead out of the folder.
+    files = {path.name: path for path in _STATIC.iterdir()}
+    path = files.get(request.path_params.get("name", "index.html"))
+    if path is None:
+        return json_error(404, "There is no such file.")
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
 
 async def _no_route(request: Request, error: Exception) -> Response:
     status, headers = (error.status_code, error.headers) if isinstance(error, HTTPException) else (500, None)
-    response = failure(status, "There is no such route, or not for that method. /openapi.json lists them.")
+    response = json_error(status, "There is no such route, or not for that method. /openapi.json lists them.")
     response.headers.update(headers or {})
     return response
 
@@ -87,7 +91,7 @@ def build(store: Store) -> FastAPI:
     app = FastAPI(
         title=APP,
         version=__version__,
-        # FastAPI's pages of documentation load their scripts from the network.
+        # FastAPI's documentation pages are off, because they load their scripts from the network.
         docs_url=None,
         redoc_url=None,
         default_response_class=JsonResponse,
@@ -96,7 +100,11 @@ def build(store: Store) -> FastAPI:
     app.state.server = ServerState(store, Projects(store), anyio.Semaphore(MAX_REQUESTS_AT_ONCE))
     app.include_router(api.router)
     app.include_router(viewer.router)
-    app.router.routes += [Route("/", _file), Route("/static/{name}", _file), Route("/mcp", _Mcp(), methods=["POST"])]
+    app.router.routes += [
+        Route("/", _static_file),
+        Route("/static/{name}", _static_file),
+        Route("/mcp", _McpEndpoint(), methods=["POST"]),
+    ]
     return app
 
 
@@ -116,13 +124,15 @@ def is_loopback(listener: socket.socket) -> bool:
 
 
 def run(store: Store, listener: socket.socket, token: str, names: Sequence[str]) -> None:
-    """Until it is interrupted."""
-    local = is_loopback(listener)
-    names = [*names, *_CONTAINER_NAMES, *[socket.gethostname()] * (not local)]
-    app = Guard(build(store), token, names, is_loopback=local)
-    # Replies are written in two parts, which would otherwise wait for each other.
+    """Serve until interrupted. `names` are host names that clients may use, besides the usual local ones."""
+    loopback_only = is_loopback(listener)
+    names = [*names, *_CONTAINER_NAMES]
+    if not loopback_only:
+        names.append(socket.gethostname())
+    app = Guard(build(store), token, names, is_loopback=loopback_only)
+    # A response is written in two parts. Without this option, the second would wait until the first is acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     Local().warm_up(store, load_model=True)
-    quiet = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
-    config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **quiet)  # type: ignore[arg-type]
+    options = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
+    config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **options)  # type: ignore[arg-type]
     uvicorn.Server(config).run([listener])

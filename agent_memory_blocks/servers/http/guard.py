@@ -1,4 +1,4 @@
-"""What every request has to pass, and what every response carries."""
+"""The security checks that every request must pass, and the security headers of every response."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent_memory_blocks.base import limits
 
-_HEADERS = {
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
     " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
     " require-trusted-types-for 'script'",
@@ -25,56 +25,71 @@ _HEADERS = {
 _TOO_LARGE = f"The body is larger than {limits.REQUEST_BYTES:,} bytes. Send less."
 
 
-def failure(status: int, message: str) -> JSONResponse:
+def json_error(status: int, message: str) -> JSONResponse:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return JSONResponse({"error": message.encode("utf-8", "replace").decode()}, status, headers)
 
 
 class Guard:
+    """ASGI middleware that checks a request's Host, Origin, token and size before `app` sees it."""
+
     def __init__(self, app: ASGIApp, token: str, names: Collection[str], *, is_loopback: bool) -> None:
-        self._app, self._token, self._is_loopback = app, token.encode(), is_loopback
+        self._app = app
+        self._token = token.encode()
+        self._is_loopback = is_loopback
         self._names = {"localhost", *(name.lower() for name in names)}
 
-    def _is_ours(self, host: str) -> bool:
-        """A page elsewhere can point its own name at this machine, but it cannot be served from our address."""
+    def _is_allowed_host(self, host: str) -> bool:
+        """Whether the Host header is one of our names or an IP address, which must be loopback on a loopback server.
+
+        This stops DNS rebinding. Another site can point its own name at this machine, but its pages cannot be served
+        from our IP address.
+        """
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._names or ipaddress.ip_address(name).is_loopback or not self._is_loopback
         except ValueError:
             return False
 
-    def _objection(self, scope: Scope, headers: Headers) -> JSONResponse | None:
-        host, (scheme, _, token) = headers.get("host", ""), headers.get("authorization", "").partition(" ")
-        if not self._is_ours(host):
-            return failure(403, "This server does not go by that name. Start it with --allow-host <name>.")
+    def _check_request(self, scope: Scope, headers: Headers) -> JSONResponse | None:
+        """The error response for a request that is rejected, or None if it may go on."""
+        host = headers.get("host", "")
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if not self._is_allowed_host(host):
+            return json_error(403, "This server does not accept that host name. Start it with --allow-host <name>.")
         if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
-            return failure(403, "Requests from other sites' pages are not taken.")
-        # The viewer's own files hold nothing of the user's.
+            return json_error(403, "Requests from other sites' pages are not accepted.")
+        # The viewer's static files need no token, because they hold no user data.
         is_page = scope["method"] in ("GET", "HEAD") and (scope["path"] == "/" or scope["path"].startswith("/static/"))
         if not is_page and not (
             scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token)
         ):
-            return failure(401, "The token is missing or wrong. Send `Authorization: Bearer <AGENT_MEMORY_TOKEN>`.")
-        return failure(413, _TOO_LARGE) if int(headers.get("content-length", 0)) > limits.REQUEST_BYTES else None
+            return json_error(401, "The token is missing or wrong. Send `Authorization: Bearer <AGENT_MEMORY_TOKEN>`.")
+        if int(headers.get("content-length", 0)) > limits.REQUEST_BYTES:
+            return json_error(413, _TOO_LARGE)
+        return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def marked(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(_SECURITY_HEADERS)
             await send(message)
 
-        objection, body, has_more = self._objection(scope, Headers(scope=scope)), bytearray(), True
-        # Read here, since a body in chunks does not say how long it is.
-        while has_more and objection is None:
+        rejection = self._check_request(scope, Headers(scope=scope))
+        # The body is read here to enforce the size limit, because a chunked body has no Content-Length.
+        body = bytearray()
+        has_more = True
+        while has_more and rejection is None:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return
             body += message.get("body", b"")
             has_more = message.get("more_body", False)
-            objection = failure(413, _TOO_LARGE) if len(body) > limits.REQUEST_BYTES else None
+            if len(body) > limits.REQUEST_BYTES:
+                rejection = json_error(413, _TOO_LARGE)
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
-        async def again() -> Message:
+        async def replay_body() -> Message:
             return unread.pop() if unread else await receive()
 
-        await (objection or self._app)(scope, again, marked)
+        await (rejection or self._app)(scope, replay_body, send_with_headers)

@@ -1,4 +1,4 @@
-"""The bodies of the requests and responses that are not a tool's. Their names appear in the OpenAPI document."""
+"""The request and response bodies of the routes other than the tools. Their names appear in the OpenAPI document."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Which project a request is about. It names an identity, and never a path."""
+"""Find the project that a request is about. A request names a project by its id, never by a path.
+
+A "guest" is a project that has no clone on this machine. Its memory is kept in a folder of the store.
+"""
 
 from __future__ import annotations
 
@@ -17,73 +20,81 @@ from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.merge_projects import move_memory
 
-_IDENTITY = re.compile(r"(?:(?:commit|path):[0-9a-f]{7,64}|[\w\[][\w.:\[\]-]+/\S{1,300})(?:#[^\0-\x1f]{1,300})?")
+# A project's id: `commit:<hash>`, `path:<hash>` or `<host>/<repository>`, optionally followed by `#<subfolder>`.
+_PROJECT_ID = re.compile(r"(?:(?:commit|path):[0-9a-f]{7,64}|[\w\[][\w.:\[\]-]+/\S{1,300})(?:#[^\0-\x1f]{1,300})?")
 
 
-def _has_memory(place: KnownProject) -> bool:
-    return any(Path(place.root, MEMORY_FOLDER).rglob("*.md"))
+def _has_memory(project: KnownProject) -> bool:
+    return any(Path(project.root, MEMORY_FOLDER).rglob("*.md"))
 
 
 class Projects:
+    """The projects that a server can answer for, with a cache of their open stores."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._opened = functools.lru_cache(64)(lambda root: store.for_project(locate(root)))
-        self._seen = functools.lru_cache(1)(lambda folder_fingerprint: KnownProjects(store.paths.known_projects))
+        self._open_store = functools.lru_cache(64)(lambda root: store.for_project(locate(root)))
+        # The argument is only the cache's key: the list is loaded again when its folder changes.
+        self._load_known = functools.lru_cache(1)(lambda folder_fingerprint: KnownProjects(store.paths.known_projects))
 
     def known(self) -> list[KnownProject]:
-        """The server's own first."""
-        identity = self._store.identity()
-        seen = self._seen(fingerprint(self._store.paths.known_projects))
-        places = {place.root: place for place in [*seen.known.values(), identity.known_project]}
+        """The known projects whose folders still exist. The project in which the server was started comes first."""
+        own = self._store.identity().known_project
+        seen = self._load_known(fingerprint(self._store.paths.known_projects))
+        by_root = {project.root: project for project in [*seen.known.values(), own]}
         return sorted(
-            (p for p in places.values() if Path(p.root).is_dir()),
-            key=lambda p: (p is not identity.known_project, p.root),
+            (project for project in by_root.values() if Path(project.root).is_dir()),
+            key=lambda project: (project is not own, project.root),
         )
 
-    def menu(self) -> list[dict[str, str]]:
-        """A guest's folder says less than its id."""
-        return [{"key": place.key, "root": place.remote if place.is_guest else place.root} for place in self.known()]
+    def choices(self) -> list[dict[str, str]]:
+        """The entries of the viewer's project menu. A guest is shown by its id, which says more than its folder."""
+        return [
+            {"key": project.key, "root": project.remote if project.is_guest else project.root}
+            for project in self.known()
+        ]
 
-    def _of(self, root: str) -> Store:
-        return self._store if root == str(self._store.project.root) else self._opened(root)
+    def _store_at(self, root: str) -> Store:
+        return self._store if root == str(self._store.project.root) else self._open_store(root)
 
-    def _named(self, names: list[str]) -> KnownProject | None:
-        """By the best name; by a first commit only where at most one side has a remote.
+    def _find(self, names: list[str]) -> KnownProject | None:
+        """The known project that a client's ids refer to, if any. `names` has the best id first.
 
-        A guest that has got a clone here since moves into it.
+        A project with a remote must match the best id. So a shared first commit is enough only if at least one of the
+        two sides has no remote. If both a guest and a clone match, the guest's memory is moved into the clone.
         """
 
-        def answers(place: KnownProject) -> bool:
-            fitting = names if not place.remote else names[:1]
-            return bool({*fitting} & {place.key, path_name(place.root), *place.ids})
+        def matches(project: KnownProject) -> bool:
+            usable_names = names if not project.remote else names[:1]
+            return bool({*usable_names} & {project.key, path_name(project.root), *project.ids})
 
-        found = [place for place in self.known() if answers(place)]
-        best = max(found, key=lambda place: (not place.is_guest, _has_memory(place)), default=None)
-        for guest in found:
+        candidates = [project for project in self.known() if matches(project)]
+        best = max(candidates, key=lambda project: (not project.is_guest, _has_memory(project)), default=None)
+        for guest in candidates:
             if best and not best.is_guest and guest.is_guest and _has_memory(guest):
-                move_memory(self._of(guest.root), self._of(best.root))
+                move_memory(self._store_at(guest.root), self._store_at(best.root))
         return best
 
-    def _guest(self, name: str) -> Store:
-        """A project that has no clone here gets a folder in the store."""
-        if not _IDENTITY.fullmatch(name) or ".." in name or self._store.secrets.find(name):
+    def _guest_store(self, name: str) -> Store:
+        """The store of a guest project, whose folder is created on first use. Raises Refused."""
+        if not _PROJECT_ID.fullmatch(name) or ".." in name or self._store.secrets.find(name):
             raise BadArguments(f"{PROJECT_HEADER} should be a project's id, such as example.com/owner/name.")
         guests = self._store.paths.home / GUESTS
         folder = guests / f"{re.sub('[^a-z0-9]+', '-', name.lower().rpartition('/')[2])[:20]}-{short_hash(name)}"
         if not (folder / GUEST_MARK).exists():
             if len(list(guests.glob("*"))) >= limits.GUEST_PROJECTS:
-                raise Refused(f"This server keeps {limits.GUEST_PROJECTS:,} projects of others already.")
+                raise Refused(f"This server has reached its limit of {limits.GUEST_PROJECTS:,} guest projects.")
             make_folder(folder / MEMORY_FOLDER)
             write_atomic(folder / GUEST_MARK, name.encode())
-        return self._of(str(folder))
+        return self._store_at(str(folder))
 
-    def store_for(self, chosen: str, header: str) -> Store:
-        """`chosen` is the request's `project` parameter, and `header` its PROJECT_HEADER. Either may be empty."""
-        names = [chosen] if chosen else list(map(unquote, header.split()))
+    def store_for(self, project_param: str, header: str) -> Store:
+        """The store for a request's `project` parameter, or else for its PROJECT_HEADER. Either may be empty."""
+        names = [project_param] if project_param else list(map(unquote, header.split()))
         if not names:
             return self._store
-        if place := self._named(names):
-            return self._of(place.root)
-        if chosen:
-            raise BadArguments("`project` should be the id of a project that this store knows. Paths are not taken.")
-        return self._guest(names[0])
+        if project := self._find(names):
+            return self._store_at(project.root)
+        if project_param:
+            raise BadArguments("`project` should be the id of a project that this store knows. A path is not an id.")
+        return self._guest_store(names[0])

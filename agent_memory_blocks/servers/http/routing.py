@@ -16,29 +16,32 @@ from starlette.datastructures import MutableHeaders
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.servers.http.guard import failure
+from agent_memory_blocks.servers.http.guard import json_error
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.store import Store
 
-# More would only queue for the store's lock, where the longest waiter has no right of way.
+# More requests would only wait for the store's lock, which does not serve its waiters in order.
 MAX_REQUESTS_AT_ONCE = 4
 
 
 class NotFound(Refused):
-    pass
+    """The request names a tool or a host that does not exist."""
 
 
 class Conflict(Refused):
-    pass
+    """What the client wants to save has changed since the client read it."""
 
 
+# The first class that matches decides, so subclasses come before `Refused`.
 _STATUSES = {NotFound: 404, Conflict: 409, BadArguments: 400, Refused: 422}
 
 
 class ServerState(NamedTuple):
+    """What all requests to one server share."""
+
     store: Store
-    """That of the project in which the server was started."""
+    """The store of the project in which the server was started."""
     projects: Projects
     limiter: anyio.Semaphore
 
@@ -49,22 +52,25 @@ def server_state(request: Request) -> ServerState:
 
 
 def error_response(request: Request, error: Exception) -> Response:
+    """The JSON response for an exception. An unexpected exception is also logged as a fault."""
     if isinstance(error, RequestValidationError):
         problem = error.errors()[0]
         where, *path = problem["loc"]
         error = BadArguments(f"`{'.'.join(map(str, path)) or where}`: {problem['msg']}.")
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-    return failure(status, faults.report(server_state(request).store.paths.faults, "http", error))
+    return json_error(status, faults.report(server_state(request).store.paths.faults, "http", error))
 
 
 class JsonResponse(JSONResponse):
-    """Unlike FastAPI's own, it does not fail on a lone surrogate, which a file's name or a host's payload can have."""
+    """Unlike FastAPI's own class, this accepts a lone surrogate, which a file name or a host's payload may contain."""
 
     def render(self, content: object) -> bytes:
         return json.dumps(content, ensure_ascii=False).encode("utf-8", "replace")
 
 
 class _JsonRequest(Request):
+    """A request whose empty body reads as an empty JSON object."""
+
     async def body(self) -> bytes:
         data = await super().body()
         return data if data.strip() else b"{}"
@@ -76,9 +82,9 @@ class JsonRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def handle_json(given: Request) -> Response:
-            MutableHeaders(scope=given.scope)["Content-Type"] = "application/json"
-            request = _JsonRequest(given.scope, given.receive)
+        async def handle_json(original: Request) -> Response:
+            MutableHeaders(scope=original.scope)["Content-Type"] = "application/json"
+            request = _JsonRequest(original.scope, original.receive)
             try:
                 try:
                     await request.json()

@@ -1,4 +1,4 @@
-"""What the viewer's pages ask for. These routes are its own, and may change."""
+"""The routes that the viewer's pages call. They are not part of the public API, and may change."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.query import Query, any_project
-from agent_memory_blocks.servers.http.api import with_text
+from agent_memory_blocks.servers.http.api import result_response
 from agent_memory_blocks.servers.http.routing import (
     Conflict,
     JsonResponse,
@@ -42,8 +42,10 @@ from agent_memory_blocks.tools.declaration import Record
 from agent_memory_blocks.tools.journal import bound, tag_list
 from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 
-_PAGE, _MOST_CHANGES, _MOST_TURNS = 30, 30, 100
-_OUTPUT_CHARS = 2_000
+_PAGE_SIZE = 30
+_MAX_CHANGES = 30
+_MAX_TURNS = 100
+_MAX_OUTPUT_CHARS = 2_000
 _VIEWER = Origin("viewer")
 
 
@@ -53,6 +55,8 @@ router = APIRouter(prefix="/api/view", route_class=JsonRoute, include_in_schema=
 
 
 class Saving(Record):
+    """A block's new text, with the version of the block that the user started to edit."""
+
     scope: Scope
     label: str
     value: str
@@ -60,43 +64,45 @@ class Saving(Record):
 
 
 def _version(block: Block) -> str:
+    """A hash of a block's file, which shows whether it changed while the user was editing it."""
     return short_hash(repr(block.data))
 
 
-def _block(block: Block) -> dict[str, Any]:
-    about = BlockInfo(**BlockInfo.fields_of(block)).model_dump(mode="json")
-    return about | {"value": block.shown, "version": _version(block), "warnings": list(map(str, block.warnings))}
+def _block_json(block: Block) -> dict[str, Any]:
+    info = BlockInfo(**BlockInfo.fields_of(block)).model_dump(mode="json")
+    return info | {"value": block.shown, "version": _version(block), "warnings": list(map(str, block.warnings))}
 
 
 @router.get("/blocks")
 def blocks(store: RequestedStore) -> dict[str, Any]:
-    found, broken = store.blocks.scan()
-    return {"blocks": list(map(_block, found)), "problems": [file.message for file in broken]}
+    readable, broken = store.blocks.scan()
+    return {"blocks": list(map(_block_json, readable)), "problems": [file.message for file in broken]}
 
 
 @router.post("/save")
 def save(store: RequestedStore, saving: Saving) -> dict[str, Any]:
     store = store.acting_as(_VIEWER)
 
-    def make(now: Block) -> bytes:
-        if _version(now) != saving.version:
-            raise Conflict(f"{now.name} was changed while you were editing it, so your text was not saved.")
-        return now.edited(now.secrets.reveal(tidy(saving.value.replace("\0", "")), now.value))
+    def edited_bytes(current: Block) -> bytes:
+        if _version(current) != saving.version:
+            raise Conflict(f"{current.name} was changed while you were editing it, so your text was not saved.")
+        # The user edited text in which secrets were hidden, so they are put back.
+        return current.edited(current.secrets.reveal(tidy(saving.value.replace("\0", "")), current.value))
 
-    change = store.writer.apply(store.blocks.find(saving.label, saving.scope), Edit("edit", make))
-    return _block(change.after)
+    change = store.writer.apply(store.blocks.find(saving.label, saving.scope), Edit("edit", edited_bytes))
+    return _block_json(change.after)
 
 
 @router.get("/history")
 def history(store: RequestedStore, name: str | None = None) -> BlockHistory:
-    return list_changes(store, name, None, _MOST_CHANGES)
+    return list_changes(store, name, None, _MAX_CHANGES)
 
 
 @router.post("/tools/{name}")
 def tool(store: RequestedStore, name: str, arguments: Annotated[Any, Body()]) -> JsonResponse:
     if name not in registry.TOOLS:
         raise NotFound("There is no such tool.")
-    return with_text(registry.run(store.acting_as(_VIEWER), registry.TOOLS[name], arguments))
+    return result_response(registry.run(store.acting_as(_VIEWER), registry.TOOLS[name], arguments))
 
 
 @router.get("/search")
@@ -108,9 +114,9 @@ def search(
     since: str = "",
     until: str = "",
     everywhere: str = "",
-    limit: Limit = _PAGE,
+    limit: Limit = _PAGE_SIZE,
 ) -> dict[str, Any]:
-    """Entries and notes, with the days and the tags of all that match."""
+    """Search entries and notes. Returns a page of hits, and counts by day and by tag over all matches."""
     try:
         tags = tag_list(tag)
     except ValueError as error:
@@ -134,29 +140,35 @@ def search(
 
 
 @router.get("/sessions")
-def sessions(store: RequestedStore, id: str = "", stamp: str = "", limit: Limit = _PAGE) -> dict[str, Any]:
-    """Only the stamp, when nothing has changed since the one that is given."""
-    now = short_hash(repr([id, limit, *map(fingerprint, itertools.islice(store.sessions.log_files(), limit))]))
-    if now == stamp:
-        return {"stamp": now}
-    listed = list(itertools.islice(store.sessions.newest_first(), limit))
-    shown = read_session(store.sessions.find_log(id)) if id else next(iter(listed), None)
-    turns = [
-        TurnInfo.of(turn).model_dump(mode="json")
-        | {"isOver": turn.is_over}
-        | {
-            "calls": [
-                {"tool": c.tool, "what": one_line(c.what, 300), "status": c.status, "output": c.output[-_OUTPUT_CHARS:]}
-                for c in turn.calls
-            ]
-        }
-        for turn in (shown.turns[-_MOST_TURNS:] if shown else ())
-    ]
-    found = [SessionInfo.of(each).model_dump(mode="json") for each in listed]
+def sessions(store: RequestedStore, id: str = "", stamp: str = "", limit: Limit = _PAGE_SIZE) -> dict[str, Any]:
+    """The newest sessions, and the turns of the session `id`, or else of the newest one.
+
+    The page polls this route with the `stamp` of its last response. If nothing has changed, only the stamp is returned.
+    """
+    current_stamp = short_hash(
+        repr([id, limit, *map(fingerprint, itertools.islice(store.sessions.log_files(), limit))])
+    )
+    if current_stamp == stamp:
+        return {"stamp": current_stamp}
+    newest = list(itertools.islice(store.sessions.newest_first(), limit))
+    selected = read_session(store.sessions.find_log(id)) if id else next(iter(newest), None)
+    turns = []
+    for turn in selected.turns[-_MAX_TURNS:] if selected else ():
+        calls = [
+            {
+                "tool": call.tool,
+                "what": one_line(call.what, 300),
+                "status": call.status,
+                "output": call.output[-_MAX_OUTPUT_CHARS:],
+            }
+            for call in turn.calls
+        ]
+        turns.append(TurnInfo.of(turn).model_dump(mode="json") | {"isOver": turn.is_over, "calls": calls})
+    summaries = [SessionInfo.of(session).model_dump(mode="json") for session in newest]
     return {
-        "stamp": now,
-        "sessions": found,
-        "id": shown and shown.id,
+        "stamp": current_stamp,
+        "sessions": summaries,
+        "id": selected and selected.id,
         "turns": turns,
         "capture": store.settings.capture.enabled,
     }
@@ -164,16 +176,16 @@ def sessions(store: RequestedStore, id: str = "", stamp: str = "", limit: Limit 
 
 @router.get("/seen")
 def seen(store: RequestedStore) -> dict[str, Any]:
-    """The standing context, and what this project's last sessions had recalled."""
+    """What the agent sees: the standing context, and what was recalled in this project's latest sessions."""
     recalls = []
-    for each in map(read_header, itertools.islice(store.sessions.log_files(), _PAGE)):
-        listed = read_json(store.paths.context_of(f"{each.host}:{each.id}")).get("recalls", [])
-        recalls += [item | {"host": each.host, "time": dates.iso_of(item["time"])} for item in listed]
+    for session in map(read_header, itertools.islice(store.sessions.log_files(), _PAGE_SIZE)):
+        recalled = read_json(store.paths.context_of(f"{session.host}:{session.id}")).get("recalls", [])
+        recalls += [item | {"host": session.host, "time": dates.iso_of(item["time"])} for item in recalled]
     recalls.sort(key=lambda item: item["time"], reverse=True)
     return {
         "context": standing_context(store),
         "maxChars": store.settings.context.max_chars,
-        "recalls": recalls[:_PAGE],
+        "recalls": recalls[:_PAGE_SIZE],
     }
 
 
@@ -189,4 +201,4 @@ def health(store: RequestedStore) -> dict[str, Any]:
 
 @router.get("/projects")
 def projects(request: Request) -> list[dict[str, str]]:
-    return server_state(request).projects.menu()
+    return server_state(request).projects.choices()

@@ -1,23 +1,24 @@
-"""agentmemory's export."""
+"""Read agentmemory's JSON export as journal entries."""
 
 from __future__ import annotations
 
 from agent_memory_blocks.transfer.items import (
-    Found,
     ImportSource,
+    ReadResults,
     Row,
     Skipped,
-    entry,
+    first_text,
+    first_time,
     has_passed,
-    rows,
-    text,
-    texts,
-    when,
+    journal_entry,
+    rows_at,
+    text_list,
 )
 
 NAME = "agentmemory"
 _SECTIONS = ("memories", "summaries", "lessons", "insights", "semanticMemories", "proceduralMemories")
-_LISTS = {"keyDecisions": "Decisions", "steps": "Steps", "files": "Files", "filesModified": "Files"}
+# The lists that are added to an entry's body, each with its title there.
+_LIST_TITLES = {"keyDecisions": "Decisions", "steps": "Steps", "files": "Files", "filesModified": "Files"}
 
 
 def detect(source: ImportSource) -> bool:
@@ -26,39 +27,44 @@ def detect(source: ImportSource) -> bool:
 
 def _body(row: Row) -> str:
     parts = [
-        text(row, "content", "narrative", "fact"),
-        text(row, "triggerCondition") and f"When: {text(row, 'triggerCondition')}",
+        first_text(row, "content", "narrative", "fact"),
+        first_text(row, "triggerCondition") and f"When: {first_text(row, 'triggerCondition')}",
     ]
-    parts += ["\n- ".join([f"{title}:", *items]) for key, title in _LISTS.items() if (items := texts(row, key))]
+    parts += [
+        "\n- ".join([f"{title}:", *items]) for key, title in _LIST_TITLES.items() if (items := text_list(row, key))
+    ]
     return "\n\n".join(filter(None, parts))
 
 
-def read(source: ImportSource) -> Found:
-    whole = source.json
-    sessions = {text(row, "id"): row for row in rows(whole, "sessions")}
-    replaced = {
-        old for row in rows(whole, "memories") for old in [*texts(row, "supersedes"), text(row, "supersedes")] if old
+def read(source: ImportSource) -> ReadResults:
+    export = source.json
+    sessions = {first_text(row, "id"): row for row in rows_at(export, "sessions")}
+    superseded = {
+        old
+        for row in rows_at(export, "memories")
+        for old in [*text_list(row, "supersedes"), first_text(row, "supersedes")]
+        if old
     }
     for section in _SECTIONS:
-        for at, row in enumerate(rows(whole, section)):
-            origin = f"{section} {text(row, 'id', 'sessionId') or at}"
+        for index, row in enumerate(rows_at(export, section)):
+            origin = f"{section} {first_text(row, 'id', 'sessionId') or index}"
             if (
                 row.get("isLatest") is False
                 or row.get("deleted")
-                or text(row, "id") in replaced
+                or first_text(row, "id") in superseded
                 or has_passed(row, "forgetAfter")
             ):
                 yield Skipped(origin, "it is superseded, deleted or expired")
                 continue
-            session = next(
-                (sessions[each] for each in [*texts(row, "sessionIds"), text(row, "sessionId")] if each in sessions), {}
-            )
-            created = when(row, "createdAt", "updatedAt") or when(session, "startedAt")
-            tags = [text(row, "type"), *texts(row, "concepts"), *texts(row, "tags")]
-            project = text(row, "project") or text(session, "project", "cwd")
-            yield entry(origin, text(row, "title", "name"), _body(row), created, tags, project)
-    if whole.get("observations"):
+            session_ids = [*text_list(row, "sessionIds"), first_text(row, "sessionId")]
+            session = next((sessions[session_id] for session_id in session_ids if session_id in sessions), {})
+            created = first_time(row, "createdAt", "updatedAt") or first_time(session, "startedAt")
+            tags = [first_text(row, "type"), *text_list(row, "concepts"), *text_list(row, "tags")]
+            project = first_text(row, "project") or first_text(session, "project", "cwd")
+            yield journal_entry(origin, first_text(row, "title", "name"), _body(row), created, tags, project)
+    if export.get("observations"):
         yield Skipped("observations", "they are raw tool output")
-    pages = [page for key in ("pagination", "collectionPagination") if isinstance(page := whole.get(key), dict)]
-    if any(each.get("hasMore") for page in pages for each in [page, *page.values()] if isinstance(each, dict)):
+    pages = [page for key in ("pagination", "collectionPagination") if isinstance(page := export.get(key), dict)]
+    # `hasMore` is set either for the whole export, or for one of its collections.
+    if any(part.get("hasMore") for page in pages for part in [page, *page.values()] if isinstance(part, dict)):
         yield Skipped("the rest of the store", "this export is partial; export and import its other pages too")

@@ -1,4 +1,4 @@
-"""Claude Code's memory folders, and memory-router's. Their files are notes as they stand."""
+"""Read the memory folders of Claude Code and memory-router. Their files are already in our format for notes."""
 
 from __future__ import annotations
 
@@ -6,26 +6,31 @@ import re
 
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.markdown import document, facts
-from agent_memory_blocks.transfer.formats.instructions import prose
-from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
+from agent_memory_blocks.transfer.formats.instructions import instruction_items
+from agent_memory_blocks.transfer.items import ImportedItem, ImportSource, ReadResults, Skipped, modified_time
 
 NAME = "claude-code"
-_LIST = "MEMORY.md"
-_POINTER = re.compile(r"\s*[-*+]\s*\**\[[^]]*\]\(<?(?:\./)?([^)>]+\.md)>?\)")
-_LOOKED_AT = 20
+_INDEX_FILE = "MEMORY.md"
+# A line of the index, such as `- [Title](file.md)`. The group is the file's name.
+_INDEX_LINK = re.compile(r"\s*[-*+]\s*\**\[[^]]*\]\(<?(?:\./)?([^)>]+\.md)>?\)")
+_MAX_FILES_TO_DETECT = 20
 
 
-def has_list(source: ImportSource) -> bool:
-    return source.path.name == _LIST or (source.path / _LIST).is_file() or (source.path / "memory" / _LIST).is_file()
+def _has_index(source: ImportSource) -> bool:
+    return (
+        source.path.name == _INDEX_FILE
+        or (source.path / _INDEX_FILE).is_file()
+        or (source.path / "memory" / _INDEX_FILE).is_file()
+    )
 
 
 def detect(source: ImportSource) -> bool:
-    items = source.documents(source.markdown_files()[:_LOOKED_AT])
+    items = source.documents(source.markdown_files()[:_MAX_FILES_TO_DETECT])
     headers = (item[1].header for item in items if not isinstance(item, Skipped))
-    return has_list(source) or any(header.has(key) for header in headers for key in ("name", "description"))
+    return _has_index(source) or any(header.has(key) for header in headers for key in ("name", "description"))
 
 
-def read(source: ImportSource) -> Found:
+def read(source: ImportSource) -> ReadResults:
     files = source.markdown_files()
     if (source.path / topics.FILE).is_file():
         yield Skipped(topics.FILE, "only memories are imported; copy it into the notes folder to keep its topics")
@@ -34,16 +39,18 @@ def read(source: ImportSource) -> Found:
             yield item
             continue
         path, parsed = item
-        if path.name != _LIST:
+        if path.name != _INDEX_FILE:
             header = parsed.header.source.replace("\r\n", "\n")
             body = parsed.body or parsed.header.text("description")
-            yield ImportedItem("note", source.name_of(path), path.stem, body, changed(path), {}, "project", header)
+            yield ImportedItem(
+                "note", source.name_of(path), path.stem, body, modified_time(path), {}, "project", header
+            )
             continue
-        # A pointer to a file that is gone is all that is left of that memory.
+        # Links to files that exist are dropped. A link to a missing file stays: it is all that is left of that memory.
         lines = (
             line
             for line in parsed.body.split("\n")
-            if not ((to := _POINTER.match(line)) and path.parent / to[1] in files)
+            if not ((link := _INDEX_LINK.match(line)) and path.parent / link[1] in files)
         )
         if any(facts.statements(body := document.tidy("\n".join(lines)))):
-            yield from prose(path, body, "project")
+            yield from instruction_items(path, body, "project")

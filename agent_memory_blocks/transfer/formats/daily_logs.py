@@ -1,4 +1,4 @@
-"""Daily logs: an entry for each YYYY-MM-DD.md."""
+"""Read daily logs. Each YYYY-MM-DD.md becomes a journal entry."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.transfer.formats import claude_memory
-from agent_memory_blocks.transfer.items import Found, ImportSource, Skipped, entry
+from agent_memory_blocks.transfer.items import ImportSource, ReadResults, Skipped, journal_entry
 
 NAME = "daily-logs"
 
@@ -17,11 +17,12 @@ def _is_log(path: Path) -> bool:
 
 
 def detect(source: ImportSource) -> bool:
+    """Whether at least half of the markdown files are named for a day."""
     files = source.markdown_files()
     return 2 * sum(map(_is_log, files)) >= len(files) > 0
 
 
-def read(source: ImportSource) -> Found:
+def read(source: ImportSource) -> ReadResults:
     files = source.markdown_files()
     for item in source.documents(list(filter(_is_log, files))):
         if isinstance(item, Skipped):
@@ -32,7 +33,9 @@ def read(source: ImportSource) -> Found:
         if not body.strip():
             yield Skipped(source.name_of(path), "it is empty")
             continue
-        yield entry(source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"])
+        yield journal_entry(
+            source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"]
+        )
     for path in (path for path in files if not _is_log(path)):
-        how = "; import it by itself" if claude_memory.detect(ImportSource(path)) else ""
-        yield Skipped(source.name_of(path), f"it is not named for a day{how}")
+        advice = "; import it by itself" if claude_memory.detect(ImportSource(path)) else ""
+        yield Skipped(source.name_of(path), f"it is not named for a day{advice}")

@@ -1,4 +1,4 @@
-"""CLAUDE.md, AGENTS.md and their like: a block if it is short, else a note for each section."""
+"""Read instruction files such as CLAUDE.md and AGENTS.md."""
 
 from __future__ import annotations
 
@@ -8,26 +8,29 @@ from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.records.block import DEFAULT_LIMIT, Scope
 from agent_memory_blocks.records.markdown import document, facts
-from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
+from agent_memory_blocks.transfer.items import ImportedItem, ImportSource, ReadResults, Skipped, modified_time
 
 NAME = "instructions"
-_FILES = {"agents.md", *(name.lower() for host in all_hosts() for name in host.instruction_files)}
+_FILE_NAMES = {"agents.md", *(name.lower() for host in all_hosts() for name in host.instruction_files)}
 
 
 def _files(source: ImportSource) -> list[Path]:
     paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
-    return [path for path in paths if path.name.lower() in _FILES]
+    return [path for path in paths if path.name.lower() in _FILE_NAMES]
 
 
 def detect(source: ImportSource) -> bool:
     return bool(_files(source))
 
 
-def prose(path: Path, body: str, scope: Scope) -> Found:
-    """What another tool kept in every prompt. All of a long file would crowd out our other blocks."""
+def instruction_items(path: Path, body: str, scope: Scope) -> ReadResults:
+    """Turn text that another tool kept in every prompt into a block, or into a note for each section if it is long.
+
+    A long text is not made a block, because it would crowd out the other blocks.
+    """
     if len(body) <= DEFAULT_LIMIT:
         yield ImportedItem(
-            "block", path.name, path.name, body, changed(path), {"description": f"From {path.name}"}, scope
+            "block", path.name, path.name, body, modified_time(path), {"description": f"From {path.name}"}, scope
         )
         return
     lines = body.split("\n")
@@ -36,18 +39,22 @@ def prose(path: Path, body: str, scope: Scope) -> Found:
     )
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         title = lines[start].strip("# ") if lines[start].startswith("#") else path.name
-        if text := document.tidy("\n".join(lines[start + (title != path.name) : end])):
-            yield ImportedItem("note", f"{path.name}#{title}", title, text, changed(path), {"type": "project"}, scope)
+        body_start = start if title == path.name else start + 1
+        if text := document.tidy("\n".join(lines[body_start:end])):
+            yield ImportedItem(
+                "note", f"{path.name}#{title}", title, text, modified_time(path), {"type": "project"}, scope
+            )
 
 
-def read(source: ImportSource) -> Found:
+def read(source: ImportSource) -> ReadResults:
     for item in source.documents(_files(source)):
         if isinstance(item, Skipped):
             yield item
             continue
         path, parsed = item
-        is_users = path.resolve().parent in [
+        is_global = path.resolve().parent in [
             Path.home().resolve(),
             *(host.user_folder().resolve() for host in all_hosts()),
         ]
-        yield from prose(path, document.tidy(with_section(parsed.body, None)), "global" if is_users else "project")
+        body = document.tidy(with_section(parsed.body, None))  # without the section that we wrote there ourselves
+        yield from instruction_items(path, body, "global" if is_global else "project")

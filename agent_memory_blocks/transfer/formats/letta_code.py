@@ -1,18 +1,21 @@
-"""Letta Code's memory folders. What is under `system/` was always in the prompt, and the rest was read on demand."""
+"""Read Letta Code's memory folders.
+
+Files under `system/` were always in the prompt, so they become blocks. The rest were read on demand, and become notes.
+"""
 
 from __future__ import annotations
 
 from agent_memory_blocks.records.markdown.front_matter import Value
-from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, changed
+from agent_memory_blocks.transfer.items import ImportedItem, ImportSource, ReadResults, Skipped, modified_time
 
 NAME = "letta-code"
 
 
 def detect(source: ImportSource) -> bool:
-    return any((source.path / inner).is_dir() for inner in ("system", "memory/system", "memory/memory/system"))
+    return any((source.path / folder).is_dir() for folder in ("system", "memory/system", "memory/memory/system"))
 
 
-def read(source: ImportSource) -> Found:
+def read(source: ImportSource) -> ReadResults:
     for item in source.documents(source.markdown_files()):
         if isinstance(item, Skipped):
             yield item
@@ -27,6 +30,6 @@ def read(source: ImportSource) -> Found:
                 "read_only": parsed.header.flag("read_only", when_unclear=True),
                 "limit": parsed.header.number("limit") or 0,
             }
-            yield ImportedItem("block", name, name.removeprefix("system/"), parsed.body, changed(path), fields)
+            yield ImportedItem("block", name, name.removeprefix("system/"), parsed.body, modified_time(path), fields)
         else:
-            yield ImportedItem("note", name, name, parsed.body, changed(path), fields | {"type": "reference"})
+            yield ImportedItem("note", name, name, parsed.body, modified_time(path), fields | {"type": "reference"})

@@ -1,9 +1,18 @@
-"""Letta's agent files. Only blocks are read: agents also carry messages and secrets."""
+"""Read the blocks in Letta's agent files. The messages and secrets that these files also carry are not imported."""
 
 from __future__ import annotations
 
 from agent_memory_blocks.records.markdown.front_matter import Value
-from agent_memory_blocks.transfer.items import Found, ImportedItem, ImportSource, Skipped, rows, text, texts, when
+from agent_memory_blocks.transfer.items import (
+    ImportedItem,
+    ImportSource,
+    ReadResults,
+    Skipped,
+    first_text,
+    first_time,
+    rows_at,
+    text_list,
+)
 
 NAME = "letta-af"
 
@@ -14,28 +23,36 @@ def detect(source: ImportSource) -> bool:
     )
 
 
-def read(source: ImportSource) -> Found:
-    whole = source.json
-    agents = rows(whole, "agents") or [whole]
-    owners = {block_id: text(agent, "name") for agent in agents[::-1] for block_id in texts(agent, "block_ids")}
-    blocks = [(owners.get(text(block, "id"), ""), block) for block in rows(whole, "blocks")]
+def read(source: ImportSource) -> ReadResults:
+    export = source.json
+    agents = rows_at(export, "agents") or [export]
+    # Reversed, so that a block that several agents share is credited to the first of them.
+    owners = {
+        block_id: first_text(agent, "name") for agent in agents[::-1] for block_id in text_list(agent, "block_ids")
+    }
+    blocks = [(owners.get(first_text(block, "id"), ""), block) for block in rows_at(export, "blocks")]
     blocks += [
-        (text(a, "name"), block) for a in agents for key in ("core_memory", "memory_blocks") for block in rows(a, key)
+        (first_text(agent, "name"), block)
+        for agent in agents
+        for key in ("core_memory", "memory_blocks")
+        for block in rows_at(agent, key)
     ]
     for owner, block in blocks:
-        label, limit = text(block, "label", "name") or "block", block.get("limit")
+        label = first_text(block, "label", "name") or "block"
+        limit = block.get("limit")
         fields: dict[str, Value] = {
-            "description": text(block, "description"),
+            "description": first_text(block, "description"),
             "read_only": block.get("read_only") is True,
         }
-        fields |= {"limit": limit} if type(limit) is int and limit > 0 else {}
+        if type(limit) is int and limit > 0:
+            fields["limit"] = limit
         origin = "/".join(filter(None, [owner, label]))
         yield ImportedItem(
             "block",
             origin,
             label.strip("/").removeprefix("system/"),
-            text(block, "value"),
-            when(block, "created_at"),
+            first_text(block, "value"),
+            first_time(block, "created_at"),
             fields,
         )
     if any(agent.get("messages") or agent.get("secrets") for agent in agents) or not blocks:

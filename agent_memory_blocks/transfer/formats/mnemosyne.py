@@ -1,9 +1,18 @@
-"""What `mnemosyne export` writes."""
+"""Read the JSON that `mnemosyne export` writes as journal entries."""
 
 from __future__ import annotations
 
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.transfer.items import Found, ImportSource, Skipped, entry, has_passed, rows, text, when
+from agent_memory_blocks.transfer.items import (
+    ImportSource,
+    ReadResults,
+    Skipped,
+    first_text,
+    first_time,
+    has_passed,
+    journal_entry,
+    rows_at,
+)
 
 NAME = "mnemosyne"
 _SECTIONS = ("working_memory", "episodic_memory", "legacy_memories", "canonical_facts", "triples")
@@ -13,21 +22,22 @@ def detect(source: ImportSource) -> bool:
     return "mnemosyne_export" in source.json
 
 
-def read(source: ImportSource) -> Found:
-    seen = set()
+def read(source: ImportSource) -> ReadResults:
+    seen_ids = set()
     for section in _SECTIONS:
-        for at, row in enumerate(rows(source.json, section)):
-            origin = f"{section} {text(row, 'id') or at}"
-            # The older table repeats the working memory.
-            if section == "legacy_memories" and text(row, "id") in seen:
+        for index, row in enumerate(rows_at(source.json, section)):
+            origin = f"{section} {first_text(row, 'id') or index}"
+            # The legacy table repeats rows of the working memory.
+            if section == "legacy_memories" and first_text(row, "id") in seen_ids:
                 continue
-            seen.add(text(row, "id") or None)
-            triple = " ".join(text(row, key) for key in ("subject", "predicate", "object")).strip()
-            created = when(row, "timestamp", "valid_from", "created_at")
+            seen_ids.add(first_text(row, "id") or None)
+            triple = " ".join(first_text(row, key) for key in ("subject", "predicate", "object")).strip()
+            created = first_time(row, "timestamp", "valid_from", "created_at")
             if row.get("superseded_by") or has_passed(row, "valid_until"):
                 yield Skipped(origin, "it is superseded or expired")
             else:
-                body, tags = text(row, "content", "body") or triple, [text(row, "category", "source")]
-                yield entry(origin, text(row, "name"), body, created, tags)
-    if scratch := rows(source.json, "scratchpad"):
+                body = first_text(row, "content", "body") or triple
+                tags = [first_text(row, "category", "source")]
+                yield journal_entry(origin, first_text(row, "name"), body, created, tags)
+    if scratch := rows_at(source.json, "scratchpad"):
         yield Skipped(f"scratchpad ({count(len(scratch), 'row')})", "it is temporary")

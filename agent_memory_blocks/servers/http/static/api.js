@@ -19,7 +19,7 @@ export const get = (path, query) => request(path, query)
 export const post = (path, body) => request(path, {}, body)
 export const tool = (name, args) => post(`tools/${name}`, args)
 
-// Runs `work` every two seconds, for as long as `element` is in the page and the page is in view.
+// Runs `work` every two seconds, while the tab is visible, until `element` is removed from the page.
 export function whileShown(element, work) {
   const timer = setInterval(() => {
     if (!element.isConnected) clearInterval(timer)

@@ -1,4 +1,4 @@
-// The frame: signing in, choosing a project, and going between pages.
+// The viewer's entry point: signing in, choosing a project, and switching between pages.
 import { get, session } from "./api.js"
 import { blocks } from "./blocks.js"
 import { field, fill, h } from "./dom.js"
@@ -32,7 +32,7 @@ function signIn() {
 
 async function show() {
   const name = location.hash.slice(1) in PAGES ? location.hash.slice(1) : "blocks"
-  if (hasDraft() && !confirm("Drop the text that you have not saved?")) {
+  if (hasDraft() && !confirm("Discard your unsaved text?")) {
     chooser.value = session.project
     return history.replaceState(null, "", `#${shown}`)
   }

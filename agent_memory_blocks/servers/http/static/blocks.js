@@ -1,9 +1,10 @@
-// Blocks: how full each is, editing, history and undo.
+// The Blocks page: each block's size and text, with editing, history and undo.
 import { get, post, tool, whileShown } from "./api.js"
 import { badge, button, diff, empty, fill, gauge, h, when } from "./dom.js"
 
 const nameOf = (block) => `${block.scope}/${block.label}`
 const NEWER = "Nothing was undone: there is a newer change, which is now at the top."
+// Whether the newest change that is shown is still the newest, so that an undo reverts what the user sees.
 const isLatest = async (shown, name) => JSON.stringify((await get("history", { name })).changes[0]) === JSON.stringify(shown[0])
 
 function changes(found, withNames) {
@@ -13,6 +14,7 @@ function changes(found, withNames) {
   return rows.length ? h("ol.plain", rows) : empty("No changes are recorded.")
 }
 
+// The card of one block. `update` is ignored while the user is editing the block or reading its history.
 function card(first) {
   const element = h("article.card", { "aria-label": nameOf(first) })
   const status = h("p.meta", { role: "status" })
@@ -54,7 +56,7 @@ function card(first) {
     let refused
 
     async function save() {
-      // Text that was changed after a conflict was shown has taken it into account.
+      // If the user edited the text after seeing a conflict, we take the conflict as resolved and save over it.
       if (refused !== undefined && area.value !== refused) version = block.version
       try {
         block = await post("save", { scope: block.scope, label: block.label, value: area.value, version })
@@ -73,7 +75,7 @@ function card(first) {
       block = now
       refused = area.value
       problem.append(
-        h("p.meta", "The other change is below. Work it into your text and save, or cancel to keep it."),
+        h("p.meta", "The other change is below. Merge it into your text and save, or cancel to keep the other version."),
         diff(["", "", ...only(old, fresh, "-"), ...only(fresh, old, "+")].join("\n")),
         h("div.actions", button("Save mine over it", anyway)),
       )
@@ -118,7 +120,7 @@ function everyChange(refresh) {
     }
     fill(list, found.length > 0 && h("div.actions", button("Undo the latest", undo)), changes(found, true))
   }
-  return h("details.card", { ontoggle: load }, h("summary", "All recent changes, deletions too"), list)
+  return h("details.card", { ontoggle: load }, h("summary", "All recent changes, including deletions"), list)
 }
 
 export async function blocks(page) {

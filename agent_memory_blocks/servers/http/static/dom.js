@@ -2,6 +2,7 @@
 const SHAPES = new Set(["svg", "rect", "title"])
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0)
 
+// Creates an element from "tag.class.class". A plain object as the first child gives its attributes and listeners.
 export function h(spec, ...children) {
   const [tag, ...classes] = spec.split(".")
   const element = SHAPES.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag)
@@ -14,6 +15,7 @@ export function h(spec, ...children) {
   return fill(element, children)
 }
 
+// Replaces an element's children. Nested arrays are flattened, and false, null and empty strings are skipped.
 export function fill(element, ...children) {
   element.replaceChildren(...present(children))
   return element
@@ -32,13 +34,15 @@ export function gauge(used, limit, label) {
   return h("div.gauge", meter, h("span", `${used.toLocaleString()} / ${limit.toLocaleString()}`))
 }
 
+// Renders a unified diff, without its two header lines and its hunk headers.
 export function diff(text) {
   const lines = text.split("\n").slice(2)
   const tag = (line) => ({ "+": "ins", "-": "del" })[line[0]] ?? "span"
   return h("pre.diff", lines.filter((line) => !line.startsWith("@@")).map((line) => h(tag(line), line.slice(1))))
 }
 
-// Runs `work` once typing pauses. It is told whether it is still the latest, as answers can overtake each other.
+// Returns a listener that runs `work` once typing pauses. Responses can arrive out of order, so `work` gets a function
+// that says whether its run is still the latest.
 export function whenTyped(work) {
   let timer
   let latest = 0

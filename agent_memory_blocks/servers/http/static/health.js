@@ -1,4 +1,4 @@
-// Health: what doctor and lint find, and the state of sync.
+// The Health page: what doctor and lint find, and the state of sync.
 import { get } from "./api.js"
 import { badge, count, empty, fill, h, when } from "./dom.js"
 

@@ -1,4 +1,4 @@
-// The journal and the notes: search as you type, filters, and when things were written.
+// The page for the journal and the notes: search as you type, filters, and a chart of when items were written.
 import { get, tool } from "./api.js"
 import { badge, button, count, empty, field, fill, h, when, whenTyped } from "./dom.js"
 
@@ -7,10 +7,11 @@ const MOST_BARS = 90
 const SMALL_WORDS = /^(the|and|for|how|why|what|did|does|was|are|with|from|that|this|we|do|is|to|of|in|on|it|an?)$/i
 const day = (time) => new Date(time).toISOString().slice(0, 10)
 
+// Highlights the words of `query` in `text`.
 function marked(text, query) {
   const words = (query.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word))
   const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
-  // As the search does: pairs of characters where there are no spaces, and words without their endings.
+  // Like the search, this matches pairs of characters in scripts without spaces, and other words without their endings.
   const parts = words.flatMap((word) =>
     unspaced.test(word)
       ? [word, ...[...word].slice(1).map((second, at) => [...word][at] + second)]
@@ -20,6 +21,7 @@ function marked(text, query) {
   return text.split(new RegExp(`(${parts.join("|")})`, "iu")).map((part, at) => (at % 2 ? h("mark", part) : part))
 }
 
+// A bar chart of the number of items over time. A click on a bar calls `choose` with the bar's first and last day.
 function chart(days, choose) {
   const times = Object.keys(days).map((each) => Date.parse(each)).filter(Number.isFinite)
   if (!times.length) return null
@@ -76,7 +78,7 @@ export async function journal(page) {
     fill(total, count(found.total, "result"), found.warnings.map((warning) => h("span", warning)))
     const more = found.total > limit && limit < 1000 && button("Show more", () => ((limit *= 2), search()))
     const isBackwards = query.since && query.until && query.since > query.until
-    const none = empty(isBackwards ? "From is later than To." : Object.values(query).some(Boolean) ? "Nothing matches." : "Nothing yet. Agents write here as they work.")
+    const none = empty(isBackwards ? "The From date is after the To date." : Object.values(query).some(Boolean) ? "Nothing matches." : "Nothing yet. Agents write here as they work.")
     fill(results, found.hits.map((hit) => result(hit, query.text, query.everywhere)), found.total ? more : none)
   })
   const labels = { text: "Search", kind: "Kind", tag: "Tag", everywhere: "In", since: "From", until: "To" }

@@ -1,9 +1,9 @@
-// What the agent sees: the standing context, what was recalled, and what a prompt would get.
+// The page "What the agent sees": the standing context, recent recalls, and what would be recalled for a prompt.
 import { get, tool } from "./api.js"
 import { badge, empty, field, fill, gauge, h, when, whenTyped } from "./dom.js"
 
 const judged = (item, verdict) =>
-  h("li", verdict, " ", h("strong", item.title), h("p.meta", `${item.kind} ${item.id} · fit ${item.fit} of ${item.bar} · ${item.reason}`))
+  h("li", verdict, " ", h("strong", item.title), h("p.meta", `${item.kind} ${item.id} · fit ${item.fit}, threshold ${item.bar} · ${item.reason}`))
 
 function trial() {
   const answer = h("div", { "aria-live": "polite" })

@@ -1,4 +1,4 @@
-// Agent sessions as a timeline that follows them while they run.
+// The Sessions page: a list of agent sessions, and a timeline of the chosen one that updates while it runs.
 import { get, whileShown } from "./api.js"
 import { badge, button, count, empty, fill, h, when } from "./dom.js"
 
@@ -9,6 +9,7 @@ export async function sessions(page) {
   const opened = new Set()
   let [id, stamp, limit] = ["", "", 30]
 
+  // A collapsible section that stays open when the timeline is redrawn.
   function folded(key, summary, content) {
     const ontoggle = ({ target }) => (target.open ? opened.add(key) : opened.delete(key))
     return h("details", { open: opened.has(key), ontoggle }, h("summary", { "data-key": key }, summary), content)
@@ -46,7 +47,7 @@ export async function sessions(page) {
     stamp = found.stamp
     const focused = document.activeElement?.dataset.key
     const more = found.sessions.length >= limit && h("li", button("Show older", () => ((limit *= 2), refresh())))
-    const none = found.capture ? "No sessions yet. They appear here while a wired agent works in this project." : "Capture is switched off."
+    const none = found.capture ? "No sessions yet. They appear here when an agent with memory installed works in this project." : "Capture is switched off."
     fill(list, found.sessions.map((each) => choice(each, found.id)), more)
     fill(timeline, found.turns.length ? found.turns.toReversed().map(turn) : h("li", empty(none)))
     if (focused) [...page.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused)?.focus({ preventScroll: true })
