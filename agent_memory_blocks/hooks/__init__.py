@@ -1,1 +1,1 @@
-"""`agent-memory hook <host>`: a host's payload in, and our answer out in the form that this host reads."""
+"""What `agent-memory hook <host>` does for each event, whichever host sent it."""

@@ -1,4 +1,4 @@
-"""Start a sync beside the agent, for those who have asked for that. It ends by itself, within its time limits."""
+"""Start a sync in a background process, if automatic sync is on. The process ends by itself, within its time limits."""
 
 from __future__ import annotations
 
@@ -9,18 +9,23 @@ from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.hooks.hook_store import HookStore
 
-_REST_SECONDS = 300
+_MIN_INTERVAL_SECONDS = 300
 
 
-def start_sync(hook_store: HookStore, *, unless_lately: bool) -> None:
-    mark = hook_store.paths.sync / "started"
-    if unless_lately and mark.exists() and time.time() - mark.stat().st_mtime < _REST_SECONDS:
+def start_sync(hook_store: HookStore, *, skip_if_recent: bool) -> None:
+    """Start `agent-memory sync`, and do not wait for it. The time of the last start is kept in a marker file."""
+    marker = hook_store.paths.sync / "started"
+    if skip_if_recent and marker.exists() and time.time() - marker.stat().st_mtime < _MIN_INTERVAL_SECONDS:
         return
-    make_folder(mark.parent)
-    mark.touch(0o600)
+    make_folder(marker.parent)
+    marker.touch(0o600)
     command = our_command("--home", str(hook_store.paths.home), "-C", str(hook_store.project.root), "sync", "--quiet")
-    # With none of our streams, or the host would wait for them to close.
-    nothing, alone = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    # The process must not inherit our streams, or the host would wait for them to close.
     subprocess.Popen(
-        command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True, creationflags=alone
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

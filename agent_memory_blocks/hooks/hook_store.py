@@ -1,4 +1,4 @@
-"""One store as an event sees it: the cheap parts at once, and the core when it is asked for."""
+"""A light stand-in for `Store`, for hooks. It answers from the snapshot, and opens the full store only on demand."""
 
 from __future__ import annotations
 
@@ -26,13 +26,19 @@ if TYPE_CHECKING:
 
 
 class HookStore:
-    """Good for one event. A process that stays running passes in the `Store` that it has open."""
+    """What a hook needs from the store. Make a new one for each event, because it loads the snapshot only once.
+
+    A process that stays running passes in the `Store` that it has open.
+    """
 
     def __init__(
         self, paths: Paths, project: Project, store: Store | None = None, remote_client: RemoteClientInfo | None = None
     ) -> None:
-        self.paths, self.project, self._store = paths, project, store
+        self.paths = paths
+        self.project = project
+        self._store = store
         self.remote_client = remote_client
+        """Set in a server, for an event that came from another machine."""
         self.check_every_note = False
         """Set it to have every note checked for changes before the snapshot is used, however many there are."""
 
@@ -42,9 +48,10 @@ class HookStore:
 
     @functools.cached_property
     def snapshot(self) -> Snapshot:
+        """The cached snapshot of the settings and the notes, which is rebuilt first if it is out of date."""
         if cached := read_snapshot(self.paths, self.project, check_every_note=self.check_every_note):
             return cached
-        from agent_memory_blocks.hooks.snapshot_build import build_snapshot  # loads the core
+        from agent_memory_blocks.hooks.snapshot_build import build_snapshot  # slow: it imports the full store
 
         return build_snapshot(self.paths, self.project, self._store)
 
@@ -55,7 +62,8 @@ class HookStore:
             from agent_memory_blocks.settings.schema import LoadedSettings
             from agent_memory_blocks.store import Store
 
-            tool_names, settings = self.snapshot.tool_names, LoadedSettings(*self.snapshot.settings)
+            tool_names = self.snapshot.tool_names
+            settings = LoadedSettings(*self.snapshot.settings)
             self._store = Store(self.project, self.paths.home, mode="hook", tool_names=tool_names, settings=settings)
         return self._store
 
@@ -75,32 +83,40 @@ class HookStore:
 
     @property
     def captures(self) -> bool:
+        """Whether events are written to session logs. The environment, the settings and a remote client must agree."""
         is_on_at_client = self.remote_client is None or self.remote_client.captures
         return is_allowed() and is_on_at_client and self.snapshot.capture_enabled
 
     def blocks_fingerprint(self) -> int:
-        """Changes when any block or setting does."""
+        """A number that changes when any block or setting does."""
         files = [str(self.paths.settings), str(self.project.settings)]
         for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
             files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES]
         return combined_fingerprint(files)
 
     def note_success(self, host: str) -> None:
-        """For `doctor`."""
+        """Record the time at which a hook of this host last worked, for `doctor` to show."""
         with contextlib.suppress(OSError):
             make_folder(self.paths.hooks)
             (self.paths.hooks / host).touch(0o600)
 
     def log_header(self, host: str, session: str) -> dict[str, Any]:
+        """The first line of a new session log, which says where the session ran."""
         project = self.project
         branch = self.remote_client.branch if self.remote_client else project.checkout and project.checkout.branch
-        where = {"project": str(project.root), "projectId": self.snapshot.project_id}
-        where |= {"branch": self.secrets.hide(branch or "")} | (
-            {"worktree": project.worktree} if project.worktree else {}
-        )
-        return {"host": host, "session": session, **where}
+        header = {
+            "host": host,
+            "session": session,
+            "project": str(project.root),
+            "projectId": self.snapshot.project_id,
+            "branch": self.secrets.hide(branch or ""),
+        }
+        if project.worktree:
+            header["worktree"] = project.worktree
+        return header
 
     def _append(self, host: str, session: str, line: dict[str, Any], *, has_unique_id: bool) -> bool:
+        """Append a line to a session's log. Returns False if the log has that event already."""
         logs = self.logs
         path = logs.path(host, session)
         is_new = logs.append(path, line, lambda: self.log_header(host, session), has_unique_id=has_unique_id)
@@ -109,17 +125,18 @@ class HookStore:
         return is_new
 
     def capture(self, event: Event) -> None:
+        """Redact the event and append it to its session's log, if capture is on."""
         if self.captures:
             line = record(event, self.secrets, self.snapshot.tool_names, self.project.top)
             self._append(event.host, event.session, line, has_unique_id=event.has_unique_id)
 
     def capture_queued(self, host: str, session: str, line: dict[str, Any]) -> bool:
-        """One that a client kept while we were down. Returns whether it is new."""
+        """Redact and log a line that a client queued while this server was down. Returns whether it was added."""
 
-        def safe(value: Any) -> Any:
+        def redact(value: Any) -> Any:
             if isinstance(value, list):
-                return list(map(safe, value))
+                return list(map(redact, value))
             return cleaned(value, self.secrets, limits.MESSAGE_BYTES) if isinstance(value, str) else value
 
-        kept = {key: safe(value) for key, value in line.items() if value} | {"id": line["id"]}
-        return self.captures and self._append(host, session, kept, has_unique_id=True)
+        redacted = {key: redact(value) for key, value in line.items() if value} | {"id": line["id"]}
+        return self.captures and self._append(host, session, redacted, has_unique_id=True)

@@ -1,4 +1,4 @@
-"""What a conversation is told when it starts, with a prompt, and around a compaction."""
+"""The text that is added to a conversation when it starts, with each prompt, and around a compaction."""
 
 from __future__ import annotations
 
@@ -16,55 +16,68 @@ from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.host import Host
 
 
-def _joined(*parts: str) -> str:
+def _join_paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
 class ContextInjector:
-    def __init__(self, hook_store: HookStore, host: Host, event: Event) -> None:
-        self._hook_store, self._host, self._event = hook_store, host, event
+    """Works out the text to send for one event, and records in the conversation's `ShownContext` what was sent."""
 
-    def tell(self, part: int) -> str:
+    def __init__(self, hook_store: HookStore, host: Host, event: Event) -> None:
+        self._hook_store = hook_store
+        self._host = host
+        self._event = event
+
+    def context_for_event(self, part: int) -> str:
+        """The text for the model in reply to the event, which may be empty. `part` is as for `respond`."""
         kind = self._event.kind
         if kind == "end":
-            from agent_memory_blocks.hooks.standing_file import refresh_standing_file  # loads the core
+            from agent_memory_blocks.hooks.standing_file import refresh_standing_file  # slow: it imports the full store
 
             refresh_standing_file(self._host, self._hook_store.store)
             return ""
         with open_shown_context(self._hook_store.paths, self._event.conversation_key) as shown:
             if kind in ("start", "subagent_start"):
-                return self._start(shown, part)
+                return self._on_start(shown, part)
             if kind == "compact":
-                return self._compact(shown)
+                return self._before_compaction(shown)
             if kind == "summary":
                 return self._after_summary(shown)
-            if kind == "prompt" and self._host.standing_via == "request":
-                self._standing(shown)
-            text = self._with_pending(shown, self._prompt(shown) if kind == "prompt" else "")
-            if text and kind == "prompt" and self._host.standing_via == "request" and self._event.detail:
+            if kind != "prompt":
+                return self._with_pending(shown, "")
+            asks_per_request = self._host.standing_via == "request"
+            if asks_per_request:
+                self._standing_context(shown)  # fixes the standing context, if this is the first prompt
+            text = self._with_pending(shown, self._on_prompt(shown))
+            if text and asks_per_request and self._event.detail:
+                # Such a host does not keep what we add to a prompt, so it is sent again with every request.
                 shown.notes[self._event.detail] = framed(text)
             return text
 
-    def _standing(self, shown: ShownContext) -> str:
+    def _standing_context(self, shown: ShownContext) -> str:
+        """The conversation's standing context. It is made on first use, and stays the same until a compaction."""
         return "".join(shown.start(self._briefing) if shown.standing is None else shown.standing)
 
-    def with_request(self) -> tuple[str, dict[str, str]]:
+    def context_for_request(self) -> tuple[str, dict[str, str]]:
+        """For a host that asks before each model request: the standing context, and what was added to each prompt."""
         with open_shown_context(self._hook_store.paths, self._event.conversation_key) as shown:
-            return self._standing(shown), shown.notes
+            return self._standing_context(shown), shown.notes
 
     def _fits(self, text: str) -> bool:
+        """Whether the text, with our markers around it, fits into one reply to the host."""
         return self._host.fits(framed(text))
 
     @functools.cached_property
     def _briefing(self) -> Briefing:
-        from agent_memory_blocks.briefing import brief  # the core
+        from agent_memory_blocks.briefing import brief  # slow: it imports the full store
 
         briefing = brief(self._hook_store.store)
         if self._host.extra_guidance:
             return briefing._replace(more_rules=guidance(self._host.extra_guidance, briefing.features))
         return briefing
 
-    def _progress(self) -> str:
+    def _progress_summary(self) -> str:
+        """Where the session's work stands, according to its log. Empty for a subagent."""
         from agent_memory_blocks.sessions.reader import read_session
         from agent_memory_blocks.sessions.summary import progress
 
@@ -72,36 +85,47 @@ class ContextInjector:
         text = "" if event.agent else progress(read_session(self._hook_store.logs.path(event.host, event.session)))
         return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
-    def _renew(self, shown: ShownContext, *, compacted: bool) -> None:
-        """Whichever of an event's hooks comes first does this for all."""
+    def _renew_standing_context(self, shown: ShownContext, *, compacted: bool) -> None:
+        """Make a fresh standing context, in pieces that each fit into a reply. After a compaction, add a recap.
+
+        Where several hooks each send one piece, the hook that runs first does this for all of them.
+        """
         shown.reset()
         fingerprint = self._hook_store.blocks_fingerprint()
-        pieces = shown.start(self._briefing, self._fits)
+        pieces = shown.start(self._briefing, self._fits)  # this is `shown.standing`, which is changed in place below
         if compacted and not shown.summarised and self._briefing.features.tools:
-            recap = _joined(self._progress(), shown.saved_so_far() if shown.saved else "")
-            pieces[-1:] = [whole] if self._fits(whole := _joined(pieces[-1], recap)) else [pieces[-1], recap]
-        shown.made_for, shown.summarised, shown.blocks_fingerprint = self._event.id, False, fingerprint
+            recap = _join_paragraphs(self._progress_summary(), shown.saved_so_far() if shown.saved else "")
+            last_with_recap = _join_paragraphs(pieces[-1], recap)
+            if self._fits(last_with_recap):
+                pieces[-1] = last_with_recap
+            else:
+                pieces.append(recap)
+        shown.made_for = self._event.id
+        shown.summarised = False
+        shown.blocks_fingerprint = fingerprint
         shown.pending = pieces[self._host.standing_parts :]
 
-    def _start(self, shown: ShownContext, part: int) -> str:
+    def _on_start(self, shown: ShownContext, part: int) -> str:
+        """This hook's piece of the standing context, or nothing if the host gets the context in another way."""
         event, host = self._event, self._host
         if host.standing_via == "request":
             return ""
-        is_done = shown.standing is not None and shown.made_for == event.id and host.standing_parts > 1
-        if event.detail == "resume" and host.keeps_context_on_resume and shown.standing is not None and not is_done:
-            return ""
-        if not is_done:
-            self._renew(shown, compacted=event.detail == "compact")
+        made_by_other_hook = shown.standing is not None and shown.made_for == event.id and host.standing_parts > 1
+        if not made_by_other_hook:
+            if event.detail == "resume" and host.keeps_context_on_resume and shown.standing is not None:
+                return ""
+            self._renew_standing_context(shown, compacted=event.detail == "compact")
         if host.standing_via == "file":
             # The host ignores our reply to this event, so the text goes with the first tool result.
             shown.pending = self._missing_from_file(shown)
             return ""
-        return "".join((shown.standing or [])[part - 1 : part])
+        return "".join((shown.standing or [])[part - 1 : part])  # there may be fewer pieces than hooks
 
     def _missing_from_file(self, shown: ShownContext) -> list[str]:
+        """The pieces of the standing context that the host's file lacked. The file is then brought up to date."""
         if self._hook_store.remote_client:
             return list(shown.standing or [])  # the file is on another machine, and was not written from this store
-        from agent_memory_blocks.hooks.standing_file import (  # loads the core
+        from agent_memory_blocks.hooks.standing_file import (  # slow: it imports the full store
             missing_from_standing_file,
             refresh_standing_file,
         )
@@ -111,42 +135,69 @@ class ContextInjector:
         return missing
 
     def _with_pending(self, shown: ShownContext, text: str) -> str:
-        while shown.pending and (not text or self._fits(_joined(text, shown.pending[0]))):
-            text = _joined(text, shown.pending.pop(0))
+        """The text, followed by as many of the pieces that are waiting to be sent as fit into this reply."""
+        while shown.pending and (not text or self._fits(_join_paragraphs(text, shown.pending[0]))):
+            text = _join_paragraphs(text, shown.pending.pop(0))
         return text
 
-    def _prompt(self, shown: ShownContext) -> str:
-        from agent_memory_blocks.hooks.prompt_recall import recalled  # only prompts need it
+    def _block_changes(self, shown: ShownContext) -> str:
+        """A description of what others have changed in the blocks since the agent last saw them."""
+        if shown.seen is None:
+            return ""
+        fingerprint = self._hook_store.blocks_fingerprint()
+        if fingerprint == shown.blocks_fingerprint:
+            return ""
+        changes = shown.changes(self._briefing)
+        shown.blocks_fingerprint = fingerprint
+        return changes
 
-        prompt, features, changes, guide = self._event.text, self._hook_store.features, "", ""
-        if shown.seen is not None and shown.blocks_fingerprint != (now := self._hook_store.blocks_fingerprint()):
-            changes, shown.blocks_fingerprint = shown.changes(self._briefing), now
-        if not shown.guided and features.tools:
-            whole = guidance("guide", features)
-            has_it = whole in prompt or prompt.lstrip("/$").startswith(("memory-guide", "agent-memory:memory-guide"))
-            if has_it or shows_memory_intent(unframed(prompt)):
-                guide, shown.guided = "" if has_it else whole, True
-        found = ""
+    def _guide_if_due(self, shown: ShownContext) -> str:
+        """The full guide to memory, the first time that a prompt is about memory, unless the prompt brings it along."""
+        prompt = self._event.text
+        features = self._hook_store.features
+        if shown.guided or not features.tools:
+            return ""
+        guide = guidance("guide", features)
+        if guide in prompt or prompt.lstrip("/$").startswith(("memory-guide", "agent-memory:memory-guide")):
+            shown.guided = True
+            return ""
+        if shows_memory_intent(unframed(prompt)):
+            shown.guided = True
+            return guide
+        return ""
+
+    def _on_prompt(self, shown: ShownContext) -> str:
+        """Recalled items, changes to the blocks, and the guide. What does not fit waits for the next events."""
+        from agent_memory_blocks.hooks.prompt_recall import recall_for_event  # only prompts need it
+
+        changes = self._block_changes(shown)
+        guide = self._guide_if_due(shown)
+        recalled = ""
         try:
-            found = recalled(self._hook_store, self._event, shown)
-        except Exception as error:  # the rest is still told
+            recalled = recall_for_event(self._hook_store, self._event, shown)
+        except Exception as error:  # the changes and the guide are still sent
             faults.keep(self._hook_store.paths.faults, f"{self._event.host} recall", error)
-        parts = [part for part in (found, changes, guide) if part]
-        while parts and not self._fits(_joined(*parts)):
+        parts = [part for part in (recalled, changes, guide) if part]
+        while parts and not self._fits(_join_paragraphs(*parts)):
             shown.pending.insert(0, parts.pop())
-        return _joined(*parts)
+        return _join_paragraphs(*parts)
 
-    def _compact(self, shown: ShownContext) -> str:
+    def _before_compaction(self, shown: ShownContext) -> str:
+        """Forget what was shown. Returns the text for the model that writes the summary, if the host passes it on."""
         shown.reset()
         if not (self._host.takes_context_for_compaction and self._briefing.features.tools):
             return ""
         shown.summarised = True
-        asked = guidance("compaction", self._briefing.features)
-        return _joined(asked, self._briefing.rules(), shown.saved_so_far(), self._progress())
+        instructions = guidance("compaction", self._briefing.features)
+        return _join_paragraphs(instructions, self._briefing.rules(), shown.saved_so_far(), self._progress_summary())
 
     def _after_summary(self, shown: ShownContext) -> str:
-        """A host that does not announce compactions repeats the summary, and takes no text in reply to it."""
+        """Renew the standing context if a new summary is the host's only sign of a compaction.
+
+        Such a host may repeat the summary, and takes no text in reply to it, so the context waits for the next events.
+        """
         if not self._host.announces_compaction and shown.summary != self._event.id:
-            self._renew(shown, compacted=True)
-            shown.summary, shown.pending = self._event.id, list(shown.standing or [])
+            self._renew_standing_context(shown, compacted=True)
+            shown.summary = self._event.id
+            shown.pending = list(shown.standing or [])
         return ""

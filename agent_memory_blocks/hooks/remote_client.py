@@ -7,5 +7,6 @@ from typing import NamedTuple
 
 class RemoteClientInfo(NamedTuple):
     branch: str
+    """The git branch that is checked out on the client."""
     captures: bool
-    """Whether capture is on there."""
+    """Whether the client allows its events to be logged."""

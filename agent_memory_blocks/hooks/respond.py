@@ -1,4 +1,4 @@
-"""Take an event: log it, and say what the agent should be told."""
+"""Handle one event: log it, apply the rules, and work out the text for the agent."""
 
 from __future__ import annotations
 
@@ -13,88 +13,102 @@ from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import get_host
 from agent_memory_blocks.sessions.redact import own_tool
 
-_TOLD = ("start", "subagent_start", "prompt", "compact", "summary")
+# The kinds of event that may always get text in reply.
+_CONTEXT_EVENTS = ("start", "subagent_start", "prompt", "compact", "summary")
 
 
 @contextlib.contextmanager
-def guarded(hook_store: HookStore, event: Event) -> Iterator[None]:
-    """One step's fault stops no other."""
+def _log_faults(hook_store: HookStore, event: Event) -> Iterator[None]:
+    """Log and swallow any error in one step of handling an event, so that the other steps still run."""
     try:
         yield
-    except Exception as error:  # memory never breaks the agent
+    except Exception as error:  # a fault in memory must never break the agent
         faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", error)
 
 
-def _tell(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
+def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
+    """The text for the model in reply to this event, if any."""
     if event.kind in ("result", "failure"):
+        # A tool result carries only text that did not fit earlier. A flag file says whether there is any.
         if not hook_store.paths.context_of(event.conversation_key).with_suffix(".pending").exists():
             return ""
-    elif event.kind not in _TOLD and not (event.kind == "end" and host.standing_via == "file"):
+    elif event.kind not in _CONTEXT_EVENTS and not (event.kind == "end" and host.standing_via == "file"):
         return ""
-    from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls have nothing to be told
+    from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls do not need it
 
-    return ContextInjector(hook_store, host, event).tell(part)
+    return ContextInjector(hook_store, host, event).context_for_event(part)
 
 
-def _by_the_rules(hook_store: HookStore, event: Event) -> Reply:
+def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
+    """The reply to a tool call: the verdict of the rules that fire, and reminders unless the call is denied."""
     if not hook_store.snapshot.rules:
         return Reply()
-    from agent_memory_blocks.hooks.rules import fired  # only those who have rules pay for them
+    from agent_memory_blocks.hooks.rules import firing_rules  # users without rules do not pay for this import
 
-    if not (rules := fired(hook_store, event)):
+    rules = firing_rules(hook_store, event)
+    if not rules:
         return Reply()
-    from agent_memory_blocks.hooks.rule_messages import reminder, verdict
+    from agent_memory_blocks.hooks.rule_messages import reminder_text, verdict_and_reason
 
-    decision, reason = verdict(hook_store, event, rules) if rules[0].action != "note" else ("", "")
-    with guarded(hook_store, event):
-        if decision != "deny":
-            return Reply(framed(reminder(hook_store, event, rules)), verdict=decision, reason=reason)
-    return Reply(verdict=decision, reason=reason)
+    verdict = reason = ""
+    if rules[0].action != "note":
+        verdict, reason = verdict_and_reason(hook_store, event, rules)
+    with _log_faults(hook_store, event):  # the verdict stands even if the reminders fail
+        if verdict != "deny":
+            return Reply(framed(reminder_text(hook_store, event, rules)), verdict=verdict, reason=reason)
+    return Reply(verdict=verdict, reason=reason)
 
 
 def _sync_if_due(hook_store: HookStore, host: Host, event: Event) -> None:
-    """Where a session has no end, or may last for days, a reply stands in for it now and then."""
+    """Sync when a session starts or ends. If the host's sessions have no timely end, also sync after some replies."""
     if hook_store.snapshot.auto_sync and (event.kind != "reply" or not host.has_session_end):
         from agent_memory_blocks.hooks.auto_sync import start_sync
 
-        start_sync(hook_store, unless_lately=event.kind == "reply")
+        start_sync(hook_store, skip_if_recent=event.kind == "reply")
 
 
 def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
-    """`part`: which of the hooks that share the standing context this is. The first does all the other work."""
+    """Do all that an event calls for, and return our reply.
+
+    Some hosts run several hooks at the start of a session, each of which sends one piece of the standing context.
+    `part` numbers those hooks from 1, and only the first does the other work.
+    """
     host = get_host(event.host)
     if event.kind == "context":
         from agent_memory_blocks.hooks.inject import ContextInjector
 
-        standing, notes = ContextInjector(hook_store, host, event).with_request()
+        standing, notes = ContextInjector(hook_store, host, event).context_for_request()
         return Reply(standing, notes=notes)
-    reply, subagent, known = Reply(), host.subagent_event(event), faults.logged
+    reply = Reply()
+    subagent_event = host.subagent_event(event)
+    faults_before = faults.logged
     hook_store.check_every_note = event.kind == "start"
     if event.kind == "prompt" and host.expands_commands:
         from agent_memory_blocks.context.templates import as_typed  # only prompts need it
 
-        with guarded(hook_store, event):
+        with _log_faults(hook_store, event):
             event = event._replace(text=as_typed(event.text, hook_store.features))
     if part == 1:
-        with guarded(hook_store, event):
-            for each in filter(None, (event, subagent)):
-                hook_store.capture(each)
+        with _log_faults(hook_store, event):
+            hook_store.capture(event)
+            if subagent_event:
+                hook_store.capture(subagent_event)
     if event.kind == "call":
-        with guarded(hook_store, event):
-            if name := own_tool(event.tool, hook_store.snapshot.tool_names):
+        with _log_faults(hook_store, event):
+            if tool_name := own_tool(event.tool, hook_store.snapshot.tool_names):
                 from agent_memory_blocks.context.callers import announce  # only calls to our own tools need it
 
-                announce(hook_store.paths.calls, name, event.arguments, event.conversation_key)
-        with guarded(hook_store, event):
-            reply = _by_the_rules(hook_store, event)
-    with guarded(hook_store, event):
-        if subagent and subagent.kind == "subagent_start":
-            reply = reply._replace(brief=framed(_tell(hook_store, host, subagent, part)))
+                announce(hook_store.paths.calls, tool_name, event.arguments, event.conversation_key)
+        with _log_faults(hook_store, event):
+            reply = _apply_rules(hook_store, event)
+    with _log_faults(hook_store, event):
+        if subagent_event and subagent_event.kind == "subagent_start":
+            reply = reply._replace(brief=framed(_context_for(hook_store, host, subagent_event, part)))
         elif event.kind != "call":
-            reply = reply._replace(context=framed(_tell(hook_store, host, event, part)))
+            reply = reply._replace(context=framed(_context_for(hook_store, host, event, part)))
     if part == 1 and event.kind in ("start", "end", "reply"):
-        with guarded(hook_store, event):
+        with _log_faults(hook_store, event):
             _sync_if_due(hook_store, host, event)
-    if faults.logged == known:
+    if faults.logged == faults_before:
         hook_store.note_success(event.host)
     return reply

@@ -15,48 +15,68 @@ from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.registry import get_host
 
-_CHARS = 4_000
-_MOST_REMINDERS = 3
+# The budget for the quoted rules in one reply.
+_MAX_CHARS = 4_000
+# After a rule was quoted in full, this many other calls get a one-line reminder of it.
+_MAX_REMINDERS = 3
 
 
 def _quote(rule: Rule, hook_store: HookStore) -> str:
-    gone = [path for path in rule.verify if not os.path.lexists(hook_store.project.top / path)]
+    """The rule's text under a heading, with a warning if a path that it relies on no longer exists."""
+    gone = [path for path in rule.paths_to_verify if not os.path.lexists(hook_store.project.top / path)]
     warning = f"\nIt may be out of date: {quoted(gone[0])} is gone." if gone else ""
-    return f"Rule {quoted(rule.id, 70)}{' (critical)' * (rule.severity == 'critical')}:\n{fenced(rule.text)}{warning}"
+    severity = " (critical)" if rule.severity == "critical" else ""
+    return f"Rule {quoted(rule.id, 70)}{severity}:\n{fenced(rule.text)}{warning}"
 
 
 def _within_budget(texts: Sequence[str]) -> list[str]:
+    """The first texts that together fit into the budget. The very first is kept whatever its length."""
+    kept: list[str] = []
     size = 0
-    return [text for at, text in enumerate(texts) if (size := size + len(text)) <= _CHARS or not at]
+    for text in texts:
+        size += len(text)
+        if kept and size > _MAX_CHARS:
+            break
+        kept.append(text)
+    return kept
 
 
-def verdict(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> tuple[str, str]:
-    """`ask` or `deny`, and the reason. A host that cannot ask is told to deny."""
+def verdict_and_reason(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> tuple[str, str]:
+    """`ask` or `deny`, and the reason. The strictest rule must be first. A host that cannot ask is told to deny."""
     action = rules[0].action
     quotes = [_quote(rule, hook_store) for rule in rules if rule.action != "note"]
-    shown = _within_budget(quotes)
-    more = [f"({count(len(quotes) - len(shown), 'more rule')})"] * (len(shown) < len(quotes))
+    lines = _within_budget(quotes)
+    if omitted := len(quotes) - len(lines):
+        lines.append(f"({count(omitted, 'more rule')})")
     cannot_ask = action == "ask" and not get_host(event.host).can_ask
+    verdict = "deny" if cannot_ask else action
     opening = guidance("cannot-ask" if cannot_ask else action)
-    return "deny" if cannot_ask else action, framed("\n".join([opening, *shown, *more]))
+    return verdict, framed("\n".join([opening, *lines]))
 
 
-def reminder(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> str:
-    """A rule is quoted once until compaction. For a few other calls after that, one line recalls it."""
-    call = short_hash(repr((event.command, event.files)))
-    with open_shown_context(hook_store.paths, event.conversation_key) as session:
-        due = {}
-        for rule in (rule for rule in rules if rule.action == "note"):
-            calls = session.ruled.get(key := short_hash(rule.file + rule.text), [])
-            if call not in calls and len(calls) <= _MOST_REMINDERS:
-                due[key] = (
-                    f"Rule {quoted(rule.id, 70)} again: {quoted(rule.gist)}" if calls else _quote(rule, hook_store)
-                )
-        shown = _within_budget(list(due.values()))
-        for key in list(due)[: len(shown)]:
-            session.ruled.setdefault(key, []).append(call)
-        text = "\n".join([guidance("rule"), *shown]) if shown else ""
+def reminder_text(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> str:
+    """The text for those rules whose action is `note`.
+
+    A rule is quoted in full once between compactions, and a few different calls after that get a one-line reminder.
+    If the host takes no text before a call, the text is queued to go with the call's result.
+    """
+    call_key = short_hash(repr((event.command, event.files)))
+    with open_shown_context(hook_store.paths, event.conversation_key) as shown:
+        due_texts = {}
+        for rule in rules:
+            if rule.action != "note":
+                continue
+            rule_key = short_hash(rule.file + rule.text)
+            earlier_calls = shown.ruled.get(rule_key, [])
+            if not earlier_calls:
+                due_texts[rule_key] = _quote(rule, hook_store)
+            elif call_key not in earlier_calls and len(earlier_calls) <= _MAX_REMINDERS:
+                due_texts[rule_key] = f"Rule {quoted(rule.id, 70)} again: {quoted(rule.summary)}"
+        lines = _within_budget(list(due_texts.values()))
+        for rule_key in list(due_texts)[: len(lines)]:
+            shown.ruled.setdefault(rule_key, []).append(call_key)
+        text = "\n".join([guidance("rule"), *lines]) if lines else ""
         if text and not get_host(event.host).takes_context_before_calls:
-            session.pending.insert(0, text)
+            shown.pending.insert(0, text)
             return ""
     return text

@@ -24,45 +24,51 @@ if TYPE_CHECKING:
 
 
 class Rule(NamedTuple):
-    """A note with triggers, as it is compiled."""
+    """A note with triggers, in the form that the snapshot keeps. It is stored as a list, so the order matters."""
 
     id: str
     file: str
     action: str
+    """`note`, `ask` or `deny`."""
     severity: str
     tools: list[str]
     commands: list[Any]
+    """The patterns for shell commands, each as the fields of a `Pattern`."""
     paths: list[Any]
-    """These two are the fields of Patterns."""
-    anchors: list[str]
-    """Of each glob with a folder, what stands before its first wildcard."""
-    gist: str
+    """The patterns for paths, each as the fields of a `Pattern`."""
+    path_prefixes: list[str]
+    """For each path glob that names a folder, the text before its first wildcard."""
+    summary: str
+    """The rule in one line, for a reminder."""
     text: str
-    verify: list[str]
+    paths_to_verify: list[str]
+    """If one of these paths no longer exists, the rule is shown with a warning."""
 
 
 class Snapshot(NamedTuple):
+    """One project's settings, rules and topics. The field names are keys in the cached JSON."""
+
     secrets: Secrets
     logs: Logs
     capture_enabled: bool
     recall_enabled: bool
     recall_folders: list[str]
-    """Where the things that can be recalled on a prompt are kept."""
+    """The folders whose files can be recalled on a prompt."""
     auto_sync: bool
     tool_names: Sequence[str]
-    """All our tools, whether or not they are offered."""
+    """The names of all our tools, whether or not the settings offer them."""
     project_id: str
     ids_for_server: list[str]
     """The ids by which a server knows the project."""
-    # The rest are lists of fields. Objects are only made from them by the events that need them.
+    # The rest hold named tuples as plain lists of fields. Only an event that needs an object pays for making it.
     rules: Sequence[Any]
-    """Of `Rule`."""
+    """The fields of each `Rule`."""
     topics: dict[str, list[Any]]
-    """Of `Topic`, by folder of notes."""
+    """For each folder of notes, the fields of each `Topic`."""
     features: Sequence[Any]
-    """Of `Features`."""
+    """The fields of `Features`."""
     settings: Sequence[Any]
-    """Of `LoadedSettings`."""
+    """The fields of `LoadedSettings`."""
 
     def to_json(self) -> dict[str, Any]:
         # The folder of the logs is left out, because it depends on the environment.
@@ -79,30 +85,32 @@ def snapshot_file(paths: Paths, project: Project) -> Path:
 
 
 def combined_fingerprint(files: Iterable[str]) -> int:
+    """A number that changes when any of these files is changed, created or deleted."""
     return hash(tuple(fingerprint(file) or 0 for file in files))
 
 
 def settings_fingerprint(paths: Paths, project: Project) -> list[object]:
-    """Changes with the settings, the project's git remotes, and this program's version."""
+    """A value that changes with the settings, the project's git remotes, and this program's version."""
     files = [paths.settings, project.settings, *project.outer_settings, __file__]
     if project.checkout:
         files.append(project.checkout.common_dir / "config")
     return [__version__, combined_fingerprint(map(str, files))]
 
 
-def with_their_files(folders: Sequence[str]) -> list[str]:
-    found = list(folders)
+def folders_and_their_files(folders: Sequence[str]) -> list[str]:
+    paths = list(folders)
     for folder in folders:
         with contextlib.suppress(OSError):
-            found += [f"{folder}{os.sep}{name}" for name in sorted(os.listdir(folder))]
-    return found
+            paths += [f"{folder}{os.sep}{name}" for name in sorted(os.listdir(folder))]
+    return paths
 
 
 def _notes_are_unchanged(stored: dict[str, Any], *, check_every_note: bool) -> bool:
+    """Whether the notes are as they were when `stored` was written. Among many notes, only some files are checked."""
     if any(os.environ.get(name) != value for name, value in stored["variables"].items()):
         return False
     if check_every_note or stored["has_few_notes"]:
-        return bool(stored["all_notes"] == combined_fingerprint(with_their_files(stored["folders"])))
+        return bool(stored["all_notes"] == combined_fingerprint(folders_and_their_files(stored["folders"])))
     return bool(stored["watched_notes"] == combined_fingerprint(stored["watched"]))
 
 

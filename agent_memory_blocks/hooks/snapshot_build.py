@@ -1,4 +1,4 @@
-"""Make what hooks read, from the settings and the notes. This is the slow part, done when one of them has changed."""
+"""Build the snapshot from the settings and the notes. This is slow, so it is done only when they have changed."""
 
 from __future__ import annotations
 
@@ -11,7 +11,13 @@ from agent_memory_blocks.base.files.write import fingerprint, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.hooks.snapshot import Rule, Snapshot, settings_fingerprint, snapshot_file, with_their_files
+from agent_memory_blocks.hooks.snapshot import (
+    Rule,
+    Snapshot,
+    folders_and_their_files,
+    settings_fingerprint,
+    snapshot_file,
+)
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Notes, note_folder_variables
 from agent_memory_blocks.records.topics import topics_by_folder
@@ -19,36 +25,40 @@ from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
-_RULE_CHARS = 1_200
-# Up to this many notes, every one is checked for changes on every event. Past it, only the rules and the folders
-# are. A plain note that is edited into a rule then fires from the next session, or the next change to its folder.
+_MAX_RULE_CHARS = 1_200
+# With up to this many notes, each is checked for changes on every event. With more, only the rules, the topic files
+# and the folders are. A plain note that is edited into a rule then takes effect in the next session, or with the next
+# change to its folder.
 _FEW_NOTES = 1_000
+
+
+def _text_before_wildcard(glob: str) -> str:
+    return re.split(r"[*?[{]", glob.removeprefix("./").lstrip("/"))[0]
 
 
 def _rule(notes: Notes, note: Note) -> Rule:
     commands, paths = note.triggers.patterns([])
-    # A tool that was to be narrowed by a pattern must not fire always because that pattern is invalid.
-    is_whole = bool(commands) == bool(note.triggers.commands) and bool(paths) == bool(note.triggers.paths)
+    # Invalid patterns are dropped. If none is left to narrow the rule, it must not fire on every call of its tools.
+    keeps_patterns = bool(commands) == bool(note.triggers.commands) and bool(paths) == bool(note.triggers.paths)
     text = note.text if note.title == note.id and note.text else f"{note.title}\n{note.text}".strip()
     return Rule(
         id=note.id,
         file=note.path.as_posix(),
         action=note.action,
         severity=note.severity,
-        tools=list(note.triggers.tools) if is_whole else [],
+        tools=list(note.triggers.tools) if keeps_patterns else [],
         commands=commands,
         paths=paths,
-        anchors=[
-            re.split(r"[*?[{]", glob.removeprefix("./").lstrip("/"))[0] for glob in note.triggers.paths if "/" in glob
-        ],
-        gist=one_line(note.body or note.description or note.title, 200),
-        text=text if len(text) <= _RULE_CHARS else f"{text[:_RULE_CHARS]}…",
-        verify=notes.paths_to_verify(note),
+        path_prefixes=[_text_before_wildcard(glob) for glob in note.triggers.paths if "/" in glob],
+        summary=one_line(note.body or note.description or note.title, 200),
+        text=text if len(text) <= _MAX_RULE_CHARS else f"{text[:_MAX_RULE_CHARS]}…",
+        paths_to_verify=notes.paths_to_verify(note),
     )
 
 
 def _snapshot_of(store: Store) -> Snapshot:
-    settings, notes = store.settings, store.all_notes
+    settings = store.settings
+    notes = store.all_notes
     return Snapshot(
         secrets=store.secrets,
         logs=store.logs,
@@ -67,15 +77,16 @@ def _snapshot_of(store: Store) -> Snapshot:
 
 
 def build_snapshot(paths: Paths, project: Project, store: Store | None) -> Snapshot:
-    """Make the snapshot and cache it. `store` is opened here unless the process has it open already."""
+    """Build the snapshot and cache it. If `store` is None, the store is opened here."""
     store = store or Store(project, paths.home, mode="hook", tool_names=list(registry.TOOLS))
     # Fingerprints are taken before the files are read, so that an edit made meanwhile is noticed the next time.
     settings = settings_fingerprint(paths, project)
     folders = [str(folder.path) for folder in store.all_notes.folders]
-    fingerprints = {file: fingerprint(file) or 0 for file in with_their_files(folders)}
+    fingerprints = {file: fingerprint(file) or 0 for file in folders_and_their_files(folders)}
     snapshot = _snapshot_of(store)
     rule_files = {os.path.normpath(rule.file) for rule in snapshot.rules}
     watched = [file for file in fingerprints if file in folders or file in rule_files or file.endswith(".yml")]
+    # The two hashes must be computed as `combined_fingerprint` computes them.
     stored = {
         "settings": settings,
         "variables": {name: os.environ.get(name) for name in note_folder_variables()},

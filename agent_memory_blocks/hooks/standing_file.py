@@ -18,38 +18,44 @@ from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.store import Store
 
-_MIN_CHARS = 1_500
+# Our section stops shrinking at about this size, even if the file is still too long.
+_MIN_SECTION_CHARS = 1_500
 
 
 def with_standing_context(host: Host, text: str, store: Store, briefing: Briefing) -> str:
     """The file's text with our section in it. The host cuts a long file, so our section shrinks to fit."""
     blocks = [block for block in briefing.blocks if block.name.startswith("global/")]
-    shared = briefing._replace(blocks=blocks, problems=list, more_rules=guidance("standing-file", briefing.features))
-    room = host.max_standing_file_bytes
+    more_rules = guidance("standing-file", briefing.features)
+    # `problems` is a function, and `list()` reports none.
+    global_briefing = briefing._replace(blocks=blocks, problems=list, more_rules=more_rules)
+    max_chars = host.max_standing_file_bytes
     while True:
-        whole = with_section(text, shared._replace(max_chars=room).standing(), str(store.paths.home))
-        if len(whole.encode()) <= host.max_standing_file_bytes or room < _MIN_CHARS:
-            return whole
-        room = room * 9 // 10
+        new_text = with_section(text, global_briefing._replace(max_chars=max_chars).standing(), str(store.paths.home))
+        if len(new_text.encode()) <= host.max_standing_file_bytes or max_chars < _MIN_SECTION_CHARS:
+            return new_text
+        max_chars = max_chars * 9 // 10
 
 
-def _read(host: Host, store: Store) -> tuple[bytes | None, str]:
+def _read_standing_file(host: Host, store: Store) -> tuple[bytes | None, str]:
     """The file's bytes and its text, or (None, "") unless it has a section that was written from this store."""
     with contextlib.suppress(Refused):
         data = read_bytes(host.standing_file())
         text = decode(data or b"")[0]
-        if f" {store.paths.home};" in section_of(text).partition("\n")[0]:
+        opening_marker = section_of(text).partition("\n")[0]
+        if f" {store.paths.home};" in opening_marker:
             return data, text
     return None, ""
 
 
 def refresh_standing_file(host: Host, store: Store) -> None:
     """Bring our section up to date. Errors are ignored, because the hooks send whatever a stale section lacks."""
-    data, text = _read(host, store)
+    data, text = _read_standing_file(host, store)
     if data:
         with contextlib.suppress(OSError, Refused):
-            if (renewed := with_standing_context(host, text, store, brief(store))) != text:
-                replace_if_unchanged(host.standing_file(), data, decode(data)[1].encode(renewed))
+            new_text = with_standing_context(host, text, store, brief(store))
+            if new_text != text:
+                _, file_format = decode(data)
+                replace_if_unchanged(host.standing_file(), data, file_format.encode(new_text))
 
 
 def refresh_standing_files(store: Store) -> None:
@@ -60,10 +66,17 @@ def refresh_standing_files(store: Store) -> None:
 
 def missing_from_standing_file(host: Host, store: Store, briefing: Briefing) -> list[str]:
     """The parts of the standing context that a session which has just read the file still lacks."""
-    text = _read(host, store)[1]
-    read = section_of(text.encode()[: host.max_standing_file_bytes].decode(errors="ignore"))
-    if not read:
+    _, text = _read_standing_file(host, store)
+    section_as_read = section_of(text.encode()[: host.max_standing_file_bytes].decode(errors="ignore"))
+    if not section_as_read:
         return briefing.pieces(host.fits)
-    missing = [b for b in briefing.blocks if b.shown_whole not in read and (b.value or b.name.startswith("global/"))]
-    rest = briefing._replace(blocks=missing)
-    return [rest.standing().replace(rest.rules(), guidance("continued"), 1)] if missing else []
+    missing_blocks = [
+        block
+        for block in briefing.blocks
+        if block.shown_whole not in section_as_read and (block.value or block.name.startswith("global/"))
+    ]
+    if not missing_blocks:
+        return []
+    # The session has our rules from the file, so a short heading takes their place.
+    remainder = briefing._replace(blocks=missing_blocks)
+    return [remainder.standing().replace(remainder.rules(), guidance("continued"), 1)]

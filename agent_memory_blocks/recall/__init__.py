@@ -1,1 +1,1 @@
-"""Recall on each prompt: the few saved items that apply to it, and most often none."""
+"""Automatic recall: choose the few saved items that apply to a prompt. For most prompts there are none."""

@@ -10,7 +10,7 @@ from agent_memory_blocks.store import Store
 
 
 def recall_for_prompt(store: Store, prompt: str, session: RecallSession | None = None) -> Recall:
-    """By default the prompt counts as the first of the session that `store.origin` names."""
+    """What to add to a prompt. Without a `session`, it counts as the first prompt of the session in `store.origin`."""
     text = asked(prompt)
-    topics = {folder: active(listed, text) for folder, listed in topics_by_folder(store.notes).items()}
+    topics = {folder: active(folder_topics, text) for folder, folder_topics in topics_by_folder(store.notes).items()}
     return recall(store, text, topics, session or RecallSession(session=store.origin.session or ""))

@@ -1,1 +1,1 @@
-"""Ranking by words and by meaning, over an index that follows the files."""
+"""Search by keywords and by meaning, over an index that is kept up to date with the stored files."""

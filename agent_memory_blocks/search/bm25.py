@@ -1,4 +1,4 @@
-"""BM25 for items, passages and lines, from one list of occurrences for each term.
+"""BM25 scores for items, passages and lines, all computed from one list of occurrences for each term.
 
 FTS5's own bm25() gives next to no weight to a term that half the rows have, which is most terms in a small store.
 """
@@ -16,129 +16,166 @@ from agent_memory_blocks.base.terms import STOP_WORDS, joined_terms, query_terms
 from agent_memory_blocks.search.index import lookups
 from agent_memory_blocks.search.index.columns import Columns, Floats, Ints
 
-# Repeating a word counts for less than usual: in a note, one mention is as telling as five.
+# BM25's k1 is lower than usual, so repeats count for less: in a note, one mention is as significant as five.
 _K1 = 0.7
-_B, _LINE_B = 0.75, 0.3
-_MOST_TERMS = 64
+# BM25's b, which says how much a text is penalised for its length. The first is for items and passages.
+_B = 0.75
+_LINE_B = 0.3
+_MAX_TERMS = 64
+# An optional term weighs at most this share of an average required term.
 _OPTIONAL_SHARE = 0.2
-_KEPT_OCCURRENCES = 500_000
-_LEAST_PASSAGES = 20
+_MAX_CACHED_OCCURRENCES = 500_000
+# With fewer passages than this, no word is treated as common.
+_MIN_PASSAGES = 20
 
 
 class Term(NamedTuple):
+    """A term of the query, and where it occurs."""
+
     word: str
     units: Ints
+    """The id of the unit of each occurrence, ascending."""
 
 
 @dataclass
-class Matches:
-    """Scores are shares of what a text of average length would get for having every term once."""
+class KeywordMatches:
+    """How well the indexed texts match a query's words.
+
+    A score of 1 is what a text of average length would get for having every term once.
+    """
 
     items: Floats
+    """The score of each item."""
     passages: Floats
+    """The score of each passage, stored at the id of its first unit."""
     lines: Floats
+    """The score of each unit."""
     coverage: Floats
-    """For each item, the share of the query's weight that it has at all."""
+    """For each item, the share of the query's required terms that it contains, weighted by their rarity."""
     terms: list[Term] = field(default_factory=list)
-    exact: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
-    """The items that have the whole query as one identifier."""
-    sureness: float = 1
-    """Two plain words spell an identifier by chance more often than three do."""
+    identifier_items: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """The items that contain the whole query as one identifier, such as `parseDate` for "parse date"."""
+    identifier_confidence: float = 1
+    """Lower for a query of two words, which spell an identifier by chance more often than three words do."""
 
 
-def _rarity(among: int, having: int) -> float:
-    return math.log(1 + max(0.5, among - having + 0.5) / (max(1, having) + 0.5))
+def _idf(text_count: int, texts_with_term: int) -> float:
+    """The inverse document frequency of a term. It is always positive, and higher for a rarer term."""
+    return math.log(1 + max(0.5, text_count - texts_with_term + 0.5) / (max(1, texts_with_term) + 0.5))
 
 
 class _Level:
-    """Units by themselves, or grouped into passages or items."""
+    """BM25's length statistics for one size of text: single units, or units grouped into passages or items."""
 
-    def __init__(self, group: Ints | None, lengths: Ints, length_weight: float) -> None:
-        self._group = group
-        totals = lengths if group is None else np.bincount(group, lengths)
-        self.count = max(1, int(np.count_nonzero(totals)))
-        relative = totals * (self.count / max(1, int(totals.sum())))
-        self._damping = (_K1 * (1 - length_weight + length_weight * relative)).astype(np.float32)
+    def __init__(self, group_of_unit: Ints | None, unit_lengths: Ints, b: float) -> None:
+        self._group_of_unit = group_of_unit
+        lengths = unit_lengths if group_of_unit is None else np.bincount(group_of_unit, unit_lengths)
+        self.count = max(1, int(np.count_nonzero(lengths)))
+        relative_lengths = lengths * (self.count / max(1, int(lengths.sum())))
+        self._damping = (_K1 * (1 - b + b * relative_lengths)).astype(np.float32)
 
-    def strengths(self, units: Ints) -> tuple[Ints, Floats]:
-        """The groups that hold these occurrences, and how strongly each has the term."""
-        groups = units if self._group is None else self._group[units]
-        edges = np.ones(len(groups) + 1, np.bool_)
-        edges[1:-1] = groups[1:] != groups[:-1]
-        starts = np.flatnonzero(edges)
-        times, groups = (starts[1:] - starts[:-1]).astype(np.float32), groups[starts[:-1]]
-        return groups, np.asarray((_K1 + 1) * times / (times + self._damping[groups]), np.float32)
+    def term_scores(self, units: Ints) -> tuple[Ints, Floats]:
+        """The texts that contain these occurrences of a term, and BM25's term-frequency factor for each text."""
+        groups = units if self._group_of_unit is None else self._group_of_unit[units]
+        # The occurrences are sorted, so each text's occurrences form one run, whose length is the term frequency.
+        is_boundary = np.ones(len(groups) + 1, np.bool_)
+        is_boundary[1:-1] = groups[1:] != groups[:-1]
+        starts = np.flatnonzero(is_boundary)
+        frequencies = (starts[1:] - starts[:-1]).astype(np.float32)
+        groups = groups[starts[:-1]]
+        return groups, np.asarray((_K1 + 1) * frequencies / (frequencies + self._damping[groups]), np.float32)
 
 
-class Keywords:
-    """Valid for one version of the table."""
+class KeywordScorer:
+    """Scores queries with BM25. Its statistics and its cache are valid for only one version of `columns`."""
 
-    def __init__(self, table: Columns) -> None:
-        self.table, self.version = table, table.version
-        lengths = table.unit_length * table.alive[table.unit_item]
-        self._items = _Level(table.unit_item, lengths, _B)
-        self._passages = _Level(table.unit_passage, lengths, _B)
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.version = columns.version
+        lengths = columns.unit_length * columns.alive[columns.unit_item]
+        self._items = _Level(columns.unit_item, lengths, _B)
+        self._passages = _Level(columns.unit_passage, lengths, _B)
         self._lines = _Level(None, lengths, _LINE_B)
-        self._occurrences: dict[str, Ints] = {}
-        self._kept = 0
+        self._cache: dict[str, Ints] = {}
+        self._cache_size = 0
 
-    def _units(self, sql: sqlite3.Connection, stem: str) -> Ints:
-        if stem not in self._occurrences:
-            if self._kept > _KEPT_OCCURRENCES:
-                self._occurrences, self._kept = {}, 0
+    def _occurrences(self, sql: sqlite3.Connection, stem: str) -> Ints:
+        """The id of the unit of each occurrence of a stem. Units that are newer than `columns` are left out."""
+        if stem not in self._cache:
+            if self._cache_size > _MAX_CACHED_OCCURRENCES:
+                self._cache = {}
+                self._cache_size = 0
             units = np.fromstring(lookups.occurrences(sql, stem), np.int32, sep=",")
-            self._occurrences[stem] = units[units < len(self.table.unit_item)]
-            self._kept += len(units) + 100
-        return self._occurrences[stem]
+            self._cache[stem] = units[units < len(self.columns.unit_item)]
+            self._cache_size += len(units) + 100  # an entry takes memory even if it is empty
+        return self._cache[stem]
 
     def without_common_words(self, sql: sqlite3.Connection, query: str) -> str:
-        """The query less the words that most passages have, such as the project's name."""
-        if self._passages.count < _LEAST_PASSAGES:
-            return query
-        words = {word: terms[0] for word in query.split()[:_MOST_TERMS] if (terms := text_terms(word))}
-        words = {word: term for word, term in words.items() if term not in STOP_WORDS}
-        half, common = self._passages.count / 2, set()
-        for word, stem in zip(words, lookups.stems(sql, list(words.values())), strict=False):
-            units = self._units(sql, stem)
-            if len(units) > half and len(self._passages.strengths(units)[0]) > half:
-                common.add(word)
-        return " ".join(word for word in query.split() if word not in common) if 0 < len(common) < len(words) else query
+        """The query without the words that most passages contain, such as the project's name.
 
-    def match(self, sql: sqlite3.Connection, query: str, optional: str = "") -> Matches:
-        """The words of `optional`, a part of the query, add a little to a score and are not missed when absent."""
-        items, units = (np.zeros(len(column), np.float32) for column in (self.table.alive, self.table.unit_item))
-        found = Matches(items, units, np.zeros_like(units), np.zeros_like(items))
-        terms, spare = query_terms(query)[:_MOST_TERMS], text_terms(optional)
-        needed = [term for term in terms if term not in spare] or terms
-        whole, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
-        asked = [*needed, *terms, *joined[:_MOST_TERMS], *whole]
-        stems = lookups.stems(sql, asked)
+        The query is returned unchanged if all of its words are that common.
+        """
+        if self._passages.count < _MIN_PASSAGES:
+            return query
+        words = {word: terms[0] for word in query.split()[:_MAX_TERMS] if (terms := text_terms(word))}
+        words = {word: term for word, term in words.items() if term not in STOP_WORDS}
+        half = self._passages.count / 2
+        common = set()
+        for word, stem in zip(words, lookups.stems(sql, list(words.values())), strict=False):
+            units = self._occurrences(sql, stem)
+            if len(units) > half and len(self._passages.term_scores(units)[0]) > half:
+                common.add(word)
+        if 0 < len(common) < len(words):
+            return " ".join(word for word in query.split() if word not in common)
+        return query
+
+    def match(self, sql: sqlite3.Connection, query: str, optional: str = "") -> KeywordMatches:
+        """Score every item, passage and line against the query.
+
+        `optional` is a part of the query, such as a date phrase. Its words add a little to the score of a text that
+        has them, and cost nothing in a text that lacks them.
+        """
+        per_item = np.zeros(len(self.columns.alive), np.float32)
+        per_unit = np.zeros(len(self.columns.unit_item), np.float32)
+        matches = KeywordMatches(per_item, per_unit, np.zeros_like(per_unit), np.zeros_like(per_item))
+        terms = query_terms(query)[:_MAX_TERMS]
+        optional_terms = text_terms(optional)
+        required = [term for term in terms if term not in optional_terms] or terms
+        whole_query, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
+        # The required terms come first, because the weight of the others is capped by their total.
+        all_terms = [*required, *terms, *joined[:_MAX_TERMS], *whole_query]
+        stems = lookups.stems(sql, all_terms)
         item_total = passage_total = 0.0
         for stem in dict.fromkeys(stems):
-            at = stems.index(stem)
-            places, is_needed = self._units(sql, stem), at < len(needed)
-            if not is_needed and not len(places):
+            position = stems.index(stem)
+            units = self._occurrences(sql, stem)
+            is_required = position < len(required)
+            if not is_required and not len(units):
                 continue
-            in_items, in_passages = self._items.strengths(places), self._passages.strengths(places)
-            item_weight = _rarity(self._items.count, len(in_items[0]))
-            weight = _rarity(self._passages.count, len(in_passages[0]))
-            if is_needed:
-                found.coverage[in_items[0]] += item_weight
-                item_total, passage_total = item_total + item_weight, passage_total + weight
+            items, item_scores = self._items.term_scores(units)
+            passages, passage_scores = self._passages.term_scores(units)
+            item_weight = _idf(self._items.count, len(items))
+            passage_weight = _idf(self._passages.count, len(passages))
+            if is_required:
+                matches.coverage[items] += item_weight
+                item_total += item_weight
+                passage_total += passage_weight
             else:
-                # However rare it is, it counts no more than an average one of the words that are needed.
-                share = (_OPTIONAL_SHARE if asked[at] in spare else 1) / max(1, len(needed))
-                item_weight, weight = min(item_weight, share * item_total), min(weight, share * passage_total)
-            found.items[in_items[0]] += item_weight * in_items[1]
-            found.passages[in_passages[0]] += weight * in_passages[1]
-            lines, strengths = self._lines.strengths(places)
-            found.lines[lines] += weight * strengths
-            found.terms.append(Term(asked[at], places))
-            if whole and stem == stems[-1]:
-                found.exact, found.sureness = in_items[0], 0.5 if len(query.split()) == 2 else 1
+                # However rare this term is, it counts for no more than an average required term.
+                share = (_OPTIONAL_SHARE if all_terms[position] in optional_terms else 1) / max(1, len(required))
+                item_weight = min(item_weight, share * item_total)
+                passage_weight = min(passage_weight, share * passage_total)
+            matches.items[items] += item_weight * item_scores
+            matches.passages[passages] += passage_weight * passage_scores
+            lines, line_scores = self._lines.term_scores(units)
+            matches.lines[lines] += passage_weight * line_scores
+            matches.terms.append(Term(all_terms[position], units))
+            if whole_query and stem == stems[-1]:
+                matches.identifier_items = items
+                matches.identifier_confidence = 0.5 if len(query.split()) == 2 else 1
         if item_total:
-            found.items /= item_total
-            found.coverage /= item_total
-            found.passages /= passage_total
-            found.lines /= passage_total
-        return found
+            matches.items /= item_total
+            matches.coverage /= item_total
+            matches.passages /= passage_total
+            matches.lines /= passage_total
+        return matches

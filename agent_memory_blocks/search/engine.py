@@ -1,4 +1,4 @@
-"""Search as the tools use it: bring the index up to date, get what vectors there are, and say what an answer lacks."""
+"""The entry point of search: update the index, embed what is new, rank, and warn when the results are incomplete."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
 from agent_memory_blocks.search import ranking
-from agent_memory_blocks.search.bm25 import Keywords
+from agent_memory_blocks.search.bm25 import KeywordScorer
 from agent_memory_blocks.search.date_phrases import Period, named_period
 from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sources
 from agent_memory_blocks.search.index.lookups import hit_id
-from agent_memory_blocks.search.index.vector_table import keep_vectors_of, remove_unused_vectors
+from agent_memory_blocks.search.index.vector_table import remove_unused_vectors, remove_vectors_of_other_models
 from agent_memory_blocks.search.indexer.embedding_queue import EmbeddingQueue
 from agent_memory_blocks.search.indexer.indexer import Indexer
 from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource
@@ -41,33 +41,41 @@ from agent_memory_blocks.search.unreadable import unreadable_entries
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
 
-# The model reads no further, and a server may refuse more.
-_QUERY_CHARS = 2_000
-_ATTEMPTS = 3
+# A query is cut to this length before it is embedded. The model reads no further, and a server may refuse more.
+_MAX_QUERY_CHARS = 2_000
+# How often a search is run if the files of its hits keep changing.
+_MAX_ATTEMPTS = 3
 
 
 def _text_to_embed(text: str, period: Period | None) -> str:
-    """A date phrase is no part of the meaning, and punctuation alone has none. Empty if nothing else is left."""
+    """The query without its date phrase, which is no part of its meaning. Empty if no subject is left."""
     if period:
-        text = "" if period.is_all_of(text) else period.removed_from(text)
+        text = "" if period.is_only_subject_of(text) else period.removed_from(text)
     return text if any(map(str.isalnum, text)) else ""
 
 
 @dataclass(frozen=True)
 class Status:
+    """The state of the index, as `doctor` and `reindex` report it."""
+
     entries: int
+    """How many journal entries are indexed."""
     without_vectors: int
+    """How many items still have text to be embedded."""
     foreign_share: float
+    """The share of the newest items that are not in English."""
     unreadable: list[str]
+    """A message for each journal file that cannot be read."""
 
 
 class Engine:
-    """Safe to use from several threads."""
+    """Searches one home folder's index, and keeps it up to date. It is safe to use from several threads."""
 
     def __init__(
         self, paths: Paths, settings: SearchSettings, secrets: Secrets, *, wait_for_download: bool, in_hook: bool
     ) -> None:
-        self.settings, self.secrets = settings, secrets
+        self.settings = settings
+        self.secrets = secrets
         self.model = None if settings.backend == "none" else Model(settings, paths, in_hook=in_hook)
         self._reranker = CrossEncoder(settings.reranker, paths.home) if settings.reranker else None
         self.reranker_download = (
@@ -80,78 +88,88 @@ class Engine:
         last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
         self._embedding_queue = EmbeddingQueue(self._index, paths, last_kinds, in_hook=in_hook)
         self._journal = journal_source(paths.journal, secrets)
-        self._cached_keywords: Keywords | None = None
+        self._cached_scorer: KeywordScorer | None = None
 
     def search(
         self, query: Query, sources: Sequence[IndexSource], in_project: ProjectFilter, skip_file: str = ""
     ) -> Page:
-        """Index the `sources` of the query's kinds, then search them. A change to `skip_file` is not read now.
+        """Index the `sources` of the query's kinds, then search them. A change to `skip_file` is left for later.
 
-        The index is free for other threads while the model works.
+        The index's lock is released while the embedding model works, so that other threads can search meanwhile.
         """
         index = self._index
 
-        def update(*, thorough: bool = False) -> None:
+        def update_index(*, thorough: bool = False) -> None:
             self._indexer.update(sources, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
 
         def prepare() -> tuple[Mask, str]:
-            update()
-            among = self._needing_vectors(query, self._scope(sources, in_project))
-            if not meant or self.model is None or not query.by_meaning:
-                return among, meant
+            """Update the index. Returns the items that need vectors, and `text` without its common words."""
+            update_index()
+            items = self._items_needing_vectors(query, self._scope(sources, in_project))
+            if not text or self.model is None or not query.by_meaning:
+                return items, text
             with index.database.transaction() as sql:
-                return among, self._keywords().without_common_words(sql, meant)
+                return items, self._keyword_scorer().without_common_words(sql, text)
 
         def current_page() -> Page:
-            """No hit is returned whose file has changed since it was indexed."""
-            if index.table.epoch:
+            """Build the page. If a hit's file has changed since it was indexed, update the index and try again."""
+            if index.columns.epoch:
                 self._indexer.update_lists(sources)
             else:
-                update()  # the index was found damaged, and is empty now
-            for _ in range(_ATTEMPTS):
-                page, is_current = self._page(query, self._scope(sources, in_project), period, vector, reranker)
+                update_index()  # the index was found damaged, and is empty now
+            for _ in range(_MAX_ATTEMPTS):
+                page, is_current = self._build_page(query, self._scope(sources, in_project), period, vector, reranker)
                 if is_current:
                     break
-                update(thorough=True)
+                update_index(thorough=True)
             return page
 
         # In a prompt, "today" and "last week" are seldom about when something was saved.
         period = None if query.for_prompt else named_period(query.text, datetime.now(UTC).astimezone())
-        meant = _text_to_embed(query.text, period)
-        among, significant = index.run(prepare)
-        vector, reranker, warnings = None, None, []
-        if meant and among.any() and query.by_meaning:
+        text = _text_to_embed(query.text, period)
+        candidates, significant_text = index.run(prepare)
+        vector = None
+        reranker = None
+        warnings = []
+        if text and candidates.any() and query.by_meaning:
             try:
-                vector = self._query_vector(meant, significant, among, for_prompt=query.for_prompt)
+                vector = self._query_vector(text, significant_text, candidates, for_prompt=query.for_prompt)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:
-                reranker = None if query.for_prompt else self._ready_reranker()
+                reranker = None if query.for_prompt else self._load_reranker()
             except Unavailable as reason:
                 warnings.append(f"Not reranked: {reason}.")
         page = index.run(current_page)
-        page.warnings[:0] = warnings
+        page.warnings = warnings + page.warnings
         return page
 
     def _scope(self, sources: Sequence[IndexSource], in_project: ProjectFilter) -> SearchScope:
-        projects = (ProjectRef(*project) for project in self._index.table.projects if in_project(*project))
+        projects = (ProjectRef(*project) for project in self._index.columns.projects if in_project(*project))
         return SearchScope(frozenset(source.key for source in sources), frozenset(projects))
 
-    def _needing_vectors(self, query: Query, scope: SearchScope) -> Mask:
-        """The items whose vectors a query needs. Other projects' entries count too, for `Page.elsewhere`."""
-        table, others = self._index.table, scope.sources - {self._journal.key}
-        among = matching_items(table, Query(), scope.sources - others)
-        if others:
-            among |= matching_items(table, query, others) & table.in_projects(scope.projects)
-        return among
+    def _items_needing_vectors(self, query: Query, scope: SearchScope) -> Mask:
+        """The items whose vectors a query needs. This includes other projects' entries, for `Page.elsewhere`."""
+        columns = self._index.columns
+        other_sources = scope.sources - {self._journal.key}
+        items = matching_items(columns, Query(), scope.sources - other_sources)  # the whole journal, if it is searched
+        if other_sources:
+            items |= matching_items(columns, query, other_sources) & columns.in_projects(scope.projects)
+        return items
 
-    def _keywords(self) -> Keywords:
-        table, cached = self._index.table, self._cached_keywords
-        if cached is None or cached.table is not table or cached.version != table.version:
-            cached = self._cached_keywords = Keywords(table)
-        return cached
+    def _keyword_scorer(self) -> KeywordScorer:
+        """The scorer for the current version of the index. It is cached until the index changes."""
+        columns = self._index.columns
+        scorer = self._cached_scorer
+        if scorer is None or scorer.columns is not columns or scorer.version != columns.version:
+            scorer = self._cached_scorer = KeywordScorer(columns)
+        return scorer
 
-    def _query_vector(self, text: str, significant: str, among: Mask, *, for_prompt: bool) -> Vectors | None:
+    def _query_vector(self, text: str, significant_text: str, candidates: Mask, *, for_prompt: bool) -> Vectors | None:
+        """Embed the candidates that lack vectors, and then the query. Raises Unavailable.
+
+        Returns None if the model cannot read the query, or if there are no vectors to compare it with yet.
+        """
         if self.model is None:
             raise Unavailable('search.backend is "none"')
         if for_prompt and not self.model.download.is_here():
@@ -161,21 +179,24 @@ class Engine:
         if self.model.english_only and not is_latin(text):
             return None
         self.model.identify()
-        if not self._embedding_queue.catch_up(self.model, among, for_prompt=for_prompt):
+        if not self._embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt):
             return None
-        # A word that is in most passages pulls the vector towards all of them, so it counts half.
-        texts = [text, significant] if significant != text else [text]
-        texts = [(self.secrets.hide(each) if self.model.is_remote else each)[:_QUERY_CHARS] for each in texts]
-        vector = self.model.embed(texts, query=True).sum(axis=0)
+        # A word that is in most passages pulls the vector towards all of them. Adding up the query's vectors with and
+        # without such words makes them count half.
+        variants = [text, significant_text] if significant_text != text else [text]
+        if self.model.is_remote:
+            variants = [self.secrets.hide(variant) for variant in variants]
+        vector = self.model.embed([variant[:_MAX_QUERY_CHARS] for variant in variants], query=True).sum(axis=0)
         return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-12), np.float32)
 
-    def _ready_reranker(self) -> CrossEncoder | None:
+    def _load_reranker(self) -> CrossEncoder | None:
+        """The reranker, ready for use, or None if the settings name none. Raises Unavailable."""
         if self._reranker and self.reranker_download:
             self.reranker_download.require(wait=self._wait_for_download)
             self._reranker.load()
         return self._reranker
 
-    def _page(
+    def _build_page(
         self,
         query: Query,
         scope: SearchScope,
@@ -184,26 +205,35 @@ class Engine:
         reranker: CrossEncoder | None,
     ) -> tuple[Page, bool]:
         """A page from the index as it is, and whether the files of all its hits are still as they were indexed."""
-        index, matrix, vectors = self._index, None, None
+        index = self._index
+        matrix = None
+        vectors = None
         if self.model and query.text and query.by_meaning and self._embedding_queue.is_in_use:
             matrix = index.matrix(self.model)
-            vectors = None if vector is None else (matrix, self.model.scale, vector)
+            if vector is not None:
+                vectors = (matrix, self.model.scale, vector)
         with index.database.transaction() as sql:
-            page, stored = PageBuilder(sql, self._keywords(), query, scope, period, vectors, reranker).page()
-        if matrix and len(matrix.missing) and (waiting := matrix.waiting(self._needing_vectors(query, scope))):
-            page.warnings.append(
-                f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
-                " `agent-memory reindex` finishes the work."
-            )
+            page, stored = PageBuilder(sql, self._keyword_scorer(), query, scope, period, vectors, reranker).build()
+        if matrix and len(matrix.missing):
+            waiting = matrix.count_waiting(self._items_needing_vectors(query, scope))
+            if waiting:
+                page.warnings.append(
+                    f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
+                    " `agent-memory reindex` finishes the work."
+                )
         if self._journal.key in scope.sources and (problems := self._unreadable_in_index()):
             page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
-        # A part is named after its content, so it is right even if its file has grown since.
+        # A part is named after its content, so it is still current even if its file has grown since.
         return page, all(item and (item.part or self._indexer.is_current(item.source, item.file)) for item in stored)
 
     def _unreadable_in_index(self) -> list[str]:
-        table = self._index.table
-        problems = (problem for item, problem in table.problems.items() if table.source_of(item) == self._journal.key)
-        return [f"{self._paths.journal / file}: {reason}" for file, reason in problems]
+        """The path and the reason for each journal file that the indexer could not read."""
+        columns = self._index.columns
+        return [
+            f"{self._paths.journal / file}: {reason}"
+            for item, (file, reason) in columns.problems.items()
+            if columns.source_of(item) == self._journal.key
+        ]
 
     def warm_up(self, sources: Sequence[IndexSource], *, load_model: bool) -> None:
         """Index what is new and embed it in the background, so that no prompt has to wait for that."""
@@ -216,34 +246,37 @@ class Engine:
                     self._embedding_queue.start(model)
 
     def replacements(self, entry_id: str) -> tuple[str | None, str | None]:
-        """The ids of the entry that supersedes this one, and of the marker that retracts it."""
+        """The id of the journal entry that supersedes the given entry, and the id of the marker that retracts it."""
 
-        def look() -> tuple[str | None, str | None]:
-            table, sql = self._indexer.update([self._journal]), self._index.database.sql
-            item = table.find(self._journal.key, entry_id) or 0
-            return hit_id(sql, table.successors().get(item)), hit_id(sql, table.retractions().get(item))
+        def look_up() -> tuple[str | None, str | None]:
+            columns = self._indexer.update([self._journal])
+            sql = self._index.database.sql
+            item = columns.find_entry(self._journal.key, entry_id) or 0
+            return hit_id(sql, columns.successors().get(item)), hit_id(sql, columns.retractions().get(item))
 
-        return self._index.run(look)
+        return self._index.run(look_up)
 
     def with_all_words(self, query: Query, sources: Sequence[IndexSource]) -> list[str]:
         """The ids of the newest items, in any project, that have all of the query's words. Loads no model."""
 
-        def look() -> list[str]:
-            table = self._indexer.update(sources)
-            among = matching_items(table, query, {source.key for source in sources})
+        def look_up() -> list[str]:
+            columns = self._indexer.update(sources)
+            candidates = matching_items(columns, query, {source.key for source in sources})
             with self._index.database.transaction() as sql:
-                coverage = self._keywords().match(sql, query.text).coverage
-                items = ranking.first(table, np.zeros_like(coverage), among & (coverage > 0.999), query.limit).tolist()
+                coverage = self._keyword_scorer().match(sql, query.text).coverage
+                has_all_words = candidates & (coverage > ranking.FULL_COVERAGE)
+                # With equal scores, the newest items come first.
+                items = ranking.top_items(columns, np.zeros_like(coverage), has_all_words, query.limit).tolist()
                 return list(filter(None, (hit_id(sql, item) for item in items)))
 
-        return self._index.run(look)
+        return self._index.run(look_up)
 
     def _with_journal(self, sources: Sequence[IndexSource]) -> list[IndexSource]:
-        """All projects share the journal, so it is kept indexed even where one of them has switched it off."""
+        """The sources and the journal. All projects share the journal, so it stays indexed if one switches it off."""
         return [self._journal, *(source for source in sources if source.kind != JOURNAL)]
 
     def scrub(self, sources: Sequence[IndexSource]) -> None:
-        """Leave nothing in the index that the files no longer have.
+        """Erase from the index all text that is no longer in the stored files, as a purge requires.
 
         The folders among `sources` are checked. Everything else is dropped, and indexed again when it is next searched.
         """
@@ -260,15 +293,20 @@ class Engine:
         self._index.run(drop_and_compact)
 
     def status(self) -> Status:
-        def look() -> tuple[int, int, float]:
-            table = self._indexer.update([self._journal], thorough=True)
-            waiting = self._index.matrix(self.model).waiting(table.alive) if self.model else 0
-            return int(table.of_kind(JOURNAL).sum()), waiting, foreign_share(self._index.database.sql)
+        """Check every journal file, and report on the index. Nothing is embedded."""
 
-        return Status(*self._index.run(look), unreadable_entries(self._paths, self.secrets))
+        def measure() -> tuple[int, int, float]:
+            columns = self._indexer.update([self._journal], thorough=True)
+            waiting = self._index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
+            return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self._index.database.sql)
+
+        return Status(*self._index.run(measure), unreadable_entries(self._paths, self.secrets))
 
     def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> Status:
-        """Returns when every vector is in place. Without the model it refuses, with the keywords indexed."""
+        """Check every file, download the models if needed, and embed all text that has no vector.
+
+        Raises Refused if a model is unavailable. The keywords are indexed even then.
+        """
         self._embedding_queue.stop()
         self._index.run(lambda: self._indexer.update(self._with_journal(sources), progress, thorough=True))
         try:
@@ -280,7 +318,7 @@ class Engine:
         except Unavailable as reason:
             raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
         if model := self.model:
-            self._index.run(lambda: keep_vectors_of(self._index.database.sql, model.key))
+            self._index.run(lambda: remove_vectors_of_other_models(self._index.database.sql, model.key))
         try:
             if self.reranker_download:
                 self.reranker_download.fetch()

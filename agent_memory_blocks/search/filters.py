@@ -8,19 +8,20 @@ from agent_memory_blocks.search.index.columns import Columns, Mask
 from agent_memory_blocks.search.query import Query
 
 
-def matching_items(table: Columns, query: Query, sources: Collection[str]) -> Mask:
+def matching_items(columns: Columns, query: Query, sources: Collection[str]) -> Mask:
     """The items of these sources that pass the query's filters, in any project."""
-    mask = table.searchable_in(sources)
+    mask = columns.searchable_in(sources)
     if query.tags:
-        mask &= table.with_tags(query.tags)
+        mask &= columns.with_tags(query.tags)
     if query.since:
-        mask &= table.created >= query.since.timestamp()
+        mask &= columns.created >= query.since.timestamp()
     if query.until:
-        mask &= table.created <= query.until.timestamp()
-    mask[[*table.retracts, *table.retractions()]] = False
-    own_turns = table.by_session.get(query.session, [])
+        mask &= columns.created <= query.until.timestamp()
+    # Neither a retracted entry nor the marker that retracts it is ever a hit.
+    mask[[*columns.retracts, *columns.retractions()]] = False
+    own_turns = columns.by_session.get(query.session, [])
     if query.for_prompt:
-        mask[[*own_turns, *table.unfinished, *table.about_memory]] = False
+        mask[[*own_turns, *columns.unfinished, *columns.about_memory]] = False
     elif own_turns:
-        mask[list(set(own_turns).intersection(table.unfinished))] = False
+        mask[list(set(own_turns).intersection(columns.unfinished))] = False
     return mask

@@ -1,4 +1,4 @@
-"""What is asked of a search, and what it answers."""
+"""The input of a search, `Query`, and its output, a `Page` of hits."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from agent_memory_blocks.search.index.items import ProjectRef
 
 ProjectFilter = Callable[[str, str], bool]
-"""Tells from a project's path and id, as an item records them, whether the item is wanted."""
+"""Takes the path and the id of an item's project, and returns whether the search covers that project."""
 
 
 def any_project(path: str, project_id: str) -> bool:
+    """The `ProjectFilter` that covers every project."""
     return True
 
 
@@ -22,25 +23,27 @@ class Query:
     text: str = ""
     """With no text, the hits are the newest items."""
     kinds: Collection[str] = ("journal",)
-    """Names from `kinds/registry.py`."""
+    """The kinds of memory to search, by their names in `kinds/registry.py`."""
     tags: Sequence[str] = ()
-    """A hit has all of them."""
+    """A hit must have all of these tags."""
     since: datetime | None = None
     until: datetime | None = None
     limit: int = 10
     offset: int = 0
     session: str = ""
-    """The agent session that asks. Its unfinished turn holds the question and not the answer, so it is left out."""
+    """The id of the session that is searching. Its unfinished turn has only the question, so that turn is left out."""
     explain: bool = False
+    """Whether each hit comes with a `ScoreExplanation`."""
     by_meaning: bool = True
+    """False to search by keywords only, without the embedding model."""
     for_prompt: bool = False
     """True for automatic recall, which must not keep the user waiting.
 
-    Little is indexed or embedded first, and each hit comes with its `Evidence`. All turns of `session` are left out,
-    and so are turns that are unfinished or only about memory.
+    Only a short time is spent on indexing and embedding first, and each hit comes with its `Evidence`. All turns of
+    `session` are left out, and so are turns that are unfinished or only about memory.
     """
     topics: Collection[tuple[str, str]] = ()
-    """Notes with any of these topics are hits, whatever their words. Each topic is given after its source's key."""
+    """Pairs of a source's key and a topic. A note with one of these topics is a hit, whatever its words are."""
     with_counts: bool = False
     """Whether to count all matches by day and by tag."""
 
@@ -54,32 +57,43 @@ class SearchScope(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    """How well an item's best passage fits the query."""
+    """How well an item matches the query. Recall on prompts decides from this whether the item applies."""
 
     passage: str
+    """The item's title on the first line, followed by its best passage."""
     cosine: float | None
-    words: float
-    """Its BM25, as a share of what an average passage would get for having every term."""
-    shared: list[str]
-    terms: int
-    """How many the query has."""
-    among: int
+    """The highest cosine of a passage with the query. None if the item could not be compared by meaning."""
+    keyword_score: float
+    """The highest BM25 score of a passage. An average passage would get 1 for having every term."""
+    shared_words: list[str]
+    """The query's terms that the item contains."""
+    query_term_count: int
+    searched_chunks: int
     """How many lines and passages of the item's kind were searched."""
 
 
 @dataclass(frozen=True)
-class Why:
+class ScoreExplanation:
+    """Why a hit got its score. Tool results copy these fields by name."""
+
     parts: dict[str, float]
-    """They add up to the score."""
+    """The named parts that add up to the score."""
     words: list[str]
+    """The query's terms that the item contains."""
     missing: list[str]
+    """The query's terms that the item lacks."""
     cosine: float | None
+    """The highest cosine of one of the item's lines or passages with the query."""
     floor: float | None
+    """The cosine at which the item would be a hit by meaning alone."""
     period: str | None
+    """The dates that a phrase in the query was taken to mean."""
 
 
 @dataclass(frozen=True)
 class Hit:
+    """An item that a search found. Tool results copy these fields by name."""
+
     kind: str
     id: str
     title: str
@@ -90,26 +104,30 @@ class Hit:
     score: float
     superseded_by: str | None
     source: str
-    """The key of the source that it came from."""
+    """The key of the source that the item came from."""
     file: str
-    """Its file in that source, or its name in a list."""
+    """The item's file in a `FolderSource`, or its name in a `ListSource`."""
+    # The next three fields are empty unless the item is a note.
     severity: str
     note_type: str
     topics: list[str]
-    """These three are empty unless it is a note."""
-    explain: Why | None
+    explain: ScoreExplanation | None
     evidence: Evidence | None
 
 
 @dataclass
 class Page:
+    """The result of a search: the hits within the query's offset and limit, and figures about all matches."""
+
     total: int = 0
     hits: list[Hit] = field(default_factory=list)
     elsewhere: int = 0
-    """How many entries of other projects match, when nothing of this project does."""
+    """How many journal entries of other projects match. They are counted only when this project has no match."""
     knows_project: bool = False
+    """Whether the searched projects have any journal entry at all."""
     by_meaning: bool = False
+    """Whether vectors were used as well as keywords."""
+    # The number of matches for each day and for each tag, if `Query.with_counts` is set.
     days: dict[str, int] = field(default_factory=dict)
     tags: dict[str, int] = field(default_factory=dict)
-    """These two count every match, when the query asks for that."""
     warnings: list[str] = field(default_factory=list)

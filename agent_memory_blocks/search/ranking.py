@@ -1,6 +1,6 @@
-"""Add the evidence of words, meaning and dates into one score, and leave out what is not about the query.
+"""Combine keywords, meaning and dates into one score, and leave out the items that are not about the query.
 
-Scores are added, which ranks better than fusing ranks: a strong match in one keeps its lead.
+The scores are added up. That ranks better than fusing ranks, because a strong match of one sort keeps its lead.
 """
 
 from __future__ import annotations
@@ -10,139 +10,195 @@ from collections.abc import Callable
 
 import numpy as np
 
-from agent_memory_blocks.search.bm25 import Matches
+from agent_memory_blocks.search.bm25 import KeywordMatches
 from agent_memory_blocks.search.index.columns import Columns, Floats, Ints, Mask
 from agent_memory_blocks.search.index.items import LINE, PASSAGE
-from agent_memory_blocks.search.semantic import Meaning
+from agent_memory_blocks.search.semantic import Similarities
 
-# Beside a cosine, which counts once for the best passage and once for the best line.
-_PASSAGE_WORDS, _LINE_WORDS, _ITEM_WORDS, _DATE, _IDENTIFIER = 0.4, 0.4, 0.2, 0.6, 2.0
-_TOPIC = 0.3
-_SCALE = 3
-_COVERAGE_FLOOR = 0.5
-_SUPERSEDED = 0.6
-_ALIKE, _REPEAT_PENALTY, _DIVERSE = 0.8, 0.4, 30
-_RERANKED, _RERANK_WEIGHT = 20, 0.04
+# The weights of the parts of a score. The cosines of an item's best passage and best line each have a weight of 1.
+_PASSAGE_KEYWORDS_WEIGHT = 0.4
+_LINE_KEYWORDS_WEIGHT = 0.4
+_ITEM_KEYWORDS_WEIGHT = 0.2
+_DATE_WEIGHT = 0.6
+_IDENTIFIER_WEIGHT = 2.0
+_TOPIC_WEIGHT = 0.3
+# What a perfect match by keywords and by meaning gets. Scores are divided by this before they are shown.
+_FULL_SCORE = 3
+
+# An item that has this share of the query's terms is relevant, whatever its cosine.
+_MIN_COVERAGE = 0.5
+FULL_COVERAGE = 0.999
+"""An item whose coverage is above this has all of the query's terms. It is below 1 to allow for rounding."""
+
+# A superseded entry keeps this share of its score.
+_SUPERSEDED_SHARE = 0.6
+
+# An item starts to count as a repeat of a better hit at this likeness. An exact copy loses `_REPEAT_PENALTY` of its
+# score. Only the best `_DIVERSIFIED_ITEMS` are compared.
+_REPEAT_LIKENESS = 0.8
+_REPEAT_PENALTY = 0.4
+_DIVERSIFIED_ITEMS = 30
+
+_RERANKED_ITEMS = 20
+_RERANK_WEIGHT = 0.04
 
 
-def _best(size: int, groups: Ints, values: Floats) -> Floats:
-    best = np.zeros(size, np.float32)
-    np.maximum.at(best, groups, values)
-    return best
+def _max_by_group(group_count: int, groups: Ints, values: Floats) -> Floats:
+    """The highest value in each group, and at least 0. `groups` gives the group of each value."""
+    highest = np.zeros(group_count, np.float32)
+    np.maximum.at(highest, groups, values)
+    return highest
 
 
-def first(table: Columns, score: Floats, wanted: Mask, most: int) -> Ints:
-    """The first `most` of the wanted items: best first, and newest first among equals."""
+def top_items(columns: Columns, score: Floats, wanted: Mask, limit: int) -> Ints:
+    """Up to `limit` of the wanted items: the best first, and the newest first among those with equal scores."""
     items = np.flatnonzero(wanted).astype(np.int32)
-    if len(items) > most:
-        items = items[score[items] >= np.partition(score[items], -most)[-most]]
-    return items[np.lexsort((-items, -table.created[items], -score[items]))][:most]
+    if len(items) > limit:
+        items = items[score[items] >= np.partition(score[items], -limit)[-limit]]
+    return items[np.lexsort((-items, -columns.created[items], -score[items]))][:limit]
 
 
 class Ranking:
-    """`parts` add up to `score`, for every item that is `relevant`."""
+    """The score of every item for one query, and which of the candidates are relevant enough to be hits."""
 
     def __init__(
-        self, table: Columns, among: Mask, words: Matches, meaning: Meaning | None, dated: Floats | None
+        self,
+        columns: Columns,
+        candidates: Mask,
+        keywords: KeywordMatches,
+        similarities: Similarities | None,
+        date_nearness: Floats | None,
     ) -> None:
-        self.table, self.words, self.meaning, self._among = table, words, meaning, among
-        size = len(table.alive)
-        self.passages, self.lines = words.passages * np.float32(_PASSAGE_WORDS), words.lines * np.float32(_LINE_WORDS)
-        self.closest, judged, evidence = np.zeros(size, np.float32), np.zeros(size, np.bool_), words.coverage.copy()
-        if meaning:
-            units, roles = table.chunk_unit[meaning.chunks], table.chunk_role[meaning.chunks]
-            for scores, role in ((self.passages, PASSAGE), (self.lines, LINE)):
-                scores[units[roles & role > 0]] += meaning.cosines[roles & role > 0]
-            self.closest, judged = _best(size, table.chunk_item[meaning.chunks], meaning.cosines), meaning.matrix.judged
-            evidence += self.closest / meaning.floors
-        self.judged = judged
-        self.parts = {"passage": self._best_of(self.passages), "line": self._best_of(self.lines)}
-        self.parts["words"] = words.items * np.float32(_ITEM_WORDS)
-        if meaning:
-            # Where there is no vector, words stand in for it, so that such an item can still come first.
-            self.parts["no vector"] = np.where(judged | (self.closest > 0), np.float32(0), words.coverage)
-        if len(words.exact):
-            self._part("identifier")[words.exact] = _IDENTIFIER * words.sureness
-            evidence[words.exact] = 1
-        if dated is not None:
-            self.parts["date"] = dated * np.float32(_DATE)
-            evidence += dated / 5
+        self.columns = columns
+        self.keywords = keywords
+        self.similarities = similarities
+        self._candidates = candidates
+        item_count = len(columns.alive)
+        self.passage_scores = keywords.passages * np.float32(_PASSAGE_KEYWORDS_WEIGHT)
+        """The score of each passage by keywords and meaning together, stored at the id of its first unit."""
+        self.line_scores = keywords.lines * np.float32(_LINE_KEYWORDS_WEIGHT)
+        """The score of each unit by keywords and meaning together."""
+        self.best_cosines = np.zeros(item_count, np.float32)
+        """For each item, the highest cosine among its lines and passages."""
+        self.is_embedded = np.zeros(item_count, np.bool_)
+        """The items that can be judged by meaning in this search."""
+        # Keywords, meaning and dates each add to an item's evidence. The item is relevant if that reaches 1.
+        evidence = keywords.coverage.copy()
+        if similarities:
+            chunks, cosines = similarities.chunks, similarities.cosines
+            units, roles = columns.chunk_unit[chunks], columns.chunk_role[chunks]
+            for scores, role in ((self.passage_scores, PASSAGE), (self.line_scores, LINE)):
+                has_role = roles & role > 0
+                scores[units[has_role]] += cosines[has_role]
+            self.best_cosines = _max_by_group(item_count, columns.chunk_item[chunks], cosines)
+            self.is_embedded = similarities.matrix.is_embedded
+            evidence += self.best_cosines / similarities.floors
+        self.parts = {
+            "passage": self._max_by_item(self.passage_scores),
+            "line": self._max_by_item(self.line_scores),
+            "words": keywords.items * np.float32(_ITEM_KEYWORDS_WEIGHT),
+        }
+        """The parts that add up to `score`, under the names that an explanation shows."""
+        if similarities:
+            # For an item with no vector, keyword coverage stands in for the cosine, so that it can still come first.
+            has_vector = self.is_embedded | (self.best_cosines > 0)
+            self.parts["no vector"] = np.where(has_vector, np.float32(0), keywords.coverage)
+        if len(keywords.identifier_items):
+            self._part("identifier")[keywords.identifier_items] = _IDENTIFIER_WEIGHT * keywords.identifier_confidence
+            evidence[keywords.identifier_items] = 1
+        if date_nearness is not None:
+            self.parts["date"] = date_nearness * np.float32(_DATE_WEIGHT)
+            evidence += date_nearness / 5
         self.score: Floats = np.sum(list(self.parts.values()), axis=0)
         # With no vector to judge by, any shared word is the best evidence that there is.
-        by_words = (words.coverage >= _COVERAGE_FLOOR) | (~judged & (words.coverage > 0))
-        self.relevant: Mask = among & ((evidence >= 1) | by_words)
+        by_keywords = (keywords.coverage >= _MIN_COVERAGE) | (~self.is_embedded & (keywords.coverage > 0))
+        self.relevant: Mask = candidates & ((evidence >= 1) | by_keywords)
 
     @functools.cached_property
-    def passage_cosines(self) -> Floats:
-        """For each item, the best among its passages."""
-        if self.meaning is None:
-            return self.closest
-        chosen = self.table.chunk_role[self.meaning.chunks] & PASSAGE > 0
-        return _best(
-            len(self.closest), self.table.chunk_item[self.meaning.chunks[chosen]], self.meaning.cosines[chosen]
-        )
+    def best_passage_cosines(self) -> Floats:
+        """For each item, the highest cosine among its passages. Single lines do not count."""
+        if self.similarities is None:
+            return self.best_cosines
+        chunks, cosines = self.similarities.chunks, self.similarities.cosines
+        is_passage = self.columns.chunk_role[chunks] & PASSAGE > 0
+        return _max_by_group(len(self.best_cosines), self.columns.chunk_item[chunks[is_passage]], cosines[is_passage])
 
     @functools.cached_property
-    def sizes(self) -> Ints:
-        """For each kind, how many lines and passages were searched."""
-        items = self.table.chunk_item
-        return np.bincount(self.table.kind[items[self._among[items]]], minlength=len(self.table.kinds)).astype(np.int32)
+    def searched_chunks_by_kind(self) -> Ints:
+        """For the code of each kind, how many lines and passages were searched."""
+        items = self.columns.chunk_item
+        kinds = self.columns.kind[items[self._candidates[items]]]
+        return np.bincount(kinds, minlength=len(self.columns.kinds)).astype(np.int32)
 
-    def favour(self, items: Mask) -> None:
-        self._adjust("topic", np.flatnonzero(items).astype(np.int32), _TOPIC)
+    def boost_by_topic(self, items: Mask) -> None:
+        """Make these items hits and raise their scores, because they have one of the query's topics."""
+        self._adjust("topic", np.flatnonzero(items).astype(np.int32), _TOPIC_WEIGHT)
         self.relevant |= items
 
-    def _best_of(self, unit_scores: Floats) -> Floats:
-        scored = np.flatnonzero(unit_scores > 0)
-        return _best(len(self.table.alive), self.table.unit_item[scored], unit_scores[scored])
+    def _max_by_item(self, unit_scores: Floats) -> Floats:
+        units = np.flatnonzero(unit_scores > 0)
+        return _max_by_group(len(self.columns.alive), self.columns.unit_item[units], unit_scores[units])
 
     def _part(self, name: str) -> Floats:
-        return self.parts.setdefault(name, np.zeros(len(self.table.alive), np.float32))
+        return self.parts.setdefault(name, np.zeros(len(self.columns.alive), np.float32))
 
-    def _adjust(self, name: str, items: Ints | int, change: Floats | float) -> None:
-        self._part(name)[items] += change
+    def _adjust(self, part_name: str, items: Ints | int, change: Floats | float) -> None:
+        """Add to the scores of these items, and record the change under the named part."""
+        self._part(part_name)[items] += change
         self.score[items] += change
 
-    def top(self, most: int) -> Ints:
-        return first(self.table, self.score, self.relevant, most)
+    def top(self, limit: int) -> Ints:
+        return top_items(self.columns, self.score, self.relevant, limit)
 
-    def keep_to_period(self, inside: Mask) -> None:
-        """For a query that names only a time: what was written then, followed by what has all its words."""
-        self._adjust("date", np.flatnonzero(inside).astype(np.int32), _SCALE - _DATE)
-        self.relevant = self._among & (inside | (self.words.coverage > 0.999))
+    def restrict_to_period(self, in_period: Mask) -> None:
+        """Rank for a query that names only a period: first the items of that period, then those with all its words."""
+        self._adjust("date", np.flatnonzero(in_period).astype(np.int32), _FULL_SCORE - _DATE_WEIGHT)
+        self.relevant = self._candidates & (in_period | (self.keywords.coverage > FULL_COVERAGE))
 
-    def rerank(self, judge: Callable[[Ints], Floats]) -> None:
-        """`judge` gives a cross-encoder's logits. Nothing is taken away, so the reranked stay ahead of the rest."""
-        if len(items := self.top(_RERANKED)) > 1:
-            logits = judge(items)
+    def rerank(self, get_logits: Callable[[Ints], Floats]) -> None:
+        """Reorder the best items by a cross-encoder's logits. Scores only rise, so they stay ahead of the others."""
+        items = self.top(_RERANKED_ITEMS)
+        if len(items) > 1:
+            logits = get_logits(items)
             self._adjust("reranker", items, (logits - logits.min()) * np.float32(_RERANK_WEIGHT))
 
     def diversify(self) -> None:
-        """An item that says what a better one already said makes way for other answers."""
-        if self.meaning is None or len(items := self.top(_DIVERSE)) < 3:
+        """Lower the score of an item that repeats a better hit, to make room for other answers."""
+        if self.similarities is None:
             return
-        chunks, table = self.meaning.chunks, self.table
-        chosen = np.zeros_like(self.relevant)
-        chosen[items] = True
-        chunks = chunks[chosen[table.chunk_item[chunks]] & (table.chunk_role[chunks] & PASSAGE > 0)]
-        ascending = chunks[np.argsort(self.passages[table.chunk_unit[chunks]], kind="stable")]
-        best_passage = dict(zip(table.chunk_item[ascending].tolist(), ascending.tolist(), strict=True))
-        if len(items := items[[item in best_passage for item in items.tolist()]]):
-            vectors = self.meaning.matrix.vectors(np.array([best_passage[item] for item in items.tolist()]))
-            alike = np.tril(self.meaning.scale.likeness(np.einsum("ik,jk->ij", vectors, vectors)), -1).max(axis=1)
-            share = np.clip((alike - _ALIKE) / (1 - _ALIKE), 0, 1) * _REPEAT_PENALTY
-            self._adjust("repeats a better hit", items, -share * self.score[items])
+        items = self.top(_DIVERSIFIED_ITEMS)
+        if len(items) < 3:
+            return
+        columns = self.columns
+        is_compared = np.zeros_like(self.relevant)
+        is_compared[items] = True
+        chunks = self.similarities.chunks
+        chunks = chunks[is_compared[columns.chunk_item[chunks]] & (columns.chunk_role[chunks] & PASSAGE > 0)]
+        # The passages are sorted by rising score, so the dictionary ends up with each item's best one.
+        ascending = chunks[np.argsort(self.passage_scores[columns.chunk_unit[chunks]], kind="stable")]
+        best_passage = dict(zip(columns.chunk_item[ascending].tolist(), ascending.tolist(), strict=True))
+        items = items[[item in best_passage for item in items.tolist()]]
+        if len(items):
+            vectors = self.similarities.matrix.vectors(np.array([best_passage[item] for item in items.tolist()]))
+            pair_likeness = self.similarities.scale.likeness(np.einsum("ik,jk->ij", vectors, vectors))
+            # The lower triangle compares each item with only those that rank above it.
+            likeness = np.tril(pair_likeness, -1).max(axis=1)
+            penalty = np.clip((likeness - _REPEAT_LIKENESS) / (1 - _REPEAT_LIKENESS), 0, 1) * _REPEAT_PENALTY
+            self._adjust("repeats a better hit", items, -penalty * self.score[items])
 
     def prefer_corrections(self, successors: dict[int, int]) -> None:
-        """A correction ranks where the entry that it supersedes would have, and that entry ranks below it."""
-        for old, earned in [(old, float(self.score[old])) for old in successors if self.relevant[old]]:
+        """Rank a correction at least as high as the entry that it supersedes, and rank that entry lower."""
+        original_scores = {old: float(self.score[old]) for old in successors if self.relevant[old]}
+        for old, original_score in original_scores.items():
             new = successors[old]
-            self._adjust("corrects a hit", new, max(0, earned - float(self.score[new])))
-            self._adjust("superseded", old, earned * _SUPERSEDED - float(self.score[old]))
-            self.relevant[new] = self._among[new]
+            self._adjust("corrects a hit", new, max(0, original_score - float(self.score[new])))
+            self._adjust("superseded", old, original_score * _SUPERSEDED_SHARE - float(self.score[old]))
+            self.relevant[new] = self._candidates[new]
 
     def shown_score(self, item: int) -> float:
-        return round(float(self.score[item]) / _SCALE, 4)
+        return round(float(self.score[item]) / _FULL_SCORE, 4)
 
     def shown_parts(self, item: int) -> dict[str, float]:
-        return {name: share for name, part in self.parts.items() if (share := round(float(part[item]) / _SCALE, 4))}
+        """The parts of an item's score that are not zero, on the scale of `shown_score`."""
+        shares = {name: round(float(part[item]) / _FULL_SCORE, 4) for name, part in self.parts.items()}
+        return {name: share for name, share in shares.items() if share}

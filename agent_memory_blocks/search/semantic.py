@@ -1,4 +1,4 @@
-"""How close items are to a query in meaning: all of them in a small store, the likely ones in a large one."""
+"""Compare items with a query by meaning: every item in a small store, and a shortlist in a large one."""
 
 from __future__ import annotations
 
@@ -9,67 +9,84 @@ import numpy as np
 
 from agent_memory_blocks.embed.backend import Vectors
 from agent_memory_blocks.embed.calibration import Scale
-from agent_memory_blocks.search.bm25 import Matches
+from agent_memory_blocks.search.bm25 import KeywordMatches
 from agent_memory_blocks.search.index.columns import Floats, Ints, Mask
-from agent_memory_blocks.search.index.vectors import Matrix
+from agent_memory_blocks.search.index.vectors import VectorMatrix
 from agent_memory_blocks.search.kinds.registry import kind_named
 
 EXACT_CHUNKS = 4_000
-"""Up to this many vectors, every one is compared with the query."""
-_FEW = 1_500
-_BY_SIGNS, _CLOSEST, _BY_WORDS = 800, 150, 100
-# By the number of vectors, about the highest cosine that chance gives: the more, the closer the closest stranger.
+"""Up to this many vectors, every one is compared with the query. Above it, only a shortlist is."""
+# A kind with at most this many vectors is on the shortlist in full.
+_SMALL_KIND_CHUNKS = 1_500
+# How many chunks are first picked by the signs of their vectors, which is quick but rough.
+_BY_SIGNS = 800
+# How many of those chunks, the closest by cosine, put their items on the shortlist.
+_CLOSEST = 150
+# How many of the best keyword matches are put on the shortlist too.
+_BY_WORDS = 100
+# For a number of vectors, about the highest cosine that an unrelated text reaches by chance. It grows with the number.
 _FLOORS = {5: 0.18, 40: 0.24, 150: 0.27, 1_000: 0.305, 10_000: 0.36, 100_000: 0.38}
 
 
 @dataclass
-class Meaning:
+class Similarities:
+    """The result of comparing a query's vector with the vectors in the index."""
+
     chunks: Ints
-    """Ascending."""
+    """The ids of the chunks that were compared, ascending."""
     cosines: Floats
-    """On the default model's scale."""
+    """The cosine of each of those chunks with the query, on the default model's scale."""
     floors: Floats
-    """For each item."""
-    matrix: Matrix
+    """For each item, the cosine above which a match is unlikely to be chance."""
+    matrix: VectorMatrix
     scale: Scale
 
 
-def _floor(chunks: int) -> float:
-    return float(np.interp(math.log(max(1, chunks)), np.log(list(_FLOORS)), list(_FLOORS.values())))
+def _floor(chunk_count: int) -> float:
+    """Interpolate in `_FLOORS`, on a logarithmic scale."""
+    return float(np.interp(math.log(max(1, chunk_count)), np.log(list(_FLOORS)), list(_FLOORS.values())))
 
 
-def _top(values: Floats, most: int) -> Ints:
-    return np.argsort(-values, kind="stable")[:most].astype(np.int32)
+def _positions_of_highest(values: Floats, limit: int) -> Ints:
+    return np.argsort(-values, kind="stable")[:limit].astype(np.int32)
 
 
-def measure(
-    matrix: Matrix, scale: Scale, query: Vectors, words: Matches, among: Mask, sure: Mask | None = None
-) -> Meaning:
-    table = matrix.table
-    wanted = matrix.usable & among[table.chunk_item]
-    total = int(np.count_nonzero(wanted))
-    # Each kind has its own floor, so that a few facts or notes are not held to that of a large journal.
-    kinds = table.kind[among]
-    if len(kinds) and kinds.min() == kinds.max():
-        counts = np.zeros(len(table.kinds), np.int64)
-        counts[kinds[0]] = total
+def compare(
+    matrix: VectorMatrix,
+    scale: Scale,
+    query: Vectors,
+    keywords: KeywordMatches,
+    candidates: Mask,
+    on_topic: Mask | None = None,
+) -> Similarities:
+    """Compare the query with the candidates' vectors. The `on_topic` items are shortlisted, unless they are many."""
+    columns = matrix.columns
+    wanted_chunks = matrix.usable & candidates[columns.chunk_item]
+    total = int(np.count_nonzero(wanted_chunks))
+    # Each kind has its own floor, so that a few facts or notes are not held to the floor of a large journal.
+    kinds = columns.kind[candidates]
+    if len(kinds) and kinds.min() == kinds.max():  # a shortcut for a search of one kind
+        chunks_by_kind = np.zeros(len(columns.kinds), np.int64)
+        chunks_by_kind[kinds[0]] = total
     else:
-        counts = np.bincount(table.kind[table.chunk_item[wanted]], minlength=len(table.kinds))
-    distinct = (
+        chunks_by_kind = np.bincount(columns.kind[columns.chunk_item[wanted_chunks]], minlength=len(columns.kinds))
+    distinct_counts = (
         count if kind_named(name).has_title else count // 2
-        for name, count in zip(table.kinds, counts.tolist(), strict=True)
+        for name, count in zip(columns.kinds, chunks_by_kind.tolist(), strict=True)
     )
-    floors = np.array(list(map(_floor, distinct)), np.float32)[table.kind]
+    floors = np.array(list(map(_floor, distinct_counts)), np.float32)[columns.kind]
     if total > EXACT_CHUNKS:
-        near = matrix.nearest(wanted, query, _BY_SIGNS)
-        worded = np.flatnonzero(among & (words.coverage > 0))
-        strength = words.items[worded]
-        if len(worded) > _BY_WORDS:
-            worded = worded[np.argpartition(-strength, _BY_WORDS)[:_BY_WORDS]]
-        likely = among & (counts <= _FEW)[table.kind]
-        likely[table.chunk_item[near[_top(matrix.cosines(near, query), _CLOSEST)]]] = True
-        likely |= sure if sure is not None and np.count_nonzero(sure) <= _CLOSEST else False
-        likely[worded] = likely[words.exact[-_BY_WORDS:]] = True
-        wanted &= likely[table.chunk_item]
-    chunks = np.flatnonzero(wanted).astype(np.int32)
-    return Meaning(chunks, scale.standard(matrix.cosines(chunks, query)), floors, matrix, scale)
+        near_chunks = matrix.nearest_by_signs(wanted_chunks, query, _BY_SIGNS)
+        closest_chunks = near_chunks[_positions_of_highest(matrix.cosines(near_chunks, query), _CLOSEST)]
+        keyword_items = np.flatnonzero(candidates & (keywords.coverage > 0))
+        if len(keyword_items) > _BY_WORDS:
+            keyword_items = keyword_items[np.argpartition(-keywords.items[keyword_items], _BY_WORDS)[:_BY_WORDS]]
+        shortlist = candidates & (chunks_by_kind <= _SMALL_KIND_CHUNKS)[columns.kind]
+        shortlist[columns.chunk_item[closest_chunks]] = True
+        if on_topic is not None and np.count_nonzero(on_topic) <= _CLOSEST:
+            shortlist |= on_topic
+        shortlist[keyword_items] = True
+        shortlist[keywords.identifier_items[-_BY_WORDS:]] = True
+        wanted_chunks &= shortlist[columns.chunk_item]
+    chunks = np.flatnonzero(wanted_chunks).astype(np.int32)
+    return Similarities(chunks, scale.standard(matrix.cosines(chunks, query)), floors, matrix, scale)

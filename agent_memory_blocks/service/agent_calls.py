@@ -1,4 +1,4 @@
-"""Run a tool for an agent, and let its session know what it saved."""
+"""Run a tool for an agent, and record in the agent's conversation what it saved."""
 
 from __future__ import annotations
 
@@ -12,19 +12,25 @@ from agent_memory_blocks.tools.journal import Written
 
 
 def call_for_agent(store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
-    """Without a `conversation_key`, the hook that ran before this call may have left one."""
-    if conversation_key is None and (conversation_key := caller(store.paths.calls, name, arguments)):
-        host, _, session = conversation_key.partition("/")[0].partition(":")
-        store = store.acting_as(store.origin._replace(agent=store.origin.agent or host, session=session))
+    """Run a tool. What it saves is recorded, so that it is not shown to the same conversation again as news.
+
+    Most hosts give no `conversation_key`. It is then taken from the hook that ran before this call, if there was one.
+    """
+    if conversation_key is None:
+        conversation_key = caller(store.paths.calls, name, arguments)
+        if conversation_key:
+            # The key has the form `host:session` or `host:session/subagent`.
+            host, _, session = conversation_key.partition("/")[0].partition(":")
+            store = store.acting_as(store.origin._replace(agent=store.origin.agent or host, session=session))
     changes: list[Change] = []
-    result = registry.call(store.with_listener(lambda _, more: changes.extend(more)), name, arguments)
+    result = registry.call(store.with_listener(lambda _, new_changes: changes.extend(new_changes)), name, arguments)
     if conversation_key and (changes or isinstance(result, Written)):
-        with open_shown_context(store.paths, conversation_key) as session_state:
+        with open_shown_context(store.paths, conversation_key) as shown:
             for change in changes:
                 if change.after.is_note:
-                    session_state.add_saved(f"note {change.after.path.stem}: {change.after.shown}")
+                    shown.add_saved(f"note {change.after.path.stem}: {change.after.shown}")
                 else:
-                    session_state.edited(change.after.name, change.before.shown, change.after.shown)
+                    shown.edited(change.after.name, change.before.shown, change.after.shown)
             if isinstance(result, Written):
-                session_state.add_saved(f"journal {result.id}: {result.title}")
+                shown.add_saved(f"journal {result.id}: {result.title}")
     return result

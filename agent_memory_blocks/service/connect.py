@@ -1,4 +1,4 @@
-"""Choose between this machine's store and a server. Hooks import this module, so it imports nothing else at once."""
+"""Choose between this machine's store and a server. Hooks load this module, so it imports only the chosen service."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 def open_service() -> Service:
+    """`Remote` if `AGENT_MEMORY_URL` is set, and otherwise `Local`."""
     if url := server_url():
         from agent_memory_blocks.service.remote import Remote
 

@@ -1,4 +1,4 @@
-"""The server that `AGENT_MEMORY_URL` names, as a client sees it."""
+"""The HTTP client for the server that `AGENT_MEMORY_URL` names."""
 
 from __future__ import annotations
 
@@ -14,19 +14,25 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.http import BadStatus, post_json
 
 PROJECT_HEADER = "X-Agent-Memory-Project"
-_OUR_FAULT = (400, 413, 422)
+"""The request header that lists the ids of the client's project."""
 
 
 class ServerUnavailable(Refused):
-    """The server is not there, or does not let us in. The same request may work later."""
+    """The server did not answer, or did not let us in. The same request may work later."""
 
 
 class Client:
-    def __init__(self, url: str, project_ids: Sequence[str]) -> None:
-        self.url, self._project = url.strip().rstrip("/"), " ".join(quote(each, safe="/:") for each in project_ids)
+    """Sends requests to one server, on behalf of one project."""
 
-    def post(self, path: str, body: object, seconds: float, **query: object) -> Any:
-        """Raises Refused, and Down."""
+    def __init__(self, url: str, project_ids: Sequence[str]) -> None:
+        self.url = url.strip().rstrip("/")
+        self._project_header = " ".join(quote(project_id, safe="/:") for project_id in project_ids)
+
+    def post(self, path: str, body: object, timeout: float, **query: object) -> Any:
+        """Post `body` as JSON, and return the parsed answer. Empty values are left out of the query string.
+
+        Raises ServerUnavailable if the same request may work later, and another Refused if the request is at fault.
+        """
         address = f"{self.url}{path}?{urlencode({key: value for key, value in query.items() if value})}"
         if not self.url.startswith(("http://", "https://")) or "@" in self.url:
             raise ServerUnavailable(
@@ -34,19 +40,21 @@ class Client:
             )
         try:
             return post_json(
-                address, body, os.environ.get("AGENT_MEMORY_TOKEN"), seconds, {PROJECT_HEADER: self._project}
+                address, body, os.environ.get("AGENT_MEMORY_TOKEN"), timeout, {PROJECT_HEADER: self._project_header}
             )
         except BadStatus as error:
-            said = f"It answered with {error}."
+            message = f"It answered with {error}."
             with contextlib.suppress(ValueError, TypeError, KeyError):
-                said = str(json.loads(error.body)["error"])
-            if error.status in _OUR_FAULT:
-                raise (Refused if error.status in (413, 422) else BadArguments)(said) from None
-            raise ServerUnavailable(f"The memory server {self.url} (AGENT_MEMORY_URL) refused: {said}") from None
+                message = str(json.loads(error.body)["error"])
+            if error.status == 400:
+                raise BadArguments(message) from None
+            if error.status in (413, 422):  # the request is too large, or the server's store refused it
+                raise Refused(message) from None
+            raise ServerUnavailable(f"The memory server {self.url} (AGENT_MEMORY_URL) refused: {message}") from None
         except (OSError, ValueError) as error:
-            # urllib wraps what goes wrong before the request is out.
-            doubt = "" if isinstance(error, URLError) else " A write may or may not have been made."
+            # urllib raises URLError only for a failure before the request was sent.
+            caveat = "" if isinstance(error, URLError) else " A write may or may not have been made."
             raise ServerUnavailable(
                 f"The memory server {self.url} did not answer. Start `agent-memory serve` there, or unset"
-                f" AGENT_MEMORY_URL.{doubt}"
+                f" AGENT_MEMORY_URL.{caveat}"
             ) from None

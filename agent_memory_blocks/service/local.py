@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Local:
+    """Does the work in this process. `Service` documents the methods."""
+
     def features(self, store: Store) -> Features:
         from agent_memory_blocks.briefing import features
 

@@ -10,13 +10,16 @@ from agent_memory_blocks.tools.registry import TOOLS
 
 
 def _after_write(store: Store, changes: Sequence[Change]) -> None:
-    from agent_memory_blocks.hooks.standing_file import (
-        refresh_standing_files,  # a process that only reads does not need it
-    )
+    """Update the files from which some hosts read the blocks."""
+    # Imported here, because a process that only reads does not need it.
+    from agent_memory_blocks.hooks.standing_file import refresh_standing_files
 
     refresh_standing_files(store)
 
 
 def open_store(project: Folder | None = None, home: Folder | None = None, *, mode: Mode = "command") -> Store:
-    """`project` is any folder of the project, by default the working folder. Raises Refused if it does not exist."""
+    """Open the store for a project.
+
+    `project` is any folder of the project, by default the working folder. Raises Refused if it does not exist.
+    """
     return Store(project, home, mode=mode, tool_names=list(TOOLS), listeners=[_after_write])

@@ -24,10 +24,10 @@ class Service(Protocol):
         """The rules and the blocks. An agent without hooks is also told to ask for recall itself."""
 
     def call(self, store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
-        """Run a tool for an agent. Only those that the `tools` setting offers are allowed. Raises Refused."""
+        """Run a tool for an agent, who may use only the tools that the `tools` setting offers. Raises Refused."""
 
     def run(self, store: Store, tool: type[Tool], arguments: object) -> Result:
-        """Run a tool for a person, whom the local `tools` setting does not restrict. Raises Refused."""
+        """Run a tool for a person. With the local store, the `tools` setting does not apply. Raises Refused."""
 
     def handle_event(self, hook_store: HookStore, event: Event, payload: Mapping[str, Any], part: int = 1) -> Reply:
         """Answer a host's event. `payload` is what `event` was parsed from, and `part` is as for `respond`."""
@@ -39,4 +39,4 @@ class Service(Protocol):
         """Get the index ready in the background, in a process that stays running."""
 
     def checks(self, store: Store) -> Iterable[Check]:
-        """What `doctor` says about the connection."""
+        """The health checks of the connection, for `doctor`."""

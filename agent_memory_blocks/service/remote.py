@@ -23,32 +23,37 @@ if TYPE_CHECKING:
     from agent_memory_blocks.store import Store
     from agent_memory_blocks.tools.declaration import Result, Tool
 
-_TOOL_SECONDS, _CONTEXT_SECONDS, _COMMIT_SECONDS = 100, 5, 1.5
+# How long to wait for the server's answer to each sort of request.
+_TOOL_SECONDS = 100
+_CONTEXT_SECONDS = 5
+_COMMIT_SECONDS = 1.5
 
 
 class Remote:
+    """Has a server do the work. `Service` documents the methods."""
+
     def __init__(self, url: str) -> None:
         self._url = url
 
     def _client(self, store: Store) -> Client:
         return Client(self._url, store.identity().names_for_a_server)
 
-    def _context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> dict[str, Any]:
+    def _fetch_context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> dict[str, Any]:
         request = {"maxChars": max_chars, "hasHooks": has_hooks}
         return dict(self._client(store).post("/api/context", request, _CONTEXT_SECONDS))
 
     def features(self, store: Store) -> Features:
-        """While the server is down the local settings decide, so that the tools are there once it is back."""
+        """The server's features. While it is down the local settings decide, so the tools are there when it is back."""
         from agent_memory_blocks.briefing import features, features_named
 
         try:
-            return features_named(self._context(store)["features"])
+            return features_named(self._fetch_context(store)["features"])
         except Refused as refusal:
             faults.keep(store.paths.faults, "server", refusal)
             return features(store)
 
     def standing_context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:
-        return str(self._context(store, max_chars, has_hooks=has_hooks)["context"])
+        return str(self._fetch_context(store, max_chars, has_hooks=has_hooks)["context"])
 
     def call(self, store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
         from agent_memory_blocks.tools.registry import tool_named
@@ -56,6 +61,7 @@ class Remote:
         tool = tool_named(name, store.settings)
         caller = {key: value for key, value in store.origin._asdict().items() if key != "surface"}
         body = tool.arguments_for_server(store, arguments or {})
+        # The route takes the conversation key in a query parameter named `listener`.
         result = self._client(store).post(
             f"/api/tools/{quote(name)}", body, _TOOL_SECONDS, listener=conversation_key, **caller
         )
@@ -77,10 +83,10 @@ class Remote:
     def checks(self, store: Store) -> Iterator[Check]:
         relay = Relay(HookStore.of(store), self._url)
         try:
-            self._context(store)
+            self._fetch_context(store)
             relay.flush()
             yield Check("server", "ok", f"{self._url} answers. Tools and hooks use its store, not the one below.")
         except Refused as refusal:
             yield Check("server", "fail", str(refusal))
-        if waiting := relay.waiting():
-            yield Check("server", "warn", f"Events of {count(len(waiting), 'session')} wait to be sent.")
+        if queued_logs := relay.queued_logs():
+            yield Check("server", "warn", f"Events of {count(len(queued_logs), 'session')} wait to be sent.")

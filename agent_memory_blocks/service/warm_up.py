@@ -8,17 +8,17 @@ import threading
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.store import Store
 
-# Long enough for the host's first requests to be answered first.
+# The work starts after this delay, so that it does not slow down the answers to the host's first requests.
 _DELAY_SECONDS = 2
 
 
 def warm_up_in_background(store: Store, *, load_model: bool) -> None:
-    """Set `load_model` in a process that answers prompts itself."""
+    """Update the index and its vectors in a thread. Set `load_model` in a process that answers prompts itself."""
 
     def work() -> None:
         try:
-            wanted = store.settings.recall
-            if wanted.enabled and wanted.mode != "keywords" and any(map(os.path.isdir, folders)):
+            recall = store.settings.recall
+            if recall.enabled and recall.mode != "keywords" and any(map(os.path.isdir, folders)):
                 store.logs.prune()
                 store.engine.warm_up(store.index_sources(), load_model=load_model)
         except Exception as error:  # nobody is waiting for this thread, so its faults go to the log

@@ -1,1 +1,1 @@
-"""The SQLite cache of what the files say. Deleting it loses nothing."""
+"""The search index: an SQLite cache of the stored files. Deleting it loses nothing."""

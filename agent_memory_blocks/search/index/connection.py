@@ -13,48 +13,58 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.index.columns import Columns
 from agent_memory_blocks.search.index.database import WAIT_SECONDS, Database, is_busy, is_unwritable
-from agent_memory_blocks.search.index.vectors import Matrix
+from agent_memory_blocks.search.index.vectors import VectorMatrix
 
-_HOOK_SECONDS = 0.7
+# How long a hook waits for another process to release the index.
+_HOOK_WAIT_SECONDS = 0.7
 _T = TypeVar("_T")
-# Damage inside a page that SQLite still accepts shows as values that make no sense.
-_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
+# SQLite does not notice all damage inside a page. Such damage shows up as values that make no sense to our code.
+_DAMAGE_ERRORS = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class IndexConnection:
+    """The database, together with the in-memory copies of its columns and vectors."""
+
     def __init__(self, paths: Paths, *, in_hook: bool = False) -> None:
-        self.database = Database(paths.cache, _HOOK_SECONDS if in_hook else WAIT_SECONDS)
-        self._faults = paths.faults
-        self.table = Columns()
+        self.database = Database(paths.cache, _HOOK_WAIT_SECONDS if in_hook else WAIT_SECONDS)
+        self._fault_log = paths.faults
+        self.columns = Columns()
         self._lock = threading.Lock()
-        self._matrix: Matrix | None = None
+        self._matrix: VectorMatrix | None = None
 
     def run(self, work: Callable[[], _T]) -> _T:
-        """Every use of the index goes through here. `work` is repeated after a repair."""
+        """Call `work` with the lock held. Every use of the index goes through here.
+
+        If the index is damaged, its file is deleted and `work` is called again. If that fails too, the index is moved
+        into memory for a last try.
+        """
         with self._lock:
             for repair in (self.database.discard, self.database.move_to_memory):
                 try:
                     return work()
-                except _DAMAGE as error:
+                except _DAMAGE_ERRORS as error:
                     if is_busy(error):
                         raise Refused("Another process is holding the search index. Try again in a moment.") from None
-                    # An index that only cannot be written keeps its vectors for later.
-                    (self.database.move_to_memory if is_unwritable(error) else repair)()
-                    self.table = Columns()
-                    faults.note(self._faults, "index", "it was damaged or could not be written, and is built anew")
+                    if is_unwritable(error):
+                        self.database.move_to_memory()  # the file is not damaged, so its vectors are kept for later
+                    else:
+                        repair()
+                    self.columns = Columns()
+                    faults.note(self._fault_log, "index", "it was damaged or could not be written, so it is rebuilt")
             return work()
 
-    def read(self) -> Columns:
-        """Take in what this process or another has written to the index."""
-        self.database.follow_file()
+    def refresh_columns(self) -> Columns:
+        """Update `columns` with what this process or another has written to the index, and return it."""
+        self.database.close_if_replaced()
         with self.database.transaction() as sql:
-            self.table = self.table.updated(sql)
-        return self.table
+            self.columns = self.columns.update(sql)
+        return self.columns
 
-    def matrix(self, model: Model) -> Matrix:
-        table = self.table
-        if self._matrix is None or self._matrix.table is not table or self._matrix.model != model.key:
-            self._matrix = Matrix(table, model.key, english_only=model.english_only)
+    def matrix(self, model: Model) -> VectorMatrix:
+        """The model's vectors, brought up to date with the index."""
+        columns = self.columns
+        if self._matrix is None or self._matrix.columns is not columns or self._matrix.model_key != model.key:
+            self._matrix = VectorMatrix(columns, model.key, english_only=model.english_only)
         with self.database.transaction() as sql:
             self._matrix.update(sql)
         return self._matrix

@@ -10,15 +10,17 @@ from pathlib import Path
 
 from agent_memory_blocks.base.files.write import make_folder
 
-# In the file's name, so that two installed versions never fight over one index.
+# The version is part of the file's name, so that two installed releases never overwrite each other's index.
 # Raise it with any change to the tables, the terms or the passages.
 VERSION = 3
-# The earlier versions whose table of vectors has today's form.
+# The earlier versions whose table of vectors has the same format, so that their vectors can be copied.
 _VERSIONS_WITH_SAME_VECTORS = (2,)
+# How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
 
-# AUTOINCREMENT, because readers follow the tables by asking for the ids above the last that they saw.
+# `items.py` explains items, units and chunks. `terms` is the full-text index, with one row for each unit.
+# AUTOINCREMENT keeps ids from being reused: readers find new rows by asking for ids above the last one that they saw.
 _SCHEMA = f"""
 CREATE TABLE meta (epoch TEXT NOT NULL, removals INTEGER NOT NULL);
 INSERT INTO meta VALUES (hex(randomblob(8)), 0);
@@ -49,16 +51,17 @@ CREATE TABLE vectors (
 )"""
 
 
-def _code(error: Exception) -> int:
+def _result_code(error: Exception) -> int:
+    """SQLite's primary result code, or 0 for an error that is not from SQLite."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def is_busy(error: Exception) -> bool:
-    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+    return _result_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def is_unwritable(error: Exception) -> bool:
-    return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+    return _result_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 def has_fts5() -> bool:
@@ -72,11 +75,11 @@ def index_file(cache: Path, version: int = VERSION) -> Path:
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?mode=ro", 0.2, uri=True)
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=0.2, uri=True)
 
 
 def _copy_earlier_vectors(sql: sqlite3.Connection, cache: Path) -> None:
-    """After an upgrade, this saves embedding everything again, which takes minutes or costs money."""
+    """Copy the vectors of an earlier release's index. Embedding everything again takes minutes or costs money."""
     for version in _VERSIONS_WITH_SAME_VECTORS:
         with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index_file(cache, version))) as old:
             vectors = old.execute("SELECT hash, model, data FROM vectors")
@@ -84,9 +87,9 @@ def _copy_earlier_vectors(sql: sqlite3.Connection, cache: Path) -> None:
 
 
 class Database:
-    """Not for two threads at once: the caller holds a lock.
+    """The SQLite connection to the index. It is not thread-safe, so the caller must hold a lock.
 
-    It keeps SQLite's rollback journal. A write-ahead log would fail on network folders, and would outlive a
+    It uses SQLite's rollback journal. A write-ahead log would fail on network folders, and would outlive a
     deleted or overwritten index.
     """
 
@@ -96,7 +99,7 @@ class Database:
         self.in_memory = False
         self._was_damaged = False
         self._connection: sqlite3.Connection | None = None
-        self._file: int | None = None
+        self._opened_inode: int | None = None
 
     def _inode(self) -> int | None:
         with contextlib.suppress(OSError):
@@ -107,21 +110,22 @@ class Database:
     def sql(self) -> sqlite3.Connection:
         return self._connection or self._open()
 
-    def follow_file(self) -> None:
-        """Let go of a file that was deleted or replaced."""
-        if not self.in_memory and self._inode() != self._file:
+    def close_if_replaced(self) -> None:
+        """Close the connection if its file was deleted or replaced, so that the next use opens the current file."""
+        if not self.in_memory and self._inode() != self._opened_inode:
             self.close()
 
     def _open(self) -> sqlite3.Connection:
         if not self.in_memory:
             try:
                 make_folder(self.path.parent)
-                # Not opened when it exists: closing any descriptor would drop this process's locks on it.
+                # Create the file with private permissions. An existing file must not be opened here, because closing
+                # any descriptor of it would drop this process's locks on it.
                 with contextlib.suppress(FileExistsError):
                     os.close(os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600))
             except OSError:
                 self.in_memory = True
-        self._file = self._inode()
+        self._opened_inode = self._inode()
         self._connection = sql = sqlite3.connect(
             ":memory:" if self.in_memory else self.path,
             self._wait_seconds,
@@ -133,12 +137,14 @@ class Database:
         sql.execute("PRAGMA temp_store = MEMORY")
         if not sql.execute("PRAGMA user_version").fetchone()[0]:
             with self.transaction(write=True):
+                # Another process may have created the tables while this one waited for the write lock.
                 if not sql.execute("PRAGMA user_version").fetchone()[0]:
                     for statement in _SCHEMA.split(";"):
                         sql.execute(statement)
                     if not self._was_damaged:
                         _copy_earlier_vectors(sql, self.path.parent)
                     sql.execute(f"PRAGMA user_version = {VERSION}")
+        # `lookups.stems` runs a query's terms through FTS5's stemmer with these two tables.
         sql.execute(f"CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER})")
         sql.execute("CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance)")
         return sql
@@ -155,7 +161,10 @@ class Database:
                 sql.execute("ROLLBACK")
 
     def scrub(self) -> None:
-        """Leave no trace of what was removed: FTS5 keeps deleted terms until its segments are merged."""
+        """Erase every trace of removed text, and delete the indexes of other versions.
+
+        The full-text index is rebuilt, because FTS5 keeps deleted terms until its segments are merged.
+        """
         self.sql.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
         self.sql.execute("VACUUM")
         for other in self.path.parent.glob("index-*"):
@@ -168,7 +177,7 @@ class Database:
         self._connection = None
 
     def discard(self) -> None:
-        """Start again from nothing."""
+        """Delete a damaged index. The next use creates an empty one."""
         self._was_damaged = True
         self.close()
         for path in (self.path, Path(f"{self.path}-journal")):
@@ -176,6 +185,6 @@ class Database:
                 path.unlink()
 
     def move_to_memory(self) -> None:
-        """For a cache folder that is full or read-only."""
+        """Use an empty in-memory index from here on, as is needed when the cache folder is full or read-only."""
         self.close()
         self.in_memory = True

@@ -11,23 +11,26 @@ from typing import NamedTuple
 from agent_memory_blocks.base.terms import text_terms
 
 PASSAGE, LINE, OTHER_SCRIPT = 1, 2, 4
-"""A chunk's roles. A title with no body is both a passage and a line. The third marks text not in Latin script."""
+"""The bit flags in a chunk's `role`.
+
+A title with no body is both a passage and a line. `OTHER_SCRIPT` marks text that is not in Latin script.
+"""
 
 
 class Unit(NamedTuple):
-    """A line or a sentence: the smallest piece that is matched and quoted. An item's first is its title."""
+    """A line or a sentence: the smallest piece that is matched and quoted. An item's first unit is its title."""
 
     text: str
     place: int
-    """Its position in its passage; 0 starts a new one."""
+    """The unit's position in its passage. A unit at 0 starts a new passage."""
 
 
 class Chunk(NamedTuple):
-    """A text that gets a vector."""
+    """A text that gets a vector: a passage or a single line."""
 
     text: str
     unit: int
-    """The position in the item of the first unit that it covers."""
+    """The first unit that the chunk covers, as a position among its item's units."""
     role: int
 
 
@@ -51,22 +54,23 @@ class Item(NamedTuple):
     project: ProjectRef = ProjectRef()
     tags: Sequence[str] = ()
     part: str = ""
-    """For one of several items in a file: a name made from its content, so that unchanged parts are not read again."""
+    """Names one of several items in a file. It is made from the content, so an unchanged part is not indexed again."""
 
     supersedes: Sequence[str] = ()
+    """The ids of the journal entries that this entry corrects."""
     retracts: Sequence[str] = ()
-    """Ids of journal entries."""
+    """The ids of the journal entries that this entry withdraws."""
     severity: str = ""
     note_type: str = ""
     topics: Sequence[str] = ()
     session: str = ""
-    """The agent session that it is a turn of."""
+    """For a turn, the id of its agent session."""
     is_unfinished: bool = False
     """True for a turn that has no reply yet."""
     is_about_memory: bool = False
     """True for a turn that only saves or looks up memory."""
 
-    # The indexer sets the rest.
+    # The indexer sets the remaining fields.
     file: str = ""
     fingerprint: int = 0
     problem: str = ""
@@ -81,6 +85,7 @@ class ItemKey(NamedTuple):
 
 
 def _hash(text: str) -> int:
+    """The 64-bit hash under which a text's vector is stored."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
@@ -90,6 +95,7 @@ def _next_id(sql: sqlite3.Connection, table: str) -> int:
 
 
 def _remove(sql: sqlite3.Connection, item: int) -> list[tuple[int]]:
+    """Remove an item, but not its vectors. Returns the hashes of its chunks, whose vectors may be unused now."""
     hashes = sql.execute("SELECT hash FROM chunks WHERE item = ?", (item,)).fetchall()
     sql.execute("DELETE FROM terms WHERE rowid IN (SELECT id FROM units WHERE item = ?)", (item,))
     sql.execute("DELETE FROM units WHERE item = ?", (item,))
@@ -100,6 +106,8 @@ def _remove(sql: sqlite3.Connection, item: int) -> list[tuple[int]]:
 
 
 def _insert(sql: sqlite3.Connection, source: str, kind: str, item: Item) -> int:
+    """Insert the item's own row, without its units and chunks. Returns the row id."""
+
     def as_json(values: Sequence[str]) -> str:
         return json.dumps(list(values)) if values else ""
 
@@ -130,7 +138,7 @@ def _insert(sql: sqlite3.Connection, source: str, kind: str, item: Item) -> int:
 
 
 def _find(sql: sqlite3.Connection, source: str, key: ItemKey) -> tuple[int, int] | None:
-    """The item's row id and fingerprint."""
+    """The item's row id and fingerprint, or None if the item is not indexed."""
     statement = "SELECT id, fingerprint FROM items WHERE source = ? AND file = ? AND part = ?"
     row: tuple[int, int] | None = sql.execute(statement, (source, *key)).fetchone()
     return row
@@ -138,31 +146,36 @@ def _find(sql: sqlite3.Connection, source: str, key: ItemKey) -> tuple[int, int]
 
 def update(sql: sqlite3.Connection, source: str, kind: str, items: Iterable[Item], gone: Iterable[ItemKey]) -> None:
     """Add or replace `items` of one source, and remove those in `gone`. Text that is still there keeps its vectors."""
-    released: list[tuple[int]] = []
+    removed_hashes: list[tuple[int]] = []
     for key in gone:
         if old := _find(sql, source, key):
-            released += _remove(sql, old[0])
+            old_id, _ = old
+            removed_hashes += _remove(sql, old_id)
     units: list[tuple[int, int, int, int, str]] = []
     terms: list[tuple[int, str]] = []
     chunks: list[tuple[int, int, int, int, int, str]] = []
-    first_id = _next_id(sql, "units")
+    first_free_id = _next_id(sql, "units")
     for item in items:
         if old := _find(sql, source, ItemKey(item.file, item.part)):
-            if old[1] == item.fingerprint:
-                continue  # another process got there first
-            released += _remove(sql, old[0])
+            old_id, old_fingerprint = old
+            if old_fingerprint == item.fingerprint:
+                continue  # another process has just indexed the same content
+            removed_hashes += _remove(sql, old_id)
         item_id = _insert(sql, source, kind, item)
-        first = first_id + len(units)
-        for unit_id, unit in enumerate(item.units, first):
-            found = text_terms(unit.text)
-            units.append((unit_id, item_id, unit.place, len(found), unit.text))
-            terms.append((unit_id, " ".join(found)))
-        chunks += [(item_id, first + c.unit, c.role, len(c.text), _hash(c.text), c.text) for c in item.chunks]
+        first_unit_id = first_free_id + len(units)
+        for unit_id, unit in enumerate(item.units, first_unit_id):
+            unit_terms = text_terms(unit.text)
+            units.append((unit_id, item_id, unit.place, len(unit_terms), unit.text))
+            terms.append((unit_id, " ".join(unit_terms)))
+        chunks += [
+            (item_id, first_unit_id + chunk.unit, chunk.role, len(chunk.text), _hash(chunk.text), chunk.text)
+            for chunk in item.chunks
+        ]
     sql.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?)", units)
     sql.executemany("INSERT INTO terms (rowid, text) VALUES (?, ?)", terms)
     sql.executemany("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", chunks)
-    unused = "DELETE FROM vectors WHERE hash = :h AND NOT EXISTS (SELECT 1 FROM chunks WHERE hash = :h)"
-    sql.executemany(unused, ({"h": content} for (content,) in released))
+    delete_if_unused = "DELETE FROM vectors WHERE hash = :h AND NOT EXISTS (SELECT 1 FROM chunks WHERE hash = :h)"
+    sql.executemany(delete_if_unused, ({"h": text_hash} for (text_hash,) in removed_hashes))
 
 
 def remove_other_sources(sql: sqlite3.Connection, kept: Collection[str]) -> None:

@@ -13,14 +13,14 @@ from agent_memory_blocks.search.index.database import open_read_only
 
 
 def stems(sql: sqlite3.Connection, terms: Sequence[str]) -> list[str]:
-    """The terms in the form that the index has them. They are data here, never FTS5 query syntax."""
+    """The stem of each term, as the index stores it. The terms are passed as data, never as FTS5 query syntax."""
     sql.execute("DELETE FROM asked")
     sql.execute("INSERT INTO asked VALUES (?)", (" ".join(terms),))
     return [stem for (stem,) in sql.execute("SELECT term FROM asked_stems ORDER BY offset")]
 
 
 def occurrences(sql: sqlite3.Connection, stem: str) -> str:
-    """The id of the unit of each occurrence, ascending, with commas: far quicker to hand over than rows."""
+    """The unit id of each occurrence of a stem, ascending and joined by commas. That is far quicker than rows."""
     return sql.execute("SELECT group_concat(doc) FROM occurrences WHERE term = ?", (stem,)).fetchone()[0] or ""
 
 
@@ -41,16 +41,20 @@ class StoredItem(NamedTuple):
 
 
 def stored_item(sql: sqlite3.Connection, item: int) -> StoredItem | None:
-    """None if another process has removed the item."""
+    """The item with this row id, or None if another process has removed it."""
     row = sql.execute(
         "SELECT kind, hit_id, title, source, file, part, project_path, severity, note_type, tags, topics"
         " FROM items WHERE id = ?",
         (item,),
     ).fetchone()
-    return StoredItem._make([*row[:-2], *(json.loads(listed or "[]") for listed in row[-2:])]) if row else None
+    if not row:
+        return None
+    *texts, tags, topics = row
+    return StoredItem._make([*texts, json.loads(tags or "[]"), json.loads(topics or "[]")])
 
 
 def hit_id(sql: sqlite3.Connection, item: int | None) -> str | None:
+    """The id that a hit shows for the item with this row id, or None if there is no such item."""
     stored = stored_item(sql, item) if item else None
     return stored.id if stored else None
 
@@ -67,8 +71,11 @@ def first_chunks(sql: sqlite3.Connection, limit: int) -> list[tuple[int, str]]:
 
 
 def indexed_files(index: Path, source: str) -> dict[str, tuple[int, str]]:
-    """For each file of a source, its fingerprint and why it could not be read. The index is never created for this."""
+    """For each indexed file of a source, its fingerprint and the reason, if any, why it could not be read.
+
+    The index is opened read-only, so it is never created. The result is empty if it cannot be read.
+    """
     with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index)) as sql:
         rows = sql.execute("SELECT file, fingerprint, problem FROM items WHERE source = ? AND part = ''", (source,))
-        return {file: (indexed, problem) for file, indexed, problem in rows}
+        return {file: (fingerprint, problem) for file, fingerprint, problem in rows}
     return {}

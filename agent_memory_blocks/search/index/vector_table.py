@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 
 def texts_without_vector(sql: sqlite3.Connection, model: str, chunk_ids: Sequence[int]) -> dict[int, str]:
-    """By content hash, so that equal texts are embedded once."""
+    """The texts of those chunks that have no vector. They are keyed by hash, so that equal texts are embedded once."""
     rows = sql.execute(
         "SELECT hash, text FROM chunks c WHERE id IN (SELECT value FROM json_each(?))"
         " AND NOT EXISTS (SELECT 1 FROM vectors WHERE hash = c.hash AND model = ?)",
@@ -18,14 +18,14 @@ def texts_without_vector(sql: sqlite3.Connection, model: str, chunk_ids: Sequenc
 
 
 def add_vectors(sql: sqlite3.Connection, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
-    """Text that was removed while it was being embedded gets no vector."""
+    """Save pairs of a text's hash and its vector. A text that was removed while it was being embedded is skipped."""
     sql.executemany(
         "INSERT OR IGNORE INTO vectors SELECT NULL, :h, :m, :d WHERE EXISTS (SELECT 1 FROM chunks WHERE hash = :h)",
-        ({"h": content, "m": model, "d": data} for content, data in vectors),
+        ({"h": text_hash, "m": model, "d": data} for text_hash, data in vectors),
     )
 
 
-def keep_vectors_of(sql: sqlite3.Connection, model: str) -> None:
+def remove_vectors_of_other_models(sql: sqlite3.Connection, model: str) -> None:
     sql.execute("DELETE FROM vectors WHERE model != ?", (model,))
 
 

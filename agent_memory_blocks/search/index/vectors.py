@@ -1,4 +1,8 @@
-"""The vectors of one model in memory: a byte a dimension to score with, and a bit a dimension to shortlist with."""
+"""One model's vectors in memory.
+
+Each is kept with one byte per dimension, for computing cosines. In a large store it also gets one sign bit per
+dimension, for a quick shortlist.
+"""
 
 from __future__ import annotations
 
@@ -11,130 +15,153 @@ from agent_memory_blocks.embed.backend import Vectors
 from agent_memory_blocks.search.index.columns import Columns, Floats, Ints, Mask
 from agent_memory_blocks.search.index.items import OTHER_SCRIPT
 
-_BATCH = 512
-_SAMPLE = 2048
+_BATCH_ROWS = 512
+# The mean vector is estimated from at most this many vectors.
+_MEAN_SAMPLE_SIZE = 2048
 
 
 def pack(vectors: Vectors) -> list[bytes]:
-    """Each is scaled to fill a byte's range. Only its direction counts, so the scale is not kept."""
+    """Quantize each vector to one byte per dimension, for storage.
+
+    A vector is scaled to fill the range of a byte. Only its direction matters, so the scale is not stored.
+    """
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     return [row.tobytes() for row in np.rint(vectors * 127 / peaks).astype(np.int8)]
 
 
-def _bits(signs: Mask) -> NDArray[np.uint64]:
+def _pack_bits(signs: Mask) -> NDArray[np.uint64]:
+    """Pack each row of booleans into 64-bit words."""
     packed = np.packbits(signs, axis=1)
     return np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)
 
 
-class Matrix:
-    """One row for each chunk of a table."""
+class VectorMatrix:
+    """One model's vectors, with a row for each chunk in `columns`."""
 
-    def __init__(self, table: Columns, model: str, *, english_only: bool) -> None:
-        self.table, self.model = table, model
+    def __init__(self, columns: Columns, model_key: str, *, english_only: bool) -> None:
+        self.columns = columns
+        self.model_key = model_key
         self._english_only = english_only
-        self._present: Mask = np.zeros(1, np.bool_)
+        self._has_vector: Mask = np.zeros(1, np.bool_)
         self._rows = np.zeros((0, 0), np.int8)
-        self._scale: Floats = np.zeros(0, np.float32)
-        self._last_vector, self._version = 0, -1
-        self._codes = np.zeros((0, 0), np.uint64)
-        self._coded: Mask = np.zeros(0, np.bool_)
-        self._centre: Vectors | None = None
-        self.usable: Mask = self._present
+        self._inverse_norms: Floats = np.zeros(0, np.float32)
+        # These two record how far the last update read.
+        self._last_vector_id = 0
+        self._columns_version = -1
+        self._sign_bits = np.zeros((0, 0), np.uint64)
+        """Transposed for speed: there is a row for each 64 dimensions, and a column for each chunk."""
+        self._has_sign_bits: Mask = np.zeros(0, np.bool_)
+        self._mean: Vectors | None = None
+        self.usable: Mask = self._has_vector
+        """The chunks that have a vector, are still in the index, and are in a script that the model reads."""
         self.missing: Ints = np.zeros(0, np.int32)
         """The chunks that should have a vector and do not, newest first."""
-        self.judged: Mask = np.zeros(1, np.bool_)
-        """The items that meaning can speak for: all their passages are embedded, in a script that the model reads."""
+        self.is_embedded: Mask = np.zeros(1, np.bool_)
+        """The items that can be judged by meaning, because more than half of their text is in `usable` chunks."""
 
     def update(self, sql: sqlite3.Connection) -> None:
-        """Call it inside a transaction."""
-        table = self.table
-        known, wanted = len(self._present), len(table.chunk_item)
-        newest = sql.execute("SELECT ifnull(max(id), 0) FROM vectors").fetchone()[0]
-        if (newest, table.version) == (self._last_vector, self._version):
+        """Load the vectors that are new since the last update. Call it inside a transaction."""
+        columns = self.columns
+        old_count, new_count = len(self._has_vector), len(columns.chunk_item)
+        newest_vector_id = sql.execute("SELECT ifnull(max(id), 0) FROM vectors").fetchone()[0]
+        if (newest_vector_id, columns.version) == (self._last_vector_id, self._columns_version):
             return
-        if wanted > known:
-            self._present = np.concatenate([self._present, np.zeros(wanted - known, np.bool_)])
+        # CROSS JOIN fixes the order of the tables, and the plus keeps SQLite from using an index for `model`.
+        if new_count > old_count:  # the vectors of new chunks
+            self._has_vector = np.concatenate([self._has_vector, np.zeros(new_count - old_count, np.bool_)])
             self._load(
                 sql.execute(
                     "SELECT c.id, data FROM chunks c CROSS JOIN vectors v ON v.hash = c.hash AND model = ?"
                     " WHERE c.id >= ? AND c.id < ?",
-                    (self.model, known, wanted),
+                    (self.model_key, old_count, new_count),
                 )
             )
-        if newest > self._last_vector and known > 1:
+        if newest_vector_id > self._last_vector_id and old_count > 1:  # new vectors of old chunks
             self._load(
                 sql.execute(
                     "SELECT c.id, data FROM vectors v CROSS JOIN chunks c ON v.hash = c.hash"
                     " WHERE v.id > ? AND +model = ? AND c.id < ?",
-                    (self._last_vector, self.model, known),
+                    (self._last_vector_id, self.model_key, old_count),
                 )
             )
-        self._last_vector, self._version = newest, table.version
+        self._last_vector_id = newest_vector_id
+        self._columns_version = columns.version
         # To a model that knows English only, text in another script is noise.
-        readable = table.alive[table.chunk_item] & ((table.chunk_role & OTHER_SCRIPT * self._english_only) == 0)
-        self.usable = self._present & readable
-        self.missing = np.flatnonzero(~self._present & readable).astype(np.int32)[::-1]
-        usable_size = np.bincount(table.chunk_item, table.chunk_size * self.usable, len(table.alive))
-        self.judged = 2 * usable_size > np.bincount(table.chunk_item, table.chunk_size, len(table.alive))
+        unreadable_roles = OTHER_SCRIPT if self._english_only else 0
+        readable = columns.alive[columns.chunk_item] & ((columns.chunk_role & unreadable_roles) == 0)
+        self.usable = self._has_vector & readable
+        self.missing = np.flatnonzero(~self._has_vector & readable).astype(np.int32)[::-1]
+        usable_chars = np.bincount(columns.chunk_item, columns.chunk_size * self.usable, len(columns.alive))
+        all_chars = np.bincount(columns.chunk_item, columns.chunk_size, len(columns.alive))
+        self.is_embedded = 2 * usable_chars > all_chars
 
     def _load(self, cursor: sqlite3.Cursor) -> None:
-        while found := cursor.fetchmany(_BATCH):
-            chunks, blobs = zip(*found, strict=True)
+        """Copy in the vectors from a cursor whose rows are a chunk's id and its stored vector."""
+        while batch := cursor.fetchmany(_BATCH_ROWS):
+            chunks, blobs = zip(*batch, strict=True)
             ids = np.array(chunks)
             rows = np.frombuffer(b"".join(blobs), np.int8).reshape(len(ids), -1)
-            self._reserve(rows.shape[1])
+            self._reserve_rows(rows.shape[1])
             self._rows[ids] = rows
-            wide = rows.astype(np.float32)
-            self._scale[ids] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", wide, wide), 1))
-            self._present[ids] = True
+            floats = rows.astype(np.float32)
+            self._inverse_norms[ids] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", floats, floats), 1))
+            self._has_vector[ids] = True
 
-    def _reserve(self, width: int) -> None:
-        held = len(self._rows)
-        if held < len(self._present):
+    def _reserve_rows(self, dimensions: int) -> None:
+        """Make sure that there is a row for every chunk."""
+        capacity = len(self._rows)
+        if capacity < len(self._has_vector):
             # Pages that are never written take no memory, so room to grow is free.
-            rows = np.zeros((len(self._present) * 3 // 2 + _BATCH, width), np.int8)
-            if held:
-                rows[:held] = self._rows
-            self._rows, self._scale, self._centre = rows, np.resize(self._scale, len(rows)), None
+            rows = np.zeros((len(self._has_vector) * 3 // 2 + _BATCH_ROWS, dimensions), np.int8)
+            if capacity:
+                rows[:capacity] = self._rows
+            self._inverse_norms = np.resize(self._inverse_norms, len(rows))
+            self._rows = rows
+            self._mean = None  # the sign bits are computed again, at the new size
 
-    def waiting(self, among: Mask) -> int:
-        """How many of these items lack a vector."""
-        items = self.table.chunk_item[self.missing]
-        return len(set(items[among[items]].tolist()))
+    def count_waiting(self, items: Mask) -> int:
+        """How many of these items have a chunk that still lacks its vector."""
+        waiting = self.columns.chunk_item[self.missing]
+        return len(set(waiting[items[waiting]].tolist()))
 
     def vectors(self, chunks: Ints) -> Vectors:
-        return np.asarray(self._rows[chunks] * self._scale[chunks, None], np.float32)
+        """The vectors of these chunks, with a length of 1."""
+        return np.asarray(self._rows[chunks] * self._inverse_norms[chunks, None], np.float32)
 
     def cosines(self, chunks: Ints, query: Vectors) -> Floats:
-        found = np.empty(len(chunks), np.float32)
-        for start in range(0, len(chunks), _BATCH):
-            # einsum, because a threaded BLAS takes longer to wake than this takes to do.
-            rows = self._rows[chunks[start : start + _BATCH]].astype(np.float32)
-            found[start : start + _BATCH] = np.einsum("ij,j->i", rows, query)
-        return np.asarray(found * self._scale[chunks], np.float32)
+        products = np.empty(len(chunks), np.float32)
+        for start in range(0, len(chunks), _BATCH_ROWS):
+            rows = self._rows[chunks[start : start + _BATCH_ROWS]].astype(np.float32)
+            # einsum avoids BLAS, whose threads take longer to wake up than this product takes to compute.
+            products[start : start + _BATCH_ROWS] = np.einsum("ij,j->i", rows, query)
+        return np.asarray(products * self._inverse_norms[chunks], np.float32)
 
-    def nearest(self, wanted: Mask, query: Vectors, most: int) -> Ints:
-        """About the `most` closest of the wanted chunks: those that differ from the query in the fewest signs."""
-        centre, size = self._encode(), len(wanted)
-        distance = np.zeros(size, np.uint16)
-        for column, word in zip(self._codes, _bits((query > centre)[None])[0], strict=True):
-            distance += np.bitwise_count(column[:size] ^ word)
-        distance[~wanted] = 64 * len(self._codes) + 1
-        reach = np.searchsorted(np.bincount(distance).cumsum(), most)
-        return np.concatenate([np.flatnonzero(distance < reach), np.flatnonzero(distance == reach)])[:most].astype(
-            np.int32
-        )
+    def nearest_by_signs(self, wanted: Mask, query: Vectors, limit: int) -> Ints:
+        """The `limit` wanted chunks whose signs differ least from the query's. They are roughly the closest ones."""
+        mean = self._update_sign_bits()
+        chunk_count = len(wanted)
+        distance = np.zeros(chunk_count, np.uint16)  # the Hamming distance
+        for chunk_words, query_word in zip(self._sign_bits, _pack_bits((query > mean)[None])[0], strict=True):
+            distance += np.bitwise_count(chunk_words[:chunk_count] ^ query_word)
+        distance[~wanted] = 64 * len(self._sign_bits) + 1  # further than any wanted chunk can be
+        cutoff = np.searchsorted(np.bincount(distance).cumsum(), limit)
+        nearest = np.concatenate([np.flatnonzero(distance < cutoff), np.flatnonzero(distance == cutoff)])
+        return nearest[:limit].astype(np.int32)
 
-    def _encode(self) -> Vectors:
-        """Signs are taken around the mean, because some models put every text on one side of zero."""
-        if self._centre is None:
-            present = np.flatnonzero(self._present).astype(np.int32)
-            self._centre = self.vectors(present[:: len(present) // _SAMPLE + 1]).mean(axis=0)
-            self._codes = np.zeros((-(-self._rows.shape[1] // 64), len(self._rows)), np.uint64)
-            self._coded = np.zeros(len(self._rows), np.bool_)
-        new = np.flatnonzero(self._present > self._coded[: len(self._present)]).astype(np.int32)
-        for start in range(0, len(new), _BATCH):
-            batch = new[start : start + _BATCH]
-            self._codes[:, batch] = _bits(self.vectors(batch) > self._centre).T
-        self._coded[new] = True
-        return self._centre
+    def _update_sign_bits(self) -> Vectors:
+        """Compute the sign bits that are missing, and return the mean vector.
+
+        A bit says whether a value is above the mean, because some models put every text on the same side of zero.
+        """
+        if self._mean is None:
+            chunks = np.flatnonzero(self._has_vector).astype(np.int32)
+            self._mean = self.vectors(chunks[:: len(chunks) // _MEAN_SAMPLE_SIZE + 1]).mean(axis=0)
+            word_count = (self._rows.shape[1] + 63) // 64
+            self._sign_bits = np.zeros((word_count, len(self._rows)), np.uint64)
+            self._has_sign_bits = np.zeros(len(self._rows), np.bool_)
+        new_chunks = np.flatnonzero(self._has_vector > self._has_sign_bits[: len(self._has_vector)]).astype(np.int32)
+        for start in range(0, len(new_chunks), _BATCH_ROWS):
+            batch = new_chunks[start : start + _BATCH_ROWS]
+            self._sign_bits[:, batch] = _pack_bits(self.vectors(batch) > self._mean).T
+        self._has_sign_bits[new_chunks] = True
+        return self._mean

@@ -1,4 +1,9 @@
-"""Keep the index in step with a folder's files, whoever changes them."""
+"""Keep the index up to date with a folder's files, whichever program changes them.
+
+An edit in place changes only the status of that one file, so it takes a full scan of the folder to find it. While a
+full scan is cheap, every search makes one. Otherwise a scan is trusted for a while, and searches in that time check
+only the files that may have changed.
+"""
 
 from __future__ import annotations
 
@@ -16,122 +21,155 @@ from agent_memory_blocks.search.index.items import Item, ItemKey, update
 from agent_memory_blocks.search.indexer.inotify import Watch
 from agent_memory_blocks.search.indexer.sources import FolderSource
 
-_BATCH, _MANY = 250, 2_000
-# An edit in place shows only in that file's own status, so all are looked at: on every search while that is
-# cheap, and otherwise once the last look is this old. Where the system reports changes, that is only a safeguard.
+_BATCH_ITEMS = 250
+# In a folder with more files than this, a hook looks only for new and removed files.
+_LARGE_FOLDER_FILES = 2_000
+# A full scan that takes no longer than this is repeated on every search.
 _CHEAP_SECONDS = 0.003
-_FRESH_SECONDS, _WATCHED_SECONDS = 1.5, 3600
+# How long a slower scan is trusted. Where the system reports changes, the next full scan is only a safeguard.
+_TRUST_SECONDS = 1.5
+_TRUST_SECONDS_WITH_WATCH = 3600
 
 
 class FolderIndexer:
+    """Indexes one `FolderSource`.
+
+    In a hook it does not scan a large folder for edits. The engine still checks the files of the hits.
+    """
+
     def __init__(
-        self, source: FolderSource, database: Database, read_index: Callable[[], Columns], *, in_hook: bool
+        self, source: FolderSource, database: Database, refresh_columns: Callable[[], Columns], *, in_hook: bool
     ) -> None:
-        """A `hurried` one looks only for new and removed files in a large folder. Hits are checked all the same."""
         self._in_hook = in_hook
-        self._source, self._key, self._folder = source, source.key, source.folder
-        self._database, self._read_index = database, read_index
-        self._table = Columns()
+        self._source = source
+        self._source_key = source.key
+        self._folder = source.folder
+        self._database = database
+        self._refresh_columns = refresh_columns
+        self._columns = Columns()
         self._folder_fingerprint: int | None = None
         self._trusted_until = 0.0
-        self._is_costly = False
+        """When the next full scan is due, by `time.monotonic`."""
+        self._is_scan_slow = False
         self._indexed_count = 0
         self._watch: Watch | None = None
-        self._links: set[str] = set()
-        """Files that can be changed under another name, of which a watch on this folder hears nothing.
+        self._always_checked: set[str] = set()
+        """The files that every refresh checks.
 
-        A file whose change was left unread is among them, so that it is looked at again.
+        These are links, which can be edited under another name without an event in this folder, and files whose
+        changes were skipped.
         """
 
     @property
-    def _ids(self) -> dict[str, int]:
-        return self._table.files[self._key]
+    def _indexed_files(self) -> dict[str, int]:
+        """The row id of each of the folder's files that the index has."""
+        return self._columns.files[self._source_key]
 
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False, skip_file: str = "") -> Columns:
-        before, table = self._table, self._read_index()
-        self._table, trusted_until = table, self._trusted_until if table is before else 0
-        if len(self._ids) < self._indexed_count:
+        """Index new and changed files, and drop removed ones. The options are those of `Indexer.update`."""
+        columns = self._refresh_columns()
+        trusted_until = self._trusted_until if columns is self._columns else 0  # a rebuilt index needs a full scan
+        self._columns = columns
+        if len(self._indexed_files) < self._indexed_count:
             trusted_until = 0  # a purge may have dropped files from the index that are still in the folder
-        self._trusted_until = 0  # stays so if anything below fails
-        names = None if thorough or time.monotonic() >= trusted_until else self._suspects()
-        if self._in_hook and not thorough and len(self._ids) > _MANY:
-            names = set(self._names()) ^ self._ids.keys()
+        self._trusted_until = 0  # if anything below fails, the next refresh makes a full scan
+        names = None if thorough or time.monotonic() >= trusted_until else self._possibly_changed()
+        if self._in_hook and not thorough and len(self._indexed_files) > _LARGE_FOLDER_FILES:
+            names = self._added_or_removed()
+        indexed_files = self._indexed_files
         if names is None:
-            fingerprints, trusted_until = self._look_at_all()
-            gone = self._ids.keys() - fingerprints.keys()
+            fingerprints, trusted_until = self._scan_all()
+            gone = indexed_files.keys() - fingerprints.keys()
         else:
             fingerprints = self._fingerprints(names)
-            gone = {name for name in names if name in self._ids and name not in fingerprints}
-        ids = self._ids
-        indexed = table.fingerprint[[ids.get(name, 0) for name in fingerprints]].tolist()
-        changed = {name: now for (name, now), known in zip(fingerprints.items(), indexed, strict=True) if known != now}
+            gone = {name for name in names if name in indexed_files and name not in fingerprints}
+        old_fingerprints = columns.fingerprint[[indexed_files.get(name, 0) for name in fingerprints]].tolist()
+        changed = {
+            name: new for (name, new), old in zip(fingerprints.items(), old_fingerprints, strict=True) if old != new
+        }
         if changed.pop(skip_file, None) is not None:
-            self._links.add(skip_file)
+            self._always_checked.add(skip_file)
         if changed or gone:
-            self._apply(changed, list(gone), progress)
-            self._table = self._read_index()
-        self._trusted_until = trusted_until if self._table is table else 0
-        self._indexed_count = len(self._ids)
-        return self._table
+            self._index_changes(changed, list(gone), progress)
+            self._columns = self._refresh_columns()
+        self._trusted_until = trusted_until if self._columns is columns else 0
+        self._indexed_count = len(self._indexed_files)
+        return self._columns
 
-    def _suspects(self) -> set[str] | None:
-        """The files that may have changed since the last look. None when any may have."""
+    def _possibly_changed(self) -> set[str] | None:
+        """The files that may have changed since the last refresh, or None if a full scan is needed to tell."""
         if self._watch:
-            names = self._watch.changed()
-            return names if names is None else names | self._links
-        before, self._folder_fingerprint = self._folder_fingerprint, fingerprint(self._folder)
-        return self._links | (set() if before == self._folder_fingerprint else set(self._names()) ^ self._ids.keys())
+            names = self._watch.changed_names()
+            return None if names is None else names | self._always_checked
+        old_fingerprint, self._folder_fingerprint = self._folder_fingerprint, fingerprint(self._folder)
+        if old_fingerprint == self._folder_fingerprint:
+            return self._always_checked.copy()
+        return self._always_checked | self._added_or_removed()
 
-    def _look_at_all(self) -> tuple[dict[str, int], float]:
-        """Every file's stamp, and until when it is enough to look at suspects."""
-        # Begun only at the second costly look, which a process that searches once never makes.
-        self._watch = Watch.start(self._folder) if self._is_costly else None
-        started, self._folder_fingerprint, self._links = time.monotonic(), fingerprint(self._folder), set()
-        fingerprints = self._fingerprints(self._names())
-        self._is_costly = time.monotonic() - started > _CHEAP_SECONDS
-        return fingerprints, started + (_WATCHED_SECONDS if self._watch else _FRESH_SECONDS * self._is_costly)
+    def _added_or_removed(self) -> set[str]:
+        """The names that are in the folder or in the index, but not in both."""
+        return set(self._list_folder()) ^ self._indexed_files.keys()
+
+    def _scan_all(self) -> tuple[dict[str, int], float]:
+        """Every file's fingerprint, and the time until which this scan is trusted."""
+        # A watch is started only at the second slow scan, so a process that searches once never pays for it.
+        self._watch = Watch.start(self._folder) if self._is_scan_slow else None
+        started = time.monotonic()
+        self._folder_fingerprint = fingerprint(self._folder)
+        self._always_checked = set()
+        fingerprints = self._fingerprints(self._list_folder())
+        self._is_scan_slow = time.monotonic() - started > _CHEAP_SECONDS
+        if self._watch:
+            return fingerprints, started + _TRUST_SECONDS_WITH_WATCH
+        if self._is_scan_slow:
+            return fingerprints, started + _TRUST_SECONDS
+        return fingerprints, started
 
     def is_current(self, name: str) -> bool:
-        return bool(fingerprint(self._folder / name) == self._table.fingerprint[self._ids.get(name, 0)])
+        """Whether a file is still as it was indexed."""
+        return bool(fingerprint(self._folder / name) == self._columns.fingerprint[self._indexed_files.get(name, 0)])
 
-    def _names(self) -> list[str]:
+    def _list_folder(self) -> list[str]:
         try:
             return os.listdir(self._folder)
         except FileNotFoundError:
             return []
         except OSError as error:
             if not self._source.must_be_readable:
-                return []  # `doctor` names such a folder, and the other kinds are still found
+                return []  # `doctor` reports such a folder, and the other kinds can still be searched
             raise Refused(f"{self._folder} cannot be read: {error.strerror}. Check its permissions.") from None
 
     def _fingerprints(self, names: Iterable[str]) -> dict[str, int]:
-        found = {}
+        """The fingerprint of each named file that exists and that the source accepts. Also takes note of links."""
+        fingerprints = {}
         prefix = os.path.join(self._folder, "")
         for name in filter(self._source.accepts, names):
             try:
-                name.encode()
+                name.encode()  # raises for a name that is not valid Unicode, which SQLite cannot store
                 status = os.lstat(prefix + name)
                 if S_ISLNK(status.st_mode) or status.st_nlink > 1:
-                    self._links.add(name)
+                    self._always_checked.add(name)
                     status = os.stat(prefix + name)
-                found[name] = fingerprint_of(status)
+                fingerprints[name] = fingerprint_of(status)
             except (OSError, UnicodeError):
-                continue  # `unreadable_entries` names those that are still there
-        return found
+                continue  # `unreadable_entries` reports such a file if it still exists
+        return fingerprints
 
     def _indexed_parts(self, name: str) -> set[str]:
-        return set(self._table.parts.get((self._key, name), ()))
+        return set(self._columns.parts.get((self._source_key, name), ()))
 
     def _keys_of(self, name: str) -> list[ItemKey]:
+        """The keys of a file's own item and of all its indexed parts."""
         return [ItemKey(name), *(ItemKey(name, part) for part in self._indexed_parts(name))]
 
-    def _read(self, name: str, file_fingerprint: int) -> tuple[list[Item], list[ItemKey]]:
-        """The items to add for one file, and those to remove."""
-        indexed, still_there = self._indexed_parts(name), set()
+    def _read_file(self, name: str, file_fingerprint: int) -> tuple[list[Item], list[ItemKey]]:
+        """The items to add for one file, and the keys of the items to remove."""
+        indexed_parts = self._indexed_parts(name)
+        current_parts = set()
 
         def is_indexed(part: str) -> bool:
-            still_there.add(part)
-            return part in indexed
+            current_parts.add(part)
+            return part in indexed_parts
 
         try:
             items = self._source.read(self._folder / name, is_indexed)
@@ -139,29 +177,31 @@ class FolderIndexer:
             items = [Item(problem=str(error))]
         if items is None:
             return [], self._keys_of(name)
-        # The file's own item carries its fingerprint. A file that has only parts gets an empty one.
-        whole = next((item for item in items if not item.part), Item())._replace(
-            file=name, fingerprint=file_fingerprint
-        )
+        # The file's own item carries its fingerprint. A file that has only parts gets an empty item for that purpose.
+        file_item = next((item for item in items if not item.part), Item())
+        file_item = file_item._replace(file=name, fingerprint=file_fingerprint)
         parts = [item._replace(file=name) for item in items if item.part]
-        return [whole, *parts], [ItemKey(name, part) for part in indexed - still_there]
+        return [file_item, *parts], [ItemKey(name, part) for part in indexed_parts - current_parts]
 
-    def _apply(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
-        """In batches, so that an interrupted run keeps its work and other processes get their turn."""
-        items: list[Item] = []
-        vanished: list[ItemKey] = []
+    def _index_changes(self, changed: dict[str, int], gone: list[str], progress: Progress | None) -> None:
+        """Index the `changed` files, given with their fingerprints, and drop the files that are `gone`.
+
+        It writes in batches, so that an interrupted run keeps its work and other processes get their turn.
+        """
+        to_add: list[Item] = []
+        to_remove: list[ItemKey] = []
         for done, name in enumerate(sorted(changed), 1):
-            added, removed = self._read(name, changed[name])
-            items += added
-            vanished += removed
-            if len(items) >= _BATCH:
-                self._write(items, vanished)
-                items, vanished = [], []
-            if progress and (not items or done == len(changed)):
+            added, removed = self._read_file(name, changed[name])
+            to_add += added
+            to_remove += removed
+            if len(to_add) >= _BATCH_ITEMS:
+                self._write(to_add, to_remove)
+                to_add, to_remove = [], []
+            if progress and (not to_add or done == len(changed)):
                 progress("Reading files", done, len(changed))
-        # Removals come last, so that a renamed file keeps its vectors.
-        self._write(items, vanished + [key for name in gone for key in self._keys_of(name)])
+        # Removed files are dropped last, so that a renamed file keeps its vectors.
+        self._write(to_add, to_remove + [key for name in gone for key in self._keys_of(name)])
 
     def _write(self, items: list[Item], gone: list[ItemKey]) -> None:
         with self._database.transaction(write=True) as sql:
-            update(sql, self._key, self._source.kind, items, gone)
+            update(sql, self._source_key, self._source.kind, items, gone)

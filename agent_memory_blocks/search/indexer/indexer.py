@@ -12,31 +12,36 @@ from agent_memory_blocks.search.index.items import ItemKey, update
 from agent_memory_blocks.search.indexer.folder import FolderIndexer
 from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource, ListSource
 
+# How long recall on a prompt may spend on indexing one folder.
 _PROMPT_SECONDS = 0.6
 
 
-def _with_deadline() -> Progress:
-    """Stops a long job between two batches. The next search goes on from there."""
+def _progress_with_deadline() -> Progress:
+    """A progress callback that stops a long job between two batches. The next search goes on from there."""
     deadline = time.monotonic() + _PROMPT_SECONDS
 
-    def check(stage: str, done: int, total: int) -> None:
+    def check_deadline(stage: str, done: int, total: int) -> None:
         if done < total and time.monotonic() > deadline:
             raise TimeoutError
 
-    return check
+    return check_deadline
 
 
 class Indexer:
-    """Call its methods inside `IndexConnection.run`."""
+    """Indexes sources of both sorts, folders and lists. Call its methods inside `IndexConnection.run`."""
 
     def __init__(self, index: IndexConnection, *, in_hook: bool) -> None:
-        self._index, self._in_hook = index, in_hook
-        self._folders: dict[str, FolderIndexer] = {}
+        self._index = index
+        self._in_hook = in_hook
+        self._folder_indexers: dict[str, FolderIndexer] = {}
 
-    def _folder(self, source: FolderSource) -> FolderIndexer:
-        if (key := source.key) not in self._folders:
-            self._folders[key] = FolderIndexer(source, self._index.database, self._index.read, in_hook=self._in_hook)
-        return self._folders[key]
+    def _folder_indexer(self, source: FolderSource) -> FolderIndexer:
+        key = source.key
+        if key not in self._folder_indexers:
+            self._folder_indexers[key] = FolderIndexer(
+                source, self._index.database, self._index.refresh_columns, in_hook=self._in_hook
+            )
+        return self._folder_indexers[key]
 
     def update(
         self,
@@ -47,38 +52,43 @@ class Indexer:
         for_prompt: bool = False,
         skip_file: str = "",
     ) -> Columns:
-        """`thorough` checks every file. `for_prompt` leaves a long job unfinished. `skip_file` is not read now."""
+        """Index what has changed in the sources, and return the updated columns.
+
+        With `thorough`, every file is checked for changes. With `for_prompt`, a long job is left unfinished. A change
+        to the file named `skip_file` is left for a later update.
+        """
         folders = [source for source in sources if isinstance(source, FolderSource)]
         if not folders:
-            self._index.read()
+            self._index.refresh_columns()
         for source in folders:
             try:
-                self._folder(source).refresh(
-                    _with_deadline() if for_prompt else progress, thorough=thorough, skip_file=skip_file
+                self._folder_indexer(source).refresh(
+                    _progress_with_deadline() if for_prompt else progress, thorough=thorough, skip_file=skip_file
                 )
             except TimeoutError:
-                self._index.read()
+                self._index.refresh_columns()
         self.update_lists(sources)
-        return self._index.table
+        return self._index.columns
 
     def update_lists(self, sources: Sequence[IndexSource]) -> None:
-        """Update only the sources that are lists, which reads no file."""
+        """Update only the sources that are lists. This reads no stored file."""
         for source in sources:
-            if (
-                isinstance(source, ListSource)
-                and (indexed := self._index.table.files[source.key]).keys() != source.entries.keys()
-            ):
-                new = [
-                    source.make_item(entry)._replace(file=name)
-                    for name, entry in source.entries.items()
-                    if name not in indexed
-                ]
-                gone = [ItemKey(name) for name in indexed if name not in source.entries]
-                with self._index.database.transaction(write=True) as sql:
-                    update(sql, source.key, source.kind, new, gone)
-                self._index.read()
+            if not isinstance(source, ListSource):
+                continue
+            indexed = self._index.columns.files[source.key]
+            if indexed.keys() == source.entries.keys():
+                continue
+            new = [
+                source.make_item(entry)._replace(file=name)
+                for name, entry in source.entries.items()
+                if name not in indexed
+            ]
+            gone = [ItemKey(name) for name in indexed if name not in source.entries]
+            with self._index.database.transaction(write=True) as sql:
+                update(sql, source.key, source.kind, new, gone)
+            self._index.refresh_columns()
 
     def is_current(self, source: str, file: str) -> bool:
-        """Whether a file is still as it was indexed."""
-        folder = self._folders.get(source)
-        return folder is None or folder.is_current(file)
+        """Whether a file is still as it was indexed. This is always true for a source that is not a folder."""
+        folder_indexer = self._folder_indexers.get(source)
+        return folder_indexer is None or folder_indexer.is_current(file)

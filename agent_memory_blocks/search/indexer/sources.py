@@ -11,7 +11,7 @@ from agent_memory_blocks.search.index.items import Item
 
 
 def source_key(kind: str, folder: Path) -> str:
-    """Names a source in the index. All projects share one index, so a search covers only the sources it names."""
+    """The key of a source in the index. All projects share one index, so a search lists the sources that it covers."""
     return short_hash(f"{kind} {folder}")
 
 
@@ -21,12 +21,12 @@ class FolderSource(NamedTuple):
     kind: str
     folder: Path
     accepts: Callable[[str], bool]
-    """Tells by a file's name whether it is indexed."""
+    """Takes a file's name, and returns whether the file should be indexed."""
     read: Callable[[Path, Callable[[str], bool]], Sequence[Item] | None]
-    """Gives the items of a file, or None if the file has gone. Raises Unreadable.
+    """`read(path, is_indexed)` returns the items of a file, or None if the file no longer exists. Raises Unreadable.
 
-    A file with several items gives each a `part`. For every part it calls the second argument, which tells whether the
-    index has that part already, and it returns only the new ones. Parts that it does not ask about are removed.
+    If a file has several items, each gets a `part`. The function must call `is_indexed(part)` for every part, and
+    return only the parts that the index lacks. Indexed parts that it does not ask about are removed.
     """
     must_be_readable: bool = False
     """Whether a search is refused when the folder cannot be listed. If not, the folder counts as empty."""
@@ -41,11 +41,11 @@ class ListSource(NamedTuple):
 
     kind: str
     folder: Path
-    """What the list was read from. It only serves to tell this source from others of its kind."""
+    """The folder that the list was read from. It only serves to tell this source from others of its kind."""
     entries: Mapping[str, Any]
-    """By a name that is made from the content, so that an edited entry is a new one. Hits have it as their `file`."""
+    """The entries by name. A name is made from the content, so an edited entry counts as new. It is a hit's `file`."""
     make_item: Callable[[Any], Item]
-    """Called only for the entries that the index does not have yet."""
+    """Turns an entry into an item. It is called only for the entries that the index does not have yet."""
 
     @property
     def key(self) -> str:

@@ -23,23 +23,26 @@ class BlockFact(NamedTuple):
     """The block's name, such as `global/human`."""
     text: str
     line: int
-    """Counted from 1, in the block's value."""
+    """The line of the block's value on which the fact starts, counted from 1."""
 
 
-def _facts(name: str, value: str) -> dict[str, BlockFact]:
-    """By a hash of their content. Of two equal facts, the first is kept."""
-    found = [
+def _facts_by_hash(name: str, value: str) -> dict[str, BlockFact]:
+    """The facts of a block, keyed by a hash of their content. If two facts are equal, the first is kept."""
+    block_facts = [
         BlockFact(name, facts.statement(fact.text), fact.start + 1)
         for fact in facts.split(value)
         if fact.kind not in ("heading", "frame")
     ]
-    return {short_hash(repr((name, fact.text))): fact for fact in reversed(found)}
+    return {short_hash(repr((name, fact.text))): fact for fact in reversed(block_facts)}
 
 
 @functools.lru_cache(maxsize=64)
-def _cached_facts(path: Path) -> Callable[[str, str], dict[str, BlockFact]]:
-    """Only the latest version of each block is cached, or a server would fill up with old ones."""
-    return functools.lru_cache(maxsize=1)(_facts)
+def _cached_parser(path: Path) -> Callable[[str, str], dict[str, BlockFact]]:
+    """`_facts_by_hash` with a cache of its own for one block file.
+
+    The cache holds only the block's latest version, or a server's memory would fill up with old versions.
+    """
+    return functools.lru_cache(maxsize=1)(_facts_by_hash)
 
 
 def _item(fact: BlockFact) -> Item:
@@ -50,12 +53,13 @@ def _item(fact: BlockFact) -> Item:
 def fact_sources(store: StoreView, blocks: Sequence[Block], scope: str = "all") -> list[ListSource]:
     """One source for each scope that `scope` covers. `blocks` are all the blocks of those scopes."""
     sources = []
-    for each in store.blocks.chosen(scope):
+    for block_scope in store.blocks.chosen(scope):
         entries: dict[str, BlockFact] = {}
         for block in reversed(blocks):
-            if block.scope == each:
-                entries |= _cached_facts(block.path)(block.name, block.shown)
-        sources.append(ListSource(BLOCK, store.blocks.folder(each), entries, _item))
+            if block.scope == block_scope:
+                parse = _cached_parser(block.path)
+                entries |= parse(block.name, block.shown)
+        sources.append(ListSource(BLOCK, store.blocks.folder(block_scope), entries, _item))
     return sources
 
 

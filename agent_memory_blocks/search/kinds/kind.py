@@ -77,7 +77,7 @@ class Kind:
     """The tool that shows a whole item, which is named when only a part is recalled."""
 
     def sources(self, store: StoreView) -> Sequence[IndexSource]:
-        """Where this project's items of the kind are. None of them, if the settings switch the kind off."""
+        """Where this project's items of the kind are. The result is empty if the settings switch the kind off."""
         return ()
 
     def full_text(self, store: StoreView, hit: Hit) -> FullText | None:

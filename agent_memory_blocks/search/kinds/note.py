@@ -51,7 +51,7 @@ class NoteKind(Kind):
 
     def full_text(self, store: StoreView, hit: Hit) -> FullText:
         notes = store.notes
-        folder = next((each for each in notes.folders if source_key(NOTE, each.path) == hit.source), None)
+        folder = next((folder for folder in notes.folders if source_key(NOTE, folder.path) == hit.source), None)
         note = notes.read(folder, folder.path / hit.file) if folder else None
         if note is None:
             raise Refused(f"The note {hit.id} was deleted just now.")

@@ -19,5 +19,5 @@ RECALLED_KINDS = [kind.name for kind in _ALL if kind.is_recalled]
 
 
 def kind_named(name: str) -> Kind:
-    """The defaults stand in for a kind that only another installed version has put into the index."""
+    """The kind with this name. An unknown kind, which another installed version may have indexed, gets the defaults."""
     return KINDS.get(name) or Kind()

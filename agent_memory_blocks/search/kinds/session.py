@@ -18,17 +18,23 @@ from agent_memory_blocks.sessions.redact import own_tool
 from agent_memory_blocks.sessions.turns import Turn
 
 SESSION = "session"
-# Sessions are bulky. Every word of a turn is indexed, but only this much of it gets vectors.
-_TURN_PASSAGES, _TURN_LINES = 8, 12
+# Sessions are bulky. Every word of a turn is indexed, but only this many of its passages and lines get vectors.
+_MAX_EMBEDDED_PASSAGES = 8
+_MAX_EMBEDDED_LINES = 12
 
 
-def _turn_text(turn: Turn) -> tuple[str, str]:
+def _title_and_body(turn: Turn) -> tuple[str, str]:
+    """The text that is indexed for a turn. The body has the reply, the prompt, and a list of what the agent did."""
     title = one_line(turn.prompt or turn.reply or "; ".join([*turn.files, *turn.commands]), 200)
-    lists = {"Edited": turn.files, "Ran": turn.commands[-20:], "Failed": turn.failures[-10:]}
-    lists["Committed"] = [f"{commit.hash[:10]} {commit.subject}" for commit in turn.commits]
-    done = [f"- {what}: {one_line(each, 400)}" for what, items in lists.items() for each in items]
-    rest = turn.prompt if one_line(turn.prompt) != title else ""
-    return title, "\n\n".join(filter(None, [turn.reply, rest, "\n".join(done)]))
+    actions = {
+        "Edited": turn.files,
+        "Ran": turn.commands[-20:],
+        "Failed": turn.failures[-10:],
+        "Committed": [f"{commit.hash[:10]} {commit.subject}" for commit in turn.commits],
+    }
+    action_lines = [f"- {verb}: {one_line(detail, 400)}" for verb, details in actions.items() for detail in details]
+    prompt = turn.prompt if one_line(turn.prompt) != title else ""  # a short prompt is already in the title
+    return title, "\n\n".join(filter(None, [turn.reply, prompt, "\n".join(action_lines)]))
 
 
 def _is_about_memory(turn: Turn, tool_names: Sequence[str]) -> bool:
@@ -36,21 +42,22 @@ def _is_about_memory(turn: Turn, tool_names: Sequence[str]) -> bool:
     return uses_only_our_tools or shows_memory_intent(turn.prompt)
 
 
-def _items(path: Path, is_indexed: Callable[[str], bool], tool_names: Sequence[str]) -> Iterator[Item]:
+def _new_items(path: Path, is_indexed: Callable[[str], bool], tool_names: Sequence[str]) -> Iterator[Item]:
+    """An item for each turn of a session's log that is not indexed yet, or that has changed."""
     session = read_session(path)
     for turn in session.turns:
-        title, body = _turn_text(turn)
+        title, body = _title_and_body(turn)
         part = short_hash(repr((turn.id, title, body, turn.is_over)))
         if not title or is_indexed(part):
             continue
         units, chunks = passages.cut(title, body)
-        whole = [chunk for chunk in chunks if chunk.role & PASSAGE][:_TURN_PASSAGES]
-        lines = [chunk for chunk in chunks if not chunk.role & PASSAGE][:_TURN_LINES]
+        passage_chunks = [chunk for chunk in chunks if chunk.role & PASSAGE][:_MAX_EMBEDDED_PASSAGES]
+        line_chunks = [chunk for chunk in chunks if not chunk.role & PASSAGE][:_MAX_EMBEDDED_LINES]
         yield Item(
             id=turn.id,
             title=title,
             units=units,
-            chunks=whole + lines,
+            chunks=passage_chunks + line_chunks,
             created=turn.time,
             project=ProjectRef(session.project, one_line(session.project_id)),
             part=part,
@@ -72,6 +79,6 @@ class SessionKind(Kind):
         tool_names = store.tool_names
 
         def read(path: Path, is_indexed: Callable[[str], bool]) -> list[Item]:
-            return list(_items(path, is_indexed, tool_names))
+            return list(_new_items(path, is_indexed, tool_names))
 
         return [FolderSource(SESSION, store.paths.sessions, lambda name: name.endswith(log.SUFFIX), read)]
