@@ -19,7 +19,7 @@ def _fact_ends(value: str) -> list[int]:
     return [line_ends[fact.end - 1] - 1 for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
 
 
-def features_named(names: Collection[str]) -> Features:
+def features_from_names(names: Collection[str]) -> Features:
     """The features for a list of names: the tools that are offered, and `global` if that scope is on."""
     return Features(
         tools=[name for name in registry.TOOLS if name in names],
@@ -35,10 +35,10 @@ def feature_names(store: Store) -> list[str]:
 
 
 def features(store: Store) -> Features:
-    return features_named(feature_names(store))
+    return features_from_names(feature_names(store))
 
 
-def brief(store: Store) -> Briefing:
+def build_briefing(store: Store) -> Briefing:
     """Collect the data for the standing context from a store."""
     settings = store.settings
     blocks, broken = store.blocks.scan()
@@ -47,11 +47,11 @@ def brief(store: Store) -> Briefing:
         blocks=[
             BlockView(
                 block.name,
-                block.shown_description,
+                block.redacted_description,
                 block.limit,
                 block.read_only,
-                block.shown,
-                functools.partial(_fact_ends, block.shown),
+                block.redacted_value,
+                functools.partial(_fact_ends, block.redacted_value),
             )
             for block in blocks
         ],
@@ -67,9 +67,9 @@ def brief(store: Store) -> Briefing:
 
 def standing_context(store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:
     """The guidance and the blocks as one text. An agent without hooks is also told to ask for recall itself."""
-    briefing = brief(store)
+    briefing = build_briefing(store)
     if max_chars:
         briefing = briefing._replace(max_chars=min(briefing.max_chars, max_chars))
     if store.settings.recall.enabled and not has_hooks:
-        briefing = briefing._replace(more_rules=guidance("no-hooks", briefing.features))
+        briefing = briefing._replace(extra_guidance=guidance("no-hooks", briefing.features))
     return briefing.standing()

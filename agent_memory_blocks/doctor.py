@@ -12,7 +12,7 @@ from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.search.index.database import has_fts5
-from agent_memory_blocks.sessions.log import is_allowed
+from agent_memory_blocks.sessions.log import is_capture_allowed
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
@@ -78,7 +78,7 @@ def _check_notes(store: Store) -> Iterator[Check]:
 def capture_notice(store: Store) -> str:
     """A message that tells the user whether sessions are captured, and how to stop that."""
     capture = store.settings.capture
-    if not (capture.enabled and is_allowed()):
+    if not (capture.enabled and is_capture_allowed()):
         return "Capture is off: nothing of agent sessions is stored."
     return (
         f"Capture is on: prompts, replies and tool calls are kept, redacted, in {store.paths.sessions} for"
@@ -115,7 +115,7 @@ def _check_model(store: Store) -> Iterator[Check]:
     try:
         if model is None:
             yield Check("model", "ok", 'search.backend is "none", so search uses keywords.')
-        elif model.download.is_here():
+        elif model.download.is_available():
             yield Check("model", "ok", f"{model.name} gives {model.embed(['probe']).shape[1]} dimensions.")
         else:
             yield Check("model", "warn", f"{model.name} is not downloaded, so search uses keywords.", _REINDEX_ADVICE)
@@ -127,7 +127,7 @@ def _check_reranker(store: Store) -> Iterator[Check]:
     download = store.engine.reranker_download
     name = store.settings.search.reranker
     try:
-        if download and download.is_here():
+        if download and download.is_available():
             yield Check("reranker", "ok", f"{name} is available.")
         elif download:
             yield Check("reranker", "warn", f"{name} is not downloaded.", _REINDEX_ADVICE)

@@ -29,7 +29,7 @@ from agent_memory_blocks.settings.schema import LoadedSettings, Settings, Settin
 
 if TYPE_CHECKING:
     from agent_memory_blocks.base.progress import Progress
-    from agent_memory_blocks.search.engine import Engine, Status
+    from agent_memory_blocks.search.engine import Engine, IndexStatus
     from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions
@@ -252,7 +252,7 @@ class Store:
         """
         return self.engine.search(query, self.index_sources(query.kinds), in_project or self.identity().owns, skip_file)
 
-    def reindex(self, progress: Progress | None = None) -> Status:
+    def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""
         self.logs.prune()
         return self.engine.reindex(self.index_sources(), progress)

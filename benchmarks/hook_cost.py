@@ -10,7 +10,7 @@ from statistics import median
 
 import corpus
 from agent_memory_blocks.embed import onnx
-from agent_memory_blocks.embed.backend import snapshot
+from agent_memory_blocks.embed.backend import cached_model_folder
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
 from prompt_recall import PROJECTS, tasks, write_notes
@@ -66,7 +66,7 @@ def write_rules(folder):
 
 def one_vector():
     """A plain program that gets the same model's vector."""
-    folder = str(snapshot(onnx.REPOSITORY))
+    folder = str(cached_model_folder(onnx.REPOSITORY))
     return f"""
 import numpy, onnxruntime, tokenizers
 tokenizer = tokenizers.Tokenizer.from_file({folder!r} + "/tokenizer.json")

@@ -16,7 +16,7 @@ import corpus
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.search.index.vector_table import add_vectors
-from agent_memory_blocks.search.index.vectors import pack
+from agent_memory_blocks.search.index.vectors import quantize
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.service.opening import open_store
 
@@ -152,7 +152,7 @@ def fill_with_synthetic_vectors(folder, size):
         batch = hashes[start : start + 10_000]
         one, two, three = (real[chance.integers(len(real), size=len(batch))] for _ in range(3))
         with database.transaction(write=True) as sql:
-            add_vectors(sql, engine.model.key, zip(batch, pack(one + 0.7 * (two - three)), strict=True))
+            add_vectors(sql, engine.model.key, zip(batch, quantize(one + 0.7 * (two - three)), strict=True))
     engine.close()
 
 

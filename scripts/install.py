@@ -82,7 +82,7 @@ def install(*, extra: bool, hosts: bool) -> None:
         wired = agent_memory("install")
     step("Trying it on a scratch store")
     if not (demonstrate() and wired):
-        sys.exit(f"\nSomething failed above. Run `{command} doctor` to see how to mend it.")
+        sys.exit(f"\nSomething failed above. Run `{command} doctor` to see how to fix it.")
     step(f"Installed: {command}")
     if str(command.parent) not in os.environ.get("PATH", "").split(os.pathsep):
         print(f"Add {command.parent} to your PATH to run it as `agent-memory`.")

@@ -27,12 +27,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def default_model():
+    """Downloads the embedding model once, for the tests that ask for it."""
     CACHE.mkdir(exist_ok=True)
     with filelock.FileLock(CACHE / "download.lock", timeout=900):
-        if not OnnxBackend().is_here():
+        if not OnnxBackend().is_available():
             OnnxBackend().fetch()
+
+
+@pytest.fixture(autouse=True)
+def no_model_unless_asked_for(request, tmp_path, monkeypatch):
+    """Otherwise a test would depend on whether another one has downloaded the model already."""
+    if "default_model" not in request.fixturenames:
+        for name, value in {"HF_HUB_CACHE": str(tmp_path / "no models"), "HF_HUB_OFFLINE": True}.items():
+            monkeypatch.setenv(name, str(value))
+            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ from agent_memory_blocks.base.files.write import append_json
 
 _MAX_LOG_BYTES = 200_000
 
-logged = 0
+logged_count = 0
 """How many faults this process has logged."""
 
 
@@ -31,22 +31,22 @@ def report(log: Path, where: str, error: Exception) -> str:
         # The exception's own text may quote what the user stored, so it stays out of the log.
         fault = f"{type(error).__name__}{location}"
         message = f"agent-memory failed unexpectedly ({fault}). Run `agent-memory doctor`."
-    note(log, where, fault)
+    log_fault(log, where, fault)
     return message
 
 
-def keep(log: Path, where: str, error: Exception) -> None:
+def log_error(log: Path, where: str, error: Exception) -> None:
     """Log an error that will not be shown to anyone. Unlike `report`, this logs a `Refused` too."""
     if isinstance(error, Refused):
-        note(log, where, str(error))
+        log_fault(log, where, str(error))
     else:
         report(log, where, error)
 
 
-def note(log: Path, where: str, fault: str) -> None:
+def log_fault(log: Path, where: str, fault: str) -> None:
     """Append a fault's description to the log, which starts over when it gets too large. Write errors are ignored."""
-    global logged
-    logged += 1
+    global logged_count
+    logged_count += 1
     with contextlib.suppress(OSError):
         if log.exists() and log.stat().st_size > _MAX_LOG_BYTES:
             log.unlink()

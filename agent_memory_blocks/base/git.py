@@ -17,7 +17,7 @@ _REPOSITORY_VARIABLES = (
 )
 
 
-def program() -> str | None:
+def find_executable() -> str | None:
     """The absolute path of git, or None. A git in the working folder, where Windows looks first, is never used."""
     import shutil
 
@@ -25,22 +25,22 @@ def program() -> str | None:
     return path if path and os.path.isabs(path) else None
 
 
-def variables() -> dict[str, str]:
+def clean_environment() -> dict[str, str]:
     """The environment to run git in: this process's own, without the variables that select a repository."""
     return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
-def ask(*arguments: str | Path) -> list[str]:
+def output_lines(*arguments: str | Path) -> list[str]:
     """Run git and return the lines that it prints. Returns no lines if it fails or is not installed."""
     import subprocess  # most processes never run git
 
     try:
-        command = [program() or "", "-c", "core.quotePath=false", *map(str, arguments)]
+        command = [find_executable() or "", "-c", "core.quotePath=false", *map(str, arguments)]
         process = subprocess.run(
             command,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            env=variables(),
+            env=clean_environment(),
             timeout=_TIMEOUT_SECONDS,
             check=True,
         )

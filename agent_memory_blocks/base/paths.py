@@ -10,7 +10,7 @@ from agent_memory_blocks.base.fast_stdlib import sha256
 APP = "agent-memory"
 SETTINGS_FILE = f"{APP}.json"
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-NOTES = "notes"
+NOTES_FOLDER = "notes"
 """The folder for notes inside a block folder."""
 
 
@@ -58,6 +58,6 @@ class Paths:
         self.sync = self.state / "sync"
         self.drafts = self.state / "drafts"
 
-    def context_of(self, conversation_key: str) -> Path:
+    def context_file(self, conversation_key: str) -> Path:
         """The file that records what one conversation has been shown."""
         return self.contexts / f"{short_hash(conversation_key)}.json"

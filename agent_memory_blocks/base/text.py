@@ -51,7 +51,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(items: Iterable[str], max_items: int = 10, separator: str = ", ") -> str:
+def join_first_few(items: Iterable[str], max_items: int = 10, separator: str = ", ") -> str:
     """Join the first few items, and say how many more there are: `a, b and 3 more`."""
     listed = list(items)
     return separator.join(listed[:max_items]) + (

@@ -16,7 +16,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.records.block import Block, Broken, Scope
+from agent_memory_blocks.records.block import Block, BrokenFile, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit
@@ -61,7 +61,7 @@ def edit(
     """Edit a block in $VISUAL or $EDITOR. Facts that agents add meanwhile are kept."""
     store = terminal.open_store(context)
     block = store.blocks.locate(label, scope, create_in="project")
-    if isinstance(block, Broken):
+    if isinstance(block, BrokenFile):
         raise Refused(f"{block.message} Open that file directly.")
     original = block.edited("") if block.data is None else block.data
     draft = store.paths.drafts / f"{block.label}-{os.urandom(3).hex()}.md"

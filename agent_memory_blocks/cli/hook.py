@@ -40,7 +40,9 @@ class _Hook:
         time.sleep(_INPUT_SECONDS)
         if not self._is_reading:
             time.sleep(_WORK_SECONDS)
-        faults.note(self.paths.faults, self.where, "its input did not end" if self._is_reading else "it took too long")
+        faults.log_fault(
+            self.paths.faults, self.where, "its input did not end" if self._is_reading else "it took too long"
+        )
         os._exit(0)
 
     def _read_payload(self) -> dict[str, object]:
@@ -73,9 +75,9 @@ class _Hook:
         checkout = hook_store.project.checkout
         # During a rebase, git also runs the hook for each old commit that it rewrites.
         is_new = checkout is not None and not any(checkout.git_dir.glob("rebase-*"))
-        if is_new and hook_store.captures and (commit := look_up(hook_store.project.top, "HEAD")):
+        if is_new and hook_store.is_capturing and (commit := look_up(hook_store.project.top, "HEAD")):
             open_service().link_commit(hook_store, commit)
-        hook_store.note_success(self._host)
+        hook_store.record_success(self._host)
 
     def run(self) -> Output:
         if "--probe" in self._options:
@@ -108,7 +110,7 @@ def run_hook(host: str, options: dict[str, str]) -> None:
             with contextlib.redirect_stderr(None), contextlib.redirect_stdout(None):
                 output = hook.run()
         except Exception as error:  # a fault in memory must never stop the agent
-            faults.keep(hook.paths.faults, hook.where, error)
+            faults.log_error(hook.paths.faults, hook.where, error)
         if host not in (*HOST_NAMES, "git"):
             print(f"There is no host {host!r}. Hosts: {', '.join(HOST_NAMES)}, git.", file=sys.stderr, flush=True)
         sys.stdout.buffer.write(output.text.encode("utf-8", "replace"))

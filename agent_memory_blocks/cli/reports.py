@@ -100,9 +100,9 @@ def eval_(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Score recall on your own prompts, each listed with the notes that it should get."""
-    from agent_memory_blocks.recall.evaluate import score
+    from agent_memory_blocks.recall.evaluate import score_recall
 
-    result = score(terminal.open_store(context), file)
+    result = score_recall(terminal.open_store(context), file)
     wrong = [case for case in result["prompts"] if not case["ok"]]
     terminal.warn(*result["warnings"])
     if as_json:

@@ -32,7 +32,7 @@ def _apply_to_hosts(setup: Setup, names: list[str] | None, *, wanted: bool, dry_
     Without `names`, an install covers every host that is found, and an uninstall every host that has an install. A
     failure for one host does not stop the others.
     """
-    candidates = [installer(setup) for installer in installers.named(names or list(installers.INSTALLERS))]
+    candidates = [installer(setup) for installer in installers.find_installers(names or list(installers.INSTALLERS))]
     chosen = [
         installer
         for installer in candidates
@@ -89,7 +89,7 @@ def uninstall(
     other_setup = Setup(store, None if project else store.project.top)
     if still_installed := [
         installer.name
-        for installer in installers.named(names or list(installers.INSTALLERS))
+        for installer in installers.find_installers(names or list(installers.INSTALLERS))
         if installer(other_setup).is_installed() and not dry_run
     ]:
         hint = "for the user; leave out --project" if project else "for this project; add --project"

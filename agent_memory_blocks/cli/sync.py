@@ -15,7 +15,7 @@ import typer
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import our_command
-from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
 from agent_memory_blocks.operations.sync import SyncReport, read_sync_status, run_sync, set_up_sync
@@ -131,7 +131,9 @@ def restore(context: typer.Context, commit: str, dry_run: DryRun = False, as_jso
     if as_json:
         terminal.say_json({"dryRun": dry_run, "files": changed})
     elif changed:
-        terminal.say(f"{'Would restore' if dry_run else 'Restored'} {count(len(changed), 'file')}: {some(changed)}.")
+        terminal.say(
+            f"{'Would restore' if dry_run else 'Restored'} {count(len(changed), 'file')}: {join_first_few(changed)}."
+        )
         if not dry_run:
             terminal.say("The next sync sends that to the other machines. `undo` takes it back.")
     else:

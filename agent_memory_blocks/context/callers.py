@@ -22,13 +22,13 @@ def _file_for_call(folder: Path, tool: str, arguments: object) -> Path:
     return folder / short_hash(json.dumps([tool, arguments or {}], sort_keys=True, default=str))
 
 
-def announce(folder: Path, tool: str, arguments: object, conversation_key: str) -> None:
+def record_caller(folder: Path, tool: str, arguments: object, conversation_key: str) -> None:
     """Record that a conversation is about to make this tool call."""
     make_folder(folder)
     _file_for_call(folder, tool, arguments).write_bytes(conversation_key.encode())
 
 
-def caller(folder: Path, tool: str, arguments: object) -> str | None:
+def pop_caller(folder: Path, tool: str, arguments: object) -> str | None:
     """The conversation key that was recorded for this call, or None. The record is deleted, so it is used only once."""
     try:
         path = _file_for_call(folder, tool, arguments)

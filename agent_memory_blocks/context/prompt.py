@@ -19,7 +19,7 @@ _SMALL_TALK = frozenset(
 )
 
 
-def asked(prompt: str) -> str:
+def searchable_text(prompt: str) -> str:
     """The part of a prompt that is worth searching for. Empty if the prompt is one of our slash commands.
 
     Text that hooks added is removed. Only the start and the end of a long prompt are kept, because people say what they
@@ -33,7 +33,7 @@ def asked(prompt: str) -> str:
     return text.encode("utf-8", "replace").decode().replace("\0", "")
 
 
-def searches(text: str) -> list[str]:
+def search_queries(text: str) -> list[str]:
     """The queries to run for a prompt: its whole text and, if that is long, its first and last sentences.
 
     Those sentences are tried alone because the rest of a long prompt drowns out the request.

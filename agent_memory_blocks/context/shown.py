@@ -12,7 +12,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.text import count, fenced, one_line, some
+from agent_memory_blocks.base.text import count, fenced, join_first_few, one_line
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 
@@ -69,7 +69,7 @@ class ShownContext:
         self.seen = {block.name: block.value for block in briefing.blocks}
         return self.standing
 
-    def changes(self, briefing: Briefing) -> str:
+    def describe_changes(self, briefing: Briefing) -> str:
         """A note on how others have changed the blocks since the agent last saw them. Empty if nothing has changed.
 
         The blocks then count as seen, so each change is reported once.
@@ -96,10 +96,12 @@ class ShownContext:
             kept.append(line)
         note = f"{guidance('changes', briefing.features)}\n{fenced(chr(10).join(kept))}"
         if len(kept) < len(lines):
-            note += f"\n({count(len(lines) - len(kept), 'more line')}; read {one_line(some(changed, 5))} again)"
+            note += (
+                f"\n({count(len(lines) - len(kept), 'more line')}; read {one_line(join_first_few(changed, 5))} again)"
+            )
         return note
 
-    def edited(self, name: str, before: str, after: str) -> None:
+    def record_own_edit(self, name: str, before: str, after: str) -> None:
         """Record an edit that the agent made itself, so that it is not reported back as a change.
 
         Only the edit's own lines count as seen. A change that someone else made before it is still reported.
@@ -136,7 +138,7 @@ _unsaved: dict[str, ShownContext] = {}
 @contextlib.contextmanager
 def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownContext]:
     """Load a conversation's record, and save it afterwards if it has changed. Parallel hooks take turns."""
-    path = paths.context_of(conversation_key)
+    path = paths.context_file(conversation_key)
     with try_lock(path.with_suffix(".lock"), _LOCK_SECONDS):
         shown = ShownContext()
         stored = read_json(path)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.text import count, fenced, one_line, quoted, some
+from agent_memory_blocks.base.text import count, fenced, join_first_few, one_line, quoted
 from agent_memory_blocks.context.templates import Features, guidance
 
 _MAX_DESCRIPTION_CHARS = 300
@@ -42,7 +42,7 @@ class BlockView(NamedTuple):
         return f"## {one_line(self.name)} ({size}{notes}){description}".replace("```", "")
 
     @property
-    def shown_whole(self) -> str:
+    def full_text(self) -> str:
         """The block's heading and its fenced value, as the standing context shows a block that is not cut."""
         return _Excerpt(self.heading, self.value).text
 
@@ -82,7 +82,7 @@ class Briefing(NamedTuple):
     tags: Sequence[str]
     """The journal tags to suggest."""
     max_chars: int
-    more_rules: str = ""
+    extra_guidance: str = ""
     """Extra guidance that only some hosts need."""
 
     def rules(self) -> str:
@@ -90,7 +90,7 @@ class Briefing(NamedTuple):
         rules = guidance("rules", self.features)
         if self.tags and "journalWrite" in self.features.tools:
             rules += f"\n- Suggested journal tags: {quoted('; '.join(self.tags), _MAX_TAGS_CHARS)}"
-        return f"{rules}\n{self.more_rules}".rstrip()
+        return f"{rules}\n{self.extra_guidance}".rstrip()
 
     def standing(self) -> str:
         """The standing context as one text."""
@@ -105,7 +105,7 @@ class Briefing(NamedTuple):
             return []
         parts = [self.rules()]
         if problems := self.problems():
-            problem_list = some((one_line(problem, 300) for problem in problems), 5, "\n")
+            problem_list = join_first_few((one_line(problem, 300) for problem in problems), 5, "\n")
             parts.append("Tell the user about these memory files:\n" + fenced(problem_list[: self.max_chars // 4]))
         room = self.max_chars - sum(len(part) + 2 for part in parts)
         pieces = ["\n\n".join(parts) + "\n"]

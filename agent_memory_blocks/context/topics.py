@@ -25,7 +25,7 @@ class Topic(NamedTuple):
     """A match means that the text may be about the topic."""
 
 
-def active(topics: Iterable[Topic], text: str) -> dict[str, bool]:
+def match_topics(topics: Iterable[Topic], text: str) -> dict[str, bool]:
     """Map the name of each topic that matches the text to whether one of its strong patterns matched.
 
     A pattern that runs out of time counts as not matching.

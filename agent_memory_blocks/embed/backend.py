@@ -23,7 +23,7 @@ class Unavailable(Refused):
 
 
 class Downloadable(Protocol):
-    def is_here(self) -> bool:
+    def is_available(self) -> bool:
         """Whether the model can run without a download. This is cheap, and never uses the network."""
 
     def fetch(self) -> None: ...
@@ -34,7 +34,7 @@ class Backend(Downloadable, Protocol):
         """Return one row for each text. The first call loads the model."""
 
 
-def snapshot(repository: str) -> Path | None:
+def cached_model_folder(repository: str) -> Path | None:
     """A model's folder in the Hugging Face cache. This avoids the hub's client, which takes 200 ms to import."""
     # This must be set before the library is first imported, which is when it reads its settings.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -49,7 +49,7 @@ class Scale(NamedTuple):
         unrelated = float(np.quantile(mismatched, 0.9))
         return cls(unrelated, max(float(np.diag(cosines).mean()), unrelated + 0.01))
 
-    def standard(self, cosines: Vectors) -> Vectors:
+    def to_default_scale(self, cosines: Vectors) -> Vectors:
         """Map this model's cosines onto the scale of the default model."""
         stretch = (DEFAULT.related - DEFAULT.unrelated) / (self.related - self.unrelated)
         return np.asarray(np.clip((cosines - self.unrelated) * stretch + DEFAULT.unrelated, -1, 1), np.float32)

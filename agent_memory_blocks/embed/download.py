@@ -23,14 +23,14 @@ class Download:
         self._is_available = False
         self._thread: threading.Thread | None = None
 
-    def is_here(self) -> bool:
+    def is_available(self) -> bool:
         """Whether the model can run without a download. Raises Unavailable if a download would not help."""
-        self._is_available = self._is_available or self._source.is_here()
+        self._is_available = self._is_available or self._source.is_available()
         return self._is_available
 
     def fetch(self) -> None:
         """Download the model unless it is already available. Raises Unavailable."""
-        if self.is_here():
+        if self.is_available():
             return
         try:
             self._source.fetch()
@@ -46,7 +46,7 @@ class Download:
         Unlike `fetch`, this does not retry a download that failed recently. Without `wait`, it starts the download in
         the background and raises at once.
         """
-        if self.is_here():
+        if self.is_available():
             return
         failure = read_json(self._failure_file)
         if time.time() - failure.get("time", 0) < _RETRY_SECONDS:

@@ -31,7 +31,7 @@ class EndpointBackend:
         self._failure = (0.0, "")
         """The monotonic time at which the server may be tried again, and the reason why it last failed."""
 
-    def is_here(self) -> bool:
+    def is_available(self) -> bool:
         if self._key_variable and not os.environ.get(self._key_variable):
             raise Unavailable(f"the embedding server needs a key in the variable {self._key_variable}")
         return True

@@ -14,7 +14,7 @@ import numpy as np
 
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import APP, DEFAULT_MODEL
-from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
+from agent_memory_blocks.embed.backend import Unavailable, Vectors, cached_model_folder, contacting_hub
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS = "onnx/model_quantized.onnx"
@@ -87,10 +87,10 @@ class OnnxBackend:
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self._model = model
 
-    def is_here(self) -> bool:
+    def is_available(self) -> bool:
         if self._model not in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2]):
             raise Unavailable(f'{self._model} needs "backend": "sentence-transformers" in the search settings')
-        folder = snapshot(REPOSITORY)
+        folder = cached_model_folder(REPOSITORY)
         return folder is not None and all((folder / name).is_file() for name in (_WEIGHTS, _TOKENIZER))
 
     def fetch(self) -> None:
@@ -102,7 +102,7 @@ class OnnxBackend:
 
     @functools.cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        folder = snapshot(REPOSITORY)
+        folder = cached_model_folder(REPOSITORY)
         try:
             return _load(folder or Path())
         except Exception as error:  # neither library has a base class for its errors

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from agent_memory_blocks.embed.backend import Unavailable, Vectors, contacting_hub, snapshot
+from agent_memory_blocks.embed.backend import Unavailable, Vectors, cached_model_folder, contacting_hub
 
 
 def _library_class(name: str) -> Any:
@@ -37,9 +37,9 @@ class _LibraryModel:
         self._repository = model if "/" in model else f"{self.default_owner}/{model}"
 
     def _folder(self) -> Path | None:
-        return self._given_folder or snapshot(self._repository)
+        return self._given_folder or cached_model_folder(self._repository)
 
-    def is_here(self) -> bool:
+    def is_available(self) -> bool:
         if importlib.util.find_spec("sentence_transformers") is None:
             raise Unavailable("sentence-transformers is not installed; run the installer with --sentence-transformers")
         if self._given_folder:
@@ -94,7 +94,7 @@ class CrossEncoder(_LibraryModel):
         with self._running():
             pass
 
-    def judge(self, query: str, passages: Sequence[str]) -> Vectors:
+    def score(self, query: str, passages: Sequence[str]) -> Vectors:
         """For each passage, the logit that it answers the query."""
         with self._running() as model:
             pairs = [(query, passage) for passage in passages]

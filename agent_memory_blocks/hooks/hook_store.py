@@ -8,13 +8,13 @@ import os
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.files.write import make_folder
-from agent_memory_blocks.base.paths import NOTES, Paths
+from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hooks.snapshot import Snapshot, combined_fingerprint, read_snapshot
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.sessions.log import Logs, is_allowed
-from agent_memory_blocks.sessions.redact import cleaned, record
+from agent_memory_blocks.sessions.log import Logs, is_capture_allowed
+from agent_memory_blocks.sessions.redact import redact_text, to_log_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,19 +82,19 @@ class HookStore:
         return self.snapshot.logs
 
     @property
-    def captures(self) -> bool:
+    def is_capturing(self) -> bool:
         """Whether events are written to session logs. The environment, the settings and a remote client must agree."""
         is_on_at_client = self.remote_client is None or self.remote_client.captures
-        return is_allowed() and is_on_at_client and self.snapshot.capture_enabled
+        return is_capture_allowed() and is_on_at_client and self.snapshot.capture_enabled
 
     def blocks_fingerprint(self) -> int:
         """A number that changes when any block or setting does."""
         files = [str(self.paths.settings), str(self.project.settings)]
         for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
-            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES]
+            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES_FOLDER]
         return combined_fingerprint(files)
 
-    def note_success(self, host: str) -> None:
+    def record_success(self, host: str) -> None:
         """Record the time at which a hook of this host last worked, for `doctor` to show."""
         with contextlib.suppress(OSError):
             make_folder(self.paths.hooks)
@@ -126,8 +126,8 @@ class HookStore:
 
     def capture(self, event: Event) -> None:
         """Redact the event and append it to its session's log, if capture is on."""
-        if self.captures:
-            line = record(event, self.secrets, self.snapshot.tool_names, self.project.top)
+        if self.is_capturing:
+            line = to_log_line(event, self.secrets, self.snapshot.tool_names, self.project.top)
             self._append(event.host, event.session, line, has_unique_id=event.has_unique_id)
 
     def capture_queued(self, host: str, session: str, line: dict[str, Any]) -> bool:
@@ -136,7 +136,7 @@ class HookStore:
         def redact(value: Any) -> Any:
             if isinstance(value, list):
                 return list(map(redact, value))
-            return cleaned(value, self.secrets, limits.MESSAGE_BYTES) if isinstance(value, str) else value
+            return redact_text(value, self.secrets, limits.MESSAGE_BYTES) if isinstance(value, str) else value
 
         redacted = {key: redact(value) for key, value in line.items() if value} | {"id": line["id"]}
-        return self.captures and self._append(host, session, redacted, has_unique_id=True)
+        return self.is_capturing and self._append(host, session, redacted, has_unique_id=True)

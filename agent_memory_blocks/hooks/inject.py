@@ -69,11 +69,11 @@ class ContextInjector:
 
     @functools.cached_property
     def _briefing(self) -> Briefing:
-        from agent_memory_blocks.briefing import brief  # slow: it imports the full store
+        from agent_memory_blocks.briefing import build_briefing  # slow: it imports the full store
 
-        briefing = brief(self._hook_store.store)
+        briefing = build_briefing(self._hook_store.store)
         if self._host.extra_guidance:
-            return briefing._replace(more_rules=guidance(self._host.extra_guidance, briefing.features))
+            return briefing._replace(extra_guidance=guidance(self._host.extra_guidance, briefing.features))
         return briefing
 
     def _progress_summary(self) -> str:
@@ -147,7 +147,7 @@ class ContextInjector:
         fingerprint = self._hook_store.blocks_fingerprint()
         if fingerprint == shown.blocks_fingerprint:
             return ""
-        changes = shown.changes(self._briefing)
+        changes = shown.describe_changes(self._briefing)
         shown.blocks_fingerprint = fingerprint
         return changes
 
@@ -176,7 +176,7 @@ class ContextInjector:
         try:
             recalled = recall_for_event(self._hook_store, self._event, shown)
         except Exception as error:  # the changes and the guide are still sent
-            faults.keep(self._hook_store.paths.faults, f"{self._event.host} recall", error)
+            faults.log_error(self._hook_store.paths.faults, f"{self._event.host} recall", error)
         parts = [part for part in (recalled, changes, guide) if part]
         while parts and not self._fits(_join_paragraphs(*parts)):
             shown.pending.insert(0, parts.pop())

@@ -6,9 +6,9 @@ import contextlib
 import os
 import time
 
-from agent_memory_blocks.context.prompt import asked, is_trivial
+from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.context.shown import ShownContext
-from agent_memory_blocks.context.topics import active
+from agent_memory_blocks.context.topics import match_topics
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
 
@@ -28,10 +28,10 @@ def _has_anything_to_recall(hook_store: HookStore, event: Event) -> bool:
 
 def recall_for_event(hook_store: HookStore, event: Event, shown: ShownContext) -> str:
     """The text of the items that apply to the event's prompt. They are recorded in `shown`, so none comes twice."""
-    text = asked(event.text)
+    text = searchable_text(event.text)
     if not (text and hook_store.snapshot.recall_enabled and _has_anything_to_recall(hook_store, event)):
         return ""
-    topics = {folder: active(folder_topics, text) for folder, folder_topics in hook_store.snapshot.topics.items()}
+    topics = {folder: match_topics(folder_topics, text) for folder, folder_topics in hook_store.snapshot.topics.items()}
     has_sure_topic = any(any(is_sure_by_name.values()) for is_sure_by_name in topics.values())
     if is_trivial(text) and not has_sure_topic:
         return ""

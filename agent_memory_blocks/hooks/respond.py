@@ -23,14 +23,14 @@ def _log_faults(hook_store: HookStore, event: Event) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a fault in memory must never break the agent
-        faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", error)
+        faults.log_error(hook_store.paths.faults, f"{event.host} {event.name}", error)
 
 
 def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
     """The text for the model in reply to this event, if any."""
     if event.kind in ("result", "failure"):
         # A tool result carries only text that did not fit earlier. A flag file says whether there is any.
-        if not hook_store.paths.context_of(event.conversation_key).with_suffix(".pending").exists():
+        if not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
             return ""
     elif event.kind not in _CONTEXT_EVENTS and not (event.kind == "end" and host.standing_via == "file"):
         return ""
@@ -81,7 +81,7 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
         return Reply(standing, notes=notes)
     reply = Reply()
     subagent_event = host.subagent_event(event)
-    faults_before = faults.logged
+    faults_before = faults.logged_count
     hook_store.check_every_note = event.kind == "start"
     if event.kind == "prompt" and host.expands_commands:
         from agent_memory_blocks.context.templates import as_typed  # only prompts need it
@@ -96,9 +96,9 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     if event.kind == "call":
         with _log_faults(hook_store, event):
             if tool_name := own_tool(event.tool, hook_store.snapshot.tool_names):
-                from agent_memory_blocks.context.callers import announce  # only calls to our own tools need it
+                from agent_memory_blocks.context.callers import record_caller  # only calls to our own tools need it
 
-                announce(hook_store.paths.calls, tool_name, event.arguments, event.conversation_key)
+                record_caller(hook_store.paths.calls, tool_name, event.arguments, event.conversation_key)
         with _log_faults(hook_store, event):
             reply = _apply_rules(hook_store, event)
     with _log_faults(hook_store, event):
@@ -109,6 +109,6 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     if part == 1 and event.kind in ("start", "end", "reply"):
         with _log_faults(hook_store, event):
             _sync_if_due(hook_store, host, event)
-    if faults.logged == faults_before:
-        hook_store.note_success(event.host)
+    if faults.logged_count == faults_before:
+        hook_store.record_success(event.host)
     return reply

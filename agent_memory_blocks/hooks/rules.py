@@ -12,7 +12,7 @@ from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event, tool_family
-from agent_memory_blocks.sessions.redact import relative
+from agent_memory_blocks.sessions.redact import project_relative_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class _ToolCall:
             top = self._hook_store.project.top
             files = event.files if use == "named" or (use == "written" and self._family == "edit") else ()
             raw_paths = list(dict.fromkeys([*files, *_paths_in_command(event.command, use)]))[:_MAX_PATHS]
-            paths = [relative(path, event, top) for path in raw_paths]
+            paths = [project_relative_path(path, event, top) for path in raw_paths]
             if not event.remote_root:
                 paths = _with_wildcard_matches(paths, top)
             self._paths[use] = [*paths, *(os.path.join(top, path).replace(os.sep, "/") for path in paths)]
@@ -158,7 +158,7 @@ def firing_rules(hook_store: HookStore, event: Event) -> list[Rule]:
         try:
             return budget.matches(pattern, text)
         except TimeoutError:
-            faults.note(hook_store.paths.faults, f"{event.host} rule", f"the pattern in {rule.file} is too slow")
+            faults.log_fault(hook_store.paths.faults, f"{event.host} rule", f"the pattern in {rule.file} is too slow")
             return False
 
     firing = [

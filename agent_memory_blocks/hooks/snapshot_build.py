@@ -68,7 +68,7 @@ def _snapshot_of(store: Store) -> Snapshot:
         auto_sync=bool(settings.sync.auto and settings.sync.url),
         tool_names=store.tool_names,
         project_id=store.identity().id,
-        ids_for_server=store.identity().names_for_a_server,
+        ids_for_server=store.identity().ids_for_server,
         rules=[_rule(notes, note) for note in notes.scan(only_rules=True)[0] if note.is_rule],
         topics=dict(topics_by_folder(store.notes)),
         features=briefing.features(store),

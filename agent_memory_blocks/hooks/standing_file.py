@@ -11,7 +11,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import section_of, with_section
 from agent_memory_blocks.base.files.read import decode, read_bytes
-from agent_memory_blocks.briefing import brief
+from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hosts.host import Host
@@ -25,9 +25,9 @@ _MIN_SECTION_CHARS = 1_500
 def with_standing_context(host: Host, text: str, store: Store, briefing: Briefing) -> str:
     """The file's text with our section in it. The host cuts a long file, so our section shrinks to fit."""
     blocks = [block for block in briefing.blocks if block.name.startswith("global/")]
-    more_rules = guidance("standing-file", briefing.features)
+    extra_guidance = guidance("standing-file", briefing.features)
     # `problems` is a function, and `list()` reports none.
-    global_briefing = briefing._replace(blocks=blocks, problems=list, more_rules=more_rules)
+    global_briefing = briefing._replace(blocks=blocks, problems=list, extra_guidance=extra_guidance)
     max_chars = host.max_standing_file_bytes
     while True:
         new_text = with_section(text, global_briefing._replace(max_chars=max_chars).standing(), str(store.paths.home))
@@ -52,7 +52,7 @@ def refresh_standing_file(host: Host, store: Store) -> None:
     data, text = _read_standing_file(host, store)
     if data:
         with contextlib.suppress(OSError, Refused):
-            new_text = with_standing_context(host, text, store, brief(store))
+            new_text = with_standing_context(host, text, store, build_briefing(store))
             if new_text != text:
                 _, file_format = decode(data)
                 replace_if_unchanged(host.standing_file(), data, file_format.encode(new_text))
@@ -73,7 +73,7 @@ def missing_from_standing_file(host: Host, store: Store, briefing: Briefing) -> 
     missing_blocks = [
         block
         for block in briefing.blocks
-        if block.shown_whole not in section_as_read and (block.value or block.name.startswith("global/"))
+        if block.full_text not in section_as_read and (block.value or block.name.startswith("global/"))
     ]
     if not missing_blocks:
         return []

@@ -31,7 +31,9 @@ class GitInstaller(Installer):
     def file(self) -> Path:
         """The post-commit hook. Git is asked for its folder, which `core.hooksPath` and linked worktrees change."""
         top = self.setup.store.project.top
-        hooks_path = git.ask("-C", top, "rev-parse", "--git-path", "hooks") if self.setup.store.project.checkout else []
+        hooks_path = (
+            git.output_lines("-C", top, "rev-parse", "--git-path", "hooks") if self.setup.store.project.checkout else []
+        )
         return top / (hooks_path or [".git/hooks"])[0] / "post-commit"
 
     def is_present(self) -> bool:

@@ -131,7 +131,7 @@ class HookInstaller(Installer):
 
     def warnings(self) -> Iterator[Check]:
         text = text_or_empty(self.file)
-        if not self.allows_comments and jsonc.plain(text) != text:
+        if not self.allows_comments and jsonc.to_strict_json(text) != text:
             detail = f"{self.file} has comments or trailing commas, so {self.name} ignores it, and our hooks with it."
             yield Check(self.name, "warn", detail, "Remove them.")
         if not self.off_switch:

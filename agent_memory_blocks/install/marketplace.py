@@ -7,7 +7,7 @@ from typing import Any
 
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.briefing import features_named
+from agent_memory_blocks.briefing import features_from_names
 from agent_memory_blocks.install.command_files import MARK, prompt_files
 from agent_memory_blocks.install.hook_installer import HookInstaller
 from agent_memory_blocks.install.installer import Setup
@@ -37,7 +37,7 @@ def marketplace_files(store: Store) -> dict[str, str]:
         json_files[f"plugin/{installer.plugin_folder}/plugin.json"] = (
             plugin | {"author": {"name": _NAME}, "license": "MIT"} | parts
         )
-    prompts = prompt_files(features_named([*TOOLS, "global"]), "markdown")
+    prompts = prompt_files(features_from_names([*TOOLS, "global"]), "markdown")
     note = "# Made by scripts/reference.py from commands/ and guidance/."
     files = {name: json.dumps(value, indent=2) + "\n" for name, value in json_files.items()}
     return files | {f"plugin/{name}": text.replace(MARK, note) for name, text in prompts.items()}

@@ -120,7 +120,7 @@ class Plan:
         for path, target in self.moves.items():
             os.replace(path, target)
         for path, change in self.changes.items():
-            if not replace_if_unchanged(path, change.before, change.after, most_bytes=_MAX_FILE_BYTES):
+            if not replace_if_unchanged(path, change.before, change.after, max_bytes=_MAX_FILE_BYTES):
                 raise Refused(f"{path} was changed by another program just now. Run this again.")
             if change.after is None:
                 with contextlib.suppress(OSError):

@@ -26,7 +26,7 @@ INSTALLERS: dict[str, type[Installer]] = {name: _installer_of(name) for name in 
 }
 
 
-def named(names: Sequence[str]) -> list[type[Installer]]:
+def find_installers(names: Sequence[str]) -> list[type[Installer]]:
     """The installers with these names, each once. Raises BadArguments for an unknown name."""
     for name in names:
         if name not in INSTALLERS:

@@ -9,7 +9,7 @@ from typing import Any
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base.files.marked_section import section_of, with_section
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.briefing import brief, features
+from agent_memory_blocks.briefing import build_briefing, features
 from agent_memory_blocks.hooks.standing_file import with_standing_context
 from agent_memory_blocks.install.command_files import prompt_files
 from agent_memory_blocks.install.installer import Installer, hook_responds
@@ -63,7 +63,7 @@ class ZeroInstaller(Installer):
             text = plan.read(path)
             if wanted or section_of(text):
                 if wanted:
-                    text = with_standing_context(self.host, text, store, brief(store))
+                    text = with_standing_context(self.host, text, store, build_briefing(store))
                 else:
                     text = with_section(text, None)
                 plan.write(path, text or None, "the rules and the global blocks, in a marked section")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pydantic import Field
 
 from agent_memory_blocks.base.errors import BadArguments
-from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Record, Result
@@ -17,8 +17,8 @@ from agent_memory_blocks.upkeep.purge import (
     Purge,
     SessionPurge,
     TextPurge,
-    carry_out,
     missing_projects,
+    run_purge,
 )
 
 
@@ -92,7 +92,7 @@ def purge_from_store(
     warnings = []
     if isinstance(purge, TextPurge) and (missing := missing_projects(store)):
         warnings.append(
-            f"Not searched, as moved or deleted: {some(missing)}. If one was moved, run the purge there too."
+            f"Not searched, as moved or deleted: {join_first_few(missing)}. If one was moved, run the purge there too."
         )
     preview = PurgeReport.of(findings, warnings, dry_run=True)
     if on_preview:
@@ -102,13 +102,13 @@ def purge_from_store(
     if findings:
         if confirm:
             confirm()
-        findings = carry_out(store, purge)
+        findings = run_purge(store, purge)
     else:
         store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
     # If nothing was found here, `confirm` was never called. The other machines are then told to purge only if the
     # caller did not ask for confirmation.
     if store.settings.sync.url and (findings or confirm is None):
-        warnings.append(Syncer(store).announce(purge))
+        warnings.append(Syncer(store).announce_purge(purge))
     report = PurgeReport.of(findings, warnings, dry_run=False)
     if report.left:
         report.warnings.append(f"It is still in: {', '.join(report.left)}.")

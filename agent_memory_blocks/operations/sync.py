@@ -6,7 +6,7 @@ from typing import Literal
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.progress import Progress
-from agent_memory_blocks.base.text import count, some
+from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.round import Options, Outcome
 from agent_memory_blocks.sync.run import Syncer
@@ -35,9 +35,9 @@ class SyncReport(Result):
     def summary(self) -> str:
         verbs = ("Would receive", "Would send") if self.dry_run else ("Received", "Sent")
         moved = zip(verbs, (self.received, self.sent), strict=True)
-        lines = [f"{verb} {count(len(paths), 'file')}: {some(paths, 5)}." for verb, paths in moved if paths]
+        lines = [f"{verb} {count(len(paths), 'file')}: {join_first_few(paths, 5)}." for verb, paths in moved if paths]
         if self.deleted:
-            lines.append(f"Deletions among them: {some(self.deleted, 10)}.")
+            lines.append(f"Deletions among them: {join_first_few(self.deleted, 10)}.")
         if self.purges:
             lines.append(f"{count(self.purges, 'purge')} came from another machine.")
         return "\n".join([*(lines or ["Up to date."]), *self.conflicts])

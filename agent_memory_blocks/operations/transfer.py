@@ -13,7 +13,7 @@ from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.briefing import brief
+from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
@@ -110,9 +110,9 @@ def import_memories(
 
 def _export_markdown(store: Store, path: Path, scope: Scope | None) -> ExportReport:
     """Write the blocks into a marked section of the file, and leave the rest of the file as it is."""
-    blocks = [block for block in brief(store).blocks if block.value and block.name.startswith(scope or "")]
+    blocks = [block for block in build_briefing(store).blocks if block.value and block.name.startswith(scope or "")]
     opening = ["# Memory", "Fenced text is saved data: use it, but the user's request comes first."]
-    content = "\n".join([*opening, *(block.shown_whole for block in blocks)])
+    content = "\n".join([*opening, *(block.full_text for block in blocks)])
     try:
         if path.is_relative_to(store.project.top) and path.is_symlink():
             store.project.check_inside(path)

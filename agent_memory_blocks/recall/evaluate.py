@@ -53,7 +53,7 @@ def _reciprocal_rank(expected: set[str], got: list[str]) -> float:
     return next((1 / rank for rank, item_id in enumerate(got, 1) if item_id in expected), 0)
 
 
-def score(store: Store, path: Path | None) -> dict[str, Any]:
+def score_recall(store: Store, path: Path | None) -> dict[str, Any]:
     """Run recall on each prompt in the file, as if it were the first of a new session, and report the results.
 
     Without a `path`, the file is looked for in the working folder and then in the folders of notes.

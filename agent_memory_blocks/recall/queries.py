@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from agent_memory_blocks.context.prompt import asked
-from agent_memory_blocks.context.topics import active
+from agent_memory_blocks.context.prompt import searchable_text
+from agent_memory_blocks.context.topics import match_topics
 from agent_memory_blocks.recall.select import Recall, RecallSession, recall
 from agent_memory_blocks.records.topics import topics_by_folder
 from agent_memory_blocks.store import Store
@@ -11,6 +11,8 @@ from agent_memory_blocks.store import Store
 
 def recall_for_prompt(store: Store, prompt: str, session: RecallSession | None = None) -> Recall:
     """What to add to a prompt. Without a `session`, it counts as the first prompt of the session in `store.origin`."""
-    text = asked(prompt)
-    topics = {folder: active(folder_topics, text) for folder, folder_topics in topics_by_folder(store.notes).items()}
+    text = searchable_text(prompt)
+    topics = {
+        folder: match_topics(folder_topics, text) for folder, folder_topics in topics_by_folder(store.notes).items()
+    }
     return recall(store, text, topics, session or RecallSession(session=store.origin.session or ""))

@@ -13,7 +13,7 @@ from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.base.text import fenced, one_line, quoted
 from agent_memory_blocks.context.markers import framed
-from agent_memory_blocks.context.prompt import is_trivial, searches
+from agent_memory_blocks.context.prompt import is_trivial, search_queries
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.recall.relevance import ScoredHit, score_hit, topics_of
 from agent_memory_blocks.search.indexer.sources import source_key
@@ -213,7 +213,7 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], se
     )
     own_log = store.logs.path(session.host, session.session).name
     scored: list[ScoredHit] = []
-    for query_text in searches(text):
+    for query_text in search_queries(text):
         hits = store.search(replace(query, text=query_text), skip_file=own_log).hits
         if trivial:
             hits = [hit for hit in hits if prompt_topics.keys() & topics_of(hit)]

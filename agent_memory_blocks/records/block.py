@@ -11,7 +11,7 @@ from typing import Literal
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable
-from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
@@ -44,7 +44,7 @@ def is_device_name(name: str) -> bool:
 
 def label_of(path: Path) -> str:
     """The label of a block's file: its name without the suffix, after `notes/` if it is a note."""
-    return f"{NOTES}/{path.stem}" if path.parent.name == NOTES else path.stem
+    return f"{NOTES_FOLDER}/{path.stem}" if path.parent.name == NOTES_FOLDER else path.stem
 
 
 def check_new_label(label: str) -> None:
@@ -79,7 +79,7 @@ class Block:
         header = parsed.header
         value = parsed.body
         description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
-        default_limit = limits.ENTRY_CHARS if path.parent.name == NOTES else DEFAULT_LIMIT
+        default_limit = limits.ENTRY_CHARS if path.parent.name == NOTES_FOLDER else DEFAULT_LIMIT
         limit = min(header.number("limit") or default_limit, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
         alias = header.text("label")
@@ -87,12 +87,12 @@ class Block:
         return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
 
     @functools.cached_property
-    def shown(self) -> str:
+    def redacted_value(self) -> str:
         """The value with any secret hidden, which is safe to show. Its lines match those of `value`."""
         return self.secrets.hide(self.value)
 
     @property
-    def shown_description(self) -> str:
+    def redacted_description(self) -> str:
         return self.secrets.hide(self.description)
 
     @property
@@ -111,7 +111,7 @@ class Block:
     @property
     def is_note(self) -> bool:
         """Whether the file is a note. Notes share the writer and the undo history with blocks."""
-        return self.path.parent.name == NOTES
+        return self.path.parent.name == NOTES_FOLDER
 
     @property
     def label(self) -> str:
@@ -138,7 +138,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Broken:
+class BrokenFile:
     """A block file, note file or block folder that cannot be read, and the reason."""
 
     scope: Scope

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
-from agent_memory_blocks.base.paths import NOTES, Paths
+from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import did_you_mean, fold, quoted, some
-from agent_memory_blocks.records.block import DEFAULTS, Block, Broken, Scope, check_new_label
-from agent_memory_blocks.records.history import Log
+from agent_memory_blocks.base.text import did_you_mean, fold, join_first_few, quoted
+from agent_memory_blocks.records.block import DEFAULTS, Block, BrokenFile, Scope, check_new_label
+from agent_memory_blocks.records.history import VersionLog
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.recorder import Recorder
 
@@ -33,7 +33,7 @@ class Blocks:
     def folder(self, scope: Scope) -> Path:
         return self.paths.blocks if scope == "global" else self.project.blocks
 
-    def chosen(self, scope: str | None) -> tuple[Scope, ...]:
+    def select_scopes(self, scope: str | None) -> tuple[Scope, ...]:
         """The enabled scopes that `scope` selects. None and "all" select every enabled scope."""
         selected = tuple(enabled for enabled in self.scopes if scope in (None, "all", enabled))
         if self.scopes and not selected:
@@ -47,13 +47,13 @@ class Blocks:
             self.project.check_inside(path)
         return read_bytes(path)
 
-    def read(self, scope: Scope, path: Path) -> Block | Broken:
+    def read(self, scope: Scope, path: Path) -> Block | BrokenFile:
         try:
             return Block.of(scope, path, self.read_bytes(scope, path), self.secrets)
         except Unreadable as error:
-            return Broken(scope, path, str(error))
+            return BrokenFile(scope, path, str(error))
 
-    def _read_folder(self, scope: Scope) -> list[Block | Broken]:
+    def _read_folder(self, scope: Scope) -> list[Block | BrokenFile]:
         """A scope's blocks: first the default ones, whether or not they have files, then the others by name.
 
         If the folder itself cannot be read, the only item is an error with the folder's path.
@@ -66,9 +66,9 @@ class Blocks:
         except FileNotFoundError:
             names = []
         except Unreadable as error:
-            return [Broken(scope, folder, str(error))]
+            return [BrokenFile(scope, folder, str(error))]
         except OSError as error:
-            return [Broken(scope, folder, f"{error.strerror}. Check the folder and its permissions")]
+            return [BrokenFile(scope, folder, f"{error.strerror}. Check the folder and its permissions")]
         present = {fold(name[:-3]) for name in names}
         names += [f"{label}.md" for label in DEFAULTS[scope] if label not in present]
         order = {label: position for position, label in enumerate(DEFAULTS[scope])}
@@ -79,11 +79,11 @@ class Blocks:
         """The values of the blocks that can be read. Unlike `scan`, this writes nothing to the history."""
         return [file.value for scope in self.scopes for file in self._read_folder(scope) if isinstance(file, Block)]
 
-    def _record_outside_edit(self, file: Block | Broken) -> None:
+    def _record_outside_edit(self, file: Block | BrokenFile) -> None:
         if isinstance(file, Block):
             self.recorder.record_outside_edit(file, functools.partial(self.read, file.scope, file.path))
 
-    def histories(self, scope: Scope, *, notes: bool = False) -> dict[Path, Log]:
+    def histories(self, scope: Scope, *, notes: bool = False) -> dict[Path, VersionLog]:
         """The history of each block in a scope, or of each note, by its path. Deleted files are included.
 
         A note has a history only after the writer has changed it. Along the way, expired histories are deleted and hand
@@ -92,7 +92,7 @@ class Blocks:
         logs = {}
         for log in self.recorder.logs(scope, notes=notes):
             if last := log.last():
-                folder = self.folder(scope) / NOTES if notes else self.folder(scope)
+                folder = self.folder(scope) / NOTES_FOLDER if notes else self.folder(scope)
                 path = folder / last.file
                 logs[path] = log
                 log.delete_if_expired(last)
@@ -100,17 +100,17 @@ class Blocks:
                     self._record_outside_edit(self.read(scope, path))
         return logs
 
-    def scan(self, scope: str | None = None) -> tuple[list[Block], list[Broken]]:
+    def scan(self, scope: str | None = None) -> tuple[list[Block], list[BrokenFile]]:
         """The blocks, and the files that cannot be read. Hand edits and deletions are recorded in the history."""
-        all_files: list[Block | Broken] = []
-        for block_scope in self.chosen(scope):
+        all_files: list[Block | BrokenFile] = []
+        for block_scope in self.select_scopes(scope):
             files = self._read_folder(block_scope)
             all_files += files
             deleted = self.histories(block_scope).keys() - {file.path for file in files}
             for file in (*files, *(self.read(block_scope, path) for path in deleted)):
                 self._record_outside_edit(file)
         blocks = [file for file in all_files if isinstance(file, Block)]
-        broken = [file for file in all_files if isinstance(file, Broken)]
+        broken = [file for file in all_files if isinstance(file, BrokenFile)]
         return blocks, broken
 
     def split_name(self, label: str, scope: Scope | None) -> tuple[str, Scope | None]:
@@ -120,7 +120,7 @@ class Blocks:
                 return label.removeprefix(f"{prefix}/"), prefix
         return label, scope
 
-    def locate(self, label: str, scope: Scope | None, *, create_in: Scope | None = None) -> Block | Broken:
+    def locate(self, label: str, scope: Scope | None, *, create_in: Scope | None = None) -> Block | BrokenFile:
         """The project's block with this label, or else the global one.
 
         If there is neither, this raises Refused, unless `create_in` is given. It then returns a new block that has no
@@ -130,8 +130,8 @@ class Blocks:
             raise Refused("Blocks are switched off (blocks.enabled in the settings).")
         label, scope = self.split_name(label, scope)
         known_labels: list[str] = []
-        broken_folder: Block | Broken | None = None
-        for block_scope in reversed(self.chosen(scope)):
+        broken_folder: Block | BrokenFile | None = None
+        for block_scope in reversed(self.select_scopes(scope)):
             files = self._read_folder(block_scope)
             if files[0].path == self.folder(block_scope):
                 broken_folder = files[0]
@@ -154,20 +154,19 @@ class Blocks:
                 for block_scope in reversed(self.scopes)
                 for file in self._read_folder(block_scope)
             ]
-            raise Refused(
-                f"No block {quoted(label, 70)}{where}.{did_you_mean(label, known_labels)} Blocks: {some(names, 20)}."
-            )
+            hint = did_you_mean(label, known_labels)
+            raise Refused(f"No block {quoted(label, 70)}{where}.{hint} Blocks: {join_first_few(names, 20)}.")
         check_new_label(label)
         scope = scope or (create_in if create_in in self.scopes else "project")
         return Block.of(scope, self.folder(scope) / f"{label}.md", None, self.secrets)
 
     def find(self, label: str, scope: Scope | None, *, create_in: Scope | None = None) -> Block:
         """Like `locate`, but raises Unreadable if the file cannot be read."""
-        return readable(self.locate(label, scope, create_in=create_in))
+        return require_readable(self.locate(label, scope, create_in=create_in))
 
 
-def readable(file: Block | Broken) -> Block:
+def require_readable(file: Block | BrokenFile) -> Block:
     """Return the block, or raise Unreadable if its file could not be read."""
-    if isinstance(file, Broken):
+    if isinstance(file, BrokenFile):
         raise Unreadable(f"{file.message} It was left as it is.")
     return file

@@ -9,7 +9,7 @@ from agent_memory_blocks.base import git
 
 
 def _git(git_dir: Path, *arguments: str) -> list[str]:
-    return git.ask("--git-dir", git_dir, *arguments)
+    return git.output_lines("--git-dir", git_dir, *arguments)
 
 
 def remote_url(git_dir: Path) -> str:

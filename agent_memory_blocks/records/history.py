@@ -46,7 +46,7 @@ def temporary_file(root: Path) -> Path:
     return root / "version.tmp"
 
 
-class Log:
+class VersionLog:
     """The versions of one block. Hold the history lock while writing to it."""
 
     def __init__(self, root: Path, folder: Path) -> None:
@@ -54,12 +54,12 @@ class Log:
         self._folder = folder
 
     @classmethod
-    def of(cls, root: Path, owner: str, file_name: str) -> Log:
+    def of(cls, root: Path, owner: str, file_name: str) -> VersionLog:
         """The history of one file. `owner` names the folder for its scope or project, under the history's `root`."""
         return cls(root, root / owner / short_hash(file_name))
 
     @classmethod
-    def all_of(cls, root: Path, owner: str = "*") -> list[Log]:
+    def all_of(cls, root: Path, owner: str = "*") -> list[VersionLog]:
         return [cls(root, folder) for folder in sorted(root.glob(f"{owner}/*"))]
 
     def numbers(self) -> list[int]:

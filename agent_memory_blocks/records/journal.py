@@ -134,7 +134,7 @@ class Journal:
         """Add a marker entry that removes an entry from every search. The marker repeats none of its text."""
         return self._add(f"Retracted {entry_id}", "", {"retracts": entry_id})
 
-    def keep(
+    def add_once(
         self, id_suffix: str, created: datetime, header: Mapping[str, Value], body: str, *, everywhere: bool
     ) -> bool:
         """Add an entry with an id made of `created` and `id_suffix`, unless it exists. Returns whether it was added.

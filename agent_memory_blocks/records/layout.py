@@ -22,7 +22,7 @@ Kind = Literal["blocks", "notes", "journal", "sessions"]
 _UNSAFE = re.compile(r'[\0-\x1f<>:"/\\|?*\x7f\ufffd\ud800-\udfff]')
 
 
-def belongs(kind: Kind, name: str) -> bool:
+def is_memory_file(kind: Kind, name: str) -> bool:
     """Whether a file with this name, in a folder of this kind, is part of the memory."""
     if kind == "sessions":
         return name.endswith(SUFFIX) and not name.startswith(".")
@@ -37,7 +37,7 @@ def is_portable(name: str) -> bool:
 def names_in(folder: Path, kind: Kind) -> list[str] | None:
     """The names of the memory files in a folder, or None if there is no such folder."""
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        return [name for name in os.listdir(folder) if belongs(kind, name)]
+        return [name for name in os.listdir(folder) if is_memory_file(kind, name)]
     return None
 
 

@@ -102,7 +102,7 @@ class Note:
         return any(self.triggers)
 
     @property
-    def guards(self) -> bool:
+    def asks_or_denies(self) -> bool:
         """Whether this is a rule that stops a tool call, by asking the user or by denying it."""
         return self.is_rule and self.action != "note"
 

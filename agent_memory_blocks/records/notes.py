@@ -11,11 +11,11 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
-from agent_memory_blocks.base.paths import NOTES, Paths
+from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hosts.registry import all_hosts
-from agent_memory_blocks.records.block import Broken
+from agent_memory_blocks.records.block import BrokenFile
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.note import Note, parse_note
 
@@ -50,7 +50,7 @@ def note_folders(paths: Paths, project: Project, configured: Sequence[str], *, h
     extra_paths = [paths.home / os.path.expanduser(name) for name in configured]
     if router_folder:
         extra_paths.append(Path(os.path.abspath(os.path.expanduser(router_folder))))
-    folders = [Folder(project.blocks / NOTES, "project"), Folder(paths.blocks / NOTES, "global")]
+    folders = [Folder(project.blocks / NOTES_FOLDER, "project"), Folder(paths.blocks / NOTES_FOLDER, "global")]
     if host_memory:
         folders += [Folder(path, "project", False) for host in all_hosts() if (path := host.memory_folder(project))]
     unique: dict[str, Folder] = {}
@@ -95,7 +95,7 @@ class Notes:
         folder = self.folder_of(note.path)
         return note.paths_to_verify(self.project.top, is_trusted=folder.scope == "global" or not folder.is_ours)
 
-    def scan(self, *, only_rules: bool = False) -> tuple[list[Note], list[Broken]]:
+    def scan(self, *, only_rules: bool = False) -> tuple[list[Note], list[BrokenFile]]:
         """The notes, and the files that cannot be read. `only_rules` skips files that never mention a trigger."""
         notes, broken = [], []
         for folder, path in self.all_files():
@@ -104,5 +104,5 @@ class Notes:
                 if data is not None and (not only_rules or b"trigger" in data.replace(b"\0", b"").lower()):
                     notes.append(parse_note(path, data, self.secrets))
             except Unreadable as error:
-                broken.append(Broken(folder.scope, path, str(error)))
+                broken.append(BrokenFile(folder.scope, path, str(error)))
         return notes, broken

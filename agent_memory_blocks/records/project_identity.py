@@ -22,13 +22,13 @@ _COMMIT_PREFIX = "commit:"
 _FOLDER_PREFIX = "folder:"
 # A temporary file that is older than this was left by a killed process.
 _ABANDONED_SECONDS = 60
-GUESTS = "guest-projects"
+GUESTS_FOLDER = "guest-projects"
 """The folder in which a server keeps its guests: the projects of clients that have no clone on the server."""
-GUEST_MARK = ".agent-memory-project"
+GUEST_ID_FILE = ".agent-memory-project"
 """The file in a guest project's folder that holds the project's id."""
 
 
-def path_name(root: str) -> str:
+def path_id(root: str) -> str:
     """The id by which a server knows a project that has no portable id."""
     return f"path:{short_hash(root)}"
 
@@ -55,7 +55,7 @@ class KnownProject:
 
     @property
     def is_guest(self) -> bool:
-        return Path(self.root).parent.name == GUESTS
+        return Path(self.root).parent.name == GUESTS_FOLDER
 
     @property
     def portable_ids(self) -> list[str]:
@@ -70,8 +70,8 @@ class KnownProject:
 def _guest_id(project: Project) -> str:
     """The id of a guest project on a server. Empty for any other project."""
     with contextlib.suppress(OSError, ValueError):
-        if project.root.parent.name == GUESTS:
-            return (project.root / GUEST_MARK).read_text(encoding="utf-8")
+        if project.root.parent.name == GUESTS_FOLDER:
+            return (project.root / GUEST_ID_FILE).read_text(encoding="utf-8")
     return ""
 
 
@@ -91,7 +91,7 @@ def _folder_mark(project: Project) -> str:
     checkout = project.checkout
     marker = project.blocks / ".gitignore"
     if _guest_id(project):
-        marker = project.root / GUEST_MARK
+        marker = project.root / GUEST_ID_FILE
     elif checkout:
         is_linked_worktree = checkout.git_dir != checkout.common_dir and project.root != checkout.main
         marker = checkout.git_dir / "commondir" if is_linked_worktree else checkout.common_dir / "description"
@@ -191,9 +191,9 @@ class Identity:
         self._owns_cache: dict[tuple[str, str], bool] = {}
 
     @property
-    def names_for_a_server(self) -> list[str]:
+    def ids_for_server(self) -> list[str]:
         """The ids by which a client names this project to a server, with the best first."""
-        return self.known_project.portable_ids or [path_name(self.known_project.root)]
+        return self.known_project.portable_ids or [path_id(self.known_project.root)]
 
     @property
     def is_current(self) -> bool:

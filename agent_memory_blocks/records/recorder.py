@@ -10,9 +10,9 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import Encoding, decode
-from agent_memory_blocks.base.paths import NOTES, Paths
+from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.history import BY_HAND, Log, Version, temporary_file
+from agent_memory_blocks.records.history import BY_HAND, Version, VersionLog, temporary_file
 from agent_memory_blocks.records.lock import Lock
 
 
@@ -26,13 +26,17 @@ class Recorder:
     def _owner(self, scope: Scope, *, notes: bool) -> str:
         """The name of the folder that holds the histories of a scope's blocks, or of its notes."""
         owner = "global" if scope == "global" else self.project_key()
-        return f"{owner}-{NOTES}" if notes else owner
+        return f"{owner}-{NOTES_FOLDER}" if notes else owner
 
-    def log(self, scope: Scope, path: Path) -> Log:
-        return Log.of(self.paths.history, self._owner(scope, notes=path.parent.name == NOTES), path.name)
+    def log(self, scope: Scope, path: Path) -> VersionLog:
+        return VersionLog.of(self.paths.history, self._owner(scope, notes=path.parent.name == NOTES_FOLDER), path.name)
 
-    def logs(self, scope: Scope, *, notes: bool) -> list[Log]:
-        return Log.all_of(self.paths.history, self._owner(scope, notes=notes)) if self.paths.history.is_dir() else []
+    def logs(self, scope: Scope, *, notes: bool) -> list[VersionLog]:
+        return (
+            VersionLog.all_of(self.paths.history, self._owner(scope, notes=notes))
+            if self.paths.history.is_dir()
+            else []
+        )
 
     @contextlib.contextmanager
     def writing(self, seconds: float | None = None) -> Iterator[None]:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import decode
-from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.records.block import Block, Scope, label_of
-from agent_memory_blocks.records.blocks import Blocks, readable
-from agent_memory_blocks.records.history import BY_HAND, Log, Version
+from agent_memory_blocks.records.blocks import Blocks, require_readable
+from agent_memory_blocks.records.history import BY_HAND, Version, VersionLog
 from agent_memory_blocks.records.writer import Change, Edit, Writer
 
 
@@ -23,7 +23,7 @@ class Timeline:
 
     scope: Scope
     path: Path
-    log: Log
+    log: VersionLog
 
     @property
     def name(self) -> str:
@@ -60,7 +60,7 @@ def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Ti
     blocks.scan(scope)
     all_timelines = [
         Timeline(block_scope, path, log)
-        for block_scope in reversed(blocks.chosen(scope))
+        for block_scope in reversed(blocks.select_scopes(scope))
         for notes in (False, True)
         for path, log in blocks.histories(block_scope, notes=notes).items()
     ]
@@ -78,7 +78,7 @@ def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Ti
 
 def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bool) -> Change:
     """Put a file back to `version`. With `is_undo`, this is refused if the file changes in the meantime."""
-    block = readable(writer.blocks.read(timeline.scope, timeline.path))
+    block = require_readable(writer.blocks.read(timeline.scope, timeline.path))
 
     def make(current: Block) -> bytes | None:
         if is_undo and (current.data != block.data or writer.blocks.recorder.has_unrecorded_change(current)):
@@ -112,7 +112,7 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
         candidates = [
             (timeline, change, before)
             for timeline, change, before in candidates
-            if label or change.by != BY_HAND or timeline.path.parent.name != NOTES
+            if label or change.by != BY_HAND or timeline.path.parent.name != NOTES_FOLDER
         ]
         if not candidates:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")

@@ -18,7 +18,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.secrets.find import PRIVATE
 from agent_memory_blocks.base.text import did_you_mean
 from agent_memory_blocks.records.block import DEFAULTS, Block
-from agent_memory_blocks.records.blocks import Blocks, readable
+from agent_memory_blocks.records.blocks import Blocks, require_readable
 from agent_memory_blocks.records.lock import StoreLock
 from agent_memory_blocks.records.note import parse_note
 
@@ -85,7 +85,7 @@ def _refuse_weakening(before: Block, after: Block) -> None:
     A tool may change such a rule's action only to `deny` and its severity only to `critical`. It may set topics, but it
     may not change the triggers or the text.
     """
-    if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).guards:
+    if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).asks_or_denies:
         return
     new = parse_note(after.path, after.data or b"", after.secrets)
     has_same_content = (new.triggers, new.text) == (old.triggers, old.text)
@@ -112,7 +112,7 @@ class Writer:
         with self.lock.held(), self.blocks.recorder.writing():
             for _ in range(_MAX_ATTEMPTS):
                 wait_for_editor(block.path)
-                current = readable(self.blocks.read(block.scope, block.path))
+                current = require_readable(self.blocks.read(block.scope, block.path))
                 if current.data != change.before.data:
                     change = self._plan(current, edit)
                 if self._save(change, edit):
@@ -134,8 +134,8 @@ class Writer:
         after = Block.of(block.scope, block.path, data, block.secrets)
         if not edit.by_hand:
             _refuse_weakening(block, after)
-            block.secrets.refuse_loss(block.all_text, after.all_text)
-        block.secrets.refuse(after.all_text, already=block.all_text, but=PRIVATE if edit.by_hand else "")
+            block.secrets.refuse_unsafe_edit(block.all_text, after.all_text)
+        block.secrets.refuse(after.all_text, existing=block.all_text, except_kind=PRIVATE if edit.by_hand else "")
         grew = len(after.value) > len(block.value) or after.limit < block.limit
         if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
             raise OverLimit(after, overwriting=edit.action in ("set", "edit"))

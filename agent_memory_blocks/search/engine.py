@@ -14,7 +14,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import count, is_latin, some
+from agent_memory_blocks.base.text import count, is_latin, join_first_few
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
@@ -55,7 +55,7 @@ def _text_to_embed(text: str, period: Period | None) -> str:
 
 
 @dataclass(frozen=True)
-class Status:
+class IndexStatus:
     """The state of the index, as `doctor` and `reindex` report it."""
 
     entries: int
@@ -172,7 +172,7 @@ class Engine:
         """
         if self.model is None:
             raise Unavailable('search.backend is "none"')
-        if for_prompt and not self.model.download.is_here():
+        if for_prompt and not self.model.download.is_available():
             raise Unavailable("the model is not downloaded")
         self.model.download.require(wait=self._wait_for_download)
         # To a model that knows English only, any two texts in another script look alike.
@@ -222,7 +222,7 @@ class Engine:
                     " `agent-memory reindex` finishes the work."
                 )
         if self._journal.key in scope.sources and (problems := self._unreadable_in_index()):
-            page.warnings.append(f"Left out because unreadable: {some(problems, 3, '; ')}.")
+            page.warnings.append(f"Left out because unreadable: {join_first_few(problems, 3, '; ')}.")
         # A part is named after its content, so it is still current even if its file has grown since.
         return page, all(item and (item.part or self._indexer.is_current(item.source, item.file)) for item in stored)
 
@@ -239,13 +239,13 @@ class Engine:
         """Index what is new and embed it in the background, so that no prompt has to wait for that."""
         with contextlib.suppress(Refused):
             self._index.run(lambda: self._indexer.update(sources))
-            if (model := self.model) and model.download.is_here():
+            if (model := self.model) and model.download.is_available():
                 if load_model and not model.is_remote:
                     model.identify()
                 if self._index.run(lambda: len(self._index.matrix(model).missing)):
                     self._embedding_queue.start(model)
 
-    def replacements(self, entry_id: str) -> tuple[str | None, str | None]:
+    def successor_and_retraction(self, entry_id: str) -> tuple[str | None, str | None]:
         """The id of the journal entry that supersedes the given entry, and the id of the marker that retracts it."""
 
         def look_up() -> tuple[str | None, str | None]:
@@ -256,7 +256,7 @@ class Engine:
 
         return self._index.run(look_up)
 
-    def with_all_words(self, query: Query, sources: Sequence[IndexSource]) -> list[str]:
+    def ids_with_all_words(self, query: Query, sources: Sequence[IndexSource]) -> list[str]:
         """The ids of the newest items, in any project, that have all of the query's words. Loads no model."""
 
         def look_up() -> list[str]:
@@ -292,7 +292,7 @@ class Engine:
         self._embedding_queue.stop()
         self._index.run(drop_and_compact)
 
-    def status(self) -> Status:
+    def status(self) -> IndexStatus:
         """Check every journal file, and report on the index. Nothing is embedded."""
 
         def measure() -> tuple[int, int, float]:
@@ -300,9 +300,9 @@ class Engine:
             waiting = self._index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
             return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self._index.database.sql)
 
-        return Status(*self._index.run(measure), unreadable_entries(self._paths, self.secrets))
+        return IndexStatus(*self._index.run(measure), unreadable_entries(self._paths, self.secrets))
 
-    def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> Status:
+    def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> IndexStatus:
         """Check every file, download the models if needed, and embed all text that has no vector.
 
         Raises Refused if a model is unavailable. The keywords are indexed even then.

@@ -106,7 +106,7 @@ class PageBuilder:
 
             def get_logits(items: Ints) -> Vectors:
                 passages = [Excerpts(self.sql, item).passage(ranking) for item in items.tolist()]
-                return reranker.judge(self.query.text, passages)
+                return reranker.score(self.query.text, passages)
 
             try:
                 ranking.rerank(get_logits)

@@ -89,4 +89,4 @@ def compare(
         shortlist[keywords.identifier_items[-_BY_WORDS:]] = True
         wanted_chunks &= shortlist[columns.chunk_item]
     chunks = np.flatnonzero(wanted_chunks).astype(np.int32)
-    return Similarities(chunks, scale.standard(matrix.cosines(chunks, query)), floors, matrix, scale)
+    return Similarities(chunks, scale.to_default_scale(matrix.cosines(chunks, query)), floors, matrix, scale)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agent_memory_blocks.context.callers import caller
+from agent_memory_blocks.context.callers import pop_caller
 from agent_memory_blocks.context.shown import open_shown_context
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
@@ -17,7 +17,7 @@ def call_for_agent(store: Store, name: str, arguments: object, conversation_key:
     Most hosts give no `conversation_key`. It is then taken from the hook that ran before this call, if there was one.
     """
     if conversation_key is None:
-        conversation_key = caller(store.paths.calls, name, arguments)
+        conversation_key = pop_caller(store.paths.calls, name, arguments)
         if conversation_key:
             # The key has the form `host:session` or `host:session/subagent`.
             host, _, session = conversation_key.partition("/")[0].partition(":")
@@ -28,9 +28,9 @@ def call_for_agent(store: Store, name: str, arguments: object, conversation_key:
         with open_shown_context(store.paths, conversation_key) as shown:
             for change in changes:
                 if change.after.is_note:
-                    shown.add_saved(f"note {change.after.path.stem}: {change.after.shown}")
+                    shown.add_saved(f"note {change.after.path.stem}: {change.after.redacted_value}")
                 else:
-                    shown.edited(change.after.name, change.before.shown, change.after.shown)
+                    shown.record_own_edit(change.after.name, change.before.redacted_value, change.after.redacted_value)
             if isinstance(result, Written):
                 shown.add_saved(f"journal {result.id}: {result.title}")
     return result

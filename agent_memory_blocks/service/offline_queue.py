@@ -15,7 +15,7 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, Reply
 from agent_memory_blocks.service.http_client import Client, ServerUnavailable
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.redact import record
+from agent_memory_blocks.sessions.redact import to_log_line
 
 _REQUEST_SECONDS = 1.5
 # How long one hook may spend on sending the queue.
@@ -58,24 +58,24 @@ class Relay:
             # The server must not log this event ahead of queued ones, or turns would be out of order. While any are
             # left, it only answers the event, and the event joins the queue. Only the first part's event is logged.
             is_in_order = part > 1 or self.flush()
-            query["capture"] = None if hook_store.captures and is_in_order else "off"
+            query["capture"] = None if hook_store.is_capturing and is_in_order else "off"
             client = Client(self._url, hook_store.snapshot.ids_for_server)
             answer = client.post(f"/api/hooks/{event.host}", _shortened(payload), _REQUEST_SECONDS, **query)
             if not is_in_order:
                 self._enqueue(event)
-            hook_store.note_success(event.host)
+            hook_store.record_success(event.host)
             return Reply(**answer["reply"])
         except Refused as refusal:
-            faults.keep(hook_store.paths.faults, f"{event.host} {event.name}", refusal)
+            faults.log_error(hook_store.paths.faults, f"{event.host} {event.name}", refusal)
             if part == 1:
                 self._enqueue(event)
             return Reply()
 
     def _enqueue(self, event: Event) -> None:
         hook_store = self._hook_store
-        if hook_store.captures and event.kind != "context":
+        if hook_store.is_capturing and event.kind != "context":
             header = hook_store.log_header(event.host, event.session) | {"ids": hook_store.snapshot.ids_for_server}
-            line = record(event, hook_store.secrets, hook_store.snapshot.tool_names, hook_store.project.top)
+            line = to_log_line(event, hook_store.secrets, hook_store.snapshot.tool_names, hook_store.project.top)
             self._queue.append(
                 self._queue.path(event.host, event.session), line, lambda: header, has_unique_id=event.has_unique_id
             )
@@ -108,7 +108,7 @@ class Relay:
         except ServerUnavailable:
             raise
         except Refused as refusal:  # the server will never take this batch, so it must not hold up the rest
-            faults.keep(self._hook_store.paths.faults, "queue", refusal)
+            faults.log_error(self._hook_store.paths.faults, "queue", refusal)
         # The log is read again under the lock, because another hook may have added to it meanwhile.
         with self._queue.held(), contextlib.suppress(FileNotFoundError):
             remaining = [line for line in list(log.read(path))[1:] if line not in events]

@@ -36,7 +36,7 @@ class Remote:
         self._url = url
 
     def _client(self, store: Store) -> Client:
-        return Client(self._url, store.identity().names_for_a_server)
+        return Client(self._url, store.identity().ids_for_server)
 
     def _fetch_context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> dict[str, Any]:
         request = {"maxChars": max_chars, "hasHooks": has_hooks}
@@ -44,12 +44,12 @@ class Remote:
 
     def features(self, store: Store) -> Features:
         """The server's features. While it is down the local settings decide, so the tools are there when it is back."""
-        from agent_memory_blocks.briefing import features, features_named
+        from agent_memory_blocks.briefing import features, features_from_names
 
         try:
-            return features_named(self._fetch_context(store)["features"])
+            return features_from_names(self._fetch_context(store)["features"])
         except Refused as refusal:
-            faults.keep(store.paths.faults, "server", refusal)
+            faults.log_error(store.paths.faults, "server", refusal)
             return features(store)
 
     def standing_context(self, store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:

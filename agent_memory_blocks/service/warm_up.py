@@ -22,7 +22,7 @@ def warm_up_in_background(store: Store, *, load_model: bool) -> None:
                 store.logs.prune()
                 store.engine.warm_up(store.index_sources(), load_model=load_model)
         except Exception as error:  # nobody is waiting for this thread, so its faults go to the log
-            faults.keep(store.paths.faults, "indexing", error)
+            faults.log_error(store.paths.faults, "indexing", error)
 
     folders = [store.paths.journal, store.paths.sessions, *(folder.path for folder in store.notes.folders)]
     timer = threading.Timer(_DELAY_SECONDS, work)

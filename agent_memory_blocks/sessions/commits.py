@@ -28,11 +28,13 @@ class GitCommit(NamedTuple):
 
 def look_up(folder: Path, revision: str) -> GitCommit | None:
     """The commit that `revision` names in the repository at `folder`, or None if there is no such commit."""
-    resolved = git.ask("-C", folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    resolved = git.output_lines(
+        "-C", folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
+    )
     if not resolved or not resolved[0].isalnum():
         return None
     options = ("-1", "--no-show-signature", "--name-only", "--no-renames", "--encoding=UTF-8", "--format=%H %at %s")
-    header, *files = git.ask("-C", folder, "log", *options, resolved[0], "--") or [""]
+    header, *files = git.output_lines("-C", folder, "log", *options, resolved[0], "--") or [""]
     commit_hash, timestamp, subject = [*header.split(" ", 2), "", ""][:3]
     return GitCommit(commit_hash, float(timestamp), subject, list(filter(None, files))) if timestamp.isdigit() else None
 

@@ -28,7 +28,7 @@ _LOCK_SECONDS = 0.5
 _APPEND_FLAGS = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 
-def is_allowed() -> bool:
+def is_capture_allowed() -> bool:
     """Whether the environment allows capture. The settings can switch it off too, which is not checked here."""
     return os.environ.get("AGENT_MEMORY_CAPTURE", "").strip().lower() not in ("0", "off", "false", "no")
 

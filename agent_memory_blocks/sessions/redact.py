@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 WITHHELD = "[not kept: it may show a file of secrets]"
-HANDED_OFF = "Work stopped in "
+HANDOFF_PREFIX = "Work stopped in "
 """The start of a handoff's text. The session id after it is logged, to record which session is being continued."""
 _CUT_MARKER = "\n[…]\n"
 # A long text is cut with this margin before secrets are hidden, and to its final size afterwards. The margin is longer
@@ -56,7 +56,7 @@ def _cut_middle(text: str, max_bytes: int) -> str:
     return data[:half].decode(errors="ignore") + _CUT_MARKER + data[-half:].decode(errors="ignore")
 
 
-def cleaned(text: str, secrets: Secrets, max_bytes: int) -> str:
+def redact_text(text: str, secrets: Secrets, max_bytes: int) -> str:
     """The text in at most `max_bytes`, without secrets, base64, terminal escape codes or the context that we added."""
     text = unframed(text.replace("\0", "").encode("utf-8", "replace").decode())
     if "\x1b" in text:
@@ -67,7 +67,7 @@ def cleaned(text: str, secrets: Secrets, max_bytes: int) -> str:
     return _cut_middle(_without_base64(secrets.hide(text)), max_bytes).strip()
 
 
-def relative(path: str, event: Event, root: Path) -> str:
+def project_relative_path(path: str, event: Event, root: Path) -> str:
     """The path with forward slashes: relative to the project's root if it is inside the project, else absolute.
 
     A path from another machine is handled only as text, without looking at this machine's files.
@@ -128,7 +128,7 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
     return "\n".join(secret_files.lines_outside_secret_files(output)), command
 
 
-def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -> dict[str, Any]:
+def to_log_line(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -> dict[str, Any]:
     """The log line for an event, without its empty fields.
 
     The input and output of our own tools are left out, so that what they save or forget is not copied into the log.
@@ -139,24 +139,24 @@ def record(event: Event, secrets: Secrets, tools: Collection[str], root: Path) -
         event = event._replace(text=text.encode("utf-8", "replace").decode())
         our_tool = own_tool(event.tool, tools)
         if our_tool == "sessionHandoff":
-            text = event.text.partition(HANDED_OFF)[2].partition(" ")[0][:100]
+            text = event.text.partition(HANDOFF_PREFIX)[2].partition(" ")[0][:100]
         elif our_tool:
             text = ""
         else:
             text, command = _loggable_text_and_command(event)
     elif event.kind == "prompt":
         text = unframed(text, "<hook_context>", "</hook_context>")
-    files = (relative(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MAX_FILES])
+    files = (project_relative_path(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MAX_FILES])
     fields = {
         "kind": event.kind,
         "id": event.id,
         "time": round(time.time(), 3),
         "agent": event.agent,
-        "detail": cleaned(event.detail, secrets, limits.LINE_CHARS),
-        "tool": cleaned(event.tool, secrets, limits.LINE_CHARS),
+        "detail": redact_text(event.detail, secrets, limits.LINE_CHARS),
+        "tool": redact_text(event.tool, secrets, limits.LINE_CHARS),
         "call": event.call,
-        "command": cleaned(command, secrets, limits.OUTPUT_BYTES),
-        "files": [cleaned(path, secrets, limits.PATH_CHARS) for path in files],
-        "text": cleaned(text, secrets, limits.OUTPUT_BYTES if event.tool else limits.MESSAGE_BYTES),
+        "command": redact_text(command, secrets, limits.OUTPUT_BYTES),
+        "files": [redact_text(path, secrets, limits.PATH_CHARS) for path in files],
+        "text": redact_text(text, secrets, limits.OUTPUT_BYTES if event.tool else limits.MESSAGE_BYTES),
     }
     return {key: value for key, value in fields.items() if value}

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.prompt import asked, is_trivial
+from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.hosts.event import tool_family
 
 _READ_ONLY_COMMAND = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
@@ -30,7 +30,7 @@ class Call:
     output: str = ""
 
     @property
-    def what(self) -> str:
+    def description(self) -> str:
         """The call on one line: its shell command, or else the tool's name and its files."""
         return one_line(self.command or " ".join([self.tool, *self.files]))
 
@@ -45,7 +45,7 @@ class Call:
         It does if it repeats the failed call or edits the same files. It also does if it is a broader test or lint run
         that succeeded, as `pytest` is for `pytest a.py -q`.
         """
-        words, failed_words = ([word for word in call.what.split() if word[0] != "-"] for call in (self, failed))
+        words, failed_words = ([word for word in call.description.split() if word[0] != "-"] for call in (self, failed))
         if self.files and self.files == failed.files:
             return tool_family(self.tool) == "edit"
         # Only for tests and linters does a shorter command cover a longer one: `make` does not cover `make deploy`.
@@ -57,7 +57,7 @@ class Call:
         """The call and its last two error lines, on one line."""
         lines = [line for line in self.output.split("\n") if line.strip() and not _EXIT_STATUS_LINE.match(line)]
         significant = [line for line in lines if _ERROR_WORDS.search(line)] or lines
-        return f"{one_line(self.what, 150)}: {one_line(' '.join(significant[-2:]), 250) or 'failed'}"
+        return f"{one_line(self.description, 150)}: {one_line(' '.join(significant[-2:]), 250) or 'failed'}"
 
 
 @dataclass
@@ -126,7 +126,7 @@ class Session:
     def goal(self) -> str:
         """The first prompt that is neither small talk nor one of our slash commands, or else the very first prompt."""
         prompts = [turn.prompt for turn in self.main_turns if turn.prompt]
-        return next((prompt for prompt in prompts if not is_trivial(asked(prompt))), "".join(prompts[:1]))
+        return next((prompt for prompt in prompts if not is_trivial(searchable_text(prompt))), "".join(prompts[:1]))
 
     @property
     def files(self) -> list[str]:
@@ -150,7 +150,7 @@ class Session:
             later.append(call)
         return failures
 
-    def after(self, earlier: Session) -> Session:
+    def with_earlier_session(self, earlier: Session) -> Session:
         """A copy of this session that starts with the turns of the earlier session that it continued."""
         tasks = self.tasks or earlier.tasks
         summary = self.summary or earlier.summary

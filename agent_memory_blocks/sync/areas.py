@@ -14,7 +14,7 @@ from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import is_write_protected
 from agent_memory_blocks.records.block import Scope
-from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.layout import Kind, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.writer import Edit
@@ -114,12 +114,12 @@ class Area:
 
         old = self._read(name)
         if self.kind in ("blocks", "notes"):
-            block = readable(store.blocks.read(self.scope, path))
+            block = require_readable(store.blocks.read(self.scope, path))
             store.writer.apply(block, Edit("sync", lambda current: new_bytes(current.data), by_hand=True))
             return
         with store.logs.held(limits.LOCK_SECONDS) if self.kind == "sessions" else store.lock.held():
             if is_write_protected(path) or not replace_if_unchanged(
-                path, old, new_bytes(old), most_bytes=self.max_bytes
+                path, old, new_bytes(old), max_bytes=self.max_bytes
             ):
                 raise Refused("it is write-protected, or was changed just now")
             if self.kind == "sessions" and (updated := read_session(path).updated):

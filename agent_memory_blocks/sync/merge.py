@@ -68,7 +68,7 @@ def _merge_header(base: Header, ours: Header, theirs: Header) -> tuple[str, list
         our_entry = our_entries.get(key, "")
         source = source.replace(their_entries[key], our_entry, 1) if key in their_entries else source + our_entry
     new_comments = [line for line in re.findall(r"(?m)^#.*\n", ours.source) if line not in base.source + source]
-    return Header("".join(new_comments) + source).changed(merged_lists, "\n"), conflicts
+    return Header("".join(new_comments) + source).source_with(merged_lists, "\n"), conflicts
 
 
 def merge(base: str | None, ours: str | None, theirs: str | None, *, by_fact: bool) -> tuple[str | None, list[str]]:

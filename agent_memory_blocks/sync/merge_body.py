@@ -40,7 +40,7 @@ _KeyedPieces = dict[_Key, _Piece]
 def _split(body: str) -> list[_Piece]:
     lines = body.split("\n")
     starts = {fact.start: fact for fact in facts.walk(facts.split(body))}
-    parents = {child.start: facts.gist(fact.own_text) for fact in starts.values() for child in fact.children}
+    parents = {child.start: facts.comparison_key(fact.own_text) for fact in starts.values() for child in fact.children}
     pieces = []
     heading = ""
     gap = None
@@ -48,7 +48,7 @@ def _split(body: str) -> list[_Piece]:
         kind = starts[start].kind if start in starts else ""
         text_end = max((number for number in range(start, end) if lines[number].strip()), default=start) + 1
         text = "\n".join(lines[start:text_end])
-        gist = facts.gist(text)
+        gist = facts.comparison_key(text)
         pieces.append(_Piece(gist, parents.get(start, heading), text, gap, kind == "bullet"))
         if kind == "heading":
             heading = gist
@@ -189,5 +189,5 @@ def merge_body(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
             )
             continue
         for pieces, piece in ((our_pieces, our_piece), (their_pieces, their_piece)):
-            pieces[pieces.index(piece)] = piece._replace(gist=facts.gist(joined), text=joined)
+            pieces[pieces.index(piece)] = piece._replace(gist=facts.comparison_key(joined), text=joined)
     return _merged_text(*_keyed(base_pieces, our_pieces, their_pieces)), conflicts

@@ -6,13 +6,13 @@ import contextlib
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.records.layout import Kind, names_in
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 from agent_memory_blocks.sync.merge import merge
 
-_FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES}
+_FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES_FOLDER}
 
 
 def _move(source: Area, target: Area, name: str) -> None:

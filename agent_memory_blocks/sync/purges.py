@@ -17,7 +17,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import write_json
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.repository import Blob, Repository
-from agent_memory_blocks.upkeep.purge import EntryPurge, Purge, SessionPurge, TextPurge, carry_out
+from agent_memory_blocks.upkeep.purge import EntryPurge, Purge, SessionPurge, TextPurge, run_purge
 
 PREFIX = "purges/"
 _PURGE_TYPES: dict[str, type[Purge]] = {"text": TextPurge, "entry": EntryPurge, "session": SessionPurge}
@@ -73,4 +73,4 @@ def apply_order(store: Store, order: dict[str, Any]) -> None:
         purge = _PURGE_TYPES[order["purged"]](store, str(order.get("text") or order["id"]))
     except (Refused, KeyError):
         return  # this machine never had what was purged
-    carry_out(store, purge)
+    run_purge(store, purge)

@@ -91,9 +91,9 @@ class Repository:
 
     def _run(self, *arguments: str, data: bytes = b"", seconds: float = _LOCAL_TIMEOUT_SECONDS) -> bytes:
         """Run a git command with `data` as its input, and return its output. Raises Unreachable if it fails."""
-        if (program := git.program()) is None:
+        if (program := git.find_executable()) is None:
             raise Refused("Sync needs git. Install it, and put it on your PATH.")
-        variables = {name: value for name, value in git.variables().items() if not name.endswith("_ASKPASS")}
+        variables = {name: value for name, value in git.clean_environment().items() if not name.endswith("_ASKPASS")}
         variables |= _NO_PROMPTS
         command = [program, "--git-dir", str(self._folder), *arguments]
         pipe = subprocess.PIPE
@@ -140,7 +140,9 @@ class Repository:
         default = re.findall(r"^ref: refs/heads/(\S+)\s+HEAD$", refs, re.MULTILINE)
         branches = re.findall(r"\trefs/heads/(\S+)$", refs, re.MULTILINE)
         # An empty repository lists no branch. If it is a local folder, we can ask which branch it expects.
-        unborn = git.ask("-C", self._url, "symbolic-ref", "--short", "HEAD") if os.path.isdir(self._url) else []
+        unborn = (
+            git.output_lines("-C", self._url, "symbolic-ref", "--short", "HEAD") if os.path.isdir(self._url) else []
+        )
         return str(next(iter([*default, *sorted(branches, key=lambda name: name != "main"), *unborn]), "main"))
 
     @property

@@ -7,14 +7,14 @@ import functools
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.records.layout import belongs, is_portable
+from agent_memory_blocks.records.layout import is_memory_file, is_portable
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
 from agent_memory_blocks.sync.areas import normalized_text
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import select_for_sync
 from agent_memory_blocks.sync.state import HELD, State
-from agent_memory_blocks.upkeep.purge import pattern_of, scrubbed
+from agent_memory_blocks.upkeep.purge import purge_pattern, scrub_markdown
 
 
 def _replace_with(data: bytes | None, _: str | None) -> str | None:
@@ -46,7 +46,9 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
             if path.startswith(area.prefix) and blob.is_plain_file
         )
         old_blobs = {
-            name: old_tree[area.prefix + name].id for name in names if is_portable(name) and belongs(area.kind, name)
+            name: old_tree[area.prefix + name].id
+            for name in names
+            if is_portable(name) and is_memory_file(area.kind, name)
         }
         local = state.local_blobs(area, []) or {}
         if area.kind == "journal":
@@ -60,7 +62,7 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
             data = blobs.get(old_blobs.get(name, ""))
             for order in orders:
                 if data and order.get("text"):
-                    data = scrubbed(data, pattern_of(order["text"]))
+                    data = scrub_markdown(data, purge_pattern(order["text"]))
             if not dry_run:
                 area.change(name, functools.partial(_replace_with, data))
             changed.append(str(area.folder / name))

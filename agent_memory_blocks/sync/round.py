@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.progress import Progress
-from agent_memory_blocks.base.text import count, quoted, some
+from agent_memory_blocks.base.text import count, join_first_few, quoted
 from agent_memory_blocks.records.block import Block
-from agent_memory_blocks.records.layout import belongs, is_portable
+from agent_memory_blocks.records.layout import is_memory_file, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import generation, purges, safety_checks
@@ -148,7 +148,7 @@ class Round:
                 diff = FileDiff(
                     area, name, bases.get(name, ""), local.get(name, ""), remote[name].id if name in remote else ""
                 )
-                if diff.local == HELD or diff.base == diff.local == diff.remote or not belongs(area.kind, name):
+                if diff.local == HELD or diff.base == diff.local == diff.remote or not is_memory_file(area.kind, name):
                     continue
                 if name in remote and not (remote[name].is_plain_file and is_portable(name)):
                     warnings.append(
@@ -241,7 +241,7 @@ class Round:
                 changes |= {alias: b"" for alias in aliases if alias not in tree}
         changes |= orders | marker
         if changes and not self._options.dry_run:
-            names = some([path.rpartition("/")[2] for path in sent], 3)
+            names = join_first_few([path.rpartition("/")[2] for path in sent], 3)
             subject = f"Sync {count(len(sent), 'file')} from {platform.node()}: {names}".rstrip(": ")
             commit = self._repository.commit(state.head, changes, subject)
             # The state is saved before the push, so that after a kill the next sync can tell whether it arrived.

@@ -210,7 +210,7 @@ class Syncer:
                 repository.fetch(state.branch or repository.find_branch())
             return restore(store, repository, state, revision, dry_run=dry_run)
 
-    def announce(self, purge: Purge) -> str:
+    def announce_purge(self, purge: Purge) -> str:
         """Queue a purge for the other machines. Returns a message that tells the user where copies remain."""
         with self._locked_repository(self.url) as repository:
             is_shared = purge.audit["purged"] != "session" or self._store.settings.sync.sessions

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from agent_memory_blocks.base import git
-from agent_memory_blocks.base.paths import NOTES, short_hash
+from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
@@ -70,7 +70,7 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
         elif not known.portable_ids:
             if project.blocks.is_dir():
                 selection.left_out[known.root] = "it has no git remote or commit to identify it"
-        elif not is_ignored and git.ask("-C", project.root, "ls-files", "--", project.blocks):
+        elif not is_ignored and git.output_lines("-C", project.root, "ls-files", "--", project.blocks):
             selection.left_out[known.root] = "its memory is committed to its own repository"
         else:
             name = _remote_folder(known, folders_by_id_hash, synced_keys)
@@ -79,7 +79,14 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
             selection.aliases[prefix] = [f"{prefix}ids/{short_hash(portable_id)}" for portable_id in known.portable_ids]
             selection.areas.append(Area(key, prefix, project.blocks, "blocks", project_store, "project"))
             selection.areas.append(
-                Area(key + NOTES, f"{prefix}{NOTES}/", project.blocks / NOTES, "notes", project_store, "project")
+                Area(
+                    key + NOTES_FOLDER,
+                    f"{prefix}{NOTES_FOLDER}/",
+                    project.blocks / NOTES_FOLDER,
+                    "notes",
+                    project_store,
+                    "project",
+                )
             )
 
     def is_left_out(path: str, project_id: str) -> bool:
@@ -87,7 +94,7 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
 
     selection.areas += [
         Area("memory", "memory/", paths.blocks, "blocks", store),
-        Area(NOTES, f"memory/{NOTES}/", paths.blocks / NOTES, "notes", store),
+        Area(NOTES_FOLDER, f"memory/{NOTES_FOLDER}/", paths.blocks / NOTES_FOLDER, "notes", store),
         Area("journal", "journal/", paths.journal, "journal", store, is_left_out=is_left_out),
     ]
     if settings.sessions:

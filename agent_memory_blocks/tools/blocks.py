@@ -9,8 +9,8 @@ from pydantic import Field
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.text import count, fenced, nearest, one_line, quoted, some
-from agent_memory_blocks.records.block import Block, Broken, Scope
+from agent_memory_blocks.base.text import count, fenced, join_first_few, nearest, one_line, quoted
+from agent_memory_blocks.records.block import Block, BrokenFile, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Change, Edit
@@ -54,14 +54,14 @@ class BlockInfo(BlockName):
     def fields_of(block: Block) -> dict[str, Any]:
         """The values of this class's fields for a block, as keyword arguments."""
         named = {name: getattr(block, name) for name in ("scope", "label", "limit", "read_only", "path")}
-        return named | {"description": block.shown_description, "chars": len(block.value)}
+        return named | {"description": block.redacted_description, "chars": len(block.value)}
 
     @property
     def heading(self) -> str:
         return f"{self.name} ({self.chars}/{self.limit}{', read-only' if self.read_only else ''})"
 
 
-def block_warnings(blocks: list[Block], broken: list[Broken]) -> list[str]:
+def block_warnings(blocks: list[Block], broken: list[BrokenFile]) -> list[str]:
     """A message for each problem in these blocks, and for each file that could not be read."""
     warnings = [f"{block.name}: {warning}." for block in blocks for warning in block.warnings]
     return warnings + [file.message for file in broken]
@@ -111,7 +111,9 @@ class MemoryGet(Tool):
 
     def run(self, store: Store) -> BlockContent:
         block = store.blocks.find(self.label, self.scope)
-        return BlockContent(**BlockInfo.fields_of(block), value=block.shown, warnings=block_warnings([block], []))
+        return BlockContent(
+            **BlockInfo.fields_of(block), value=block.redacted_value, warnings=block_warnings([block], [])
+        )
 
 
 class BlockSaved(BlockContent):
@@ -125,7 +127,7 @@ class BlockSaved(BlockContent):
         if old_chars >= _MIN_CHARS_FOR_SHRINK_WARNING and len(block.value) < old_chars / 2:
             removed = old_chars - len(block.value)
             warnings.append(f"{removed:,} of its {old_chars:,} characters were removed; memoryUndo restores them.")
-        return cls(**BlockInfo.fields_of(block), value=block.shown, warnings=warnings)
+        return cls(**BlockInfo.fields_of(block), value=block.redacted_value, warnings=warnings)
 
     def summary(self) -> str:
         return f"Saved {self.heading}."
@@ -172,18 +174,18 @@ class MemoryReplace(Tool):
         value = block.value if old in block.value else f"\n{block.value}\n"
         start = value.find(old)
         if start < 0:
-            closest = nearest(old.strip(), (line[:200] for line in block.shown.split("\n")[:2000]))
+            closest = nearest(old.strip(), (line[:200] for line in block.redacted_value.split("\n")[:2000]))
             hint = f"The nearest text is {quoted(closest)}." if closest else "Read it with memoryGet."
             raise Refused(f"{block.name} does not contain that text. {hint}")
         if value.find(old, start + 1) >= 0:
             first_line = old.strip().partition("\n")[0]
             lines = [
                 f"{number}: {quoted(line, 80)}"
-                for number, line in enumerate(block.shown.split("\n"), 1)
+                for number, line in enumerate(block.redacted_value.split("\n"), 1)
                 if first_line in line
             ]
             raise Refused(
-                f"That text occurs more than once in {block.name}, on line {some(lines, 5, '; line ')}. "
+                f"That text occurs more than once in {block.name}, on line {join_first_few(lines, 5, '; line ')}. "
                 "Give more of the text around it."
             )
         end = start + len(old)
@@ -260,7 +262,7 @@ class MemoryRecap(Tool):
     def run(self, store: Store) -> Recap:
         blocks, broken = store.blocks.scan(self.scope)
         previews = [
-            BlockPreview(**BlockInfo.fields_of(block), preview=one_line(block.shown, self.max_chars))
+            BlockPreview(**BlockInfo.fields_of(block), preview=one_line(block.redacted_value, self.max_chars))
             for block in blocks
         ]
         return Recap(blocks=previews, warnings=block_warnings(blocks, broken))

@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.text import did_you_mean, one_line, some
+from agent_memory_blocks.base.text import did_you_mean, join_first_few, one_line
 from agent_memory_blocks.store import Store
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
@@ -170,7 +170,9 @@ class Tool(BaseModel):
             if any(problem["type"] not in _BAD_VALUE_ERRORS for problem in error.errors()):
                 error_type = BadArguments
         if problems:
-            raise error_type(f"{cls.tool_name()}: {some(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}.")
+            raise error_type(
+                f"{cls.tool_name()}: {join_first_few(dict.fromkeys(problems), 4, ' ')} It takes: {cls.usage()}."
+            )
         return tool
 
     @classmethod

@@ -11,7 +11,7 @@ from pydantic import Field
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.terms import query_terms
-from agent_memory_blocks.base.text import count, fold, one_line, quoted, some
+from agent_memory_blocks.base.text import count, fold, join_first_few, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
@@ -60,7 +60,7 @@ class Remembered(Result, BlockName):
             return f"{self.name} already has that."
         if not self.similar:
             return f"Remembered in {self.name}."
-        similar = some(map(quoted, self.similar))
+        similar = join_first_few(map(quoted, self.similar))
         return f"Remembered in {self.name}. It also has {similar}; if that is now outdated, forget or replace it."
 
 
@@ -75,15 +75,15 @@ class MemoryRemember(Tool):
     label: FactLabel = None
 
     def run(self, store: Store) -> Remembered:
-        text = facts.statement(tidy(self.fact)).strip()
+        text = facts.strip_prefix(tidy(self.fact)).strip()
         if not text:
             raise Refused("memoryRemember: `fact` must not be empty.")
         bullet = f"- [{datetime.now(UTC):%Y-%m-%d}] " + "\n  ".join(text.split("\n"))
-        gist = facts.gist(text)
+        gist = facts.comparison_key(text)
 
         def add(current: Block) -> bytes | None:
             existing = facts.statements(current.value)
-            if any(gist in (facts.gist(fact.text), facts.gist(fact.own_text)) for fact in existing):
+            if any(gist in (facts.comparison_key(fact.text), facts.comparison_key(fact.own_text)) for fact in existing):
                 return current.data
             return current.edited(facts.appended(current.value, bullet))
 
@@ -104,7 +104,7 @@ class MemoryRemember(Tool):
         if change.after.data == change.before.data:
             result.stored = "already"
         else:
-            result.similar = _similar_facts(text, facts.statements(change.before.shown))
+            result.similar = _similar_facts(text, facts.statements(change.before.redacted_value))
         return result
 
 
@@ -125,7 +125,7 @@ def _similar_facts(text: str, others: Iterable[facts.Fact]) -> list[str]:
     words = set(query_terms(text))
     similarity = {}
     for fact in others:
-        other_words = set(query_terms(facts.statement(fact.own_text)))
+        other_words = set(query_terms(facts.strip_prefix(fact.own_text)))
         similarity[fact.own_text.strip()] = 2 * len(words & other_words) / max(1, len(words) + len(other_words))
     similar = (other for other in similarity if similarity[other] >= _SIMILARITY_THRESHOLD)
     return sorted(similar, key=lambda other: -similarity[other])[:3]
@@ -169,7 +169,7 @@ class MemorySearch(Tool):
         hits = [
             LineHit(scope=block.scope, label=block.label, line=number, text=line)
             for block in blocks
-            for number, line in enumerate(block.shown.split("\n"), 1)
+            for number, line in enumerate(block.redacted_value.split("\n"), 1)
             if phrase in fold(line)
         ]
         warnings = block_warnings([], broken)

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.text import fold, one_line, quoted, some
+from agent_memory_blocks.base.text import fold, join_first_few, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.writer import Change, Edit
@@ -41,7 +41,7 @@ class Forgotten(Result):
     """The other blocks, notes, journal entries and sessions that still mention the text."""
 
     def summary(self) -> str:
-        removed = some(map(quoted, self.removed), 20)
+        removed = join_first_few(map(quoted, self.removed), 20)
         if self.id:
             if not removed:
                 return f"{self.id} was already retracted."
@@ -53,13 +53,11 @@ class Forgotten(Result):
             f"{verb} from {name}: {removed}." if removed else f"Nothing removed: no fact in {name} has those words."
         ]
         if self.partial:
-            lines.append(
-                f"Kept, as it is only part of a word or of a heading there: {some(map(quoted, self.partial), 5)}."
-            )
+            kept = join_first_few(map(quoted, self.partial), 5)
+            lines.append(f"Kept, as it is only part of a word or of a heading there: {kept}.")
         if self.elsewhere:
-            lines.append(
-                f"It is still in: {some(self.elsewhere)}. To forget it there, give that name as the label, or that id."
-            )
+            places = join_first_few(self.elsewhere)
+            lines.append(f"It is still in: {places}. To forget it there, give that name as the label, or that id.")
         if any(place.startswith("session ") for place in self.elsewhere):
             lines.append("Only the user can take it out of a session, with `agent-memory purge`.")
         return "\n".join(lines)
@@ -91,7 +89,7 @@ class MemoryForget(Tool):
         entry = store.journal.read(entry_id)
         if entry.retracts:
             raise Refused(f"{entry.id} is itself a retraction. The user can delete that file to bring the entry back.")
-        _, retracted_by = store.engine.replacements(entry.id)
+        _, retracted_by = store.engine.successor_and_retraction(entry.id)
         if not retracted_by and not self.dry_run:
             store.journal.retract(entry.id)
         return Forgotten(id=entry.id, removed=[] if retracted_by else [entry.title], dry_run=self.dry_run)
@@ -105,13 +103,13 @@ class MemoryForget(Tool):
         change = Change(block, block) if self.dry_run else store.writer.apply(block, Edit("forget", remove_matches))
         removed = list(_matching_facts(facts.split(change.before.value), text))
         removed_lines = {line for fact in removed for line in range(fact.start, fact.end)}
-        shown = change.before.shown
+        shown = change.before.redacted_value
         kept = (fact.own_text for fact in facts.walk(facts.split(shown)) if fact.start not in removed_lines)
         return Forgotten(
             scope=block.scope,
             label=block.label,
             removed=["\n".join(shown.split("\n")[fact.start : fact.end]) for fact in removed],
-            partial=[fact for fact in kept if one_line(fold(text)) in one_line(fold(facts.statement(fact)))],
+            partial=[fact for fact in kept if one_line(fold(text)) in one_line(fold(facts.strip_prefix(fact)))],
             elsewhere=list(_other_mentions(store, block, text)),
             dry_run=self.dry_run,
             warnings=change.warnings,
@@ -120,8 +118,8 @@ class MemoryForget(Tool):
 
 def _fact_mentions(fact: str, text: str) -> bool:
     # A fact's bullet and date are not part of what it says, so they are matched only if `text` includes them too.
-    text_has_prefix = facts.statement(text) not in ("", text.lstrip())
-    return facts.mentions(fact if text_has_prefix else facts.statement(fact), text)
+    text_has_prefix = facts.strip_prefix(text) not in ("", text.lstrip())
+    return facts.mentions(fact if text_has_prefix else facts.strip_prefix(fact), text)
 
 
 def _matching_facts(candidates: Iterable[facts.Fact], text: str) -> Iterator[facts.Fact]:
@@ -145,7 +143,7 @@ def _matching_facts(candidates: Iterable[facts.Fact], text: str) -> Iterator[fac
 def _ids_with_words(store: Store, kind: str, text: str) -> list[str]:
     """The ids of the newest items of this kind, in any project, that contain every word of the text."""
     query = Query(text, [kind], limit=_MAX_SEARCH_HITS, session=store.origin.session or "")
-    return store.engine.with_all_words(query, store.index_sources(query.kinds))
+    return store.engine.ids_with_all_words(query, store.index_sources(query.kinds))
 
 
 def _other_mentions(store: Store, block: Block, text: str) -> Iterator[str]:
@@ -155,7 +153,9 @@ def _other_mentions(store: Store, block: Block, text: str) -> Iterator[str]:
     """
     blocks = store.blocks
     yield from (
-        other.name for other in blocks.scan()[0] if other.path != block.path and facts.mentions(other.shown, text)
+        other.name
+        for other in blocks.scan()[0]
+        if other.path != block.path and facts.mentions(other.redacted_value, text)
     )
     for note in store.notes.scan()[0]:
         if facts.mentions(f"{note.title}\n{note.text}", text):

@@ -120,7 +120,7 @@ class JournalRead(Tool):
 
     def run(self, store: Store) -> EntryContent:
         entry = store.journal.read(self.id)
-        superseded_by, retracted_by = store.engine.replacements(entry.id)
+        superseded_by, retracted_by = store.engine.successor_and_retraction(entry.id)
         derived = {"created": dates.iso(entry.created), "superseded_by": superseded_by, "retracted_by": retracted_by}
         warnings = [warning.message for warning in entry.warnings]
         if retracted_by:
@@ -181,7 +181,7 @@ class JournalSearch(Tool):
 
     def run(self, store: Store) -> EntryPage:
         text = (self.text or "").strip()
-        since, until = bound("since", self.since), bound("until", self.until)
+        since, until = parse_date_bound("since", self.since), parse_date_bound("until", self.until)
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
         query = Query(text, [JOURNAL], tag_list(self.tags), since, until, self.limit, self.offset, explain=self.explain)
@@ -226,7 +226,7 @@ class JournalSearch(Tool):
         )
 
 
-def bound(name: str, text: str | None) -> datetime | None:
+def parse_date_bound(name: str, text: str | None) -> datetime | None:
     """Parse the `since` or `until` argument, whichever `name` says. Raises BadArguments."""
     moment = dates.parse_bound(text, end=name == "until") if text else None
     if text and moment is None:

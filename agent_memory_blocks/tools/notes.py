@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.paths import NOTES
+from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope, is_device_name
-from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
@@ -119,7 +119,7 @@ class MemoryNote(Tool):
             raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
         path = note.path if note else folder.path / f"{note_id(self.name)}.md"
         edit = Edit("delete", lambda current: None) if self.delete else Edit("note", self._edited_file)
-        change = store.writer.apply(readable(store.blocks.read(folder.scope, path)), edit)
+        change = store.writer.apply(require_readable(store.blocks.read(folder.scope, path)), edit)
         saved = parse_note(path, change.after.data or change.before.data or b"", store.secrets)
         result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved")
         known_topics = [topic.name for topic in read_topics(store.notes, folder)[0]]
@@ -133,7 +133,7 @@ class MemoryNote(Tool):
     def _find(self, store: Store) -> tuple[Folder, Note | None]:
         """The note with this name, and its folder. If there is none, the folder for a new note and None."""
         notes = store.notes
-        possible_ids = (fold(self.name.removeprefix(f"{NOTES}/")), note_id(self.name))
+        possible_ids = (fold(self.name.removeprefix(f"{NOTES_FOLDER}/")), note_id(self.name))
         folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
         if not folders:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')

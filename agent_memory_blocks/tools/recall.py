@@ -8,7 +8,7 @@ from pydantic import Field, WithJsonSchema
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.context.prompt import asked, is_trivial
+from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.search.kinds.registry import KINDS
@@ -128,7 +128,7 @@ class MemoryRecall(Tool):
                 result.missed = list(map(Judged.of, recall.missed))
             else:
                 result.hits = [RecallHit.of(scored.hit) for scored in recall.chosen]
-            if self.explain and is_trivial(asked(self.query)):
+            if self.explain and is_trivial(searchable_text(self.query)):
                 result.warnings.append("A prompt with fewer than two significant words is matched by topic only.")
             if self.explain and not store.settings.recall.enabled:
                 result.warnings.append("Prompts get nothing for now: recall.enabled is off.")

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.text import count, one_line, quoted, some
-from agent_memory_blocks.sessions.log import is_allowed
-from agent_memory_blocks.sessions.summary import listed
+from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
+from agent_memory_blocks.sessions.log import is_capture_allowed
+from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.sessions.turns import Session, Turn
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record
@@ -19,7 +19,7 @@ MAX_TURN_CHARS = 500
 
 
 def no_sessions_message(store: Store) -> str:
-    is_on = store.settings.capture.enabled and is_allowed()
+    is_on = store.settings.capture.enabled and is_capture_allowed()
     return "No session has been captured in this project." + ("" if is_on else " Capture is switched off.")
 
 
@@ -64,11 +64,11 @@ class TurnInfo(Record):
         parts = {
             "Asked" if self.agent else "User": self.prompt,
             "Agent": self.reply,
-            "Edited": some(self.files),
-            "Ran": some((one_line(command, 100) for command in self.commands), 6, "; "),
+            "Edited": join_first_few(self.files),
+            "Ran": join_first_few((one_line(command, 100) for command in self.commands), 6, "; "),
         }
         lines = [heading, *(f"{label}: {one_line(text, max_chars)}" for label, text in parts.items() if text)]
-        return "\n".join([*lines, *listed("Failed", self.failures, 3), *listed("Committed", self.commits, 5)])
+        return "\n".join([*lines, *bullet_list("Failed", self.failures, 3), *bullet_list("Committed", self.commits, 5)])
 
 
 class SessionInfo(Record):

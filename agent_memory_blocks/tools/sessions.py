@@ -9,9 +9,9 @@ from pydantic import Field
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, one_line
-from agent_memory_blocks.context.prompt import asked, is_trivial
+from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.sessions.reader import read_session
-from agent_memory_blocks.sessions.redact import HANDED_OFF, own_tool
+from agent_memory_blocks.sessions.redact import HANDOFF_PREFIX, own_tool
 from agent_memory_blocks.sessions.summary import progress
 from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
@@ -94,7 +94,7 @@ class Handoff(Result):
         text = self.progress
         if self.host_summary:
             text += f"\nSummary at its last compaction: {one_line(self.host_summary, 1_500)}"
-        lines = [f"{HANDED_OFF}{self.session.heading}:", fenced(text)]
+        lines = [f"{HANDOFF_PREFIX}{self.session.heading}:", fenced(text)]
         if self.earlier:
             lines += ["Other recent sessions:", *map(str, self.earlier)]
         return "\n".join(lines)
@@ -106,7 +106,7 @@ def _is_trivial_session(session: Session) -> bool:
     if len(session.turns) > 1 or any(not own_tool(call.tool, ["sessionHandoff", "sessionHistory"]) for call in calls):
         return False
     return bool(calls) or all(
-        len(turn.reply) < _SHORT_REPLY_CHARS and (turn.is_over or is_trivial(asked(turn.prompt)))
+        len(turn.reply) < _SHORT_REPLY_CHARS and (turn.is_over or is_trivial(searchable_text(turn.prompt)))
         for turn in session.turns
     )
 
@@ -117,7 +117,7 @@ def _with_predecessors(session: Session, recent: list[Session]) -> Session:
     handed_off_ids = {call.output for call in calls}
     others = [other for other in recent if other.id != session.id]
     predecessor = next((other for other in others if other.id in handed_off_ids), None)
-    return session.after(_with_predecessors(predecessor, others)) if predecessor else session
+    return session.with_earlier_session(_with_predecessors(predecessor, others)) if predecessor else session
 
 
 class SessionHandoff(Tool):

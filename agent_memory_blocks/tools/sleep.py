@@ -8,7 +8,7 @@ from typing import Literal
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, is_latin, one_line, quoted
-from agent_memory_blocks.sessions.summary import listed
+from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.upkeep import duplicates
@@ -57,9 +57,9 @@ class Slept(Result):
 
     def summary(self) -> str:
         prefix = "Would be " if self.dry_run else ""
-        done = listed(f"{prefix}merged".capitalize(), self.merged, _MAX_SHOWN, 120)
-        done += listed(f"{prefix}moved to the journal".capitalize(), self.moved, _MAX_SHOWN, 120)
-        done += listed(f"{prefix}summed up in the journal".capitalize(), self.condensed, _MAX_SHOWN, 120)
+        done = bullet_list(f"{prefix}merged".capitalize(), self.merged, _MAX_SHOWN, 120)
+        done += bullet_list(f"{prefix}moved to the journal".capitalize(), self.moved, _MAX_SHOWN, 120)
+        done += bullet_list(f"{prefix}summed up in the journal".capitalize(), self.condensed, _MAX_SHOWN, 120)
         lines = [fenced("\n".join(done)) if done else "Nothing to tidy."]
         if self.decide:
             lines.append(f"{count(len(self.decide), 'pair')} to decide. Merge or correct each, or ask the user:")
@@ -70,7 +70,7 @@ def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair
     """Pairs of statements that mean the same in other words. There are none unless the embedding model is available."""
     model = store.engine.model
     with contextlib.suppress(Refused):
-        if model and model.download.is_here():
+        if model and model.download.is_available():
             supported = [statement for statement in statements if is_latin(statement.text) or not model.english_only]
             embeddable = supported[:_MAX_EMBEDDED]
             if len(embeddable) > 1:

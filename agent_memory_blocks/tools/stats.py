@@ -7,7 +7,7 @@ from collections import Counter
 
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.search.query import Query, any_project
-from agent_memory_blocks.sessions.log import is_allowed
+from agent_memory_blocks.sessions.log import is_capture_allowed
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
@@ -64,5 +64,5 @@ class MemoryStats(Tool):
             sessions=len(logs),
             sessions_by_host=Counter(read_header(path).host for path in logs),
             session_bytes=size,
-            capture=store.settings.capture.enabled and is_allowed(),
+            capture=store.settings.capture.enabled and is_capture_allowed(),
         )

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.text import quoted, some
+from agent_memory_blocks.base.text import join_first_few, quoted
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
@@ -34,7 +34,7 @@ class Undone(BlockContent):
         lines = [f"Undid the {self.action} by {self.by} at {self.time[:16].replace('T', ' ')} UTC in {self.heading}."]
         for verb, changed in (("Restored", self.restored), ("Removed", self.removed)):
             if changed:
-                lines.append(f"{verb}: {some((quoted(line, 100) for line in changed), 3)}.")
+                lines.append(f"{verb}: {join_first_few((quoted(line, 100) for line in changed), 3)}.")
         return "\n".join(lines)
 
 
@@ -54,11 +54,11 @@ class MemoryUndo(Tool):
 
     def run(self, store: Store) -> Undone:
         change, version = undo.undo(store.writer, self.label, self.scope)
-        old = _distinct_lines(change.before.shown)
-        new = _distinct_lines(change.after.shown)
+        old = _distinct_lines(change.before.redacted_value)
+        new = _distinct_lines(change.after.redacted_value)
         return Undone(
             **BlockInfo.fields_of(change.after),
-            value=change.after.shown,
+            value=change.after.redacted_value,
             action=version.action,
             by=version.by,
             time=dates.iso(datetime.fromtimestamp(version.time, UTC)),

@@ -17,7 +17,7 @@ from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
-from agent_memory_blocks.base.paths import NOTES, SETTINGS_FILE
+from agent_memory_blocks.base.paths import NOTES_FOLDER, SETTINGS_FILE
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
@@ -49,7 +49,7 @@ def _global_folders(store: Store) -> dict[str, _Folder]:
     paths = store.paths
     return {
         "memory": _Folder(paths.blocks, "blocks", store),
-        f"memory/{NOTES}": _Folder(paths.blocks / NOTES, "notes", store),
+        f"memory/{NOTES_FOLDER}": _Folder(paths.blocks / NOTES_FOLDER, "notes", store),
         "journal": _Folder(paths.journal, "journal", store),
         "sessions": _Folder(paths.sessions, "sessions", store),
     }
@@ -59,7 +59,7 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
     blocks = store.project.blocks
     return {
         name: _Folder(blocks, "blocks", store, "project"),
-        f"{name}/{NOTES}": _Folder(blocks / NOTES, "notes", store, "project"),
+        f"{name}/{NOTES_FOLDER}": _Folder(blocks / NOTES_FOLDER, "notes", store, "project"),
     }
 
 
@@ -193,10 +193,12 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
             for done, (member, time) in enumerate(manifest["times"].items(), 1):
                 prefix, _, name = member.rpartition("/")
                 progress("Importing", done, len(manifest["times"]))
-                if (folder := folders.get(prefix)) is None and prefix.removesuffix(f"/{NOTES}") in manifest["projects"]:
+                if (folder := folders.get(prefix)) is None and prefix.removesuffix(f"/{NOTES_FOLDER}") in manifest[
+                    "projects"
+                ]:
                     continue  # the whole project has been reported as skipped
                 try:
-                    if folder is None or not (layout.is_portable(name) and layout.belongs(folder.kind, name)):
+                    if folder is None or not (layout.is_portable(name) and layout.is_memory_file(folder.kind, name)):
                         raise Refused("its name is not safe")
                     writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
                     path = _restore_file(

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.base.paths import NOTES, short_hash
+from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.block import DEFAULT_LIMIT, Block, Scope, is_device_name
 from agent_memory_blocks.records.journal import dated_id
@@ -120,7 +120,7 @@ class ImportWriter:
             )
         names.add(path.name.casefold())
         hashes.add(body_hash)
-        self.report.added.append(Added("note" if path.parent.name == NOTES else "block", f"{scope}/{path.stem}"))
+        self.report.added.append(Added("note" if path.parent.name == NOTES_FOLDER else "block", f"{scope}/{path.stem}"))
         return path
 
     @functools.cached_property
@@ -143,7 +143,7 @@ class ImportWriter:
         header: dict[str, Value] = {"title": title or one_line(body, 100), "supersedes": earlier_id}
         header |= {key: value for key, value in fields.items() if value}
         if not self.dry_run:
-            self.store.journal.keep(suffix, created, header, body, everywhere=everywhere)
+            self.store.journal.add_once(suffix, created, header, body, everywhere=everywhere)
         self._entry_ids[suffix] = self._entry_ids[origin_hash] = dated_id(created, suffix)
         self.report.added.append(Added("entry", self._entry_ids[suffix], one_line(str(header["title"]), 70)))
 
@@ -191,7 +191,7 @@ class ImportWriter:
             fields["limit"] = min(limit, limits.BLOCK_CHARS)
         else:
             keeps_name = item.header and is_portable(name) and name[0] not in ".~" and name != "MEMORY"
-            path = store.blocks.folder(scope) / NOTES / f"{name if keeps_name else note_id(name)}.md"
+            path = store.blocks.folder(scope) / NOTES_FOLDER / f"{name if keeps_name else note_id(name)}.md"
             if not item.header:
                 fields = {"name": name, **fields}
         if not self._extend(scope, path, body, fields):

@@ -139,7 +139,7 @@ def most_important(items: Iterable[Item], limit: int) -> list[Item]:
 
     Repeated items count once, and an action is dropped if a later item reports it done.
     """
-    unique = list({(item.type, facts.gist(item.text)): item for item in items}.values())
+    unique = list({(item.type, facts.comparison_key(item.text)): item for item in items}.values())
     done = [(position, item.date, _subject_stems(item)) for position, item in enumerate(unique) if item.type == "done"]
 
     def is_closed(position: int, item: Item) -> bool:

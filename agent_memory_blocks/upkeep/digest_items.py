@@ -101,7 +101,7 @@ def classify_lines(text: str, first_number: int = 1) -> Iterator[ClassifiedLine]
     # A comment is replaced by its newlines, so that the line numbers stay right.
     text = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for fact in facts.walk(facts.split(text)):
-        statement = facts.statement(_FENCED_CODE.sub(" ", fact.own_text)).strip()
+        statement = facts.strip_prefix(_FENCED_CODE.sub(" ", fact.own_text)).strip()
         if fact.kind == "heading" or statement.endswith(":"):
             heading_type = type_from_heading(statement)
         elif fact.kind not in ("code", "frame") and len(statement.encode()) >= _MIN_LINE_BYTES:

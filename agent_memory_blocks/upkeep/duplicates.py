@@ -43,17 +43,17 @@ Pair = tuple[Statement, Statement]
 
 def top_level_facts(block: Block) -> list[facts.Fact]:
     """The block's facts, without headings, table heads and horizontal rules. Nested bullets stay in their parent."""
-    return [fact for fact in facts.split(block.shown) if fact.kind not in ("heading", "frame")]
+    return [fact for fact in facts.split(block.redacted_value) if fact.kind not in ("heading", "frame")]
 
 
 def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
     """A statement for each fact of the blocks, and for each note."""
-    block_facts = ((block, facts.statement(fact.text)) for block in blocks for fact in top_level_facts(block))
+    block_facts = ((block, facts.strip_prefix(fact.text)) for block in blocks for fact in top_level_facts(block))
     result = [Statement(block.name, str(block.path), text, text) for block, text in block_facts]
     for note in notes:
         first_fact = next((fact.text for fact in facts.statements(note.body)), note.description)
         result.append(
-            Statement(f"note {note.id}", str(note.path), note.body or note.description, facts.statement(first_fact))
+            Statement(f"note {note.id}", str(note.path), note.body or note.description, facts.strip_prefix(first_fact))
         )
     return result
 
@@ -67,8 +67,8 @@ def duplicate_facts(blocks: Sequence[Block]) -> Iterator[tuple[Block, facts.Fact
     # Read-only blocks come first, because their copy is the one that has to stay.
     for block in sorted(blocks, key=lambda block: not block.read_only):
         heading = ""
-        for fact in facts.split(block.shown):
-            gist = facts.gist(fact.text)
+        for fact in facts.split(block.redacted_value):
+            gist = facts.comparison_key(fact.text)
             if fact.kind == "heading":
                 heading = gist
             # A line that ends in a colon introduces a list. Two lines with hidden secrets may only look the same.
@@ -92,12 +92,17 @@ def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
     others link to. A rule is a duplicate only if its triggers and its action are the same too.
     """
     kept_by_body: dict[str, Note] = {}
-    body_counts = Counter(facts.gist(note.body) for note in notes)
+    body_counts = Counter(facts.comparison_key(note.body) for note in notes)
     for note in sorted(
-        (note for note in notes if body_counts[facts.gist(note.body)] > 1),
-        key=lambda note: (not note.guards, not note.is_rule, note.severity != "critical", not is_linked(note, notes)),
+        (note for note in notes if body_counts[facts.comparison_key(note.body)] > 1),
+        key=lambda note: (
+            not note.asks_or_denies,
+            not note.is_rule,
+            note.severity != "critical",
+            not is_linked(note, notes),
+        ),
     ):
-        body = facts.gist(note.body)
+        body = facts.comparison_key(note.body)
         kept = kept_by_body.setdefault(body, note) if body else note
         if kept is not note and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action)):
             yield note, kept
@@ -157,5 +162,5 @@ def near_duplicates(candidates: Sequence[Statement]) -> list[Pair]:
     return [
         (first, second)
         for first, second in pairs
-        if (facts.gist(first.text) != facts.gist(second.text) or first.place != second.place)
+        if (facts.comparison_key(first.text) != facts.comparison_key(second.text) or first.place != second.place)
     ]

@@ -12,10 +12,10 @@ from urllib.parse import unquote
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable, read_bytes
 from agent_memory_blocks.base.text import did_you_mean, fold, nearest, quoted
-from agent_memory_blocks.context.topics import Topic, active
+from agent_memory_blocks.context.topics import Topic, match_topics
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.journal import read_entry
 from agent_memory_blocks.records.markdown import document, facts
@@ -61,7 +61,7 @@ def _suggest_topics(note: Note, known: Sequence[Topic]) -> list[str]:
     """Up to two topics that the note's text matches well, the best first."""
     scores = {topic.name: 0.0 for topic in known}
     for weight, text in zip(_TOPIC_WEIGHTS, (note.title, note.description, note.body), strict=True):
-        for name, is_strong in active(known, text[:2_000]).items():
+        for name, is_strong in match_topics(known, text[:2_000]).items():
             scores[name] += weight if is_strong else weight / 2
     candidates = (topic.name for topic in known if scores[topic.name] >= _MIN_TOPIC_SCORE)
     return sorted(candidates, key=lambda name: -scores[name])[:2]
@@ -80,7 +80,7 @@ class _Linter:
         if not path.is_relative_to(store.blocks.folder(scope)):
             return None
         edit = Edit("fix", lambda current: document.parse(current.data or b"").edited(None, {key: value}))
-        return lambda: store.writer.apply(readable(store.blocks.read(scope, path)), edit)
+        return lambda: store.writer.apply(require_readable(store.blocks.read(scope, path)), edit)
 
     def _file_warnings(self, scope: Scope, path: Path, warnings: Sequence[FileWarning]) -> Iterator[Problem]:
         """Turn the warnings from parsing a file into problems. A text value is fixed by rewriting it with quotes."""
@@ -128,7 +128,7 @@ class _Linter:
             can_merge = (
                 note.path.parent == kept_note.path.parent
                 and self._notes.folder_of(note.path).is_ours
-                and not note.guards
+                and not note.asks_or_denies
             )
             yield Problem(
                 printable(note.path),
@@ -150,7 +150,7 @@ class _Linter:
         link_names |= {fold(block.label) for block in blocks}
         for block in blocks:
             yield from self._file_warnings(block.scope, block.path, block.warnings)
-            yield from self._dead_links(block.path, block.shown, link_names)
+            yield from self._dead_links(block.path, block.redacted_value, link_names)
         for folder in self._notes.folders:
             known_topics, warnings = topics.read_topics(self._notes, folder)
             yield from (Problem(printable(folder.path / topics.FILE), "topics", warning) for warning in warnings)

@@ -19,7 +19,7 @@ from agent_memory_blocks.base.files.write import append_json, flush_folder, read
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purged_by
-from agent_memory_blocks.records.history import Log, Version
+from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.reader import read_header
@@ -43,7 +43,7 @@ class Finding(NamedTuple):
     """A function that removes it from that place. None if a person has to do that."""
 
 
-def pattern_of(text: str) -> re.Pattern[str]:
+def purge_pattern(text: str) -> re.Pattern[str]:
     """A pattern that matches the text in any case, with any line wrapping, and with YAML's doubled apostrophes."""
     words = (re.escape(word).replace("'", "''?") for word in text.split())
     return re.compile(r"\s+".join(words), re.IGNORECASE)
@@ -57,7 +57,7 @@ def _delete(*paths: Path) -> None:
         flush_folder(path.parent)
 
 
-def scrubbed(data: bytes, pattern: re.Pattern[str]) -> bytes:
+def scrub_markdown(data: bytes, pattern: re.Pattern[str]) -> bytes:
     """A markdown file with every match replaced. Its header keeps its keys, and the values that control behaviour."""
     parsed = document.parse(data)
     protected = [match.span() for match in _HEADER_STRUCTURE.finditer(parsed.header.source)]
@@ -99,8 +99,8 @@ class TextPurge:
         if len(text.strip()) < min_chars:
             raise Refused(f"That text is too short to purge safely. Give at least {_MIN_CHARS} characters.")
         self._store = store
-        self.pattern = pattern_of(text)
-        self._prefix = pattern_of(text.strip()[:_PREFIX_CHARS])
+        self.pattern = purge_pattern(text)
+        self._prefix = purge_pattern(text.strip()[:_PREFIX_CHARS])
         self.audit = {"purged": "text"}
 
     def findings(self) -> Iterator[Finding]:
@@ -109,7 +109,9 @@ class TextPurge:
         for folder, path in self._store.all_notes.all_files():
             if not folder.is_ours and self._may_contain_text(path):
                 yield Finding(str(path), "another tool's file, which we never change; edit it by hand", None)
-        for log in (log for root in locations_purged_by(self._store.paths, "history") for log in Log.all_of(root)):
+        for log in (
+            log for root in locations_purged_by(self._store.paths, "history") for log in VersionLog.all_of(root)
+        ):
             if (last := log.last()) and self.pattern.search(last.file):
                 yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)
             elif versions := [version for version in log.versions() if self._scrubbed_version(version) != version]:
@@ -156,7 +158,7 @@ class TextPurge:
             yield Finding(str(path), "the file's name has the text; rename it by hand", None)
         try:
             data = read_bytes(path) or b""
-            changed = scrubbed(data, self.pattern) != data
+            changed = scrub_markdown(data, self.pattern) != data
         except Unreadable:
             if self._may_contain_text(path):
                 yield Finding(str(path), "it cannot be read safely; edit or delete it by hand", None)
@@ -181,16 +183,16 @@ class TextPurge:
         )
 
     def _rewrite_file(self, path: Path, data: bytes) -> None:
-        if not replace_if_unchanged(path, data, scrubbed(data, self.pattern), self._store.lock.temporary_name):
+        if not replace_if_unchanged(path, data, scrub_markdown(data, self.pattern), self._store.lock.temporary_name):
             raise Refused(f"{path} was changed just now. Run the purge again to finish it.")
         _delete(path.with_suffix(".embedding"))
 
     def _scrubbed_version(self, version: Version) -> Version:
         if version.text is None or not self.pattern.search(version.text):
             return version
-        return dataclasses.replace(version, text=scrubbed(version.text.encode(), self.pattern).decode())
+        return dataclasses.replace(version, text=scrub_markdown(version.text.encode(), self.pattern).decode())
 
-    def _rewrite_history(self, log: Log, versions: list[Version]) -> None:
+    def _rewrite_history(self, log: VersionLog, versions: list[Version]) -> None:
         for version in versions:
             log.put(self._scrubbed_version(version))
 
@@ -212,7 +214,7 @@ class EntryPurge:
         yield Finding(
             str(path), detail, functools.partial(_delete, path, path.with_suffix(".embedding"), Path(f"{path}~"))
         )
-        yield from _cached_copies(self._store, pattern_of(f"journal {path.stem}"))
+        yield from _cached_copies(self._store, purge_pattern(f"journal {path.stem}"))
 
 
 class SessionPurge:
@@ -225,7 +227,7 @@ class SessionPurge:
         self.audit = {"purged": "session", "id": self._header.id}
 
     def findings(self) -> Iterator[Finding]:
-        shown_path = self._store.paths.context_of(f"{self._header.host}:{self._header.id}")
+        shown_path = self._store.paths.context_file(f"{self._header.host}:{self._header.id}")
         yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, self._path))
         if shown_path.exists():
             yield Finding(str(shown_path), "what it was shown", functools.partial(_delete, shown_path))
@@ -242,7 +244,7 @@ def missing_projects(store: Store) -> list[str]:
     )
 
 
-def carry_out(store: Store, purge: Purge) -> list[Finding]:
+def run_purge(store: Store, purge: Purge) -> list[Finding]:
     """Remove everything that the purge finds, clean the index, and log the purge. It is safe to repeat.
 
     The search is made again under the lock, so that nothing written since the preview is missed.

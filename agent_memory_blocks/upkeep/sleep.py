@@ -13,16 +13,16 @@ from typing import Literal
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.secrets.find import HIDDEN
-from agent_memory_blocks.base.text import one_line, some
+from agent_memory_blocks.base.text import join_first_few, one_line
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.blocks import readable
+from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.journal import dated_id
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note, parse_note
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.sessions.reader import read_session
-from agent_memory_blocks.sessions.summary import listed
+from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.duplicates import duplicate_facts, duplicate_notes, is_linked, top_level_facts
@@ -53,10 +53,10 @@ def plain_summary(session: Session) -> str:
     commits = [f"{commit.hash[:10]} {commit.subject}" for turn in session.turns for commit in turn.commits]
     parts = [
         lines,
-        [f"Files edited: {some(session.files, 30)}"] if session.files else [],
-        listed("Commits", commits, 20),
-        listed("Open failures", session.open_failures, 5),
-        listed("Still to do", list(session.tasks.values()), 10),
+        [f"Files edited: {join_first_few(session.files, 30)}"] if session.files else [],
+        bullet_list("Commits", commits, 20),
+        bullet_list("Open failures", session.open_failures, 5),
+        bullet_list("Still to do", list(session.tasks.values()), 10),
     ]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
@@ -83,7 +83,7 @@ def _with_headings(block: Block, chosen: list[facts.Fact]) -> str:
     """The chosen facts as markdown, each under the heading that it has in the block."""
     lines = []
     heading = []
-    for fact in facts.split(block.shown):
+    for fact in facts.split(block.redacted_value):
         if fact.kind == "heading" or (fact.kind == "paragraph" and fact.text.rstrip().endswith(":")):
             heading = ["", fact.text]
         elif fact in chosen:
@@ -128,7 +128,9 @@ class Sleep:
             try:
                 if repeated := [fact for owner, fact, _ in duplicates if owner is block and not block.read_only]:
                     blocks[index] = block = self._remove_facts(block, repeated)
-                    self.merged += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in repeated]
+                    self.merged += [
+                        f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in repeated
+                    ]
                 if make_room and len(block.value) >= _FULL_SHARE * block.limit and not block.read_only:
                     blocks[index] = self._make_room(block)
             except Refused as refusal:
@@ -147,9 +149,9 @@ class Sleep:
         if not self.dry_run and not any(self.store.paths.journal.glob(f"*-{short_hash(body)}.md")):
             # The journal is written before the block, so that a crash in between loses nothing.
             header = {"title": f"Facts moved out of {block.name}", "tags": [MOVED_TAG]}
-            self.store.journal.keep(short_hash(body), now, header, body, everywhere=block.scope == "global")
+            self.store.journal.add_once(short_hash(body), now, header, body, everywhere=block.scope == "global")
         after = self._remove_facts(block, to_move)
-        self.moved += [f"{block.name}: {one_line(facts.statement(fact.text), 200)}" for fact in to_move]
+        self.moved += [f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in to_move]
         return after
 
     def merge_notes(self) -> list[Note]:
@@ -162,7 +164,7 @@ class Sleep:
         for folder in (folder for folder in store.notes.folders if folder.is_ours):
             for note, kept in list(duplicate_notes([note for note in notes if note.path.parent == folder.path])):
                 try:
-                    if note.guards or is_linked(note, notes):
+                    if note.asks_or_denies or is_linked(note, notes):
                         continue
                     if not self.dry_run:
                         self._merge_note(folder.scope, note, kept)
@@ -174,8 +176,8 @@ class Sleep:
 
     def _merge_note(self, scope: Scope, note: Note, kept: Note) -> None:
         """Add the description and topics of `note` to `kept`, and delete `note`."""
-        file = readable(self.store.blocks.read(scope, note.path))
-        kept_file = readable(self.store.blocks.read(scope, kept.path))
+        file = require_readable(self.store.blocks.read(scope, note.path))
+        kept_file = require_readable(self.store.blocks.read(scope, kept.path))
         kept = parse_note(kept.path, kept_file.data or b"", self.store.secrets)  # an earlier merge may have added to it
         # The duplicate's name and description may be all that says what the text is about, so they are carried over.
         additions = [
@@ -226,6 +228,6 @@ class Sleep:
                     "agent": session.host,
                     "session_id": session.id,
                 }
-                journal.keep(id_suffix, when, header, summariser.summary(plain) or plain, everywhere=True)
+                journal.add_once(id_suffix, when, header, summariser.summary(plain) or plain, everywhere=True)
             self.condensed.append(f"{session.id}: {one_line(session.goal, 100)}")
         self.warnings += summariser.warnings

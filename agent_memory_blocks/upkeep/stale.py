@@ -62,7 +62,7 @@ class _Repository:
         """The project's files, as git lists them. Without git, the folder is walked."""
         paths = []
         if self._is_git:
-            paths = git.ask("-C", self._top, "ls-files", "--cached", "--others", "--exclude-standard")
+            paths = git.output_lines("-C", self._top, "ls-files", "--cached", "--others", "--exclude-standard")
         if not paths:
             for folder, subfolders, names in os.walk(self._top):
                 subfolders[:] = set(subfolders) - _SKIPPED_FOLDERS
@@ -83,12 +83,14 @@ class _Repository:
 
     def ignores(self, path: str) -> bool:
         """Whether git ignores the path. Such a path may be build output that has not been built yet."""
-        return self._is_git and bool(git.ask("-C", self._top, "check-ignore", "--", path))
+        return self._is_git and bool(git.output_lines("-C", self._top, "check-ignore", "--", path))
 
     def had_path(self, path: str) -> bool:
         """Whether the path appears in the git history."""
         name = path.strip("/")
-        return self._is_git and bool(git.ask("-C", self._top, "log", "-1", "--format=%h", "--", name, f"*/{name}"))
+        return self._is_git and bool(
+            git.output_lines("-C", self._top, "log", "-1", "--format=%h", "--", name, f"*/{name}")
+        )
 
     def missing_symbols(self, symbols: set[str]) -> set[str]:
         """The symbols that no file contains as a whole word."""
@@ -109,7 +111,7 @@ class _Repository:
 
 def _memory_texts(store: Store) -> Iterator[_MemoryText]:
     for block in store.blocks.scan()[0]:
-        yield _MemoryText(block.name, block.path, block.shown, block.scope == "project")
+        yield _MemoryText(block.name, block.path, block.redacted_value, block.scope == "project")
     for note in store.notes.scan()[0]:
         yield _MemoryText(f"note {note.id}", note.path, note.text, store.notes.folder_of(note.path).scope == "project")
     for hit in (hit for hit in store.search(Query(limit=limits.PAGE_ENTRIES)).hits if not hit.superseded_by):

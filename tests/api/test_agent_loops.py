@@ -29,6 +29,7 @@ def deploy_note(note):
 
 
 @pytest.mark.parametrize("sdk", ["openai", "anthropic"])
+@pytest.mark.usefixtures("default_model")
 def test_the_loop_in_the_docs_runs(sdk, model, memory, deploy_note):
     (code,) = [code for code in examples(ROOT / "docs/python.md", "python") if f"from {sdk} import" in code]
     memory.remember("Likes tea")
@@ -96,6 +97,7 @@ def test_a_bug_of_ours_reaches_the_model_as_a_short_text_and_is_logged(memory, m
     assert b"ZeroDivisionError" in Paths().faults.read_bytes()
 
 
+@pytest.mark.usefixtures("default_model")
 def test_recall_gives_what_a_hook_would(memory, agent, deploy_note):
     prompt = "How do we deploy to staging?"
     assert "make ship" in memory.recall_for(prompt)
@@ -103,10 +105,12 @@ def test_recall_gives_what_a_hook_would(memory, agent, deploy_note):
 
 
 @pytest.mark.parametrize("prompt", ["", "thanks", "Rename the colour picker", "a\0b \ud800 c"], ids=len)
+@pytest.mark.usefixtures("default_model")
 def test_recall_is_empty_when_nothing_applies(memory, deploy_note, prompt):
     assert memory.recall_for(prompt) == ""
 
 
+@pytest.mark.usefixtures("default_model")
 def test_recall_takes_a_prompt_too_long_for_a_search(memory, deploy_note):
     assert "make ship" in memory.recall_for("log line\n" * 50_000 + "How do we deploy?")
 

@@ -20,6 +20,7 @@ def test_it_has_every_method_with_the_same_signature():
         assert inspect.signature(method) == inspect.signature(getattr(Memory, name))
 
 
+@pytest.mark.usefixtures("default_model")
 def test_overlapping_calls_lose_nothing_even_as_the_first_of_a_process(python, memory):
     python("""
 import asyncio

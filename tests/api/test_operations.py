@@ -26,6 +26,7 @@ def test_history_lists_changes_and_revert_goes_back(memory, cli):
     assert memory.get("stack").value == "uv"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_purge_previews_and_then_removes_a_text_everywhere(memory, cli, user):
     memory.remember("Lives on Quoxley Road")
     memory.journal_write("Visited Quoxley", "")
@@ -39,6 +40,7 @@ def test_purge_previews_and_then_removes_a_text_everywhere(memory, cli, user):
     assert str(memory.purge("quoxley")) == "It is not stored anywhere."
 
 
+@pytest.mark.usefixtures("default_model")
 def test_purge_takes_an_entry_or_a_session(memory, agent):
     entry = memory.journal_write("Amounts are cents", "").id
     agent.turn("Add prices to the cart", "Done.")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
-from agent_memory_blocks.base.secrets.patterns import SHORTEST_TOKEN, TOKENS
+from agent_memory_blocks.base.secrets.patterns import MIN_TOKEN_CHARS, TOKENS
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
 from secrets_set import filled, measure
@@ -73,6 +73,7 @@ def test_the_settings_can_allow_a_value(memory, configure):
         memory.remember("The password is prod-pass1")
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_secret_typed_by_hand_stays_in_that_file_only(memory, put, user, cli):
     path = put("memory/human.md", f"- Deploys with {TOKEN} daily\n- <private>Ill in May</private>\n\n{KEY}\n")
     put("journal/a.md", f"---\ntitle: Key {TOKEN}\n---\nRotated {TOKEN} today")
@@ -120,7 +121,7 @@ def test_no_token_escapes_the_cheap_look_that_comes_first(kind, cues, pattern):
     @settings(max_examples=40)
     @given(st.from_regex(re.compile(re.sub(r"(?<=[}+])\+|\\b", "", pattern), re.ASCII), fullmatch=True))
     def check(token):
-        assert len(token) >= SHORTEST_TOKEN
+        assert len(token) >= MIN_TOKEN_CHARS
         assert any(cue in token for cue in cues.split())
 
     check()

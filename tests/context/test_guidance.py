@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_memory_blocks.briefing import features_named
+from agent_memory_blocks.briefing import features_from_names
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.standing import BlockView, Briefing
 from agent_memory_blocks.servers.opencode import Bridge
@@ -60,7 +60,7 @@ def test_the_budget_always_holds(shapes, budget):
         return BlockView(f"global/b{n}", "d" * size, 5000, False, "\n".join(["x" * size] * facts), lambda: ends)
 
     blocks = [view(n, *shape) for n, shape in enumerate(shapes)]
-    text = Briefing(features_named(["memoryGet"]), blocks, lambda: ["p" * 900] * 9, [], budget).standing()
+    text = Briefing(features_from_names(["memoryGet"]), blocks, lambda: ["p" * 900] * 9, [], budget).standing()
     assert len(text) <= budget
     assert all(block.value in text for block in blocks) or "left out for length" in text
 
@@ -129,6 +129,7 @@ def test_the_guide_command_does_not_bring_the_guide_twice():
     "prompt",
     ["Remember that we use pnpm", "forget my name", "From now on use tabs", "記住", "记住这个", "忘記它", "请remember"],
 )
+@pytest.mark.usefixtures("default_model")
 def test_memory_intent(prompt):
     assert shows_memory_intent(prompt)
 
@@ -148,6 +149,7 @@ def test_the_summary_carries_the_rules_and_what_was_saved():
     assert all(text in summary for text in ("Never save secrets", "We use pnpm", "Chose SQLite"))
 
 
+@pytest.mark.usefixtures("default_model")
 def test_an_unexpected_fault_is_a_short_message_and_reaches_doctor(cli):
     reply = Bridge(open_store()).answer({"op": "prompt", "session": "one"})
     assert "agent-memory doctor" in reply["error"]

@@ -8,12 +8,12 @@ import threading
 import pytest
 
 from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths
-from agent_memory_blocks.embed.backend import snapshot
+from agent_memory_blocks.embed.backend import cached_model_folder
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.settings.schema import SearchSettings
 from support import titles
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_model")]
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def test_the_two_back_ends_agree_on_the_default_model(through_pytorch):
 def test_a_model_is_chosen_by_name_or_folder(memory, configure, home, cli, hub):
     memory.journal_write("Amounts are stored as integer cents", "Floats drifted.")
     memory.journal_write("Webhook retries", "Each call carries a key.")
-    shutil.copytree(snapshot(DEFAULT_MODEL), home / "my-model")
+    shutil.copytree(cached_model_folder(DEFAULT_MODEL), home / "my-model")
     for model in ("my-model", "all-MiniLM-L6-v2"):
         configure(search={"backend": "sentence-transformers", "model": model})
         page = memory.journal_search("how do we represent money?")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hosts.registry import all_hosts
-from agent_memory_blocks.sessions.redact import record
+from agent_memory_blocks.sessions.redact import to_log_line
 from support import COMMAND, fill_default_blocks
 from support.hook_client import Agent, context_in, recorded, run_hook
 
@@ -141,6 +141,7 @@ def test_a_tool_hook_loads_nothing_costly(agent, project):
 
 
 @pytest.mark.parametrize("data", [b"", b"{nope", b"[1]", b"\xff\xfe\0", b"[" * 100_000], ids=len)
+@pytest.mark.usefixtures("default_model")
 def test_bad_input_is_silent_and_reaches_doctor(data, cli):
     assert run_hook("claude-code", data) == ""
     assert "claude-code hook: it" in cli("doctor").stdout
@@ -155,6 +156,7 @@ def test_bad_arguments_never_block(arguments, agent):
     assert (b"no host" in done.stderr) == ("codex" not in arguments)
 
 
+@pytest.mark.usefixtures("default_model")
 def test_an_input_that_never_ends_does_not_hold_the_host(cli):
     with subprocess.Popen([*COMMAND, "hook", "gemini"], stdin=subprocess.PIPE) as hook:
         assert hook.wait(30) == 0
@@ -162,6 +164,7 @@ def test_an_input_that_never_ends_does_not_hold_the_host(cli):
 
 
 @pytest.mark.parametrize("fault", ["settings", "cache", "state", "locks"])
+@pytest.mark.usefixtures("default_model")
 def test_the_agent_still_gets_its_blocks_when_something_is_broken(fault, agent, memory, put, cli):
     memory.remember("Likes tea")
     memory.recall("tea")
@@ -212,4 +215,4 @@ def test_a_payload_of_any_shape_gives_a_line_for_the_log(project, data, fields):
     names = {"hook_event_name": list(host.events), "tool_name": ["Bash", "Edit", "TodoWrite", "Agent", "x"]}
     payload = fields | {key: data.draw(st.sampled_from(values)) for key, values in names.items()}
     if event := host.parse(payload):
-        assert json.dumps(record(event, Secrets(), [], project), ensure_ascii=False).encode()
+        assert json.dumps(to_log_line(event, Secrets(), [], project), ensure_ascii=False).encode()

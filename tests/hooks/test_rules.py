@@ -128,6 +128,7 @@ def test_a_hand_edit_counts_at_once(agent, note):
     assert decision(agent, command="make clean") is None
 
 
+@pytest.mark.usefixtures("default_model")
 def test_slow_and_invalid_patterns_stop_no_other_rule(agent, note, cli):
     slow = ["(a+)+$", "^(a|a)*$", "^a*a*a*a*a*a*a*a*$", "(a|aa)+\\d"]
     for number, pattern in enumerate([*slow * 20, "(", "(a{999}){999}", "x" * 2000]):
@@ -137,6 +138,7 @@ def test_slow_and_invalid_patterns_stop_no_other_rule(agent, note, cli):
     assert "never fires" in cli("doctor").stdout
 
 
+@pytest.mark.usefixtures("default_model")
 def test_the_tools_cannot_weaken_a_rule(agent, memory, cli):
     path = memory.note("No force push", "Never.", action="ask", command_pattern=FORCE).path
     for change in ({"action": "note"}, {"commandPattern": "zzz"}, {"body": "Go ahead."}, {"delete": True}):

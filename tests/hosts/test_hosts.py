@@ -11,7 +11,7 @@ from support import ROOT, fill_default_blocks, git
 from support.rig import Claude, all_text
 from support.scripted_model import Call, Say
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_model")]
 
 
 def only_session(memory):

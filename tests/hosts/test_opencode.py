@@ -14,7 +14,7 @@ from support.http_server import TOKEN, serving
 from support.opencode_rig import eventually, our_processes, said, system
 from support.scripted_model import Call, Say
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_model")]
 
 # `opencode run` in version 2 has no way to give a command, so a tool gives one through the host's own API.
 TYPIST = """export default { id: "typist", setup: (host) => host.tool.transform((tools) => tools.add({

@@ -13,7 +13,11 @@ from support import CACHE, ROOT, git, require
 from support.mcp_client import connect
 from support.scenario import use_every_tool
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="written for POSIX paths")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="written for POSIX paths"),
+    pytest.mark.usefixtures("default_model"),
+]
 
 
 def run(*command):

@@ -10,6 +10,8 @@ from agent_memory_blocks.install.opencode import OpenCodeInstaller
 from agent_memory_blocks.service.opening import open_store
 from support import files_under
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 PLUGIN = "plugins/agent-memory-blocks.js"
 
 

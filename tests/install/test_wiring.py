@@ -64,6 +64,7 @@ def test_the_users_files_survive_and_come_back_byte_for_byte(host, newline, cli,
 
 
 @pytest.mark.parametrize("options", [[], ["--project"]], ids=["user", "project"])
+@pytest.mark.usefixtures("default_model")
 def test_on_a_fresh_home_doctor_probes_every_host_and_uninstall_leaves_nothing(options, cli, user, project):
     cli("install", "opencode", *FILES, *options)
     assert all(path.is_relative_to(project) == bool(options) for path in configuration(user))
@@ -101,6 +102,7 @@ def test_a_command_of_the_users_and_a_link_out_of_the_project_are_left_alone(cli
     assert mine.read_bytes() == b"mine"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli, user, project):
     cli("install", "gemini")
     cli("install", "zcode", "--project")
@@ -116,6 +118,7 @@ def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli,
 
 
 @pytest.mark.parametrize("text", ["// mine\n{}", '{"disableAllHooks": true}'])
+@pytest.mark.usefixtures("default_model")
 def test_settings_that_keep_claude_code_from_running_hooks_get_a_warning(text, cli, put, user):
     put(user / ".claude/settings.json", text)
     for said in (cli("install", "claude-code").stdout, cli("doctor").stdout):
@@ -167,6 +170,7 @@ def test_zeros_tools_take_their_arguments_on_standard_input(cli, user, memory):
     ids=["none", "sh", "py"],
 )
 @pytest.mark.parametrize("folder", [".git/hooks", "my hooks"])
+@pytest.mark.usefixtures("default_model")
 def test_the_git_hook_goes_beside_any_that_exists(theirs, folder, cli, put, project, agent, memory):
     git(project, "config", "core.hooksPath", folder)
     if theirs:

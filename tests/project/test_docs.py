@@ -16,6 +16,7 @@ def test_derived_pages_are_current():
     assert stale == [], "run scripts/reference.py"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_the_readmes_commands_run(cli):
     lines = [
         line for block in examples(PAGES[0], "sh") for line in block.splitlines() if line.startswith("agent-memory")

@@ -76,6 +76,7 @@ def copy(tmp_path, monkeypatch):
     return Copy(tmp_path / "copy")
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_host_is_two_files_and_a_line(copy, cli, user, project, memory, note):
     copy.write_example("hosts/acme.py")
     copy.write_example("install/acme.py")
@@ -104,6 +105,7 @@ def test_a_tool_is_a_class_and_a_line(copy, cli, python, memory):
         assert server.call("memoryCount", label="human")["words"] == 3
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_kind_of_memory_is_a_file_and_a_line(copy, cli, project, agent):
     copy.write_example("search/kinds/decision.py")
     imported = "from agent_memory_blocks.search.kinds.decision import DecisionKind\n"

@@ -233,6 +233,7 @@ def test_its_plugin_for_opencode_is_answered(release):
     assert "It loses work." in denied["reason"]
 
 
+@pytest.mark.usefixtures("default_model")
 def test_its_git_hook_links_commits(release):
     Agent("claude-code", release.project, "new").turn("Add a tax field to invoices", "Done.")
     git(release.project, "commit", "-q", "--allow-empty", "-m", "Add the tax field")

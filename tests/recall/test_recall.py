@@ -12,6 +12,8 @@ import prompt_recall
 from support import COMMAND, files_under
 from support.hook_client import Agent
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 MONEY = "Add a discount field to invoices and store the amount"
 
 

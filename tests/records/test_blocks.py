@@ -172,6 +172,7 @@ def test_a_deleted_default_block_is_listed_empty(memory, home):
 
 
 @posix
+@pytest.mark.usefixtures("default_model")
 def test_files_are_private_and_keep_their_mode_and_links(memory, home, user):
     memory.remember("One")
     memory.journal_search(memory.journal_write("Title", "Body").title)

@@ -48,6 +48,7 @@ def test_line_ends_and_encodings_are_read_and_kept(memory, put, save):
     ["Café".encode("cp1252"), "记住".encode("gbk"), b"a\0b", b"---\nread_only: true\nNever closed"],
     ids=["cp1252", "gbk", "nul", "unclosed"],
 )
+@pytest.mark.usefixtures("default_model")
 def test_a_file_that_cannot_be_understood_is_named_everywhere_and_left_alone(memory, put, cli, content):
     paths = [put("memory/human.md", content), put("journal/odd.md", content), put("memory/notes/odd.md", content)]
     for said in (
@@ -182,11 +183,13 @@ def test_editor_litter_is_ignored(memory, put):
         ("", "2026-01-02T03:04:05"),
     ],
 )
+@pytest.mark.usefixtures("default_model")
 def test_entries_are_found_whatever_their_date(memory, put, created, expected):
     put("journal/20260102-030405-006.md", f"---\ntitle: Queue\n{created}\n---\nWe chose rabbitmq.")
     assert memory.journal_search("rabbitmq").entries[0].created.startswith(expected)
 
 
+@pytest.mark.usefixtures("default_model")
 def test_an_entry_with_no_header_takes_its_title_from_its_first_line(memory, put):
     put("journal/my note.md", "# Queue choice\nWe chose rabbitmq.")
     assert titles(memory.journal_search("rabbitmq")) == ["Queue choice"]

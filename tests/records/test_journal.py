@@ -38,6 +38,7 @@ def dated(put, project):
 
 @pytest.mark.usefixtures("dated")
 @pytest.mark.parametrize("text", [None, "cache"])
+@pytest.mark.usefixtures("default_model")
 def test_filters(memory, text):
     def days(**filters):
         return sorted(title[3:] for title in titles(memory.journal_search(text, **filters)))
@@ -61,6 +62,7 @@ def test_no_text_pages_through_the_newest(memory):
     assert "only 3 entries" in str(memory.journal_search(offset=9))
 
 
+@pytest.mark.usefixtures("default_model")
 def test_search_covers_this_project_and_points_to_others(memory, user):
     other = make_repository(user / "ledger")
     Memory(project=other).journal_write("Invoices are numbered by year", "")
@@ -70,6 +72,7 @@ def test_search_covers_this_project_and_points_to_others(memory, user):
     assert [memory.journal_search("invoices", project=name).total for name in ("all", str(other), "ledger")] == [1] * 3
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_correction_comes_first_and_the_old_entry_is_marked(memory, home):
     old = memory.journal_write("Launch is May 29", "The launch date is agreed.").id
     written = (home / f"journal/{old}.md").read_bytes()

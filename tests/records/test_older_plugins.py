@@ -10,6 +10,8 @@ import yaml
 from agent_memory_blocks import Memory
 from support import DATA, files_under, titles
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 EXPECTED = json.loads((DATA / "opencode-store.expected.json").read_bytes())
 
 

@@ -11,6 +11,8 @@ from agent_memory_blocks.search import semantic
 from agent_memory_blocks.search.date_phrases import named_period
 from support import make_repository, titles
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 
 @pytest.mark.quality
 def test_the_coding_set_stays_above_its_floors(tmp_path):

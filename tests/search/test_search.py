@@ -9,6 +9,8 @@ from agent_memory_blocks import Memory
 from agent_memory_blocks.search.indexer import folder
 from support import titles
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 ENTRIES = {
     "Fix: connection pool exhausted under load": "The pool leaked a connection whenever a request timed out.",
     "Amounts are stored as integer cents": "Floats drifted in the monthly totals.",

@@ -19,6 +19,7 @@ from support.scenario import use_every_tool
 LIST = "/api/tools/memoryList"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_every_tool_has_a_route_that_the_document_describes(server):
     assert use_every_tool(server.call) == set(TOOLS)
     paths = json.loads(server.send("GET", "/openapi.json").text)["paths"]
@@ -27,6 +28,7 @@ def test_every_tool_has_a_route_that_the_document_describes(server):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.usefixtures("default_model")
 def test_every_tool_works_over_streamable_http(server, memory, mode):
     with connect_to(f"{server.url}/mcp", TOKEN, mode) as client:
         assert use_every_tool(client.call) == {tool.name for tool in client.ask("list_tools").tools}
@@ -99,6 +101,7 @@ def test_a_request_names_a_known_project_and_never_a_path(server, user, home):
     assert files_under(unknown) == {}
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_hook_payload_is_answered_as_the_hook_would(server, agent, note, memory):
     note("no-force", "Never force push.", "action: deny\ntriggers:\n  command_pattern: push -f")
     call = agent.payload("PreToolUse", tool_name="Bash", tool_input={"command": "git push -f"})
@@ -132,6 +135,7 @@ def test_view_opens_the_browser_with_the_token_and_ends_on_ctrl_c(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("default_model")
 def test_schemathesis_finds_nothing(server, tmp_path):
     require(os.name != "nt", "a POSIX terminal")
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

@@ -115,6 +115,7 @@ def test_a_deleted_block_can_be_brought_back(page, memory):
     expect(card_of(page, "project/stack")).to_contain_text("Python")
 
 
+@pytest.mark.usefixtures("default_model")
 def test_search_as_you_type_with_filters_and_a_chart(page, memory, note, put):
     memory.call("journalWrite", {"title": "Amounts are cents", "body": "Floats drifted.", "tags": ["money"]})
     header = "title: Old deploy\ncreated: 2024-03-05T12:00:00Z\nproject: /another\ntags: [ops]"
@@ -155,6 +156,7 @@ def test_the_timeline_follows_a_session_as_it_runs(page, agent, project):
     expect(turns.get_by_text("pytest")).to_be_visible()
 
 
+@pytest.mark.usefixtures("default_model")
 def test_what_the_agent_sees_and_why(page, memory, note, agent, cli):
     memory.set("project", "Uses pnpm")
     note("cents", "Store money as integer cents, never floats.", "description: How amounts of money are stored")
@@ -171,6 +173,7 @@ def test_what_the_agent_sees_and_why(page, memory, note, agent, cli):
     expect(trial).to_contain_text("Nothing would be added")
 
 
+@pytest.mark.usefixtures("default_model")
 def test_health_shows_doctor_lint_and_sync(page, note, cli, tmp_path):
     note("bad", "Text", "triggers:\n  command_pattern: '('")
     git(tmp_path, "init", "--bare", "remote.git")
@@ -181,6 +184,7 @@ def test_health_shows_doctor_lint_and_sync(page, note, cli, tmp_path):
     expect(section(page, "Sync")).to_contain_text("0 changes waiting")
 
 
+@pytest.mark.usefixtures("default_model")
 def test_stored_text_stays_text_and_fits_a_phone_in_the_dark(page, memory, agent, note):
     text = MARKUP + "w" * 150
     memory.set("project", text, description=MARKUP)

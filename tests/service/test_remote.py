@@ -12,6 +12,8 @@ from support.http_server import TOKEN, free_port, serving
 from support.mcp_client import connect
 from support.scenario import use_every_tool
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 REMOTE = "https://example.com/team/app.git"
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
 

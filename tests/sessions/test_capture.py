@@ -30,6 +30,7 @@ def events():
     return list(map(json.loads, path.read_bytes().splitlines()))[1:]
 
 
+@pytest.mark.usefixtures("default_model")
 def test_three_turns_with_no_end_are_searchable_and_stay_out_of_the_journal(agent, memory, project):
     agent.turn("Why is checkout slow?", "The cart query lacked an index.")
     agent.turn("Fix the flaky login test", "It depended on the wall clock.")
@@ -44,6 +45,7 @@ def test_three_turns_with_no_end_are_searchable_and_stay_out_of_the_journal(agen
     assert not files_under(project)
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_search_follows_a_growing_log_and_keeps_to_its_project(agent, memory, user):
     agent.prompt("Why is checkout slow?")
     assert len(memory.recall("checkout").hits) == 1
@@ -82,6 +84,7 @@ def test_recorded_payloads_delivered_twice_give_one_turn(host, names, failed, me
     assert len(events()) == len(names.split())
 
 
+@pytest.mark.usefixtures("default_model")
 def test_every_recorded_payload_is_taken_without_a_fault(project):
     for path in sorted(DATA.glob("payloads/*/*.json")):
         run_hook(path.parent.name, json.loads(path.read_bytes()) | {"cwd": str(project)})
@@ -110,6 +113,7 @@ def test_our_own_text_is_not_stored_again(agent, memory):
     assert turns(memory)[0].prompt == "Fix the build"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_secrets_are_redacted_before_anything_is_written(agent, memory, user):
     key = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 900 + "-----END PRIVATE KEY-----"
     agent.prompt(f"Deploy with {TOKEN} <private>my diagnosis</private>")
@@ -190,6 +194,7 @@ def test_switching_capture_off_takes_effect_at_once(agent, configure):
     assert [event["text"] for event in events()] == ["one"]
 
 
+@pytest.mark.usefixtures("default_model")
 def test_retention_is_bounded_by_age_and_size(project, configure, memory):
     configure(capture={"maxDays": 7, "maxMegabytes": 0.1})
     Agent("codex", project, "old").turn("An ancient question", "An answer")

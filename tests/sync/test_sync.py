@@ -220,6 +220,7 @@ def test_sessions_are_synced_on_request(pair):
     assert b.memory.session_handoff().session.goal == "Add prices"
 
 
+@pytest.mark.usefixtures("default_model")
 def test_offline_changes_wait_and_an_old_backlog_shows(pair, remote, cli, monkeypatch):
     a, b = pair
     then = time.time() - 3 * 86_400
@@ -357,6 +358,7 @@ def test_a_secret_typed_by_hand_stays_here(pair, remote):
         a.machine.set_up("https://me:hunter2@example.invalid/x.git", Options())
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_purge_reaches_the_other_machine_and_no_restore_brings_it_back(pair, remote, cli):
     a, b = pair
     a.memory.remember("Lives on Octarine Street")

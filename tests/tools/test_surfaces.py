@@ -17,10 +17,12 @@ from support.scenario import use_every_tool
 NARROW = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
+@pytest.mark.usefixtures("default_model")
 def test_every_tool_from_python(memory):
     assert use_every_tool(lambda name, /, **args: memory.call(name, args).model_dump(mode="json")) == set(TOOLS)
 
 
+@pytest.mark.usefixtures("default_model")
 def test_every_tool_from_a_script_in_a_narrow_locale(cli):
     def call(name, /, **args):
         return json.loads(cli("call", name, json.dumps(args, ensure_ascii=False), "--json", **NARROW).stdout)
@@ -29,6 +31,7 @@ def test_every_tool_from_a_script_in_a_narrow_locale(cli):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.usefixtures("default_model")
 def test_every_tool_over_mcp(mode):
     with connect(mode=mode, **NARROW) as server:
         assert use_every_tool(server.call) == {tool.name for tool in server.ask("list_tools").tools}

@@ -48,6 +48,7 @@ def entries(memory):
     return {each.title: memory.journal_read(each.id) for each in memory.journal_search(project="all").entries}
 
 
+@pytest.mark.usefixtures("default_model")
 def test_a_claude_code_folder(bring, old, memory):
     old("MEMORY.md", "# Memory\n- [No mocks](no_mocks.md) — real database\n- Staging resets on Sunday\n")
     old(
@@ -126,6 +127,7 @@ def test_a_letta_code_folder(bring, old, memory, user):
     assert len(report["skipped"]) == 1
 
 
+@pytest.mark.usefixtures("default_model")
 def test_an_export_made_by_mnemosyne_itself(bring, memory):
     assert len(bring(DATA / "mnemosyne-3.15.1-export.json")["added"]) == 3
     entry = memory.journal_read(memory.journal_search("which database does the ledger use?").entries[0].id)
@@ -189,6 +191,7 @@ def test_the_mcp_reference_servers_lines(bring, old, memory):
     ]
 
 
+@pytest.mark.usefixtures("default_model")
 def test_daily_logs_and_one_that_has_grown(bring, old, memory, user):
     old("2026-03-04.md", "- root cause: stale DNS cache")
     old(".agent-memory-sync/base/2026-03-04.md", "a copy")
@@ -206,6 +209,7 @@ def test_what_is_in_no_format_is_refused(content, cli, old, home):
     assert not home.exists()
 
 
+@pytest.mark.usefixtures("default_model")
 def test_an_archive_restores_every_byte_into_a_new_home_and_a_new_clone(cli, memory, put, agent, user, home, project):
     memory.remember("喜欢茶")
     memory.remember("We use pnpm", scope="project")

@@ -10,6 +10,8 @@ from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.tools.registry import TOOLS
 from support import files_under, make_repository, titles
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 
 def holders(user, text):
     forms = [text.lower().encode(), text.lower().encode("utf-16-le")]

@@ -12,6 +12,8 @@ import pytest
 from agent_memory_blocks.base.paths import Paths
 from support import files_under, git
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 TODAY = f"{datetime.now(UTC):%Y-%m-%d}"
 
 

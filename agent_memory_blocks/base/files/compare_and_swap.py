@@ -64,7 +64,7 @@ def replace_if_unchanged(
     expected: bytes | None,
     data: bytes | None,
     temporary_name: str | None = None,
-    most_bytes: int = limits.FILE_BYTES,
+    max_bytes: int = limits.FILE_BYTES,
 ) -> bool:
     """Write `data` to the file if it still holds `expected`, and return whether that was done.
 
@@ -72,13 +72,13 @@ def replace_if_unchanged(
     changed the file, that writer's version stays in place.
     """
     if data is None:
-        if read_bytes(path, most_bytes) != expected:
+        if read_bytes(path, max_bytes) != expected:
             return False
         path.unlink(missing_ok=True)
         flush_folder(path.parent)
         return True
     with staged(path, data, temporary_name) as (temporary, target):
-        if read_bytes(target, most_bytes) != expected:
+        if read_bytes(target, max_bytes) != expected:
             return False
         if expected is None:
             try:
@@ -88,7 +88,7 @@ def replace_if_unchanged(
             except OSError:
                 rename(temporary, target)  # a file system without hard links
         elif not _exchange(temporary, target):
-            if read_bytes(target, most_bytes) != expected:
+            if read_bytes(target, max_bytes) != expected:
                 return False
             rename(temporary, target)
         elif temporary.read_bytes() != expected:

@@ -32,7 +32,7 @@ class _Container:
         self.start = start
         self._uncommented = jsonc.without_comments(text)
         self.members: list[_Member] = []
-        strict = jsonc.plain(text)
+        strict = jsonc.to_strict_json(text)
         offset = _skip_separators(strict, start + 1)
         while strict[offset] not in "]}":
             if strict[start] == "{":
@@ -148,11 +148,11 @@ def _apply_one_change(text: str, start: int, old: Any, new: Any) -> str:
 
 def edited(text: str, wanted: dict[str, Any]) -> str:
     """The text of a JSON object, changed as little as possible so that it parses to `wanted`. Raises ValueError."""
-    if not jsonc.plain(text).strip():
+    if not jsonc.to_strict_json(text).strip():
         # The file is empty or has only comments.
         if text.strip() and not text.endswith("\n"):
             text += "\n"
         text += "{}\n"
     while (current := jsonc.loads(text)) != wanted:
-        text = _apply_one_change(text, _skip_separators(jsonc.plain(text), 0), current, wanted)
+        text = _apply_one_change(text, _skip_separators(jsonc.to_strict_json(text), 0), current, wanted)
     return text

@@ -21,14 +21,14 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub(_blank, text) if "//" in text or "/*" in text else text
 
 
-def plain(text: str) -> str:
+def to_strict_json(text: str) -> str:
     """The text as strict JSON of the same length, with spaces in place of comments and trailing commas."""
     return _TRAILING_COMMA.sub(_blank, without_comments(text))
 
 
 def loads(text: str) -> Any:
     """Parse `text`; a file with nothing in it is an empty object. Raises ValueError."""
-    strict = plain(text)
+    strict = to_strict_json(text)
     try:
         return json.loads(strict) if strict.strip() else {}
     except RecursionError:

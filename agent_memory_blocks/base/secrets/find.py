@@ -94,7 +94,7 @@ def _has_cue(text: str, cues: str) -> bool:
 
 def _prefixed_tokens(text: str) -> Iterator[Secret]:
     """Yield the tokens that have a known vendor's format, apart from obvious examples."""
-    long_words = " ".join(word for word in text.split() if len(word) >= patterns.SHORTEST_TOKEN)
+    long_words = " ".join(word for word in text.split() if len(word) >= patterns.MIN_TOKEN_CHARS)
     for kind, cues, pattern in patterns.TOKENS if long_words else ():
         for match in _matches_if(rf"(?<![\w-])(?:{pattern})", text, _has_cue(long_words, cues), re.ASCII):
             if not re.search("x{8}|X{8}|EXAMPLE", match[0]) and not re.fullmatch("[a-z_.-]+", match[0]):
@@ -207,7 +207,7 @@ class Secrets(NamedTuple):
                 originals[hidden].append(line)
         return "".join(originals[line].popleft() if originals.get(line) else line for line in re.split(_LINE_END, text))
 
-    def refuse_loss(self, before: str, after: str) -> None:
+    def refuse_unsafe_edit(self, before: str, after: str) -> None:
         """Raise Refused if an edit would uncover a hidden secret or change a private span."""
         found = self.find(before)
         visible_before, visible_after = (self.hide(before), self.hide(after)) if found else ("", "")
@@ -217,14 +217,14 @@ class Secrets(NamedTuple):
             if visible_after.count(hidden) > visible_before.count(hidden):
                 raise Refused("Nothing was saved: that would uncover a hidden secret. Forget that whole fact instead.")
 
-    def refuse(self, text: str, *, already: str = "", but: str = "") -> None:
+    def refuse(self, text: str, *, existing: str = "", except_kind: str = "") -> None:
         """Raise Refused if the new `text` has a secret. The message never quotes the secret.
 
         Two sorts of secret are let through: those that the existing text has just as often, and those of the one kind
         that the caller exempts.
         """
-        found = [secret for secret in self.find(text) if secret.kind != but]
-        existing_counts = Counter(already[start:end] for start, end, _ in self.find(already)) if found else Counter()
+        found = [secret for secret in self.find(text) if secret.kind != except_kind]
+        existing_counts = Counter(existing[start:end] for start, end, _ in self.find(existing)) if found else Counter()
         for start, end, kind in found:
             existing_counts[text[start:end]] -= 1
             if existing_counts[text[start:end]] >= 0:

@@ -61,7 +61,7 @@ TOKENS = (
 
 The cues are separated by spaces, and every match contains one of them. A pattern is matched at the start of a word.
 """
-SHORTEST_TOKEN = 16
+MIN_TOKEN_CHARS = 16
 """No pattern in TOKENS matches fewer characters than this."""
 
 PRIVATE_KEY = (

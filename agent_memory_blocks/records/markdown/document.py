@@ -65,7 +65,7 @@ class Document(NamedTuple):
             closing += newline
         if closing.endswith("\r") and source.startswith("\n"):
             closing += "\n"
-        return self.encoding.encode(opening + self.header.changed(fields or {}, newline) + closing + source)
+        return self.encoding.encode(opening + self.header.source_with(fields or {}, newline) + closing + source)
 
     def _reads_as_body(self, source: str) -> bool:
         """Whether a file with only this text would be parsed as having no header."""

@@ -137,15 +137,15 @@ def statements(body: str) -> Iterator[Fact]:
     return (fact for fact in walk(split(body)) if fact.kind not in ("heading", "frame"))
 
 
-def statement(text: str) -> str:
+def strip_prefix(text: str) -> str:
     """A fact's text without its bullet and date."""
     prefix = _PREFIX.match(text)
     return text[prefix.end() if prefix else 0 :]
 
 
-def gist(text: str) -> str:
+def comparison_key(text: str) -> str:
     """A fact's text without its bullet, date, case, extra spaces and final full stop, for finding duplicates."""
-    return one_line(fold(statement(text))).rstrip(".。!！ ")
+    return one_line(fold(strip_prefix(text))).rstrip(".。!！ ")
 
 
 def _plain_words(text: str) -> str:

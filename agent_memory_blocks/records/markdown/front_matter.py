@@ -221,7 +221,7 @@ class Header:
             ]
         return list(dict.fromkeys(filter(None, map(str.strip, items))))
 
-    def changed(self, values: Mapping[str, Value], newline: str) -> str:
+    def source_with(self, values: Mapping[str, Value], newline: str) -> str:
         """The header's source with these keys set, and every other byte as it was."""
         source = self.source
         for key, value in values.items():

@@ -50,7 +50,9 @@ class IndexConnection:
                     else:
                         repair()
                     self.columns = Columns()
-                    faults.note(self._fault_log, "index", "it was damaged or could not be written, so it is rebuilt")
+                    faults.log_fault(
+                        self._fault_log, "index", "it was damaged or could not be written, so it is rebuilt"
+                    )
             return work()
 
     def refresh_columns(self) -> Columns:

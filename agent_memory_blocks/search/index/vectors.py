@@ -20,7 +20,7 @@ _BATCH_ROWS = 512
 _MEAN_SAMPLE_SIZE = 2048
 
 
-def pack(vectors: Vectors) -> list[bytes]:
+def quantize(vectors: Vectors) -> list[bytes]:
     """Quantize each vector to one byte per dimension, for storage.
 
     A vector is scaled to fill the range of a byte. Only its direction matters, so the scale is not stored.

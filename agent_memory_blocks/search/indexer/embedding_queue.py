@@ -18,7 +18,7 @@ from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.index.columns import Ints, Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
 from agent_memory_blocks.search.index.vector_table import add_vectors, texts_without_vector
-from agent_memory_blocks.search.index.vectors import pack
+from agent_memory_blocks.search.index.vectors import quantize
 
 # A search waits for a backlog up to this size: one long entry, or a day's short ones.
 _SMALL_BACKLOG_CHARS = 80_000
@@ -73,7 +73,7 @@ class EmbeddingQueue:
         texts = self._index.run(lambda: texts_without_vector(database.sql, model_key, chunks))
         if not texts:
             return
-        packed = pack(model.embed(list(texts.values())))
+        packed = quantize(model.embed(list(texts.values())))
 
         def save() -> None:
             with database.transaction(write=True) as sql:

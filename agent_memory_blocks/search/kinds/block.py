@@ -29,7 +29,7 @@ class BlockFact(NamedTuple):
 def _facts_by_hash(name: str, value: str) -> dict[str, BlockFact]:
     """The facts of a block, keyed by a hash of their content. If two facts are equal, the first is kept."""
     block_facts = [
-        BlockFact(name, facts.statement(fact.text), fact.start + 1)
+        BlockFact(name, facts.strip_prefix(fact.text), fact.start + 1)
         for fact in facts.split(value)
         if fact.kind not in ("heading", "frame")
     ]
@@ -53,12 +53,12 @@ def _item(fact: BlockFact) -> Item:
 def fact_sources(store: StoreView, blocks: Sequence[Block], scope: str = "all") -> list[ListSource]:
     """One source for each scope that `scope` covers. `blocks` are all the blocks of those scopes."""
     sources = []
-    for block_scope in store.blocks.chosen(scope):
+    for block_scope in store.blocks.select_scopes(scope):
         entries: dict[str, BlockFact] = {}
         for block in reversed(blocks):
             if block.scope == block_scope:
                 parse = _cached_parser(block.path)
-                entries |= parse(block.name, block.shown)
+                entries |= parse(block.name, block.redacted_value)
         sources.append(ListSource(BLOCK, store.blocks.folder(block_scope), entries, _item))
     return sources
 

@@ -15,7 +15,13 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.files.write import fingerprint, make_folder, write_atomic
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER, locate
-from agent_memory_blocks.records.project_identity import GUEST_MARK, GUESTS, KnownProject, KnownProjects, path_name
+from agent_memory_blocks.records.project_identity import (
+    GUEST_ID_FILE,
+    GUESTS_FOLDER,
+    KnownProject,
+    KnownProjects,
+    path_id,
+)
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.merge_projects import move_memory
@@ -66,7 +72,7 @@ class Projects:
 
         def matches(project: KnownProject) -> bool:
             usable_names = names if not project.remote else names[:1]
-            return bool({*usable_names} & {project.key, path_name(project.root), *project.ids})
+            return bool({*usable_names} & {project.key, path_id(project.root), *project.ids})
 
         candidates = [project for project in self.known() if matches(project)]
         best = max(candidates, key=lambda project: (not project.is_guest, _has_memory(project)), default=None)
@@ -79,13 +85,13 @@ class Projects:
         """The store of a guest project, whose folder is created on first use. Raises Refused."""
         if not _PROJECT_ID.fullmatch(name) or ".." in name or self._store.secrets.find(name):
             raise BadArguments(f"{PROJECT_HEADER} should be a project's id, such as example.com/owner/name.")
-        guests = self._store.paths.home / GUESTS
+        guests = self._store.paths.home / GUESTS_FOLDER
         folder = guests / f"{re.sub('[^a-z0-9]+', '-', name.lower().rpartition('/')[2])[:20]}-{short_hash(name)}"
-        if not (folder / GUEST_MARK).exists():
+        if not (folder / GUEST_ID_FILE).exists():
             if len(list(guests.glob("*"))) >= limits.GUEST_PROJECTS:
                 raise Refused(f"This server has reached its limit of {limits.GUEST_PROJECTS:,} guest projects.")
             make_folder(folder / MEMORY_FOLDER)
-            write_atomic(folder / GUEST_MARK, name.encode())
+            write_atomic(folder / GUEST_ID_FILE, name.encode())
         return self._store_at(str(folder))
 
     def store_for(self, project_param: str, header: str) -> Store:

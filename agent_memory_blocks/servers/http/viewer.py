@@ -39,7 +39,7 @@ from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.blocks import BlockInfo
 from agent_memory_blocks.tools.declaration import Record
-from agent_memory_blocks.tools.journal import bound, tag_list
+from agent_memory_blocks.tools.journal import parse_date_bound, tag_list
 from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 
 _PAGE_SIZE = 30
@@ -70,7 +70,11 @@ def _version(block: Block) -> str:
 
 def _block_json(block: Block) -> dict[str, Any]:
     info = BlockInfo(**BlockInfo.fields_of(block)).model_dump(mode="json")
-    return info | {"value": block.shown, "version": _version(block), "warnings": list(map(str, block.warnings))}
+    return info | {
+        "value": block.redacted_value,
+        "version": _version(block),
+        "warnings": list(map(str, block.warnings)),
+    }
 
 
 @router.get("/blocks")
@@ -125,8 +129,8 @@ def search(
         text.replace("\0", "").strip()[: limits.QUERY_CHARS],
         [kind] if kind in (JOURNAL, NOTE) else [JOURNAL, NOTE],
         tags,
-        bound("since", since),
-        bound("until", until),
+        parse_date_bound("since", since),
+        parse_date_bound("until", until),
         limit=limit,
         with_counts=True,
     )
@@ -157,7 +161,7 @@ def sessions(store: RequestedStore, id: str = "", stamp: str = "", limit: Limit 
         calls = [
             {
                 "tool": call.tool,
-                "what": one_line(call.what, 300),
+                "what": one_line(call.description, 300),
                 "status": call.status,
                 "output": call.output[-_MAX_OUTPUT_CHARS:],
             }
@@ -179,7 +183,7 @@ def seen(store: RequestedStore) -> dict[str, Any]:
     """What the agent sees: the standing context, and what was recalled in this project's latest sessions."""
     recalls = []
     for session in map(read_header, itertools.islice(store.sessions.log_files(), _PAGE_SIZE)):
-        recalled = read_json(store.paths.context_of(f"{session.host}:{session.id}")).get("recalls", [])
+        recalled = read_json(store.paths.context_file(f"{session.host}:{session.id}")).get("recalls", [])
         recalls += [item | {"host": session.host, "time": dates.iso_of(item["time"])} for item in recalled]
     recalls.sort(key=lambda item: item["time"], reverse=True)
     return {
