@@ -61,15 +61,22 @@ class TimeBudget:
 
     def __init__(self, seconds_each: float, seconds_in_all: float) -> None:
         self._seconds_each, self._seconds_left = seconds_each, seconds_in_all
+        self._too_slow: set[str] = set()
 
     def matches(self, pattern: Pattern, text: str) -> bool:
         """Match within the time that is left, or raise TimeoutError.
 
-        Once the budget is used up, each pattern still gets the short time that an ordinary pattern needs.
+        Once the budget is used up, each pattern still gets the short time that an ordinary pattern needs. A pattern
+        that has timed out is not tried on further texts.
         """
+        if pattern.source in self._too_slow:
+            raise TimeoutError
         started = time.monotonic()
         try:
             return pattern.matches(text, max(_MIN_SECONDS, min(self._seconds_each, self._seconds_left)))
+        except TimeoutError:
+            self._too_slow.add(pattern.source)
+            raise
         finally:
             self._seconds_left -= time.monotonic() - started
 
