@@ -10,7 +10,7 @@ from typing import Self
 
 from agent_memory_blocks.memory import Memory
 from agent_memory_blocks.signatures import AsyncMethods
-from agent_memory_blocks.store import Folder
+from agent_memory_blocks.store import FolderPath
 
 # More would only wait for the store's lock, and compete with the event loop for the GIL.
 _WORKERS = 4
@@ -27,7 +27,7 @@ class AsyncMemory(AsyncMethods):
     Calls may run at the same time. One that is cancelled after it has started still finishes, so no write is cut short.
     """
 
-    def __init__(self, project: Folder | None = None, home: Folder | None = None) -> None:
+    def __init__(self, project: FolderPath | None = None, home: FolderPath | None = None) -> None:
         self._memory = Memory(project, home)
         self._workers = _new_workers()
 

@@ -32,7 +32,7 @@ from agent_memory_blocks.recall.select import RecallSession
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.signatures import ToolMethods
-from agent_memory_blocks.store import Folder
+from agent_memory_blocks.store import FolderPath
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Result, parse_json_arguments
 from agent_memory_blocks.tools.methods import add_tool_method
@@ -72,7 +72,7 @@ class Memory(ToolMethods):
     `$AGENT_MEMORY_HOME` or `~/.config/opencode`. A request that cannot be carried out raises `Refused`.
     """
 
-    def __init__(self, project: Folder | None = None, home: Folder | None = None) -> None:
+    def __init__(self, project: FolderPath | None = None, home: FolderPath | None = None) -> None:
         self._store = open_store(project, home)
 
     # For agent loops

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions
-Folder = str | os.PathLike[str]
+FolderPath = str | os.PathLike[str]
 
 _IDENTITY_CACHE_SECONDS = 2
 
@@ -83,8 +83,8 @@ class Store:
 
     def __init__(
         self,
-        project: Folder | Project | None,
-        home: Folder | None,
+        project: FolderPath | Project | None,
+        home: FolderPath | None,
         *,
         mode: Mode,
         tool_names: Sequence[str],

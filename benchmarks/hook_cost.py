@@ -21,7 +21,8 @@ PYTHON = [sys.executable, "-P", "-E"]
 OUTPUT = "".join(f"tests/test_orders.py::test_case_{n} PASSED  [{n}%]\n" for n in range(100)) + "100 passed in 2.1s"
 CALLS = {
     "Before a shell command": ("PreToolUse", "Bash", {"command": "git status --short"}, None),
-    "After it, with 5 KB of output": ("PostToolUse", "Bash", {"command": "pytest -v"}, {"stdout": OUTPUT}),
+    "Before a command that one of the rules denies": ("PreToolUse", "Bash", {"command": "git task0 --force"}, None),
+    "After a command, with 5 KB of output": ("PostToolUse", "Bash", {"command": "pytest -v"}, {"stdout": OUTPUT}),
     "Before an edit": ("PreToolUse", "Edit", {"file_path": "src/orders/service.py", "new_string": "x"}, None),
     "After a command that prints a password": (
         "PostToolUse",

@@ -103,6 +103,7 @@ def _routes() -> Iterator[str]:
     """The route of a tool has that tool's arguments and result, so this covers the tools too."""
     document = _openapi_document()
     components = document["components"]["schemas"]
+    yield from (f"schema {name}" for name in components)
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             name = f"route {method.upper()} {path}"

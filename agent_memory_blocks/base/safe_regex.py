@@ -1,14 +1,16 @@
 """Run users' regular expressions and globs so that none of them can hang a hook.
 
-They run on the `regex` library, which supports a timeout but is slow to import. To avoid that cost, each pattern
-carries the literal text that any match must contain. Most commands lack that text, and then nothing is imported or
-compiled.
+Each pattern is analysed once, when the snapshot is built. That gives the literal text that any match must contain, and
+an estimate of how slow the pattern can be. Most commands lack the literal text, and then nothing is compiled. A match
+that is sure to be quick runs on `re`. The others run on the `regex` library, which has a timeout.
+
+Running all of them on `regex` would need no estimate, but costs too much. Importing it takes a hook that denies a call
+from 65 to 85 ms. It is also about half as fast as `re`, so simple rules would time out on long commands and not fire.
 """
 
 from __future__ import annotations
 
 import re
-import time
 import warnings
 from collections.abc import Iterator
 
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 
 # `regex` expands a counted repeat such as `a{1000}` into copies when it compiles, before its timeout starts.
 _MAX_COPIES = 5_000
-_MIN_SECONDS = 0.002
+EXPONENTIAL = 99
+"""The `degree` of a pattern whose worst case grows exponentially."""
+# The most steps that a match on `re` may take, since it cannot be interrupted. They take a few tenths of a second.
+_MAX_QUICK_STEPS = 3e7
 # Matches an escape (group 1), or a brace that does not start a repeat count. Such a brace is plain text in `re`, but
 # has to be escaped for `regex`, where `a{e}` asks for a fuzzy match.
 _PLAIN_BRACE = r"(\\N\{|\\.)|\{(?!\d*,?\d*\})"
@@ -34,51 +39,29 @@ class Pattern(NamedTuple):
     source: str
     required_literals: list[list[str]]
     """A match contains at least one text from each of these lists, in lower case."""
-    is_built_in: bool = False
-    """Our own patterns are known to be quick, so they run on `re`."""
+    degree: float
+    """In the worst case, the number of steps is the text's length to this power."""
 
     def may_match(self, lowercase_text: str) -> bool:
         """Whether the text has the literals that a match requires. This is much cheaper than matching."""
         return all(any(literal in lowercase_text for literal in choices) for choices in self.required_literals)
 
+    def is_quick_on(self, text: str) -> bool:
+        return self.degree < EXPONENTIAL and max(len(text), 30) ** self.degree <= _MAX_QUICK_STEPS
+
     def matches(self, text: str, seconds: float = 0.05) -> bool:
         """Whether the pattern matches anywhere in the text. Raises TimeoutError if it is too slow or cannot be run."""
         if not self.may_match(text.lower()):
             return False
-        if self.is_built_in:
-            return re.search(self.source, text) is not None
-        import regex
+        with warnings.catch_warnings(action="ignore"):
+            if self.is_quick_on(text):
+                return re.search(self.source, text) is not None
+            import regex
 
-        try:
-            with warnings.catch_warnings(action="ignore"):
+            try:
                 return regex.search(self.source, text, timeout=seconds) is not None
-        except (regex.error, MemoryError):
-            raise TimeoutError from None
-
-
-class TimeBudget:
-    """Shares a hook's time among many patterns, so that slow ones cannot keep the others from being tried."""
-
-    def __init__(self, seconds_each: float, seconds_in_all: float) -> None:
-        self._seconds_each, self._seconds_left = seconds_each, seconds_in_all
-        self._too_slow: set[str] = set()
-
-    def matches(self, pattern: Pattern, text: str) -> bool:
-        """Match within the time that is left, or raise TimeoutError.
-
-        Once the budget is used up, each pattern still gets the short time that an ordinary pattern needs. A pattern
-        that has timed out is not tried on further texts.
-        """
-        if pattern.source in self._too_slow:
-            raise TimeoutError
-        started = time.monotonic()
-        try:
-            return pattern.matches(text, max(_MIN_SECONDS, min(self._seconds_each, self._seconds_left)))
-        except TimeoutError:
-            self._too_slow.add(pattern.source)
-            raise
-        finally:
-            self._seconds_left -= time.monotonic() - started
+            except (regex.error, MemoryError):
+                raise TimeoutError from None
 
 
 def _children(kind: str, value: Any) -> list[Any]:
@@ -116,15 +99,28 @@ def _required_literals(tree: Any) -> Iterator[list[str]]:
             yield from _required_literals(value[-1])
 
 
-def _check_repeats(tree: Any, copies: int = 1) -> None:
-    """Raise ValueError if the minimum counts of nested repeats multiply to more than `_MAX_COPIES`."""
+def _added_degree(tree: Any, copies: int = 1) -> float:
+    """How much a parse tree adds to a pattern's `degree`.
+
+    Raises ValueError if the minimum counts of nested repeats multiply to more than `_MAX_COPIES`.
+    """
+    total = 0.0
     for operation, value in tree:
         kind = str(operation)
-        inner_copies = copies * max(1, value[0]) if kind.endswith("REPEAT") else copies
+        is_repeat = kind.endswith("REPEAT")
+        inner_copies = copies * max(1, value[0]) if is_repeat else copies
         if inner_copies > _MAX_COPIES:
             raise ValueError("it repeats too much")
-        for child in _children(kind, value):
-            _check_repeats(child, inner_copies)
+        inner = [_added_degree(child, inner_copies) for child in _children(kind, value)]
+        deepest = max(inner, default=0)
+        if is_repeat and value[1] > 1:
+            # A loop of variable length adds one power. Any choice inside a loop can be exponential.
+            total += EXPONENTIAL if deepest else float(value[0] != value[1])
+        else:
+            # Alternatives and optional parts multiply the work too, but by far less than a loop does.
+            choices = max(len(inner) - 1, 0) ** 0.5 + int(is_repeat)
+            total += deepest + 0.2 * choices + int(kind == "GROUPREF")
+    return total
 
 
 def parse_pattern(source: str, *, ignore_case: bool = False) -> Pattern:
@@ -147,9 +143,10 @@ def parse_pattern(source: str, *, ignore_case: bool = False) -> Pattern:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = _parser.parse(source)
-            _check_repeats(tree)
+            degree = min(1 + _added_degree(tree), EXPONENTIAL)  # a search starts at every position
             re.compile(source)
-        return Pattern(re.sub(_PLAIN_BRACE, lambda match: match[1] or r"\{", source), list(_required_literals(tree)))
+        escaped = re.sub(_PLAIN_BRACE, lambda match: match[1] or r"\{", source)
+        return Pattern(escaped, list(_required_literals(tree)), degree)
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(str(error)) from None
 

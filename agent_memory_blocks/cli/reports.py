@@ -73,9 +73,9 @@ def digest(
             "--since and --until take a date such as 2026-03-04 or an age such as 7d, the earlier first."
         )
     store = terminal.open_store(context)
-    period = digests.Period(start, end)
+    period = digests.DigestPeriod(start, end)
     readers = {"journal": digests.from_journal, "sessions": digests.from_sessions}
-    candidates: list[digests.Item] = []
+    candidates: list[digests.DigestItem] = []
     warnings: list[str] = []
     for name in sources or readers:
         if name in readers:

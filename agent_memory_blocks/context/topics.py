@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Iterable, Sequence
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
-from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
+from agent_memory_blocks.base.safe_regex import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SECONDS_EACH, _SECONDS_IN_ALL = 0.05, 0.3
+# After this long, only the patterns that are sure to be quick are still tried.
+_SECONDS = 0.3
 
 
 class Topic(NamedTuple):
@@ -30,11 +32,12 @@ def match_topics(topics: Iterable[Topic], text: str) -> dict[str, bool]:
 
     A pattern that runs out of time counts as not matching.
     """
-    budget = TimeBudget(_SECONDS_EACH, _SECONDS_IN_ALL)
+    deadline = time.monotonic() + _SECONDS
 
     def matches(fields: Any) -> bool:
+        pattern = Pattern(*fields)
         with contextlib.suppress(TimeoutError):
-            return budget.matches(Pattern(*fields), text)
+            return (pattern.is_quick_on(text) or time.monotonic() < deadline) and pattern.matches(text)
         return False
 
     matched = {}

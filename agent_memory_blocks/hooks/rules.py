@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.safe_regex import Pattern, TimeBudget
+from agent_memory_blocks.base.safe_regex import Pattern
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event, tool_family
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     # What a call does with a path: it mentions it, it clearly writes to it, or it removes it with all that is in it.
     PathUse = Literal["named", "written", "removed"]
 
-# The time limits for matching users' patterns.
+# The time limits for the patterns that may be slow.
 _SECONDS_PER_PATTERN = 0.1
 _SECONDS_FOR_ALL_PATTERNS = 0.8
 _MAX_PATHS = 200
@@ -152,11 +152,12 @@ def firing_rules(hook_store: HookStore, event: Event) -> list[Rule]:
     call = _ToolCall(hook_store, event)
     rules = [Rule(*fields) for fields in hook_store.snapshot.rules]
     checks_by_rule = [call.checks_for(rule) for rule in rules]
-    budget = TimeBudget(_SECONDS_PER_PATTERN, _SECONDS_FOR_ALL_PATTERNS)
+    slow_checks = sum(not pattern.is_quick_on(text) for checks in checks_by_rule for pattern, text in checks or ())
+    seconds = min(_SECONDS_PER_PATTERN, _SECONDS_FOR_ALL_PATTERNS / max(1, slow_checks))
 
     def matches(rule: Rule, pattern: Pattern, text: str) -> bool:
         try:
-            return budget.matches(pattern, text)
+            return pattern.matches(text, seconds)
         except TimeoutError:
             faults.log_fault(hook_store.paths.faults, f"{event.host} rule", f"the pattern in {rule.file} is too slow")
             return False

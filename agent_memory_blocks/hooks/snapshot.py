@@ -81,7 +81,8 @@ def _from_json(fields: dict[str, Any], paths: Paths) -> Snapshot:
 
 
 def snapshot_file(paths: Paths, project: Project) -> Path:
-    return paths.snapshots / f"{short_hash(f'{project.root} {project.top}')}.json"
+    # Hosts can have different state folders, and the snapshot names the sessions' folder in there.
+    return paths.snapshots / f"{short_hash(f'{project.root} {project.top} {paths.state}')}.json"
 
 
 def combined_fingerprint(files: Iterable[str]) -> int:

@@ -58,7 +58,7 @@ class Host:
     event. `file`: it reads `standing_file()`, and ignores our reply to the start of a session.
     """
     max_chars = sys.maxsize
-    """The most text in one reply, in UTF-16 code units."""
+    """The most text in one reply, in UTF-16 code units. The JSON that `render` puts around the text is not counted."""
     max_bytes = sys.maxsize
     """The most text in one reply, in bytes of JSON."""
     max_standing_file_bytes = 32_000
@@ -90,7 +90,7 @@ class Host:
     # The environment
 
     project_variable = "CLAUDE_PROJECT_DIR"
-    """Holds the folder in which the host was started. Several hosts set this same variable for their hooks."""
+    """Holds the folder in which the host was started. Several hosts set this one, and it does no harm where unset."""
     session_variable = ""
     """Holds the session's id in the commands that the agent runs, and so in git's hooks."""
     mcp_has_session_variable = False

@@ -53,7 +53,7 @@ class ClaudeCodeInstaller(HookInstaller):
             if self.setup.project:
                 _set_listed(settings, ("enabledMcpjsonServers",), APP, wanted=with_tools)
         with plan.edit_json(self.server_file, "MCP server") as settings:
-            self.put_server(settings, ("mcpServers",), wanted=wanted)
+            self.put_server(settings, wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("Claude Code will ask you to trust this folder, if you have not yet.")
 

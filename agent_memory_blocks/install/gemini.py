@@ -23,7 +23,7 @@ class GeminiInstaller(HookInstaller):
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with plan.edit_json(self.file, "hooks, and an MCP server whose tools run without asking") as settings:
             self.put_hooks(settings, wanted=wanted)
-            self.put_server(settings, ("mcpServers",), wanted=wanted)
+            self.put_server(settings, wanted=wanted)
         if wanted:
             plan.notes.append(
                 "Gemini CLI runs hooks and servers only in folders that you trust, and asks in a new one."

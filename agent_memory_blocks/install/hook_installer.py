@@ -62,6 +62,8 @@ class HookInstaller(Installer):
 
     hooks_key: ClassVar[tuple[str, ...]] = ("hooks",)
     """The path of keys to the object that lists the hooks by event."""
+    servers_key: ClassVar[tuple[str, ...]] = ("mcpServers",)
+    """The path of keys to the object that lists MCP servers."""
     allows_comments: ClassVar[bool] = True
     """False if the host ignores a settings file that has comments or trailing commas."""
     off_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
@@ -77,7 +79,7 @@ class HookInstaller(Installer):
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
             self.put_hooks(settings, wanted=wanted)
-            self.put_server(settings, ("mcpServers",), wanted=wanted)
+            self.put_server(settings, wanted=wanted)
 
     @property
     def server_file(self) -> Path:
@@ -112,8 +114,9 @@ class HookInstaller(Installer):
                 if [group for group in groups if group not in other_groups] != our_groups.get(event, []):
                     set_nested(settings, keys, other_groups + our_groups.get(event, []))
 
-    def put_server(self, settings: dict[str, Any], keys: tuple[str, ...], *, wanted: bool) -> None:
-        """Add, update or remove our MCP server in the object at `keys`. An update keeps keys that the user added."""
+    def put_server(self, settings: dict[str, Any], *, wanted: bool) -> None:
+        """Add, update or remove our MCP server in the settings. An update keeps keys that the user added."""
+        keys = self.servers_key
         existing = get_nested(settings, (*keys, APP), {})
         if wanted and self.setup.mcp:
             set_nested(settings, (*keys, APP), existing | self.server_entry())

@@ -40,7 +40,7 @@ class Setup(NamedTuple):
     """True for the marketplace plugin, whose commands find `agent-memory` on the PATH."""
 
 
-def ask_json(command: Sequence[str], request: str) -> object:
+def run_for_json(command: Sequence[str], request: str) -> object:
     """Run one of our own commands with `request` as its input, and return its JSON reply, or None if it fails.
 
     The command comes from a config file, so it is not run unless it starts with our own arguments.
@@ -55,7 +55,7 @@ def ask_json(command: Sequence[str], request: str) -> object:
 
 def hook_responds(hook: Sequence[str]) -> bool:
     """Whether a hook's command starts and replies to a probe."""
-    return ask_json([*hook, "--probe", "yes"], "") == {"probe": "ok"}
+    return run_for_json([*hook, "--probe", "yes"], "") == {"probe": "ok"}
 
 
 class Installer(ABC):

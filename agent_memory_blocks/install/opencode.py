@@ -14,7 +14,7 @@ from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.paths import xdg
-from agent_memory_blocks.install.installer import Installer, ask_json
+from agent_memory_blocks.install.installer import Installer, run_for_json
 from agent_memory_blocks.install.plan import Plan, text_or_empty
 
 _MARK = "// agent-memory plugin for OpenCode"
@@ -58,7 +58,7 @@ class OpenCodeInstaller(Installer):
 
     def hooks_respond(self) -> bool:
         installed = _INSTALLED_LINE.search(text_or_empty(self.file))
-        reply = ask_json(json.loads(installed[1])["command"], '{"op": "describe"}\n') if installed else None
+        reply = run_for_json(json.loads(installed[1])["command"], '{"op": "describe"}\n') if installed else None
         return isinstance(reply, dict) and "result" in reply
 
     def conflicting_plugins(self) -> Iterator[Check]:

@@ -17,6 +17,7 @@ class ZCodeInstaller(HookInstaller):
     program = "zcode"
     command_form = "markdown"
     hooks_key = ("hooks", "events")
+    servers_key = ("mcp", "servers")
     plugin_folder = ".zcode-plugin"
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
@@ -29,7 +30,7 @@ class ZCodeInstaller(HookInstaller):
         with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
             self._plan_hooks_enabled(plan, settings, wanted=wanted)
             self.put_hooks(settings, wanted=wanted)
-            self.put_server(settings, ("mcp", "servers"), wanted=wanted)
+            self.put_server(settings, wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("ZCode will ask you to trust this workspace's hooks.")
 

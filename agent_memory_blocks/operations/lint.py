@@ -52,7 +52,8 @@ class LintReport(Result):
 def lint_store(store: Store, *, fix: bool) -> LintReport:
     warnings = settings_warnings(store)
     if fix:
-        fixed, remaining = lint.fix(store, warnings)
+        with store.batch() as batched:
+            fixed, remaining = lint.fix(batched, warnings)
     else:
         fixed, remaining = [], list(lint.lint(store, warnings))
     return LintReport(

@@ -85,7 +85,7 @@ class ExportReport(Result):
 def _first_few(lines: list[str]) -> list[str]:
     if len(lines) <= _MAX_LISTED:
         return lines
-    return [*lines[:_MAX_LISTED], f"  and {len(lines) - _MAX_LISTED:,} more; --json lists all"]
+    return [*lines[:_MAX_LISTED], f"  and {len(lines) - _MAX_LISTED:,} more; the JSON form lists all"]
 
 
 def import_memories(
@@ -125,7 +125,7 @@ def _export_markdown(store: Store, path: Path, scope: Scope | None) -> ExportRep
     report = ExportReport(path=path, format="markdown", count=len(blocks))
     if any(block.name.startswith("global/") for block in blocks):
         report.warnings.append(
-            "That includes your global blocks. Before you commit the file, consider --scope project."
+            "That includes your global blocks. Before you commit the file, consider exporting only the project scope."
         )
     return report
 
@@ -141,7 +141,7 @@ def export_memories(
     if agents_md or (path and path.suffix.lower() == ".md"):
         return _export_markdown(store, path or store.project.top / "AGENTS.md", scope)
     if scope:
-        raise BadArguments("An archive holds every scope. Leave out --scope, or add --agents-md.")
+        raise BadArguments("An archive holds every scope. Leave the scope out, or export to a markdown file.")
     if path is None or path.is_dir():
         path = (path or Path.cwd()) / f"agent-memory-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     if path.exists():

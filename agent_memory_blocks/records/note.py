@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.safe_regex import Pattern, parse_glob, parse_pattern
+from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
 from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
@@ -31,7 +31,7 @@ _TRIGGER_KEYS = {
 
 
 # Finds a pattern such as `(a+)+`, which can take exponential time to match.
-_NESTED_QUANTIFIER = re.compile(r"(?<!\\)[+*]\)(?:[+*]|\{(?!0?,?1\})[\d,]+\})")
+_NESTED_QUANTIFIER = re.compile(r"[+*]\)[+*{]")
 
 
 class Triggers(NamedTuple):
@@ -52,7 +52,7 @@ class Triggers(NamedTuple):
                 except ValueError as error:
                     warnings.append(FileWarning("rule", f"the pattern {quoted(source, 60)} never fires: {error}"))
                 else:
-                    if parse is parse_pattern and _NESTED_QUANTIFIER.search(source):
+                    if parsed[-1].degree >= EXPONENTIAL and _NESTED_QUANTIFIER.search(source):
                         message = f"the pattern {quoted(source, 60)} has nested repetition, and may time out"
                         warnings.append(FileWarning("rule", message))
             return parsed

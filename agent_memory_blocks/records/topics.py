@@ -51,7 +51,7 @@ def _whole_words(pattern: str) -> str:
 @functools.cache
 def _built_in_topics() -> list[Topic]:
     def parse_all(*patterns: str) -> list[object]:
-        return [parse_pattern(pattern, ignore_case=True)._replace(is_built_in=True) for pattern in patterns]
+        return [parse_pattern(pattern, ignore_case=True) for pattern in patterns]
 
     return [
         Topic(name, parse_all(_whole_words(strong), chinese), parse_all(_whole_words(weak)))

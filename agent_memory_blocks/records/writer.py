@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
@@ -53,24 +52,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Edit:
-    """A change for `Writer.apply` to make. `action` is its name in the history."""
+    """A change for `Writer.apply` to make."""
 
-    action: Literal[
-        "set",
-        "replace",
-        "append",
-        "remember",
-        "forget",
-        "delete",
-        "edit",
-        "undo",
-        "revert",
-        "note",
-        "fix",
-        "sleep",
-        "sync",
-        "import",
-    ]
+    action: str
+    """Its name in the history, such as `append`."""
     make: Callable[[Block], bytes | None]
     """Given the current block, returns the file's new bytes, or None to delete it. It may be called more than once."""
     by_hand: bool = False

@@ -317,6 +317,7 @@ class Engine:
                 self._embedding_queue.finish(self.model, progress)
         except Unavailable as reason:
             raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
+        self._index.run(lambda: remove_unused_vectors(self._index.database.sql))
         if model := self.model:
             self._index.run(lambda: remove_vectors_of_other_models(self._index.database.sql, model.key))
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from agent_memory_blocks.records.writer import Change
-from agent_memory_blocks.store import Folder, Mode, Store
+from agent_memory_blocks.store import FolderPath, Mode, Store
 from agent_memory_blocks.tools.registry import TOOLS
 
 
@@ -17,7 +17,7 @@ def _after_write(store: Store, changes: Sequence[Change]) -> None:
     refresh_standing_files(store)
 
 
-def open_store(project: Folder | None = None, home: Folder | None = None, *, mode: Mode = "command") -> Store:
+def open_store(project: FolderPath | None = None, home: FolderPath | None = None, *, mode: Mode = "command") -> Store:
     """Open the store for a project.
 
     `project` is any folder of the project, by default the working folder. Raises Refused if it does not exist.

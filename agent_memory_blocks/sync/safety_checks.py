@@ -107,5 +107,6 @@ def check_deletions(diffs: Sequence[tuple[str, str, str]], state: State) -> None
         if (number > _MANY_DELETIONS and 2 * number > known) or (number == there == known > 1):
             raise Mismatch(
                 f"{count(number, 'file')} of {known:,} were deleted {where}, so nothing was changed. If that is"
-                " intended, add --allow-deletes. To get them back, run `agent-memory sync init <url>` again."
+                " intended, add --allow-deletes (in Python, allow_deletes=True)."
+                " To get them back, run `agent-memory sync init <url>` again."
             )

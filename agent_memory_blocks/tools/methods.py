@@ -16,14 +16,14 @@ from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import AlsoAccepts, Result, Tool
 
 
-def _plain_type(annotation: Any) -> Any:
+def _python_type(annotation: Any) -> Any:
     """The type that a Python caller may pass: without pydantic's constraints, and with any `AlsoAccepts` types."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
         other_types = [marker.other_type for marker in arguments[1:] if isinstance(marker, AlsoAccepts)]
-        return functools.reduce(operator.or_, other_types, _plain_type(arguments[0]))
+        return functools.reduce(operator.or_, other_types, _python_type(arguments[0]))
     if origin in (typing.Union, UnionType):
-        return functools.reduce(operator.or_, map(_plain_type, arguments))
+        return functools.reduce(operator.or_, map(_python_type, arguments))
     return annotation
 
 
@@ -32,7 +32,7 @@ def _signature(tool: type[Tool]) -> inspect.Signature:
     parameters = [inspect.Parameter("self", kind)]
     for name, field in tool.model_fields.items():
         default = inspect.Parameter.empty if field.is_required() else field.default
-        annotation = _plain_type(field.rebuild_annotation())
+        annotation = _python_type(field.rebuild_annotation())
         parameters.append(inspect.Parameter(name, kind, default=default, annotation=annotation))
     return inspect.Signature(parameters, return_annotation=tool.result_type())
 

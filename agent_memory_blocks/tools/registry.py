@@ -84,7 +84,8 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
         switches = " and ".join(f"{section}.enabled" for section in _settings_sections(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
     try:
-        return tool.from_arguments(arguments).run(store)
+        with store.batch() as batched:
+            return tool.from_arguments(arguments).run(batched)
     except OSError as error:
         raise Refused(explain_os_error(error)) from error
 

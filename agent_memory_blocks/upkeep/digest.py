@@ -37,7 +37,7 @@ _MAX_ENTRIES = 20_000
 _STATUS_WORDS = {"todo", "fixme", "need", "needs", "still", "incomplete", "wip", "pending", "yet"}
 
 
-class Item(NamedTuple):
+class DigestItem(NamedTuple):
     """One line of a digest. `digest --json` prints it under these field names."""
 
     type: ItemType
@@ -48,11 +48,11 @@ class Item(NamedTuple):
     """Where the item comes from: a journal entry, a session or its turn, or a file and line."""
 
     @classmethod
-    def of(cls, line: ClassifiedLine, when: datetime, source: str) -> Item:
+    def of(cls, line: ClassifiedLine, when: datetime, source: str) -> DigestItem:
         return cls(line.type, line.text, line.importance, dates.iso(when)[:10], source)
 
 
-class Period(NamedTuple):
+class DigestPeriod(NamedTuple):
     start: datetime
     end: datetime
 
@@ -60,7 +60,7 @@ class Period(NamedTuple):
         return self.start <= moment <= self.end
 
 
-def from_journal(store: Store, period: Period) -> Iterator[Item]:
+def from_journal(store: Store, period: DigestPeriod) -> Iterator[DigestItem]:
     """Yield an item for each journal entry of the period, and a further item for each open action in its body."""
     query = Query(since=period.start, until=period.end, limit=_MAX_ENTRIES)
     for hit in reversed(store.search(query).hits):
@@ -76,13 +76,13 @@ def from_journal(store: Store, period: Period) -> Iterator[Item]:
         detail = key_line or next((line for line in lines if line.type != "action"), None)
         text = one_line(f"{hit.title}: {detail.text}" if detail and detail.text != hit.title else hit.title, 400)
         importance = max(0.6, title.importance, key_line.importance if key_line else 0)
-        yield Item.of(ClassifiedLine(kind, text, importance, 0), hit.created, source)
+        yield DigestItem.of(ClassifiedLine(kind, text, importance, 0), hit.created, source)
         for line in lines:
             if line.type == "action":
-                yield Item.of(line._replace(text=f"{line.text} ({hit.title})"), hit.created, source)
+                yield DigestItem.of(line._replace(text=f"{line.text} ({hit.title})"), hit.created, source)
 
 
-def from_sessions(store: Store, period: Period) -> Iterator[Item]:
+def from_sessions(store: Store, period: DigestPeriod) -> Iterator[DigestItem]:
     """Yield what was decided, found, committed and left open in the sessions of the period."""
     for session in store.sessions.newest_first():
         if session.updated < period.start.timestamp():
@@ -98,17 +98,17 @@ def from_sessions(store: Store, period: Period) -> Iterator[Item]:
             ]
             # What was said in passing counts for less than what somebody chose to write down.
             yield from (
-                Item.of(line._replace(importance=round(line.importance - 0.1, 2)), when, f"session {turn.id}")
+                DigestItem.of(line._replace(importance=round(line.importance - 0.1, 2)), when, f"session {turn.id}")
                 for line in lines
             )
         if turns:
             _, last_time = turns[-1]
             failures = [f"Fails: {failure}" for failure in session.open_failures]
             for text in (*session.tasks.values(), *failures):
-                yield Item.of(ClassifiedLine("action", text, 0.5, 0), last_time, f"session {session.id}")
+                yield DigestItem.of(ClassifiedLine("action", text, 0.5, 0), last_time, f"session {session.id}")
 
 
-def from_logs(store: Store, folder: Path, period: Period, warnings: list[str]) -> Iterator[Item]:
+def from_logs(store: Store, folder: Path, period: DigestPeriod, warnings: list[str]) -> Iterator[DigestItem]:
     """Yield the lines of the daily logs in a folder, named YYYY-MM-DD.md.
 
     A log is included if any part of its day is in the period. Files that cannot be read are added to `warnings`.
@@ -126,15 +126,15 @@ def from_logs(store: Store, folder: Path, period: Period, warnings: list[str]) -
                 continue
             first_body_line = (parsed.opening + parsed.header.source + parsed.closing).count("\n") + 1
             for line in classify_lines(store.secrets.hide(re.sub(r"\r\n?", "\n", parsed.source)), first_body_line):
-                yield Item.of(line, day, f"{printable(path.relative_to(folder).as_posix())}:{line.number}")
+                yield DigestItem.of(line, day, f"{printable(path.relative_to(folder).as_posix())}:{line.number}")
 
 
-def _subject_stems(item: Item) -> set[str]:
+def _subject_stems(item: DigestItem) -> set[str]:
     """The first five letters of each significant word, so that "deploy" matches "deployed"."""
     return {term[:5] for term in set(text_terms(item.text)) - STOP_WORDS - _STATUS_WORDS}
 
 
-def most_important(items: Iterable[Item], limit: int) -> list[Item]:
+def most_important(items: Iterable[DigestItem], limit: int) -> list[DigestItem]:
     """Up to `limit` items, the most important first.
 
     Repeated items count once, and an action is dropped if a later item reports it done.
@@ -142,7 +142,7 @@ def most_important(items: Iterable[Item], limit: int) -> list[Item]:
     unique = list({(item.type, facts.comparison_key(item.text)): item for item in items}.values())
     done = [(position, item.date, _subject_stems(item)) for position, item in enumerate(unique) if item.type == "done"]
 
-    def is_closed(position: int, item: Item) -> bool:
+    def is_closed(position: int, item: DigestItem) -> bool:
         subject = _subject_stems(item) if item.type == "action" else set()
         return bool(subject) and any(
             (done_date, done_position) > (item.date, position) and subject <= done_subject
@@ -153,7 +153,7 @@ def most_important(items: Iterable[Item], limit: int) -> list[Item]:
     return sorted(kept, key=lambda item: (item.importance, item.date), reverse=True)[:limit]
 
 
-def as_markdown(items: list[Item], period: Period, summary: str | None) -> str:
+def as_markdown(items: list[DigestItem], period: DigestPeriod, summary: str | None) -> str:
     parts = [f"# Digest, {period.start:%Y-%m-%d} to {period.end:%Y-%m-%d}", *filter(None, [summary])]
     for kind, title in _TITLES.items():
         if lines := [f"- {item.text} ({item.date}, {item.source})" for item in items if item.type == kind]:

@@ -229,3 +229,15 @@ def test_the_quick_look_never_changes_what_matches(source, text):
 def test_globs(glob, matching, other):
     assert parse_glob(glob).matches(matching)
     assert not parse_glob(glob).matches(other)
+
+
+def test_a_simple_rule_fires_on_a_long_command_without_a_time_limit(agent, note):
+    note("env", "Leave it.", "action: deny\ntriggers: {command_pattern: '[\\w/+]*\\.env'}")
+    command = f"echo {'QUJD' * 1300} | base64 -d > .env"
+    assert parse_pattern(r"[\w/+]*\.env").is_quick_on(command)
+    assert decision(agent, command=command) == "deny"
+
+
+@pytest.mark.parametrize("filler", ["", "x" * 100_000], ids=["on re", "on regex"])
+def test_a_brace_that_is_no_count_is_plain_text(filler):
+    assert parse_pattern(r"rm .*\${d}").matches(f"{filler} rm -r ${{d}}", 5)

@@ -198,3 +198,19 @@ OBJECTS = st.dictionaries(st.text("abc", max_size=1), JSON)
 def test_any_json_can_be_spliced_into_any_other(old, new, indent, comment):
     text = json.dumps(old, indent=indent).replace("\n", f"{comment}\n")
     assert jsonc.loads(json_edit.edited(text, new)) == new
+
+
+@pytest.mark.parametrize("way", ["revert", "import", "purge", "lint"])
+def test_every_way_of_writing_reaches_the_standing_file(way, memory, cli, user):
+    memory.set("human", "- Likes Quoxley tea")
+    memory.set("human", "- Likes jazz\n- Likes jazz")
+    cli("install", "zero")
+    (user / "AGENTS.md").write_bytes(b"Answer in French.")
+    change, text, times = {
+        "revert": (lambda: memory.revert("human", 2), "Quoxley", 1),
+        "import": (lambda: memory.import_(user / "AGENTS.md"), "French", 1),
+        "purge": (lambda: memory.purge("jazz"), "jazz", 0),
+        "lint": (lambda: memory.lint(fix=True), "jazz", 1),
+    }[way]
+    change()
+    assert (user / ".config/zero/ZERO.md").read_text(encoding="utf-8").count(text) == times

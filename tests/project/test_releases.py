@@ -19,6 +19,7 @@ import public_surface
 from agent_memory_blocks import Memory
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.embed.onnx import OnnxBackend
+from agent_memory_blocks.search.index.database import index_file
 from support import DATA, files_under, git
 from support.hook_client import Agent
 from support.mcp_client import connect
@@ -114,6 +115,7 @@ def test_its_vectors_are_kept_until_a_purge_removes_their_text(release, monkeypa
     with Memory() as memory:
         memory.reindex()
         assert embedded == []
+        assert [path.name for path in Paths().cache.glob("index-*")] == [index_file(Paths().cache).name]
         assert memory.journal_search("how do we store money?").entries[0].title == "Amounts are integer cents"
         memory.purge("drifted")
     assert not any(b"drifted" in data for data in files_under(Paths().cache).values())

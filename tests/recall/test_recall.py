@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from statistics import mean
@@ -9,6 +10,7 @@ from statistics import mean
 import pytest
 
 import prompt_recall
+from agent_memory_blocks.base.paths import Paths
 from support import COMMAND, files_under
 from support.hook_client import Agent
 
@@ -175,3 +177,12 @@ def test_floors_on_the_labelled_notes(tmp_path):
     asked, junk = prompt_recall.outcomes(tmp_path / "store", shop, unrelated)
     assert mean(found for found, _ in asked) >= 0.65
     assert mean(junk) <= 0.05
+
+
+def test_hosts_with_different_state_folders_each_recall_their_own_sessions(agent, project, user, monkeypatch):
+    agent.prompt("Hello there, anything new?")
+    shutil.rmtree(Paths().sessions)
+    monkeypatch.setenv("XDG_STATE_HOME", str(user / "other state"))
+    agent.turn("Why do invoice totals drift by a cent?", "Invoice totals drift because amounts were floats, not cents.")
+    later = Agent("claude-code", project, "later")
+    assert "amounts were floats" in later.prompt("Why do invoice totals drift by a cent?")

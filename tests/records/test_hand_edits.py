@@ -45,8 +45,14 @@ def test_line_ends_and_encodings_are_read_and_kept(memory, put, save):
 
 @pytest.mark.parametrize(
     "content",
-    ["Café".encode("cp1252"), "记住".encode("gbk"), b"a\0b", b"---\nread_only: true\nNever closed"],
-    ids=["cp1252", "gbk", "nul", "unclosed"],
+    [
+        "Café".encode("cp1252"),
+        "记住".encode("gbk"),
+        b"a\0b",
+        b"\0- Some text\n\n",
+        b"---\nread_only: true\nNever closed",
+    ],
+    ids=["cp1252", "gbk", "nul", "leading nul", "unclosed"],
 )
 @pytest.mark.usefixtures("default_model")
 def test_a_file_that_cannot_be_understood_is_named_everywhere_and_left_alone(memory, put, cli, content):

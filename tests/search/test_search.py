@@ -7,7 +7,7 @@ import pytest
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.search.indexer import folder
-from support import titles
+from support import make_repository, titles
 
 pytestmark = pytest.mark.usefixtures("default_model")
 
@@ -195,3 +195,12 @@ def test_a_running_process_follows_hand_edits_in_a_journal_too_large_to_look_thr
     (home / "journal").rename(home / "old")
     put("journal/c.md", "Another folder")
     assert found(0) == ["Another folder"]
+
+
+def test_a_running_process_finds_its_notes_after_a_purge_elsewhere(memory, put, project, user, cli, monkeypatch):
+    monkeypatch.setattr(folder, "_CHEAP_SECONDS", -1)
+    put(project / ".opencode/memory/notes/rounding.md", "Invoice totals use banker's rounding.")
+    for _ in range(3):
+        assert memory.recall("invoice rounding").hits
+    cli("purge", "something else", "--yes", cwd=make_repository(user / "other"))
+    assert memory.recall("invoice rounding").hits

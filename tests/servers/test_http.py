@@ -156,3 +156,15 @@ def test_schemathesis_finds_nothing(server, tmp_path):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert server.call("memoryStats")["entries"] > 0
+
+
+def test_a_body_is_json_whatever_its_type_and_may_be_empty(server):
+    for content_type in (None, "application/x-www-form-urlencoded", "text/plain"):
+        assert (
+            server.send("POST", "/api/tools/memoryGet", '{"label": "human"}', Content_Type=content_type).status == 200
+        )
+    for path in (LIST, "/api/context", "/api/hooks/codex"):
+        assert server.send("POST", path, " ").status == 200
+        assert server.send("POST", path, "null").status == 400
+    assert server.send("POST", "/api/hooks/nohost").status == 404
+    assert server.send("POST", "/api/hooks/codex?part=0").status == 400

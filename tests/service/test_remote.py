@@ -6,6 +6,7 @@ import os
 import pytest
 
 from agent_memory_blocks import Memory
+from agent_memory_blocks.base.paths import Paths
 from support import files_under, git, make_repository
 from support.hook_client import Agent
 from support.http_server import TOKEN, free_port, serving
@@ -142,3 +143,11 @@ def test_the_python_api_stays_with_its_own_store(there):
     assert os.environ["AGENT_MEMORY_URL"]
     with Memory() as memory:
         assert memory.set("project", "Local").value == "Local"
+
+
+def test_purge_reaches_the_events_that_wait_for_a_server(agent, memory, user, monkeypatch):
+    monkeypatch.setenv("AGENT_MEMORY_URL", f"http://127.0.0.1:{free_port()}")
+    agent.prompt("I live on Quoxley Road")
+    assert any(b"Quoxley" in data for data in files_under(Paths().queue).values())
+    memory.purge("quoxley")
+    assert not any(b"Quoxley" in data for data in files_under(user).values())

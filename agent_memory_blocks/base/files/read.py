@@ -55,6 +55,8 @@ def _encoding_of(data: bytes) -> Encoding:
     """Detect the encoding, with an explicit byte order so that an edit can write the file back in the same form."""
     name: str = json.detect_encoding(data)
     mark = data[: len("".encode(name))]
+    if not mark and not data[:8].decode(name, "replace")[:2].isascii():
+        return Encoding()  # more likely UTF-8 with a stray NUL, which would read as noise in a wide encoding
     if name in ("utf-16", "utf-32"):
         name += "-le" if mark.startswith(codecs.BOM_LE) else "-be"
     return Encoding(name.removesuffix("-sig"), mark)

@@ -1,4 +1,4 @@
-"""Private, atomic and durable writes."""
+"""Private, atomic and durable writes; our own JSON state files; and fingerprints that show a change."""
 
 from __future__ import annotations
 

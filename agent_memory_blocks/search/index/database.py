@@ -86,6 +86,13 @@ def _copy_earlier_vectors(sql: sqlite3.Connection, cache: Path) -> None:
             sql.executemany("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?)", vectors)
 
 
+def _delete_earlier_indexes(cache: Path) -> None:
+    """Nothing would update them any more, so they would keep the text of deleted files and expired sessions."""
+    for version in range(VERSION):
+        with contextlib.suppress(OSError):
+            index_file(cache, version).unlink()
+
+
 class Database:
     """The SQLite connection to the index. It is not thread-safe, so the caller must hold a lock.
 
@@ -97,7 +104,6 @@ class Database:
         self._wait_seconds = wait_seconds
         self.path = index_file(cache)
         self.in_memory = False
-        self._was_damaged = False
         self._connection: sqlite3.Connection | None = None
         self._opened_inode: int | None = None
 
@@ -141,9 +147,10 @@ class Database:
                 if not sql.execute("PRAGMA user_version").fetchone()[0]:
                     for statement in _SCHEMA.split(";"):
                         sql.execute(statement)
-                    if not self._was_damaged:
-                        _copy_earlier_vectors(sql, self.path.parent)
+                    _copy_earlier_vectors(sql, self.path.parent)
                     sql.execute(f"PRAGMA user_version = {VERSION}")
+            if not self.in_memory:
+                _delete_earlier_indexes(self.path.parent)
         # `lookups.stems` runs a query's terms through FTS5's stemmer with these two tables.
         sql.execute(f"CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER})")
         sql.execute("CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance)")
@@ -178,7 +185,6 @@ class Database:
 
     def discard(self) -> None:
         """Delete a damaged index. The next use creates an empty one."""
-        self._was_damaged = True
         self.close()
         for path in (self.path, Path(f"{self.path}-journal")):
             with contextlib.suppress(OSError):

@@ -30,4 +30,5 @@ def remove_vectors_of_other_models(sql: sqlite3.Connection, model: str) -> None:
 
 
 def remove_unused_vectors(sql: sqlite3.Connection) -> None:
+    """Vectors can be left without a text by a purge, or by the copy from an earlier release's index."""
     sql.execute("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunks)")

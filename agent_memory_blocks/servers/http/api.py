@@ -6,7 +6,7 @@ from typing import Annotated, Any, NoReturn
 
 from fastapi import APIRouter, Body, Depends, Query
 from fastapi.security import HTTPBearer
-from pydantic import SkipValidation
+from pydantic import GetJsonSchemaHandler, WrapValidator
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments
@@ -46,9 +46,19 @@ _ERRORS = {
     422: "Refused; nothing changed",
 }
 _OPTIONAL_BODY = {"requestBody": {"required": False}}
-_TEXT_FIELD_SCHEMA = {
-    "application/json": {"schema": {"properties": {"text": {"type": "string"}}, "required": ["text"]}}
-}
+
+# Unlike pydantic's SkipValidation, this keeps the model's name in the document.
+_UNCHECKED = WrapValidator(lambda value, validate: value)
+
+
+class _WithTextField:
+    """Adds `text` to a result's schema in the document."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        text = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
+        return {"allOf": [handler(schema), text]}
+
 
 router = APIRouter(
     prefix="/api",
@@ -74,13 +84,13 @@ def _add_tool_route(name: str, tool: type[Tool]) -> None:
         f"/tools/{name}",
         operation_id=name,
         summary=tool.tool_description(),
-        responses={200: {"model": tool.result_type(), "content": _TEXT_FIELD_SCHEMA}},
+        responses={200: {"model": Annotated[tool.result_type(), _WithTextField]}},
         openapi_extra=_OPTIONAL_BODY,
     )
     def call_tool(
         store: RequestedStore,
         # The tool checks its own arguments, with the same tolerance and messages as everywhere else.
-        arguments: Annotated[tool, SkipValidation, Body()],  # type: ignore[valid-type]
+        arguments: Annotated[tool, _UNCHECKED, Body()],  # type: ignore[valid-type]
         agent: Annotated[str, Query(description="The caller's agent, for the record")] = "",
         model: Annotated[str, Query(description="The caller's model, for the record")] = "",
         provider: Annotated[str, Query(description="The caller's provider, for the record")] = "",
