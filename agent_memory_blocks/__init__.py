@@ -60,7 +60,8 @@ __all__ = [
 ]
 
 # Every hook imports this module, so it imports neither `typing` nor, until they are used, the classes.
-TYPE_CHECKING = False
+# Without the annotation, editors that use Jedi take the branch for dead code and complete nothing.
+TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from agent_memory_blocks.async_memory import AsyncMemory
     from agent_memory_blocks.memory import Memory

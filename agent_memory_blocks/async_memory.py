@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
@@ -27,9 +27,14 @@ class AsyncMemory(AsyncMethods):
     Calls may run at the same time. One that is cancelled after it has started still finishes, so no write is cut short.
     """
 
-    def __init__(self, project: FolderPath | None = None, home: FolderPath | None = None) -> None:
-        self._memory = Memory(project, home)
+    def __init__(
+        self, project: FolderPath | None = None, home: FolderPath | None = None, *, tools: Sequence[str] | None = None
+    ) -> None:
+        self._memory = Memory(project, home, tools=tools)
         self._workers = _new_workers()
+
+    def __repr__(self) -> str:
+        return f"Async{self._memory!r}"
 
     async def close(self) -> None:
         """Wait for the calls in progress, then stop background work and release the index."""

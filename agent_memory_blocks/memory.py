@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Annotated, Any, ParamSpec, Self, TypeVar
 
-from pydantic import PositiveInt, ValidationError, validate_call
+from pydantic import AfterValidator, PositiveInt, ValidationError, validate_call
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
-from agent_memory_blocks.briefing import standing_context
+from agent_memory_blocks.base.files.read import printable
+from agent_memory_blocks.briefing import build_briefing, feature_names, features_from_names
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import open_shown_context
+from agent_memory_blocks.context.templates import Features
 from agent_memory_blocks.operations.history import BlockHistory, Reverted, list_changes, revert_block
 from agent_memory_blocks.operations.lint import LintReport, lint_store
 from agent_memory_blocks.operations.purge import PurgeReport, purge_from_store
@@ -42,6 +45,15 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
+def _usable_path(path: str | Path) -> str | Path:
+    if "\0" in str(path) or os.path.expanduser(path).startswith("~"):
+        raise ValueError("it has a NUL, or names the home folder of an unknown user")
+    return path
+
+
+_PathArgument = Annotated[str | Path, AfterValidator(_usable_path)]
+
+
 def _checked(method: Callable[_P, _R]) -> Callable[_P, _R]:
     """Treat a method as tools are treated: wrong arguments raise BadArguments, and file system errors raise Refused."""
     validated = functools.cache(lambda: validate_call(method))
@@ -55,10 +67,11 @@ def _checked(method: Callable[_P, _R]) -> Callable[_P, _R]:
                 raise
             problem, names = error.errors()[0], list(inspect.signature(method).parameters)
             key = problem["loc"][0]
-            name = names[key] if isinstance(key, int) and key < len(names) else key
-            raise BadArguments(
-                f"{method.__name__}: `{name}`: {problem['msg']}. It takes: {', '.join(names[1:])}."
-            ) from None
+            if problem["type"] == "unexpected_positional_argument":
+                cause = "too many positional arguments; give the options by name"
+            else:
+                cause = f"`{names[key] if isinstance(key, int) else key}`: {problem['msg']}"
+            raise BadArguments(f"{method.__name__}: {cause}. It takes: {', '.join(names[1:])}.") from None
         except OSError as error:
             raise Refused(explain_os_error(error)) from error
 
@@ -69,24 +82,44 @@ class Memory(ToolMethods):
     """The memory of one project, together with the user's global memory. It is safe to share between threads.
 
     `project` is any folder of the project, by default the working folder. `home` is the store's folder, by default
-    `$AGENT_MEMORY_HOME` or `~/.config/opencode`. A request that cannot be carried out raises `Refused`.
+    `$AGENT_MEMORY_HOME` or `~/.config/opencode`. `tools` names the tools that a model gets through `tools()`,
+    `context()` and `call()`; by default, all that the settings offer. A request that cannot be carried out raises
+    `Refused`.
     """
 
-    def __init__(self, project: FolderPath | None = None, home: FolderPath | None = None) -> None:
+    def __init__(
+        self, project: FolderPath | None = None, home: FolderPath | None = None, *, tools: Sequence[str] | None = None
+    ) -> None:
         self._store = open_store(project, home)
+        if isinstance(tools, str):
+            raise BadArguments("`tools` should be a list of tool names.")
+        for name in tools or ():
+            registry.tool_named(name, self._store.settings)  # raises for a misspelt name
+        self._chosen_tools = set(registry.TOOLS if tools is None else tools)
+
+    def __repr__(self) -> str:
+        return f"Memory(project={str(self._store.project.root)!r}, home={str(self._store.paths.home)!r})"
+
+    def _features(self) -> Features:
+        """What the settings switch on, less the tools that this object was not given."""
+        left_out = registry.TOOLS.keys() - self._chosen_tools
+        return features_from_names(set(feature_names(self._store)) - left_out)
 
     # For agent loops
 
     @_checked
     def tools(self, format: ToolFormat = "openai") -> list[Any]:
-        """The tools that the settings offer, ready to pass as `tools` to a provider's API.
+        """The tools for a model, ready to pass as `tools` to a provider's API.
 
         `openai` is for Chat Completions, `openai-responses` for the Responses API, and `anthropic` for Messages.
         """
-        return [tool_definition(tool, format) for tool in registry.offered(self._store.settings).values()]
+        return [tool_definition(registry.TOOLS[name], format) for name in self._features().tools]
 
     def call(self, name: str, args: Mapping[str, Any] | str | None = None) -> Result:
         """Run a tool by its name. Its camelCase arguments are a mapping, or the JSON string that a model returns."""
+        name = printable(str(name))
+        if name in registry.TOOLS and name not in self._chosen_tools:
+            raise Refused(f"{name} is not offered here. Tools: {', '.join(self._features().tools)}.")
         return registry.call(self._store, name, parse_json_arguments(args) if isinstance(args, str) else args)
 
     def call_text(self, name: str, args: Mapping[str, Any] | str | None = None) -> str:
@@ -94,17 +127,18 @@ class Memory(ToolMethods):
         try:
             return str(self.call(name, args))
         except Exception as error:  # memory never breaks the agent; anything but a refusal is logged for `doctor`
-            return f"Error: {faults.report(self._store.paths.faults, 'python', error)}"
+            return printable(f"Error: {faults.report(self._store.paths.faults, 'python', error)}")
 
     def context(self) -> str:
         """The standing context for the system prompt: the guidance on using memory, and the blocks."""
-        return standing_context(self._store)
+        return build_briefing(self._store)._replace(features=self._features()).standing()
 
     @_checked
     def recall_for(self, prompt: str, session: str | None = None) -> str:
         """The saved notes and entries that apply to a user's prompt, to send along with it. Empty if none do.
 
-        Give a `session` id of your own to leave out what earlier calls with that id have returned.
+        Give a `session` id to leave out what was returned for that id before, by any process. Use a new id for each
+        conversation, and again after you have dropped or summarized its messages.
         """
         if not self._store.settings.recall.enabled:
             return ""
@@ -143,7 +177,7 @@ class Memory(ToolMethods):
         return run_sync(self._store, direction, dry_run=dry_run, allow_deletes=allow_deletes)
 
     @_checked
-    def sync_init(self, url: str | Path, *, dry_run: bool = False) -> SyncReport:
+    def sync_init(self, url: _PathArgument, *, dry_run: bool = False) -> SyncReport:
         """Set up sync with a private git repository, and sync once. What either side has is kept."""
         return set_up_sync(self._store, str(url), dry_run=dry_run)
 
@@ -153,14 +187,14 @@ class Memory(ToolMethods):
         return read_sync_status(self._store)
 
     @_checked
-    def import_(self, path: str | Path, scope: Scope | None = None, *, dry_run: bool = False) -> ImportReport:
+    def import_(self, path: _PathArgument, scope: Scope | None = None, *, dry_run: bool = False) -> ImportReport:
         """Bring in another tool's memories, or restore an archive. Nothing is overwritten or added twice."""
         return import_memories(self._store, Path(path), scope, dry_run=dry_run)
 
     @_checked
     def export(
         self,
-        path: str | Path | None = None,
+        path: _PathArgument | None = None,
         *,
         agents_md: bool = False,
         scope: Scope | None = None,

@@ -140,7 +140,7 @@ class ToolMethods:
 
 class AsyncMethods:
     async def tools(self, format: Literal["openai", "openai-responses", "anthropic"] = "openai") -> list[Any]:
-        """The tools that the settings offer, ready to pass as `tools` to a provider's API.
+        """The tools for a model, ready to pass as `tools` to a provider's API.
 
         `openai` is for Chat Completions, `openai-responses` for the Responses API, and `anthropic` for Messages."""
 
@@ -156,7 +156,8 @@ class AsyncMethods:
     async def recall_for(self, prompt: str, session: str | None = None) -> str:
         """The saved notes and entries that apply to a user's prompt, to send along with it. Empty if none do.
 
-        Give a `session` id of your own to leave out what earlier calls with that id have returned."""
+        Give a `session` id to leave out what was returned for that id before, by any process. Use a new id for
+        each conversation, and again after you have dropped or summarized its messages."""
 
     async def history(
         self, label: str | None = None, scope: Literal["global", "project"] | None = None, limit: int = 20

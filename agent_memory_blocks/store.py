@@ -95,7 +95,8 @@ class Store:
         if not isinstance(project, Project):
             folder = os.path.expanduser(project) if project else os.getcwd()
             if not os.path.isdir(folder):
-                raise Refused(f"The project folder {folder} does not exist. Name a folder that does.")
+                problem = "is not a folder" if os.path.exists(folder) else "does not exist"
+                raise Refused(f"The project folder {folder} {problem}. Name an existing folder.")
             project = locate(folder)
         self.paths = Paths(home)
         self.project = project

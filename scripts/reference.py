@@ -33,8 +33,9 @@ def _fields(model: type[BaseModel]) -> str:
     shown = []
     for name, field in model.model_fields.items():
         inner = next(iter(typing.get_args(field.annotation)), None)
+        brackets = "[]" if typing.get_origin(field.annotation) is list else ""
         if isinstance(inner, type) and issubclass(inner, BaseModel):
-            shown.append(f"`{to_camel(name)}[]` ({_fields(inner)})")
+            shown.append(f"`{to_camel(name)}{brackets}` ({_fields(inner)})")
         elif name != "warnings":
             shown.append(f"`{to_camel(name)}`")
     return ", ".join(shown)

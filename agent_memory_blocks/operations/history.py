@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import UTC, datetime
 
 from agent_memory_blocks.base import dates
-from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope, label_of
 from agent_memory_blocks.records.history import Version
@@ -60,8 +60,12 @@ class Reverted(Result, BlockName):
 
     version: int
     """The number of the version that was restored."""
+    is_deleted: bool
+    """True if the block had no file in that version, so that it has none now."""
 
     def summary(self) -> str:
+        if self.is_deleted:
+            return f"{self.name} is deleted, as it did not exist in version {self.version}. Undo brings it back."
         return f"{self.name} is as it was in version {self.version}."
 
 
@@ -88,6 +92,14 @@ def find_change(store: Store, label: str | None, scope: Scope | None, version: i
 
 
 def revert_block(store: Store, label: str, scope: Scope | None, version: int) -> Reverted:
+    if not label.strip():
+        raise BadArguments("Name the block to revert. `agent-memory history` lists the blocks with their versions.")
     timeline, target = _find_version(undo.timelines(store.blocks, label, scope), version)
     change = undo.restore(store.writer, timeline, target, is_undo=False)
-    return Reverted(scope=timeline.scope, label=label_of(timeline.path), version=version, warnings=change.warnings)
+    return Reverted(
+        scope=timeline.scope,
+        label=label_of(timeline.path),
+        version=version,
+        is_deleted=target.text is None,
+        warnings=change.warnings,
+    )

@@ -8,7 +8,7 @@ import sys
 import pytest
 from openai import OpenAI
 
-from agent_memory_blocks import BadArguments, Refused
+from agent_memory_blocks import BadArguments, Memory, Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.tools.facts import MemoryRemember
 from agent_memory_blocks.tools.registry import TOOLS
@@ -130,3 +130,19 @@ def test_a_refused_call_raises_and_its_text_form_does_not(memory):
     with pytest.raises(Refused) as refusal:
         memory.call("memoryGet", '{"label": "humn"}')
     assert memory.call_text("memoryGet", '{"label": "humn"}') == f"Error: {refusal.value}"
+
+
+def test_a_program_chooses_the_tools_that_its_model_gets():
+    with Memory(tools=["memoryRemember", "memoryForget"]) as memory:
+        assert [each["name"] for each in memory.tools("anthropic")] == ["memoryRemember", "memoryForget"]
+        assert "memoryRemember" in memory.context()
+        assert "memoryNote" not in memory.context()
+        assert "Tools: memoryRemember, memoryForget." in memory.call_text("memoryNote", {"name": "x", "body": "y"})
+        assert memory.note("x", "The program itself may.").done == "saved"
+    with pytest.raises(BadArguments, match="Did you mean memoryRemember"):
+        Memory(tools=["memoryRemembr"])
+
+
+@pytest.mark.parametrize("name", [None, "", "\ud83d"], ids=ascii)
+def test_a_tool_name_of_any_kind_gets_a_text_that_can_be_sent(memory, name):
+    assert memory.call_text(name, "{}").encode().startswith(b"Error: There is no tool")

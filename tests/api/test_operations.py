@@ -24,6 +24,8 @@ def test_history_lists_changes_and_revert_goes_back(memory, cli):
     assert memory.history(limit=1).total == 2
     assert memory.revert("stack", first.version).name == "project/stack"
     assert memory.get("stack").value == "uv"
+    assert "is deleted" in str(memory.revert("stack", 1))
+    assert memory.undo().value == "uv"
 
 
 @pytest.mark.usefixtures("default_model")
@@ -124,6 +126,9 @@ def test_lint_names_each_problem_with_its_kind_and_fixes_what_it_can(memory, put
         (lambda memory: memory.history(scope="mine"), "`scope`"),
         (lambda memory: memory.history("human", None, 0), "`limit`"),
         (lambda memory: memory.revert("human"), "`version`"),
+        (lambda memory: memory.revert("", 1), "Name the block"),
+        (lambda memory: memory.purge("text", True), "by name"),
+        (lambda memory: memory.export("a\0.zip"), "NUL"),
         (lambda memory: memory.purge(), "exactly one"),
         (lambda memory: memory.purge("text", id="1"), "exactly one"),
         (lambda memory: memory.purge("text", dryrun=True), "`dryrun`"),
