@@ -1,6 +1,9 @@
 """Ask Linux's inotify which files of a folder changed, so that a large journal need not be scanned for each search.
 
-The libraries for inotify run a thread. Here the events wait in the kernel until a search asks for them.
+Both simpler ways were measured. With scanning alone, a search after a pause takes 101 ms in place of 14 at 10,000
+entries, and 1 s in place of 31 ms at 100,000. `watchfiles` takes 65 ms to import, adds 1 ms to each search, and gets
+its events from a thread, so under load 3 of 500 searches missed the write just before them. Here the events wait in the
+kernel until a search asks for them.
 """
 
 from __future__ import annotations
