@@ -16,6 +16,8 @@ os.environ["HF_HOME"] = str(CACHE / "huggingface")
 os.environ.pop("HF_HUB_CACHE", None)
 os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
 
+from huggingface_hub import constants as hub_constants
+
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from support.hook_client import Agent
@@ -42,7 +44,7 @@ def no_model_unless_asked_for(request, tmp_path, monkeypatch):
     if "default_model" not in request.fixturenames:
         for name, value in {"HF_HUB_CACHE": str(tmp_path / "no models"), "HF_HUB_OFFLINE": True}.items():
             monkeypatch.setenv(name, str(value))
-            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
+            monkeypatch.setattr(hub_constants, name, value)
 
 
 @pytest.fixture(autouse=True)

@@ -141,7 +141,7 @@ def export_memories(
     if agents_md or (path and path.suffix.lower() == ".md"):
         return _export_markdown(store, path or store.project.top / "AGENTS.md", scope)
     if scope:
-        raise BadArguments("An archive holds every scope. Leave the scope out, or export to a markdown file.")
+        raise BadArguments("An archive holds every scope. Leave the scope out, or export markdown with --agents-md.")
     if path is None or path.is_dir():
         path = (path or Path.cwd()) / f"agent-memory-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     if path.exists():

@@ -13,6 +13,8 @@ from agent_memory_blocks.embed.calibration import PAIRS
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from support import COMMAND, titles
 
+pytestmark = pytest.mark.usefixtures("default_model")
+
 CENTS = "Amounts are stored as integer cents"
 
 
