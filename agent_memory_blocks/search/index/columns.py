@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent_memory_blocks.base.text import fold
+from agent_memory_blocks.search.index.database import HAS_RARE_FIELDS
 from agent_memory_blocks.search.index.items import ProjectRef
 
 Ints = NDArray[np.int32]
@@ -40,9 +41,11 @@ def _read_int_columns(sql: sqlite3.Connection, names: str, from_clause: str, bou
     return [np.fromstring(text or "", np.int32, sep=",") for text in texts]
 
 
-def _assign_codes(codes: dict[_V, int], values: Iterable[_V]) -> list[int]:
+def _assign_codes(codes: dict[_V, int], values: Sequence[_V]) -> list[int]:
     """The small number that stands for each value. A new value is added to `codes` with the next free number."""
-    return [codes.setdefault(value, len(codes)) for value in values]
+    for value in dict.fromkeys(values):
+        codes.setdefault(value, len(codes))
+    return [codes[value] for value in values]
 
 
 class Columns:
@@ -170,7 +173,7 @@ class Columns:
             self.created = _extended(self.created, ids, created)
             self.kind = _extended(self.kind, ids, _assign_codes(self.kinds, kinds))
             self.source = _extended(self.source, ids, _assign_codes(self.sources, sources))
-            projects = zip(paths, project_ids, strict=True)
+            projects = list(zip(paths, project_ids, strict=True))
             self.project = _extended(self.project, ids, _assign_codes(self.projects, projects))
             # Many items have the same tags, so each distinct list is parsed only once.
             parsed_tags = {tags_json: [fold(tag) for tag in json.loads(tags_json or "[]")] for tags_json in set(tags)}
@@ -191,8 +194,7 @@ class Columns:
         """Read the fields that few items have. A query of their own lets SQLite skip most rows of a large index."""
         rows = sql.execute(
             "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory"
-            " FROM items WHERE id >= ? AND (is_unfinished OR is_about_memory"
-            " OR supersedes != '' OR retracts != '' OR problem != '' OR topics != '' OR session != '')",
+            f" FROM items WHERE id >= ? AND {HAS_RARE_FIELDS}",
             (first_new_id,),
         )
         for item, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory in rows:

@@ -18,6 +18,11 @@ _VERSIONS_WITH_SAME_VECTORS = (2,)
 # How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
+# SQLite uses the partial index below only for a query that has this very condition.
+HAS_RARE_FIELDS = (
+    "(is_unfinished OR is_about_memory"
+    " OR supersedes != '' OR retracts != '' OR problem != '' OR topics != '' OR session != '')"
+)
 
 # `items.py` explains items, units and chunks. `terms` is the full-text index, with one row for each unit.
 # AUTOINCREMENT keeps ids from being reused: readers find new rows by asking for ids above the last one that they saw.
@@ -32,6 +37,7 @@ CREATE TABLE items (
     session TEXT NOT NULL, is_unfinished INTEGER NOT NULL, is_about_memory INTEGER NOT NULL, problem TEXT NOT NULL,
     UNIQUE (source, file, part)
 );
+CREATE INDEX items_with_rare_fields ON items (id) WHERE {HAS_RARE_FIELDS};
 CREATE TABLE units (
     id INTEGER PRIMARY KEY AUTOINCREMENT, item INTEGER NOT NULL, place INTEGER NOT NULL, length INTEGER NOT NULL,
     text TEXT NOT NULL
