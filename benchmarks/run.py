@@ -7,6 +7,8 @@ import platform
 import time
 from pathlib import Path
 
+from agent_memory_blocks.base.project import locate
+
 ROOT = Path(__file__).resolve().parent.parent
 PAGE, PLOT = ROOT / "docs/benchmarks.md", ROOT / "docs/benchmarks.png"
 START = "<!-- Written by benchmarks/run.py from here on. -->"
@@ -139,7 +141,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo", type=Path, help="a folder with LoCoMo's conversations, one JSON file each")
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
-    parser.add_argument("--scratch", type=Path, default=ROOT / ".test-cache/benchmarks", help="stores are kept here")
+    parser.add_argument(
+        "--scratch",
+        type=Path,
+        default=Path.home() / ".cache/agent-memory-benchmarks",
+        help="a folder outside any git repository, where the stores are kept between runs",
+    )
     parser.add_argument(
         "--only",
         choices=["quality", "speed", "recall", "hooks", "sync", "http", "none"],
@@ -148,6 +155,9 @@ def main():
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
     options = parser.parse_args()
     scratch = options.scratch.resolve()
+    # Inside a repository, every store would take that repository for its project, and write blocks into it.
+    if checkout := locate(scratch).checkout:
+        parser.error(f"{scratch} is inside the git repository {checkout.top}. Choose another folder with --scratch.")
     scratch.mkdir(parents=True, exist_ok=True)
     # The models stay where they are. Everything else goes to the scratch folder.
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
