@@ -139,7 +139,7 @@ def measure_speed(scratch, peer_python):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo", type=Path, help="a folder with LoCoMo's conversations, one JSON file each")
+    parser.add_argument("data", type=Path, help="a folder with the folders locomo, sde-bench and sessions")
     parser.add_argument("--peer-python", default="/usr/bin/python3", help="a Python that can load SQLite extensions")
     parser.add_argument(
         "--scratch",
@@ -149,7 +149,7 @@ def main():
     )
     parser.add_argument(
         "--only",
-        choices=["quality", "speed", "recall", "hooks", "sync", "http", "none"],
+        choices=["real-work", "quality", "speed", "recall", "hooks", "sync", "http", "none"],
         help="take the rest from the last run",
     )
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
@@ -165,10 +165,12 @@ def main():
     import hook_cost  # after HF_HOME is set
     import http_load
     import prompt_recall
+    import real_work
     import sync_cost
 
     halves = {
-        "quality": (lambda: measure_quality(options.locomo, scratch), quality_tables),
+        "real-work": (lambda: real_work.measure(options.data, scratch), lambda found: real_work.tables(found, table)),
+        "quality": (lambda: measure_quality(options.data / "locomo", scratch), quality_tables),
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
         "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
         "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
