@@ -31,7 +31,7 @@ from agent_memory_blocks.operations.sync import (
 )
 from agent_memory_blocks.operations.transfer import ExportReport, ImportReport, export_memories, import_memories
 from agent_memory_blocks.recall.queries import recall_for_prompt
-from agent_memory_blocks.recall.select import RecallSession
+from agent_memory_blocks.recall.searcher import RecallSession
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.signatures import ToolMethods
@@ -145,9 +145,7 @@ class Memory(ToolMethods):
         if session is None:
             return framed(recall_for_prompt(self._store, prompt).text)
         with open_shown_context(self._store.paths, f"python:{session}") as shown:
-            found = recall_for_prompt(self._store, prompt, RecallSession(shown=shown.recalled))
-            shown.recalled += found.keys
-        return framed(found.text)
+            return framed(recall_for_prompt(self._store, prompt, RecallSession.of(shown)).record_in(shown))
 
     # What the commands of the same names do
 

@@ -124,10 +124,13 @@ def words(text):
 
 
 def told(task, added):
-    """The share of the policy's words that the injection has, among those in the last chat and not in the report."""
+    """The share of the policy's words that the injection has, among those in the last chat and not in the report.
+
+    None if there are no such words.
+    """
     last_chat = " ".join(message["text"] for message in task["chats"][-1])
     wanted = words(task["policy"]) & words(last_chat) - words(task["bug_report"])
-    return len(wanted & words(added)) / len(wanted)
+    return len(wanted & words(added)) / len(wanted) if wanted else None
 
 
 def decisions(name, tasks, decoys, scratch):
@@ -152,7 +155,7 @@ def decisions(name, tasks, decoys, scratch):
     ]
     return {
         "tasks": len(tasks),
-        "told": mean(told(task, added) for task, added in answers),
+        "told": mean(share for task, added in answers if (share := told(task, added)) is not None),
         "last chat": sum(chats[-1] for chats in given),
         "overruled alone": sum(any(chats) and not chats[-1] for chats in given),
         "size": mean([len(added) for _, added in answers if added] or [0]),

@@ -36,6 +36,14 @@ _CHINESE_STOP_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼][办辦样樣]?|如何|[我你他][们們]|哪[个個里裡些]|是否|[这這那][个個]|[吗嗎呢]"
 )
 
+# The pronouns, particles and auxiliaries of Chinese. Japanese writes such words, and its endings, in hiragana.
+_UNSPACED_FILLER = (
+    "[帮幫][我忙]|[请請](?![求])[问問]?|麻[烦煩]|一[下个個些次起]|可[以能]|能[不否]能?|需要|[应應][该該]|必[须須]|[现現]在|目前|已[经經]"
+    "|[刚剛][才刚剛]|然[后後]|之[前后後]|所以|因[为為]|如果|但是|不[过過]|而且|或[者是]|[还還就可][是有]|[没沒]有|是不是|有[没沒]有"
+    "|[这這那][样樣些里裡边邊么麼是]?|[时時]候|[觉覺]得|知道|看看|好像|其[实實]|[东東]西|[进進]行|[谢謝]{2}"
+    "|[我你他她它的了吧啊呀喔哦嘛把被就都也又再很是在和跟与與给給让讓说說]|[\u3041-\u309f]"
+)
+
 # Maps an irregular form to its base word, because the stemmer handles only regular endings. Forms that are also other
 # common words (left, found, saw) are left out.
 _IRREGULAR_FORMS = {
@@ -115,6 +123,28 @@ def query_terms(query: str) -> list[str]:
     significant = _terms(_CHINESE_STOP_WORDS.sub(" ", query), single_characters=False)
     terms = [term for term in significant if term not in STOP_WORDS] or _terms(query, single_characters=False)
     return list(dict.fromkeys(terms))
+
+
+def is_unspaced(term: str) -> bool:
+    """Whether a term is a pair of characters from a script without spaces, and so only a part of a word."""
+    return not term.isascii() and bool(re.match(f"[{UNSPACED}]", term))
+
+
+def without_unspaced_filler(text: str) -> str:
+    """The text with spaces in place of its Chinese and Japanese filler words."""
+    return text if text.isascii() else re.sub(_UNSPACED_FILLER, " ", _CHINESE_STOP_WORDS.sub(" ", text))
+
+
+@functools.lru_cache(maxsize=8192)
+def stem(term: str) -> str:
+    """A term without its English ending, for comparing texts outside the index. It is rougher than FTS5's stemmer."""
+    for ending in ("ing", "ies", "ied", "ed", "es", "ly", "s"):
+        if term.endswith(ending) and len(term) > len(ending) + 2 and not term.endswith("ss"):
+            term = term.removesuffix(ending)
+            break
+    if len(term) > 3 and (term[-1] in "ey" or term[-1] == term[-2]) and term.isalpha():
+        return term[:-1]
+    return term
 
 
 def joined_terms(query: str) -> tuple[list[str], list[str]]:

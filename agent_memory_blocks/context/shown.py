@@ -51,6 +51,8 @@ class ShownContext:
         """What was added to each prompt, by message id, for a host that does not keep additions itself."""
         self.recalled: list[str] = []
         """The keys of the items that have been recalled, so that they are not recalled again."""
+        self.prompts = 0
+        """How many prompts with a subject of their own were searched for."""
         self.ruled: dict[str, list[str]] = {}
         """For each rule that was shown, the calls that it was shown for."""
         self.recalls: list[dict[str, str | float]] = []
@@ -125,6 +127,7 @@ class ShownContext:
         self.notes = {}
         self.pending = []
         self.recalled = []
+        self.prompts = 0
         self.ruled = {}
 
     def saved_so_far(self) -> str:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.markers import framed, unframed
@@ -14,6 +16,7 @@ from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.host import Host
+from agent_memory_blocks.hosts.messages import typed_text
 
 
 def _join_paragraphs(*parts: str) -> str:
@@ -28,8 +31,11 @@ class ContextInjector:
         self._host = host
         self._event = event
 
-    def context_for_event(self, part: int) -> str:
-        """The text for the model in reply to the event, which may be empty. `part` is as for `respond`."""
+    def context_for_event(self, part: int, errors: Sequence[ErrorLine] = ()) -> str:
+        """The text for the model in reply to the event, which may be empty.
+
+        `part` is as for `respond`. `errors` are those that a command printed.
+        """
         kind = self._event.kind
         if kind == "end":
             from agent_memory_blocks.hooks.standing_file import refresh_standing_file  # slow: it imports the full store
@@ -44,7 +50,9 @@ class ContextInjector:
             if kind == "summary":
                 return self._after_summary(shown)
             if kind != "prompt":
-                return self._with_pending(shown, "")
+                return self._with_pending(shown, self._fixes(shown, errors))
+            if not typed_text(unframed(self._event.text)):
+                return self._with_pending(shown, "")  # the host wrote it
             asks_per_request = self._host.standing_via == "request"
             if asks_per_request:
                 self._standing_context(shown)  # fixes the standing context, if this is the first prompt
@@ -168,7 +176,7 @@ class ContextInjector:
 
     def _on_prompt(self, shown: ShownContext) -> str:
         """Recalled items, changes to the blocks, and the guide. What does not fit waits for the next events."""
-        from agent_memory_blocks.hooks.prompt_recall import recall_for_event  # only prompts need it
+        from agent_memory_blocks.hooks.recall import recall_for_event  # only prompts need it
 
         changes = self._block_changes(shown)
         guide = self._guide_if_due(shown)
@@ -181,6 +189,12 @@ class ContextInjector:
         while parts and not self._fits(_join_paragraphs(*parts)):
             shown.pending.insert(0, parts.pop())
         return _join_paragraphs(*parts)
+
+    def _fixes(self, shown: ShownContext, errors: Sequence[ErrorLine]) -> str:
+        """What solved a command's errors before."""
+        from agent_memory_blocks.hooks.recall import fixes_for_event  # most events do not need it
+
+        return fixes_for_event(self._hook_store, self._event, errors, shown) if errors else ""
 
     def _before_compaction(self, shown: ShownContext) -> str:
         """Forget what was shown. Returns the text for the model that writes the summary, if the host passes it on."""

@@ -11,6 +11,7 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, Reply
 from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import get_host
+from agent_memory_blocks.sessions.command_errors import command_errors
 from agent_memory_blocks.sessions.redact import own_tool
 
 # The kinds of event that may always get text in reply.
@@ -28,15 +29,18 @@ def _log_faults(hook_store: HookStore, event: Event) -> Iterator[None]:
 
 def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
     """The text for the model in reply to this event, if any."""
+    errors = []
     if event.kind in ("result", "failure"):
-        # A tool result carries only text that did not fit earlier. A flag file says whether there is any.
-        if not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
+        if event.command and hook_store.snapshot.recall_enabled:
+            errors = command_errors(event.command, event.text, has_failed=event.kind == "failure")
+        # Any other tool result carries only text that did not fit earlier. A flag file says whether there is any.
+        if not errors and not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
             return ""
     elif event.kind not in _CONTEXT_EVENTS and not (event.kind == "end" and host.standing_via == "file"):
         return ""
     from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls do not need it
 
-    return ContextInjector(hook_store, host, event).context_for_event(part)
+    return ContextInjector(hook_store, host, event).context_for_event(part, errors)
 
 
 def _apply_rules(hook_store: HookStore, event: Event) -> Reply:

@@ -110,10 +110,14 @@ function connect(directory) {
       if (reply?.verdict) throw new Error(reply.reason)
       if (reply?.context) rules.set(fields.tool_use_id, reply.context)
     },
-    ruled(id) {
-      const text = rules.get(id)
-      rules.delete(id)
-      return text
+    // The text to add to a call's result: its rules' reminders, and any fix for a command's error.
+    async finished(session, fields) {
+      const reminders = rules.get(fields.tool_use_id)
+      rules.delete(fields.tool_use_id)
+      const told = tell(session, "PostToolUse", fields)
+      // Only a command waits for the reply.
+      const reply = fields.tool_input?.command ? await told : undefined
+      return [reminders, reply?.context].filter(Boolean).join("\n\n")
     },
     started(session, parent, agent) {
       parent ? parents.set(session, parent) : open.add(session)
@@ -186,13 +190,12 @@ async function version1({ directory }) {
       const text = await memory.ask({ op: "compact", session: sessionID })
       if (text) context.push(text)
     },
-    "tool.execute.after"({ tool, sessionID, callID, args }, result) {
+    async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
       const { output, content, metadata } = result
-      const text = memory.ruled(callID)
+      const tool_response = { output, content, exit: metadata?.exit }
+      const text = await memory.finished(sessionID, { ...call(tool, callID, args), tool_response })
       if (text && Array.isArray(content)) result.content = [...content, { type: "text", text }]
       else if (text) result.output = `${output ?? ""}\n\n${text}`
-      const tool_response = { output, content, exit: metadata?.exit }
-      memory.tell(sessionID, "PostToolUse", { ...call(tool, callID, args), tool_response })
     },
     event({ event: { type, properties } }) {
       const { sessionID, info, part } = properties ?? {}
@@ -272,12 +275,11 @@ async function version2(host) {
     if (text) event.system.push({ type: "text", text })
   })
   await host.tool.hook("execute.before", ({ tool, sessionID, id, input }) => memory.check(sessionID, call(tool, id, input)))
-  const afterTool = guarded("execute.after", (event) => {
+  const afterTool = guarded("execute.after", async (event) => {
     const { tool, sessionID, id, input, status, result, error } = event
-    const text = memory.ruled(id)
-    if (text && result) event.result = { ...result, content: [result.content ?? [], { type: "text", text }].flat().map(asPart) }
     const tool_response = { content: result?.content, exit: result?.metadata?.exit }
-    memory.tell(sessionID, "PostToolUse", { ...call(tool, id, input), status, error: error?.message, tool_response })
+    const text = await memory.finished(sessionID, { ...call(tool, id, input), status, error: error?.message, tool_response })
+    if (text && result) event.result = { ...result, content: [result.content ?? [], { type: "text", text }].flat().map(asPart) }
   })
   await host.tool.hook("execute.after", afterTool)
 

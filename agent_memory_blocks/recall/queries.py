@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from agent_memory_blocks.context.prompt import searchable_text
 from agent_memory_blocks.context.topics import match_topics
-from agent_memory_blocks.recall.select import Recall, RecallSession, recall
+from agent_memory_blocks.recall.chooser import Recall
+from agent_memory_blocks.recall.searcher import RecallSession
+from agent_memory_blocks.recall.select import recall
 from agent_memory_blocks.records.topics import topics_by_folder
 from agent_memory_blocks.store import Store
 

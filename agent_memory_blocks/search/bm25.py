@@ -27,6 +27,8 @@ _OPTIONAL_SHARE = 0.2
 _MAX_CACHED_OCCURRENCES = 500_000
 # With fewer passages than this, no word is treated as common.
 _MIN_PASSAGES = 20
+# A term's rarity is worked out as if this many more passages lacked it. Two of three do not make a word common.
+_UNSEEN_PASSAGES = 100
 
 
 class Term(NamedTuple):
@@ -35,6 +37,8 @@ class Term(NamedTuple):
     word: str
     units: Ints
     """The id of the unit of each occurrence, ascending."""
+    rarity: float
+    """The term's inverse document frequency among passages, as a share of the highest possible."""
 
 
 @dataclass
@@ -169,7 +173,9 @@ class KeywordScorer:
             matches.passages[passages] += passage_weight * passage_scores
             lines, line_scores = self._lines.term_scores(units)
             matches.lines[lines] += passage_weight * line_scores
-            matches.terms.append(Term(all_terms[position], units))
+            passage_count = self._passages.count + _UNSEEN_PASSAGES
+            rarity = _idf(passage_count, len(passages)) / _idf(passage_count, 1)
+            matches.terms.append(Term(all_terms[position], units, rarity))
             if whole_query and stem == stems[-1]:
                 matches.identifier_items = items
                 matches.identifier_confidence = 0.5 if len(query.split()) == 2 else 1

@@ -21,7 +21,7 @@ def matching_items(columns: Columns, query: Query, sources: Collection[str]) -> 
     mask[[*columns.retracts, *columns.retractions()]] = False
     own_turns = columns.by_session.get(query.session, [])
     if query.for_prompt:
-        mask[[*own_turns, *columns.unfinished, *columns.about_memory]] = False
+        mask[[*own_turns, *columns.never_recalled]] = False
     elif own_turns:
         mask[list(set(own_turns).intersection(columns.unfinished))] = False
     return mask

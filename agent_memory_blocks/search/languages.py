@@ -1,35 +1,59 @@
-"""Estimate how much of a store an English-only model cannot read."""
+"""Recognize text that is not in English by its stop words. An English-only model cannot read it."""
 
 from __future__ import annotations
 
+import functools
+import re
 import sqlite3
 
-from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
+from agent_memory_blocks.base.terms import STOP_WORDS, without_unspaced_filler
+from agent_memory_blocks.base.text import is_latin
+from agent_memory_blocks.context.subject import is_subject_term
 from agent_memory_blocks.search.index.items import OTHER_SCRIPT
 from agent_memory_blocks.search.index.lookups import first_chunks
 
 _SAMPLE_ITEMS = 500
-# The commonest words of the larger languages in Latin script, without their accents.
-_FOREIGN_WORDS = frozenset(
+# A text is in a language if that language's stop words are at least this share of its words.
+_MIN_STOP_WORD_SHARE = 0.15
+_ENGLISH_CLITIC = r"['’](?:s|t|d|m|re|ve|ll)\b"
+# A word, without the elision before it, as in French `l'erreur`. Identifiers and paths stay whole.
+_WORD = r"[^\s,;:!?¿¡()\[\]\"'’«»„“”。，、।]+(?<!\.)"
+
+
+@functools.cache
+def _stop_word_lists() -> list[frozenset[str]]:
+    import stop_words  # plain English text does not need the lists
+
+    languages = (language for language in stop_words.AVAILABLE_LANGUAGES if language != "english")
+    return [frozenset(map(str.lower, stop_words.get_stop_words(language, cache=False))) for language in languages]
+
+
+def foreign_stop_words(text: str) -> frozenset[str]:
+    """The stop words of the text's language. Empty for English, and for a language that is not recognized.
+
+    Only one language's list applies, because a stop word of one is a real word in another: `die`, `war`, `net`.
     """
-    el la los las que por para con una del se es le les des une est dans pour pas sur avec et du der die das und ist
-    nicht mit ein eine auf wir nao com uma il che di non della het een van niet ist nie sie jest yang dan untuk ve bir
-    icin cua va khong
-    """.split()  # noqa: SIM905
-)
+    words = re.findall(_WORD, re.sub(_ENGLISH_CLITIC, "", text.lower()))
+    english_count = sum(word in STOP_WORDS for word in words)
+    if english_count > len(words) / 3:
+        return frozenset()
+    # Words that any English request may have are no sign of another language.
+    unknown = [word for word in words if not word.isascii() or (word.isalpha() and is_subject_term(word))]
+    best = max(_stop_word_lists(), key=lambda listed: sum(word in listed for word in unknown))
+    count = sum(word in best for word in unknown)
+    english_only = sum(word in STOP_WORDS and word not in best for word in words)
+    needed = max(2 if is_latin(text) else 1, english_only + 1, _MIN_STOP_WORD_SHARE * len(words))
+    return best if count >= needed else frozenset()
 
 
-def _is_foreign(role: int, text: str) -> bool:
-    """Whether a chunk is in another script, or has clearly more common words of other languages than of English."""
-    if role & OTHER_SCRIPT:
-        return True
-    terms = text_terms(text)
-    foreign_count = sum(term in _FOREIGN_WORDS for term in terms)
-    english_count = sum(term in STOP_WORDS for term in terms)
-    return foreign_count > 1 + english_count
+def without_filler(text: str, stop_words: frozenset[str]) -> str:
+    """The text without these stop words, and without the filler words of Chinese and Japanese."""
+    if stop_words:
+        text = re.sub(_WORD, lambda word: "" if word[0].lower() in stop_words else word[0], text)
+    return without_unspaced_filler(text)
 
 
 def foreign_share(sql: sqlite3.Connection) -> float:
     """The share of the newest items that are not in English. Each item is judged by its first passage."""
     rows = first_chunks(sql, _SAMPLE_ITEMS)
-    return sum(_is_foreign(role, text) for role, text in rows) / max(1, len(rows))
+    return sum(bool(role & OTHER_SCRIPT or foreign_stop_words(text)) for role, text in rows) / max(1, len(rows))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Query:
     """True for automatic recall, which must not keep the user waiting.
 
     Only a short time is spent on indexing and embedding first, and each hit comes with its `Evidence`. All turns of
-    `session` are left out, and so are turns that are unfinished or only about memory.
+    `session` are left out, and so are turns that came to nothing or are only about memory.
     """
     topics: Collection[tuple[str, str]] = ()
     """Pairs of a source's key and a topic. A note with one of these topics is a hit, whatever its words are."""
@@ -67,9 +67,12 @@ class Evidence:
     """The highest BM25 score of a passage. An average passage would get 1 for having every term."""
     shared_words: list[str]
     """The query's terms that the item contains."""
-    query_term_count: int
+    rarity: dict[str, float]
+    """For each of the query's terms, its weight: from near 0 if every passage has it, to 1 if at most one does."""
     searched_chunks: int
     """How many lines and passages of the item's kind were searched."""
+    likeness: Mapping[str, float] = field(default_factory=dict)
+    """How alike the item is to each of the other top hits, by their ids. Empty if no vectors were compared."""
 
 
 @dataclass(frozen=True)

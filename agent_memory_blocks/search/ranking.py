@@ -82,6 +82,8 @@ class Ranking:
         """For each item, the highest cosine among its lines and passages."""
         self.is_embedded = np.zeros(item_count, np.bool_)
         """The items that can be judged by meaning in this search."""
+        self.likeness: dict[int, dict[int, float]] = {}
+        """How alike each of the best items is to each other. `diversify` fills it in."""
         # Keywords, meaning and dates each add to an item's evidence. The item is relevant if that reaches 1.
         evidence = keywords.coverage.copy()
         if similarities:
@@ -167,7 +169,7 @@ class Ranking:
         if self.similarities is None:
             return
         items = self.top(_DIVERSIFIED_ITEMS)
-        if len(items) < 3:
+        if len(items) < 2:
             return
         columns = self.columns
         is_compared = np.zeros_like(self.relevant)
@@ -181,6 +183,12 @@ class Ranking:
         if len(items):
             vectors = self.similarities.matrix.vectors(np.array([best_passage[item] for item in items.tolist()]))
             pair_likeness = self.similarities.scale.likeness(np.einsum("ik,jk->ij", vectors, vectors))
+            self.likeness = {
+                item: dict(zip(items.tolist(), row, strict=True))
+                for item, row in zip(items.tolist(), pair_likeness.tolist(), strict=True)
+            }
+            if len(items) < 3:
+                return
             # The lower triangle compares each item with only those that rank above it.
             likeness = np.tril(pair_likeness, -1).max(axis=1)
             penalty = np.clip((likeness - _REPEAT_LIKENESS) / (1 - _REPEAT_LIKENESS), 0, 1) * _REPEAT_PENALTY

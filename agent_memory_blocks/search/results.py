@@ -81,9 +81,8 @@ class PageBuilder:
         score = ranking.score if ranking else np.zeros(len(matches), np.float32)
         items = top_items(columns, score, matches, query.offset + query.limit)[query.offset :].tolist()
         stored = [stored_item(self.sql, item) for item in items]
-        page.hits = [
-            self._hit(item, row, ranking, successors.get(item)) for item, row in zip(items, stored, strict=True) if row
-        ]
+        rows = {item: row for item, row in zip(items, stored, strict=True) if row}
+        page.hits = [self._hit(item, rows, ranking, successors.get(item)) for item in rows]
         return page, stored
 
     def _rank(self, keywords: KeywordMatches, candidates: Mask) -> Ranking:
@@ -114,7 +113,8 @@ class PageBuilder:
                 page.warnings.append(f"Not reranked: {reason}.")
         ranking.diversify()
 
-    def _hit(self, item: int, row: StoredItem, ranking: Ranking | None, successor: int | None) -> Hit:
+    def _hit(self, item: int, rows: dict[int, StoredItem], ranking: Ranking | None, successor: int | None) -> Hit:
+        row = rows[item]
         excerpts = Excerpts(self.sql, item)
         return Hit(
             kind=row.kind,
@@ -132,17 +132,20 @@ class PageBuilder:
             note_type=row.note_type,
             topics=row.topics,
             explain=self._explanation(item, excerpts.units, ranking) if ranking and self.query.explain else None,
-            evidence=self._evidence(item, excerpts, ranking) if ranking and self.query.for_prompt else None,
+            evidence=self._evidence(item, excerpts, ranking, rows) if ranking and self.query.for_prompt else None,
         )
 
-    def _evidence(self, item: int, excerpts: Excerpts, ranking: Ranking) -> Evidence:
+    def _evidence(self, item: int, excerpts: Excerpts, ranking: Ranking, rows: dict[int, StoredItem]) -> Evidence:
         return Evidence(
             passage=excerpts.passage(ranking),
             cosine=float(ranking.best_passage_cosines[item]) if ranking.is_embedded[item] else None,
             keyword_score=float(ranking.keywords.passages[excerpts.units].max(initial=0)),
-            query_term_count=len(ranking.keywords.terms),
+            rarity={term.word: term.rarity for term in ranking.keywords.terms},
             searched_chunks=int(ranking.searched_chunks_by_kind[ranking.columns.kind[item]]),
             shared_words=[word for word, is_present in _term_presence(excerpts.units, ranking).items() if is_present],
+            likeness={
+                rows[other].id: alike for other, alike in ranking.likeness.get(item, {}).items() if other in rows
+            },
         )
 
     def _explanation(self, item: int, units: slice, ranking: Ranking) -> ScoreExplanation:

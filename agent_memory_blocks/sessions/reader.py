@@ -7,18 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from agent_memory_blocks.hosts.event import tool_family
+from agent_memory_blocks.hosts.messages import typed_text
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.turns import Call, Commit, Session, Turn
 
 # The line that `git commit` prints, such as `[main 1a2b3c4] Fix the parser`. The groups are the hash and the subject.
 _COMMIT_OUTPUT = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
-# Output that suggests that a command failed. It is used for hosts that do not report the exit status.
-_LOOKS_FAILED = re.compile(
-    r"^(?:Traceback \(most|FAILED|FAIL\b|(?:fatal|error|ERROR|\w*Error)(?:\[\w+\])?:|npm (?:ERR!|error)|make: \*\*\*)"
-    r"|: command not found$|: No such file or directory$|: Permission denied$|\b[1-9]\d* (?:failed|failing)\b",
-    re.MULTILINE,
-)
 _TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text")
 
 
@@ -55,6 +50,8 @@ class _Reader:
         kind, text = line["kind"], line["text"]
         session = self._session
         if kind == "prompt":
+            if text and not (text := typed_text(text)):
+                return  # the host wrote it, so what follows still belongs to the user's last turn
             turn = self._current_turns.get(line["agent"])
             # A prompt starts a new turn, unless it is for a subagent that has just started and has done nothing yet.
             if not turn or not turn.agent or turn.calls or turn.is_over:
@@ -99,7 +96,7 @@ class _Reader:
         call.output = text
         call.files = line["files"] or call.files
         must_guess_status = not self._has_exit_status and call.command and not call.is_read_only
-        has_failed = line["kind"] == "failure" or (must_guess_status and _LOOKS_FAILED.search(text[-1500:]))
+        has_failed = line["kind"] == "failure" or (must_guess_status and call.looks_failed)
         call.status = "failed" if has_failed else "ok"
         if "commit" in call.command:
             for commit_hash, subject in _COMMIT_OUTPUT.findall(text):

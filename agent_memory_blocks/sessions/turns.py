@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from dataclasses import dataclass, field, replace
 
+from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.hosts.event import tool_family
+from agent_memory_blocks.hosts.messages import is_host_error, is_refusal
+from agent_memory_blocks.sessions.command_errors import command_errors, only_shows
 
 _READ_ONLY_COMMAND = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
+# Output that suggests that a command failed, where the exit status is missing or is that of a later program in a pipe.
+_LOOKS_FAILED = re.compile(
+    r"^(?:Traceback \(most|FAILED|FAIL\b|(?:fatal|error|ERROR|\w*Error)(?:\[\w+\])?:|npm (?:ERR!|error)|make: \*\*\*)"
+    r"|: command not found$|: No such file or directory$|: Permission denied$|\b[1-9]\d* (?:failed|failing)\b",
+    re.MULTILINE,
+)
 _TEST_OR_LINT = re.compile(r"test|check|lint|spec|mypy|tsc|jest|mocha")
 _ERROR_WORDS = re.compile(r"error|fail|fatal|denied|not found|no such|cannot|exception", re.IGNORECASE)
 _EXIT_STATUS_LINE = re.compile(r"(?:exit code|exited with code):? -?\d+$", re.IGNORECASE)
@@ -38,6 +48,28 @@ class Call:
     def is_read_only(self) -> bool:
         """Whether the call is a shell command that only shows or searches, such as `cat` or `grep`."""
         return bool(_READ_ONLY_COMMAND.match(self.command))
+
+    @property
+    def is_action(self) -> bool:
+        """Whether the call is a finished edit, or a finished command that does more than show something."""
+        if self.status == "unknown" or is_refusal(self.output):
+            return False
+        if not self.command:
+            return tool_family(self.tool) == "edit"
+        return not only_shows(self.command)
+
+    @property
+    def looks_failed(self) -> bool:
+        return bool(_LOOKS_FAILED.search(self.output[-1500:]))
+
+    @functools.cached_property
+    def errors(self) -> list[ErrorLine]:
+        """The errors that a shell command printed, whatever its exit status."""
+        return command_errors(self.command, self.output, has_failed=self.status == "failed") if self.command else []
+
+    @property
+    def shows_failure(self) -> bool:
+        return self.status == "failed" or self.looks_failed or bool(self.errors)
 
     def supersedes(self, failed: Call) -> bool:
         """Whether this later call makes an earlier failure obsolete.
@@ -81,6 +113,11 @@ class Turn:
     calls: list[Call] = field(default_factory=list)
     commits: list[Commit] = field(default_factory=list)
     is_over: bool = False
+
+    @functools.cached_property
+    def answer(self) -> str:
+        """The reply without what the host wrote in the model's place, such as an API error."""
+        return "\n\n".join(part for part in self.reply.split("\n\n") if not is_host_error(part))
 
     @property
     def files(self) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import Field, WithJsonSchema
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.context.prompt import is_trivial, searchable_text
+from agent_memory_blocks.recall.hits import with_outcomes
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.search.kinds.registry import KINDS
@@ -17,6 +17,9 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
 from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit
+
+# The turns of one task become one hit, so more hits are asked for than are needed.
+_SPARE_FACTOR = 2
 
 KindName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(KINDS)})]
 
@@ -34,7 +37,7 @@ class RecallHit(Record):
     created: str | None
     """The item's time, in ISO 8601 form and UTC. None for a kind of memory that has no dates."""
     superseded_by: str | None
-    """The id of a later journal entry that corrects this one."""
+    """The id of a later journal entry or turn that corrects this one."""
     explain: Explanation | None
     """Why the item got its score, if `explain` was asked for."""
 
@@ -114,12 +117,17 @@ class MemoryRecall(Tool):
         store.logs.prune()
         session = store.origin.session or ""
         page = store.search(
-            Query(self.query.strip(), list(KINDS), limit=self.limit, explain=self.explain, session=session)
+            Query(
+                self.query.strip(), list(KINDS), limit=self.limit * _SPARE_FACTOR, explain=self.explain, session=session
+            )
         )
         if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
-        result = Recalled(hits=list(map(RecallHit.of, page.hits)), warnings=page.warnings)
+        result = Recalled(
+            hits=list(map(RecallHit.of, with_outcomes(store, self.query, page.hits, self.limit))),
+            warnings=page.warnings,
+        )
         if self.explain or self.as_prompt:
             recall = recall_for_prompt(store, self.query)
             result.context = recall.text
@@ -127,9 +135,9 @@ class MemoryRecall(Tool):
             if self.explain:
                 result.missed = list(map(Judged.of, recall.missed))
             else:
-                result.hits = [RecallHit.of(scored.hit) for scored in recall.chosen]
-            if self.explain and is_trivial(searchable_text(self.query)):
-                result.warnings.append("A prompt with fewer than two significant words is matched by topic only.")
+                result.hits = [RecallHit.of(scored.shown_hit) for scored in recall.chosen]
+            if self.explain:
+                result.warnings += recall.remarks
             if self.explain and not store.settings.recall.enabled:
                 result.warnings.append("Prompts get nothing for now: recall.enabled is off.")
         return result

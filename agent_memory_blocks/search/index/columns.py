@@ -83,7 +83,7 @@ class Columns:
         """Keyed by source and topic, because each folder of notes has its own topics."""
         self.by_session: dict[str, list[int]] = defaultdict(list)
         self.unfinished: list[int] = []
-        self.about_memory: list[int] = []
+        self.never_recalled: list[int] = []
         self.supersedes: dict[int, list[str]] = {}
         """For each correction, the ids of the journal entries that it supersedes."""
         self.retracts: dict[int, list[str]] = {}
@@ -193,11 +193,22 @@ class Columns:
     def _add_rare_fields(self, sql: sqlite3.Connection, first_new_id: int) -> None:
         """Read the fields that few items have. A query of their own lets SQLite skip most rows of a large index."""
         rows = sql.execute(
-            "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory"
+            "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_never_recalled"
             f" FROM items WHERE id >= ? AND {HAS_RARE_FIELDS}",
             (first_new_id,),
         )
-        for item, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_about_memory in rows:
+        for (
+            item,
+            source,
+            file,
+            supersedes,
+            retracts,
+            problem,
+            topics,
+            session,
+            is_unfinished,
+            is_never_recalled,
+        ) in rows:
             if supersedes:
                 self.supersedes[item] = json.loads(supersedes)
             if retracts:
@@ -211,8 +222,8 @@ class Columns:
                 self.by_session[session].append(item)
             if is_unfinished:
                 self.unfinished.append(item)
-            if is_about_memory:
-                self.about_memory.append(item)
+            if is_never_recalled:
+                self.never_recalled.append(item)
 
     def _add_units_and_chunks(self, sql: sqlite3.Connection) -> None:
         ids, items, places, lengths = _read_int_columns(

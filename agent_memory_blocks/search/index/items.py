@@ -67,8 +67,8 @@ class Item(NamedTuple):
     """For a turn, the id of its agent session."""
     is_unfinished: bool = False
     """True for a turn that has no reply yet."""
-    is_about_memory: bool = False
-    """True for a turn that only saves or looks up memory."""
+    is_never_recalled: bool = False
+    """True for a turn that came to nothing, or that only saves or looks up memory. Only an explicit search finds it."""
 
     # The indexer sets the remaining fields.
     file: str = ""
@@ -130,7 +130,7 @@ def _insert(sql: sqlite3.Connection, source: str, kind: str, item: Item) -> int:
         "topics": as_json(item.topics),
         "session": item.session,
         "is_unfinished": item.is_unfinished,
-        "is_about_memory": item.is_about_memory,
+        "is_never_recalled": item.is_never_recalled,
         "problem": item.problem,
     }
     statement = f"INSERT INTO items ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"

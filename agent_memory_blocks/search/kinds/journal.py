@@ -43,6 +43,7 @@ class JournalKind(Kind):
     name = JOURNAL
     matches_date_phrases = True
     extra_threshold = 0.02
+    can_be_replaced = True
     read_with = "journalRead"
 
     def sources(self, store: StoreView) -> list[FolderSource]:

@@ -71,10 +71,12 @@ class Kind:
     """Whether its items may be added to a prompt."""
     extra_threshold = 0.0
     """How much better than a note one of its items has to fit a prompt."""
-    is_fallback = False
-    """True if one of its items is recalled only when nothing else applies."""
+    is_conversation = False
+    """True if its items are turns. These are recalled as what their task came to, and only on strong evidence."""
+    can_be_replaced = False
+    """True if its items record a moment, so that a later one can overrule them. A note is kept up to date instead."""
     read_with = ""
-    """The tool that shows a whole item, which is named when only a part is recalled."""
+    """The tool that shows a whole item, which is named with each recalled one."""
 
     def sources(self, store: StoreView) -> Sequence[IndexSource]:
         """Where this project's items of the kind are. The result is empty if the settings switch the kind off."""

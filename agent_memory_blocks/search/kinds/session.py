@@ -8,11 +8,14 @@ from pathlib import Path
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.intent import shows_memory_intent
+from agent_memory_blocks.hosts.messages import words_of_refusal
 from agent_memory_blocks.search.index.items import PASSAGE, Item, ProjectRef
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.search.indexer.sources import FolderSource
 from agent_memory_blocks.search.kinds.kind import Kind, StoreView
 from agent_memory_blocks.sessions import log
+from agent_memory_blocks.sessions.fixes import Fix, find_fixes
+from agent_memory_blocks.sessions.outcomes import split_into_tasks
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import own_tool
 from agent_memory_blocks.sessions.turns import Turn
@@ -23,13 +26,15 @@ _MAX_EMBEDDED_PASSAGES = 8
 _MAX_EMBEDDED_LINES = 12
 
 
-def _title_and_body(turn: Turn) -> tuple[str, str]:
+def _title_and_body(turn: Turn, fixes: Sequence[Fix]) -> tuple[str, str]:
     """The text that is indexed for a turn. The body has the reply, the prompt, and a list of what the agent did."""
     title = one_line(turn.prompt or turn.reply or "; ".join([*turn.files, *turn.commands]), 200)
     actions = {
         "Edited": turn.files,
         "Ran": turn.commands[-20:],
         "Failed": turn.failures[-10:],
+        "Solved": list(dict.fromkeys(fix.error.text for fix in fixes)),
+        "Refused by the user": list(filter(None, (words_of_refusal(call.output) for call in turn.calls))),
         "Committed": [f"{commit.hash[:10]} {commit.subject}" for commit in turn.commits],
     }
     action_lines = [f"- {verb}: {one_line(detail, 400)}" for verb, details in actions.items() for detail in details]
@@ -45,9 +50,13 @@ def _is_about_memory(turn: Turn, tool_names: Sequence[str]) -> bool:
 def _new_items(path: Path, is_indexed: Callable[[str], bool], tool_names: Sequence[str]) -> Iterator[Item]:
     """An item for each turn of a session's log that is not indexed yet, or that has changed."""
     session = read_session(path)
+    fixes = find_fixes(session)
+    with_outcome = {turn.id for task in split_into_tasks(session) if task.has_outcome for turn in task.turns}
     for turn in session.turns:
-        title, body = _title_and_body(turn)
-        part = short_hash(repr((turn.id, title, body, turn.is_over)))
+        own_fixes = [fix for fix in fixes if fix.turn is turn]
+        title, body = _title_and_body(turn, own_fixes)
+        is_recalled = bool(own_fixes) or (turn.id in with_outcome and not _is_about_memory(turn, tool_names))
+        part = short_hash(repr((turn.id, title, body, turn.is_over, is_recalled)))
         if not title or is_indexed(part):
             continue
         units, chunks = passages.cut(title, body)
@@ -63,7 +72,7 @@ def _new_items(path: Path, is_indexed: Callable[[str], bool], tool_names: Sequen
             part=part,
             session=session.id,
             is_unfinished=not turn.is_over,
-            is_about_memory=_is_about_memory(turn, tool_names),
+            is_never_recalled=not is_recalled,
         )
 
 
@@ -72,7 +81,8 @@ class SessionKind(Kind):
     matches_date_phrases = True
     is_embedded_last = True
     extra_threshold = 0.12
-    is_fallback = True
+    is_conversation = True
+    can_be_replaced = True
     read_with = "sessionHistory"
 
     def sources(self, store: StoreView) -> list[FolderSource]:

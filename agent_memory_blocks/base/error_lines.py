@@ -1,0 +1,173 @@
+"""Find the error messages in a command's output, and tell whether another text has the same error.
+
+Every shell result passes through `may_have_errors`, so no pattern is compiled until that finds a sign of one.
+"""
+
+from __future__ import annotations
+
+import re
+
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
+
+# Words that make a line an error message, in lower case.
+_PHRASES = (
+    "not found",
+    "no such ",
+    "no module named",
+    "no matches found",
+    "no rule to make",
+    "permission denied",
+    "connection refused",
+    "already in use",
+    "is not recognized",
+    "not installed",
+    "cannot ",
+    "can't ",
+    "could not ",
+    "couldn't ",
+    "unable to ",
+    "failed to ",
+    "undefined:",
+    "undefined reference",
+    "unknown flag",
+    "unknown option",
+    "unknown command",
+    "unrecognized ",
+    "invalid option",
+    "illegal option",
+    "missing script",
+)
+_SIGNS = ("error", "err!", "err_", "exception", "fatal", "panic", "fail", *_PHRASES)
+# Errors are at the start or the end of a long output.
+_CHARS_AT_EACH_END = 6_000
+_MAX_LINE_CHARS = 400
+_MAX_ERRORS = 8
+
+# What comes before a message: `ValueError:`, `error[E0432]:`, `error TS2307:`, `fatal:`, `npm ERR!`.
+_LABEL = (
+    r"(?:^|[\s\]])(?:(?P<exception>(?:\w+\.)*[A-Z]\w*(?:Error|Exception))|(?i:error|fatal|panic|exception))"
+    r"(?: ?\[\w+\]| [A-Z]+\d+)?: +|^(?:npm (?:ERR!|error)|ERR_\w+|\[?ERROR\]?) +"
+)
+# A compiler's or linter's `path:line:column:`, and a shell's `bash: line 1:`.
+_LOCATION = r"^\S+?\.\w+(?::\d+:\d+|\(\d+,\d+\)):? (?:- )?"
+_SHELL = r"^(?:\S*sh|\(eval\))(?::(?: line)? ?\d+)?: "
+_TASK_PREFIX = r"^(?:\[[\w:./ -]+\] |E {2,})"
+# Source code, warnings, and the names of tests.
+_NOT_A_MESSAGE = (
+    r"(?i)^(?:[-+>#*|✓✔]|//|===|\d+[:|\s-]|ok\b|pass|warn|hint:|note:|info\b|debug\b|\(pass\)|\S+:\d+:\s{2,}"
+    r"|(?:return|raise|throw|except|catch|if|def|func|class|assert|expect|print)\b)|^[\w.]+\(.*\)$|[{(,;]$|\b(?:INFO|DEBUG|WARN\w*)\b"
+)
+# What differs between two occurrences of one error: folders, line numbers, times, addresses and hashes.
+_VARIABLE = (
+    r"(?<![\w@.-])(?:[A-Za-z]:|~|\.\.?)?[/\\](?:[\w.@+-]+[/\\])+|:\d+:\d+|\b(?:line|column) \d+|\b[\d.]+ ?m?s\b"
+    r"|\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{7,}\b"
+)
+_NAME = r"""(?<!\w)['"`‘][^'"`’\s]+['"`’]"""
+# A message with no other words says only that something failed.
+_EMPTY_WORDS = frozenset(
+    """
+    a an the to of in on at is was be with for and not no error errors fail failed failure failures task tasks command
+    commands exit exited code status process completed test tests build step script job too many found see above below
+    more information details run non-zero returned assert assertion assertionerror expect expected received actual got
+    want equal true false none null
+    """.split()  # noqa: SIM905
+)
+_MIN_SPECIFIC_WORDS = 5
+
+
+def _words(text: str) -> list[str]:
+    # zsh and bash put the name of a missing program at different ends.
+    text = re.sub(r"command not found: (\S+)", r"\1: command not found", text)
+    return re.findall(r"\w+(?:[.+/'-]\w+)*", re.sub(_VARIABLE, " ", text).lower())
+
+
+class ErrorLine(NamedTuple):
+    """A line of output that reports an error."""
+
+    text: str
+    signature: str
+    """The words of the message that are the same each time that the error occurs."""
+    is_specific: bool
+    """False for a message that many programs print, such as `Permission denied`."""
+    name: str = ""
+    """The first name that the message has in quotes."""
+
+    def is_in(self, text: str) -> bool:
+        """Whether the text quotes this error. An error about another module, file or option does not count."""
+        return f" {self.signature} " in f" {' '.join(_words(text))} "
+
+    def has_look_alike_in(self, text: str) -> bool:
+        """Whether the text has this error only with one word changed, such as the name of another module."""
+        ours, theirs = self.signature.split(), _words(text)
+        if len(ours) < 3 or self.is_in(text):
+            return False
+        windows = (theirs[start : start + len(ours)] for start in range(len(theirs) - len(ours) + 1))
+        return any(sum(map(str.__ne__, ours, window)) == 1 for window in windows)
+
+
+def may_have_errors(output: str) -> bool:
+    """A quick check that rules out most outputs."""
+    ends = _ends(output).lower()
+    return any(sign in ends for sign in _SIGNS)
+
+
+def _ends(output: str) -> str:
+    if len(output) <= 2 * _CHARS_AT_EACH_END:
+        return output
+    return f"{output[:_CHARS_AT_EACH_END]}\n{output[-_CHARS_AT_EACH_END:]}"
+
+
+def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | None:
+    # People often quote a message only up to its names, or go on in their own words after them.
+    up_to_names = re.match(rf".*?{_NAME}(?:(?:\W+\w+){{0,2}}\W+{_NAME})*", message)
+    if up_to_names and len(_words(up_to_names[0])) > 3:
+        message = up_to_names[0]
+    words = _words(message)
+    if len(words) < 3:
+        words = _words(exception.rpartition(".")[2]) + words
+    telling = [word for word in words if word not in _EMPTY_WORDS and not word.isdigit()]
+    if len(words) < 2 or not telling or exception == "AssertionError" or message.startswith(("expect(", "assert ")):
+        return None
+    has_name = bool(up_to_names or re.search(r"--\w|\w[_.]\w|[a-z][A-Z]|command not found", message))
+    name = re.search(_NAME, message)
+    return ErrorLine(line, " ".join(words), has_name or len(words) >= _MIN_SPECIFIC_WORDS, name[0] if name else "")
+
+
+def _parse(line: str) -> ErrorLine | None:
+    bare = re.sub(_TASK_PREFIX, "", line).strip()
+    if re.search(_NOT_A_MESSAGE, bare):
+        return None
+    if labels := list(re.finditer(_LABEL, bare)):
+        return _error_line(bare, bare[labels[-1].end() :], labels[-1]["exception"] or "")
+    if location := re.match(_LOCATION, bare):
+        return _error_line(bare, bare[location.end() :])
+    start = min((bare.lower().index(phrase) for phrase in _PHRASES if phrase in bare.lower()), default=None)
+    if start is None:
+        return None
+    # In "I get no module named 'x' here", the message starts at the phrase. In "x: not found", it starts before it.
+    is_in_prose = ":" not in bare[:start] and re.search(_NAME, bare[start:]) and not re.search(_NAME, bare[:start])
+    return _error_line(bare, bare[start:] if is_in_prose else re.sub(_SHELL, "", bare))
+
+
+def error_lines(output: str, *, has_failed: bool = False) -> list[ErrorLine]:
+    """The distinct errors in an output, in order.
+
+    If the command is known to have failed and no line looks like an error, a short output's lines are taken for one.
+    """
+    if not (has_failed or may_have_errors(output)):
+        return []
+    text = _ends(output)
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    lines = [line.strip()[:_MAX_LINE_CHARS] for line in text.splitlines() if line.strip()]
+    # Patterns are slow to compile, so they are tried only on the lines that could match them.
+    errors = [
+        _parse(line)
+        for line in lines
+        if ": " in line or any(sign in line.lower() for sign in _PHRASES) or "ERR" in line
+    ]
+    if has_failed and not any(errors):
+        lines = [line for line in lines if not line.lower().startswith(("exit code", "hint:", "<tool_use_error>"))]
+        first = _error_line(lines[0], lines[0]) if 0 < len(lines) <= 4 else None
+        errors = [first and first._replace(is_specific=False)]
+    return list({error.signature: error for error in errors if error}.values())[:_MAX_ERRORS]

@@ -1,0 +1,225 @@
+"""Choose among the judged hits, and format the chosen ones for the model."""
+
+from __future__ import annotations
+
+import functools
+import time
+from dataclasses import dataclass, field
+
+from agent_memory_blocks.base.text import fenced, one_line, quoted
+from agent_memory_blocks.context.markers import framed
+from agent_memory_blocks.context.shown import ShownContext
+from agent_memory_blocks.context.templates import guidance
+from agent_memory_blocks.recall import repeats
+from agent_memory_blocks.recall.content import Content, ContentReader
+from agent_memory_blocks.recall.relevance import ScoredHit
+from agent_memory_blocks.recall.revisions import Revision, latest_revision, search_for_revision
+from agent_memory_blocks.recall.searcher import Searcher
+from agent_memory_blocks.search.kinds.registry import KINDS
+
+_MAX_RECALLED = 6
+# How many of the latest recalled items a conversation keeps a record of, with the reason for each.
+_KEPT_RECALLS = 30
+# How many of the hits that were left out are kept, for an explanation.
+_MAX_MISSED = 8
+# A hit is left out if its fit is less than this above its threshold, and more than this below the best fit.
+_MARGIN = 0.15
+# What is set aside for an item's code fence and for the line on how to read more.
+_ITEM_OVERHEAD_CHARS = 130
+# With less of the budget left than this, no further item is added.
+_MIN_ROOM_CHARS = 200
+# How often one prompt may search for later words on a chosen item. Other items are compared only with the hits.
+_MAX_REVISION_SEARCHES = 3
+
+
+@dataclass
+class Recall:
+    """The result of recall for one prompt, or for the errors of one command."""
+
+    introduction: str = "recall"
+    """The name of the guidance that comes before the items."""
+    chosen: list[ScoredHit] = field(default_factory=list)
+    missed: list[ScoredHit] = field(default_factory=list)
+    """The best of the hits that were left out."""
+    texts: list[str] = field(default_factory=list)
+    """The text that is shown for each chosen hit."""
+    keys: list[str] = field(default_factory=list)
+    """A key for each chosen hit. A conversation keeps these, so that nothing is recalled twice."""
+    remarks: list[str] = field(default_factory=list)
+    """For an explanation: why some kinds of memory were not searched."""
+    had_subject: bool = False
+    """Whether the prompt was more than a routine order."""
+
+    @property
+    def text(self) -> str:
+        """The whole text to add. Empty if nothing was chosen."""
+        return "\n".join([guidance(self.introduction), *self.texts]) if self.texts else ""
+
+    def record_in(self, shown: ShownContext) -> str:
+        """Record the result as shown to a conversation, and return its text."""
+        shown.recalled += self.keys
+        shown.prompts += self.had_subject
+        shown.recalls += [
+            {"time": time.time(), "kind": item.hit.kind, "id": item.hit.id, "reason": item.reason}
+            for item in self.chosen
+        ]
+        del shown.recalls[:-_KEPT_RECALLS]
+        return self.text
+
+
+def _name(content: Content) -> str:
+    return f"{content.hit.kind} {quoted(content.hit.id, 120)}"
+
+
+class Chooser:
+    """Fills a `Recall` with the best hits that apply, within the budget of characters."""
+
+    def __init__(self, searcher: Searcher, reader: ContentReader, recall: Recall) -> None:
+        self._searcher = searcher
+        self._reader = reader
+        self._recall = recall
+        self._chars_left = searcher.store.settings.recall.max_chars - len(framed(guidance(recall.introduction)))
+        self._items: list[ScoredHit] = []
+        self._applicable: list[Content] = []
+        """What applies so far. This includes what the agent has seen already, so that no weaker hit takes its place."""
+        self._searches_left = _MAX_REVISION_SEARCHES
+
+    @functools.cached_property
+    def _block_words(self) -> list[set[str]]:
+        return repeats.words_of_blocks(self._searcher.store.blocks.values())
+
+    def choose(self, items: list[ScoredHit]) -> Recall:
+        """Go through the hits from best to worst, and either choose each or give it a `left_out` reason."""
+        self._items = sorted(
+            items,
+            key=lambda item: (
+                item.fit < item.bar,
+                not item.is_fix,
+                item.is_conversation,
+                not item.is_critical,
+                -item.priority,
+            ),
+        )
+        saved = (
+            item
+            for item in items
+            if not (item.hit.superseded_by or item.is_conversation or item.is_fix or item.left_out)
+        )
+        best_fit = max((item.fit for item in saved), default=0)
+        for item in self._items:
+            if item not in self._recall.chosen:
+                item.left_out = self._why_not_applicable(item, best_fit) or self._offer(item)
+        missed = [item for item in self._items if item.left_out and item not in self._recall.chosen]
+        self._recall.missed = sorted(missed, key=lambda item: item.bar - item.fit)[:_MAX_MISSED]
+        return self._recall
+
+    def _why_not_applicable(self, item: ScoredHit, best_fit: float) -> str:
+        if item.hit.superseded_by:
+            return f"superseded by {item.hit.superseded_by}"
+        if item.fit < item.bar:
+            return "below the bar"
+        if item.left_out or item.is_fix:
+            return item.left_out
+        if item.is_conversation:
+            has_one = any(KINDS[content.hit.kind].is_conversation for content in self._applicable)
+            if has_one:
+                return "another conversation fits better"
+        elif item.fit < min(best_fit, item.bar + 2 * _MARGIN) - _MARGIN and not (item.is_critical or item.is_on_topic):
+            return "near the bar, and far behind the best"
+        return "enough others apply" if len(self._applicable) >= _MAX_RECALLED else ""
+
+    def _offer(self, item: ScoredHit) -> str:
+        """Add an item that applies, after any later word on its subject. Returns why it is left out, if it is."""
+        content = item.content or self._reader.content_of(item.hit)
+        if content is None:
+            return "changed just now"
+        if reason := self._why_a_repeat(content):
+            return reason
+        revision = None if item.is_fix else self._last_revision(content)
+        if revision is None:
+            return self._add(item, content)
+        later = revision.later
+        if all(later.key != other.key for other in self._applicable):
+            known = next((other for other in self._items if other.hit.id == later.hit.id), None)
+            newer = known or ScoredHit(later.hit, item.fit, item.bar, item.priority, "")
+            if not known or known.fit < known.bar:
+                newer.reason = f"the later word on {content.hit.id}"
+            notice = f"This replaces {_name(content)} ({content.hit.created:%Y-%m-%d}) where they differ."
+            newer.left_out = self._add(newer, later, notice)
+            if newer.left_out == "over the budget":
+                return f"replaced by {later.hit.id}"
+        elif revision.overrules:
+            self._announce_replacement(later, content)
+        if revision.overrules:
+            return f"replaced by {later.hit.id}"
+        return self._add(item, content, f"This is older than {_name(later)}, which holds where they differ.")
+
+    def _announce_replacement(self, later: Content, earlier: Content) -> None:
+        """Say of an item that was chosen already that it replaces another."""
+        notice = f"\nThis replaces {_name(earlier)} ({earlier.hit.created:%Y-%m-%d}) where they differ."
+        if later.key in self._recall.keys and len(notice) < self._chars_left:
+            self._recall.texts[self._recall.keys.index(later.key)] += notice
+            self._chars_left -= len(notice)
+
+    def _last_revision(self, content: Content) -> Revision | None:
+        """The last word on an item's subject, following one change after another."""
+        hits = [item.hit for item in self._items]
+        found = None
+        while found is None or found.overrules:
+            current = found.later if found else content
+            if self._searches_left and KINDS[current.hit.kind].can_be_replaced:
+                self._searches_left -= 1
+                revision = search_for_revision(current, hits, self._searcher, self._reader)
+            else:
+                revision = latest_revision(
+                    current, [item.hit for item in self._items if item.fit >= item.bar], self._reader
+                )
+            if revision is None or (found and not revision.overrules):
+                break
+            found = revision
+        return found
+
+    def _why_a_repeat(self, content: Content) -> str:
+        """Of several wordings of one fact, the best is given, and the newest too in case it has changed a detail."""
+        for other in self._applicable:
+            if content.key == other.key or repeats.says_the_same(content, other):
+                return f"repeats {other.hit.id}"
+            if repeats.is_rewording(content, other, self._reader.wanted_words) and not self._is_newest_wording(
+                content, other
+            ):
+                return f"repeats {other.hit.id}"
+        return ""
+
+    def _is_newest_wording(self, content: Content, best: Content) -> bool:
+        newer_hits = (
+            item.hit for item in self._items if item.fit >= item.bar and item.hit.created > content.hit.created
+        )
+        newer = filter(None, map(self._reader.content_of, newer_hits))
+        is_outdated = any(repeats.is_rewording(each, best, self._reader.wanted_words) for each in newer)
+        return content.hit.created > best.hit.created and not is_outdated
+
+    def _add(self, item: ScoredHit, content: Content, notice: str = "") -> str:
+        """Add an item to the result and return an empty string, or return the reason why it is left out."""
+        self._applicable.append(content)
+        session = self._searcher.session
+        if content.key in session.shown or f"{item.hit.kind} {item.hit.id}:" in session.saved:
+            return "already in this conversation"
+        if content.statement and repeats.is_in_blocks(content.statement, self._block_words):
+            return "already in a block"
+        if self._chars_left < _MIN_ROOM_CHARS or len(text := self._format(item, content, notice)) >= self._chars_left:
+            return "over the budget"
+        self._chars_left -= len(text) + 1
+        item.content = content
+        self._recall.chosen.append(item)
+        self._recall.texts.append(text)
+        self._recall.keys.append(content.key)
+        return ""
+
+    def _format(self, item: ScoredHit, content: Content, notice: str) -> str:
+        details = f"{item.hit.created:%Y-%m-%d}{', critical' if item.is_critical else ''}; {one_line(item.reason, 100)}"
+        heading = f"- {_name(content)} ({details})"
+        if content.title and content.title != item.hit.id:
+            heading += f" {quoted(content.title)}"
+        room = self._chars_left - len(heading) - len(content.warning) - len(notice) - _ITEM_OVERHEAD_CHARS
+        body, read_more = content.render(max(room, 40))
+        return "\n".join(filter(None, [heading, fenced(body) if body else "", notice, read_more, content.warning]))

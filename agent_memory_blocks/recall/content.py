@@ -1,0 +1,154 @@
+"""What recall shows for a hit: a saved item's text, what a task came to, or the fix for an error."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.text import one_line, quoted
+from agent_memory_blocks.context.subject import subject_words
+from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
+from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.sessions import cues
+from agent_memory_blocks.sessions.fixes import Fix, find_fixes
+from agent_memory_blocks.sessions.outcomes import Task, split_into_tasks
+from agent_memory_blocks.sessions.reader import read_session
+from agent_memory_blocks.sessions.turns import Session
+from agent_memory_blocks.store import Store
+
+# A saved item that is longer than this is shown only in part.
+_MAX_SAVED_CHARS = 1_200
+_MAX_OUTCOME_CHARS = 1_500
+_MAX_TITLE_CHARS = 200
+_SNIPPET_CHARS = 800
+# Two items are compared by this much of their start.
+_COMPARED_CHARS = 4_000
+
+
+def _cut(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else f"{text[: max_chars - 1]}…"
+
+
+class Content:
+    """A note, an entry or another saved item. The subclasses are for sessions."""
+
+    def __init__(self, hit: Hit, text: str, statement: str = "", warning: str = "") -> None:
+        self.hit = hit
+        self.title = hit.title
+        self.text = text
+        """All that the item says. Empty if only its best passage is known."""
+        self.statement = statement
+        """The text without its headings. The item is not recalled if the blocks say the same."""
+        self.warning = warning
+        self.key = short_hash(text or hit.id)
+        """A conversation keeps the keys of what it was shown, so that nothing comes twice."""
+
+    @functools.cached_property
+    def words(self) -> set[str]:
+        """The item's subject words."""
+        text = f"{self.title}\n{self.text}"[:_COMPARED_CHARS]
+        return subject_words(without_filler(text, foreign_stop_words(text)))
+
+    @property
+    def announces_change(self) -> bool:
+        """Whether the item says that it changes an earlier decision."""
+        return cues.changes_a_decision(f"{self.title}\n{self.text}")
+
+    @property
+    def has_correction(self) -> bool:
+        """Whether the user corrected the agent in it."""
+        return False
+
+    def render(self, max_chars: int) -> tuple[str, str]:
+        """The text to quote, and a line on how to read more."""
+        tool = KINDS[self.hit.kind].read_with
+        max_chars = min(max_chars, _MAX_SAVED_CHARS)
+        if self.text and len(self.text) <= max_chars:
+            return self.text, f"({tool} opens it by id.)" if tool else ""
+        passage = self.hit.evidence.passage.partition("\n")[2] if self.hit.evidence else ""  # without the title
+        return _cut(passage, max_chars), f"(A part; {tool} has all.)" if tool else "(A part.)"
+
+    def snippet(self) -> str:
+        """A short form, on one line."""
+        return " / ".join(self.render(_SNIPPET_CHARS)[0].split("\n"))
+
+
+def _conversation_hint(hit: Hit) -> str:
+    return f"({KINDS[hit.kind].read_with} {quoted(hit.id.partition('#')[0])} has the whole conversation.)"
+
+
+class Outcome(Content):
+    """What the task of a turn came to."""
+
+    def __init__(self, hit: Hit, task: Task, wanted_words: Collection[str]) -> None:
+        self.task = task
+        self._wanted_words = wanted_words
+        super().__init__(hit, "\n".join(remark.text for remark in [*task.rulings, *task.conclusions[::-1]]))
+        self.title = one_line(task.opening, _MAX_TITLE_CHARS)
+        self.key = short_hash(task.id + self.text)
+
+    @property
+    def announces_change(self) -> bool:
+        return any(map(cues.changes_a_decision, [self.title, *(ruling.text for ruling in self.task.rulings)]))
+
+    @property
+    def has_correction(self) -> bool:
+        return any(cues.objects(ruling.text) for ruling in self.task.rulings)
+
+    def render(self, max_chars: int = _MAX_OUTCOME_CHARS) -> tuple[str, str]:
+        return self.task.outcome(self._wanted_words, min(max_chars, _MAX_OUTCOME_CHARS)), _conversation_hint(self.hit)
+
+
+class LearnedFix(Content):
+    """What worked after an error in a session."""
+
+    def __init__(self, hit: Hit, fix: Fix) -> None:
+        super().__init__(hit, str(fix))
+        self.title = ""
+
+    def render(self, max_chars: int) -> tuple[str, str]:
+        return _cut(self.text, max_chars), _conversation_hint(self.hit)
+
+
+class ContentReader:
+    """Reads the content of hits for one prompt or query. Each session's log is read only once."""
+
+    def __init__(self, store: Store, wanted_words: set[str]) -> None:
+        self._store = store
+        self.wanted_words = wanted_words
+        """The subject words of the prompt or query."""
+        self._session = functools.cache(self._read_session)
+        self._tasks = functools.cache(lambda file: split_into_tasks(self._session(file)))
+        self._fixes = functools.cache(lambda file: find_fixes(self._session(file)))
+        self._contents: dict[tuple[str, str], Content | None] = {}
+
+    def _read_session(self, file: str) -> Session:
+        return read_session(self._store.paths.sessions / file)
+
+    def task_of(self, hit: Hit) -> Task | None:
+        """The task that a turn belongs to. None for a subagent's turn."""
+        return next((task for task in self._tasks(hit.file) if any(turn.id == hit.id for turn in task.turns)), None)
+
+    def fixes_of(self, hit: Hit) -> list[Fix]:
+        """The fixes for the errors of a turn."""
+        return [fix for fix in self._fixes(hit.file) if fix.turn.id == hit.id]
+
+    def _read(self, hit: Hit) -> Content | None:
+        kind = KINDS[hit.kind]
+        if kind.is_conversation:
+            task = self.task_of(hit)
+            return Outcome(hit, task, self.wanted_words) if task and task.has_outcome else None
+        try:
+            return Content(hit, *(kind.full_text(self._store, hit) or ("",)))
+        except Refused:
+            return None
+
+    def content_of(self, hit: Hit) -> Content | None:
+        """None for a turn whose task came to nothing, and for an item that was changed just now."""
+        key = hit.source, hit.id
+        if key not in self._contents:
+            self._contents[key] = self._read(hit)
+        return self._contents[key]

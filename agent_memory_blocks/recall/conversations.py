@@ -1,0 +1,100 @@
+"""Judge which past conversations apply to a prompt.
+
+Conversations in one project are all much alike, so resembling the prompt is not enough. The text that would be handed
+over must also have the prompt's rare words. The weights were tuned on the replay in benchmarks/.
+"""
+
+from __future__ import annotations
+
+import math
+
+from agent_memory_blocks.base.terms import is_unspaced, query_terms, stem
+from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.context.subject import is_about_shipping, is_routine, subject_words
+from agent_memory_blocks.recall.content import ContentReader, Outcome
+from agent_memory_blocks.recall.prompt import Prompt
+from agent_memory_blocks.recall.relevance import ScoredHit, describe_match, threshold
+from agent_memory_blocks.recall.searcher import Searcher
+from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.query import Evidence, Hit
+
+_CONVERSATION_KINDS = [name for name, kind in KINDS.items() if kind.is_conversation]
+_MAX_CANDIDATES = 8
+# The weight of the shared words beside the cosine, and the most that they can count.
+_WORDS_WEIGHT = 0.2
+_MAX_WORD_SCORE = 2
+_MIN_SHARED_WORDS = 2
+# Neighbouring pairs of characters overlap, so each counts as less than a word.
+_UNSPACED_WEIGHT = 0.6
+# What is added for an identifier or a file name of at least this rarity.
+_NAME_BONUS = 0.06
+_RARE = 0.7
+# Stands in for the cosine in a search by keywords only.
+_ASSUMED_COSINE = 0.45
+# A log is read only if its hit is within this of the threshold by its cosine alone.
+_MAX_SHORTFALL = 0.42
+# The threshold rises with the logarithm of the prompts so far: the agent then has the context that a follow-up needs.
+_PER_EARLIER_PROMPT = 0.06
+# The fit falls with the logarithm of a task's turns, because a long task's outcome is less likely to be on the point.
+_PER_TURN = 0.03
+# Two prompts are the same order if they have this share of their subject words in common.
+_SAME_ORDER_SHARE = 0.7
+
+
+def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> ScoredHit:
+    shown_words = subject_words(f"{content.title}\n{content.render()[0]}")
+    weights = {
+        word: rarity * (_UNSPACED_WEIGHT if is_unspaced(word) else 1)
+        for word, rarity in evidence.rarity.items()
+        if stem(word) in prompt.words
+    }
+    shared = sorted((word for word in weights if stem(word) in shown_words), key=weights.__getitem__, reverse=True)
+    # Dividing by the root lies between counting the shared words, which favours long prompts, and taking their share.
+    word_score = sum(weights[word] for word in shared) / math.sqrt(sum(weights.values()) or 1)
+    fit = _cosine(evidence, prompt) + _WORDS_WEIGHT * min(word_score, _MAX_WORD_SCORE)
+    fit -= _PER_TURN * math.log(len(content.task.turns))
+    if any(weights[term] >= _RARE for name in prompt.names if (term := query_terms(name)[0]) in shared):
+        fit += _NAME_BONUS
+    scored = ScoredHit(content.hit, fit, bar, fit - bar, describe_match(shared, evidence.cosine), content=content)
+    if len(shared) < _MIN_SHARED_WORDS:
+        scored.left_out = "its outcome has too few of the prompt's words"
+    return scored
+
+
+def _cosine(evidence: Evidence, prompt: Prompt) -> float:
+    return _ASSUMED_COSINE if evidence.cosine is None or prompt.misleads_model else evidence.cosine
+
+
+def _repeats_an_order(prompt: Prompt, hit: Hit) -> bool:
+    """Whether the prompt is a user's habitual order, such as a list of steps that ends in a commit."""
+    ours, theirs = subject_words(one_line(prompt.text, len(hit.title))), subject_words(hit.title)
+    is_the_same = len(ours & theirs) >= _SAME_ORDER_SHARE * len(ours | theirs)
+    return is_the_same and is_about_shipping(hit.title) and len(prompt.text) < 2 * len(hit.title)
+
+
+def why_no_conversation(prompt: Prompt) -> str:
+    """Why this prompt gets no conversation, whatever is stored. Empty if it may get one."""
+    return "A routine order gets no earlier conversation." if is_routine(prompt.plain_text) else ""
+
+
+def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReader) -> list[ScoredHit]:
+    """The tasks that come close to the prompt, each judged once."""
+    if why_no_conversation(prompt):
+        return []
+    hits = searcher.search(prompt.queries[0].text, _CONVERSATION_KINDS, _MAX_CANDIDATES, by_meaning=True)
+    is_habit = any(_repeats_an_order(prompt, hit) for hit in hits)
+    best_by_task: dict[str, ScoredHit] = {}
+    for hit in hits:
+        if not hit.evidence:
+            continue
+        bar = threshold(hit, hit.evidence) + _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
+        if _cosine(hit.evidence, prompt) < bar - _MAX_SHORTFALL or not isinstance(
+            content := reader.content_of(hit), Outcome
+        ):
+            continue
+        scored = _score(content, hit.evidence, prompt, bar)
+        if is_habit:
+            scored.left_out = "the prompt repeats a routine order"
+        if content.key not in best_by_task or scored.fit > best_by_task[content.key].fit:
+            best_by_task[content.key] = scored
+    return list(best_by_task.values())

@@ -1,0 +1,63 @@
+"""The searches that recall runs for one conversation."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from agent_memory_blocks.context.shown import ShownContext
+from agent_memory_blocks.search.query import Hit, Query
+from agent_memory_blocks.store import Store
+
+
+@dataclass(frozen=True)
+class RecallSession:
+    """What recall needs to know about the session that a prompt is in."""
+
+    host: str = ""
+    session: str = ""
+    """The session's id."""
+    shown: Collection[str] = ()
+    """The `Recall.keys` of the items that were recalled for earlier prompts."""
+    saved: str = ""
+    """The list of what the agent saved in this conversation, as one text. It has `<kind> <id>:` for each item."""
+    earlier_prompts: int = 0
+
+    @classmethod
+    def of(cls, shown: ShownContext, host: str = "", session: str = "") -> RecallSession:
+        return cls(host, session, shown.recalled, " ".join(shown.saved), shown.prompts)
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """Searches everything but the session's own turns, and never keeps the user waiting for the index."""
+
+    store: Store
+    session: RecallSession
+
+    def search(
+        self,
+        text: str,
+        kinds: Collection[str],
+        limit: int,
+        *,
+        by_meaning: bool,
+        topics: Collection[tuple[str, str]] = (),
+        since: datetime | None = None,
+    ) -> list[Hit]:
+        store, session = self.store, self.session
+        if by_meaning:
+            mode, model = store.settings.recall.mode, store.engine.model
+            by_meaning = mode == "meaning" or (mode == "auto" and bool(model and model.is_quick))
+        query = Query(
+            text,
+            kinds,
+            since=since,
+            limit=limit,
+            session=session.session,
+            by_meaning=by_meaning,
+            for_prompt=True,
+            topics=topics,
+        )
+        return store.search(query, skip_file=store.logs.path(session.host, session.session).name).hits

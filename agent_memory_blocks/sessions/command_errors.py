@@ -1,0 +1,30 @@
+"""The errors that a shell command printed as its own. Every shell result passes through here."""
+
+from __future__ import annotations
+
+import re
+
+from agent_memory_blocks.base.error_lines import ErrorLine, error_lines, may_have_errors
+from agent_memory_blocks.hosts.messages import is_refusal
+
+# Programs whose output is the content of something else.
+_VIEWERS = frozenset("cat sed head tail nl rg grep which cd echo ls pwd find wc sort agent-memory".split())  # noqa: SIM905
+_GIT_VIEWERS = ("log", "diff", "show", "grep", "status", "blame")
+
+
+def only_shows(command: str) -> bool:
+    """Whether each program in a command only shows or searches something, as `cat` and `git diff` do."""
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", command)
+    programs = filter(None, map(str.split, re.split(r"&&|[;|\n]", unquoted)))
+    return all(
+        words[0] in _VIEWERS or (words[0] == "git" and "".join(words[1:2]) in _GIT_VIEWERS) for words in programs
+    )
+
+
+def command_errors(command: str, output: str, *, has_failed: bool) -> list[ErrorLine]:
+    """The errors in a command's output, whatever its exit status. Those in source code that it shows do not count."""
+    if not (has_failed or may_have_errors(output)) or is_refusal(output):
+        return []
+    errors = [error for error in error_lines(output, has_failed=has_failed) if error.text not in command]
+    shows_a_log = ".log" in command or ".out" in command
+    return errors if errors and (shows_a_log or not only_shows(command)) else []

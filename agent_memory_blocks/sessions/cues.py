@@ -1,0 +1,132 @@
+"""Wording that shows what a message does in a conversation: agree, object, ask, conclude or give up.
+
+The lists cover English and Chinese, and the commonest words of some other languages. Where no cue is found, callers
+take the cautious reading: a user's statement may have turned down the reply before it.
+"""
+
+from __future__ import annotations
+
+import re
+
+_OPENERS = r"^\W*(?:(?:ok|okay|oh|ah|hm+|um+|well|so|and|also|then|now|cool|great|sorry)\b\W*)*"
+_APPROVAL = (
+    r"(?i)^\W*(?:(?:yes|yeah|yep|yup|ok|okay|sure|right|correct|exactly|agreed|good|great|perfect|nice|cool|thanks"
+    r"|thank you|lgtm|sounds good|looks good|makes sense|do it|go ahead|go for it|that works|that(?:'s| is) (?:it|right|correct)"
+    r"|ja|genau|danke|oui|merci|s[ií]|sim|vale|gracias|да|спасибо)\b|好|[对對]|是的|可以|[没沒][错錯]|[谢謝]{2}|はい|네|👍)"
+)
+_OBJECTION = (
+    rf"(?i){_OPENERS}(?:no|nope|nah|not|never|wrong|wait|stop|actually|nein|nicht|non|não|nee|nie|нет|не)\b"
+    r"|\b(?:instead|rather than|don'?t|do not|never|(?:must|should)(?: not|n'?t)|revert|undo|i meant|my point"
+    r"|(?:is|that'?s|are) (?:wrong|incorrect|not)|not (?:correct|right|what)|(?:won'?t|doesn'?t|can'?t) work|why not"
+    r"|stattdessen|sondern|plutôt|en vez de|em vez de|вместо)\b"
+    r"|^\W*(?:不|いいえ|いや|아니)|不要|不[对對]|不是|不行|不用|[别別]用|而是|改[成为為用回]|ではなく|違う"
+)
+_RESERVATION = r"(?i)\b(?:but|except|however|though|aber|mais|pero|но)\b|但|不[过過]"
+_QUESTION = (
+    rf"(?i){_OPENERS}(?:(?:can|could|would|will|should|shall|do|does|did|is|are) (?:you|we|i|it|this|that|there|the)"
+    r"|what|why|how|where|which|who)\b|[?？]\W*$|[吗嗎呢]\W*$|什[么麼]|怎[么麼]"
+)
+_STILL_BROKEN = (
+    r"(?i)\bstill (?:\w+ ){0,2}?(?:fail|break|broken|crash|happen|hang|not work|does ?n[o']t|wrong|getting|seeing|the same)"
+    r"|\b(?:did ?n[o']t|does ?n[o']t|did not|does not) (?:help|fix)|\bdid ?n[o']t work|\bsame (?:error|problem|failure)"
+    r"|(?:[还還]是|仍然?|依然)(?:不行|失[败敗]|[报報][错錯]|一[样樣]|有)|immer noch|sigue (?:fallando|sin)|toujours pas"
+)
+_GAVE_UP = (
+    r"(?i)\b(?:i|we)(?: \w+)?(?: could ?n[o']t|could not| can ?not| can'?t| did ?n[o']t| ha(?:ve|d) ?n[o']t(?: been able to)?"
+    r"|(?:'m| am| was| were) (?:unable|not able) to| (?:was|were)n'?t able to| failed to)"
+    r"(?: yet)? (?:fix|find|found|reproduce|resolve|solve|figure|determine|identify|get|work out|tell)"
+    r"|\b(?:could ?n[o']t|could not|unable to) (?:fix|reproduce|solve|figure out|find (?:the|a) (?:root )?(?:cause|fix))"
+    r"|\bno (?:fix|solution|luck|idea)\b|\bnot sure (?:why|what)|\bunresolved\W*$|\bunsolved\b|\bg[ia]v(?:e|ing) up\b"
+    r"|\bstill (?:fail|broken|crash)|\bcause (?:is|remains) (?:still )?(?:unknown|unclear)|\bnot (?:yet )?(?:fixed|solved)\b"
+    r"|[无無]法(?:解[决決]|修|重[现現]|[确確]定)|(?:[没沒]有?找到|找不到)(?:原因|解)|(?:[还還]是|仍然?)失[败敗]|尚未解[决決]"
+)
+_EXPLANATION = (
+    r"(?i)\b(?:cause[ds]?|because|the (?:fix|problem|issue|bug|reason)|fixed|solved|resolved|turned out|due to|decid\w+"
+    r"|decision|settled|final|rule|policy|must|never|always|deliberate\w*|now)\b|原因|因[为為]|根因|修[复復正]|解[决決]|[决決]定|[结結][论論]"
+)
+_REPAIR = (
+    r"(?i)\b(?:cause[ds]?|because|fix|fixed|solved|resolved|turned out|due to|missing|needs?|the (?:problem|issue) was|replaced"
+    r"|removed|rewrote|switched|installed|pinned|must|ha[sd] to)\b|原因|因[为為]|修[复復正]|解[决決]|改[成为為用]|安[装裝]"
+)
+_FAILURE = r"(?i)error|fail|crash|broke|missing|not found|can(?:no|')?t (?:find|import|load)|[报報][错錯]|[错錯][误誤]|失[败敗]|找不到|エラー|오류"
+_CHANGE = (
+    r"(?i)\b(?:amend\w*|supersed\w+|overrul\w+|overrid(?:es|ing) (?:the|our|what)|no longer|from now on|going forward|scrap"
+    r"|change of (?:plan|policy|mind|rule)|chang\w+ (?:\w+ ){0,3}?(?:mind|rule|policy|decision|order)|new (?:rule|policy)"
+    r"|(?:rule|policy|decision|plan) (?:has |was )?changed|(?:policy|rule) (?:change|update)|revers(?:e|ed|ing) (?:the|our|that)"
+    r"|we(?:'ve| have)? (?:switched|moved|changed)|after all|ab (?:jetzt|sofort)|nicht mehr|désormais|ya no|больше не)\b"
+    r"|不再|[从從][现現]在|[规規][则則](?:改|[变變])|改主意|推翻"
+)
+_NEW_SUBJECT = (
+    rf"(?i){_OPENERS}(?:next|unrelated|separately|moving on|(?:new|another|different|other|second) "
+    r"(?:task|topic|thing|change|issue|question|bug|problem|subject)|one more thing|by the way|btw)\b|^\W*(?:另外|接下[来來]|下一[个個]|[换換][个個])"
+)
+_NARRATION = (
+    rf"(?i){_OPENERS}(?:let me|let's|i(?:'ll| will| need to|'m going to) (?:now |first |quickly )?(?:start|begin|look|check|read"
+    r"|run|examine|investigate|verify|review)|(?:do you )?want me|would you like|should i|shall i|here(?:'s| is| are)\b[^.]*:"
+    r"|you(?:'re| are) (?:absolutely )?right\W*$|my apologies|i apologi[sz]e|(?:all |\d+ )*(?:unit |integration )?tests? (?:now |still )?pass)"
+    r"|^\W*(?:[让讓]我|要我|需要我)"
+)
+_PROPOSAL = r"(?i)\b(?:i'll|i will|i'd|i would|i (?:suggest|propose|recommend)|we could|should i|shall i)\b|[?？]\W*$|我[会會来來将將]|建[议議]"
+# Cues are looked for only this far into a message. Further on there is usually pasted text.
+_HEAD_CHARS = 600
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text[:_HEAD_CHARS].replace("’", "'")) is not None
+
+
+def approves(prompt: str) -> bool:
+    """Whether the user accepts the reply before, with no reservation."""
+    return _has(_APPROVAL, prompt) and not objects(prompt) and not _has(_RESERVATION, prompt)
+
+
+def objects(prompt: str) -> bool:
+    """Whether the user contradicts the reply before. In a long message, only the start counts."""
+    return _has(_OBJECTION, prompt if len(prompt) <= _HEAD_CHARS else prompt[:80])
+
+
+def asks(text: str) -> bool:
+    return _has(_QUESTION, text)
+
+
+def reports_same_failure(prompt: str) -> bool:
+    return _has(_STILL_BROKEN, prompt)
+
+
+def starts_new_subject(prompt: str) -> bool:
+    return _has(_NEW_SUBJECT, prompt)
+
+
+def changes_a_decision(text: str) -> bool:
+    return _has(_CHANGE, text)
+
+
+def gives_up(text: str) -> bool:
+    """Whether the last word of a reply or an entry on a problem is that it is not solved."""
+    end = text[-_HEAD_CHARS:].replace("’", "'")
+    admissions = list(re.finditer(_GAVE_UP, end))
+    return bool(admissions) and not re.search(
+        r"(?i)\b(?:fixed|solved|fix:|the fix|so i|now pass)|已修|解[决決]了", end[admissions[-1].end() :]
+    )
+
+
+def explains(sentence: str) -> bool:
+    """Whether a sentence gives a cause, a fix or a decision."""
+    return _has(_EXPLANATION, sentence)
+
+
+def mentions_failure(prompt: str) -> bool:
+    return _has(_FAILURE, prompt)
+
+
+def tells_of_repair(sentence: str) -> bool:
+    return _has(_REPAIR, sentence)
+
+
+def is_narration(sentence: str) -> bool:
+    """Whether a sentence of a reply only announces, offers or apologizes."""
+    return _has(_NARRATION, sentence)
+
+
+def proposes(reply: str) -> bool:
+    return _has(_PROPOSAL, reply)
