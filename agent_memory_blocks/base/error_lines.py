@@ -68,7 +68,7 @@ _EMPTY_WORDS = frozenset(
     """
     a an the to of in on at is was be with for and not no error errors fail failed failure failures task tasks command
     commands exit exited code status process completed test tests build step script job too many found see above below
-    more information details run non-zero returned assert assertion assertionerror expect expected received actual got
+    more information details run returned assert assertion assertionerror expect expected received actual got
     want equal true false none null
     """.split()  # noqa: SIM905
 )
@@ -125,7 +125,7 @@ def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | Non
     words = _words(message)
     if len(words) < 3:
         words = _words(exception.rpartition(".")[2]) + words
-    telling = [word for word in words if word not in _EMPTY_WORDS and not word.isdigit()]
+    telling = [word for word in words if word not in _EMPTY_WORDS and not word.isdigit() and not word.startswith("non")]
     if len(words) < 2 or not telling or exception == "AssertionError" or message.startswith(("expect(", "assert ")):
         return None
     has_name = bool(up_to_names or re.search(r"--\w|\w[_.]\w|[a-z][A-Z]|command not found", message))

@@ -125,9 +125,9 @@ def query_terms(query: str) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
-def is_unspaced(term: str) -> bool:
-    """Whether a term is a pair of characters from a script without spaces, and so only a part of a word."""
-    return not term.isascii() and bool(re.match(f"[{UNSPACED}]", term))
+def term_size(term: str) -> float:
+    """How many words a term is worth. The pairs of characters of a script without spaces overlap, so they count less."""
+    return 0.7 if not term.isascii() and re.match(f"[{UNSPACED}]", term) else 1
 
 
 def without_unspaced_filler(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agent_memory_blocks.base.terms import STOP_WORDS, is_unspaced, query_terms, stem, without_unspaced_filler
+from agent_memory_blocks.base.terms import STOP_WORDS, query_terms, stem, term_size, without_unspaced_filler
 
 
 def _words(text: str) -> frozenset[str]:
@@ -36,10 +36,10 @@ _CONVERSATION = _words(
     few figure finish first follow following found further give guess handle happen hmm however id idea ill im implement
     implementation instead investigate issue item ive kind know later latest least leave left less like likely little
     makes may maybe mean might mind minor miss moment must necessary never nope note nothing notice oh old open option
-    otherwise outstanding part perhaps place plan please pls point possible pretty previous probably problem proper
+    otherwise outstanding part perhaps phase place plan please pls point possible pretty previous probably problem proper
     properly propose question quick quickly quite rather ready real really reason recent recommend related remaining
     say second seem sense several shall simple since small someone sometimes soon sorry start step stuff suggest
-    suggestion summarize summary supposed take tell thats theres thing think though three time today together tomorrow
+    suggestion summarize summary supposed take task tell thats theres thing think though three time today together tomorrow
     two understand unrelated valid verify via way whats whether whole within without wonder worth wouldnt shouldnt
     wrong wrongly yesterday yet com http https www github dev home src
     """
@@ -97,17 +97,14 @@ def is_about_shipping(text: str) -> bool:
 def is_routine(text: str) -> bool:
     """Whether a prompt has no subject of its own, like "yes", "commit and push" or "fix the failing CI"."""
     text = re.sub(_REFERENCES, " ", text)
-    size = sum(
-        # The pairs of characters that stand in for words overlap.
-        0.7 if is_unspaced(word) else 1
-        for token in text.split()
-        for word in _counted_words(token)
-    )
+    size = sum(term_size(word) for token in text.split() for word in _counted_words(token))
     return size < (_MIN_SUBJECT_WORDS_IF_SHIPPING if is_about_shipping(text) else _MIN_SUBJECT_WORDS)
 
 
 def _counted_words(token: str) -> set[str]:
-    return {word for word in subject_words(token) if not word.isdigit() and not word.startswith(_BORROWED_SHIPPING)}
+    """A token's subject words, without numbers, as in `228` or `step2`, and without forms of `commit` or `push`."""
+    words = subject_words(re.sub(r"\d+\b", "", token))
+    return {word for word in words if not word.startswith(_BORROWED_SHIPPING)}
 
 
 def is_shipping_order(text: str) -> bool:

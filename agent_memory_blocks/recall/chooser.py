@@ -71,6 +71,10 @@ def _name(content: Content) -> str:
     return f"{content.hit.kind} {quoted(content.hit.id, 120)}"
 
 
+def _replacement_notice(earlier: Content) -> str:
+    return f"This replaces {_name(earlier)} ({earlier.hit.created:%Y-%m-%d}) where they differ."
+
+
 class Chooser:
     """Fills a `Recall` with the best hits that apply, within the budget of characters."""
 
@@ -110,6 +114,8 @@ class Chooser:
             if item not in self._recall.chosen:
                 item.left_out = self._why_not_applicable(item, best_fit) or self._offer(item)
         missed = [item for item in self._items if item.left_out and item not in self._recall.chosen]
+        for item in missed if self._recall.chosen else ():
+            self._announce_replacement(item)
         self._recall.missed = sorted(missed, key=lambda item: item.bar - item.fit)[:_MAX_MISSED]
         return self._recall
 
@@ -133,33 +139,40 @@ class Chooser:
         content = item.content or self._reader.content_of(item.hit)
         if content is None:
             return "changed just now"
-        if reason := self._why_a_repeat(content):
-            return reason
+        if any(content.key == other.key for other in self._applicable):
+            return "already chosen"
         revision = None if item.is_fix else self._last_revision(content)
         if revision is None:
-            return self._add(item, content)
+            return self._why_a_repeat(content) or self._add(item, content)
         later = revision.later
         if all(later.key != other.key for other in self._applicable):
             known = next((other for other in self._items if other.hit.id == later.hit.id), None)
             newer = known or ScoredHit(later.hit, item.fit, item.bar, item.priority, "")
             if not known or known.fit < known.bar:
                 newer.reason = f"the later word on {content.hit.id}"
-            notice = f"This replaces {_name(content)} ({content.hit.created:%Y-%m-%d}) where they differ."
+            notice = _replacement_notice(content)
             newer.left_out = self._add(newer, later, notice)
             if newer.left_out == "over the budget":
                 return f"replaced by {later.hit.id}"
-        elif revision.overrules:
-            self._announce_replacement(later, content)
         if revision.overrules:
             return f"replaced by {later.hit.id}"
         return self._add(item, content, f"This is older than {_name(later)}, which holds where they differ.")
 
-    def _announce_replacement(self, later: Content, earlier: Content) -> None:
-        """Say of an item that was chosen already that it replaces another."""
-        notice = f"\nThis replaces {_name(earlier)} ({earlier.hit.created:%Y-%m-%d}) where they differ."
-        if later.key in self._recall.keys and len(notice) < self._chars_left:
-            self._recall.texts[self._recall.keys.index(later.key)] += notice
-            self._chars_left -= len(notice)
+    def _announce_replacement(self, item: ScoredHit) -> None:
+        """If an item that was chosen on its own overrules one that was left out, say so."""
+        is_close = (
+            item.fit >= item.bar - _MARGIN and KINDS[item.hit.kind].can_be_replaced and not item.hit.superseded_by
+        )
+        earlier = self._reader.content_of(item.hit) if is_close else None
+        hits = [chosen.hit for chosen in self._recall.chosen if not chosen.is_fix]
+        revision = latest_revision(earlier, hits, self._reader) if earlier else None
+        if earlier and revision and revision.overrules:
+            item.left_out = f"replaced by {revision.later.hit.id}"
+            position = self._recall.keys.index(revision.later.key)
+            notice = f"\n{_replacement_notice(earlier)}"
+            if notice not in self._recall.texts[position] and len(notice) < self._chars_left:
+                self._recall.texts[position] += notice
+                self._chars_left -= len(notice)
 
     def _last_revision(self, content: Content) -> Revision | None:
         """The last word on an item's subject, following one change after another."""
@@ -182,7 +195,7 @@ class Chooser:
     def _why_a_repeat(self, content: Content) -> str:
         """Of several wordings of one fact, the best is given, and the newest too in case it has changed a detail."""
         for other in self._applicable:
-            if content.key == other.key or repeats.says_the_same(content, other):
+            if repeats.is_copy(content, other):
                 return f"repeats {other.hit.id}"
             if repeats.is_rewording(content, other, self._reader.wanted_words) and not self._is_newest_wording(
                 content, other
@@ -196,7 +209,10 @@ class Chooser:
         )
         newer = filter(None, map(self._reader.content_of, newer_hits))
         is_outdated = any(repeats.is_rewording(each, best, self._reader.wanted_words) for each in newer)
-        return content.hit.created > best.hit.created and not is_outdated
+        has_second = any(
+            repeats.is_rewording(each, best, self._reader.wanted_words) for each in self._applicable if each is not best
+        )
+        return content.hit.created > best.hit.created and not is_outdated and not has_second
 
     def _add(self, item: ScoredHit, content: Content, notice: str = "") -> str:
         """Add an item to the result and return an empty string, or return the reason why it is left out."""
@@ -218,7 +234,7 @@ class Chooser:
     def _format(self, item: ScoredHit, content: Content, notice: str) -> str:
         details = f"{item.hit.created:%Y-%m-%d}{', critical' if item.is_critical else ''}; {one_line(item.reason, 100)}"
         heading = f"- {_name(content)} ({details})"
-        if content.title and content.title != item.hit.id:
+        if content.title and content.is_title_shown:
             heading += f" {quoted(content.title)}"
         room = self._chars_left - len(heading) - len(content.warning) - len(notice) - _ITEM_OVERHEAD_CHARS
         body, read_more = content.render(max(room, 40))

@@ -13,6 +13,7 @@ from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
 from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.sessions import cues
+from agent_memory_blocks.sessions.excerpt import split_sentences
 from agent_memory_blocks.sessions.fixes import Fix, find_fixes
 from agent_memory_blocks.sessions.outcomes import Task, split_into_tasks
 from agent_memory_blocks.sessions.reader import read_session
@@ -38,6 +39,7 @@ class Content:
     def __init__(self, hit: Hit, text: str, statement: str = "", warning: str = "") -> None:
         self.hit = hit
         self.title = hit.title
+        self.is_title_shown = hit.title != hit.id
         self.text = text
         """All that the item says. Empty if only its best passage is known."""
         self.statement = statement
@@ -53,14 +55,14 @@ class Content:
         return subject_words(without_filler(text, foreign_stop_words(text)))
 
     @property
-    def announces_change(self) -> bool:
-        """Whether the item says that it changes an earlier decision."""
-        return cues.changes_a_decision(f"{self.title}\n{self.text}")
+    def decisions(self) -> list[str]:
+        """The sentences that say how things must be."""
+        return list(split_sentences(f"{self.title}\n{self.text}"[:_COMPARED_CHARS]))
 
     @property
-    def has_correction(self) -> bool:
-        """Whether the user corrected the agent in it."""
-        return False
+    def is_amendment(self) -> bool:
+        """Whether the item says outright that it changes an earlier decision."""
+        return cues.amends(f"{self.title}\n{self.text}")
 
     def render(self, max_chars: int) -> tuple[str, str]:
         """The text to quote, and a line on how to read more."""
@@ -88,15 +90,17 @@ class Outcome(Content):
         self._wanted_words = wanted_words
         super().__init__(hit, "\n".join(remark.text for remark in [*task.rulings, *task.conclusions[::-1]]))
         self.title = one_line(task.opening, _MAX_TITLE_CHARS)
+        self.is_title_shown = all(ruling.text != task.opening for ruling in task.rulings)
         self.key = short_hash(task.id + self.text)
 
     @property
-    def announces_change(self) -> bool:
-        return any(map(cues.changes_a_decision, [self.title, *(ruling.text for ruling in self.task.rulings)]))
+    def decisions(self) -> list[str]:
+        """What the user said, as far as it was typed and not a question."""
+        return list(split_sentences("\n".join(self.task.statements)))
 
     @property
-    def has_correction(self) -> bool:
-        return any(cues.objects(ruling.text) for ruling in self.task.rulings)
+    def is_amendment(self) -> bool:
+        return any(map(cues.amends, [*self.task.statements, *(each.text for each in self.task.conclusions[-1:])]))
 
     def render(self, max_chars: int = _MAX_OUTCOME_CHARS) -> tuple[str, str]:
         return self.task.outcome(self._wanted_words, min(max_chars, _MAX_OUTCOME_CHARS)), _conversation_hint(self.hit)
@@ -107,7 +111,7 @@ class LearnedFix(Content):
 
     def __init__(self, hit: Hit, fix: Fix) -> None:
         super().__init__(hit, str(fix))
-        self.title = ""
+        self.is_title_shown = False
 
     def render(self, max_chars: int) -> tuple[str, str]:
         return _cut(self.text, max_chars), _conversation_hint(self.hit)

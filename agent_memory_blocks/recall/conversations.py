@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from agent_memory_blocks.base.terms import is_unspaced, query_terms, stem
+from agent_memory_blocks.base.terms import query_terms, stem, term_size
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.subject import is_about_shipping, is_routine, subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
@@ -23,31 +23,34 @@ _MAX_CANDIDATES = 8
 # The weight of the shared words beside the cosine, and the most that they can count.
 _WORDS_WEIGHT = 0.2
 _MAX_WORD_SCORE = 2
+# With fewer shared words than this, a task applies only if its cosine is high.
 _MIN_SHARED_WORDS = 2
-# Neighbouring pairs of characters overlap, so each counts as less than a word.
-_UNSPACED_WEIGHT = 0.6
+_HIGH_COSINE = 0.55
 # What is added for an identifier or a file name of at least this rarity.
 _NAME_BONUS = 0.06
 _RARE = 0.7
+# A single line, such as the old question, is alike by chance more often than a passage is.
+_LINE_DISCOUNT = 0.25
 # Stands in for the cosine in a search by keywords only.
 _ASSUMED_COSINE = 0.45
 # A log is read only if its hit is within this of the threshold by its cosine alone.
-_MAX_SHORTFALL = 0.42
+_MAX_SHORTFALL = 0.48
 # The threshold rises with the logarithm of the prompts so far: the agent then has the context that a follow-up needs.
-_PER_EARLIER_PROMPT = 0.06
+_PER_EARLIER_PROMPT = 0.1
 # The fit falls with the logarithm of a task's turns, because a long task's outcome is less likely to be on the point.
 _PER_TURN = 0.03
+# The best task gains this share of its lead over the best of any other session. The lead counts up to a maximum.
+_LEAD_SHARE = 0.3
+_MAX_LEAD = 0.25
+# However little is stored, a task needs this fit.
+_MIN_BAR = 0.64
 # Two prompts are the same order if they have this share of their subject words in common.
 _SAME_ORDER_SHARE = 0.7
 
 
 def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> ScoredHit:
     shown_words = subject_words(f"{content.title}\n{content.render()[0]}")
-    weights = {
-        word: rarity * (_UNSPACED_WEIGHT if is_unspaced(word) else 1)
-        for word, rarity in evidence.rarity.items()
-        if stem(word) in prompt.words
-    }
+    weights = {word: rarity * term_size(word) for word, rarity in evidence.rarity.items() if stem(word) in prompt.words}
     shared = sorted((word for word in weights if stem(word) in shown_words), key=weights.__getitem__, reverse=True)
     # Dividing by the root lies between counting the shared words, which favours long prompts, and taking their share.
     word_score = sum(weights[word] for word in shared) / math.sqrt(sum(weights.values()) or 1)
@@ -56,13 +59,15 @@ def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> 
     if any(weights[term] >= _RARE for name in prompt.names if (term := query_terms(name)[0]) in shared):
         fit += _NAME_BONUS
     scored = ScoredHit(content.hit, fit, bar, fit - bar, describe_match(shared, evidence.cosine), content=content)
-    if len(shared) < _MIN_SHARED_WORDS:
+    if sum(map(term_size, shared)) < (1 if _cosine(evidence, prompt) >= _HIGH_COSINE else _MIN_SHARED_WORDS):
         scored.left_out = "its outcome has too few of the prompt's words"
     return scored
 
 
 def _cosine(evidence: Evidence, prompt: Prompt) -> float:
-    return _ASSUMED_COSINE if evidence.cosine is None or prompt.misleads_model else evidence.cosine
+    if evidence.cosine is None or prompt.misleads_model:
+        return _ASSUMED_COSINE
+    return max(evidence.cosine, evidence.line_cosine - _LINE_DISCOUNT)
 
 
 def _repeats_an_order(prompt: Prompt, hit: Hit) -> bool:
@@ -70,6 +75,14 @@ def _repeats_an_order(prompt: Prompt, hit: Hit) -> bool:
     ours, theirs = subject_words(one_line(prompt.text, len(hit.title))), subject_words(hit.title)
     is_the_same = len(ours & theirs) >= _SAME_ORDER_SHARE * len(ours | theirs)
     return is_the_same and is_about_shipping(hit.title) and len(prompt.text) < 2 * len(hit.title)
+
+
+def _with_lead(items: list[ScoredHit]) -> list[ScoredHit]:
+    """Raise the fit of a task that stands out. Where many fit about as well, the prompt is more likely a common one."""
+    if best := max(items, key=lambda item: item.fit, default=None):
+        rival = max((item.fit for item in items if item.hit.file != best.hit.file), default=0)
+        best.fit += _LEAD_SHARE * min(_MAX_LEAD, best.fit - rival)
+    return items
 
 
 def why_no_conversation(prompt: Prompt) -> str:
@@ -87,7 +100,8 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
     for hit in hits:
         if not hit.evidence:
             continue
-        bar = threshold(hit, hit.evidence) + _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
+        bar = max(_MIN_BAR, threshold(hit, hit.evidence))
+        bar += _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
         if _cosine(hit.evidence, prompt) < bar - _MAX_SHORTFALL or not isinstance(
             content := reader.content_of(hit), Outcome
         ):
@@ -97,4 +111,4 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
             scored.left_out = "the prompt repeats a routine order"
         if content.key not in best_by_task or scored.fit > best_by_task[content.key].fit:
             best_by_task[content.key] = scored
-    return list(best_by_task.values())
+    return _with_lead(list(best_by_task.values()))

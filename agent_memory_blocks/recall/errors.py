@@ -48,7 +48,7 @@ def _latest_fix(searcher: Searcher, reader: ContentReader, error: ErrorLine, com
             if not hit.superseded_by:
                 return content
             correction = next((other for other in hits if other.id == hit.superseded_by), None)
-            return correction and reader.content_of(correction)
+            return reader.content_of(correction) if correction else None
     return None
 
 

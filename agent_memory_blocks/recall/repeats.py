@@ -6,17 +6,26 @@ import re
 from collections.abc import Iterable
 
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
+from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import Content
 
 # A line counts as being in the blocks if they have this share of its significant words in one place.
 _IN_BLOCK_SHARE = 0.85
-# Two items say the same if this share of each one's subject words is in the other.
-_SAME_WORDS_SHARE = 0.85
-# They may well say the same if their vectors are this alike, and they share a smaller part of those words.
-_SIMILAR_LIKENESS = 0.72
-_SIMILAR_WORDS_SHARE = 0.5
-# What tells two similar facts apart: a number, a name in code, or a negation.
-_DETAIL = r"`[^`]+`|\w*[\d_]\w*|--\w+|\b(?:not|never|no|don't)\b|不"
+# Two items are copies if this share of each one's subject words is in the other.
+_COPY_SHARE = 0.85
+# An item rewords another if they share this many subject words, and it adds only one or two, or this share of its own.
+_MIN_SHARED_WORDS = 3
+_NEW_WORDS_SHARE = 0.2
+# It may add a larger share if their vectors are this alike.
+_HIGH_LIKENESS = 0.8
+_NEW_WORDS_SHARE_IF_ALIKE = 0.5
+# Words are compared by their start, so that `approve` matches `approval`.
+_ROOT_CHARS = 5
+# What tells two similar facts apart: a number or a letter, a name in code, an environment, or a negation.
+_DETAIL = (
+    r"`[^`]+`|\w*[\d_]\w*|--\w+|(?<![\w'’])[b-hj-z](?![\w'’.])|\b(?:prod(?=uction\b|\b)|staging|local)"
+    r"|\b(?:not|never|no|don't)\b(?!.*\b(?:without|unless|until|before)\b)|不"
+)
 
 
 def _significant_words(text: str) -> set[str]:
@@ -37,27 +46,31 @@ def is_in_blocks(text: str, block_words: list[set[str]]) -> bool:
     )
 
 
-def _shared_part(ours: set[str], theirs: set[str]) -> float:
-    return len(ours & theirs) / max(1, len(ours), len(theirs))
+def _roots(words: Iterable[str]) -> set[str]:
+    return {word[:_ROOT_CHARS] if word.isalpha() and len(word) < 3 * _ROOT_CHARS else word for word in words}
+
+
+def _roots_of(content: Content) -> set[str]:
+    """A title often only labels the fact, so it counts only if the text alone says too little."""
+    in_text = content.words & subject_words(content.statement)
+    return _roots(in_text if len(in_text) >= _MIN_SHARED_WORDS else content.words)
 
 
 def _has_same_details(content: Content, other: Content) -> bool:
-    ours, theirs = (set(re.findall(_DETAIL, each.text.lower())) for each in (content, other))
+    ours, theirs = (set(re.findall(_DETAIL, (each.statement or each.text).lower())) for each in (content, other))
     return ours == theirs
 
 
-def says_the_same(content: Content, other: Content) -> bool:
-    return _shared_part(content.words, other.words) >= _SAME_WORDS_SHARE and _has_same_details(content, other)
+def is_copy(content: Content, other: Content) -> bool:
+    ours, theirs = content.words, other.words
+    return len(ours & theirs) >= _COPY_SHARE * max(1, len(ours), len(theirs)) and _has_same_details(content, other)
 
 
 def is_rewording(content: Content, other: Content, wanted_words: set[str]) -> bool:
-    """Whether an item is probably the other's fact in other words, and has none of the wanted words to add."""
-    if not _has_same_details(content, other) or len(content.words & wanted_words - other.words) > len(
-        other.words & wanted_words - content.words
-    ):
+    """Whether an item is probably the other's fact in other words, and fits the wanted words no better."""
+    ours, theirs, wanted = _roots_of(content), _roots_of(other), _roots(wanted_words)
+    if len(ours & theirs) < _MIN_SHARED_WORDS or len(ours & wanted) > len(theirs & wanted):
         return False
-    share = _shared_part(content.words, other.words)
-    likeness = content.hit.evidence.likeness.get(other.hit.id) if content.hit.evidence else None
-    if likeness is None:
-        return share >= _SIMILAR_WORDS_SHARE
-    return likeness >= _SIMILAR_LIKENESS and share >= _SIMILAR_WORDS_SHARE / 2
+    likeness = content.hit.evidence.likeness.get(other.hit.id, 0) if content.hit.evidence else 0
+    share = _NEW_WORDS_SHARE_IF_ALIKE if likeness >= _HIGH_LIKENESS else _NEW_WORDS_SHARE
+    return len(ours - theirs) <= max(min(2, len(ours & theirs) // 2), share * len(ours)) and _has_same_details(content, other)

@@ -5,21 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from agent_memory_blocks.recall.content import Content, ContentReader
+from agent_memory_blocks.base.terms import query_terms, stem, without_unspaced_filler
+from agent_memory_blocks.context.subject import subject_words
+from agent_memory_blocks.recall.content import Content, ContentReader, Outcome
 from agent_memory_blocks.recall.searcher import Searcher
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.sessions import cues
 
 _REPLACEABLE_KINDS = [name for name, kind in KINDS.items() if kind.can_be_replaced]
 _MAX_CANDIDATES = 5
 _QUERY_CHARS = 600
-# Two items may be on one subject if the shorter has this share of its subject words in the other.
+# Two items are related if the shorter has this share of its subject words in the other.
 _RELATED_SHARE = 0.3
-# They surely are if that share is reached with this many words, or if the share is higher.
-_SAME_WORDS = 4
-_SAME_SHARE = 0.7
 # The later item must also have this share of the words by which the earlier one matched the prompt.
 _PROMPT_SHARE = 0.3
+# An amendment is surely about an earlier item if they share this many subject words, or this share of them.
+_SAME_WORDS = 4
+_SAME_SHARE = 0.7
+# A sentence takes up a decision if it has this share of the decision's words, and at least this many.
+_DECISION_SHARE = 0.7
+_MIN_DECISION_WORDS = 3
 
 
 class Revision(NamedTuple):
@@ -28,20 +34,46 @@ class Revision(NamedTuple):
     """True if it changes the earlier decision. False if it may only add to it, so that both are worth giving."""
 
 
+def _terms(sentence: str) -> set[str]:
+    """Everyday words count here, because a decision may turn on `first`, `keep` or `fixed`."""
+    return set(map(stem, query_terms(without_unspaced_filler(sentence))))
+
+
+def _decided_again(earlier: Content, later: Content) -> list[str]:
+    """The sentences of `later` that have nearly all the words of one of the earlier decisions."""
+    old_decisions = [_terms(each) for each in earlier.decisions if subject_words(each)]
+    return [
+        sentence
+        for sentence in later.decisions
+        for terms in [_terms(sentence)]
+        if any(len(old & terms) >= max(_MIN_DECISION_WORDS, _DECISION_SHARE * len(old)) for old in old_decisions)
+    ]
+
+
 def compare(earlier: Content, later: Content, wanted_words: set[str]) -> Revision | None:
-    """Whether `later` takes up the subject of `earlier`, as far as the wanted words are concerned."""
+    """Whether `later` goes back on what `earlier` decided, as far as the wanted words are concerned.
+
+    In one project most items are related, so that alone is not enough. The later one must call itself an amendment,
+    or speak of the very same decision.
+    """
     if later.hit.created <= earlier.hit.created or later.key == earlier.key or later.hit.superseded_by:
         return None
     shared = earlier.words & later.words
     share = len(shared) / max(1, min(len(earlier.words), len(later.words)))
     matched = earlier.words & wanted_words
-    if len(shared) < 2 or share < _RELATED_SHARE or len(matched & shared) < _PROMPT_SHARE * len(matched):
+    if not shared or share < _RELATED_SHARE or len(matched & shared) < _PROMPT_SHARE * len(matched):
         return None
-    is_same_subject = len(shared) >= _SAME_WORDS or share >= _SAME_SHARE
-    decides_again = later.announces_change or (earlier.has_correction and later.has_correction)
-    if decides_again or (is_same_subject and KINDS[earlier.hit.kind].is_conversation and earlier.has_correction):
-        return Revision(later, overrules=decides_again and is_same_subject and earlier.hit.kind in _REPLACEABLE_KINDS)
-    return None
+    decided_again = _decided_again(earlier, later)
+    is_change = any(map(cues.may_change, decided_again))
+    if later.is_amendment:
+        is_sure = bool(decided_again) or len(shared) >= _SAME_WORDS or share >= _SAME_SHARE
+    elif is_change or (decided_again and Outcome in (type(earlier), type(later))):
+        is_sure = is_change
+    else:
+        return None
+    # A saved item may hold other facts too, so it is dropped only if little of it is left.
+    is_whole = isinstance(earlier, Outcome) or len(shared) >= _SAME_SHARE * len(earlier.words)
+    return Revision(later, overrules=is_sure and is_whole and earlier.hit.kind in _REPLACEABLE_KINDS)
 
 
 def latest_revision(earlier: Content, hits: Iterable[Hit], reader: ContentReader) -> Revision | None:

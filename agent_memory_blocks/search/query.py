@@ -63,6 +63,8 @@ class Evidence:
     """The item's title on the first line, followed by its best passage."""
     cosine: float | None
     """The highest cosine of a passage with the query. None if the item could not be compared by meaning."""
+    line_cosine: float
+    """The highest cosine of a single line or a passage, or 0."""
     keyword_score: float
     """The highest BM25 score of a passage. An average passage would get 1 for having every term."""
     shared_words: list[str]

@@ -139,6 +139,7 @@ class PageBuilder:
         return Evidence(
             passage=excerpts.passage(ranking),
             cosine=float(ranking.best_passage_cosines[item]) if ranking.is_embedded[item] else None,
+            line_cosine=float(ranking.best_cosines[item]),
             keyword_score=float(ranking.keywords.passages[excerpts.units].max(initial=0)),
             rarity={term.word: term.rarity for term in ranking.keywords.terms},
             searched_chunks=int(ranking.searched_chunks_by_kind[ranking.columns.kind[item]]),

@@ -14,12 +14,14 @@ _APPROVAL = (
     r"|thank you|lgtm|sounds good|looks good|makes sense|do it|go ahead|go for it|that works|that(?:'s| is) (?:it|right|correct)"
     r"|ja|genau|danke|oui|merci|s[ií]|sim|vale|gracias|да|спасибо)\b|好|[对對]|是的|可以|[没沒][错錯]|[谢謝]{2}|はい|네|👍)"
 )
+_REJECTION = (
+    rf"(?i){_OPENERS}(?:no|nope|nah|not|never|wrong|wait|stop|actually|nein|nicht|non|não|nee|nie|нет|не)\b(?![ -]?(?:module|such))"
+    r"|^\W*(?:不|いいえ|いや|아니|違う)|\b(?:i meant|my point|that(?:'?s| is) (?:wrong|incorrect|not))\b"
+)
 _OBJECTION = (
-    rf"(?i){_OPENERS}(?:no|nope|nah|not|never|wrong|wait|stop|actually|nein|nicht|non|não|nee|nie|нет|не)\b"
-    r"|\b(?:instead|rather than|don'?t|do not|never|(?:must|should)(?: not|n'?t)|revert|undo|i meant|my point"
-    r"|(?:is|that'?s|are) (?:wrong|incorrect|not)|not (?:correct|right|what)|(?:won'?t|doesn'?t|can'?t) work|why not"
-    r"|stattdessen|sondern|plutôt|en vez de|em vez de|вместо)\b"
-    r"|^\W*(?:不|いいえ|いや|아니)|不要|不[对對]|不是|不行|不用|[别別]用|而是|改[成为為用回]|ではなく|違う"
+    r"(?i)\b(?:instead|rather than|don'?t|do not|never|(?:must|should)(?: not|n'?t)|revert|undo|(?:is|are) (?:wrong|incorrect|not)"
+    r"|not (?:correct|right|what)|(?:won'?t|doesn'?t|can'?t) work|why not|stattdessen|sondern|plutôt|en vez de|em vez de|вместо)\b"
+    r"|不要|不[对對]|(?<!是)不是|不行|不用|[别別]用|而是|改回|ではなく"
 )
 _RESERVATION = r"(?i)\b(?:but|except|however|though|aber|mais|pero|но)\b|但|不[过過]"
 _QUESTION = (
@@ -49,12 +51,14 @@ _REPAIR = (
     r"|removed|rewrote|switched|installed|pinned|must|ha[sd] to)\b|原因|因[为為]|修[复復正]|解[决決]|改[成为為用]|安[装裝]"
 )
 _FAILURE = r"(?i)error|fail|crash|broke|missing|not found|can(?:no|')?t (?:find|import|load)|[报報][错錯]|[错錯][误誤]|失[败敗]|找不到|エラー|오류"
+_AMENDMENT = (
+    r"(?i)\b(?:amendment|amend(?:ed|ing)? (?:\w+ ){0,3}?(?:rule|policy|decision)|supersed\w+|overrul\w+|new (?:rule|policy)"
+    r"|change of (?:plan|policy|mind|rule)|(?:chang|revers|revis|scrap)\w* (?:\w+ ){0,3}?(?:mind|rule|policy|decision)s?"
+    r"|(?:rule|policy|decision) (?:has |was |is )?(?:change|update|reverse|revise)d?)\b|[规規][则則](?:改|[变變])|改主意|推翻"
+)
 _CHANGE = (
-    r"(?i)\b(?:amend\w*|supersed\w+|overrul\w+|overrid(?:es|ing) (?:the|our|what)|no longer|from now on|going forward|scrap"
-    r"|change of (?:plan|policy|mind|rule)|chang\w+ (?:\w+ ){0,3}?(?:mind|rule|policy|decision|order)|new (?:rule|policy)"
-    r"|(?:rule|policy|decision|plan) (?:has |was )?changed|(?:policy|rule) (?:change|update)|revers(?:e|ed|ing) (?:the|our|that)"
-    r"|we(?:'ve| have)? (?:switched|moved|changed)|after all|ab (?:jetzt|sofort)|nicht mehr|désormais|ya no|больше не)\b"
-    r"|不再|[从從][现現]在|[规規][则則](?:改|[变變])|改主意|推翻"
+    r"(?i)\b(?:no longer|from now on|going forward|after all|any ?more|instead|scrap|changed?|switch(?:ed)?|moved|reversed?"
+    r"|now|ab (?:jetzt|sofort)|nicht mehr|geändert|désormais|ya no|больше не)\b|不再|[从從][现現]在|改[成为為用]"
 )
 _NEW_SUBJECT = (
     rf"(?i){_OPENERS}(?:next|unrelated|separately|moving on|(?:new|another|different|other|second) "
@@ -63,7 +67,7 @@ _NEW_SUBJECT = (
 _NARRATION = (
     rf"(?i){_OPENERS}(?:let me|let's|i(?:'ll| will| need to|'m going to) (?:now |first |quickly )?(?:start|begin|look|check|read"
     r"|run|examine|investigate|verify|review)|(?:do you )?want me|would you like|should i|shall i|here(?:'s| is| are)\b[^.]*:"
-    r"|you(?:'re| are) (?:absolutely )?right\W*$|my apologies|i apologi[sz]e|(?:all |\d+ )*(?:unit |integration )?tests? (?:now |still )?pass)"
+    r"|you(?:'re| are) (?:absolutely )?right\W*$|my apologies|i apologi[sz]e|(?:excellent|perfect|understood|interesting|good (?:point|question|catch))\W*$|(?:now )?running |(?:all |\d+ )*(?:unit |integration )?tests? (?:now |still )?pass)"
     r"|^\W*(?:[让讓]我|要我|需要我)"
 )
 _PROPOSAL = r"(?i)\b(?:i'll|i will|i'd|i would|i (?:suggest|propose|recommend)|we could|should i|shall i)\b|[?？]\W*$|我[会會来來将將]|建[议議]"
@@ -80,9 +84,14 @@ def approves(prompt: str) -> bool:
     return _has(_APPROVAL, prompt) and not objects(prompt) and not _has(_RESERVATION, prompt)
 
 
+def says_no(prompt: str) -> bool:
+    """Whether a prompt can only be an answer that rejects the reply before."""
+    return _has(_REJECTION, prompt[:120])
+
+
 def objects(prompt: str) -> bool:
     """Whether the user contradicts the reply before. In a long message, only the start counts."""
-    return _has(_OBJECTION, prompt if len(prompt) <= _HEAD_CHARS else prompt[:80])
+    return says_no(prompt) or _has(_OBJECTION, prompt if len(prompt) <= _HEAD_CHARS else prompt[:80])
 
 
 def asks(text: str) -> bool:
@@ -97,8 +106,19 @@ def starts_new_subject(prompt: str) -> bool:
     return _has(_NEW_SUBJECT, prompt)
 
 
-def changes_a_decision(text: str) -> bool:
-    return _has(_CHANGE, text)
+def amends(text: str) -> bool:
+    """Whether a text says outright that it changes an earlier decision."""
+    return _has(_AMENDMENT, text)
+
+
+def may_change(sentence: str) -> bool:
+    """Whether a sentence says that something is different now. Many do, so this counts only beside other evidence."""
+    return _has(_CHANGE, sentence) or objects(sentence)
+
+
+def lays_down(prompt: str) -> bool:
+    """Whether a prompt is a ruling even with nothing before it to answer."""
+    return amends(prompt) or _has(r"(?i)\b(?:from now on|going forward)\b|[从從][现現]在|以[后後]都", prompt)
 
 
 def gives_up(text: str) -> bool:

@@ -11,6 +11,8 @@ from agent_memory_blocks.sessions import cues
 
 # A longer block of code is left out. A short one is often the command or the setting that the reply is about.
 _MAX_CODE_CHARS = 160
+# A shorter reply is quoted whole if there is room. Of a longer one, the sentences of little worth are left out.
+_SHORT_REPLY_CHARS = 700
 _MAX_SENTENCE_CHARS = 700
 # A sentence this short needs a subject word to be worth quoting.
 _SHORT_SENTENCE_CHARS = 25
@@ -29,16 +31,19 @@ def _is_statement(sentence: str) -> bool:
     return len(sentence) > _SHORT_SENTENCE_CHARS or bool(subject_words(sentence))
 
 
-def sentences(reply: str) -> Iterator[str]:
-    """The statements of a reply, without markdown's decoration, long code, questions and narration."""
-    text = re.sub(_CODE_BLOCK, _inline_code, reply) if "```" in reply else reply
+def split_sentences(markdown: str) -> Iterator[str]:
+    """The sentences of a text, without markdown's decoration, long code and headings that say nothing."""
+    text = re.sub(_CODE_BLOCK, _inline_code, markdown) if "```" in markdown else markdown
     for line in text.split("\n"):
         if not line.strip() or (line.startswith("#") and len(subject_words(line)) < 2):
             continue
         plain = one_line(re.sub(r"^\s*(?:#+|[-*+>]|\d+[.)])\s+(?:\d+[.)]\s+)?|\*\*", "", line))
-        yield from filter(
-            _is_statement, (one_line(part, _MAX_SENTENCE_CHARS) for part in re.split(_SENTENCE_END, plain))
-        )
+        yield from (one_line(part, _MAX_SENTENCE_CHARS) for part in re.split(_SENTENCE_END, plain))
+
+
+def sentences(reply: str) -> Iterator[str]:
+    """The statements of a reply, without its questions and narration."""
+    return filter(_is_statement, split_sentences(reply))
 
 
 def excerpt(reply: str, wanted_words: Collection[str], max_chars: int) -> str:
@@ -54,7 +59,10 @@ def excerpt(reply: str, wanted_words: Collection[str], max_chars: int) -> str:
 
     kept: set[int] = set()
     room = max_chars
+    is_short = sum(map(len, parts)) <= _SHORT_REPLY_CHARS
     for index in sorted(range(len(parts)), key=worth, reverse=True):
+        if kept and not is_short and worth(index) <= 1 and max_chars - room > _SHORT_REPLY_CHARS / 2:
+            break
         # A sentence that ends in a colon says nothing without the next one.
         group = {index, index + 1} - kept if parts[index].endswith((":", "：")) else {index} - kept
         size = sum(len(parts[each]) + 3 for each in group if each < len(parts))
@@ -63,7 +71,7 @@ def excerpt(reply: str, wanted_words: Collection[str], max_chars: int) -> str:
             room -= size
     if not kept:
         return one_line(parts[max(range(len(parts)), key=worth)], max_chars) if parts else ""
-    pieces = []
+    pieces: list[str] = []
     for index in sorted(kept):
         if pieces and index - 1 not in kept:
             pieces.append("…")

@@ -20,11 +20,13 @@ _MAX_STEPS = 12
 _MAX_STEPS_TO_RETRY = 3
 _MAX_LINE_CHARS = 250
 _MAX_EXPLANATION_CHARS = 400
+# A reply that reports a commit is about the whole change, and not about one error on the way.
+_SHIPPED = r"(?i)\b(?:committed|pushed)\b"
 _PLAIN_WORD = r"[a-z][\w:-]*"
 # Commands that change the environment, and so may be why a later run worked.
 _SETUP = (
     r"\b(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source|activate|chmod"
-    r"|mkdir|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use|config|set|unset|createdb)\b"
+    r"|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use|config|set|unset|createdb)\b"
 )
 # A command with one of these words may pass only because it leaves out what failed.
 _AVOIDS_THE_WORK = (
@@ -99,6 +101,8 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     if new.count("&&") < old.count("&&") or 2 * len(dropped) > len(old):
         return False
     if new[0] != old[0]:  # another program, or the same one with something before it
+        if "&&" not in added and any(re.fullmatch(_SETUP, word) for word in added):
+            return False  # `chmod +x run.sh` prepares for `run.sh`, and does not replace it
         return not dropped or dropped == old[:1] or (is_blamed and old[0] in dropped)
     if not dropped:
         return any(word.startswith("-") or word == "&&" for word in added)
@@ -119,7 +123,7 @@ def _explanation(error: ErrorLine, turn: Turn, steps: Sequence[Call]) -> str:
     is_only_error = {other.signature for call in turn.calls for other in call.errors} == {error.signature}
     if is_only_error and len(turn.answer) <= _MAX_EXPLANATION_CHARS and cues.tells_of_repair(turn.answer):
         done = " ".join(step.command or " ".join(path.rpartition("/")[2] for path in step.files) for step in steps)
-        if subject_words(turn.answer) & (words | subject_words(done)):
+        if subject_words(turn.answer) & (words | subject_words(done)) and not re.search(_SHIPPED, turn.answer):
             found = list(sentences(turn.answer))
     return "" if cues.gives_up(turn.answer) else one_line(" ".join(found[:3]), _MAX_EXPLANATION_CHARS)
 

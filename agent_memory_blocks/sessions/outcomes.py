@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from agent_memory_blocks.base.error_lines import error_lines
+from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.subject import is_routine, is_shipping_order, subject_words
+from agent_memory_blocks.context.subject import is_about_shipping, is_routine, is_shipping_order, subject_words
 from agent_memory_blocks.hosts.messages import words_of_refusal
 from agent_memory_blocks.sessions import cues
 from agent_memory_blocks.sessions.excerpt import excerpt, sentences
@@ -23,10 +24,9 @@ _RECENT_TURNS = 2
 _PAUSE_SECONDS = 3 * 3600
 # A reply with fewer subject words, such as "Done, all tests pass", says nothing.
 _MIN_REPLY_WORDS = 3
-_SAMPLED_SENTENCES = 5
 _MAX_RULING_CHARS = 450
 # A longer prompt is a plan or pasted text, and not a ruling.
-_MAX_TYPED_CHARS = 1_200
+_MAX_TYPED_CHARS = 900
 # The share of an outcome's room that is set aside for the agent's conclusions.
 _CONCLUSION_SHARE = 0.5
 
@@ -47,11 +47,12 @@ def _is_pasted(prompt: str) -> bool:
 
 def _is_ruling(prompt: str) -> bool:
     """Whether a follow-up says how something must be. Questions, routine orders and reports of failure do not."""
-    if _is_pasted(prompt) or cues.reports_same_failure(prompt) or prompt.startswith("/") or not subject_words(prompt):
+    if _is_pasted(prompt) or cues.reports_same_failure(prompt) or prompt.startswith("/"):
         return False
     if cues.objects(prompt):
-        return True
-    return not cues.asks(prompt) and not is_shipping_order(prompt)
+        # A correction may consist of everyday words, as "No, keep the first one" does.
+        return bool(subject_words(prompt)) or (len(query_terms(prompt)) >= 3 and not is_about_shipping(prompt))
+    return bool(subject_words(prompt)) and not cues.asks(prompt) and not is_shipping_order(prompt)
 
 
 def _turns_down(prompt: str) -> bool:
@@ -73,9 +74,10 @@ def _has_answer(turn: Turn) -> bool:
     reply = turn.answer
     if reply.endswith((":", "：")) or _ends_unsolved(turn) or (is_shipping_order(turn.prompt) and not turn.files):
         return False
-    said = subject_words(" ".join(itertools.islice(sentences(reply), _SAMPLED_SENTENCES)))
+    asked = subject_words(turn.prompt[:4_000])
+    said_so_far = itertools.accumulate(map(subject_words, sentences(reply)), set.union)
     # A reply that only repeats the request, as in "I fixed the checkout page", has no news.
-    return len(said) >= _MIN_REPLY_WORDS and len(said - subject_words(turn.prompt[:4_000])) >= 2
+    return any(len(said) >= _MIN_REPLY_WORDS and len(said - asked) >= 2 for said in said_so_far)
 
 
 @dataclass
@@ -99,9 +101,16 @@ class Task:
         for index, turn in enumerate(self.turns):
             refusals = [words_of_refusal(call.output) for call in turn.calls]
             is_follow_up = any(earlier.answer or earlier.calls for earlier in self.turns[:index])
-            prompts = [turn.prompt] if is_follow_up or cues.changes_a_decision(turn.prompt) else []
+            prompts = [turn.prompt] if is_follow_up or cues.lays_down(turn.prompt) else []
             found += [Remark(index, "User", text) for text in [*prompts, *refusals] if _is_ruling(text)]
         return found
+
+    @property
+    def statements(self) -> list[str]:
+        """The rulings, and the request if it is not a question. Long ones, which may be pasted, are left out."""
+        opening = [self.opening] if _is_ruling(self.opening) else []
+        texts = dict.fromkeys([*opening, *(ruling.text for ruling in self.rulings)])
+        return [text for text in texts if len(text) <= _MAX_RULING_CHARS or cues.amends(text)]
 
     def is_turned_down(self, index: int) -> bool:
         """Whether the user may have rejected the reply of the turn at this position."""
@@ -121,7 +130,7 @@ class Task:
                 found = []
             elif _has_answer(turn) and not self.is_turned_down(index):
                 found.append(Remark(index, "Agent", turn.answer))
-        return found or self._doubtful_conclusion()
+        return found + self._doubtful_conclusion()
 
     def _doubtful_conclusion(self) -> list[Remark]:
         """The last reply, if it is a result, and the user's words after it may or may not have been an objection."""
@@ -129,7 +138,7 @@ class Task:
         turn = self.turns[index]
         after = [later.prompt for later in self.turns[index + 1 :]]
         is_rejected = any(cues.objects(text) or cues.reports_same_failure(text) or _is_pasted(text) for text in after)
-        if is_rejected or not _has_answer(turn) or cues.proposes(turn.answer):
+        if not self.is_turned_down(index) or is_rejected or not _has_answer(turn) or cues.proposes(turn.answer):
             return []
         return [Remark(index, "Agent (the user's words below overrule this where they differ)", turn.answer)]
 
@@ -138,11 +147,7 @@ class Task:
         if self.conclusions:
             return True
         is_unsolved = any(_ends_unsolved(turn) or cues.reports_same_failure(turn.prompt) for turn in self.turns[-2:])
-        return any((cues.objects(each.text) or not is_unsolved) and not is_routine(each.text) for each in self.rulings)
-
-    @functools.cached_property
-    def outcome_words(self) -> set[str]:
-        return subject_words(" ".join(remark.text for remark in [*self.rulings, *self.conclusions]))
+        return any(cues.objects(each.text) or not (is_unsolved or is_routine(each.text)) for each in self.rulings)
 
     def _chosen_conclusions(self, wanted_words: Collection[str]) -> list[Remark]:
         """The final conclusion, after an earlier one if that says more about the wanted words."""
@@ -190,7 +195,7 @@ def _continues(task: list[Turn], turn: Turn) -> bool:
     prompt, last = turn.prompt, task[-1]
     words = subject_words(prompt[:_MAX_TYPED_CHARS])
     is_prompt_reply = turn.time - last.time < _PAUSE_SECONDS and not cues.starts_new_subject(prompt)
-    if is_prompt_reply and (len(words) < 2 or cues.objects(prompt) or cues.reports_same_failure(prompt)):
+    if is_prompt_reply and (len(words) < 2 or cues.says_no(prompt) or cues.reports_same_failure(prompt)):
         return True
     is_statement = not cues.asks(prompt) and not _is_pasted(prompt)
     awaits_answer = cues.proposes(last.answer[-300:]) or (cues.proposes(last.answer) and not last.files)
@@ -198,6 +203,8 @@ def _continues(task: list[Turn], turn: Turn) -> bool:
         return True
     recent = " ".join(f"{each.prompt[:2_000]} {each.answer[:4_000]}" for each in task[-_RECENT_TURNS:])
     shared = len(words & subject_words(recent))
+    if is_prompt_reply and cues.objects(prompt) and (shared or awaits_answer):
+        return True
     if is_prompt_reply and is_statement and len(prompt) < _MAX_RULING_CHARS:
         return shared >= min(2, _SAME_SUBJECT_SHARE * len(words))
     # After finished work, a question or a long request starts a new task even if it is about the same code.

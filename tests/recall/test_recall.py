@@ -138,6 +138,68 @@ def test_chinese_is_recalled_by_its_words(agent, three, note):
     assert ids(agent.prompt("帮我迁移数据库")) == ["备份"]
 
 
+@pytest.mark.parametrize(
+    ("notes", "unrelated", "related"),
+    [
+        (
+            [
+                "Geldbeträge werden immer als ganze Cent gespeichert, weil die Summen auf der Rechnung sonst nicht stimmen.",
+                "Die Sicherung der Datenbank muss vor jeder Migration auf dem Server geprüft werden.",
+                "Die Protokolle werden nach dreißig Tagen gelöscht und müssen auf der Platte bleiben.",
+            ],
+            "Die Farbe des Knopfes muss auf der Startseite geändert werden",
+            "Ich will die Datenbank migrieren, gibt es eine Sicherung?",
+        ),
+        (
+            [
+                "Los importes se guardan en céntimos para que la suma de la factura sea exacta.",
+                "La copia de seguridad de la base de datos se debe comprobar antes de una migración.",
+            ],
+            "El color del botón se debe cambiar en la página de inicio para que sea azul",
+            "¿Hay una copia de seguridad de la base de datos?",
+        ),
+        (
+            ["Суммы должны быть в копейках, и это не надо менять.", "Резервную копию базы надо проверить до миграции."],
+            "Цвет кнопки надо менять, и это не всё",
+            "Как проверить резервную копию базы?",
+        ),
+        (
+            ["我们现在需要把这个金额存成整数，可以避免误差。", "迁移数据库之前必须先做完整备份。"],
+            "我们现在需要把这个按钮变蓝，可以吗",
+            "我们现在需要迁移数据库",
+        ),
+    ],
+)
+def test_filler_words_of_any_language_are_no_evidence(agent, note, notes, unrelated, related):
+    for number, text in enumerate(notes):
+        note(f"n{number}", text)
+    assert agent.prompt(unrelated) == ""
+    assert ids(agent.prompt(related)) == ["n1"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "keywords"])
+def test_several_wordings_of_one_fact_take_one_place(agent, memory, configure, mode):
+    configure(recall={"mode": mode})
+    for wording in (
+        "The release lead approves staging deploys.",
+        "Staging deploys need approval from the release lead.",
+        "Ask the release lead before you deploy to staging.",
+        "A deploy to staging must be signed off by the release lead.",
+        "Only the release lead can approve a staging deployment.",
+    ):
+        memory.journal_write(wording[:-1], wording)
+    memory.journal_write("Staging deploy window", "Staging deploys are approved only until 16:00.")
+    told = agent.prompt("who approves a deploy to staging?")
+    assert "16:00" in told
+    assert len(ids(told)) in (2, 3)
+
+
+def test_similar_facts_that_differ_in_a_detail_are_both_given(agent, note):
+    note("api", "The staging API server listens on port 8080.")
+    note("admin", "The staging admin server listens on port 9090.")
+    assert sorted(ids(agent.prompt("which port does the staging server listen on?"))) == ["admin", "api"]
+
+
 def test_the_model_loads_only_when_it_is_needed(agent, note, configure):
     def loaded(prompt):
         agent.session += "x"

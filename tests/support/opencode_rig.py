@@ -13,6 +13,7 @@ BINARIES = {1: MODULES / "opencode-linux-x64/bin/opencode", 2: MODULES / "@openc
 
 class OpenCode(Rig):
     name = "opencode"
+    resume = ("--continue",)
 
     def __init__(self, user, project, version=2):
         super().__init__(user, project)
