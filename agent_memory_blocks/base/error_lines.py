@@ -72,6 +72,13 @@ _EMPTY_WORDS = frozenset(
     want equal true false none null
     """.split()  # noqa: SIM905
 )
+# A message with one of these words is about the thing that it names, so its fix does not carry over to another name.
+_ABOUT_A_NAME = frozenset(
+    """
+    module package library crate gem dependency requirement distribution import resolve load attribute command program
+    script target file directory flag option find found missing installed defined undefined unknown exist
+    """.split()  # noqa: SIM905
+)
 _MIN_SPECIFIC_WORDS = 5
 
 
@@ -99,7 +106,7 @@ class ErrorLine(NamedTuple):
     def has_look_alike_in(self, text: str) -> bool:
         """Whether the text has this error only with one word changed, such as the name of another module."""
         ours, theirs = self.signature.split(), _words(text)
-        if len(ours) < 3 or self.is_in(text):
+        if len(ours) < 3 or _ABOUT_A_NAME.isdisjoint(ours) or self.is_in(text):
             return False
         windows = (theirs[start : start + len(ours)] for start in range(len(theirs) - len(ours) + 1))
         return any(sum(map(str.__ne__, ours, window)) == 1 for window in windows)

@@ -14,6 +14,8 @@ from agent_memory_blocks.install.plan import Plan, get_nested, set_nested
 # Claude Code need not wait for these hooks: they only add to the log, and a hook that it does wait for always follows.
 # Stop is not among them, because an async hook is killed when Claude Code exits.
 _ASYNC_KINDS = ("result", "failure", "notice", "task", "task_done")
+# It must wait after a shell command, though, or the fix for an error would reach the model one request late.
+_SHELL_TOOLS = "Bash|PowerShell"
 
 
 def _set_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, wanted: bool) -> None:
@@ -34,6 +36,18 @@ class ClaudeCodeInstaller(HookInstaller):
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
         entry = {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
         return entry | ({"async": True} if kind in _ASYNC_KINDS else {})
+
+    def hook_groups(self) -> dict[str, list[Any]]:
+        groups = super().hook_groups()
+        for event, kind in self.host.events.items():
+            if kind in ("result", "failure"):
+                (entry,) = groups[event][0]["hooks"]
+                awaited = {key: value for key, value in entry.items() if key != "async"}
+                groups[event] = [
+                    {"matcher": _SHELL_TOOLS, "hooks": [awaited]},
+                    {"matcher": f"^(?!(?:{_SHELL_TOOLS})$)", "hooks": [entry]},
+                ]
+        return groups
 
     def server_entry(self) -> Entry:
         # Without alwaysLoad, the model would have to search for the tools.

@@ -18,6 +18,9 @@ from agent_memory_blocks.sessions import cues
 _MAX_CANDIDATES = 12
 # Later errors in an output often follow from the first.
 _MAX_FIXES = 2
+# A longer "message" in a saved item is more likely a sentence of its own text.
+_MAX_MESSAGE_WORDS = 10
+_WORDS_OF_ANY_ERROR = subject_words("module package library exception traceback")
 
 
 def _has_fix(content: Content, error: ErrorLine, command: str) -> bool:
@@ -77,5 +80,7 @@ def is_about_another_error(content: Content, prompt: Prompt) -> bool:
     # A prompt may tell of an error in its own words. Then more than the wording of the item's error must be in it.
     shared = prompt.words & content.words
     return bool(shared and prompt.words - shared) and any(
-        error.name and shared <= subject_words(error.text) - subject_words(error.name) for error in error_lines(text)
+        shared <= subject_words(error.signature) - subject_words(error.name) | _WORDS_OF_ANY_ERROR
+        for error in error_lines(text)
+        if error.name and len(error.signature.split()) <= _MAX_MESSAGE_WORDS
     )
