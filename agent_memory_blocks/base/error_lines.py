@@ -1,45 +1,12 @@
-"""Find the error messages in a command's output, and tell whether another text has the same error.
-
-Every shell result passes through `may_have_errors`, so no pattern is compiled until that finds a sign of one.
-"""
+"""Find the error messages in a command's output, and tell whether another text has the same error."""
 
 from __future__ import annotations
 
 import re
 
+from agent_memory_blocks.base.error_signs import ERROR_PHRASES, both_ends, may_be_error
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 
-# Words that make a line an error message, in lower case.
-_PHRASES = (
-    "not found",
-    "no such ",
-    "no module named",
-    "no matches found",
-    "no rule to make",
-    "permission denied",
-    "connection refused",
-    "already in use",
-    "is not recognized",
-    "not installed",
-    "cannot ",
-    "can't ",
-    "could not ",
-    "couldn't ",
-    "unable to ",
-    "failed to ",
-    "undefined:",
-    "undefined reference",
-    "unknown flag",
-    "unknown option",
-    "unknown command",
-    "unrecognized ",
-    "invalid option",
-    "illegal option",
-    "missing script",
-)
-_SIGNS = ("error", "err!", "err_", "exception", "fatal", "panic", "fail", *_PHRASES)
-# Errors are at the start or the end of a long output.
-_CHARS_AT_EACH_END = 6_000
 _MAX_LINE_CHARS = 400
 _MAX_ERRORS = 8
 
@@ -112,18 +79,6 @@ class ErrorLine(NamedTuple):
         return any(sum(map(str.__ne__, ours, window)) == 1 for window in windows)
 
 
-def may_have_errors(output: str) -> bool:
-    """A quick check that rules out most outputs."""
-    ends = _ends(output).lower()
-    return any(sign in ends for sign in _SIGNS)
-
-
-def _ends(output: str) -> str:
-    if len(output) <= 2 * _CHARS_AT_EACH_END:
-        return output
-    return f"{output[:_CHARS_AT_EACH_END]}\n{output[-_CHARS_AT_EACH_END:]}"
-
-
 def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | None:
     # People often quote a message only up to its names, or go on in their own words after them.
     up_to_names = re.match(rf".*?{_NAME}(?:(?:\W+\w+){{0,2}}\W+{_NAME})*", message)
@@ -148,7 +103,7 @@ def _parse(line: str) -> ErrorLine | None:
         return _error_line(bare, bare[labels[-1].end() :], labels[-1]["exception"] or "")
     if location := re.match(_LOCATION, bare):
         return _error_line(bare, bare[location.end() :])
-    start = min((bare.lower().index(phrase) for phrase in _PHRASES if phrase in bare.lower()), default=None)
+    start = min((bare.lower().index(phrase) for phrase in ERROR_PHRASES if phrase in bare.lower()), default=None)
     if start is None:
         return None
     # In "I get no module named 'x' here", the message starts at the phrase. In "x: not found", it starts before it.
@@ -161,18 +116,11 @@ def error_lines(output: str, *, has_failed: bool = False) -> list[ErrorLine]:
 
     If the command is known to have failed and no line looks like an error, a short output's lines are taken for one.
     """
-    if not (has_failed or may_have_errors(output)):
-        return []
-    text = _ends(output)
+    text = both_ends(output)
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
     lines = [line.strip()[:_MAX_LINE_CHARS] for line in text.splitlines() if line.strip()]
-    # Patterns are slow to compile, so they are tried only on the lines that could match them.
-    errors = [
-        _parse(line)
-        for line in lines
-        if ": " in line or any(sign in line.lower() for sign in _PHRASES) or "ERR" in line
-    ]
+    errors = [_parse(line) for line in lines if may_be_error(line)]
     if has_failed and not any(errors):
         lines = [line for line in lines if not line.lower().startswith(("exit code", "hint:", "<tool_use_error>"))]
         first = _error_line(lines[0], lines[0]) if 0 < len(lines) <= 4 else None

@@ -126,7 +126,7 @@ def query_terms(query: str) -> list[str]:
 
 
 def term_size(term: str) -> float:
-    """How many words a term is worth. The pairs of characters of a script without spaces overlap, so they count less."""
+    """How many words a term is worth. The character pairs of a script without spaces overlap, and count less."""
     return 0.7 if not term.isascii() and re.match(f"[{UNSPACED}]", term) else 1
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from agent_memory_blocks.base.terms import STOP_WORDS, query_terms, stem, term_size, without_unspaced_filler
@@ -29,19 +30,19 @@ EVERYDAY_WORDS = _words(
 """Any request to a coding agent may have these words, so they say little about its subject."""
 _CONVERSATION = _words(
     """
-    able above actually address agree ah almost already alright always another anymore anything anyway apply
-    appropriate around ask away back bad basically believe below best better big bit careful carefully case certainly
-    clear come complete consider correct correctly couple current currently definitely different directly discuss
-    double easy either else enough especially etc even ever every everything exactly example existing expect far feel
-    few figure finish first follow following found further give guess handle happen hmm however id idea ill im implement
+    able above actually address agree ah almost already alright always another anymore anything anyway apply appropriate
+    around ask away back bad basically believe below best better big bit careful carefully case certainly clear come
+    complete consider correct correctly couple current currently definitely different directly discuss double easy
+    either else enough especially etc even ever every everything exactly example existing expect far feel few figure
+    finish first follow following found further give guess handle happen hmm however id idea ill im implement
     implementation instead investigate issue item ive kind know later latest least leave left less like likely little
     makes may maybe mean might mind minor miss moment must necessary never nope note nothing notice oh old open option
-    otherwise outstanding part perhaps phase place plan please pls point possible pretty previous probably problem proper
-    properly propose question quick quickly quite rather ready real really reason recent recommend related remaining
-    say second seem sense several shall simple since small someone sometimes soon sorry start step stuff suggest
-    suggestion summarize summary supposed take task tell thats theres thing think though three time today together tomorrow
-    two understand unrelated valid verify via way whats whether whole within without wonder worth wouldnt shouldnt
-    wrong wrongly yesterday yet com http https www github dev home src
+    otherwise outstanding part perhaps phase place plan please pls point possible pretty previous probably problem
+    proper properly propose question quick quickly quite rather ready real really reason recent recommend related
+    remaining say second seem sense several shall simple since small someone sometimes soon sorry start step stuff
+    suggest suggestion summarize summary supposed take task tell thats theres thing think though three time today
+    together tomorrow two understand unrelated valid verify via way whats whether whole within without wonder worth
+    wouldnt shouldnt wrong wrongly yesterday yet com http https www github dev home src
     """
 )
 # The steps around any change: version control, review, and the project's checks.
@@ -60,10 +61,14 @@ _CHECKS = _words(
 )
 # Other languages borrow these words and add their own endings, as in `committen` and `pushear`.
 _BORROWED_SHIPPING = ("commit", "push", "merg", "rebas", "коммит", "закоммит", "пуш", "запуш", "мерж", "смерж")
-_UNSPACED_SHIPPING = "提交|推送|合[并併]|分支|拉取|[请請]求|[冲衝]突|コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|커밋|푸시|머지|브랜치"
+_UNSPACED_SHIPPING = (
+    r"提交|推送|合[并併]|分支|拉取|[请請]求|[冲衝]突|コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|커밋|푸시"
+    r"|머지|브랜치"
+)
 _UNSPACED_EVERYDAY = (
-    "[测測][试試]|[审審][查核]|[检檢]查|修[复復正改]|[运運执執]行|[创創新]建|建立|更新|代[码碼]|程式碼?|[错錯][误誤]|[报報][错錯]"
-    "|失[败敗]|[问問][题題]|完成|[继繼][续續]|[确確][认認]|文[件档檔]|テスト|レビュー|作成|実行|테스트|리뷰"
+    r"[测測][试試]|[审審][查核]|[检檢]查|修[复復正改]|[运運执執]行|[创創新]建|建立|更新|代[码碼]|程式碼?|[错錯][误誤]"
+    r"|[报報][错錯]|失[败敗]|[问問][题題]|完成|[继繼][续續]|[确確][认認]|文[件档檔]|テスト|レビュー|作成|実行|테스트"
+    r"|리뷰"
 )
 _GENERAL_STEMS = frozenset(map(stem, STOP_WORDS | SMALL_TALK | EVERYDAY_WORDS | _CONVERSATION | _SHIPPING | _CHECKS))
 _SHIPPING_STEMS = frozenset(map(stem, _SHIPPING))
@@ -74,6 +79,7 @@ _MIN_SUBJECT_WORDS = 2
 _MIN_SUBJECT_WORDS_IF_SHIPPING = 3
 
 
+@functools.lru_cache(maxsize=8192)
 def is_subject_term(term: str) -> bool:
     """Whether a search term can say what a text is about. Short numbers and single letters cannot."""
     return len(term) > (2 if term.isdigit() else 1) and stem(term) not in _GENERAL_STEMS
@@ -81,6 +87,9 @@ def is_subject_term(term: str) -> bool:
 
 def subject_words(text: str) -> set[str]:
     """The stems of the words that say what a text is about."""
+    if not text.isascii() and not any(character.isalpha() for character in set(text) if not character.isascii()):
+        # Dashes and emoji are no reason to compile the slow patterns for other scripts.
+        text = text.replace("’", "'").encode("ascii", "replace").decode()
     if not text.isascii():
         text = without_unspaced_filler(re.sub(f"{_UNSPACED_SHIPPING}|{_UNSPACED_EVERYDAY}", " ", text))
     return {stem(term) for term in query_terms(text) if is_subject_term(term)}

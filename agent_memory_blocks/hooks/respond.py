@@ -6,12 +6,12 @@ import contextlib
 from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.error_signs import may_have_errors
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, Reply
 from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import get_host
-from agent_memory_blocks.sessions.command_errors import command_errors
 from agent_memory_blocks.sessions.redact import own_tool
 
 # The kinds of event that may always get text in reply.
@@ -31,8 +31,11 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
     """The text for the model in reply to this event, if any."""
     errors = []
     if event.kind in ("result", "failure"):
-        if event.command and hook_store.snapshot.recall_enabled:
-            errors = command_errors(event.command, event.text, has_failed=event.kind == "failure")
+        has_failed = event.kind == "failure"
+        if event.command and hook_store.snapshot.recall_enabled and (has_failed or may_have_errors(event.text)):
+            from agent_memory_blocks.sessions.command_errors import command_errors  # most outputs do not need it
+
+            errors = command_errors(event.command, event.text, has_failed=has_failed)
         # Any other tool result carries only text that did not fit earlier. A flag file says whether there is any.
         if not errors and not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
             return ""

@@ -43,9 +43,10 @@ _MAX_WRAPPERS = 20
 # Claude Code ends an approved plan with this.
 _PLAN_FOOTER = "If you need specific details from before exiting plan mode"
 _HOST_ERROR = (
-    r"(?i)\W*(?:API Error|Error: |No response requested|Prompt is too long|Request (?:timed out|was aborted)|Credit balance"
-    r"|Invalid API key|(?:Claude )?(?:AI )?usage limit|You've (?:hit|reached) your|(?:\S+ ){0,2}limit reached|Overloaded"
-    r"|Rate limit (?:exceeded|reached)|stream (?:error|disconnected)|Please run /login|Not logged in|Execution error)"
+    r"(?i)\W*(?:API Error|Error: |No response requested|Prompt is too long|Request (?:timed out|was aborted)"
+    r"|Credit balance|Invalid API key|(?:Claude )?(?:AI )?usage limit|You've (?:hit|reached) your"
+    r"|(?:\S+ ){0,2}limit reached|Overloaded|Rate limit (?:exceeded|reached)|stream (?:error|disconnected)"
+    r"|Please run /login|Not logged in|Execution error)"
 )
 _REFUSAL = "The user doesn't want to proceed with this tool use"
 

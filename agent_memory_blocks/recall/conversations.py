@@ -7,6 +7,7 @@ over must also have the prompt's rare words. The weights were tuned on the repla
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
 from agent_memory_blocks.base.terms import query_terms, stem, term_size
 from agent_memory_blocks.base.text import one_line
@@ -21,8 +22,10 @@ from agent_memory_blocks.search.query import Evidence, Hit
 _CONVERSATION_KINDS = [name for name, kind in KINDS.items() if kind.is_conversation]
 _MAX_CANDIDATES = 8
 # The weight of the shared words beside the cosine, and the most that they can count.
-_WORDS_WEIGHT = 0.2
+_WORDS_WEIGHT = 0.25
 _MAX_WORD_SCORE = 2
+# A prompt counts as having this many more rare words, so that a short one with common words cannot score high.
+_EXTRA_WORDS = 2
 # With fewer shared words than this, a task applies only if its cosine is high.
 _MIN_SHARED_WORDS = 2
 _HIGH_COSINE = 0.55
@@ -33,8 +36,8 @@ _RARE = 0.7
 _LINE_DISCOUNT = 0.25
 # Stands in for the cosine in a search by keywords only.
 _ASSUMED_COSINE = 0.45
-# A log is read only if its hit is within this of the threshold by its cosine alone.
-_MAX_SHORTFALL = 0.48
+# Reading a log takes time, so it is read only for the top hit and for a turn whose own fit is this near the threshold.
+_MAX_SHORTFALL = 0.2
 # The threshold rises with the logarithm of the prompts so far: the agent then has the context that a follow-up needs.
 _PER_EARLIER_PROMPT = 0.1
 # The fit falls with the logarithm of a task's turns, because a long task's outcome is less likely to be on the point.
@@ -48,13 +51,23 @@ _MIN_BAR = 0.64
 _SAME_ORDER_SHARE = 0.7
 
 
+def _weights(evidence: Evidence, prompt: Prompt) -> dict[str, float]:
+    """The weight of each of the prompt's subject words."""
+    return {word: rarity * term_size(word) for word, rarity in evidence.rarity.items() if stem(word) in prompt.words}
+
+
+def _plain_fit(evidence: Evidence, prompt: Prompt, shared: Iterable[str]) -> float:
+    weights = _weights(evidence, prompt)
+    # Dividing by the root lies between counting the shared words, which favours long prompts, and taking their share.
+    word_score = sum(weights.get(word, 0) for word in shared) / math.sqrt(_EXTRA_WORDS + sum(weights.values()))
+    return _cosine(evidence, prompt) + _WORDS_WEIGHT * min(word_score, _MAX_WORD_SCORE)
+
+
 def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> ScoredHit:
     shown_words = subject_words(f"{content.title}\n{content.render()[0]}")
-    weights = {word: rarity * term_size(word) for word, rarity in evidence.rarity.items() if stem(word) in prompt.words}
+    weights = _weights(evidence, prompt)
     shared = sorted((word for word in weights if stem(word) in shown_words), key=weights.__getitem__, reverse=True)
-    # Dividing by the root lies between counting the shared words, which favours long prompts, and taking their share.
-    word_score = sum(weights[word] for word in shared) / math.sqrt(sum(weights.values()) or 1)
-    fit = _cosine(evidence, prompt) + _WORDS_WEIGHT * min(word_score, _MAX_WORD_SCORE)
+    fit = _plain_fit(evidence, prompt, shared)
     fit -= _PER_TURN * math.log(len(content.task.turns))
     if any(weights[term] >= _RARE for name in prompt.names if (term := query_terms(name)[0]) in shared):
         fit += _NAME_BONUS
@@ -102,9 +115,9 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
             continue
         bar = max(_MIN_BAR, threshold(hit, hit.evidence))
         bar += _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
-        if _cosine(hit.evidence, prompt) < bar - _MAX_SHORTFALL or not isinstance(
-            content := reader.content_of(hit), Outcome
-        ):
+        is_close = _plain_fit(hit.evidence, prompt, hit.evidence.shared_words) >= bar - _MAX_SHORTFALL
+        content = reader.content_of(hit) if is_close or hit is hits[0] else None
+        if not isinstance(content, Outcome):
             continue
         scored = _score(content, hit.evidence, prompt, bar)
         if is_habit:

@@ -73,4 +73,6 @@ def is_rewording(content: Content, other: Content, wanted_words: set[str]) -> bo
         return False
     likeness = content.hit.evidence.likeness.get(other.hit.id, 0) if content.hit.evidence else 0
     share = _NEW_WORDS_SHARE_IF_ALIKE if likeness >= _HIGH_LIKENESS else _NEW_WORDS_SHARE
-    return len(ours - theirs) <= max(min(2, len(ours & theirs) // 2), share * len(ours)) and _has_same_details(content, other)
+    return len(ours - theirs) <= max(min(2, len(ours & theirs) // 2), share * len(ours)) and _has_same_details(
+        content, other
+    )

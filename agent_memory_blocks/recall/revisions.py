@@ -10,12 +10,14 @@ from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import Content, ContentReader, Outcome
 from agent_memory_blocks.recall.searcher import Searcher
 from agent_memory_blocks.search.kinds.registry import KINDS
-from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.search.query import Evidence, Hit
 from agent_memory_blocks.sessions import cues
 
 _REPLACEABLE_KINDS = [name for name, kind in KINDS.items() if kind.can_be_replaced]
 _MAX_CANDIDATES = 5
 _QUERY_CHARS = 600
+# A later item is read only if it has this share of the earlier one's words, weighted by their rarity.
+_MIN_FOUND_SHARE = 0.2
 # Two items are related if the shorter has this share of its subject words in the other.
 _RELATED_SHARE = 0.3
 # The later item must also have this share of the words by which the earlier one matched the prompt.
@@ -90,5 +92,12 @@ def search_for_revision(
     """Like `latest_revision`, but also searches by the item's own words: an amendment may not resemble the prompt."""
     text = f"{earlier.title[: _QUERY_CHARS // 3]} {earlier.text}"[:_QUERY_CHARS]
     found = searcher.search(text, _REPLACEABLE_KINDS, _MAX_CANDIDATES * 2, by_meaning=False, since=earlier.hit.created)
-    others = [hit for hit in found if hit.file != earlier.hit.file][:_MAX_CANDIDATES]
-    return latest_revision(earlier, [*known, *others, *(hit for hit in found if hit.file == earlier.hit.file)], reader)
+    alike = [hit for hit in found if hit.evidence and _shares_enough(hit.evidence)]
+    others = [hit for hit in alike if hit.file != earlier.hit.file][:_MAX_CANDIDATES]
+    return latest_revision(earlier, [*known, *others, *(hit for hit in alike if hit.file == earlier.hit.file)], reader)
+
+
+def _shares_enough(evidence: Evidence) -> bool:
+    return sum(evidence.rarity[word] for word in evidence.shared_words) >= _MIN_FOUND_SHARE * sum(
+        evidence.rarity.values()
+    )

@@ -1,10 +1,10 @@
-"""The errors that a shell command printed as its own. Every shell result passes through here."""
+"""The errors that a shell command printed as its own."""
 
 from __future__ import annotations
 
 import re
 
-from agent_memory_blocks.base.error_lines import ErrorLine, error_lines, may_have_errors
+from agent_memory_blocks.base.error_lines import ErrorLine, error_lines
 from agent_memory_blocks.hosts.messages import is_refusal
 
 # Programs whose output is the content of something else.
@@ -23,8 +23,8 @@ def only_shows(command: str) -> bool:
 
 def command_errors(command: str, output: str, *, has_failed: bool) -> list[ErrorLine]:
     """The errors in a command's output, whatever its exit status. Those in source code that it shows do not count."""
-    if not (has_failed or may_have_errors(output)) or is_refusal(output):
-        return []
-    errors = [error for error in error_lines(output, has_failed=has_failed) if error.text not in command]
     shows_a_log = ".log" in command or ".out" in command
-    return errors if errors and (shows_a_log or not only_shows(command)) else []
+    if is_refusal(output) or (only_shows(command) and not shows_a_log):
+        return []
+    # A line that the command itself has, such as a commit message, is only being echoed.
+    return [error for error in error_lines(output, has_failed=has_failed) if error.text not in command]

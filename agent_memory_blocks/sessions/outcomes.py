@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -75,9 +74,13 @@ def _has_answer(turn: Turn) -> bool:
     if reply.endswith((":", "：")) or _ends_unsolved(turn) or (is_shipping_order(turn.prompt) and not turn.files):
         return False
     asked = subject_words(turn.prompt[:4_000])
-    said_so_far = itertools.accumulate(map(subject_words, sentences(reply)), set.union)
-    # A reply that only repeats the request, as in "I fixed the checkout page", has no news.
-    return any(len(said) >= _MIN_REPLY_WORDS and len(said - asked) >= 2 for said in said_so_far)
+    said: set[str] = set()
+    for sentence in sentences(reply):
+        said |= subject_words(sentence)
+        # A reply that only repeats the request, as in "I fixed the checkout page", has no news.
+        if len(said) >= _MIN_REPLY_WORDS and len(said - asked) >= 2:
+            return True
+    return False
 
 
 @dataclass
@@ -160,7 +163,7 @@ class Task:
         return [final] if best == final else [best, final]
 
     def outcome(self, wanted_words: Collection[str], max_chars: int) -> str:
-        """The rulings and the conclusion, one to a line and oldest first. Where room is short, `wanted_words` decide."""
+        """The rulings and the conclusion, one to a line and oldest first. If room is short, `wanted_words` decide."""
         conclusions = self._chosen_conclusions(wanted_words)
         needed = sum(len(each.speaker) + len(" ".join(sentences(each.text))) + 30 for each in conclusions)
         room = max_chars - min(needed, int(max_chars * _CONCLUSION_SHARE))

@@ -61,7 +61,7 @@ def test_an_error_about_another_module_gets_nothing(agent, entry, module):
 @pytest.mark.parametrize(
     "prompt",
     [
-        "Morning! I pulled main and made coffee, and then wanted to look at the invoices, but the run gave me\n{trace}\n"
+        "Morning! I pulled main and made tea, then wanted to look at the invoices, but the run gave me\n{trace}\n"
         "and I have no idea why. It worked last week, I think, though my laptop was updated. Could you look?",
         "ugh, I get ModuleNotFoundError: No module named '{module}' again, any idea what 'changed' here?",
         "compiled in 31ms\n" * 100 + "{trace}\n" + "cleaning up the workers\n" * 100,

@@ -165,7 +165,7 @@ def test_a_routine_order_gets_no_conversation_but_still_its_note(chat, ask, note
         "commit and push": "Committed the avatar scaling and pushed it to the feature branch.",
         "fix the failing CI": "The workflow failed because the lockfile was stale, so I regenerated it.",
         "Bitte committen und pushen": "Die Änderungen am Warenkorb sind jetzt auf dem Server.",
-        "run the polish skill, the wording skill and the lockfile skill, then commit": "Polish found two typos in the cart.",
+        "run the polish skill, the wording skill and the lockfile skill, then commit": "Found cart and tax typos.",
     }
     for order, reply in orders.items():
         chat(order, reply)

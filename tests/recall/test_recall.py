@@ -143,7 +143,7 @@ def test_chinese_is_recalled_by_its_words(agent, three, note):
     [
         (
             [
-                "Geldbeträge werden immer als ganze Cent gespeichert, weil die Summen auf der Rechnung sonst nicht stimmen.",
+                "Geldbeträge werden immer als ganze Cent gespeichert, weil die Summen sonst nicht stimmen.",
                 "Die Sicherung der Datenbank muss vor jeder Migration auf dem Server geprüft werden.",
                 "Die Protokolle werden nach dreißig Tagen gelöscht und müssen auf der Platte bleiben.",
             ],

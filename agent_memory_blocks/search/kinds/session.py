@@ -80,7 +80,7 @@ class SessionKind(Kind):
     name = SESSION
     matches_date_phrases = True
     is_embedded_last = True
-    extra_threshold = 0.17
+    extra_threshold = 0.2
     is_conversation = True
     can_be_replaced = True
     read_with = "sessionHistory"
