@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from agent_memory_blocks.base.error_signs import ERROR_PHRASES, both_ends, may_be_error
+from agent_memory_blocks.base.error_signs import ERROR_PHRASES, both_ends, may_be_error, may_have_errors
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 
 _MAX_LINE_CHARS = 400
@@ -21,14 +21,25 @@ _SHELL = r"^(?:\S*sh|\(eval\))(?::(?: line)? ?\d+)?: "
 _TASK_PREFIX = r"^(?:\[[\w:./ -]+\] |E {2,})"
 # Source code, warnings, and the names of tests.
 _NOT_A_MESSAGE = (
-    r"(?i)^(?:[-+>#*|✓✔]|//|===|\d+[:|\s-]|ok\b|pass|warn|hint:|note:|info\b|debug\b|\(pass\)|\S+:\d+:\s{2,}"
-    r"|(?:return|raise|throw|except|catch|if|def|func|class|assert|expect|print)\b)|^[\w.]+\(.*\)$|[{(,;]$|\b(?:INFO|DEBUG|WARN\w*)\b"
+    r"(?i)^(?:[-+>#*|✓✔]|//|===|\d+[:|\s-]|ok\b|pass|warn|hint:|(?:= )?note:|info\b|debug\b|\(pass\)|\S+:\d+:\s{2,}"
+    r"|(?:return|raise|throw|except|catch|if|def|func|class|assert|expect|print)\b)"
+    r"|^[\w.]+\(.*\)$|[{(,;]$|\b(?:INFO|DEBUG|WARN\w*)\b"
 )
-# What differs between two occurrences of one error: folders, line numbers, times, addresses and hashes.
+# What differs between two occurrences of one error: all folders but the last, line numbers, times and hashes.
 _VARIABLE = (
-    r"(?<![\w@.-])(?:[A-Za-z]:|~|\.\.?)?[/\\](?:[\w.@+-]+[/\\])+|:\d+:\d+|\b(?:line|column) \d+|\b[\d.]+ ?m?s\b"
-    r"|\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{7,}\b"
+    r"(?<![\w@.-])(?:[A-Za-z]:|~|\.\.?)?[/\\](?:[\w.@+-]{1,80}[/\\]){0,20}(?=[\w.@+-]{1,80}[/\\])|:\d+:\d+"
+    r"|\b(?:line|column) \d+|(?<![\w.])\d{1,9}(?:\.\d{1,9})? ?m?s\b|\d{4}[-/]\d\d[-/]\d\d[T ][\d:.]+Z?"
+    r"|\b0x[\da-f]+|\b(?=[a-f]{0,64}\d)[\da-f]{7,64}\b"
 )
+# A tool's last word on a failure, which is the same whatever the cause was.
+_CLOSING_LINE = (
+    r"(?i)failed to push some refs|did not complete successfully|could not compile|aborting due to"
+    r"|failed to execute goal|compilation (?:failure|failed|terminated)|failed with exit|exited with|non-zero exit"
+    r"|a complete log of this run|subprocess-exited-with-error|elifecycle|execution failed for task"
+    r"|could not read from remote repository"
+)
+# Git gives the reason for a rejected push in brackets.
+_REJECTED_PUSH = r"^! \[(?:remote )?rejected\].*\((.+)\)$"
 _NAME = r"""(?<!\w)['"`‘][^'"`’\s]+['"`’]"""
 # A message with no other words says only that something failed.
 _EMPTY_WORDS = frozenset(
@@ -80,15 +91,20 @@ class ErrorLine(NamedTuple):
 
 
 def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | None:
-    # People often quote a message only up to its names, or go on in their own words after them.
+    # People often quote a message only up to its first full stop or its names, and go on in their own words.
+    first_sentence = re.split(r"(?<=\w)[.`] ", message, maxsplit=1)[0]
+    if len(_words(first_sentence)) > 3:
+        message = first_sentence
     up_to_names = re.match(rf".*?{_NAME}(?:(?:\W+\w+){{0,2}}\W+{_NAME})*", message)
     if up_to_names and len(_words(up_to_names[0])) > 3:
         message = up_to_names[0]
     words = _words(message)
     if len(words) < 3:
         words = _words(exception.rpartition(".")[2]) + words
-    telling = [word for word in words if word not in _EMPTY_WORDS and not word.isdigit() and not word.startswith("non")]
-    if len(words) < 2 or not telling or exception == "AssertionError" or message.startswith(("expect(", "assert ")):
+    informative = [
+        word for word in words if word not in _EMPTY_WORDS and not word.isdigit() and not word.startswith("non")
+    ]
+    if len(words) < 2 or not informative or exception == "AssertionError" or message.startswith(("expect(", "assert ")):
         return None
     has_name = bool(up_to_names or re.search(r"--\w|\w[_.]\w|[a-z][A-Z]|command not found", message))
     name = re.search(_NAME, message)
@@ -97,7 +113,9 @@ def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | Non
 
 def _parse(line: str) -> ErrorLine | None:
     bare = re.sub(_TASK_PREFIX, "", line).strip()
-    if re.search(_NOT_A_MESSAGE, bare):
+    if rejected := re.match(_REJECTED_PUSH, bare):
+        return _error_line(bare, rejected[1], "rejected")
+    if re.search(_NOT_A_MESSAGE, bare) or re.search(_CLOSING_LINE, bare):
         return None
     if labels := list(re.finditer(_LABEL, bare)):
         return _error_line(bare, bare[labels[-1].end() :], labels[-1]["exception"] or "")
@@ -116,6 +134,8 @@ def error_lines(output: str, *, has_failed: bool = False) -> list[ErrorLine]:
 
     If the command is known to have failed and no line looks like an error, a short output's lines are taken for one.
     """
+    if not (has_failed or may_have_errors(output)):
+        return []
     text = both_ends(output)
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
@@ -123,6 +143,7 @@ def error_lines(output: str, *, has_failed: bool = False) -> list[ErrorLine]:
     errors = [_parse(line) for line in lines if may_be_error(line)]
     if has_failed and not any(errors):
         lines = [line for line in lines if not line.lower().startswith(("exit code", "hint:", "<tool_use_error>"))]
+        lines = [line for line in lines if not re.search(_CLOSING_LINE, line)]
         first = _error_line(lines[0], lines[0]) if 0 < len(lines) <= 4 else None
         errors = [first and first._replace(is_specific=False)]
     return list({error.signature: error for error in errors if error}.values())[:_MAX_ERRORS]

@@ -29,6 +29,8 @@ ERROR_PHRASES = (
     "invalid option",
     "illegal option",
     "missing script",
+    "no space left",
+    "rejected]",
 )
 _LABELS = ("error", "exception", "fatal", "panic")
 _SIGNS = (*_LABELS, "err!", "err_", "fail", *ERROR_PHRASES)

@@ -14,3 +14,8 @@ def unframed(text: str, opening: str = _OPEN, closing: str = _CLOSE) -> str:
     """The text with every framed part removed, including the markers."""
     *closed, rest = text.split(closing)
     return "".join(part.partition(opening)[0] if opening in part else part + closing for part in closed) + rest
+
+
+def without_hook_text(prompt: str) -> str:
+    """A prompt without our framed text, and without the tags in which one host puts the text of any hook."""
+    return unframed(unframed(prompt), "<hook_context>", "</hook_context>")

@@ -6,7 +6,7 @@ import re
 
 from agent_memory_blocks.base.error_lines import error_lines
 from agent_memory_blocks.base.terms import STOP_WORDS, query_terms
-from agent_memory_blocks.context.markers import unframed
+from agent_memory_blocks.context.markers import without_hook_text
 from agent_memory_blocks.context.subject import SMALL_TALK
 from agent_memory_blocks.hosts.messages import typed_text
 
@@ -21,7 +21,7 @@ def searchable_text(prompt: str) -> str:
     Text that hooks added is removed. People say what they want before or after the text that they paste, so only the
     start and the end of a long prompt are kept, and any error lines in between.
     """
-    text = typed_text(unframed(unframed(prompt), "<hook_context>", "</hook_context>"))
+    text = typed_text(without_hook_text(prompt))
     if re.match(r"[/$](?:agent-memory:)?(?:memory|journal|session|commit)-", text):
         return ""
     if len(text) > HEAD_CHARS + _TAIL_CHARS:

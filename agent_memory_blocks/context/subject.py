@@ -60,7 +60,9 @@ _CHECKS = _words(
     """
 )
 # Other languages borrow these words and add their own endings, as in `committen` and `pushear`.
-_BORROWED_SHIPPING = ("commit", "push", "merg", "rebas", "коммит", "закоммит", "пуш", "запуш", "мерж", "смерж")
+_BORROWED_SHIPPING = (
+    r"(?:ge)?(?:commit|push|merg|rebas)(?:t?e[nrz]|t?ear|ea|t?are|ad[oa]|t)|\w{0,2}(?:коммит|пуш|мерж)\w*"
+)
 _UNSPACED_SHIPPING = (
     r"提交|推送|合[并併]|分支|拉取|[请請]求|[冲衝]突|コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|커밋|푸시"
     r"|머지|브랜치"
@@ -72,8 +74,17 @@ _UNSPACED_EVERYDAY = (
 )
 _GENERAL_STEMS = frozenset(map(stem, STOP_WORDS | SMALL_TALK | EVERYDAY_WORDS | _CONVERSATION | _SHIPPING | _CHECKS))
 _SHIPPING_STEMS = frozenset(map(stem, _SHIPPING))
-# Links, slash commands, and the names of branches and tasks, such as `dev/new-login` and `test:ci`.
-_REFERENCES = r"https?://\S+|(?<!\S)/[\w:-]+(?!\S)|(?<![\w/.])[\w-]+[/:][\w-]+(?![\w/]|\.\w)"
+_CHECK_STEMS = frozenset(map(stem, _CHECKS - {"fail", "failure", "broken", "request", "description", "unit"}))
+# Links and slash commands.
+_REFERENCES = r"https?://\S+|(?<!\S)/[\w:-]+(?!\S)"
+# The name of a branch or a task, such as `dev/new-login` or `test:ci`.
+_BRANCH_OR_TASK = r"(?<![\w/.-])[\w-]+[/:][\w-]+(?![\w/-]|\.\w)"
+# A report of a fault needs only one subject word, as in "push notifications are broken".
+_FAULT_REPORT = (
+    r"(?i)\w (?:(?:is|are|seems?|looks?) (?:\w+ )?(?:broken|wrong|slow|down|missing)|fails?|crash(?:es)?|hangs?)\b"
+)
+# A longer prompt is never a routine order.
+_MAX_ROUTINE_CHARS = 600
 _MIN_SUBJECT_WORDS = 2
 # An order about version control needs more other words to have a subject of its own.
 _MIN_SUBJECT_WORDS_IF_SHIPPING = 3
@@ -95,27 +106,43 @@ def subject_words(text: str) -> set[str]:
     return {stem(term) for term in query_terms(text) if is_subject_term(term)}
 
 
+def _stems(text: str) -> set[str]:
+    """The stems of a text's plain words. The `merge` in `merge_records` is not one."""
+    return set(map(stem, re.findall(r"\b[a-z0-9]+\b", text[:_MAX_ROUTINE_CHARS].lower(), re.ASCII)))
+
+
 def is_about_shipping(text: str) -> bool:
     """Whether a text speaks of commits, branches or pull requests."""
-    stems = set(map(stem, query_terms(text)))
-    if stems & _SHIPPING_STEMS or any(word.startswith(_BORROWED_SHIPPING) for word in stems):
+    if _stems(text) & _SHIPPING_STEMS or re.search(rf"\b(?:{_BORROWED_SHIPPING})\b", text[:_MAX_ROUTINE_CHARS].lower()):
         return True
     return not text.isascii() and bool(re.search(_UNSPACED_SHIPPING, text))
 
 
+def is_about_workflow(text: str) -> bool:
+    """Whether a text speaks of version control, review or the project's checks."""
+    return is_about_shipping(text) or bool(_stems(text) & _CHECK_STEMS)
+
+
 def is_routine(text: str) -> bool:
     """Whether a prompt has no subject of its own, like "yes", "commit and push" or "fix the failing CI"."""
-    text = re.sub(_REFERENCES, " ", text)
-    size = sum(term_size(word) for token in text.split() for word in _counted_words(token))
-    return size < (_MIN_SUBJECT_WORDS_IF_SHIPPING if is_about_shipping(text) else _MIN_SUBJECT_WORDS)
+    if len(text) > _MAX_ROUTINE_CHARS:
+        return False
+    is_check = bool(_stems(text) & _CHECK_STEMS)
+    is_shipping = is_about_shipping(text)
+    text = re.sub(f"{_REFERENCES}|{_BRANCH_OR_TASK}" if is_check or is_shipping else _REFERENCES, " ", text)
+    # Numbers, as in `228` or `step2`, name no subject.
+    text = re.sub(rf"(?i)\d+\b|\b(?:{_BORROWED_SHIPPING})\b", " ", text)
+    size = sum(term_size(word) for token in text.split() for word in subject_words(token))
+    if size and not is_check and re.search(_FAULT_REPORT, text):
+        return False
+    return size < (_MIN_SUBJECT_WORDS_IF_SHIPPING if is_shipping else _MIN_SUBJECT_WORDS)
 
 
-def _counted_words(token: str) -> set[str]:
-    """A token's subject words, without numbers, as in `228` or `step2`, and without forms of `commit` or `push`."""
-    words = subject_words(re.sub(r"\d+\b", "", token))
-    return {word for word in words if not word.startswith(_BORROWED_SHIPPING)}
+def has_shipping_step(text: str) -> bool:
+    """Whether one of the steps in an order is to commit, push or open a pull request."""
+    return re.search(r"(?i)(?:[,;:-]|then|and|先|[后後])\s*(?:commit|push|(?:open|create) a pr)\b", text) is not None
 
 
 def is_shipping_order(text: str) -> bool:
     """Whether a prompt is a routine order about version control, whose reply only reports that it was carried out."""
-    return is_about_shipping(text) and is_routine(text)
+    return is_routine(text) and is_about_shipping(text)

@@ -9,7 +9,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.intent import shows_memory_intent
-from agent_memory_blocks.context.markers import framed, unframed
+from agent_memory_blocks.context.markers import framed, unframed, without_hook_text
 from agent_memory_blocks.context.shown import ShownContext, open_shown_context
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
@@ -50,8 +50,8 @@ class ContextInjector:
             if kind == "summary":
                 return self._after_summary(shown)
             if kind != "prompt":
-                return self._with_pending(shown, self._fixes(shown, errors))
-            if not typed_text(unframed(self._event.text)):
+                return self._with_pending(shown, self._fixes(shown, errors) if errors else "")
+            if not typed_text(without_hook_text(self._event.text)):
                 return self._with_pending(shown, "")  # the host wrote it
             asks_per_request = self._host.standing_via == "request"
             if asks_per_request:
@@ -194,7 +194,7 @@ class ContextInjector:
         """What solved a command's errors before."""
         from agent_memory_blocks.hooks.recall import fixes_for_event  # most events do not need it
 
-        return fixes_for_event(self._hook_store, self._event, errors, shown) if errors else ""
+        return fixes_for_event(self._hook_store, self._event, errors, shown)
 
     def _before_compaction(self, shown: ShownContext) -> str:
         """Forget what was shown. Returns the text for the model that writes the summary, if the host passes it on."""

@@ -42,7 +42,7 @@ def recall_for_event(hook_store: HookStore, event: Event, shown: ShownContext) -
 
 def fixes_for_event(hook_store: HookStore, event: Event, errors: Sequence[ErrorLine], shown: ShownContext) -> str:
     """The text of what solved these errors before. It is recorded in `shown`, so that it comes only once."""
-    if not (errors and _has_anything_to_recall(hook_store, event)):
+    if not _has_anything_to_recall(hook_store, event):
         return ""
     from agent_memory_blocks.recall import select  # slow: it loads numpy
 

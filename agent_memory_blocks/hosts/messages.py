@@ -32,7 +32,6 @@ _HOST_MESSAGES = (
 _WRAPPERS = {
     "<system-reminder": "</system-reminder>",
     "<system_instruction": "</system_instruction>",
-    "<hook_context": "</hook_context>",
     "<ide_opened_file": "</ide_opened_file>",
     "<ide_selection": "</ide_selection>",
     "<command-message": "</command-message>",
@@ -42,11 +41,24 @@ _WRAPPERS = {
 _MAX_WRAPPERS = 20
 # Claude Code ends an approved plan with this.
 _PLAN_FOOTER = "If you need specific details from before exiting plan mode"
-_HOST_ERROR = (
-    r"(?i)\W*(?:API Error|Error: |No response requested|Prompt is too long|Request (?:timed out|was aborted)"
-    r"|Credit balance|Invalid API key|(?:Claude )?(?:AI )?usage limit|You've (?:hit|reached) your"
-    r"|(?:\S+ ){0,2}limit reached|Overloaded|Rate limit (?:exceeded|reached)|stream (?:error|disconnected)"
-    r"|Please run /login|Not logged in|Execution error)"
+# What a host writes in place of the model's reply: a message that starts with one of the first, or is one of the rest.
+_ERROR_STARTS = (
+    "API Error",
+    "[API Error",
+    "Claude AI usage limit reached",
+    "Claude usage limit reached",
+    "You've hit your ",
+    "You've reached your ",
+    "Invalid API key ·",
+    "Not logged in ·",
+    "Credit balance is too low",
+    "stream disconnected before completion",
+    "stream error:",
+    "unexpected status ",
+)
+_WHOLE_ERRORS = (
+    r"(?i)(?:No response requested|Prompt is too long|Request (?:timed out|was aborted)|Overloaded|Execution error"
+    r"|Rate limit (?:exceeded|reached))\W*|[\w -]{0,20}limit reached [·∙].*|Error: (?:\d{3}\b|Connection|Overloaded).*"
 )
 _REFUSAL = "The user doesn't want to proceed with this tool use"
 
@@ -70,7 +82,7 @@ def typed_text(prompt: str) -> str:
 
 def is_host_error(reply: str) -> bool:
     """Whether the host wrote this in place of the model's reply."""
-    return re.match(_HOST_ERROR, reply[:100]) is not None
+    return reply.startswith(_ERROR_STARTS) or re.fullmatch(_WHOLE_ERRORS, reply[:100].strip()) is not None
 
 
 def is_refusal(tool_output: str) -> bool:

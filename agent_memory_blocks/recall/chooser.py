@@ -11,7 +11,7 @@ from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import ShownContext
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.recall import repeats
-from agent_memory_blocks.recall.content import Content, ContentReader
+from agent_memory_blocks.recall.content import Content, ContentReader, LearnedFix, Outcome
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.recall.revisions import Revision, latest_revision, search_for_revision
 from agent_memory_blocks.recall.searcher import Searcher
@@ -86,6 +86,8 @@ class Chooser:
         self._items: list[ScoredHit] = []
         self._applicable: list[Content] = []
         """What applies so far. This includes what the agent has seen already, so that no weaker hit takes its place."""
+        self._over_budget: set[str] = set()
+        """The keys of what applies but did not fit."""
         self._searches_left = _MAX_REVISION_SEARCHES
 
     @functools.cached_property
@@ -122,13 +124,12 @@ class Chooser:
     def _why_not_applicable(self, item: ScoredHit, best_fit: float) -> str:
         if item.hit.superseded_by:
             return f"superseded by {item.hit.superseded_by}"
-        if item.fit < item.bar:
-            return "below the bar"
         if item.left_out or item.is_fix:
             return item.left_out
+        if item.fit < item.bar:
+            return "below the bar"
         if item.is_conversation:
-            has_one = any(KINDS[content.hit.kind].is_conversation for content in self._applicable)
-            if has_one:
+            if any(isinstance(content, Outcome) for content in self._applicable):
                 return "another conversation fits better"
         elif item.fit < min(best_fit, item.bar + 2 * _MARGIN) - _MARGIN and not (item.is_critical or item.is_on_topic):
             return "near the bar, and far behind the best"
@@ -141,22 +142,24 @@ class Chooser:
             return "changed just now"
         if any(content.key == other.key for other in self._applicable):
             return "already chosen"
-        revision = None if item.is_fix else self._last_revision(content)
+        revision = None if isinstance(content, LearnedFix) else self._last_revision(content)
         if revision is None:
             return self._why_a_repeat(content) or self._add(item, content)
+        # The earlier item is never given without the later one.
+        if not self._add_later_word(item, content, revision) or revision.overrules:
+            return f"replaced by {revision.later.hit.id}"
+        return self._add(item, content, f"This is older than {_name(revision.later)}, which holds where they differ.")
+
+    def _add_later_word(self, item: ScoredHit, earlier: Content, revision: Revision) -> bool:
+        """Add the item that revises an earlier one. Returns whether the agent has it, now or from before."""
         later = revision.later
         if all(later.key != other.key for other in self._applicable):
-            known = next((other for other in self._items if other.hit.id == later.hit.id), None)
+            known = next((other for other in self._items if other.hit.id == later.hit.id and not other.is_fix), None)
             newer = known or ScoredHit(later.hit, item.fit, item.bar, item.priority, "")
             if not known or known.fit < known.bar:
-                newer.reason = f"the later word on {content.hit.id}"
-            notice = _replacement_notice(content)
-            newer.left_out = self._add(newer, later, notice)
-            if newer.left_out == "over the budget":
-                return f"replaced by {later.hit.id}"
-        if revision.overrules:
-            return f"replaced by {later.hit.id}"
-        return self._add(item, content, f"This is older than {_name(later)}, which holds where they differ.")
+                newer.reason = f"the later word on {earlier.hit.id}"
+            newer.left_out = self._add(newer, later, _replacement_notice(earlier))
+        return later.key not in self._over_budget
 
     def _announce_replacement(self, item: ScoredHit) -> None:
         """If an item that was chosen on its own overrules one that was left out, say so."""
@@ -223,6 +226,7 @@ class Chooser:
         if content.statement and repeats.is_in_blocks(content.statement, self._block_words):
             return "already in a block"
         if self._chars_left < _MIN_ROOM_CHARS or len(text := self._format(item, content, notice)) >= self._chars_left:
+            self._over_budget.add(content.key)
             return "over the budget"
         self._chars_left -= len(text) + 1
         item.content = content

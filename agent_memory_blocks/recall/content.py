@@ -13,8 +13,8 @@ from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
 from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.sessions import cues
-from agent_memory_blocks.sessions.excerpt import split_sentences
-from agent_memory_blocks.sessions.fixes import Fix, find_fixes
+from agent_memory_blocks.sessions.excerpt import excerpt, split_sentences
+from agent_memory_blocks.sessions.fixes import Fix, learn_fixes
 from agent_memory_blocks.sessions.outcomes import Task, split_into_tasks
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.turns import Session
@@ -25,6 +25,7 @@ _MAX_SAVED_CHARS = 1_200
 _MAX_OUTCOME_CHARS = 1_500
 _MAX_TITLE_CHARS = 200
 _SNIPPET_CHARS = 800
+_SHORT_CONCLUSION_CHARS = 300
 # Two items are compared by this much of their start.
 _COMPARED_CHARS = 4_000
 
@@ -55,9 +56,14 @@ class Content:
         return subject_words(without_filler(text, foreign_stop_words(text)))
 
     @property
-    def decisions(self) -> list[str]:
-        """The sentences that say how things must be."""
+    def claims(self) -> list[str]:
+        """The sentences by which the item could change an earlier decision."""
         return list(split_sentences(f"{self.title}\n{self.text}"[:_COMPARED_CHARS]))
+
+    @property
+    def decisions(self) -> list[str]:
+        """The sentences that a later item could change."""
+        return self.claims
 
     @property
     def is_amendment(self) -> bool:
@@ -94,16 +100,37 @@ class Outcome(Content):
         self.key = short_hash(task.id + self.text)
 
     @property
+    def claims(self) -> list[str]:
+        return list(split_sentences("\n".join(self.task.user_statements)))
+
+    @property
     def decisions(self) -> list[str]:
-        """What the user said, as far as it was typed and not a question."""
-        return list(split_sentences("\n".join(self.task.statements)))
+        """The user's rulings, or else a short conclusion. The request may only report a bug, so it does not count."""
+        rulings = [ruling.text for ruling in self.task.rulings if ruling.text in self.task.user_statements]
+        short_conclusions = [
+            each.text for each in self.task.conclusions[-1:] if len(each.text) <= _SHORT_CONCLUSION_CHARS
+        ]
+        return list(split_sentences("\n".join(rulings or short_conclusions)))
 
     @property
     def is_amendment(self) -> bool:
-        return any(map(cues.amends, [*self.task.statements, *(each.text for each in self.task.conclusions[-1:])]))
+        return any(map(cues.amends, [*self.task.user_statements, *(each.text for each in self.task.conclusions[-1:])]))
 
     def render(self, max_chars: int = _MAX_OUTCOME_CHARS) -> tuple[str, str]:
         return self.task.outcome(self._wanted_words, min(max_chars, _MAX_OUTCOME_CHARS)), _conversation_hint(self.hit)
+
+
+class SavedFix(Content):
+    """A note or an entry that has the fix for an error."""
+
+    def render(self, max_chars: int) -> tuple[str, str]:
+        """The best passage of a long item would be the one with the error, which may not have the fix."""
+        text, read_more = super().render(max_chars)
+        if text != self.text:
+            text = excerpt(
+                self.text, subject_words(text), min(max_chars, _MAX_SAVED_CHARS), is_key=cues.tells_of_repair
+            )
+        return text, read_more
 
 
 class LearnedFix(Content):
@@ -112,6 +139,7 @@ class LearnedFix(Content):
     def __init__(self, hit: Hit, fix: Fix) -> None:
         super().__init__(hit, str(fix))
         self.is_title_shown = False
+        self.key = short_hash(f"{hit.id} {fix.failed.time}")  # one failure may have printed several errors
 
     def render(self, max_chars: int) -> tuple[str, str]:
         return _cut(self.text, max_chars), _conversation_hint(self.hit)
@@ -126,7 +154,7 @@ class ContentReader:
         """The subject words of the prompt or query."""
         self._session = functools.cache(self._read_session)
         self._tasks = functools.cache(lambda file: split_into_tasks(self._session(file)))
-        self._fixes = functools.cache(lambda file: find_fixes(self._session(file)))
+        self._fixes = functools.cache(lambda file: learn_fixes(self._session(file)))
         self._contents: dict[tuple[str, str], Content | None] = {}
 
     def _read_session(self, file: str) -> Session:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from agent_memory_blocks.base.terms import query_terms, stem, term_size
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.subject import is_about_shipping, is_routine, subject_words
+from agent_memory_blocks.context.subject import has_shipping_step, is_routine, subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, describe_match, threshold
@@ -87,12 +87,12 @@ def _repeats_an_order(prompt: Prompt, hit: Hit) -> bool:
     """Whether the prompt is a user's habitual order, such as a list of steps that ends in a commit."""
     ours, theirs = subject_words(one_line(prompt.text, len(hit.title))), subject_words(hit.title)
     is_the_same = len(ours & theirs) >= _SAME_ORDER_SHARE * len(ours | theirs)
-    return is_the_same and is_about_shipping(hit.title) and len(prompt.text) < 2 * len(hit.title)
+    return is_the_same and has_shipping_step(hit.title) and len(prompt.text) < 2 * len(hit.title)
 
 
 def _with_lead(items: list[ScoredHit]) -> list[ScoredHit]:
     """Raise the fit of a task that stands out. Where many fit about as well, the prompt is more likely a common one."""
-    if best := max(items, key=lambda item: item.fit, default=None):
+    if best := max((item for item in items if item.content), key=lambda item: item.fit, default=None):
         rival = max((item.fit for item in items if item.hit.file != best.hit.file), default=0)
         best.fit += _LEAD_SHARE * min(_MAX_LEAD, best.fit - rival)
     return items
@@ -116,8 +116,12 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
         bar = max(_MIN_BAR, threshold(hit, hit.evidence))
         bar += _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
         is_close = _plain_fit(hit.evidence, prompt, hit.evidence.shared_words) >= bar - _MAX_SHORTFALL
-        content = reader.content_of(hit) if is_close or hit is hits[0] else None
+        if not (is_close or hit is hits[0]):
+            continue
+        content = reader.content_of(hit)
         if not isinstance(content, Outcome):
+            reason = describe_match(hit.evidence.shared_words, hit.evidence.cosine)
+            best_by_task[hit.id] = ScoredHit(hit, 0, bar, 0, reason, left_out="its task came to nothing")
             continue
         scored = _score(content, hit.evidence, prompt, bar)
         if is_habit:

@@ -7,17 +7,21 @@ from dataclasses import replace
 
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
-from agent_memory_blocks.recall.revisions import latest_revision
+from agent_memory_blocks.recall.revisions import latest_revision, search_for_revision
+from agent_memory_blocks.recall.searcher import RecallSession, Searcher
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.store import Store
+
+# For this many of the top hits, a later word is searched for. The others are compared only with the hits.
+_MAX_REVISION_SEARCHES = 2
 
 
 def _as_outcome(hit: Hit, reader: ContentReader) -> Hit:
     """A turn's hit with a snippet that says what its task came to."""
     task = reader.task_of(hit)
     if task is None or len(task.turns) == 1:
-        return hit
+        return hit  # its snippet is the best part of the only reply
     is_turned_down = task.is_turned_down([turn.id for turn in task.turns].index(hit.id))
     content = reader.content_of(hit)
     if not isinstance(content, Outcome):
@@ -29,26 +33,41 @@ def _as_outcome(hit: Hit, reader: ContentReader) -> Hit:
     return replace(hit, snippet=snippet)
 
 
+def _identity(hit: Hit, reader: ContentReader) -> tuple[str, ...]:
+    """The same for all turns of a task."""
+    task = reader.task_of(hit) if KINDS[hit.kind].is_conversation else None
+    return hit.source, hit.file, task.id if task else hit.id
+
+
+def _one_for_each_task(hits: Sequence[Hit], reader: ContentReader, limit: int) -> list[Hit]:
+    distinct: dict[tuple[str, ...], Hit] = {}
+    for hit in hits:
+        if len(distinct) < limit:
+            distinct.setdefault(_identity(hit, reader), hit)
+    return list(distinct.values())
+
+
 def with_outcomes(store: Store, query: str, hits: Sequence[Hit], limit: int) -> list[Hit]:
     """Up to `limit` hits, with one for each task. A conversation or an entry comes after the one that overrules it."""
+    if not any(KINDS[hit.kind].is_conversation for hit in hits):
+        return list(hits[:limit])
     reader = ContentReader(store, subject_words(query))
-    by_task: dict[object, Hit] = {}
-    for number, hit in enumerate(hits):
-        if len(by_task) == limit + 2:  # a later word that just missed the limit may still move up
-            break
-        task = reader.task_of(hit) if KINDS[hit.kind].is_conversation else None
-        by_task.setdefault(task.id if task else number, hit)
-    distinct = list(by_task.values())
-    has_conversation = any(KINDS[hit.kind].is_conversation for hit in distinct)
-    ordered: list[Hit] = []
-    successors: dict[str, str] = {}
-    for hit in distinct:
-        is_compared = has_conversation and KINDS[hit.kind].can_be_replaced and not hit.superseded_by
-        content = reader.content_of(hit) if is_compared else None
-        revision = latest_revision(content, distinct, reader) if content else None
+    searcher = Searcher(store, RecallSession(session=store.origin.session or ""))
+    distinct = _one_for_each_task(hits, reader, limit + 1)
+    ordered: dict[tuple[str, ...], Hit] = {}
+    for rank, hit in enumerate(distinct):
+        content = reader.content_of(hit) if KINDS[hit.kind].can_be_replaced and not hit.superseded_by else None
+        revision = None
+        if content and rank < _MAX_REVISION_SEARCHES:
+            revision = search_for_revision(content, distinct, searcher, reader)
+        elif content:
+            revision = latest_revision(content, distinct, reader)
         if revision and revision.overrules:
-            successors[hit.id] = revision.later.hit.id
-            ordered += [revision.later.hit] if revision.later.hit not in ordered else []
-        ordered += [hit] if hit not in ordered else []
-    shown = (_as_outcome(hit, reader) if KINDS[hit.kind].is_conversation else hit for hit in ordered[:limit])
-    return [replace(hit, superseded_by=successors.get(hit.id, hit.superseded_by)) for hit in shown]
+            later = revision.later.hit
+            ordered.setdefault(_identity(later, reader), replace(later, score=max(later.score, hit.score)))
+            ordered[_identity(hit, reader)] = replace(hit, superseded_by=later.id)
+        else:
+            ordered.setdefault(_identity(hit, reader), hit)
+    shown = [_as_outcome(hit, reader) if KINDS[hit.kind].is_conversation else hit for hit in ordered.values()]
+    # A prompt that got no reply matches the query best, and says nothing.
+    return sorted(shown, key=lambda hit: KINDS[hit.kind].is_conversation and not hit.snippet)[:limit]

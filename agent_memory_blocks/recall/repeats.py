@@ -21,10 +21,11 @@ _HIGH_LIKENESS = 0.8
 _NEW_WORDS_SHARE_IF_ALIKE = 0.5
 # Words are compared by their start, so that `approve` matches `approval`.
 _ROOT_CHARS = 5
+ENVIRONMENT = r"\b(?:prod(?=uction\b|\b)|staging|local(?=ly\b|\b))"
 # What tells two similar facts apart: a number or a letter, a name in code, an environment, or a negation.
 _DETAIL = (
-    r"`[^`]+`|\w*[\d_]\w*|--\w+|(?<![\w'’])[b-hj-z](?![\w'’.])|\b(?:prod(?=uction\b|\b)|staging|local)"
-    r"|\b(?:not|never|no|don't)\b(?!.*\b(?:without|unless|until|before)\b)|不"
+    rf"`[^`]+`|\b[^\W\d_]*[\d_]\w*|--\w+|(?<![\w'’])[b-hj-z](?![\w'’.])|{ENVIRONMENT}"
+    r"|\b(?:not|never|no|don't)\b(?!.{0,200}\b(?:without|unless|until|before)\b)|不"
 )
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from agent_memory_blocks.base.terms import query_terms, stem, without_unspaced_filler
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import Content, ContentReader, Outcome
+from agent_memory_blocks.recall.repeats import ENVIRONMENT
 from agent_memory_blocks.recall.searcher import Searcher
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Evidence, Hit
@@ -16,7 +18,7 @@ from agent_memory_blocks.sessions import cues
 _REPLACEABLE_KINDS = [name for name, kind in KINDS.items() if kind.can_be_replaced]
 _MAX_CANDIDATES = 5
 _QUERY_CHARS = 600
-# A later item is read only if it has this share of the earlier one's words, weighted by their rarity.
+# After the first two, a later item is read only if it has this share of the earlier one's words, by their rarity.
 _MIN_FOUND_SHARE = 0.2
 # Two items are related if the shorter has this share of its subject words in the other.
 _RELATED_SHARE = 0.3
@@ -28,6 +30,11 @@ _SAME_SHARE = 0.7
 # A sentence takes up a decision if it has this share of the decision's words, and at least this many.
 _DECISION_SHARE = 0.7
 _MIN_DECISION_WORDS = 3
+# Those words must also be this share of the sentence's own.
+_CLAIM_SHARE = 0.35
+_SHORT_CLAIM_CHARS = 160
+# The name of a product inside a sentence, or a command's option.
+_CHOSEN_NAME = r"(?<=[a-z,] )[A-Z]\w+|(?<=--)\w+(?:-\w+)+"
 
 
 class Revision(NamedTuple):
@@ -42,35 +49,52 @@ def _terms(sentence: str) -> set[str]:
 
 
 def _decided_again(earlier: Content, later: Content) -> list[str]:
-    """The sentences of `later` that have nearly all the words of one of the earlier decisions."""
+    """The sentences of `later` that have nearly all the words of one of the earlier decisions, and not many others."""
     old_decisions = [_terms(each) for each in earlier.decisions if subject_words(each)]
-    return [
-        sentence
-        for sentence in later.decisions
-        for terms in [_terms(sentence)]
-        if any(len(old & terms) >= max(_MIN_DECISION_WORDS, _DECISION_SHARE * len(old)) for old in old_decisions)
-    ]
+
+    def restates(terms: set[str], old: set[str]) -> bool:
+        return len(old & terms) >= max(_MIN_DECISION_WORDS, _DECISION_SHARE * len(old), _CLAIM_SHARE * len(terms))
+
+    return [sentence for sentence in later.claims if any(restates(_terms(sentence), old) for old in old_decisions)]
+
+
+def _drops_its_choice(earlier: Content, later: Content) -> bool:
+    """Whether `later` gives up something that `earlier` names, as "We're ditching RabbitMQ" does."""
+    names = subject_words(" ".join(re.findall(_CHOSEN_NAME, earlier.text[:_QUERY_CHARS])))
+    for sentence in later.claims:
+        if len(sentence) <= _SHORT_CLAIM_CHARS and (cues.abandons(sentence) or cues.is_standing_order(sentence)):
+            words = subject_words(sentence)
+            if words & names or len(words & earlier.words) >= max(_MIN_DECISION_WORDS, len(words) / 2):
+                return True
+    return False
+
+
+def _is_about_other_environment(earlier: Content, later: Content) -> bool:
+    old, new = (set(re.findall(ENVIRONMENT, f"{each.title} {each.text}".lower())) for each in (earlier, later))
+    return bool(old and new) and old.isdisjoint(new)
 
 
 def compare(earlier: Content, later: Content, wanted_words: set[str]) -> Revision | None:
     """Whether `later` goes back on what `earlier` decided, as far as the wanted words are concerned.
 
     In one project most items are related, so that alone is not enough. The later one must call itself an amendment,
-    or speak of the very same decision.
+    speak of the very same decision, or give up what was chosen.
     """
-    if later.hit.created <= earlier.hit.created or later.key == earlier.key or later.hit.superseded_by:
-        return None
     shared = earlier.words & later.words
-    share = len(shared) / max(1, min(len(earlier.words), len(later.words)))
-    matched = earlier.words & wanted_words
-    if not shared or share < _RELATED_SHARE or len(matched & shared) < _PROMPT_SHARE * len(matched):
+    if not shared or later.hit.created <= earlier.hit.created or later.key == earlier.key or later.hit.superseded_by:
         return None
-    decided_again = _decided_again(earlier, later)
-    is_change = any(map(cues.may_change, decided_again))
-    if later.is_amendment:
-        is_sure = bool(decided_again) or len(shared) >= _SAME_WORDS or share >= _SAME_SHARE
-    elif is_change or (decided_again and Outcome in (type(earlier), type(later))):
-        is_sure = is_change
+    if _is_about_other_environment(earlier, later) or any(map(cues.keeps_things, [later.title, later.text])):
+        return None
+    share = len(shared) / min(len(earlier.words), len(later.words))
+    matched = earlier.words & wanted_words
+    is_related = share >= _RELATED_SHARE and len(matched & shared) >= _PROMPT_SHARE * len(matched)
+    decided_again = _decided_again(earlier, later) if share >= _RELATED_SHARE or later.is_amendment else []
+    if decided_again and (later.is_amendment or any(map(cues.may_change, decided_again))):
+        is_sure = is_related or later.is_amendment
+    elif is_related and later.is_amendment:
+        is_sure = len(shared) >= _SAME_WORDS or share >= _SAME_SHARE
+    elif (is_related and decided_again and isinstance(later, Outcome)) or _drops_its_choice(earlier, later):
+        is_sure = False
     else:
         return None
     # A saved item may hold other facts too, so it is dropped only if little of it is left.
@@ -92,7 +116,8 @@ def search_for_revision(
     """Like `latest_revision`, but also searches by the item's own words: an amendment may not resemble the prompt."""
     text = f"{earlier.title[: _QUERY_CHARS // 3]} {earlier.text}"[:_QUERY_CHARS]
     found = searcher.search(text, _REPLACEABLE_KINDS, _MAX_CANDIDATES * 2, by_meaning=False, since=earlier.hit.created)
-    alike = [hit for hit in found if hit.evidence and _shares_enough(hit.evidence)]
+    later = [hit for hit in found if hit.id != earlier.hit.id]
+    alike = [hit for rank, hit in enumerate(later) if rank < 2 or (hit.evidence and _shares_enough(hit.evidence))]
     others = [hit for hit in alike if hit.file != earlier.hit.file][:_MAX_CANDIDATES]
     return latest_revision(earlier, [*known, *others, *(hit for hit in alike if hit.file == earlier.hit.file)], reader)
 

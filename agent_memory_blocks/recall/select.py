@@ -12,7 +12,7 @@ from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.chooser import Chooser, Recall
 from agent_memory_blocks.recall.content import ContentReader
 from agent_memory_blocks.recall.conversations import score_conversations, why_no_conversation
-from agent_memory_blocks.recall.errors import find_fixes_for, is_about_another_error
+from agent_memory_blocks.recall.errors import FixFinder, is_about_another_error
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, SourceTopic, score_hit, topics_of
 from agent_memory_blocks.recall.searcher import RecallSession, Searcher
@@ -76,9 +76,9 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], se
         result.had_subject = True
     searcher = Searcher(store, session)
     reader = ContentReader(store, prompt.words)
-    fixes = find_fixes_for(searcher, reader, prompt.errors)
+    fixes = FixFinder(searcher, reader, prompt.errors).find()
     items = [*_score_saved(prompt, prompt_topics, searcher), *score_conversations(prompt, searcher, reader)]
-    items = [item for item in items if all(item.hit.id != fix.hit.id for fix in fixes)]
+    items = [item for item in items if item.is_conversation or all(item.hit.id != fix.hit.id for fix in fixes)]
     for item in items:
         content = item.fit >= item.bar and not item.is_on_topic and reader.content_of(item.hit)
         if content and is_about_another_error(content, prompt):
@@ -90,4 +90,4 @@ def recall_fixes(store: Store, errors: Sequence[ErrorLine], command: str, sessio
     """Choose what to add to the result of a command that printed these errors. No model is loaded."""
     searcher = Searcher(store, session)
     reader = ContentReader(store, subject_words(command))
-    return Chooser(searcher, reader, Recall("fixes")).choose(find_fixes_for(searcher, reader, errors, command))
+    return Chooser(searcher, reader, Recall("fixes")).choose(FixFinder(searcher, reader, errors, command).find())

@@ -13,6 +13,7 @@ from agent_memory_blocks.search.index.items import OTHER_SCRIPT
 from agent_memory_blocks.search.index.lookups import first_chunks
 
 _SAMPLE_ITEMS = 500
+_SAMPLE_WORDS = 60
 # A text is in a language if that language's stop words are at least this share of its words.
 _MIN_STOP_WORD_SHARE = 0.15
 _ENGLISH_CLITIC = r"['’](?:s|t|d|m|re|ve|ll)\b"
@@ -33,16 +34,16 @@ def foreign_stop_words(text: str) -> frozenset[str]:
 
     Only one language's list applies, because a stop word of one is a real word in another: `die`, `war`, `net`.
     """
-    words = re.findall(_WORD, re.sub(_ENGLISH_CLITIC, "", text.lower()))
+    words = re.findall(_WORD, re.sub(_ENGLISH_CLITIC, "", text[:2_000].lower()))[:_SAMPLE_WORDS]
     english_count = sum(word in STOP_WORDS for word in words)
     if english_count > len(words) / 3:
         return frozenset()
     # Words that any English request may have are no sign of another language.
-    unknown = [word for word in words if not word.isascii() or (word.isalpha() and is_subject_term(word))]
+    unknown = {word for word in words if not word.isascii() or (word.isalpha() and is_subject_term(word))}
     best = max(_stop_word_lists(), key=lambda listed: sum(word in listed for word in unknown))
     count = sum(word in best for word in unknown)
     english_only = sum(word in STOP_WORDS and word not in best for word in words)
-    needed = max(2 if is_latin(text) else 1, english_only + 1, _MIN_STOP_WORD_SHARE * len(words))
+    needed = max(2 if is_latin(text) else 1, english_only + 1, _MIN_STOP_WORD_SHARE * len(set(words)))
     return best if count >= needed else frozenset()
 
 

@@ -40,7 +40,7 @@ class Query:
     """True for automatic recall, which must not keep the user waiting.
 
     Only a short time is spent on indexing and embedding first, and each hit comes with its `Evidence`. All turns of
-    `session` are left out, and so are turns that came to nothing or are only about memory.
+    `session` are left out, and so are those of subagents and those about memory.
     """
     topics: Collection[tuple[str, str]] = ()
     """Pairs of a source's key and a topic. A note with one of these topics is a hit, whatever its words are."""

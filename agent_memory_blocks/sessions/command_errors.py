@@ -8,7 +8,7 @@ from agent_memory_blocks.base.error_lines import ErrorLine, error_lines
 from agent_memory_blocks.hosts.messages import is_refusal
 
 # Programs whose output is the content of something else.
-_VIEWERS = frozenset("cat sed head tail nl rg grep which cd echo ls pwd find wc sort agent-memory".split())  # noqa: SIM905
+_VIEWERS = frozenset("cat sed head tail nl rg grep which cd echo pwd wc sort agent-memory".split())  # noqa: SIM905
 _GIT_VIEWERS = ("log", "diff", "show", "grep", "status", "blame")
 
 

@@ -28,7 +28,7 @@ def _inline_code(block: re.Match[str]) -> str:
 def _is_statement(sentence: str) -> bool:
     if sentence.endswith(("?", "？")) or not any(map(str.isalnum, sentence)) or cues.is_narration(sentence):
         return False
-    return len(sentence) > _SHORT_SENTENCE_CHARS or bool(subject_words(sentence))
+    return len(sentence) > _SHORT_SENTENCE_CHARS or bool(subject_words(sentence)) or cues.instructs(sentence)
 
 
 def split_sentences(markdown: str) -> Iterator[str]:
@@ -41,21 +41,24 @@ def split_sentences(markdown: str) -> Iterator[str]:
         yield from (one_line(part, _MAX_SENTENCE_CHARS) for part in re.split(_SENTENCE_END, plain))
 
 
-def sentences(reply: str) -> Iterator[str]:
+def statements(reply: str) -> Iterator[str]:
     """The statements of a reply, without its questions and narration."""
     return filter(_is_statement, split_sentences(reply))
 
 
-def excerpt(reply: str, wanted_words: Collection[str], max_chars: int) -> str:
-    """The reply's best sentences in their order, on one line. `wanted_words` are stems, as from `subject_words`."""
-    parts = list(dict.fromkeys(sentences(reply)))
+def excerpt(reply: str, wanted_words: Collection[str], max_chars: int, is_key: cues.Cue = cues.explains) -> str:
+    """The reply's best sentences in their order, on one line.
+
+    The best have the `wanted_words`, which are stems as from `subject_words`, or the cue `is_key`.
+    """
+    parts = list(dict.fromkeys(statements(reply)))
 
     def worth(index: int) -> float:
         shared = len(subject_words(parts[index]).intersection(wanted_words))
         # A reply's point is at its start or its end, and what follows a colon is what the sentence announced.
         is_outer = index < 2 or index >= len(parts) - 2
-        is_announced = index > 0 and parts[index - 1].endswith((":", "：")) and cues.explains(parts[index - 1])
-        return float(shared**0.7 + 1.5 * (cues.explains(parts[index]) or is_announced) + is_outer)
+        is_announced = index > 0 and parts[index - 1].endswith((":", "：")) and is_key(parts[index - 1])
+        return float(min(shared, 6) ** 0.7 + 2 * (is_key(parts[index]) or is_announced) + is_outer)
 
     kept: set[int] = set()
     room = max_chars

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.error_lines import ErrorLine
+from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import join_first_few, one_line
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.sessions import cues
-from agent_memory_blocks.sessions.excerpt import sentences
+from agent_memory_blocks.sessions.excerpt import statements
 from agent_memory_blocks.sessions.turns import Call, Session, Turn
 
 # How many commands and edits after a failure are searched for what worked.
@@ -26,13 +27,18 @@ _PLAIN_WORD = r"[a-z][\w:-]*"
 # Commands that change the environment, and so may be why a later run worked.
 _SETUP = (
     r"\b(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source|activate|chmod"
-    r"|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use|config|set|unset|createdb)\b"
+    r"|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use|config|set|unset"
+    r"|createdb)\b"
 )
-# A command with one of these words may pass only because it leaves out what failed.
+# A command with one of these words may pass only because it leaves out what failed, or overrides a safeguard.
 _AVOIDS_THE_WORK = (
     r"-k|-t|-run|--filter|--grep|--deselect|--ignore.*|--help|-h|help|--version|--dry-run|--collect-only|--no-verify"
-    r"|stash|which|type|rm|\|\|"
+    r"|stash|which|type|rm|\|\||--force.*|-f|--hard|--insecure|--skip.*|-DskipTests"
 )
+# These errors come and go by themselves, so a step before a passing run proves nothing.
+_TRANSIENT = r"could not resolve host|timed out|timeout|connection reset|temporar|rate limit|\b50[234]\b|econnreset"
+# These errors come from a bug at one place in the code, so an edit that solved one says nothing about the next.
+_BUG_IN_CODE = r"cannot read propert|nonetype|nil pointer|nullpointer|out of (?:range|bounds)|is not a function|unwrap"
 
 
 class Fix(NamedTuple):
@@ -46,9 +52,13 @@ class Fix(NamedTuple):
     """The run that succeeded. None if the command was not tried again, and the reply says what solved it."""
     explanation: str
 
-    def answers(self, error: ErrorLine, command: str) -> bool:
-        """Whether this is the fix for an error that `command` printed. The command is empty for a pasted error."""
+    def answers(self, error: ErrorLine, errors: Sequence[ErrorLine], command: str) -> bool:
+        """Whether this is the fix for one of the `errors` that `command` printed. A pasted error has no command."""
         if error.signature != self.error.signature:
+            return False
+        # An error that follows others may only be their effect. If those differ, so does the cause.
+        old_causes, new_causes = _before(self.error, self.failed.errors), _before(error, errors)
+        if not self.explanation and new_causes and new_causes.isdisjoint(old_causes):
             return False
         return error.is_specific or _main_words(command)[:1] == _main_words(self.failed.command)[:1]
 
@@ -65,8 +75,13 @@ class Fix(NamedTuple):
         return "\n".join(filter(None, lines))
 
 
+def _before(error: ErrorLine, errors: Sequence[ErrorLine]) -> set[str]:
+    return {other.signature for other in errors[: errors.index(error)]}
+
+
 def _shown(text: str) -> str:
-    return one_line(text, _MAX_LINE_CHARS)
+    """A line as it is handed over. A process id would be another process's by now."""
+    return re.sub(r"(\bkill(?: -\w+)?) \d+", r"\1 <pid>", one_line(text, _MAX_LINE_CHARS))
 
 
 def _main_words(command: str) -> list[str]:
@@ -92,23 +107,25 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     old, new = _main_words(failed.command), _main_words(call.command)
     added = [word for word in new if word not in old]
     dropped = [word for word in old if word not in new]
-    if not (old and new) or any(re.fullmatch(_AVOIDS_THE_WORK, word) for word in added):
+    is_a_part = new.count("&&") < old.count("&&") or 2 * len(dropped) > len(old)
+    # The difference between two scripts, or two long commands, could not be seen in what is handed over.
+    is_too_long = _shown(failed.command) == _shown(call.command) or "\n" in call.command.strip().replace("\\\n", "")
+    if not (old and new) or is_a_part or is_too_long or any(re.fullmatch(_AVOIDS_THE_WORK, word) for word in added):
         return False
-    # Long commands that differ only further on would look the same when they are shown.
-    if _shown(failed.command) == _shown(call.command) or "\n" in call.command.strip().replace("\\\n", ""):
-        return False
-    is_blamed = any(word in error.text for word in dropped for error in failed.errors if len(word) > 1)
-    if new.count("&&") < old.count("&&") or 2 * len(dropped) > len(old):
-        return False
-    if new[0] != old[0]:  # another program, or the same one with something before it
-        if "&&" not in added and any(re.fullmatch(_SETUP, word) for word in added):
-            return False  # `chmod +x run.sh` prepares for `run.sh`, and does not replace it
-        return not dropped or dropped == old[:1] or (is_blamed and old[0] in dropped)
+    drops_what_failed = any(word in error.text for word in dropped for error in failed.errors if len(word) > 1)
+    if new[0] != old[0]:
+        # `uv run pytest` wraps `pytest`, and `python3 x` replaces `python x`, but `chmod +x run.sh` only prepares.
+        only_prepares = "&&" not in added and any(re.fullmatch(_SETUP, word) for word in added)
+        return not only_prepares and (dropped in ([], old[:1]) or (drops_what_failed and old[0] in dropped))
     if not dropped:
-        return any(word.startswith("-") or word == "&&" for word in added)
+        return any(word.startswith("-") or word == "&&" for word in added)  # a further path would only narrow it
+    if drops_what_failed or all(word.startswith("-") for word in dropped):
+        return True
+    # Other arguments count for the same subcommand, unless tests failed: then other tests were run.
     is_same_subcommand = all(ours == theirs for ours, theirs in zip(_subcommand(old), _subcommand(new), strict=False))
-    is_same_subcommand &= not all(re.fullmatch(_PLAIN_WORD, word) for word in dropped)
-    return is_blamed or (is_same_subcommand and not failed.looks_failed) or all(word[0] == "-" for word in dropped)
+    return (
+        is_same_subcommand and not failed.looks_failed and not all(re.fullmatch(_PLAIN_WORD, each) for each in dropped)
+    )
 
 
 def _explanation(error: ErrorLine, turn: Turn, steps: Sequence[Call]) -> str:
@@ -117,14 +134,14 @@ def _explanation(error: ErrorLine, turn: Turn, steps: Sequence[Call]) -> str:
     needed = len(words) if len(words) < 3 else min(4, 1 + len(words) // 2)
     found = [
         sentence
-        for sentence in sentences(turn.answer)
+        for sentence in statements(turn.answer)
         if words and len(words & subject_words(sentence)) >= needed and cues.tells_of_repair(sentence)
     ]
     is_only_error = {other.signature for call in turn.calls for other in call.errors} == {error.signature}
     if is_only_error and len(turn.answer) <= _MAX_EXPLANATION_CHARS and cues.tells_of_repair(turn.answer):
         done = " ".join(step.command or " ".join(path.rpartition("/")[2] for path in step.files) for step in steps)
         if subject_words(turn.answer) & (words | subject_words(done)) and not re.search(_SHIPPED, turn.answer):
-            found = list(sentences(turn.answer))
+            found = list(statements(turn.answer))
     return "" if cues.gives_up(turn.answer) else one_line(" ".join(found[:3]), _MAX_EXPLANATION_CHARS)
 
 
@@ -132,11 +149,22 @@ def _may_be_remedy(call: Call) -> bool:
     """Whether a call could be the reason why a later run worked."""
     if not call.command:
         return call.status == "ok"
-    is_setup = re.search(_SETUP, call.command) and not re.search(r"git (?:add|commit|stash)|\n", call.command.strip())
+    is_other_work = re.search(r"git (?:add|commit|stash|reset)|\n", call.command.strip())
+    is_setup = re.search(_SETUP, call.command) and not is_other_work
     return bool(is_setup) and not call.shows_failure
 
 
-def _fixes_of(turn: Turn, failed: Call, later: Sequence[tuple[Turn, Call]]) -> Iterator[Fix]:
+def _is_worth_passing_on(fix: Fix) -> bool:
+    """Whether the steps before a passing rerun say what to do. The names of edited files alone do not."""
+    is_edited = any(not step.command for step in fix.steps)
+    if is_edited and re.search(_BUG_IN_CODE, fix.error.signature):
+        return False
+    if fix.explanation or _commands_that_name(fix.error, fix.steps):
+        return bool(fix.steps)
+    return bool(fix.steps) and not is_edited and not re.search(_TRANSIENT, fix.error.signature)
+
+
+def _what_solved(turn: Turn, failed: Call, later: Sequence[tuple[Turn, Call]]) -> Iterator[Fix]:
     """What solved each of a call's errors, given the commands and edits that followed it."""
     signatures = {error.signature for error in failed.errors}
     steps: list[Call] = []
@@ -146,10 +174,9 @@ def _fixes_of(turn: Turn, failed: Call, later: Sequence[tuple[Turn, Call]]) -> I
         may_be_retry = not is_rerun and not is_edited and count < _MAX_STEPS_TO_RETRY
         if (is_rerun or (may_be_retry and _is_another_try(failed, call))) and _succeeded(call):
             for error in failed.errors:
-                explanation = _explanation(error, later_turn, steps)
-                # The names of edited files do not say what to do, and a plain rerun that passes has fixed nothing.
-                if not is_rerun or (steps and (explanation or not is_edited or _naming(error, steps))):
-                    yield Fix(turn, failed, error, steps, call, explanation)
+                fix = Fix(turn, failed, error, steps, call, _explanation(error, later_turn, steps))
+                if not is_rerun or _is_worth_passing_on(fix):
+                    yield fix
             return
         if is_rerun or any(error.signature in signatures for error in call.errors):
             return  # the next failure is the one to learn from
@@ -158,24 +185,32 @@ def _fixes_of(turn: Turn, failed: Call, later: Sequence[tuple[Turn, Call]]) -> I
     # With no second run, the reply must say that a command of this turn solved the error.
     commands = [step for step in steps if step.command and step in turn.calls]
     for error in failed.errors if commands else ():
-        named = _naming(error, commands) or [step for step in commands if step.command in turn.answer]
+        named = _commands_that_name(error, commands) or [step for step in commands if step.command in turn.answer]
         if named and (explanation := _explanation(error, turn, named)):
             yield Fix(turn, failed, error, named, None, explanation)
 
 
-def _naming(error: ErrorLine, steps: Sequence[Call]) -> list[Call]:
+def _commands_that_name(error: ErrorLine, steps: Sequence[Call]) -> list[Call]:
     """The commands that name what the error is about, as `pip install flask` does for a missing `flask`."""
     return [step for step in steps if error.signature.split()[-1] in _main_words(step.command.lower())]
 
 
-def find_fixes(session: Session) -> list[Fix]:
+def _is_disowned(fix: Fix, session: Session) -> bool:
+    """Whether the user's next prompt said that the fix did not work, or objected to one of its commands."""
+    calls = [*fix.steps, *filter(None, [fix.worked])]
+    prompt = next((turn.prompt for turn in session.main_turns if turn.time > calls[-1].time), "")
+    commands = {word.strip("-") for call in calls for word in _main_words(call.command) if len(word) > 2}
+    return cues.reports_same_failure(prompt) or (cues.objects(prompt) and not commands.isdisjoint(query_terms(prompt)))
+
+
+def learn_fixes(session: Session) -> list[Fix]:
     """The errors that were solved in a session, oldest first."""
-    actions = sorted(
-        ((turn, call) for turn in session.turns for call in turn.calls if call.is_action), key=lambda pair: pair[1].time
-    )
+    actions = [(turn, call) for turn in session.turns for call in turn.calls if call.is_action]
+    actions.sort(key=lambda pair: pair[1].time)
     return [
         fix
         for index, (turn, call) in enumerate(actions)
         if call.errors
-        for fix in _fixes_of(turn, call, actions[index + 1 : index + 1 + _MAX_STEPS])
+        for fix in _what_solved(turn, call, actions[index + 1 : index + 1 + _MAX_STEPS])
+        if not _is_disowned(fix, session)
     ]

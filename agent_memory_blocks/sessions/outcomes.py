@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from agent_memory_blocks.base.error_lines import error_lines
-from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.subject import is_about_shipping, is_routine, is_shipping_order, subject_words
+from agent_memory_blocks.context.subject import is_routine, is_shipping_order, subject_words
 from agent_memory_blocks.hosts.messages import words_of_refusal
-from agent_memory_blocks.sessions import cues
-from agent_memory_blocks.sessions.excerpt import excerpt, sentences
+from agent_memory_blocks.sessions import cues, reactions
+from agent_memory_blocks.sessions.excerpt import excerpt, statements
+from agent_memory_blocks.sessions.reactions import MAX_RULING_CHARS, Reaction
 from agent_memory_blocks.sessions.turns import Session, Turn
 
-# A prompt goes on with a task if this share of its subject words has come up in the task's last turns.
-_SAME_SUBJECT_SHARE = 0.5
-_RECENT_TURNS = 2
-# After a pause this long, a prompt's form alone does not tie it to the task before.
-_PAUSE_SECONDS = 3 * 3600
 # A reply with fewer subject words, such as "Done, all tests pass", says nothing.
 _MIN_REPLY_WORDS = 3
-_MAX_RULING_CHARS = 450
-# A longer prompt is a plan or pasted text, and not a ruling.
-_MAX_TYPED_CHARS = 900
 # The share of an outcome's room that is set aside for the agent's conclusions.
 _CONCLUSION_SHARE = 0.5
+_REJECTED_CHARS = 200
+
+_USER = "User"
+_AGENT = "Agent"
+_UNCONFIRMED = "Agent (a proposal that the user did not confirm)"
+_DOUBTFUL = "Agent (the user's words below overrule this where they differ)"
+_REJECTED = "Agent (turned down by the user)"
 
 
 class Remark(NamedTuple):
@@ -40,27 +38,6 @@ class Remark(NamedTuple):
     text: str
 
 
-def _is_pasted(prompt: str) -> bool:
-    return len(prompt) > _MAX_TYPED_CHARS or ("\n" in prompt and bool(error_lines(prompt)))
-
-
-def _is_ruling(prompt: str) -> bool:
-    """Whether a follow-up says how something must be. Questions, routine orders and reports of failure do not."""
-    if _is_pasted(prompt) or cues.reports_same_failure(prompt) or prompt.startswith("/"):
-        return False
-    if cues.objects(prompt):
-        # A correction may consist of everyday words, as "No, keep the first one" does.
-        return bool(subject_words(prompt)) or (len(query_terms(prompt)) >= 3 and not is_about_shipping(prompt))
-    return bool(subject_words(prompt)) and not cues.asks(prompt) and not is_shipping_order(prompt)
-
-
-def _turns_down(prompt: str) -> bool:
-    """Whether a follow-up may have rejected the reply before it."""
-    if cues.objects(prompt) or cues.reports_same_failure(prompt):
-        return True
-    return not cues.approves(prompt) and not cues.asks(prompt) and not is_routine(prompt)
-
-
 def _ends_unsolved(turn: Turn) -> bool:
     if cues.gives_up(turn.answer):
         return True
@@ -71,14 +48,16 @@ def _ends_unsolved(turn: Turn) -> bool:
 def _has_answer(turn: Turn) -> bool:
     """Whether a turn's reply says something that could be of use later."""
     reply = turn.answer
-    if reply.endswith((":", "：")) or _ends_unsolved(turn) or (is_shipping_order(turn.prompt) and not turn.files):
+    if reply.endswith((":", "：")) or turn.is_about_memory or _ends_unsolved(turn):
         return False
-    asked = subject_words(turn.prompt[:4_000])
+    if not turn.files and is_shipping_order(turn.prompt):
+        return False
+    # "I fixed the slow checkout page" only repeats the request, while "Tokens now last a day" records a decision.
+    known = subject_words(turn.prompt[:4_000]) if cues.claims_success(reply) else set()
     said: set[str] = set()
-    for sentence in sentences(reply):
+    for sentence in statements(reply):
         said |= subject_words(sentence)
-        # A reply that only repeats the request, as in "I fixed the checkout page", has no news.
-        if len(said) >= _MIN_REPLY_WORDS and len(said - asked) >= 2:
+        if len(said) >= _MIN_REPLY_WORDS and len(said - known) >= 2:
             return True
     return False
 
@@ -95,137 +74,162 @@ class Task:
 
     @property
     def opening(self) -> str:
-        return self.turns[0].prompt
+        return "" if self.turns[0].is_about_memory else self.turns[0].prompt
+
+    @functools.cached_property
+    def _reactions(self) -> dict[int, Reaction]:
+        """For the position of each reply that got a follow-up, the least favourable reaction to it."""
+        found: dict[int, Reaction] = {}
+        replied = None
+        for index, turn in enumerate(self.turns):
+            if replied is not None:
+                reaction = reactions.reaction_to(self.turns[replied], turn.prompt)
+                found[replied] = max(reaction, found.get(replied, reaction), key=lambda each: each.value)
+            # After a bare "Done", the user's next words are still about the reply that said what was done.
+            if turn.answer and (replied is None or len(subject_words(turn.answer[:600])) > 0):
+                replied = index
+        return found
+
+    def is_turned_down(self, index: int) -> bool:
+        """Whether the user rejected the reply of the turn at this position, or answered its proposal with another."""
+        reaction = self._reactions.get(index)
+        return reaction is Reaction.REJECTS or (
+            reaction is Reaction.UNCLEAR and reactions.is_proposal(self.turns[index])
+        )
 
     @functools.cached_property
     def rulings(self) -> list[Remark]:
         """What the user laid down, in answer to the agent or on refusing a tool call."""
         found = []
+        before = None
         for index, turn in enumerate(self.turns):
-            refusals = [words_of_refusal(call.output) for call in turn.calls]
-            is_follow_up = any(earlier.answer or earlier.calls for earlier in self.turns[:index])
-            prompts = [turn.prompt] if is_follow_up or cues.lays_down(turn.prompt) else []
-            found += [Remark(index, "User", text) for text in [*prompts, *refusals] if _is_ruling(text)]
+            texts = [
+                reactions.ruling_in(words_of_refusal(call.output)) for call in turn.calls if call.status == "failed"
+            ]
+            if before and (option := reactions.chosen_option(turn.prompt, before)):
+                texts.insert(0, f"{turn.prompt} [the option: {option}]")
+            elif before or cues.amends(turn.prompt) or cues.is_standing_order(turn.prompt):
+                texts.insert(0, reactions.ruling_in(turn.prompt))
+            found += [Remark(index, _USER, text) for text in texts if text and not turn.is_about_memory]
+            before = turn if turn.answer or turn.calls else before
         return found
-
-    @property
-    def statements(self) -> list[str]:
-        """The rulings, and the request if it is not a question. Long ones, which may be pasted, are left out."""
-        opening = [self.opening] if _is_ruling(self.opening) else []
-        texts = dict.fromkeys([*opening, *(ruling.text for ruling in self.rulings)])
-        return [text for text in texts if len(text) <= _MAX_RULING_CHARS or cues.amends(text)]
-
-    def is_turned_down(self, index: int) -> bool:
-        """Whether the user may have rejected the reply of the turn at this position."""
-        later = self.turns[index + 1 :]
-        # Several prompts in a row, with no reply in between, all answer the same reply.
-        count = next((number for number, turn in enumerate(later, 1) if turn.answer), len(later))
-        return any(_turns_down(turn.prompt) for turn in later[:count])
 
     @functools.cached_property
     def conclusions(self) -> list[Remark]:
-        """The replies that still stood at the end: those after the user's last objection that nobody turned down."""
+        """The replies that still stood at the end: those since the last rejected one."""
         found: list[Remark] = []
         for index, turn in enumerate(self.turns):
-            if index and (cues.objects(turn.prompt) or cues.reports_same_failure(turn.prompt)):
+            reaction = self._reactions.get(index)
+            if self.is_turned_down(index) or cues.gives_up(turn.answer):
                 found = []
-            if cues.gives_up(turn.answer):
-                found = []
-            elif _has_answer(turn) and not self.is_turned_down(index):
-                found.append(Remark(index, "Agent", turn.answer))
-        return found + self._doubtful_conclusion()
+            elif _has_answer(turn):
+                speaker = _DOUBTFUL if reaction is Reaction.UNCLEAR else _AGENT
+                if (
+                    reaction is not Reaction.ACCEPTS
+                    and reactions.is_proposal(turn)
+                    and not self._follows_a_ruling(index)
+                ):
+                    speaker = _UNCONFIRMED
+                # A reply that may have been overruled is given only for lack of a later one.
+                found = [*(each for each in found if each.speaker == _AGENT), Remark(index, speaker, turn.answer)]
+        return found
 
-    def _doubtful_conclusion(self) -> list[Remark]:
-        """The last reply, if it is a result, and the user's words after it may or may not have been an objection."""
-        index = max((index for index, turn in enumerate(self.turns) if turn.answer), default=0)
-        turn = self.turns[index]
-        after = [later.prompt for later in self.turns[index + 1 :]]
-        is_rejected = any(cues.objects(text) or cues.reports_same_failure(text) or _is_pasted(text) for text in after)
-        if not self.is_turned_down(index) or is_rejected or not _has_answer(turn) or cues.proposes(turn.answer):
-            return []
-        return [Remark(index, "Agent (the user's words below overrule this where they differ)", turn.answer)]
+    def _follows_a_ruling(self, index: int) -> bool:
+        """Then "I will do X" only repeats what the user said."""
+        return any(ruling.turn == index for ruling in self.rulings)
 
     @property
     def has_outcome(self) -> bool:
         if self.conclusions:
             return True
         is_unsolved = any(_ends_unsolved(turn) or cues.reports_same_failure(turn.prompt) for turn in self.turns[-2:])
-        return any(cues.objects(each.text) or not (is_unsolved or is_routine(each.text)) for each in self.rulings)
+        if is_unsolved:
+            return any(cues.objects(ruling.text) for ruling in self.rulings)
+        return any(
+            self.is_turned_down(ruling.turn - 1) or not is_routine(ruling.text) or cues.objects(ruling.text)
+            for ruling in self.rulings
+        )
+
+    @property
+    def user_statements(self) -> list[str]:
+        """The rulings, and the request if it is not a question. Long ones, which may be pasted, are left out."""
+        texts = dict.fromkeys([reactions.ruling_in(self.opening), *(ruling.text for ruling in self.rulings)])
+        return [text for text in texts if text and (len(text) <= MAX_RULING_CHARS or cues.amends(text))]
 
     def _chosen_conclusions(self, wanted_words: Collection[str]) -> list[Remark]:
         """The final conclusion, after an earlier one if that says more about the wanted words."""
         if not self.conclusions:
-            return []
+            return self._what_was_rejected()
         final = self.conclusions[-1]
         best = max(
             reversed(self.conclusions), key=lambda each: len(subject_words(each.text).intersection(wanted_words))
         )
         return [final] if best == final else [best, final]
 
-    def outcome(self, wanted_words: Collection[str], max_chars: int) -> str:
-        """The rulings and the conclusion, one to a line and oldest first. If room is short, `wanted_words` decide."""
-        conclusions = self._chosen_conclusions(wanted_words)
-        needed = sum(len(each.speaker) + len(" ".join(sentences(each.text))) + 30 for each in conclusions)
-        room = max_chars - min(needed, int(max_chars * _CONCLUSION_SHARE))
+    def _what_was_rejected(self) -> list[Remark]:
+        """The start of the last rejected reply, if the ruling on it makes no sense alone, as "Revert that" does."""
+        ruling = self.rulings[-1] if self.rulings else None
+        if (
+            not ruling
+            or not self.is_turned_down(ruling.turn - 1)
+            or reactions.chosen_option(self.turns[ruling.turn].prompt, self.turns[ruling.turn - 1])
+        ):
+            return []
+        if subject_words(ruling.text) and not cues.refers_back(ruling.text):
+            return []
+        return [Remark(ruling.turn - 1, _REJECTED, excerpt(self.turns[ruling.turn - 1].answer, (), _REJECTED_CHARS))]
+
+    def _chosen_rulings(self, wanted_words: Collection[str], subject: set[str], room: int) -> dict[Remark, str]:
+        """The line for each ruling that fits. Corrections and the last word come first, and asides not at all."""
 
         def worth(ruling: Remark) -> tuple[float, int]:
             shared = len(subject_words(ruling.text).intersection(wanted_words))
             return min(shared, 2) + 2 * cues.objects(ruling.text) + 2 * (ruling == self.rulings[-1]), ruling.turn
 
+        def is_to_the_point(ruling: Remark) -> bool:
+            is_answer = self._reactions.get(ruling.turn - 1, Reaction.ACCEPTS).value >= Reaction.UNCLEAR.value
+            is_decisive = is_answer and (ruling == self.rulings[-1] or self.is_turned_down(ruling.turn - 1))
+            return (
+                is_decisive
+                or not self.conclusions
+                or cues.objects(ruling.text)
+                or bool(subject_words(ruling.text) & subject)
+            )
+
         lines: dict[Remark, str] = {}
-        subject = {*wanted_words, *subject_words(" ".join([self.opening, *(each.text for each in conclusions)]))}
-        # An aside that has nothing to do with the request or with the conclusion is left out.
-        rulings = [each for each in self.rulings if cues.objects(each.text) or subject_words(each.text) & subject]
-        for ruling in sorted(rulings if conclusions else self.rulings, key=worth, reverse=True):
-            line = f"User: {one_line(ruling.text, _MAX_RULING_CHARS if lines else min(_MAX_RULING_CHARS, room - 7))}"
+        for ruling in sorted(filter(is_to_the_point, self.rulings), key=worth, reverse=True):
+            max_chars = MAX_RULING_CHARS if lines else max(20, min(MAX_RULING_CHARS, room - len(_USER) - 3))
+            line = f"{_USER}: {one_line(ruling.text, max_chars)}"
             if len(line) < room:
                 lines[ruling] = line
                 room -= len(line) + 1
+        return lines
+
+    def outcome(self, wanted_words: Collection[str], max_chars: int) -> str:
+        """The rulings and the conclusion, one to a line and oldest first. If room is short, `wanted_words` decide."""
+        conclusions = self._chosen_conclusions(wanted_words)
+        needed = sum(len(each.speaker) + len(each.text) + 30 for each in conclusions)
+        subject = {
+            *wanted_words,
+            *subject_words(" ".join([self.opening[:4_000], *(each.text for each in conclusions)])),
+        }
+        lines = self._chosen_rulings(wanted_words, subject, max_chars - min(needed, int(max_chars * _CONCLUSION_SHARE)))
         room = max_chars - sum(len(line) + 1 for line in lines.values())
         words = {*wanted_words, *subject_words(" ".join(lines.values()))}
-        for left, conclusion in zip(range(len(conclusions), 0, -1), conclusions, strict=True):
-            share = room if left == 1 else room * 3 // 5
+        for conclusion in conclusions:
+            share = room if conclusion is conclusions[-1] else room * 3 // 5
             if text := excerpt(conclusion.text, words, max(20, share - len(conclusion.speaker) - 3)):
                 lines[conclusion] = f"{conclusion.speaker}: {text}"
                 room -= len(lines[conclusion]) + 1
-        return "\n".join(
-            lines[remark] for remark in sorted(lines, key=lambda each: (each.turn, each.speaker != "User"))
-        )
-
-
-def _continues(task: list[Turn], turn: Turn) -> bool:
-    """Whether a turn goes on with the task so far."""
-    prompt, last = turn.prompt, task[-1]
-    words = subject_words(prompt[:_MAX_TYPED_CHARS])
-    is_prompt_reply = turn.time - last.time < _PAUSE_SECONDS and not cues.starts_new_subject(prompt)
-    if is_prompt_reply and (len(words) < 2 or cues.says_no(prompt) or cues.reports_same_failure(prompt)):
-        return True
-    is_statement = not cues.asks(prompt) and not _is_pasted(prompt)
-    awaits_answer = cues.proposes(last.answer[-300:]) or (cues.proposes(last.answer) and not last.files)
-    if is_prompt_reply and is_statement and awaits_answer:
-        return True
-    recent = " ".join(f"{each.prompt[:2_000]} {each.answer[:4_000]}" for each in task[-_RECENT_TURNS:])
-    shared = len(words & subject_words(recent))
-    if is_prompt_reply and cues.objects(prompt) and (shared or awaits_answer):
-        return True
-    if is_prompt_reply and is_statement and len(prompt) < _MAX_RULING_CHARS:
-        return shared >= min(2, _SAME_SUBJECT_SHARE * len(words))
-    # After finished work, a question or a long request starts a new task even if it is about the same code.
-    is_finished = bool(last.files and last.answer) and not awaits_answer
-    return not is_finished and shared >= max(1, _SAME_SUBJECT_SHARE * len(words))
-
-
-def _grouped(turns: list[Turn]) -> Iterator[list[Turn]]:
-    group: list[Turn] = []
-    for turn in turns:
-        if group and not _continues(group, turn):
-            yield group
-            group = []
-        group.append(turn)
-    if group:
-        yield group
+        return "\n".join(lines[remark] for remark in sorted(lines, key=lambda each: (each.turn, each.speaker != _USER)))
 
 
 def split_into_tasks(session: Session) -> list[Task]:
     """The tasks of the main conversation. A subagent's findings count only as far as the main agent reports them."""
-    return list(map(Task, _grouped(session.main_turns)))
+    tasks: list[Task] = []
+    for turn in session.main_turns:
+        if tasks and reactions.continues(tasks[-1].turns, turn):
+            tasks[-1].turns.append(turn)
+        else:
+            tasks.append(Task([turn]))
+    return tasks

@@ -12,7 +12,7 @@ from pathlib import Path
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.secrets import files as secret_files
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.context.markers import unframed
+from agent_memory_blocks.context.markers import unframed, without_hook_text
 from agent_memory_blocks.hosts.event import Event, tool_family
 
 TYPE_CHECKING = False
@@ -145,7 +145,7 @@ def to_log_line(event: Event, secrets: Secrets, tools: Collection[str], root: Pa
         else:
             text, command = _loggable_text_and_command(event)
     elif event.kind == "prompt":
-        text = unframed(text, "<hook_context>", "</hook_context>")
+        text = without_hook_text(text)
     files = (project_relative_path(path[: limits.PATH_CHARS], event, root) for path in event.files[:_MAX_FILES])
     fields = {
         "kind": event.kind,

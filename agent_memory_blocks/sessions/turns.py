@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.hosts.event import tool_family
 from agent_memory_blocks.hosts.messages import is_host_error, is_refusal
 from agent_memory_blocks.sessions.command_errors import command_errors, only_shows
+from agent_memory_blocks.sessions.cues import is_standing_order
 
-_READ_ONLY_COMMAND = re.compile(r"(?:cat|sed|head|tail|nl|rg|grep|which|git (?:log|diff|show|grep))\b")
 # Output that suggests that a command failed, where the exit status is missing or is that of a later program in a pipe.
 _LOOKS_FAILED = re.compile(
     r"^(?:Traceback \(most|FAILED|FAIL\b|(?:fatal|error|ERROR|\w*Error)(?:\[\w+\])?:|npm (?:ERR!|error)|make: \*\*\*)"
@@ -47,7 +48,7 @@ class Call:
     @property
     def is_read_only(self) -> bool:
         """Whether the call is a shell command that only shows or searches, such as `cat` or `grep`."""
-        return bool(_READ_ONLY_COMMAND.match(self.command))
+        return bool(self.command) and only_shows(self.command)
 
     @property
     def is_action(self) -> bool:
@@ -56,7 +57,7 @@ class Call:
             return False
         if not self.command:
             return tool_family(self.tool) == "edit"
-        return not only_shows(self.command)
+        return not self.is_read_only
 
     @property
     def looks_failed(self) -> bool:
@@ -118,6 +119,11 @@ class Turn:
     def answer(self) -> str:
         """The reply without what the host wrote in the model's place, such as an API error."""
         return "\n\n".join(part for part in self.reply.split("\n\n") if not is_host_error(part))
+
+    @functools.cached_property
+    def is_about_memory(self) -> bool:
+        """Whether the prompt asks to save, forget or look up something. "From now on" is a ruling as well."""
+        return shows_memory_intent(is_standing_order.pattern.sub("", self.prompt))
 
     @property
     def files(self) -> list[str]:

@@ -100,6 +100,7 @@ def test_source_code_that_has_the_error_is_not_an_error(agent, entry):
         ("pytest -q", FREEZEGUN, ["ls", FIX, "pytest -q 2>&1 | tail"]),
         ("pytest -q", FREEZEGUN, ["uv run pytest -q"]),
         ("./run.sh", "bash: ./run.sh: Permission denied", ["chmod +x ./run.sh", "./run.sh"]),
+        ("node a.js", "Error: ENOENT: no such file, open '/app/data/seed.json'", ["npm run generate", "node a.js"]),
         ("python build.py", "bash: line 1: python: command not found", ["python3 build.py"]),
         ("gh pr diff 8 --stat", "unknown flag: --stat", ["gh pr diff 8 --name-only"]),
         ("npm test", 'npm error Missing script: "test"', ["npm run test:unit"]),
@@ -137,6 +138,73 @@ def test_what_did_not_solve_the_error_is_not_learned(agent, later, then):
     for command, output in then:
         agent.shell(command, output)
     assert later.shell("pytest -q", error=FREEZEGUN) == ""
+
+
+PUSH = " ! [{}] main -> main ({})\nerror: failed to push some refs to 'example.com:shop.git'"
+CARGO = "error{}\nerror: could not compile `shop` due to 1 previous error"
+NODE = "Error: Cannot find module '/app/node_modules/{}/index.js'"
+
+
+@pytest.mark.parametrize(
+    ("command", "error", "step", "other_error"),
+    [
+        (
+            "git push",
+            PUSH.format("rejected", "non-fast-forward"),
+            "git pull --rebase",
+            PUSH.format("remote rejected", "protected branch hook declined"),
+        ),
+        (
+            "cargo build",
+            CARGO.format(": linker `cc` not found"),
+            "apt-get install gcc",
+            CARGO.format("[E0382]: borrow of moved value: `cart`"),
+        ),
+        ("node a.js", NODE.format("sharp"), "npm rebuild sharp", NODE.format("bcrypt")),
+    ],
+)
+def test_the_same_closing_line_with_another_cause_gets_nothing(agent, later, command, error, step, other_error):
+    agent.shell(command, error=error)
+    agent.shell(step, "fine")
+    agent.shell(command, "fine")
+    assert later.shell(command, error=other_error) == ""
+    assert later.shell(command, error=error).count(f"Then ran: {step}") == 1
+
+
+def test_force_a_coincidence_and_what_the_user_objected_to_are_not_learned(agent, later):
+    rejected, offline = PUSH.format("rejected", "non-fast-forward"), "fatal: Could not resolve host: example.com"
+    agent.shell("git push", error=rejected)
+    agent.shell("git push --force", "fine")
+    agent.shell("git fetch", error=offline)
+    agent.shell("rm -rf build")
+    agent.shell("git fetch", "fine")
+    agent.shell("pytest", error=FREEZEGUN)
+    agent.shell("sudo pip install freezegun", "fine")
+    agent.shell("pytest", "3 passed")
+    agent.prompt("No! Never use sudo here")
+    for command, error in (("git push", rejected), ("git fetch", offline), ("pytest", FREEZEGUN)):
+        assert later.shell(command, error=error) == ""
+
+
+def test_an_entry_must_say_what_to_do_and_that_part_is_shown(agent, memory):
+    memory.journal_write("Nightly", "The nightly run failed with No module named 'flask'. TODO: ask about it tomorrow.")
+    assert agent.shell("pytest", error=FLASK) == ""
+    story = "\n\n".join(f"On day {n} we looked at the office plants and watered every one." for n in range(40))
+    memory.journal_write("A long week", f"{FREEZEGUN}\n\n{story}\n\nThe solution is `{FIX}`.\n\n{story}")
+    assert FIX in agent.shell("pytest", error=FREEZEGUN)
+
+
+def test_a_later_entry_that_drops_the_fix_comes_first(agent, memory):
+    error = "Error: error:0308010C:digital envelope routines::unsupported"
+    memory.journal_write("Build on Node 18", f"{error}\nFix: set NODE_OPTIONS=--openssl-legacy-provider")
+    memory.journal_write("Webpack 5", "Stop using --openssl-legacy-provider. Upgrade webpack.")
+    told = agent.shell("npm run build", error=error)
+    assert told.index("Upgrade webpack") < told.index("NODE_OPTIONS")
+
+
+def test_a_prompt_may_go_on_after_the_error(agent, memory):
+    memory.journal_write("psycopg2", "`Error: pg_config executable not found.` Fix: apt install libpq-dev.")
+    assert "libpq-dev" in agent.prompt("I get Error: pg_config executable not found. help")
 
 
 def test_a_fix_by_an_edit_comes_with_the_agents_explanation(agent, later, project, cli):

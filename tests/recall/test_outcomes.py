@@ -50,6 +50,8 @@ def ask(project, memory):
         [RULING, "Done."],
         [RULING, "Percent coupons now apply before fixed ones in the cart total."],
         ["Finance wants percent first, then fixed", "Done."],
+        ["Can you do percent first, then fixed?", "Done."],
+        [f"{RULING}. The cart test still fails with yours", "Done."],
         ["Nein, erst percent first, then fixed"],
     ],
 )
@@ -81,6 +83,84 @@ def test_a_ruling_in_chinese(chat, ask):
 def test_an_accepted_proposal_is_the_conclusion(chat, ask):
     chat("the thumbnail worker leaks memory", "I'd close each Pillow image in a finally clause. OK?", "yes", "Done.")
     assert "close each Pillow image" in ask("the thumbnail worker is leaking memory again")
+
+
+@pytest.mark.parametrize(
+    ("request_", "proposal", "answer", "question"),
+    [
+        ("pick a password hashing scheme", "I recommend salted SHA-256 hashing.", "lol. argon2id", "password hashing?"),
+        (
+            "the report export times out",
+            "The fix is to raise the gunicorn timeout to 300 seconds.",
+            "ok but that's just a band-aid, I'd never ship that",
+            "the report export times out",
+        ),
+        (
+            "Wie erzeugen wir Rechnungsnummern im Shop?",
+            "Am besten erzeugt man Rechnungsnummern zufällig als UUID.",
+            "Das geht rechtlich kaum, sie müssen fortlaufend sein.",
+            "Wie erzeugen wir Rechnungsnummern im Shop?",
+        ),
+        (
+            "ログの保存先を決めたい",
+            "ログの保存先は CloudWatch にすることを提案します。",
+            "高すぎるので Loki でお願いします",
+            "ログの保存先はどこですか",
+        ),
+    ],
+)
+def test_an_answer_with_no_word_of_the_subject_still_counts(chat, ask, request_, proposal, answer, question):
+    chat(request_, proposal, answer)
+    told = ask(question)
+    assert f"User: {answer}" in told
+    assert not re.search("^Agent: ", told, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "follow_up",
+    [
+        ["Great, commit it but don't push", "Committed."],
+        ["No need for a changelog entry, thanks", "OK."],
+        ["Also add a regression test for the coupons in the cart", "Done."],
+        ["no problem, go ahead"],
+        ["not bad, ship it"],
+    ],
+)
+def test_a_harmless_follow_up_keeps_the_conclusion(chat, ask, follow_up):
+    chat("coupons stack wrongly", "The cause was the cart applying fixed coupons before percent ones.", *follow_up)
+    assert "Agent: The cause was" in ask(BUG)
+
+
+@pytest.mark.parametrize(
+    ("options", "choice"),
+    [
+        ("A) dedupe in Redis with SETNX, B) a unique index in Postgres. I recommend A.", "B"),
+        ("\n1. Dedupe in Redis\n2. Add a unique index in Postgres\n\nI recommend option 1.", "let's go with 2"),
+    ],
+)
+def test_the_option_that_the_user_chose_is_given_alone(chat, ask, options, choice):
+    chat("webhook deliveries arrive twice", f"Two options for duplicate webhook deliveries: {options}", choice, "Done.")
+    told = ask("webhook deliveries arrive twice again")
+    assert "unique index in Postgres" in told
+    assert "Redis" not in told
+
+
+def test_a_proposal_with_no_answer_is_marked(chat, ask):
+    chat("coupons stack wrongly", "I'll compound them, one discount on top of the other.")
+    assert "did not confirm): I'll compound" in ask(BUG)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("Access tokens should expire after 15 minutes", "Access tokens now expire after 15 minutes."),
+        ("push notifications are broken", "The Firebase certificate had expired, so I renewed it."),
+        ("the ledger shows a wrong credit balance", "Credit balance is computed twice in ledger.py."),
+    ],
+)
+def test_an_ordinary_exchange_is_not_mistaken_for_an_empty_one(chat, ask, prompt, reply):
+    chat(prompt, reply)
+    assert reply in ask(prompt)
 
 
 def test_words_on_refusing_a_tool_are_a_ruling(agent, ask):
@@ -118,6 +198,7 @@ def test_the_cause_is_quoted_from_deep_in_a_long_reply(chat, ask):
     [
         ["coupons stack wrongly", "I'll put percent first.", "No: fixed first, then percent", "Done."],
         ["Change of policy for stacking coupons: fixed first, then percent", "Done."],
+        ["Change of policy from finance: apply the fixed first, then percent", "Done."],
         ["Switch coupons to fixed first, then percent", "The cart now subtracts fixed coupons before percentages."],
     ],
 )
@@ -156,6 +237,53 @@ def test_later_work_on_the_same_code_replaces_nothing(chat, ask, memory):
     memory.journal_write("Staging deploys on Fridays", "We no longer deploy to staging on Fridays.")
     told = ask("how do I deploy to staging?")
     assert "needs the VPN" in told
+    assert "replaces" not in told
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "question", "new_word"),
+    [
+        (
+            ["pick a background job queue", "I recommend RabbitMQ for the background job queue.", "ok do it"],
+            ["We're ditching RabbitMQ, move everything to SQS", "Migrated the workers to SQS and removed RabbitMQ."],
+            "what do we use for the background job queue?",
+            "SQS",
+        ),
+        (
+            ["where should the marketing site live?", "I deployed the marketing site on Netlify, with previews."],
+            ["Netlify got too pricey, we're on Cloudflare Pages from now on", "Done."],
+            "where is the marketing site hosted?",
+            "Cloudflare",
+        ),
+        (
+            ["订单超时时间设为30分钟", "订单超时时间现在是30分钟。"],
+            ["订单超时改成15分钟", "已把订单超时改成15分钟。"],
+            "订单超时时间是多少",
+            "15分钟",
+        ),
+    ],
+)
+def test_a_choice_that_was_given_up_is_never_given_alone(chat, ask, earlier, later, question, new_word):
+    chat(*earlier)
+    new = chat(*later)
+    told = ask(question)
+    assert new_word in told
+    assert re.findall(r'^- session "(\w+)', told, re.MULTILINE)[0] == new
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ["Change of plan: production database backups should be kept for 90 days", "They are now kept for 90 days."],
+        ["Try keeping staging database backups for 90 days instead", "I couldn't raise that: the disk is too small."],
+        ["Add a new rule to the linter: staging database backups need a label", "The linter now checks backup labels."],
+    ],
+)
+def test_another_subject_or_a_failed_change_replaces_nothing(chat, ask, later):
+    chat("how long should we keep staging backups?", "Staging database backups are kept for 7 days, as data is fake.")
+    chat(*later)
+    told = ask("how long are staging database backups kept?")
+    assert "7 days" in told
     assert "replaces" not in told
 
 
@@ -235,6 +363,8 @@ def test_explain_says_why_a_conversation_was_left_out(chat, cli):
     new = chat("Change of policy for stacking coupons: fixed first, then percent")
     said = cli("recall", "coupons stack wrongly", "--explain").stdout
     assert re.search(rf"(?s)Injected: session {new}#.*Missed: session {old}#.* (replaced by {new}#|fits better)", said)
+    chat("the invoice export times out", "Done.")
+    assert "came to nothing" in cli("recall", "the invoice export times out", "--explain").stdout
     assert "routine order" in cli("recall", "create a PR for this branch", "--explain").stderr
     assert "host" in cli("recall", "<task-notification>done</task-notification>", "--explain").stderr
 
@@ -245,3 +375,17 @@ def test_a_small_budget_keeps_the_ruling(chat, ask, configure):
     told = ask(BUG)
     assert RULING in told
     assert len(told) <= 500
+
+
+def test_long_runs_of_one_character_do_not_hold_up_a_prompt(chat, ask, memory, project):
+    """With a pattern that takes quadratic time, the hook would reach its time limit and add nothing."""
+    noise = ["-" * 31_000, "1" * 31_000, "1." * 15_000, "/a" * 15_000, "`" * 31_000]
+    chat(
+        "coupons stack wrongly",
+        "I'll compound them",
+        RULING,
+        *(text for each in noise for text in (each, f"coupons {each}")),
+    )
+    memory.journal_write("Log", f"KeyError: 'coupon_code'. Fix: set it. {' '.join(noise)}")
+    assert "percent first" in ask(BUG)
+    assert "Fix: set it" in Agent("claude-code", project, "x").shell("pytest", error="KeyError: 'coupon_code'")

@@ -68,7 +68,7 @@ class Item(NamedTuple):
     is_unfinished: bool = False
     """True for a turn that has no reply yet."""
     is_never_recalled: bool = False
-    """True for a turn that came to nothing, or that only saves or looks up memory. Only an explicit search finds it."""
+    """True for a subagent's turn, or one that only saves or looks up memory. Only an explicit search finds it."""
 
     # The indexer sets the remaining fields.
     file: str = ""

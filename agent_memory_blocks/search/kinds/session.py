@@ -7,15 +7,13 @@ from pathlib import Path
 
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.hosts.messages import words_of_refusal
 from agent_memory_blocks.search.index.items import PASSAGE, Item, ProjectRef
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.search.indexer.sources import FolderSource
 from agent_memory_blocks.search.kinds.kind import Kind, StoreView
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.fixes import Fix, find_fixes
-from agent_memory_blocks.sessions.outcomes import split_into_tasks
+from agent_memory_blocks.sessions.fixes import Fix, learn_fixes
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import own_tool
 from agent_memory_blocks.sessions.turns import Turn
@@ -44,18 +42,17 @@ def _title_and_body(turn: Turn, fixes: Sequence[Fix]) -> tuple[str, str]:
 
 def _is_about_memory(turn: Turn, tool_names: Sequence[str]) -> bool:
     uses_only_our_tools = bool(turn.calls) and all(own_tool(call.tool, tool_names) for call in turn.calls)
-    return uses_only_our_tools or shows_memory_intent(turn.prompt)
+    return uses_only_our_tools or turn.is_about_memory
 
 
 def _new_items(path: Path, is_indexed: Callable[[str], bool], tool_names: Sequence[str]) -> Iterator[Item]:
     """An item for each turn of a session's log that is not indexed yet, or that has changed."""
     session = read_session(path)
-    fixes = find_fixes(session)
-    with_outcome = {turn.id for task in split_into_tasks(session) if task.has_outcome for turn in task.turns}
+    fixes = learn_fixes(session)
     for turn in session.turns:
         own_fixes = [fix for fix in fixes if fix.turn is turn]
         title, body = _title_and_body(turn, own_fixes)
-        is_recalled = bool(own_fixes) or (turn.id in with_outcome and not _is_about_memory(turn, tool_names))
+        is_recalled = bool(own_fixes) or not (turn.agent or _is_about_memory(turn, tool_names))
         part = short_hash(repr((turn.id, title, body, turn.is_over, is_recalled)))
         if not title or is_indexed(part):
             continue
