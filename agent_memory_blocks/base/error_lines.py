@@ -92,11 +92,12 @@ class ErrorLine(NamedTuple):
 
 def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | None:
     # People often quote a message only up to its first full stop or its names, and go on in their own words.
+    # What follows a name and a colon is the cause, though.
     first_sentence = re.split(r"(?<=\w)[.`] ", message, maxsplit=1)[0]
     if len(_words(first_sentence)) > 3:
         message = first_sentence
     up_to_names = re.match(rf".*?{_NAME}(?:(?:\W+\w+){{0,2}}\W+{_NAME})*", message)
-    if up_to_names and len(_words(up_to_names[0])) > 3:
+    if up_to_names and len(_words(up_to_names[0])) > 3 and not message[up_to_names.end() :].startswith(": "):
         message = up_to_names[0]
     words = _words(message)
     if len(words) < 3:

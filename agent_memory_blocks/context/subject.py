@@ -42,21 +42,20 @@ _CONVERSATION = _words(
     remaining say second seem sense several shall simple since small someone sometimes soon sorry start step stuff
     suggest suggestion summarize summary supposed take task tell thats theres thing think though three time today
     together tomorrow two understand unrelated valid verify via way whats whether whole within without wonder worth
-    wouldnt shouldnt wrong wrongly yesterday yet com http https www github dev home src
+    wouldnt shouldnt wrong wrongly yesterday yet
+    fail failure pass green red broken request description unit com http https www github dev home src
     """
 )
 # The steps around any change: version control, review, and the project's checks.
 _SHIPPING = _words(
     """
     commit push pull pr mr merge rebase squash amend stash branch git main master origin upstream remote conflict draft
-    ship
     """
 )
 _CHECKS = _words(
     """
     review reviewer feedback reply respond resolve unresolved nit nitpick ci pipeline build lint linter fmt typecheck
-    test unit integration e2e suite coverage fail failure pass green red broken rerun docs documentation readme
-    changelog diff sha description request
+    test integration e2e suite coverage rerun docs documentation readme changelog diff sha
     """
 )
 # Other languages borrow these words and add their own endings, as in `committen` and `pushear`.
@@ -74,7 +73,7 @@ _UNSPACED_EVERYDAY = (
 )
 _GENERAL_STEMS = frozenset(map(stem, STOP_WORDS | SMALL_TALK | EVERYDAY_WORDS | _CONVERSATION | _SHIPPING | _CHECKS))
 _SHIPPING_STEMS = frozenset(map(stem, _SHIPPING))
-_CHECK_STEMS = frozenset(map(stem, _CHECKS - {"fail", "failure", "broken", "request", "description", "unit"}))
+_CHECK_STEMS = frozenset(map(stem, _CHECKS))
 # Links and slash commands.
 _REFERENCES = r"https?://\S+|(?<!\S)/[\w:-]+(?!\S)"
 # The name of a branch or a task, such as `dev/new-login` or `test:ci`.

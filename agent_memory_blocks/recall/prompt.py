@@ -25,10 +25,15 @@ class QueryPart(NamedTuple):
     """If there are any, a hit must have one of these search terms."""
 
 
+def is_in_other_script(text: str) -> bool:
+    """Whether a text is mostly in a script other than Latin. A word in Latin letters counts as one letter."""
+    return not is_latin(re.sub("[A-Za-z]+", "a", text))
+
+
 def names_in(text: str) -> list[str]:
     """The identifiers and file names in a text. Amid another script, every word in Latin letters counts as a name."""
     tokens = re.findall(r"[A-Za-z_][\w.-]*\w(?![\w.-]*/)", re.sub(r"https?://\S+", " ", text), re.ASCII)
-    is_foreign = not is_latin(re.sub("[A-Za-z]+", "a", text))
+    is_foreign = is_in_other_script(text)
     names = (token for token in tokens if is_foreign or re.search(r"[a-z][A-Z]|\w_\w|\w\w\.[a-z]", token))
     return list(dict.fromkeys(name for name in names if subject_words(name)))
 
@@ -56,7 +61,7 @@ class Prompt:
             sentences = [each for each in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", text) if each.strip()]
             texts += [sentence for sentence in (sentences[0], sentences[-1]) if not is_trivial(sentence)]
         parts = [QueryPart(one_line(without_filler(each, self._stop_words))) for each in texts]
-        if len(text) > _CHATTY_CHARS or not text.isascii():
+        if len(text) > _CHATTY_CHARS or is_in_other_script(text):
             parts += [QueryPart(error.signature) for error in self.errors[-MAX_ERRORS:] if error.is_specific]
             if names := self.names[:_MAX_NAMES]:
                 parts.append(QueryPart(" ".join(names), frozenset(query_terms(name)[0] for name in names)))

@@ -161,7 +161,7 @@ def _is_worth_passing_on(fix: Fix) -> bool:
         return False
     if fix.explanation or _commands_that_name(fix.error, fix.steps):
         return bool(fix.steps)
-    return bool(fix.steps) and not is_edited and not re.search(_TRANSIENT, fix.error.signature)
+    return bool(fix.steps) and not is_edited and not re.search(_TRANSIENT, fix.error.text.lower())
 
 
 def _what_solved(turn: Turn, failed: Call, later: Sequence[tuple[Turn, Call]]) -> Iterator[Fix]:

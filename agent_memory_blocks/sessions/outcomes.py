@@ -64,7 +64,7 @@ def _has_answer(turn: Turn) -> bool:
 
 @dataclass
 class Task:
-    """Consecutive turns on one subject."""
+    """The turns on one subject, which follow each other or nearly so."""
 
     turns: list[Turn]
 
@@ -153,8 +153,10 @@ class Task:
     @property
     def user_statements(self) -> list[str]:
         """The rulings, and the request if it is not a question. Long ones, which may be pasted, are left out."""
-        texts = dict.fromkeys([reactions.ruling_in(self.opening), *(ruling.text for ruling in self.rulings)])
-        return [text for text in texts if text and (len(text) <= MAX_RULING_CHARS or cues.amends(text))]
+        is_question = cues.asks(self.opening) and not cues.suggests(self.opening)
+        opening = "" if is_question else reactions.ruling_in(self.opening)
+        texts = dict.fromkeys([opening, *(ruling.text for ruling in self.rulings)])
+        return [text for text in texts if text and (len(text) <= MAX_RULING_CHARS or cues.amends(text[:200]))]
 
     def _chosen_conclusions(self, wanted_words: Collection[str]) -> list[Remark]:
         """The final conclusion, after an earlier one if that says more about the wanted words."""
@@ -228,7 +230,10 @@ def split_into_tasks(session: Session) -> list[Task]:
     """The tasks of the main conversation. A subagent's findings count only as far as the main agent reports them."""
     tasks: list[Task] = []
     for turn in session.main_turns:
-        if tasks and reactions.continues(tasks[-1].turns, turn):
+        if len(tasks) > 1 and reactions.goes_back_to(tasks[-2].turns[-1], tasks[-1].turns[-1], turn.prompt):
+            tasks.append(tasks.pop(-2))
+            tasks[-1].turns.append(turn)
+        elif tasks and reactions.continues(tasks[-1].turns, turn):
             tasks[-1].turns.append(turn)
         else:
             tasks.append(Task([turn]))

@@ -116,7 +116,8 @@ def continues(task: list[Turn], turn: Turn) -> bool:
     prompt, last = turn.prompt, task[-1]
     words = subject_words(prompt[:_MAX_TYPED_CHARS])
     is_direct = turn.time - last.time < _PAUSE_SECONDS and not cues.starts_new_subject(prompt)
-    if is_direct and (len(words) < 2 or cues.says_no(prompt) or cues.reports_same_failure(prompt)):
+    is_too_short_alone = len(words) < (1 if cues.gives_new_order(prompt) and not cues.refers_back(prompt) else 2)
+    if is_direct and (is_too_short_alone or cues.says_no(prompt) or cues.reports_same_failure(prompt)):
         return True
     recent = subject_words(" ".join(f"{each.prompt[:2_000]} {each.answer[:4_000]}" for each in task[-_RECENT_TURNS:]))
     shared = len(words & recent)
@@ -136,3 +137,14 @@ def continues(task: list[Turn], turn: Turn) -> bool:
         return is_terse and bool(has_same_work or is_answer)
     # After finished work, a question or a long request starts a new task even if it is about the same code.
     return is_on_subject and (awaits_answer or not (last.files and last.answer))
+
+
+def goes_back_to(earlier: Turn, last: Turn, prompt: str) -> bool:
+    """Whether a prompt objects to an earlier task's reply, after a turn on something else."""
+    if len(prompt) > MAX_RULING_CHARS or not cues.objects(prompt):
+        return False
+    words = subject_words(prompt)
+    about_earlier, about_last = (
+        words & subject_words(f"{each.prompt} {each.answer}"[:4_000]) for each in (earlier, last)
+    )
+    return bool(about_earlier) and not about_last

@@ -172,7 +172,10 @@ def test_the_same_closing_line_with_another_cause_gets_nothing(agent, later, com
 
 
 def test_force_a_coincidence_and_what_the_user_objected_to_are_not_learned(agent, later):
-    rejected, offline = PUSH.format("rejected", "non-fast-forward"), "fatal: Could not resolve host: example.com"
+    rejected, offline = (
+        PUSH.format("rejected", "non-fast-forward"),
+        "fatal: unable to access 'x': Could not resolve host",
+    )
     agent.shell("git push", error=rejected)
     agent.shell("git push --force", "fine")
     agent.shell("git fetch", error=offline)

@@ -145,6 +145,22 @@ def test_the_option_that_the_user_chose_is_given_alone(chat, ask, options, choic
     assert "Redis" not in told
 
 
+def test_a_proposal_that_was_declined_without_a_ruling_is_not_given(chat, ask):
+    chat("where do feature flags go?", "I recommend LaunchDarkly for feature flags.", "Thanks, but we'll pass.")
+    assert ask("where do feature flags go?") == ""
+
+
+def test_an_objection_may_come_after_a_turn_on_something_else(chat, ask):
+    chat(
+        *("how should we store avatars?", "I'd store avatars as base64 in the users table."),
+        *("add a README badge for coverage", "Added the coverage badge to README.md."),
+        "about the avatars: don't do that, put them in S3",
+    )
+    told = ask("how should we store avatars?")
+    assert "put them in S3" in told
+    assert "badge" not in told
+
+
 def test_a_proposal_with_no_answer_is_marked(chat, ask):
     chat("coupons stack wrongly", "I'll compound them, one discount on top of the other.")
     assert "did not confirm): I'll compound" in ask(BUG)
@@ -276,6 +292,7 @@ def test_a_choice_that_was_given_up_is_never_given_alone(chat, ask, earlier, lat
     [
         ["Change of plan: production database backups should be kept for 90 days", "They are now kept for 90 days."],
         ["Try keeping staging database backups for 90 days instead", "I couldn't raise that: the disk is too small."],
+        ["Should staging database backups be kept for 90 days instead?", "We could keep them longer.", "nah leave it"],
         ["Add a new rule to the linter: staging database backups need a label", "The linter now checks backup labels."],
     ],
 )
@@ -367,6 +384,22 @@ def test_explain_says_why_a_conversation_was_left_out(chat, cli):
     assert "came to nothing" in cli("recall", "the invoice export times out", "--explain").stdout
     assert "routine order" in cli("recall", "create a PR for this branch", "--explain").stderr
     assert "host" in cli("recall", "<task-notification>done</task-notification>", "--explain").stderr
+
+
+def test_a_dash_and_a_new_file_name_do_not_hide_the_ruling(chat, ask):
+    chat("coupons stack wrongly", "I'll compound them", "No: percent first, then fixed, in cart_total")
+    assert "percent first" in ask("Coupons stack wrongly — a failing test is in test_regression.py")
+
+
+def test_nothing_comes_from_another_project_or_after_a_purge(chat, ask, memory, user):
+    chat("coupons stack wrongly", "I'll compound them", f"{RULING}, says Zebulon. Key: ghp_{'aB3dE5' * 6}")
+    (user / "other").mkdir()
+    assert Agent("claude-code", user / "other").prompt(BUG) == ""
+    told = ask(BUG)
+    assert "Zebulon" in told
+    assert "ghp_" not in told
+    memory.purge("Zebulon")
+    assert "Zebulon" not in ask(BUG)
 
 
 def test_a_small_budget_keeps_the_ruling(chat, ask, configure):
