@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import re
 import time
 from pathlib import Path
 
@@ -137,6 +138,14 @@ def measure_speed(scratch, peer_python):
     return speed.measure(scratch, peer_python) | {"machine": f"{machine}, {time.strftime('%Y-%m-%d')}"}
 
 
+def write_page(results):
+    """Put the results on the page. A section that was not measured in this scratch folder stays as it is."""
+    introduction, _, old_results = PAGE.read_text(encoding="utf-8").partition(START)
+    sections = re.findall(r"(?ms)^(### .*?)\n(.*?)(?=^### |\Z)", f"{old_results}\n{results}")
+    parts = [f"{heading}\n\n{text.strip()}" for heading, text in dict(sections).items()]
+    PAGE.write_text("\n\n".join([introduction + START, *parts]) + "\n", encoding="utf-8", newline="\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with the folders locomo, sde-bench and sessions")
@@ -186,9 +195,9 @@ def main():
             parts += tables(json.loads(saved.read_bytes()))
     print("\n\n".join(parts))
     if options.write:
-        plot(json.loads((scratch / "speed.json").read_bytes()))
-        introduction = PAGE.read_text(encoding="utf-8").partition(START)[0]
-        PAGE.write_text("\n\n".join([introduction + START, *parts]) + "\n", encoding="utf-8", newline="\n")
+        if (scratch / "speed.json").exists():
+            plot(json.loads((scratch / "speed.json").read_bytes()))
+        write_page("\n\n".join(parts))
 
 
 if __name__ == "__main__":

@@ -242,4 +242,4 @@ class Chooser:
             heading += f" {quoted(content.title)}"
         room = self._chars_left - len(heading) - len(content.warning) - len(notice) - _ITEM_OVERHEAD_CHARS
         body, read_more = content.render(max(room, 40))
-        return "\n".join(filter(None, [heading, fenced(body) if body else "", notice, read_more, content.warning]))
+        return "\n".join(filter(None, [heading, fenced(body) if body else "", read_more, notice, content.warning]))

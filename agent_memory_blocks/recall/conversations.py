@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from agent_memory_blocks.base.terms import query_terms, stem, term_size
+from agent_memory_blocks.base.terms import stem, term_size
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.subject import has_shipping_step, is_routine, subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
@@ -29,9 +29,6 @@ _EXTRA_WORDS = 2
 # With fewer shared words than this, a task applies only if its cosine is high.
 _MIN_SHARED_WORDS = 2
 _HIGH_COSINE = 0.55
-# What is added for an identifier or a file name of at least this rarity.
-_NAME_BONUS = 0.06
-_RARE = 0.7
 # A single line, such as the old question, is alike by chance more often than a passage is.
 _LINE_DISCOUNT = 0.25
 # Stands in for the cosine in a search by keywords only.
@@ -39,7 +36,8 @@ _ASSUMED_COSINE = 0.45
 # Reading a log takes time, so it is read only for the top hit and for a turn whose own fit is this near the threshold.
 _MAX_SHORTFALL = 0.2
 # The threshold rises with the logarithm of the prompts so far: the agent then has the context that a follow-up needs.
-_PER_EARLIER_PROMPT = 0.1
+_PER_EARLIER_PROMPT = 0.15
+_MAX_EARLIER_PROMPTS = 12
 # The fit falls with the logarithm of a task's turns, because a long task's outcome is less likely to be on the point.
 _PER_TURN = 0.03
 # The best task gains this share of its lead over the best of any other session. The lead counts up to a maximum.
@@ -69,8 +67,6 @@ def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> 
     shared = sorted((word for word in weights if stem(word) in shown_words), key=weights.__getitem__, reverse=True)
     fit = _plain_fit(evidence, prompt, shared)
     fit -= _PER_TURN * math.log(len(content.task.turns))
-    if any(weights[term] >= _RARE for name in prompt.names if (term := query_terms(name)[0]) in shared):
-        fit += _NAME_BONUS
     scored = ScoredHit(content.hit, fit, bar, fit - bar, describe_match(shared, evidence.cosine), content=content)
     if sum(map(term_size, shared)) < (1 if _cosine(evidence, prompt) >= _HIGH_COSINE else _MIN_SHARED_WORDS):
         scored.left_out = "its outcome has too few of the prompt's words"
@@ -114,7 +110,7 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
         if not hit.evidence:
             continue
         bar = max(_MIN_BAR, threshold(hit, hit.evidence))
-        bar += _PER_EARLIER_PROMPT * math.log(1 + searcher.session.earlier_prompts)
+        bar += _PER_EARLIER_PROMPT * math.log(1 + min(searcher.session.earlier_prompts, _MAX_EARLIER_PROMPTS))
         is_close = _plain_fit(hit.evidence, prompt, hit.evidence.shared_words) >= bar - _MAX_SHORTFALL
         if not (is_close or hit is hits[0]):
             continue

@@ -45,6 +45,7 @@ _RECENCY_BONUS = 0.04
 _HALF_LIFE_DAYS = 60
 # From this cosine on, "meaning" is given as a reason for recalling the item.
 _SIMILAR_COSINE = 0.35
+_MAX_SHOWN_WORD_CHARS = 20
 
 SourceTopic = tuple[str, str]
 """The source key of a folder of notes, and one of the topics of that folder."""
@@ -112,8 +113,9 @@ def threshold(hit: Hit, evidence: Evidence) -> float:
 def describe_match(shared_words: Sequence[str], cosine: float | None, topic: str = "") -> str:
     """What a hit has in common with the prompt, in a few words."""
     reasons = [f"topic {topic}"] if topic else []
-    if shared_words:
-        reasons.append(f"words {', '.join(shared_words[:4])}")
+    # A longer term is a whole path or a hash, whose parts are terms too.
+    if words := [word for word in shared_words if len(word) <= _MAX_SHOWN_WORD_CHARS]:
+        reasons.append(f"words {', '.join(words[:4])}")
     if (cosine or 0) >= _SIMILAR_COSINE:
         reasons.append("meaning")
     return "; ".join(reasons) or "meaning"

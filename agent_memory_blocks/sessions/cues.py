@@ -168,7 +168,7 @@ is_narration = Cue(
     (?:now )?let(?: me|'s); (?:now )?running; (?:do you )?want me; would you like; should i; shall i; my apologies;
     i(?:'ll| will| need to|'m going to) (?:now |first |quickly )?(?:start|begin|look|check|read|run|examine|verify);
     here(?:'s| is| are) [^.]*:; you(?:'re| are) (?:absolutely )?right\\W*$; i apologi[sz]e;
-    (?:excellent|perfect|understood|interesting|good (?:point|question|catch))\\W*$;
+    (?:excellent|perfect|understood|interesting)\\W*$; (?:good|nice) (?:point|question|catch|eye)(?: \\w+){0,2}\\W*$;
     (?:all |\\d+ ){0,2}(?:unit |integration )?tests? (?:now |still )?pass(?:e[sd])?; [让讓]我; 要我; 需要我
     """
 )
@@ -198,7 +198,7 @@ def says_no(prompt: str) -> bool:
 
 def objects(prompt: str) -> bool:
     """Whether the user contradicts something. In a long message, only the start counts."""
-    return says_no(prompt) or _contradicts(prompt if len(prompt) <= _HEAD_CHARS else prompt[:80])
+    return says_no(prompt) or _contradicts(prompt if len(prompt) <= _HEAD_CHARS / 2 else prompt[:80])
 
 
 def asks(text: str) -> bool:

@@ -22,7 +22,7 @@ _SENTENCE_END = r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+(?=[^a-z])|
 
 def _inline_code(block: re.Match[str]) -> str:
     code = one_line(block[2])
-    return f" `{code}`\n" if code and len(code) <= _MAX_CODE_CHARS else "\n"
+    return f" `{code}`\n" if code and len(code) <= _MAX_CODE_CHARS else " […]\n"
 
 
 def _is_statement(sentence: str) -> bool:
@@ -38,6 +38,8 @@ def split_sentences(markdown: str) -> Iterator[str]:
         if not line.strip() or (line.startswith("#") and len(subject_words(line)) < 2):
             continue
         plain = one_line(re.sub(r"^\s*(?:#+|[-*+>]|\d+[.)])\s+(?:\d+[.)]\s+)?|\*\*", "", line))
+        if plain.startswith("|"):  # a row of a table
+            plain = " – ".join(cell.strip() for cell in plain.strip("|").split("|") if cell.strip(" :-"))
         yield from (one_line(part, _MAX_SENTENCE_CHARS) for part in re.split(_SENTENCE_END, plain))
 
 

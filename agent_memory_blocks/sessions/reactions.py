@@ -87,7 +87,7 @@ def reaction_to(before: Turn, prompt: str) -> Reaction:
 
 def ruling_in(prompt: str) -> str:
     """The part of a follow-up that says how something must be. Questions, routine orders and complaints do not."""
-    if is_pasted(prompt) or prompt.startswith("/"):
+    if is_pasted(prompt) or prompt.lower().startswith(("/", "commit and ", "commit, ")):
         return ""
     if cues.reports_same_failure(prompt):
         rest = " ".join(each for each in split_sentences(prompt) if not cues.reports_same_failure(each))
