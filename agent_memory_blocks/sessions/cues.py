@@ -137,7 +137,7 @@ keeps_things = Cue("rejected it; decided against; considered; nothing (?:was|has
 proposes = Cue(
     """
     i'll; i will; i'd; i would; i'm going to; i (?:suggest|propose|recommend|plan); we (?:could|should); should i;
-    shall i; the fix (?:is|would be) to; my (?:plan|suggestion|recommendation); options; propongo; sugiero; je propose;
+    shall i; the fix is to; would be; my (?:plan|suggestion|recommendation); options; propongo; sugiero; je propose;
     schlage vor; предлагаю; 我[会會来來将將]; 建[议議]; 提案; 제안
     """
 )
@@ -198,7 +198,7 @@ def says_no(prompt: str) -> bool:
 
 def objects(prompt: str) -> bool:
     """Whether the user contradicts something. In a long message, only the start counts."""
-    return says_no(prompt) or _contradicts(prompt if len(prompt) <= _HEAD_CHARS / 2 else prompt[:80])
+    return says_no(prompt) or _contradicts(prompt if len(prompt) <= _HEAD_CHARS else prompt[:80])
 
 
 def asks(text: str) -> bool:

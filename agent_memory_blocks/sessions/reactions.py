@@ -14,7 +14,7 @@ from agent_memory_blocks.sessions.excerpt import split_sentences
 from agent_memory_blocks.sessions.turns import Turn
 
 MAX_RULING_CHARS = 450
-# A longer prompt is a plan or pasted text, and not a ruling.
+# A longer prompt is a plan or pasted text, and not a ruling. A single paragraph may be twice as long.
 _MAX_TYPED_CHARS = 900
 _TERSE_CHARS = 150
 # A prompt goes on with a task if this share of its subject words has come up in the task's last turns.
@@ -40,7 +40,8 @@ class Reaction(enum.Enum):
 
 
 def is_pasted(prompt: str) -> bool:
-    return len(prompt) > _MAX_TYPED_CHARS or ("\n" in prompt and bool(error_lines(prompt)))
+    max_chars = _MAX_TYPED_CHARS * (1 if "\n" in prompt else 2)
+    return len(prompt) > max_chars or ("\n" in prompt and bool(error_lines(prompt)))
 
 
 def is_proposal(turn: Turn) -> bool:
@@ -129,12 +130,15 @@ def continues(task: list[Turn], turn: Turn) -> bool:
     is_polite_order = cues.suggests(prompt) and is_terse and (is_proposal(last) or is_on_subject)
     is_statement = (not cues.asks(prompt) or is_polite_order) and not is_pasted(prompt)
     if is_direct and is_statement and (shared or not cues.gives_new_order(prompt)):
-        if awaits_answer or (len(prompt) < MAX_RULING_CHARS and shared >= min(2, _SAME_SUBJECT_SHARE * len(words))):
+        # After edits, a long statement is more often a new piece of work, such as a reviewer's comment.
+        may_be_answer = len(prompt) < MAX_RULING_CHARS or not last.files
+        if awaits_answer or (may_be_answer and shared >= min(2, _SAME_SUBJECT_SHARE * len(words))):
             return True
         # A terse answer may have no word of the subject. Then its form, or what the agent did next, shows the link.
         has_same_work = set(turn.files) & set(last.files) or len(subject_words(turn.answer[:600]) & recent) >= 3
         is_answer = cues.agrees(prompt) or cues.refers_back(prompt[:40]) or not _has_known_cues(last.answer[:600])
-        return is_terse and bool(has_same_work or is_answer)
+        if is_terse and (has_same_work or is_answer):
+            return True
     # After finished work, a question or a long request starts a new task even if it is about the same code.
     return is_on_subject and (awaits_answer or not (last.files and last.answer))
 

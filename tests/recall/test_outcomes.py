@@ -145,6 +145,18 @@ def test_the_option_that_the_user_chose_is_given_alone(chat, ask, options, choic
     assert "Redis" not in told
 
 
+def test_a_long_answer_stays_with_the_reply_that_it_answers(chat, ask):
+    reasons = "Finance went over this with the auditors during the spring, and wrote it into the terms of sale. " * 10
+    chat(
+        "coupons stack wrongly",
+        "Compounding the coupons is simplest for the cart.",
+        f"Percent coupons go first in the cart. {reasons}",
+    )
+    told = ask(BUG)
+    assert "User: Percent coupons go first" in told
+    assert "Agent: " not in told
+
+
 def test_a_proposal_that_was_declined_without_a_ruling_is_not_given(chat, ask):
     chat("where do feature flags go?", "I recommend LaunchDarkly for feature flags.", "Thanks, but we'll pass.")
     assert ask("where do feature flags go?") == ""

@@ -77,7 +77,7 @@ class SessionKind(Kind):
     name = SESSION
     matches_date_phrases = True
     is_embedded_last = True
-    extra_threshold = 0.19
+    extra_threshold = 0.18
     is_conversation = True
     can_be_replaced = True
     read_with = "sessionHistory"
