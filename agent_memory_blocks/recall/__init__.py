@@ -1,1 +1,1 @@
-"""Automatic recall: choose the few saved items that apply to a prompt. For most prompts there are none."""
+"""Automatic recall: choose the few items that apply to a prompt or to a command's error. Mostly there are none."""
