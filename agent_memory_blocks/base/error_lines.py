@@ -47,7 +47,7 @@ _EMPTY_WORDS = frozenset(
     a an the to of in on at is was be with for and not no error errors fail failed failure failures task tasks command
     commands exit exited code status process completed test tests build step script job too many found see above below
     more information details run returned assert assertion assertionerror expect expected received actual got
-    want equal true false none null
+    want equal true false none null non-zero
     """.split()  # noqa: SIM905
 )
 # A message with one of these words is about the thing that it names, so its fix does not carry over to another name.
@@ -102,9 +102,7 @@ def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | Non
     words = _words(message)
     if len(words) < 3:
         words = _words(exception.rpartition(".")[2]) + words
-    informative = [
-        word for word in words if word not in _EMPTY_WORDS and not word.isdigit() and not word.startswith("non")
-    ]
+    informative = [word for word in words if word not in _EMPTY_WORDS and not word.isdigit()]
     if len(words) < 2 or not informative or exception == "AssertionError" or message.startswith(("expect(", "assert ")):
         return None
     has_name = bool(up_to_names or re.search(r"--\w|\w[_.]\w|[a-z][A-Z]|command not found", message))

@@ -34,7 +34,7 @@ def names_and_strings(path):
 
 def test_no_other_code_names_a_host():
     any_host = re.compile(
-        "|".join(rf"(?<![a-z]){name.partition('-')[0]}(?![a-z])" for name in HOST_NAMES), re.IGNORECASE
+        "|".join(rf"(?<![a-z])(?<!non-){name.partition('-')[0]}(?![a-z])" for name in HOST_NAMES), re.IGNORECASE
     )
     found = [
         f"{name}: {text}"
