@@ -432,5 +432,7 @@ def test_long_runs_of_one_character_do_not_hold_up_a_prompt(chat, ask, memory, p
         *(text for each in noise for text in (each, f"coupons {each}")),
     )
     memory.journal_write("Log", f"KeyError: 'coupon_code'. Fix: set it. {' '.join(noise)}")
-    assert "percent first" in ask(BUG)
+    # This hook has to index all of the text.
     assert "Fix: set it" in Agent("claude-code", project, "x").shell("pytest", error="KeyError: 'coupon_code'")
+    memory.reindex()  # how much of it a hook embeds in its time depends on the machine
+    assert "percent first" in ask(BUG)
