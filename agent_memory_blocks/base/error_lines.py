@@ -6,6 +6,7 @@ import re
 
 from agent_memory_blocks.base.error_signs import ERROR_PHRASES, both_ends, may_be_error, may_have_errors
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
+from agent_memory_blocks.base.text import without_escape_codes
 
 _MAX_LINE_CHARS = 400
 _MAX_ERRORS = 8
@@ -135,9 +136,7 @@ def error_lines(output: str, *, has_failed: bool = False) -> list[ErrorLine]:
     """
     if not (has_failed or may_have_errors(output)):
         return []
-    text = both_ends(output)
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    text = without_escape_codes(both_ends(output))
     lines = [line.strip()[:_MAX_LINE_CHARS] for line in text.splitlines() if line.strip()]
     errors = [_parse(line) for line in lines if may_be_error(line)]
     if has_failed and not any(errors):

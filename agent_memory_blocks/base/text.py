@@ -29,6 +29,11 @@ def is_latin(text: str) -> bool:
     return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
 
 
+def without_escape_codes(text: str) -> str:
+    """The text without a terminal's colour and cursor codes."""
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
 def one_line(text: str, max_chars: int | None = None) -> str:
     """Collapse all whitespace to single spaces. A text longer than `max_chars` is cut and ends in an ellipsis."""
     line = " ".join(text.split())

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 
 from agent_memory_blocks.base import faults
-from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.markers import framed, unframed, without_hook_text
@@ -17,6 +15,12 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.messages import typed_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from agent_memory_blocks.base.error_lines import ErrorLine
 
 
 def _join_paragraphs(*parts: str) -> str:

@@ -43,12 +43,15 @@ class Recall:
     """The best of the hits that were left out."""
     texts: list[str] = field(default_factory=list)
     """The text that is shown for each chosen hit."""
-    keys: list[str] = field(default_factory=list)
-    """A key for each chosen hit. A conversation keeps these, so that nothing is recalled twice."""
     remarks: list[str] = field(default_factory=list)
     """For an explanation: why some kinds of memory were not searched."""
     had_subject: bool = False
     """Whether the prompt was more than a routine order."""
+
+    @property
+    def keys(self) -> list[str]:
+        """A key for each chosen hit. A conversation keeps these, so that nothing is recalled twice."""
+        return [item.content.key for item in self.chosen if item.content]
 
     @property
     def text(self) -> str:
@@ -232,7 +235,6 @@ class Chooser:
         item.content = content
         self._recall.chosen.append(item)
         self._recall.texts.append(text)
-        self._recall.keys.append(content.key)
         return ""
 
     def _format(self, item: ScoredHit, content: Content, notice: str) -> str:

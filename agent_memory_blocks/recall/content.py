@@ -35,7 +35,7 @@ def _cut(text: str, max_chars: int) -> str:
 
 
 class Content:
-    """A note, an entry or another saved item. The subclasses are for sessions."""
+    """A note, an entry or another saved item. The subclasses are for outcomes and fixes."""
 
     def __init__(self, hit: Hit, text: str, statement: str = "", warning: str = "") -> None:
         self.hit = hit
@@ -49,16 +49,20 @@ class Content:
         self.key = short_hash(text or hit.id)
         """A conversation keeps the keys of what it was shown, so that nothing comes twice."""
 
+    @property
+    def titled_text(self) -> str:
+        return f"{self.title}\n{self.text}"
+
     @functools.cached_property
     def words(self) -> set[str]:
         """The item's subject words."""
-        text = f"{self.title}\n{self.text}"[:_COMPARED_CHARS]
+        text = self.titled_text[:_COMPARED_CHARS]
         return subject_words(without_filler(text, foreign_stop_words(text)))
 
     @property
     def claims(self) -> list[str]:
         """The sentences by which the item could change an earlier decision."""
-        return list(split_sentences(f"{self.title}\n{self.text}"[:_COMPARED_CHARS]))
+        return list(split_sentences(self.titled_text[:_COMPARED_CHARS]))
 
     @property
     def decisions(self) -> list[str]:
@@ -68,7 +72,7 @@ class Content:
     @property
     def is_amendment(self) -> bool:
         """Whether the item says outright that it changes an earlier decision."""
-        return cues.amends(f"{self.title}\n{self.text}")
+        return cues.amends(self.titled_text)
 
     def render(self, max_chars: int) -> tuple[str, str]:
         """The text to quote, and a line on how to read more."""

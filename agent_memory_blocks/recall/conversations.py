@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from agent_memory_blocks.base.terms import stem, term_size
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.context.subject import has_shipping_step, is_routine, subject_words
+from agent_memory_blocks.context.subject import has_shipping_step, subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, describe_match, threshold
@@ -94,14 +94,9 @@ def _with_lead(items: list[ScoredHit]) -> list[ScoredHit]:
     return items
 
 
-def why_no_conversation(prompt: Prompt) -> str:
-    """Why this prompt gets no conversation, whatever is stored. Empty if it may get one."""
-    return "A routine order gets no earlier conversation." if is_routine(prompt.plain_text) else ""
-
-
 def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReader) -> list[ScoredHit]:
     """The tasks that come close to the prompt, each judged once."""
-    if why_no_conversation(prompt):
+    if prompt.is_routine:
         return []
     hits = searcher.search(prompt.queries[0].text, _CONVERSATION_KINDS, _MAX_CANDIDATES, by_meaning=True)
     is_habit = any(_repeats_an_order(prompt, hit) for hit in hits)

@@ -29,7 +29,7 @@ _WORDS_OF_ANY_ERROR = subject_words("module package library exception traceback"
 
 def _has_fix(content: Content, error: ErrorLine, command: str) -> bool:
     """Whether a saved item quotes the error, and says what to do about it."""
-    text = f"{content.title}\n{content.text}"
+    text = content.titled_text
     if not error.is_in(text) or cues.gives_up(content.text):
         return False
     if not error.is_specific and not subject_words(command) & content.words:
@@ -69,10 +69,9 @@ class FixFinder:
         # The index has a path as one term too, with the folders that the signature lacks, so only words are asked for.
         query = re.sub(r"[_./'-]", " ", error.signature)
         hits = self._searcher.search(query, RECALLED_KINDS, _MAX_CANDIDATES, by_meaning=False)
+        terms = set(query_terms(query))
         for hit in sorted(hits, key=lambda hit: hit.created, reverse=True):
-            has_all_words = hit.evidence and set(query_terms(query)) & hit.evidence.rarity.keys() <= set(
-                hit.evidence.shared_words
-            )
+            has_all_words = hit.evidence and terms & hit.evidence.rarity.keys() <= set(hit.evidence.shared_words)
             if has_all_words and (fix := self._fix_in(hit, error)):
                 if not hit.superseded_by:
                     return fix
@@ -92,10 +91,9 @@ class FixFinder:
 
 def is_about_another_error(content: Content, prompt: Prompt) -> bool:
     """Whether an item only looks like the failure in a prompt, and is about another module, library or file."""
-    text = f"{content.title}\n{content.text}"
-    if any(error.is_in(text) for error in prompt.errors) or any(
-        error.is_in(prompt.text) for error in error_lines(text)
-    ):
+    text = content.titled_text
+    own_errors = error_lines(text)
+    if any(error.is_in(text) for error in prompt.errors) or any(error.is_in(prompt.text) for error in own_errors):
         return False
     if any(error.has_look_alike_in(text) for error in prompt.errors):
         return True
@@ -107,6 +105,6 @@ def is_about_another_error(content: Content, prompt: Prompt) -> bool:
     shared = prompt.words & content.words
     return bool(shared and prompt.words - shared) and any(
         shared <= subject_words(error.signature) - subject_words(error.name) | _WORDS_OF_ANY_ERROR
-        for error in error_lines(text)
+        for error in own_errors
         if error.name and len(error.signature.split()) <= _MAX_MESSAGE_WORDS
     )

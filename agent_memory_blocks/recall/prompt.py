@@ -9,7 +9,7 @@ from agent_memory_blocks.base.error_lines import error_lines
 from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import is_latin, one_line
 from agent_memory_blocks.context.prompt import HEAD_CHARS, MAX_ERRORS, is_trivial
-from agent_memory_blocks.context.subject import subject_words
+from agent_memory_blocks.context.subject import is_routine, subject_words
 from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
 
 # A longer prompt has enough other words to drown out an error line or a name.
@@ -44,9 +44,10 @@ class Prompt:
     def __init__(self, text: str, *, english_only_model: bool) -> None:
         self.text = text
         self._stop_words = foreign_stop_words(text)
-        self.plain_text = without_filler(text, self._stop_words)
-        """The text without the filler words of any language but English, which search leaves out by itself."""
-        self.words = subject_words(self.plain_text)
+        plain_text = without_filler(text, self._stop_words)  # English filler is left out by each of the next three
+        self.words = subject_words(plain_text)
+        self.is_trivial = is_trivial(plain_text)
+        self.is_routine = is_routine(plain_text)
         self.names = names_in(text)
         self.errors = error_lines(text)
         self.misleads_model = english_only_model and bool(self._stop_words)

@@ -52,10 +52,12 @@ def _decided_again(earlier: Content, later: Content) -> list[str]:
     """The sentences of `later` that have nearly all the words of one of the earlier decisions, and not many others."""
     old_decisions = [_terms(each) for each in earlier.decisions if subject_words(each)]
 
-    def restates(terms: set[str], old: set[str]) -> bool:
-        return len(old & terms) >= max(_MIN_DECISION_WORDS, _DECISION_SHARE * len(old), _CLAIM_SHARE * len(terms))
+    def restates_one(sentence: str) -> bool:
+        terms = _terms(sentence)
+        needed = max(_MIN_DECISION_WORDS, _CLAIM_SHARE * len(terms))
+        return any(len(old & terms) >= max(needed, _DECISION_SHARE * len(old)) for old in old_decisions)
 
-    return [sentence for sentence in later.claims if any(restates(_terms(sentence), old) for old in old_decisions)]
+    return list(filter(restates_one, later.claims)) if old_decisions else []
 
 
 def _drops_its_choice(earlier: Content, later: Content) -> bool:

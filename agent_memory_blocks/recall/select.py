@@ -7,11 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base.error_lines import ErrorLine
-from agent_memory_blocks.context.prompt import is_trivial
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.chooser import Chooser, Recall
 from agent_memory_blocks.recall.content import ContentReader
-from agent_memory_blocks.recall.conversations import score_conversations, why_no_conversation
+from agent_memory_blocks.recall.conversations import score_conversations
 from agent_memory_blocks.recall.errors import FixFinder, is_about_another_error
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, SourceTopic, score_hit, topics_of
@@ -30,7 +29,7 @@ _MAX_CANDIDATES = 24
 
 def _score_saved(prompt: Prompt, topics: Mapping[SourceTopic, bool], searcher: Searcher) -> list[ScoredHit]:
     """The notes and entries that come close to the prompt, each with its best fit to any of the prompt's queries."""
-    trivial = is_trivial(prompt.plain_text)
+    trivial = prompt.is_trivial
     scored: list[ScoredHit] = []
     for part in prompt.queries[: 1 if trivial else None]:
         hits = searcher.search(part.text, _SAVED_KINDS, _MAX_CANDIDATES, by_meaning=not trivial, topics=list(topics))
@@ -66,12 +65,12 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], se
     prompt = Prompt(text, english_only_model=bool(model and model.english_only))
     result = Recall()
     # A trivial prompt, such as "deploy", can recall notes only through their topics.
-    if is_trivial(prompt.plain_text):
+    if prompt.is_trivial:
         result.remarks.append("A prompt with fewer than two significant words is matched by topic only.")
         if not any(prompt_topics.values()):
             return result
-    elif reason := why_no_conversation(prompt):
-        result.remarks.append(reason)
+    elif prompt.is_routine:
+        result.remarks.append("A routine order gets no earlier conversation.")
     else:
         result.had_subject = True
     searcher = Searcher(store, session)

@@ -82,8 +82,8 @@ class Ranking:
         """For each item, the highest cosine among its lines and passages."""
         self.is_embedded = np.zeros(item_count, np.bool_)
         """The items that can be judged by meaning in this search."""
-        self.likeness: dict[int, dict[int, float]] = {}
-        """How alike each of the best items is to each other. `diversify` fills it in."""
+        self._likeness_rows: dict[int, Floats] = {}
+        """For each of the best items, how alike it is to each of them, in the same order. `diversify` fills it in."""
         # Keywords, meaning and dates each add to an item's evidence. The item is relevant if that reaches 1.
         evidence = keywords.coverage.copy()
         if similarities:
@@ -183,16 +183,18 @@ class Ranking:
         if len(items):
             vectors = self.similarities.matrix.vectors(np.array([best_passage[item] for item in items.tolist()]))
             pair_likeness = self.similarities.scale.likeness(np.einsum("ik,jk->ij", vectors, vectors))
-            self.likeness = {
-                item: dict(zip(items.tolist(), row, strict=True))
-                for item, row in zip(items.tolist(), pair_likeness.tolist(), strict=True)
-            }
+            self._likeness_rows = dict(zip(items.tolist(), pair_likeness, strict=True))
             if len(items) < 3:
                 return
             # The lower triangle compares each item with only those that rank above it.
             likeness = np.tril(pair_likeness, -1).max(axis=1)
             penalty = np.clip((likeness - _REPEAT_LIKENESS) / (1 - _REPEAT_LIKENESS), 0, 1) * _REPEAT_PENALTY
             self._adjust("repeats a better hit", items, -penalty * self.score[items])
+
+    def likeness_to_others(self, item: int) -> dict[int, float]:
+        """How alike an item is to each of the best items. Empty if it is not one of them, or has no vector."""
+        row = self._likeness_rows.get(item)
+        return {} if row is None else dict(zip(self._likeness_rows, row.tolist(), strict=True))
 
     def prefer_corrections(self, successors: dict[int, int]) -> None:
         """Rank a correction at least as high as the entry that it supersedes, and rank that entry lower."""

@@ -145,7 +145,7 @@ class PageBuilder:
             searched_chunks=int(ranking.searched_chunks_by_kind[ranking.columns.kind[item]]),
             shared_words=[word for word, is_present in _term_presence(excerpts.units, ranking).items() if is_present],
             likeness={
-                rows[other].id: alike for other, alike in ranking.likeness.get(item, {}).items() if other in rows
+                rows[other].id: alike for other, alike in ranking.likeness_to_others(item).items() if other in rows
             },
         )
 

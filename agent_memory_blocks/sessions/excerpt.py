@@ -62,11 +62,13 @@ def excerpt(reply: str, wanted_words: Collection[str], max_chars: int, is_key: c
         is_announced = index > 0 and parts[index - 1].endswith((":", "：")) and is_key(parts[index - 1])
         return float(min(shared, 6) ** 0.7 + 2 * (is_key(parts[index]) or is_announced) + is_outer)
 
+    worths = list(map(worth, range(len(parts))))
+    best_first = sorted(range(len(parts)), key=worths.__getitem__, reverse=True)
     kept: set[int] = set()
     room = max_chars
     is_short = sum(map(len, parts)) <= _SHORT_REPLY_CHARS
-    for index in sorted(range(len(parts)), key=worth, reverse=True):
-        if kept and not is_short and worth(index) <= 1 and max_chars - room > _SHORT_REPLY_CHARS / 2:
+    for index in best_first:
+        if kept and not is_short and worths[index] <= 1 and max_chars - room > _SHORT_REPLY_CHARS / 2:
             break
         # A sentence that ends in a colon says nothing without the next one.
         group = {index, index + 1} - kept if parts[index].endswith((":", "：")) else {index} - kept
@@ -75,7 +77,7 @@ def excerpt(reply: str, wanted_words: Collection[str], max_chars: int, is_key: c
             kept |= group
             room -= size
     if not kept:
-        return one_line(parts[max(range(len(parts)), key=worth)], max_chars) if parts else ""
+        return one_line(parts[best_first[0]], max_chars) if parts else ""
     pieces: list[str] = []
     for index in sorted(kept):
         if pieces and index - 1 not in kept:

@@ -84,9 +84,9 @@ class Task:
         for index, turn in enumerate(self.turns):
             if replied is not None:
                 reaction = reactions.reaction_to(self.turns[replied], turn.prompt)
-                found[replied] = max(reaction, found.get(replied, reaction), key=lambda each: each.value)
+                found[replied] = max(reaction, found.get(replied, reaction))
             # After a bare "Done", the user's next words are still about the reply that said what was done.
-            if turn.answer and (replied is None or len(subject_words(turn.answer[:600])) > 0):
+            if turn.answer and (replied is None or subject_words(turn.answer[:600])):
                 replied = index
         return found
 
@@ -150,11 +150,10 @@ class Task:
             for ruling in self.rulings
         )
 
-    @property
+    @functools.cached_property
     def user_statements(self) -> list[str]:
         """The rulings, and the request if it is not a question. Long ones, which may be pasted, are left out."""
-        is_question = cues.asks(self.opening) and not cues.suggests(self.opening)
-        opening = "" if is_question else reactions.ruling_in(self.opening)
+        opening = "" if reactions.is_question(self.opening) else reactions.ruling_in(self.opening)
         texts = dict.fromkeys([opening, *(ruling.text for ruling in self.rulings)])
         return [text for text in texts if text and (len(text) <= MAX_RULING_CHARS or cues.amends(text[:200]))]
 
@@ -189,7 +188,7 @@ class Task:
             return min(shared, 2) + 2 * cues.objects(ruling.text) + 2 * (ruling == self.rulings[-1]), ruling.turn
 
         def is_to_the_point(ruling: Remark) -> bool:
-            is_answer = self._reactions.get(ruling.turn - 1, Reaction.ACCEPTS).value >= Reaction.UNCLEAR.value
+            is_answer = self._reactions.get(ruling.turn - 1, Reaction.ACCEPTS) >= Reaction.UNCLEAR
             is_decisive = is_answer and (ruling == self.rulings[-1] or self.is_turned_down(ruling.turn - 1))
             return (
                 is_decisive

@@ -29,7 +29,9 @@ _OPTION = r"(?i)(?:(?<![\w.])([a-e1-9])\)|(?m:^)\W*([a-e1-9])[.:] |\boption ([a-
 _ONLY_ENGLISH = STOP_WORDS - {"a", "am", "an", "also", "as", "do", "in", "me", "no", "on", "so", "was", "will"}
 
 
-class Reaction(enum.Enum):
+class Reaction(enum.IntEnum):
+    """From the most favourable to the least."""
+
     ACCEPTS = enum.auto()
     """The user agrees, or moves on in a way that builds on the reply."""
     ASKS = enum.auto()
@@ -62,24 +64,33 @@ def chosen_option(prompt: str, before: Turn) -> str | None:
     return one_line(next(split_sentences(before.answer[picked[0].end() : end]), ""), 250).strip(" ,;*")
 
 
+def is_question(prompt: str) -> bool:
+    """Whether a prompt asks for information, and is not a polite order."""
+    return cues.asks(prompt) and not cues.suggests(prompt)
+
+
 def _is_workflow_order(prompt: str) -> bool:
-    return is_about_workflow(prompt) and is_routine(prompt) and not subject_words(prompt)
+    return is_about_workflow(prompt) and is_routine(prompt)
+
+
+def _is_only_workflow(prompt: str) -> bool:
+    return _is_workflow_order(prompt) and not subject_words(prompt)
 
 
 def corrects(prompt: str) -> bool:
     """Whether a prompt objects to the work itself, and not to a step such as pushing it."""
-    return cues.objects(prompt) and not _is_workflow_order(prompt)
+    return cues.objects(prompt) and not _is_only_workflow(prompt)
 
 
 def reaction_to(before: Turn, prompt: str) -> Reaction:
     if cues.reports_same_failure(prompt) or chosen_option(prompt, before) is not None:
         return Reaction.REJECTS  # of a list of options, all but one are rejected
-    if corrects(prompt) or (cues.agrees(prompt) and cues.has_reservation(prompt) and not _is_workflow_order(prompt)):
+    if corrects(prompt) or (cues.agrees(prompt) and cues.has_reservation(prompt) and not _is_only_workflow(prompt)):
         # "Don't touch the lexer" after finished work may be about something else.
         is_about_reply = cues.says_no(prompt) or is_proposal(before) or cues.refers_back(prompt)
         is_about_reply = is_about_reply or bool(subject_words(prompt) & subject_words(before.answer))
         return Reaction.REJECTS if is_about_reply else Reaction.UNCLEAR
-    if cues.agrees(prompt) or cues.adds_more(prompt) or (is_about_workflow(prompt) and is_routine(prompt)):
+    if cues.agrees(prompt) or cues.adds_more(prompt) or _is_workflow_order(prompt):
         return Reaction.ACCEPTS
     if cues.asks(prompt) and not (cues.suggests(prompt) and subject_words(prompt)):
         return Reaction.ASKS
@@ -98,9 +109,7 @@ def ruling_in(prompt: str) -> str:
         return (
             prompt if subject_words(prompt) or (len(query_terms(prompt)) >= 3 and not is_about_workflow(prompt)) else ""
         )
-    is_question = cues.asks(prompt) and not cues.suggests(prompt)
-    is_order = is_about_workflow(prompt) and is_routine(prompt)
-    return prompt if subject_words(prompt) and not is_question and not is_order else ""
+    return prompt if subject_words(prompt) and not is_question(prompt) and not _is_workflow_order(prompt) else ""
 
 
 def _has_known_cues(reply: str) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.secrets import files as secret_files
 from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.base.text import without_escape_codes
 from agent_memory_blocks.context.markers import unframed, without_hook_text
 from agent_memory_blocks.hosts.event import Event, tool_family
 
@@ -58,9 +59,7 @@ def _cut_middle(text: str, max_bytes: int) -> str:
 
 def redact_text(text: str, secrets: Secrets, max_bytes: int) -> str:
     """The text in at most `max_bytes`, without secrets, base64, terminal escape codes or the context that we added."""
-    text = unframed(text.replace("\0", "").encode("utf-8", "replace").decode())
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    text = without_escape_codes(unframed(text.replace("\0", "").encode("utf-8", "replace").decode()))
     # A private key or a private span can be longer than the margin, so a text that has one is searched in full.
     if "PRIVATE KEY" not in text and "<private>" not in text.lower():
         text = _cut_middle(text, max_bytes + 2 * _CUT_MARGIN_BYTES)

@@ -124,10 +124,9 @@ class MemoryRecall(Tool):
         if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
-        result = Recalled(
-            hits=list(map(RecallHit.of, with_outcomes(store, self.query, page.hits, self.limit))),
-            warnings=page.warnings,
-        )
+        shows_search_hits = self.explain or not self.as_prompt
+        hits = with_outcomes(store, self.query, page.hits, self.limit) if shows_search_hits else []
+        result = Recalled(hits=list(map(RecallHit.of, hits)), warnings=page.warnings)
         if self.explain or self.as_prompt:
             recall = recall_for_prompt(store, self.query)
             result.context = recall.text
