@@ -112,11 +112,14 @@ starts_new_subject = Cue(
 
 # A change of mind, from the surest sign to the weakest
 
+# Code is often "superseded" too, so that form counts only in a sentence about a decision.
+_DECISION = "(?:rules?|polic(?:y|ies)|decisions?|plans?|conventions?|adr|agreed|decided|said)"
 amends = Cue(
-    """
-    amendment; amend(?:ed|ing)? (?:\\w+ ){0,3}?(?:rule|policy|decision); supersed\\w+; overrul\\w+;
+    f"""
+    amendment; amend(?:ed|ing)? (?:\\w+ ){{0,3}}?(?:rule|policy|decision); overrul\\w+; supersed(?:es|ing);
+    {_DECISION}\\b[^.!?]*? superseded; superseded? [^.!?]*?\\b{_DECISION};
     change of (?:plan|policy|mind|rule);
-    (?:chang|revers|revis|scrap)\\w* (?:\\w+ ){0,3}?(?:mind|rule|policy|decision)s?;
+    (?:chang|revers|revis|scrap)\\w* (?:\\w+ ){{0,3}}?(?:mind|rule|policy|decision)s?;
     (?:rule|policy|decision) (?:has |was |is )?(?:change|update|reverse|revise)d?; [规規][则則][改变變]; 改主意; 推翻
     """,
     at_start="new (?:rule|policy); correction",

@@ -228,6 +228,8 @@ def test_the_cause_is_quoted_from_deep_in_a_long_reply(chat, ask):
         ["Change of policy for stacking coupons: fixed first, then percent", "Done."],
         ["Change of policy from finance: apply the fixed first, then percent", "Done."],
         ["Switch coupons to fixed first, then percent", "The cart now subtracts fixed coupons before percentages."],
+        ["Our rule for stacking coupons is superseded: apply the fixed first, then percent", "Done."],
+        ["Stack coupons fixed first, then percent. This supersedes what I said", "Done."],
     ],
 )
 def test_a_later_chat_replaces_the_ruling(chat, ask, memory, later):
@@ -306,6 +308,8 @@ def test_a_choice_that_was_given_up_is_never_given_alone(chat, ask, earlier, lat
         ["Try keeping staging database backups for 90 days instead", "I couldn't raise that: the disk is too small."],
         ["Should staging database backups be kept for 90 days instead?", "We could keep them longer.", "nah leave it"],
         ["Add a new rule to the linter: staging database backups need a label", "The linter now checks backup labels."],
+        ["The script that lists the staging database backups we keep was superseded, remove it", "Done."],
+        ["Tidy the scripts for staging backups", "Removed the lister of kept database backups (superseded by `dbls`)."],
     ],
 )
 def test_another_subject_or_a_failed_change_replaces_nothing(chat, ask, later):
