@@ -169,7 +169,8 @@ class Ranking:
         if self.similarities is None:
             return
         items = self.top(_DIVERSIFIED_ITEMS)
-        if len(items) < 2:
+        hit_count = len(items)
+        if hit_count < 2:
             return
         columns = self.columns
         is_compared = np.zeros_like(self.relevant)
@@ -184,7 +185,7 @@ class Ranking:
             vectors = self.similarities.matrix.vectors(np.array([best_passage[item] for item in items.tolist()]))
             pair_likeness = self.similarities.scale.likeness(np.einsum("ik,jk->ij", vectors, vectors))
             self._likeness_rows = dict(zip(items.tolist(), pair_likeness, strict=True))
-            if len(items) < 3:
+            if hit_count < 3:  # there is no other hit to move up
                 return
             # The lower triangle compares each item with only those that rank above it.
             likeness = np.tril(pair_likeness, -1).max(axis=1)
