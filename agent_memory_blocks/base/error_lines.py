@@ -59,6 +59,8 @@ _ABOUT_A_NAME = frozenset(
     """.split()  # noqa: SIM905
 )
 _MIN_SPECIFIC_WORDS = 5
+# However many words surround an HTTP status, any request may get it.
+_HTTP_STATUS = r"(?i)\b(?:http(?: error)?|status(?: code)?|returned error):? [45]\d\d\b"
 
 
 def _words(text: str) -> list[str]:
@@ -108,7 +110,8 @@ def _error_line(line: str, message: str, exception: str = "") -> ErrorLine | Non
         return None
     has_name = bool(up_to_names or re.search(r"--\w|\w[_.]\w|[a-z][A-Z]|command not found", message))
     name = re.search(_NAME, message)
-    return ErrorLine(line, " ".join(words), has_name or len(words) >= _MIN_SPECIFIC_WORDS, name[0] if name else "")
+    is_specific = has_name or (len(words) >= _MIN_SPECIFIC_WORDS and not re.search(_HTTP_STATUS, message))
+    return ErrorLine(line, " ".join(words), is_specific, name[0] if name else "")
 
 
 def _parse(line: str) -> ErrorLine | None:

@@ -24,11 +24,11 @@ _MAX_EXPLANATION_CHARS = 400
 # A reply that reports a commit is about the whole change, and not about one error on the way.
 _SHIPPED = r"(?i)\b(?:committed|pushed)\b"
 _PLAIN_WORD = r"[a-z][\w:-]*"
-# Commands that change the environment, and so may be why a later run worked.
+# Commands that change the environment, and so may be why a later run worked. After a dot, the word is a field.
 _SETUP = (
-    r"\b(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source|activate|chmod"
-    r"|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use|config|set|unset"
-    r"|createdb)\b"
+    r"(?<!\.)\b(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source"
+    r"|activate|chmod|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use"
+    r"|config|set|unset|createdb)\b"
 )
 # A command with one of these words may pass only because it leaves out what failed, or overrides a safeguard.
 _AVOIDS_THE_WORK = (
@@ -60,7 +60,16 @@ class Fix(NamedTuple):
         old_causes, new_causes = _before(self.error, self.failed.errors), _before(error, errors)
         if not self.explanation and new_causes and new_causes.isdisjoint(old_causes):
             return False
-        return error.is_specific or _main_words(command)[:1] == _main_words(self.failed.command)[:1]
+        return error.is_specific or self._suits(command)
+
+    def _suits(self, command: str) -> bool:
+        """Whether the fix for a common message carries over. Other arguments help only with the same request."""
+        failed = _main_words(self.failed.command)
+        old, new = set(failed[1:]), set(_main_words((self.worked or self.failed).command)[1:])
+        has_other_arguments = old - new and new - old
+        if has_other_arguments and not _request_words(command) <= _request_words(self.failed.command):
+            return False
+        return _main_words(command)[:1] == failed[:1]
 
     def __str__(self) -> str:
         edited = list(dict.fromkeys(path for step in self.steps for path in step.files))
@@ -92,6 +101,11 @@ def _main_words(command: str) -> list[str]:
     return command.split()
 
 
+def _request_words(command: str) -> set[str]:
+    """The words before the first pipe, without numbers, so that two requests for different ids are the same."""
+    return set(re.findall(r"[^\W\d]+", " ".join(_main_words(command)).partition("|")[0]))
+
+
 def _succeeded(call: Call) -> bool:
     """A run through `grep` proves nothing, because the error may have been filtered out."""
     return call.status == "ok" and not call.shows_failure and not re.search(r"\| *(?:grep|rg)\b", call.command)
@@ -112,6 +126,8 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     is_too_long = _shown(failed.command) == _shown(call.command) or "\n" in call.command.strip().replace("\\\n", "")
     if not (old and new) or is_a_part or is_too_long or any(re.fullmatch(_AVOIDS_THE_WORK, word) for word in added):
         return False
+    if added and all(any(path.startswith(f"{word.rstrip('/')}/") for path in dropped) for word in added):
+        return False  # it only looks at a parent folder
     drops_what_failed = any(word in error.text for word in dropped for error in failed.errors if len(word) > 1)
     if new[0] != old[0]:
         # `uv run pytest` wraps `pytest`, and `python3 x` replaces `python x`, but `chmod +x run.sh` only prepares.

@@ -229,6 +229,33 @@ def test_a_common_message_from_another_program_gets_nothing(agent, later):
     assert "sudo docker ps" in later.shell("docker images", error="Error: permission denied")
 
 
+def test_an_http_status_gets_a_fix_only_for_the_same_request(agent, later):
+    error = "shopctl: Not Found (HTTP 404)"
+    agent.shell("shopctl get v1/orders/17", error=error)
+    agent.shell("shopctl get v2/orders/17", "shipped")
+    for command in ("node upload.js", "shopctl get v1/avatars/17", "shopctl get v1/orders/17 --archived"):
+        assert later.shell(command, error=error) == ""
+    assert "v2/orders" in later.shell("shopctl get v1/orders/52 | jq .state", error=error)
+
+
+def test_leaving_an_argument_out_carries_over_to_other_arguments(agent, later):
+    error = "The following paths are ignored by one of your .gitignore files:\nplans/{}.md"
+    agent.shell("git add cart.py plans/cart.md", error=error.format("cart"))
+    agent.shell("git add cart.py")
+    assert "Worked: git add cart.py" in later.shell("git add tax.py plans/tax.md", error=error.format("tax"))
+
+
+def test_looking_around_is_not_a_fix(agent, later):
+    missing = "ls: src/cli/commands/: No such file or directory"
+    agent.shell("ls -l src/cli/commands/", error=missing)
+    agent.shell("ls -l src/", "cli")
+    agent.shell("pytest", error=FREEZEGUN)
+    agent.shell("gh pr view --jq '.author.login'", "dana")
+    agent.shell("pytest", "3 passed")
+    assert later.shell("ls -l src/cli/commands/", error=missing) == ""
+    assert later.shell("pytest", error=FREEZEGUN) == ""
+
+
 def test_search_is_loaded_only_for_an_error_and_the_model_never(agent, entry, configure):
     def loaded(output):
         call = {"tool_name": "Bash", "tool_input": {"command": "pytest"}, "tool_response": {"stdout": output}}
