@@ -29,11 +29,12 @@ _MAX_CANDIDATES = 24
 
 def _score_saved(prompt: Prompt, topics: Mapping[SourceTopic, bool], searcher: Searcher) -> list[ScoredHit]:
     """The notes and entries that come close to the prompt, each with its best fit to any of the prompt's queries."""
-    trivial = prompt.is_trivial
     scored: list[ScoredHit] = []
-    for part in prompt.queries[: 1 if trivial else None]:
-        hits = searcher.search(part.text, _SAVED_KINDS, _MAX_CANDIDATES, by_meaning=not trivial, topics=list(topics))
-        if trivial:
+    for part in prompt.queries[: 1 if prompt.is_trivial else None]:
+        hits = searcher.search(
+            part.text, _SAVED_KINDS, _MAX_CANDIDATES, by_meaning=not prompt.is_trivial, topics=list(topics)
+        )
+        if prompt.is_trivial:
             hits = [hit for hit in hits if topics.keys() & topics_of(hit)]
         hits_per_topic = Counter(topic for hit in hits for topic in topics_of(hit))
         scored += [

@@ -70,22 +70,26 @@ def is_question(prompt: str) -> bool:
 
 
 def _is_workflow_order(prompt: str) -> bool:
+    """Such as "commit the parser fix"."""
     return is_about_workflow(prompt) and is_routine(prompt)
 
 
-def _is_only_workflow(prompt: str) -> bool:
+def _is_bare_workflow_order(prompt: str) -> bool:
+    """One with no subject word at all, such as "don't push yet"."""
     return _is_workflow_order(prompt) and not subject_words(prompt)
 
 
 def corrects(prompt: str) -> bool:
     """Whether a prompt objects to the work itself, and not to a step such as pushing it."""
-    return cues.objects(prompt) and not _is_only_workflow(prompt)
+    return cues.objects(prompt) and not _is_bare_workflow_order(prompt)
 
 
 def reaction_to(before: Turn, prompt: str) -> Reaction:
     if cues.reports_same_failure(prompt) or chosen_option(prompt, before) is not None:
         return Reaction.REJECTS  # of a list of options, all but one are rejected
-    if corrects(prompt) or (cues.agrees(prompt) and cues.has_reservation(prompt) and not _is_only_workflow(prompt)):
+    if corrects(prompt) or (
+        cues.agrees(prompt) and cues.has_reservation(prompt) and not _is_bare_workflow_order(prompt)
+    ):
         # "Don't touch the lexer" after finished work may be about something else.
         is_about_reply = cues.says_no(prompt) or is_proposal(before) or cues.refers_back(prompt)
         is_about_reply = is_about_reply or bool(subject_words(prompt) & subject_words(before.answer))

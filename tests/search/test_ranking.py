@@ -111,6 +111,15 @@ def test_near_copies_make_way_for_other_answers(memory):
     assert ids == [entry.id for entry in memory.journal_search("build failed").entries]
 
 
+def test_a_near_copy_makes_way_for_an_answer_without_a_vector(memory):
+    for n in range(2):
+        memory.journal_write("Webpack", f"The webpack build failed because the disk was full, on runner {n}.")
+    memory.journal_write("Сборка", "Сборка webpack упала, потому что истёк срок действия сертификата.")
+    hits = memory.recall("webpack", explain=True).hits
+    assert len(hits) == 3
+    assert sum("repeats a better hit" in str(hit) for hit in hits) == 1
+
+
 def test_explain_adds_up_to_the_score(memory, cli):
     memory.journal_write("Webhook retries", "Retrying the payment webhook charged twice.")
     (entry,) = json.loads(cli("journal", "search", "webhook zebra today", "--explain", "--json").stdout)["entries"]
