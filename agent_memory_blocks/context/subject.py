@@ -68,8 +68,8 @@ _UNSPACED_SHIPPING = (
 )
 _UNSPACED_EVERYDAY = (
     r"[测測][试試]|[审審][查核]|[检檢]查|修[复復正改]|[运運执執]行|[创創新]建|建立|更新|代[码碼]|程式碼?|[错錯][误誤]"
-    r"|[报報][错錯]|失[败敗]|[问問][题題]|完成|[继繼][续續]|[确確][认認]|文[件档檔]|テスト|レビュー|作成|実行|테스트"
-    r"|리뷰"
+    r"|[报報][错錯]|失[败敗]|[问問][题題]|完成|[继繼][续續]|[确確][认認]|文[件档檔]|新增|添加|增加|[删刪]除|使用"
+    r"|[显顯]示|功能|[实實][现現作]|[讨討][论論]|整理|[办辦]法|下一步|テスト|レビュー|作成|実行|테스트|리뷰"
 )
 _GENERAL_STEMS = frozenset(map(stem, STOP_WORDS | SMALL_TALK | EVERYDAY_WORDS | _CONVERSATION | _SHIPPING | _CHECKS))
 _SHIPPING_STEMS = frozenset(map(stem, _SHIPPING))

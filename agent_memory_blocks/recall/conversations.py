@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from agent_memory_blocks.base.terms import stem, term_size
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.subject import has_shipping_step, subject_words
+from agent_memory_blocks.recall.boilerplate import without_boilerplate
 from agent_memory_blocks.recall.content import ContentReader, Outcome
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, describe_match, threshold
@@ -94,11 +95,13 @@ def _with_lead(items: list[ScoredHit]) -> list[ScoredHit]:
     return items
 
 
-def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReader) -> list[ScoredHit]:
-    """The tasks that come close to the prompt, each judged once."""
+def _search(prompt: Prompt, searcher: Searcher) -> list[Hit]:
     if prompt.is_routine:
         return []
-    hits = searcher.search(prompt.queries[0].text, _CONVERSATION_KINDS, _MAX_CANDIDATES, by_meaning=True)
+    return searcher.search(prompt.queries[0].text, _CONVERSATION_KINDS, _MAX_CANDIDATES, by_meaning=True)
+
+
+def _score_tasks(prompt: Prompt, hits: list[Hit], searcher: Searcher, reader: ContentReader) -> list[ScoredHit]:
     is_habit = any(_repeats_an_order(prompt, hit) for hit in hits)
     best_by_task: dict[str, ScoredHit] = {}
     for hit in hits:
@@ -120,3 +123,16 @@ def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReade
         if content.key not in best_by_task or scored.fit > best_by_task[content.key].fit:
             best_by_task[content.key] = scored
     return _with_lead(list(best_by_task.values()))
+
+
+def score_conversations(prompt: Prompt, searcher: Searcher, reader: ContentReader) -> list[ScoredHit]:
+    """The tasks that come close to the prompt, each judged once."""
+    hits = _search(prompt, searcher)
+    items = _score_tasks(prompt, hits, searcher, reader)
+    # Finding boilerplate reads every hit's log, so it is done only if a task would apply.
+    if any(item.fit >= item.bar and not item.left_out for item in items):
+        text = without_boilerplate(prompt.text, hits, reader)
+        if text != prompt.text:
+            prompt = Prompt(text, english_only_model=prompt.english_only_model)
+            return _score_tasks(prompt, _search(prompt, searcher), searcher, reader)
+    return items

@@ -43,14 +43,16 @@ class Prompt:
 
     def __init__(self, text: str, *, english_only_model: bool) -> None:
         self.text = text
+        self.english_only_model = english_only_model
         self._stop_words = foreign_stop_words(text)
-        plain_text = without_filler(text, self._stop_words)  # English filler is left out by each of the next three
+        # This removes the filler of other languages. The functions that read the result ignore English filler.
+        plain_text = without_filler(text, self._stop_words)
         self.words = subject_words(plain_text)
         self.is_trivial = is_trivial(plain_text)
         self.is_routine = is_routine(plain_text)
         self.names = names_in(text)
         self.errors = error_lines(text)
-        self.misleads_model = english_only_model and bool(self._stop_words)
+        self.misleads_model = english_only_model and (bool(self._stop_words) or is_in_other_script(text))
         """To a model that knows only English, any two texts in another language look somewhat alike."""
         self.queries = self._queries()
         """The first is the whole prompt."""

@@ -112,17 +112,20 @@ starts_new_subject = Cue(
 
 # A change of mind, from the surest sign to the weakest
 
-# Code is often "superseded" too, so that form counts only in a sentence about a decision.
+# Code is often superseded too. So the word counts only near one for a decision, or where it announces what holds now:
+# "This supersedes", "Superseded." and "is superseded:".
 _DECISION = "(?:rules?|polic(?:y|ies)|decisions?|plans?|conventions?|adr|agreed|decided|said)"
+_FEW_WORDS = r"(?:[^\w\n.!?]+\w+(?:\.\w+)*){0,6}?[^\w\n.!?]+"
 amends = Cue(
     f"""
-    amendment; amend(?:ed|ing)? (?:\\w+ ){{0,3}}?(?:rule|policy|decision); overrul\\w+; supersed(?:es|ing);
-    {_DECISION}\\b[^.!?]*? superseded; superseded? [^.!?]*?\\b{_DECISION};
+    amendment; amend(?:ed|ing)? (?:\\w+ ){{0,3}}?(?:rule|policy|decision); overrul\\w+;
+    {_DECISION}{_FEW_WORDS}supersed\\w+; supersed\\w+{_FEW_WORDS}{_DECISION};
+    this (?:\\w+ )?supersedes?; superseded[*_]*:;
     change of (?:plan|policy|mind|rule);
     (?:chang|revers|revis|scrap)\\w* (?:\\w+ ){{0,3}}?(?:mind|rule|policy|decision)s?;
     (?:rule|policy|decision) (?:has |was |is )?(?:change|update|reverse|revise)d?; [规規][则則][改变變]; 改主意; 推翻
     """,
-    at_start="new (?:rule|policy); correction",
+    at_start="new (?:rule|policy); correction; supersed\\w+",
 )
 is_standing_order = Cue("from now on; going forward; ab (?:jetzt|sofort); désormais; [从從][现現]在; 以[后後]都")
 abandons = Cue(

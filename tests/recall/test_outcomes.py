@@ -310,6 +310,9 @@ def test_a_choice_that_was_given_up_is_never_given_alone(chat, ask, earlier, lat
         ["Add a new rule to the linter: staging database backups need a label", "The linter now checks backup labels."],
         ["The script that lists the staging database backups we keep was superseded, remove it", "Done."],
         ["Tidy the scripts for staging backups", "Removed the lister of kept database backups (superseded by `dbls`)."],
+        ["As I said, the script that lists the staging database backups we keep was superseded, remove it", "Done."],
+        ["dbls supersedes the script that lists the staging database backups we keep, remove it", "Done."],
+        ["Tidy up backups", "- Removed the lister of kept staging database backups (superseded)\n- Fixed a lint rule"],
     ],
 )
 def test_another_subject_or_a_failed_change_replaces_nothing(chat, ask, later):
@@ -318,6 +321,43 @@ def test_another_subject_or_a_failed_change_replaces_nothing(chat, ask, later):
     told = ask("how long are staging database backups kept?")
     assert "7 days" in told
     assert "replaces" not in told
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "Old rule (superseded): 7 days.",
+        "The 7 day limit is **superseded**:",
+        "Superseded. Now",
+        "The rule in backups.md was superseded, so",
+        "This should supersede my earlier note:",
+    ],
+)
+def test_an_entry_that_supersedes_a_decision_in_words_replaces_it(ask, memory, start):
+    old = memory.journal_write("Backups", "Staging database backups are kept for 7 days.").id
+    memory.journal_write("Backups", f"{start} staging database backups are kept for 30 days.")
+    assert f'This replaces journal "{old}"' in ask("how long are staging database backups kept?")
+
+
+def test_lines_that_the_user_adds_to_every_request_are_no_evidence(chat, ask):
+    footer = "\n- Delegate broad research to cheap scouts\n- IMPORTANT: track each milestone on the kanban board"
+    chat(f"coupons stack wrongly{footer}", "I'll compound them", RULING)
+    chat(f"avatars look blurry on phones{footer}", "The cause was the thumbnail size, which is now doubled.")
+    assert ask(f"the newsletter lands in spam{footer}") == ""
+    assert RULING in ask(f"{BUG}{footer}")
+
+
+def test_a_report_that_is_pasted_again_is_evidence(chat, ask):
+    report = "Ticket: coupons stack wrongly in the cart total"
+    chat(f"From the Berlin warehouse:\n{report}", "Coupons stack in the order of entry, so the cart total varies.")
+    chat(f"Finance escalated it:\n{report}", "Percent coupons now stack before fixed ones in the cart total.")
+    assert "oupons" in ask(f"Seen by the Lisbon helpdesk:\n{report}")
+
+
+def test_chinese_with_english_terms_is_not_alike_for_its_script_alone(chat, ask):
+    chat("幫 billing service 新增 invoice preview 功能", "invoice preview 現在用 PDF 顯示，因為 HTML 的字型不一致。")
+    assert ask("幫 search service 新增 history export 功能") == ""
+    assert "PDF" in ask("invoice preview 的字型為什麼不一致")
 
 
 def test_a_routine_order_gets_no_conversation_but_still_its_note(chat, ask, note):
