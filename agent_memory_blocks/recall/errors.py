@@ -10,7 +10,7 @@ from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import is_latin
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import Content, ContentReader, LearnedFix, SavedFix
-from agent_memory_blocks.recall.prompt import Prompt, is_in_other_script, names_in
+from agent_memory_blocks.recall.prompt import Prompt, names_in
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.recall.searcher import Searcher
 from agent_memory_blocks.search.kinds.registry import KINDS, RECALLED_KINDS
@@ -99,7 +99,7 @@ def is_about_another_error(content: Content, prompt: Prompt) -> bool:
         return True
     if not cues.mentions_failure(prompt.text):
         return False
-    if is_in_other_script(prompt.text) and prompt.names:
+    if prompt.is_in_other_script and prompt.names:
         return bool(names_in(text)) and not subject_words(" ".join(prompt.names)) & content.words
     # A prompt may tell of an error in its own words. Then more than the wording of the item's error must be in it.
     shared = prompt.words & content.words

@@ -52,7 +52,8 @@ class Prompt:
         self.is_routine = is_routine(plain_text)
         self.names = names_in(text)
         self.errors = error_lines(text)
-        self.misleads_model = english_only_model and (bool(self._stop_words) or is_in_other_script(text))
+        self.is_in_other_script = is_in_other_script(text)
+        self.misleads_model = english_only_model and (bool(self._stop_words) or self.is_in_other_script)
         """To a model that knows only English, any two texts in another language look somewhat alike."""
         self.queries = self._queries()
         """The first is the whole prompt."""
@@ -64,7 +65,7 @@ class Prompt:
             sentences = [each for each in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", text) if each.strip()]
             texts += [sentence for sentence in (sentences[0], sentences[-1]) if not is_trivial(sentence)]
         parts = [QueryPart(one_line(without_filler(each, self._stop_words))) for each in texts]
-        if len(text) > _CHATTY_CHARS or is_in_other_script(text):
+        if len(text) > _CHATTY_CHARS or self.is_in_other_script:
             parts += [QueryPart(error.signature) for error in self.errors[-MAX_ERRORS:] if error.is_specific]
             if names := self.names[:_MAX_NAMES]:
                 parts.append(QueryPart(" ".join(names), frozenset(query_terms(name)[0] for name in names)))

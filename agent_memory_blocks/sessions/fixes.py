@@ -65,11 +65,13 @@ class Fix(NamedTuple):
     def _suits(self, command: str) -> bool:
         """Whether the fix for a common message carries over. Other arguments help only with the same request."""
         failed = _main_words(self.failed.command)
-        old, new = set(failed[1:]), set(_main_words((self.worked or self.failed).command)[1:])
-        has_other_arguments = old - new and new - old
-        if has_other_arguments and not _request_words(command) <= _request_words(self.failed.command):
+        if _main_words(command)[:1] != failed[:1]:
             return False
-        return _main_words(command)[:1] == failed[:1]
+        if self.worked is None:
+            return True
+        old, new = set(failed[1:]), set(_main_words(self.worked.command)[1:])
+        has_other_arguments = old - new and new - old
+        return not has_other_arguments or _request_words(command) <= _request_words(self.failed.command)
 
     def __str__(self) -> str:
         edited = list(dict.fromkeys(path for step in self.steps for path in step.files))
