@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.context.standing import BlockView, Briefing
 from agent_memory_blocks.context.templates import Features, guidance
 from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown.conflict_markers import without_markers
+from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
@@ -50,19 +53,30 @@ def build_briefing(store: Store) -> Briefing:
                 block.redacted_description,
                 block.limit,
                 block.read_only,
-                block.redacted_value,
-                functools.partial(_fact_ends, block.redacted_value),
+                value := without_markers(block.redacted_value),
+                functools.partial(_fact_ends, value),
             )
             for block in blocks
         ],
         problems=lambda: [
             *(file.message for file in broken),
             *map(str, store.settings_warnings),
+            *(f"{block.path}: {each}." for block in blocks for each in block.parse_warnings if each.kind == "merge"),
             *store.unreadable_files(),
         ],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,
     )
+
+
+def warn_if_cut(store: Store, changes: Sequence[Change]) -> None:
+    """Add a warning to the last change that made a block longer, if the blocks no longer fit in the prompt."""
+    grown = [each for each in changes if not each.after.is_note and len(each.after.value) > len(each.before.value)]
+    if grown and (cut := build_briefing(store).cut_blocks()):
+        grown[-1].warnings.append(
+            f"The blocks no longer fit the prompt (context.maxChars is {store.settings.context.max_chars:,}), so facts"
+            f" are left out of {join_first_few(cut, 5)}. Shorten or delete a block, or the user can raise that setting."
+        )
 
 
 def standing_context(store: Store, max_chars: int | None = None, *, has_hooks: bool = True) -> str:

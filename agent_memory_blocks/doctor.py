@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
-from agent_memory_blocks.base import faults
+from agent_memory_blocks.base import dates, faults
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
@@ -70,6 +70,9 @@ def _check_notes(store: Store) -> Iterator[Check]:
     for rule in rules:
         rule.triggers.patterns(rule.warnings)  # adds a warning for each bad pattern
         yield from (Check("rules", "warn", f"{rule.path}: {warning}.") for warning in rule.warnings)
+    for note in (note for note in notes if note not in rules):
+        serious = (warning for warning in note.warnings if warning.kind == "merge")
+        yield from (Check("notes", "warn", f"{note.path}: {warning}.") for warning in serious)
     for folder in store.all_notes.folders:
         if not folder.is_ours and folder.scope == "global" and not folder.path.is_dir():
             yield Check("notes", "warn", f"{folder.path} is not a folder.", "See notes.folders and MEMORY_ROUTER_DIR.")
@@ -78,11 +81,14 @@ def _check_notes(store: Store) -> Iterator[Check]:
 def capture_notice(store: Store) -> str:
     """A message that tells the user whether sessions are captured, and how to stop that."""
     capture = store.settings.capture
+    kept_for = (
+        f"for {capture.max_days:g} days" if math.isfinite(capture.max_days) else "until the settings are corrected"
+    )
     if not (capture.enabled and is_capture_allowed()):
         return "Capture is off: nothing of agent sessions is stored."
     return (
-        f"Capture is on: prompts, replies and tool calls are kept, redacted, in {store.paths.sessions} for"
-        f' {capture.max_days:g} days. To stop it, set "capture": {{"enabled": false}} in {store.paths.settings}.'
+        f"Capture is on: prompts, replies and tool calls are kept, redacted, in {store.paths.sessions}"
+        f' {kept_for}. To stop it, set "capture": {{"enabled": false}} in {store.paths.settings}.'
     )
 
 
@@ -137,9 +143,10 @@ def _check_reranker(store: Store) -> Iterator[Check]:
 
 def _check_faults(store: Store) -> Iterator[Check]:
     if recent := faults.recent(store.paths.faults, _FAULT_DAYS * 24 * 3600):
-        when = datetime.fromtimestamp(recent[-1][0], UTC)
         last = recent[-1][1].rstrip(".")
-        detail = f"{count(len(recent), 'fault')} in {_FAULT_DAYS} days. The last, at {when:%Y-%m-%d %H:%M} UTC: {last}."
+        detail = (
+            f"{count(len(recent), 'fault')} in {_FAULT_DAYS} days. The last, at {dates.minute(recent[-1][0])}: {last}."
+        )
         yield Check("faults", "warn", detail, f"All are in {store.paths.faults}; delete it to clear them.")
 
 

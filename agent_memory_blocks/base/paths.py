@@ -42,6 +42,9 @@ class Paths:
         self.settings = self.home / SETTINGS_FILE
         # All processes must use the same lock. It is in the home because hosts pass on different XDG variables.
         self.lock = self.home / f".{APP}.lock"
+        # These two are in the home, so that they outlive a lost state folder.
+        self.project_list = self.home / f".{APP}" / "projects"
+        self.purge_orders = self.home / f".{APP}" / "purges"
         self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "sessions"
@@ -56,6 +59,7 @@ class Paths:
         self.purges = self.state / "purges.jsonl"
         self.queue = self.state / "queue"
         self.sync = self.state / "sync"
+        self.sync_state = self.sync / "state.json"
         self.drafts = self.state / "drafts"
 
     def context_file(self, conversation_key: str) -> Path:

@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 UNSPACED = (
     "\u0e00-\u0eff\u0f40-\u0fbc\u1000-\u1049\u1050-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff"
     "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
 )
 """Character ranges of the scripts in which spaces do not separate words."""
+# The end of a sentence, but not of an abbreviation, an initial or the number of a list item.
+_SENTENCE_END = (
+    r"(?m)(?<=\S)(?<!\b[A-Z])(?<!^\d)(?<!\b(?:vs|cf|Dr|Mr|Ms|St|No))(?<!\b(?:e\.g|i\.e|Mrs|z\.B))"
+    r"[.!?؟।][\"'”’)*]*\s+|[。！？][”」）]*\s*"
+)
+_CONTROL_TOKEN = (
+    r"<[|｜][^\s<>]*\w[^\s<>]*>|<\w+[|｜]>|<</?SYS>>|</s>|<[be]os>|<(?:start|end)_of_\w+>"
+    r"|</?(?:think|thinking|tool_call|tool_response|function_calls|function_results|system-reminder)>"
+    r"|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|THINK)\]"
+)
+_CONTROL_TOKEN_CUES = ("<", "INST]", "SYSTEM_PROMPT]", "TOOL", "THINK]")
+_OTHER_BRACKETS = str.maketrans("<>[]|｜", "‹›()¦¦")
 
 
 def fold(text: str) -> str:
@@ -40,15 +52,42 @@ def one_line(text: str, max_chars: int | None = None) -> str:
     return line if max_chars is None or len(line) <= max_chars else line[: max_chars - 1].rstrip() + "…"
 
 
+def sentences(text: str) -> list[str]:
+    """Split prose into sentences, each with the spaces after it, so that they add up to the text again."""
+    code = [match.span() for match in re.finditer("`[^`]*`", text)]
+    ends = [
+        match.end()
+        for match in re.finditer(_SENTENCE_END, text)
+        if not text[match.end() :][:1].islower() and not any(start < match.start() < end for start, end in code)
+    ]
+    return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
+
+
+def without_control_tokens(text: str) -> str:
+    """The text with other brackets around each token that a model may take for the start or end of a turn."""
+    if not any(cue in text for cue in _CONTROL_TOKEN_CUES):
+        return text
+    return re.sub(_CONTROL_TOKEN, lambda token: token[0].translate(_OTHER_BRACKETS), text)
+
+
 def quoted(text: str, max_chars: int = 200) -> str:
     """The text on one line, in double quotes. Double quotes inside it become single ones."""
-    return '"' + one_line(text, max_chars).replace('"', "'") + '"'
+    return '"' + without_control_tokens(one_line(text, max_chars)).replace('"', "'") + '"'
 
 
 def fenced(text: str) -> str:
     """Mark stored text as data with a code fence. The fence is longer than any inside, so the text cannot close it."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}\n{text}\n{fence}"
+    return f"{fence}\n{without_control_tokens(text)}\n{fence}"
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """Yield every string value in parsed JSON or YAML, at any depth."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -16,7 +16,8 @@ PurgeMethod = Literal[
     "logs",  # the text is replaced in each event of a session's log
     "delete",  # a file that has the text is deleted, and is rebuilt when it is needed
     "index",  # the index drops whatever the files no longer have
-    "sync",  # the text stays in the git history and in conflict reports; `purge` tells the other machines
+    "reports",  # a report of a sync conflict that has the text is removed
+    "git",  # the text stays in the git history; `purge` says so, and tells the other machines
 ]
 
 TEXT_LOCATIONS: dict[str, PurgeMethod] = {
@@ -29,7 +30,9 @@ TEXT_LOCATIONS: dict[str, PurgeMethod] = {
     "contexts": "delete",
     "snapshots": "delete",
     "cache": "index",
-    "sync": "sync",
+    "faults": "delete",
+    "sync_state": "reports",
+    "sync": "git",
 }
 """The keys are attributes of `Paths`. Each project's own memory folder is purged like `blocks`."""
 
@@ -41,7 +44,8 @@ WITHOUT_USER_TEXT = {
     "history_lock": "is empty",
     "calls": "holds ids of sessions, under hashes of tool calls",
     "hooks": "holds the time of each host's last event, and what an install has switched",
-    "faults": "holds our own error messages",
+    "project_list": "holds the paths of projects",
+    "purge_orders": "holds a salted hash of each purged text, until the next sync",
     "known_projects": "holds the paths and ids of projects",
     "purges": "holds when a purge was made and by whom, never its text",
 }

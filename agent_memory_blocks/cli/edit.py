@@ -74,9 +74,10 @@ def edit(
         else:
             edited = Block.of(block.scope, block.path, data, store.secrets)
             merge = Edit("edit", lambda current: _merge(block, edited, current), by_hand=True)
-            saved = store.writer.apply(block, merge).after
+            change = store.writer.apply(block, merge)
+            saved = change.after
             terminal.say(f"Saved {saved.name}.")
-            terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings))
+            terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings), *change.warnings)
     except (Refused, OSError) as error:
         if draft.exists() and draft.read_bytes() != original:
             raise Refused(f"{str(error).rstrip('.')}. Your text is kept in {draft}.") from None

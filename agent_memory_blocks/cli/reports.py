@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -65,8 +64,7 @@ def digest(
     from agent_memory_blocks.upkeep import digest as digests
     from agent_memory_blocks.upkeep.llm_summary import Summariser
 
-    # A daily log may be named for the local date, so the period runs to the later of the local date and the UTC date.
-    today = f"{max(datetime.now(UTC).date(), datetime.now(UTC).astimezone().date())}"
+    today = dates.day(dates.now())
     start, end = dates.parse_bound(since, end=False), dates.parse_bound(until or today, end=True)
     if start is None or end is None or start > end:
         raise BadArguments(

@@ -13,6 +13,7 @@ from typing import Annotated
 
 import typer
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.base.text import count, join_first_few
@@ -120,7 +121,7 @@ def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20,
     if as_json:
         terminal.say_json({"commits": [dict(zip(("commit", "time", "subject"), row, strict=True)) for row in commits]})
     else:
-        terminal.say(*(f"{commit[:10]} {when} {subject}" for commit, when, subject in commits))
+        terminal.say(*(f"{commit[:10]} {dates.minute(when)} {subject}" for commit, when, subject in commits))
 
 
 @app.command()

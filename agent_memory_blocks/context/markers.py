@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from agent_memory_blocks.base.text import without_control_tokens
+
 _OPEN, _CLOSE = "[agent-memory]", "[/agent-memory]"
 
 
 def framed(text: str) -> str:
     """The text between our markers. A closing marker inside it is altered, so that stored text cannot end the frame."""
-    return f"{_OPEN}\n{text.replace(_CLOSE, '(/agent-memory)')}\n{_CLOSE}" if text else ""
+    content = without_control_tokens(text).replace(_CLOSE, "(/agent-memory)")
+    return f"{_OPEN}\n{content}\n{_CLOSE}" if text else ""
 
 
 def unframed(text: str, opening: str = _OPEN, closing: str = _CLOSE) -> str:

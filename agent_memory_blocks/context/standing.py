@@ -13,6 +13,7 @@ from agent_memory_blocks.context.templates import Features, guidance
 
 _MAX_DESCRIPTION_CHARS = 300
 _MAX_TAGS_CHARS = 600
+_MAX_PROBLEM_CHARS = 450
 # Every listed block gets at least this much room after its heading, which is enough to say what was left out of it.
 _MIN_BLOCK_CHARS = 90
 # The room for the line that names the blocks that were left out altogether.
@@ -78,7 +79,7 @@ class Briefing(NamedTuple):
     features: Features
     blocks: Sequence[BlockView]
     problems: Callable[[], Sequence[str]]
-    """Returns a message for each file that could not be understood. Only `pieces` calls it."""
+    """Returns a message for each file that could not be understood. It is called only when needed."""
     tags: Sequence[str]
     """The journal tags to suggest."""
     max_chars: int
@@ -103,12 +104,8 @@ class Briefing(NamedTuple):
         """
         if not self.features.tools and not self.blocks:
             return []
-        parts = [self.rules()]
-        if problems := self.problems():
-            problem_list = join_first_few((one_line(problem, 300) for problem in problems), 5, "\n")
-            parts.append("Tell the user about these memory files:\n" + fenced(problem_list[: self.max_chars // 4]))
-        room = self.max_chars - sum(len(part) + 2 for part in parts)
-        pieces = ["\n\n".join(parts) + "\n"]
+        start, room = self._start_and_room()
+        pieces = [start + "\n"]
         opening = guidance("continued", self.features)
         for excerpt in self._fit_blocks(room):
             for text in excerpt.split(lambda text: fits(f"{opening}\n{text}")):
@@ -116,6 +113,22 @@ class Briefing(NamedTuple):
                     pieces.append(opening)
                 pieces[-1] += f"\n{text}"
         return [piece.rstrip() for piece in pieces]
+
+    def _start_and_room(self) -> tuple[str, int]:
+        """The text before the blocks, and the number of characters that are left for them."""
+        start = self.rules()
+        if problems := self.problems():
+            problem_list = join_first_few((one_line(problem, _MAX_PROBLEM_CHARS) for problem in problems), 5, "\n")
+            start += "\n\nTell the user about these memory files:\n" + fenced(problem_list[: self.max_chars // 4])
+        return start, self.max_chars - len(start) - 2
+
+    def cut_blocks(self) -> list[str]:
+        """The names of the blocks that have facts for which the standing context has no room."""
+        # Looking for problems is slow, and they take up at most a quarter of the room.
+        if len(self.rules()) + sum(len(block.full_text) + 1 for block in self.blocks) + 100 < self.max_chars * 3 / 4:
+            return []
+        shown = {excerpt.text for excerpt in self._fit_blocks(self._start_and_room()[1])}
+        return [block.name for block in self.blocks if block.value and block.full_text not in shown]
 
     def _fit_blocks(self, room: int) -> list[_Excerpt]:
         """Fit the blocks into `room` characters.

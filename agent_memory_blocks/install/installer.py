@@ -150,7 +150,7 @@ class Installer(ABC):
     def activity(self) -> str:
         """A message that says when a hook of this host last worked, and what its last fault was."""
         try:
-            success = dates.iso_of((self.paths.hooks / self.name).stat().st_mtime)
+            success = dates.minute((self.paths.hooks / self.name).stat().st_mtime)
         except OSError:
             success = "none yet"
         recent = faults.recent(self.paths.faults, _MAX_FAULT_AGE_SECONDS)
@@ -158,7 +158,7 @@ class Installer(ABC):
         fault = "none"
         if host_faults:
             time, message = host_faults[-1]
-            fault = f"{dates.iso_of(time)}, {message.rstrip('.')}"
+            fault = f"{dates.minute(time)}, {message.rstrip('.')}"
         return f"Last success: {success}. Last fault: {fault}."
 
     @property

@@ -49,7 +49,8 @@ class BlockHistory(Result):
 
     def summary(self) -> str:
         lines = (
-            f"{change.name} {change.version}: {change.action} by {change.by or 'unknown'} at {dates.iso(change.time)}"
+            f"{change.name} {change.version}: {change.action} by {change.by or 'unknown'}"
+            f" at {dates.minute(change.time)}"
             for change in self.changes
         )
         return "\n".join(lines) or "No changes are recorded."

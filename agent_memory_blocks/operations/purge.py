@@ -8,6 +8,7 @@ from pydantic import Field
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import count, join_first_few
+from agent_memory_blocks.records import layout
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Record, Result
@@ -17,7 +18,6 @@ from agent_memory_blocks.upkeep.purge import (
     Purge,
     SessionPurge,
     TextPurge,
-    missing_projects,
     run_purge,
 )
 
@@ -53,11 +53,11 @@ class PurgeReport(Result):
 
     def summary(self) -> str:
         if not self.findings:
-            return "It is not stored anywhere."
+            return f"It is not stored anywhere on this machine.\n{layout.UNKNOWN_PROJECTS}"
         if self.dry_run:
             return "\n".join(f"{finding.place}: {finding.detail}" for finding in self.findings)
         return (
-            f"Removed from {count(len(self.places), 'place')} and from the index.\n"
+            f"Removed from {count(len(self.places), 'place')} and from the index.\n{layout.UNKNOWN_PROJECTS}\n"
             "Backups, git history and your agents' own transcripts may still have it. If it is a secret, replace it."
         )
 
@@ -90,7 +90,9 @@ def purge_from_store(
     purge = _choose_purge(store, text, entry_id, session)
     findings = list(purge.findings())
     warnings = []
-    if isinstance(purge, TextPurge) and (missing := missing_projects(store)):
+    if isinstance(purge, TextPurge) and (
+        missing := layout.missing_projects(store.paths, store.identity().known_projects)
+    ):
         warnings.append(
             f"Not searched, as moved or deleted: {join_first_few(missing)}. If one was moved, run the purge there too."
         )
@@ -99,16 +101,18 @@ def purge_from_store(
         on_preview(preview)
     if dry_run:
         return preview
-    if findings:
-        if confirm:
-            confirm()
+    if findings and confirm:
+        confirm()
+    syncer = Syncer(store)
+    if syncer.is_in_use and (findings or confirm is None):
+        findings, message = syncer.purge(purge)
+        warnings.append(message)
+    elif findings:
         findings = run_purge(store, purge)
     else:
         store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
-    # If nothing was found here, `confirm` was never called. The other machines are then told to purge only if the
-    # caller did not ask for confirmation.
-    if store.settings.sync.url and (findings or confirm is None):
-        warnings.append(Syncer(store).announce_purge(purge))
+        if syncer.is_in_use:
+            warnings.append("To purge it on your other machines all the same, add --yes.")
     report = PurgeReport.of(findings, warnings, dry_run=False)
     if report.left:
         report.warnings.append(f"It is still in: {', '.join(report.left)}.")

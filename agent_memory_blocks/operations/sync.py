@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from pydantic import Field
+
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few
@@ -23,6 +25,8 @@ class SyncReport(Result):
     sent: list[str]
     deleted: list[str]
     """The files in `received` and `sent` whose change was a deletion."""
+    removed_facts: dict[str, int] = Field(default_factory=dict)
+    """For each sent block or note that has lost facts, or had facts rewritten, how many."""
     conflicts: list[str]
     """A message for each thing that both machines changed. Both versions are kept, for the user to review."""
     purges: int
@@ -38,6 +42,9 @@ class SyncReport(Result):
         lines = [f"{verb} {count(len(paths), 'file')}: {join_first_few(paths, 5)}." for verb, paths in moved if paths]
         if self.deleted:
             lines.append(f"Deletions among them: {join_first_few(self.deleted, 10)}.")
+        if self.removed_facts:
+            counts = (f"{number:,} in {path}" for path, number in self.removed_facts.items())
+            lines.append(f"Facts removed or rewritten, on every machine: {join_first_few(counts, 10)}.")
         if self.purges:
             lines.append(f"{count(self.purges, 'purge')} came from another machine.")
         return "\n".join([*(lines or ["Up to date."]), *self.conflicts])
@@ -63,10 +70,10 @@ class SyncStatus(Result):
     def summary(self) -> str:
         waiting = f"Waiting to go out: {count(self.waiting, 'change')}"
         if self.waiting_since:
-            waiting += f", since {dates.iso(self.waiting_since)}" + (" (over a day)" if self.is_old else "")
+            waiting += f", since {dates.minute(self.waiting_since)}" + (" (over a day)" if self.is_old else "")
         lines = [
             f"Remote: {self.url}",
-            f"Last sync: {dates.iso(self.last_sync) if self.last_sync else 'never'}",
+            f"Last sync: {dates.minute(self.last_sync) if self.last_sync else 'never'}",
             waiting,
         ]
         if self.error:
@@ -76,7 +83,7 @@ class SyncStatus(Result):
 
 
 def _report(outcome: Outcome, *, dry_run: bool) -> SyncReport:
-    return SyncReport(dry_run=dry_run, **vars(outcome))
+    return SyncReport.model_validate(vars(outcome) | {"dry_run": dry_run})
 
 
 def run_sync(

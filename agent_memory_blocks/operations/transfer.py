@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import with_section
@@ -15,6 +15,7 @@ from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.layout import UNKNOWN_PROJECTS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.transfer import archive
@@ -79,7 +80,8 @@ class ExportReport(Result):
     def summary(self) -> str:
         if self.format == "markdown":
             return f"Wrote {count(self.count, 'block')} to the marked section of {self.path}."
-        return f"Wrote {count(self.count, 'file')} to {self.path}."
+        left_out = "The undo history is left out, and so are sessions unless you ask for them."
+        return f"Wrote {count(self.count, 'file')} to {self.path}.\n{left_out}\n{UNKNOWN_PROJECTS}"
 
 
 def _first_few(lines: list[str]) -> list[str]:
@@ -143,7 +145,7 @@ def export_memories(
     if scope:
         raise BadArguments("An archive holds every scope. Leave the scope out, or export markdown with --agents-md.")
     if path is None or path.is_dir():
-        path = (path or Path.cwd()) / f"agent-memory-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+        path = (path or Path.cwd()) / f"agent-memory-{dates.now():%Y%m%d-%H%M%S}.zip"
     if path.exists():
         raise Refused(f"{path} exists already. Give another name, or delete it first.")
     file_count, warnings = archive.write(store, path, sessions=sessions)

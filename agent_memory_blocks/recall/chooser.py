@@ -6,6 +6,7 @@ import functools
 import time
 from dataclasses import dataclass, field
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.text import fenced, one_line, quoted
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import ShownContext
@@ -75,7 +76,7 @@ def _name(content: Content) -> str:
 
 
 def _replacement_notice(earlier: Content) -> str:
-    return f"This replaces {_name(earlier)} ({earlier.hit.created:%Y-%m-%d}) where they differ."
+    return f"This replaces {_name(earlier)} ({dates.day(earlier.hit.created)}) where they differ."
 
 
 class Chooser:
@@ -238,7 +239,9 @@ class Chooser:
         return ""
 
     def _format(self, item: ScoredHit, content: Content, notice: str) -> str:
-        details = f"{item.hit.created:%Y-%m-%d}{', critical' if item.is_critical else ''}; {one_line(item.reason, 100)}"
+        details = (
+            f"{dates.day(item.hit.created)}{', critical' if item.is_critical else ''}; {one_line(item.reason, 100)}"
+        )
         heading = f"- {_name(content)} ({details})"
         if content.title and content.is_title_shown:
             heading += f" {quoted(content.title)}"

@@ -14,7 +14,7 @@ from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
-from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
+from agent_memory_blocks.records.file_warning import FileWarning, merge_warnings, secret_warnings
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 
@@ -69,7 +69,8 @@ class Block:
     value: str
     alias: str
     """The header's `label`, which may differ from the file's name."""
-    header_warnings: tuple[FileWarning, ...]
+    header_text: str
+    parse_warnings: tuple[FileWarning, ...]
     secrets: Secrets
 
     @classmethod
@@ -84,7 +85,8 @@ class Block:
         read_only = header.flag("read_only", when_unclear=True)
         alias = header.text("label")
         warnings = tuple(warning._replace(message=secrets.hide(warning.message)) for warning in header.warnings)
-        return cls(scope, path, data, description, limit, read_only, value, alias, warnings, secrets)
+        warnings += tuple(merge_warnings(header.source + value))
+        return cls(scope, path, data, description, limit, read_only, value, alias, header.all_text, warnings, secrets)
 
     @functools.cached_property
     def redacted_value(self) -> str:
@@ -97,12 +99,12 @@ class Block:
 
     @property
     def all_text(self) -> str:
-        """The label, description and value as one text, to check for secrets. Empty if there is no file."""
-        return "\n".join([self.label, self.description, self.value]) if self.data is not None else ""
+        """The label, the header's values and the value as one text, to check for secrets. Empty if there is no file."""
+        return "\n".join([self.label, self.header_text, self.value]) if self.data is not None else ""
 
     @property
     def warnings(self) -> list[FileWarning]:
-        warnings = list(self.header_warnings)
+        warnings = list(self.parse_warnings)
         if len(self.value) > self.limit:
             message = f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it"
             warnings.append(FileWarning("over-limit", message))

@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.clock import confirmed_time
 from agent_memory_blocks.base.files.read import Encoding
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import short_hash
@@ -35,6 +35,11 @@ class Version:
     """The file's byte order mark, in hexadecimal."""
     restores: int | None = None
     """For an undo, the number of the version that it restored. The next undo goes further back from there."""
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether we found the file like this, and did not write it."""
+        return self.by in ("", BY_HAND)
 
     def encode(self, text: str) -> bytes:
         """The text as bytes, in the encoding that the file had."""
@@ -103,9 +108,11 @@ class VersionLog:
 
     def delete_if_expired(self, last: Version) -> None:
         """Delete this history if its `last` version shows that the file was deleted long ago."""
-        if last.text is None and time.time() - last.time > limits.HISTORY_DELETED_DAYS * 24 * 3600:
+        if last.text is None:
             with contextlib.suppress(OSError):
-                self.delete()
+                now = confirmed_time(self._root.with_suffix(".clock"), [self._path(last.number).stat().st_ctime])
+                if now - last.time > limits.HISTORY_DELETED_DAYS * 24 * 3600:
+                    self.delete()
 
     def delete(self) -> None:
         shutil.rmtree(self._folder)

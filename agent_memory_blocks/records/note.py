@@ -14,8 +14,9 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
-from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
+from agent_memory_blocks.records.file_warning import FileWarning, merge_warnings, secret_warnings
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 from agent_memory_blocks.records.markdown.front_matter import Header
 
 Type = Literal["user", "feedback", "project", "reference"]
@@ -187,9 +188,9 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         path=path,
         title=secrets.hide(title) or path.stem,
         description=secrets.hide(description),
-        body=secrets.hide(parsed.body),
+        body=without_markers(secrets.hide(parsed.body)),
         type=_read_choice(header_for("type"), "type", get_args(Type), warnings, "", ""),
-        topics=header_for("topics").items("topics"),
+        topics=list(map(secrets.hide, header_for("topics").items("topics"))),
         severity=_read_choice(header_for("severity"), "severity", get_args(Severity), warnings, "normal", "normal"),
         # An unknown action such as `block` or `Deny!` was meant to stop the call, so it is taken as `ask`.
         action=_read_choice(action_header, "action", get_args(Action), warnings, "note", "ask"),
@@ -200,5 +201,8 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
     )
     if not note.is_rule and (note.action != "note" or header_for("triggers").value("triggers")):
         warnings.append(FileWarning("rule", "it never fires: give `triggers` a `command_pattern`, `paths` or `tools`"))
-    warnings += secret_warnings(secrets, f"{title}\n{description}\n{parsed.body}")
+    if document.starts_with_header(parsed.body):
+        warnings.append(FileWarning("merge", "it has a second header, which is read as text; join it to the first"))
+    warnings += merge_warnings(top_level.source + parsed.body)
+    warnings += secret_warnings(secrets, "\n".join([top_level.all_text, parsed.body]))
     return note

@@ -18,6 +18,7 @@ from agent_memory_blocks.base.secrets.find import PRIVATE
 from agent_memory_blocks.base.text import did_you_mean
 from agent_memory_blocks.records.block import DEFAULTS, Block
 from agent_memory_blocks.records.blocks import Blocks, require_readable
+from agent_memory_blocks.records.layout import list_project
 from agent_memory_blocks.records.lock import StoreLock
 from agent_memory_blocks.records.note import parse_note
 
@@ -160,10 +161,11 @@ class Writer:
         return True
 
     def _prepare_project(self) -> None:
-        """Check that the project still exists, and give a new memory folder a .gitignore."""
+        """Check that the project still exists, list it, and give a new memory folder a .gitignore."""
         project = self.blocks.project
         if not project.root.is_dir():
             raise Refused(f"The project folder {project.root} is gone. Start again from its new location.")
+        list_project(self.blocks.paths, project)
         # If the folder has blocks but no .gitignore, the team has chosen to commit it.
         if not os.path.lexists(project.blocks / ".gitignore") and not any(project.blocks.rglob("*.md")):
             write_atomic(project.blocks / ".gitignore", b"*\n", self.lock.temporary_name)

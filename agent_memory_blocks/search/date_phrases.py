@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.terms import STOP_WORDS, query_terms
 
 _DAY_SECONDS = 86_400
@@ -164,7 +165,10 @@ _CUE = re.compile(r"\d|day|week|month|year|night|morning|noon|recent|lately|[天
 
 
 def named_period(query: str, now: datetime) -> Period | None:
-    """The period that the query names in English or Chinese, or None."""
+    """The period that the query names in English or Chinese, or None.
+
+    If `now` has no time zone, the period is in the user's, with the offset that applied on its own days.
+    """
     text = query.lower()
     if not _CUE.search(text):
         return None
@@ -173,5 +177,6 @@ def named_period(query: str, now: datetime) -> Period | None:
         if match := re.search(pattern, text):
             parts = {name: value for name, value in match.groupdict().items() if value}
             with contextlib.suppress(ValueError, OverflowError):  # no such date, as in "February 31"
-                return Period(*to_span(parts, today), match[0], is_yearly="month" in parts and "year" not in parts)
+                start, end = (time if time.tzinfo else dates.local(time) for time in to_span(parts, today))
+                return Period(start, end, match[0], is_yearly="month" in parts and "year" not in parts)
     return None

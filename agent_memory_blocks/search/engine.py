@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
@@ -125,7 +125,7 @@ class Engine:
             return page
 
         # In a prompt, "today" and "last week" are seldom about when something was saved.
-        period = None if query.for_prompt else named_period(query.text, datetime.now(UTC).astimezone())
+        period = None if query.for_prompt else named_period(query.text, dates.now().replace(tzinfo=None))
         text = _text_to_embed(query.text, period)
         candidates, significant_text = index.run(prepare)
         vector = None

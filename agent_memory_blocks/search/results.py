@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+from numpy.typing import NDArray
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.embed.transformers import CrossEncoder
@@ -74,9 +77,7 @@ class PageBuilder:
                 elsewhere = self._rank(ranking.keywords, elsewhere).relevant
             page.elsewhere = int(np.count_nonzero(elsewhere))
         if query.with_counts:
-            dates = columns.created[matches].astype("datetime64[s]").astype("datetime64[D]")
-            days, counts = np.unique(dates, return_counts=True)
-            page.days = dict(zip(map(str, days), counts.tolist(), strict=True))
+            page.days = _counts_by_day(columns.created[matches])
             page.tags = {tag: count for tag, items in columns.tagged.items() if (count := int(matches[items].sum()))}
         score = ranking.score if ranking else np.zeros(len(matches), np.float32)
         items = top_items(columns, score, matches, query.offset + query.limit)[query.offset :].tolist()
@@ -161,3 +162,12 @@ class PageBuilder:
             floor=round(float(similarities.floors[item]), 3) if similarities else None,
             period=f"{period.start:%Y-%m-%d} to {period.end - timedelta(days=1):%Y-%m-%d}" if period else None,
         )
+
+
+def _counts_by_day(timestamps: NDArray[np.float64]) -> dict[str, int]:
+    """How many of the timestamps fall on each of the user's days. Every time zone starts its day on a quarter hour."""
+    quarters, counts = np.unique(timestamps // 900, return_counts=True)
+    by_day: Counter[str] = Counter()
+    for quarter, count in zip(quarters.tolist(), counts.tolist(), strict=True):
+        by_day[dates.day(_EPOCH + timedelta(minutes=15 * quarter))] += count
+    return dict(by_day)

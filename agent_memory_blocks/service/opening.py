@@ -10,11 +10,13 @@ from agent_memory_blocks.tools.registry import TOOLS
 
 
 def _after_write(store: Store, changes: Sequence[Change]) -> None:
-    """Update the files from which some hosts read the blocks."""
-    # Imported here, because a process that only reads does not need it.
+    """Update the files from which some hosts read the blocks, and check that the blocks still fit in the prompt."""
+    # Imported here, because a process that only reads does not need them.
+    from agent_memory_blocks.briefing import warn_if_cut
     from agent_memory_blocks.hooks.standing_file import refresh_standing_files
 
     refresh_standing_files(store)
+    warn_if_cut(store, changes)
 
 
 def open_store(project: FolderPath | None = None, home: FolderPath | None = None, *, mode: Mode = "command") -> Store:

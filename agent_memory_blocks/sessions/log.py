@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from agent_memory_blocks.base.clock import confirmed_time
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import make_folder, write_atomic
@@ -33,17 +33,30 @@ def is_capture_allowed() -> bool:
     return os.environ.get("AGENT_MEMORY_CAPTURE", "").strip().lower() not in ("0", "off", "false", "no")
 
 
-def _encode_line(line: Mapping[str, Any]) -> bytes:
+def encode_line(line: Mapping[str, Any]) -> bytes:
     return json.dumps(line, ensure_ascii=False).encode("utf-8", "replace") + b"\n"
+
+
+def parse_line(data: str | bytes) -> Line | None:
+    """A line of a log, or None if it is damaged."""
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(line := json.loads(data), dict):
+            return line
+    return None
 
 
 def read(path: Path) -> Iterator[Line]:
     """Yield the lines of a log. A damaged line, such as one that a crash cut short, is skipped."""
     with contextlib.suppress(OSError), open(path, "rb") as file:
-        for data in file:
-            with contextlib.suppress(ValueError, RecursionError):
-                if isinstance(line := json.loads(data), dict):
-                    yield line
+        yield from (line for line in map(parse_line, file) if line is not None)
+
+
+class LogFile(NamedTuple):
+    modified: float
+    size: int
+    path: Path
+    changed: float
+    """When the file was last touched on this machine. Unlike `modified`, no copy or sync sets it back."""
 
 
 class Logs(NamedTuple):
@@ -79,12 +92,12 @@ class Logs(NamedTuple):
             if f'"id": "{line["id"]}"'.encode() in recent_lines:
                 return False
             if not size:
-                opening = _encode_line({"format": FORMAT, **header()})
+                opening = encode_line({"format": FORMAT, **header()})
             elif not tail.endswith(b"\n"):
                 opening = b"\n"  # ends a line that a crash cut short
             else:
                 opening = b""
-            file.write(opening + _encode_line(line))
+            file.write(opening + encode_line(line))
         if size > self.max_bytes // 2:
             self._shorten(path)
         return True
@@ -92,7 +105,7 @@ class Logs(NamedTuple):
     def rewrite(self, path: Path, lines: list[Line]) -> None:
         """Replace a log's lines, and keep its modification time. The caller must hold the lock on the logs."""
         status = path.stat()
-        write_atomic(path, b"".join(map(_encode_line, lines)))
+        write_atomic(path, b"".join(map(encode_line, lines)))
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
     def _shorten(self, path: Path) -> None:
@@ -107,30 +120,34 @@ class Logs(NamedTuple):
             for line in reversed(lines):
                 if line.get("kind") == "result" and room < self.max_bytes // 5:
                     line.pop("text", None)
-                room -= len(_encode_line(line))
+                room -= len(encode_line(line))
                 if room < 0 and kept:
                     break
                 kept.append(line)
             self.rewrite(path, [header, *reversed(kept)])
 
-    def by_age(self) -> list[tuple[float, int, Path]]:
-        """The modification time, size and path of each file in the folder, newest first."""
+    def by_age(self) -> list[LogFile]:
+        """The files in the folder, newest first."""
         files = []
         with contextlib.suppress(OSError), os.scandir(self.folder) as entries:
             for entry in entries:
                 with contextlib.suppress(OSError):
-                    files.append((entry.stat().st_mtime, entry.stat().st_size, self.folder / entry.name))
+                    status = entry.stat()
+                    files.append(LogFile(status.st_mtime, status.st_size, self.folder / entry.name, status.st_ctime))
         return sorted(files, reverse=True)
 
     def newest_first(self, since: float = 0) -> list[Path]:
         """The paths of the logs that were modified at or after the timestamp `since`, newest first."""
-        return [path for modified, _, path in self.by_age() if path.suffix == SUFFIX and modified >= since]
+        return [file.path for file in self.by_age() if file.path.suffix == SUFFIX and file.modified >= since]
 
     def prune(self) -> None:
         """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size."""
+        if not (files := self.by_age()):
+            return
         total_bytes = 0
-        cutoff = time.time() - self.max_days * 86_400
-        for index, (modified, size, path) in enumerate(self.by_age()):
+        now = confirmed_time(self.folder.with_suffix(".clock"), (file.changed for file in files))
+        cutoff = now - self.max_days * 86_400
+        for index, (modified, size, path, _) in enumerate(files):
             total_bytes += size
             if modified < cutoff or (index > 0 and total_bytes > self.max_bytes):
                 with contextlib.suppress(OSError):

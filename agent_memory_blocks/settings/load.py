@@ -1,4 +1,4 @@
-"""Read the settings files. A value that cannot be understood is ignored with a warning, and the rest still apply."""
+"""Read the settings files. What cannot be understood gets a warning and a cautious value, and the rest still apply."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import functools
 import os
 import re
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,8 +18,9 @@ from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.project import Project
-from agent_memory_blocks.base.text import did_you_mean, one_line
+from agent_memory_blocks.base.text import did_you_mean, nearest, one_line
 from agent_memory_blocks.settings import schema, validators
+from agent_memory_blocks.settings.caution import precautions
 from agent_memory_blocks.settings.schema import KeyInFile, LoadedSettings, Settings, SettingsWarning, settings_from
 
 # A project's settings may come from an untrusted clone, so they can only turn these switches off and suggest tags.
@@ -72,26 +74,52 @@ def _by_attribute(values: dict[str, Any]) -> dict[str, Any]:
     return {declared_settings()[name].attribute: value for name, value in values.items()}
 
 
-def _flatten(data: dict[str, Any], warnings: list[str], prefix: str = "") -> Iterator[tuple[str, Any]]:
+@dataclass
+class _Reading:
+    """What one settings file says. Settings are named as in the file: `capture.maxDays`."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    unreadable: set[str] = field(default_factory=set)
+    """The settings that the file may have been meant to give, but that could not be read."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def _settings_in(section: str) -> list[str]:
+    return [name for name in declared_settings() if name.startswith(section)]
+
+
+def _meant_by(key: str, prefix: str) -> list[str]:
+    """The settings that an unknown key may stand for. `prefix` is the section that it is in, with its dot."""
+    if not key[:1].isalpha() or _normalize_key(key) == "comment":
+        return []
+    names = _settings_in(prefix)
+    parts = {part for name in names for part in (*name.removeprefix(prefix).split("."), name.removeprefix(prefix))}
+    if close := nearest(key, parts):
+        return [name for name in names if close in (*name.split("."), name)]
+    return names if prefix else []
+
+
+def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Yield the known settings in `data` with their dotted names, and add a warning for every other key."""
     names = list(declared_settings())
     known = {_normalize_key(name): name for name in names}
     sections = {name.partition(".")[0] for name in names if "." in name}
     for key, value in data.items():
         name = prefix + key
-        if _normalize_key(name) in known:
-            yield known[_normalize_key(name)], value
-        elif _normalize_key(name) in sections and isinstance(value, dict):
-            yield from _flatten(value, warnings, f"{_normalize_key(name)}.")
-        elif (
-            _normalize_key(name) in sections and isinstance(value, bool) and f"{_normalize_key(name)}.enabled" in known
-        ):
-            yield f"{_normalize_key(name)}.enabled", value
-        elif _normalize_key(name) in sections:
-            warnings.append(f"`{name}` should be an object, and is ignored.")
+        normalized = _normalize_key(name)
+        if normalized in known:
+            yield known[normalized], value
+        elif normalized in sections and isinstance(value, dict):
+            yield from _flatten(value, reading, f"{normalized}.")
+        elif normalized in sections and isinstance(value, bool) and f"{normalized}.enabled" in known:
+            yield f"{normalized}.enabled", value
+        elif normalized in sections:
+            reading.warnings.append(f"`{name}` should be an object, and is ignored.")
+            reading.unreadable.update(_settings_in(f"{normalized}."))
         elif name != "$schema":
             hint = did_you_mean(name, [*names, *sections])
-            warnings.append(f"`{one_line(name, 60)}` is not a setting, and is ignored.{hint}")
+            reading.warnings.append(f"`{one_line(name, 60)}` is not a setting, and is ignored.{hint}")
+            reading.unreadable.update(_meant_by(key, prefix))
 
 
 def _is_switched_off(name: str, text: str) -> bool:
@@ -103,52 +131,83 @@ def _is_switched_off(name: str, text: str) -> bool:
     return bool(re.search(rf"{section}\W{{1,20}}\{{[^{{}}]{{0,500}}?\b{key}\W{{1,20}}false", text, re.IGNORECASE))
 
 
-def _read_file(path: Path, warnings: list[str], check: Callable[[Path], None] | None = None) -> dict[str, Any]:
-    """The valid settings in a file, by dotted name. `check` may raise Unreadable to keep the file from being read."""
+def _joined_sections(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A JSON object. A section that is given twice has the settings of both, where JSON would drop the first."""
+    joined: dict[str, Any] = {}
+    for key, value in pairs:
+        earlier = joined.get(key)
+        joined[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
+    return joined
+
+
+def _read_file(path: Path, check: Callable[[Path], None] | None = None) -> _Reading:
+    """Read one settings file. `check` may raise Unreadable to keep the file from being read."""
     text = ""
     try:
         if check and os.path.lexists(path):
             check(path)
         text = decode(read_bytes(path) or b"")[0]
-        data = jsonc.loads(text)
+        data = jsonc.loads(text, _joined_sections)
         if not isinstance(data, dict):
             raise Unreadable("it should hold one JSON object")
     except (Unreadable, ValueError) as error:
-        warnings.append(f"it cannot be read, so the defaults apply, apart from what it clearly switches off: {error}.")
-        return {name: False for name in _SWITCHES if _is_switched_off(name, text)}
-    return _validate(data, warnings)
+        has_no_search = text and "search" not in text.lower()
+        return _Reading(
+            {name: False for name in _SWITCHES if _is_switched_off(name, text)},
+            set(declared_settings()) - set(_settings_in("search.") if has_no_search else ()),
+            [f"it cannot be read, so harmless defaults apply, apart from what it clearly switches off: {error}."],
+        )
+    return _validate(data)
 
 
 def parse_settings(text: str) -> Settings:
     """The settings that a file with this text would give, without warnings. Raises ValueError or TypeError."""
-    return settings_from(_by_attribute(_validate(dict(jsonc.loads(text)), [])))
+    return settings_from(_by_attribute(_validate(dict(jsonc.loads(text, _joined_sections))).values))
 
 
-def _validate(data: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
-    """The settings in `data` that have valid values, by dotted name. A warning is added for each of the others."""
-    values = {}
-    for name, value in _flatten(data, warnings) if data else ():
+def _validate(data: dict[str, Any]) -> _Reading:
+    reading = _Reading()
+    for name, value in _flatten(data, reading) if data else ():
         try:
-            values[name] = _validator(name).validate_python(value)
+            reading.values[name] = _validator(name).validate_python(value)
         except ValidationError as error:
-            warnings.append(f"`{name}` is ignored: {error.errors()[0]['msg'].lower()}.")
-    return values
+            reading.warnings.append(f"`{name}` is ignored: {error.errors()[0]['msg'].lower()}.")
+            reading.unreadable.add(name)
+    reading.unreadable -= reading.values.keys()
+    return reading
+
+
+def _take_precautions(reading: _Reading, may_set: Collection[str], where: str = "") -> None:
+    """Give cautious values to the settings that could not be read, and say so in the first warning."""
+    taken = precautions(reading.unreadable.intersection(may_set))
+    for precaution in taken:
+        reading.values |= precaution.values
+    if taken:
+        effects = ", ".join(precaution.effect for precaution in taken)
+        reading.warnings[0] += f" Until the file is corrected, {effects}{where}."
 
 
 def load_settings(path: Path, project: Project) -> LoadedSettings:
     """Load the user's settings from `path` and apply the project's on top, with a warning for each ignored part."""
-    user_warnings: list[str] = []
-    project_warnings: list[str] = []
-    values = _read_file(path, user_warnings)
+    user = _read_file(path)
+    _take_precautions(user, declared_settings())
+    values = user.values
+    readings = {path: user}
     if project.settings != path:
-        for name, value in _read_file(project.settings, project_warnings, project.check_inside).items():
+        readings[project.settings] = own = _read_file(project.settings, project.check_inside)
+        _take_precautions(own, _SWITCHES, " in this project")
+        for name, value in own.values.items():
             if name in _PROJECT_MAY_SET or (name in _SWITCHES and value is False):
                 values[name] = value
             elif name not in _SWITCHES:
-                project_warnings.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
+                own.warnings.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
     # Switching capture off in a folder switches it off for every project inside that folder.
-    if any(_read_file(outer, []).get("capture.enabled") is False for outer in project.outer_settings):
-        values["capture.enabled"] = False
-    files = ((path, user_warnings), (project.settings, project_warnings))
-    warnings = [SettingsWarning(str(file), message) for file, messages in files for message in messages[:20]]
-    return LoadedSettings(_by_attribute(values), warnings)
+    for outer_path in project.outer_settings:
+        outer = _read_file(outer_path)
+        _take_precautions(outer, ["capture.enabled"], " below that folder")
+        if outer.values.get("capture.enabled") is False:
+            values["capture.enabled"] = False
+        if "capture.enabled" in outer.unreadable:
+            readings.setdefault(outer_path, outer)
+    warnings = [SettingsWarning(str(file), text) for file, each in readings.items() for text in each.warnings[:20]]
+    return LoadedSettings(_by_attribute(values), warnings, sorted(user.unreadable))

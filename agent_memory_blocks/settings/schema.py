@@ -14,7 +14,14 @@ from agent_memory_blocks.base.paths import DEFAULT_MODEL
 if TYPE_CHECKING:
     from pydantic import Field
 
-    from agent_memory_blocks.settings.validators import IN_ANY_CASE, NAME_OR_OBJECT, FolderName, Url, Variable
+    from agent_memory_blocks.settings.validators import (
+        IN_ANY_CASE,
+        LIST_OR_TEXT,
+        NAME_OR_OBJECT,
+        FolderName,
+        Url,
+        Variable,
+    )
 
 
 class KeyInFile(str):
@@ -94,7 +101,9 @@ class SearchSettings(NamedTuple):
 class SyncSettings(NamedTuple):
     url: Annotated[str | None, Field(pattern=r"^[^-\x00][^\x00]*$"), "The git remote. `sync init` sets it."] = None
     enabled: Annotated[bool, "Off, in a project's settings, leaves that project out."] = True
-    exclude: Annotated[list[str], "Projects to leave out, by name, path or remote; `*` matches any text."] = []
+    exclude: Annotated[
+        list[str], LIST_OR_TEXT, "Projects to leave out, by name, path or remote; `*` matches any text."
+    ] = []
     sessions: Annotated[bool, "Sync captured sessions too."] = False
     auto: Annotated[bool, "Sync in the background when an agent session starts and ends."] = False
     timeout_seconds: Annotated[float, Field(gt=0), "How long one fetch or push may take."] = 60.0
@@ -142,6 +151,8 @@ class LoadedSettings(NamedTuple):
     """Only the settings that a file gives, by attribute path: `capture.max_days`."""
     warnings: Sequence[Sequence[str]]
     """The fields of each SettingsWarning."""
+    unreadable: Sequence[str] = ()
+    """The user's own settings that could not be read, by their names in the file."""
 
 
 def settings_from(values: Mapping[str, Any]) -> Settings:

@@ -22,6 +22,12 @@ def _tag_fields(tag: object) -> tuple[object, object]:
     raise ValueError("each tag should be a name, or an object with a `name`")
 
 
+def _as_list(value: object) -> object:
+    """A text is a list of one. If it has commas, each part counts as well."""
+    return list(dict.fromkeys([value, *map(str.strip, value.split(","))])) if isinstance(value, str) else value
+
+
+LIST_OR_TEXT = BeforeValidator(_as_list)
 IN_ANY_CASE = BeforeValidator(_normalize_choice)
 NAME_OR_OBJECT = BeforeValidator(_tag_fields)
 FolderName = Annotated[str, Field(pattern=r"^[^\x00]+$")]

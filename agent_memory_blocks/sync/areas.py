@@ -15,6 +15,7 @@ from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import is_write_protected
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.blocks import require_readable
+from agent_memory_blocks.records.history import Version
 from agent_memory_blocks.records.layout import Kind, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.writer import Edit
@@ -49,6 +50,10 @@ class Area:
     @property
     def max_bytes(self) -> int:
         return limits.SESSION_BYTES if self.kind == "sessions" else limits.FILE_BYTES
+
+    def undo_history(self, name: str) -> list[Version]:
+        """The versions of a block or a note, oldest first."""
+        return self.store.blocks.recorder.log(self.scope, self.folder / name).versions()
 
     def _read(self, name: str) -> bytes | None:
         """A file's bytes, or None if it is missing. Raises Unreadable for an unsafe name or link, or a huge file."""

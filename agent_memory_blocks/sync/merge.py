@@ -13,22 +13,12 @@ from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Header
 from agent_memory_blocks.sync.merge_body import merge_body
 
-# A git conflict with its markers. The two groups are its two sides.
-_CONFLICT = re.compile(r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)^={7}\n(.*?)^>{7}(?: [^\n]*)?$\n?")
 # If both machines set one of these header keys, the stricter value wins. The strictest is listed last.
 _STRICTER = {
     "readonly": ["false", "true"],
     "action": ["note", "ask", "deny"],
     "severity": ["low", "normal", "critical"],
 }
-
-
-def without_markers(text: str) -> str:
-    """Remove the conflict markers that a manual merge left in the remote, and keep both sides of each conflict.
-
-    A file with a code block is left as it is, because there the markers may be an example.
-    """
-    return text if "```" in text or text.count("<<<<<<<") > 100 else _CONFLICT.sub(r"\1\2", text)
 
 
 def _ours_wins(key: str, ours: Header, theirs: Header) -> bool:

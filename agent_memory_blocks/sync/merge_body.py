@@ -1,4 +1,4 @@
-"""A three-way merge of markdown bodies, fact by fact.
+"""A three-way merge of markdown bodies, fact by fact. A fact is merged within its place in the outline.
 
 `ours` is this machine's version, `theirs` is the remote's, and `base` is the version that both came from.
 """
@@ -7,187 +7,204 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, identity
+from agent_memory_blocks.sync.merge_text import merge_text
 
 # A new fact counts as a rewrite of a removed fact if their texts are at least this similar.
 _MIN_REWRITE_SIMILARITY = 0.35
+# Comparing every pair of facts is slow, so only this many are considered in one place.
+_MAX_COMPARED = 100
+
+_Key = tuple[str, int]
+"""Identifies a fact among its siblings: what it says, and how many of them say that before it."""
+_Path = tuple[str, ...]
+"""The identity of a fact, or of a place."""
 
 
 class _Piece(NamedTuple):
-    """The unit of merging: a fact without its children, or one line of a fact."""
+    """A fact in one version of a body."""
 
-    gist: str
-    """The normalized text, by which pieces are compared."""
-    parent: str
-    """The gist of the fact that it is nested in, or else of the heading above it."""
+    node: identity.Node
+    path: _Path
     text: str
+    """Its lines, up to the next fact."""
     gap: int | None
     """The number of blank lines before it. None for the first piece of a body."""
-    is_bullet: bool = False
+    children: _Siblings
 
 
-_Key = tuple[str, str, int]
-"""Identifies a piece across versions: its gist, its parent if that is needed to tell it apart, and its occurrence."""
-_KeyedPieces = dict[_Key, _Piece]
-"""One version of a body, with its pieces in order."""
+_Siblings = dict[_Key, _Piece]
 
 
-def _split(body: str) -> list[_Piece]:
+def _pieces(body: str) -> _Siblings:
     lines = body.split("\n")
-    starts = {fact.start: fact for fact in facts.walk(facts.split(body))}
-    parents = {child.start: facts.comparison_key(fact.own_text) for fact in starts.values() for child in fact.children}
-    pieces = []
-    heading = ""
+    top = identity.outline(body)
+    starts = [node.fact.start for _, node in identity.placed(top)]
+    texts: dict[int, tuple[str, int | None]] = {}
     gap = None
-    for start, end in itertools.pairwise(sorted({0, *starts, len(lines)}) if body else ()):
-        kind = starts[start].kind if start in starts else ""
-        text_end = max((number for number in range(start, end) if lines[number].strip()), default=start) + 1
-        text = "\n".join(lines[start:text_end])
-        gist = facts.comparison_key(text)
-        pieces.append(_Piece(gist, parents.get(start, heading), text, gap, kind == "bullet"))
-        if kind == "heading":
-            heading = gist
+    # Lines that are no fact, such as HTML, stay with the fact above them, or with the first fact.
+    for start, (first, end) in zip(starts, itertools.pairwise([0, *starts[1:], len(lines)]), strict=False):
+        text_end = max((number for number in range(first, end) if lines[number].strip()), default=first) + 1
+        texts[start] = "\n".join(lines[first:text_end]), gap
         gap = end - text_end
-    return pieces
+
+    def keyed(nodes: Sequence[identity.Node], place: _Path) -> _Siblings:
+        seen: Counter[str] = Counter()
+        siblings = {}
+        for node in nodes:
+            text, gap = texts[node.fact.start]
+            key = node.key if text == node.fact.own_text else identity.comparison_key(text)
+            siblings[key, seen[key]] = _Piece(node, (*place, key), text, gap, keyed(node.children, (*place, key)))
+            seen[key] += 1
+        return siblings
+
+    return keyed(top, ())
 
 
-def _keyed(*versions: Sequence[_Piece]) -> list[_KeyedPieces]:
-    """Give a key to each piece of the three versions: base, ours and theirs.
-
-    A piece is identified by its gist. Its parent counts too if the gist occurs more than once in a version, or if the
-    two sides added it under different parents.
-    """
-    counts = (Counter(piece.gist for piece in version) for version in versions)
-    repeated = {gist for counter in counts for gist, number in counter.items() if number > 1}
-    base, ours, theirs = ({piece.gist: piece.parent for piece in version} for version in versions)
-    shared = ours.keys() & theirs.keys()
-    for gist in shared - base.keys():
-        parents = {ours[gist], theirs[gist]}
-        # If one side added it under no heading, that is a different place only if both sides have the other heading.
-        if len(parents) == 2 and ("" not in parents or parents & shared - {""}):
-            repeated.add(gist)
-    keyed: list[_KeyedPieces] = []
-    for version in versions:
-        seen: Counter[tuple[str, str]] = Counter()
-        keyed.append({})
-        for piece in version:
-            name = (piece.gist, piece.parent if piece.gist in repeated else "")
-            seen[name] += 1
-            keyed[-1][*name, seen[name]] = piece
-    return keyed
+def _walk(siblings: _Siblings) -> Iterator[_Piece]:
+    for piece in siblings.values():
+        yield piece
+        yield from _walk(piece.children)
 
 
-def _rewrite_of(old: _Piece, candidates: Iterable[_Piece]) -> _Piece | None:
-    """The candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
+def _rewrite_of(old: _Piece, candidates: Iterable[tuple[_Key, _Piece]]) -> _Key | None:
+    """The key of the candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
     similarity = {
-        new: SequenceMatcher(None, old.gist[:500], new.gist[:500], autojunk=False).ratio() for new in candidates
+        key: SequenceMatcher(None, old.path[-1][:500], new.path[-1][:500], autojunk=False).ratio()
+        for key, new in itertools.islice(candidates, _MAX_COMPARED)
     }
-    return max(
-        (new for new in similarity if similarity[new] >= _MIN_REWRITE_SIMILARITY),
-        key=similarity.__getitem__,
-        default=None,
-    )
+    close = (key for key in similarity if similarity[key] >= _MIN_REWRITE_SIMILARITY)
+    return max(close, key=similarity.__getitem__, default=None)
 
 
-def _conflicting_rewrites(
-    base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces
-) -> list[tuple[_Piece, _Piece, _Piece]]:
-    """The pieces that the two sides rewrote differently, each as the base piece, our rewrite and their rewrite."""
-    rewrites = []
-    only_ours = [ours[key] for key in ours if key not in base and key not in theirs]
-    only_theirs = [theirs[key] for key in theirs if key not in base and key not in ours]
-    gone_from_both = [base[key] for key in base if key not in ours and key not in theirs]
-    # Comparing every pair is slow, so only the first 100 pieces of each list are considered.
-    for old in gone_from_both[:100]:
-        our_piece = _rewrite_of(old, only_ours[:100])
-        their_piece = _rewrite_of(old, only_theirs[:100])
-        if our_piece and their_piece:
-            rewrites.append((old, our_piece, their_piece))
-            only_ours.remove(our_piece)
-            only_theirs.remove(their_piece)
-    return rewrites
+def _renamed(siblings: _Siblings, old: _Key, new: _Key, piece: _Piece) -> _Siblings:
+    return {new if key == old else key: piece if key == old else each for key, each in siblings.items()}
 
 
-def _merged_order(base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces) -> list[_Key]:
-    """The keys of the merged body, in order, without the pieces that either side removed.
+def _follow_renames(base: _Siblings, side: _Siblings, other: _Siblings) -> _Siblings:
+    """Give a reworded heading, lead-in or parent the key that it had. It is known by the facts that are under it."""
+    for old in (key for key in base if key not in side and key in other and base[key].children):
+        shared = {key: len(side[key].children.keys() & base[old].children.keys()) for key in side}
+        candidates = (key for key in shared if key not in base and key not in other)
+        new = max(candidates, key=shared.__getitem__, default=None)
+        if new and 2 * shared[new] >= len(base[old].children):
+            side = _renamed(side, new, old, side[new])
+    return side
+
+
+def _merged_order(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> list[_Key]:
+    """The keys of both sides, in order.
 
     We use our order if we moved any piece, and otherwise theirs. Each piece that the other side added goes after the
-    piece that it followed there.
+    piece that it followed there, but never below a heading or a lead-in that would take it in.
     """
     we_moved = [key for key in ours if key in base] != [key for key in base if key in ours]
     first, second = (ours, theirs) if we_moved else (theirs, ours)
     order = list(first)
+    pieces = second | first
     position = 0
-    for key in second:
+    for key, piece in second.items():
         if key in first:
             position = order.index(key) + 1
-        elif key not in base:
-            # Skip what the first side added at this place, unless that would separate a child from its parent.
-            while (
-                position < len(order)
-                and order[position] not in second
-                and order[position] not in base
-                and not second[key].text[0].isspace()
-            ):
-                position += 1
-            order.insert(position, key)
+            continue
+        while position < len(order) and order[position] not in second and order[position] not in base:
             position += 1
-    return [key for key in order if key not in base or (key in ours and key in theirs)]
+        for index, other in enumerate(order[:position] if key not in base or piece.children else ()):
+            if identity.reaches(pieces[other].node, piece.node):
+                position = index
+                break
+        while (
+            position < len(order) and piece.node.is_label and identity.reaches(piece.node, pieces[order[position]].node)
+        ):
+            position += 1
+        order.insert(position, key)
+        position += 1
+    return order
+
+
+class _Merge:
+    def __init__(self, base: str, ours: str, theirs: str) -> None:
+        self._versions = [_pieces(body) for body in (base, ours, theirs)]
+        self._paths = [{(), *(piece.path for piece in _walk(version))} for version in self._versions]
+        self._removed_by_both = self._paths[0] - self._paths[1] - self._paths[2]
+        self.conflicts: list[str] = []
+
+    def _join_rewrites(self, base: _Siblings, ours: _Siblings, theirs: _Siblings) -> tuple[_Siblings, _Siblings]:
+        """Where both sides rewrote one fact, join their changes. If they collide, both stay, with a message."""
+        for old in [base[key] for key in base if key not in ours and key not in theirs][:_MAX_COMPARED]:
+            our_key = _rewrite_of(old, (each for each in ours.items() if each[0] not in base and each[0] not in theirs))
+            their_key = _rewrite_of(
+                old, (each for each in theirs.items() if each[0] not in base and each[0] not in ours)
+            )
+            if not (our_key and their_key):
+                continue
+            our_piece, their_piece = ours[our_key], theirs[their_key]
+            if (joined := merge_text(old.text, our_piece.text, their_piece.text)) is None:
+                self.conflicts.append(
+                    "both machines rewrote one fact, and both are kept:"
+                    f" {quoted(our_piece.text)} and {quoted(their_piece.text)}"
+                )
+                continue
+            old_key = next(key for key in base if base[key] is old)
+            ours = _renamed(ours, our_key, old_key, our_piece._replace(text=joined))
+            theirs = _renamed(theirs, their_key, old_key, their_piece._replace(text=joined))
+        return ours, theirs
+
+    def _was_removed_elsewhere(self, piece: _Piece, side: int) -> bool:
+        """Whether one side only regrouped this fact, for example under a new heading, while the other removed it."""
+        base, own, other = self._paths[0], self._paths[side], self._paths[3 - side]
+        key, place = piece.path[-1], piece.path[:-1]
+        for old in (path[:-1] for path in self._removed_by_both if path[-1] == key):
+            is_wrapped = place not in base and place[: len(old)] == old
+            is_unwrapped = old not in own and (place not in base or old[: len(place)] == place)
+            if (is_wrapped or is_unwrapped) and not any(path[-1:] == (key,) for path in other - base):
+                return True
+            self.conflicts.append(f"one machine removed {quoted(piece.text)} and another moved it, so it is kept")
+        return False
+
+    def _merged(self, base: _Siblings, ours: _Siblings, theirs: _Siblings) -> Iterator[_Piece]:
+        """Yield the pieces of one place, each followed by those under it."""
+        ours, theirs = _follow_renames(base, ours, theirs), _follow_renames(base, theirs, ours)
+        ours, theirs = self._join_rewrites(base, ours, theirs)
+        for key in _merged_order(base, ours, theirs):
+            below = list(self._merged(*(side[key].children if key in side else {} for side in (base, ours, theirs))))
+            is_unchanged_in_theirs = key in base and key in theirs and theirs[key].text == base[key].text
+            piece = ours[key] if key not in theirs or (is_unchanged_in_theirs and key in ours) else theirs[key]
+            if key in ours and key in theirs:
+                stays = True
+            else:
+                stays = key not in base and not self._was_removed_elsewhere(piece, 1 if key in ours else 2)
+            # A heading that one side removed stays for what the other side put under it.
+            if stays or below:
+                yield piece
+                yield from below
+
+    def text(self) -> str:
+        pieces = list(self._merged(*self._versions))
+        gaps = [0, *(1 + _blank_lines_between(*pair) for pair in itertools.pairwise(pieces))]
+        return "".join("\n" * gap + piece.text for gap, piece in zip(gaps, pieces, strict=False))
 
 
 def _blank_lines_between(previous: _Piece, piece: _Piece) -> int:
+    kinds = previous.node.fact.kind, piece.node.fact.kind
     if piece.gap is None:
-        return 0 if piece.is_bullet and previous.is_bullet else 1
-    if piece.gap == 0 and previous.is_bullet and not piece.is_bullet and piece.text[0].islower():
-        return 1  # a paragraph directly under a bullet would become part of it
+        return 0 if kinds == ("bullet", "bullet") else 1
+    if piece.gap == 0 and kinds[1] == "paragraph" and len(facts.split(f"{previous.text}\n{piece.text}")) < 2:
+        return 1  # it would become part of the fact above
     return piece.gap
-
-
-def _merged_text(base: _KeyedPieces, ours: _KeyedPieces, theirs: _KeyedPieces) -> str:
-    text = ""
-    previous: _Piece | None = None
-    for key in _merged_order(base, ours, theirs):
-        unchanged_in_theirs = key in base and key in theirs and theirs[key].text == base[key].text
-        piece = ours[key] if key not in theirs or unchanged_in_theirs else theirs[key]
-        if previous:
-            text += "\n" * (1 + _blank_lines_between(previous, piece))
-        text += piece.text
-        previous = piece
-    return text
-
-
-def _merge_lines(*texts: str) -> str | None:
-    """Merge the three versions of one fact line by line, or return None if both sides changed the same line.
-
-    This serves a code block or a wrapped paragraph. A fact of a single line always gives None.
-    """
-    base, ours, theirs = _keyed(*([_Piece(line, "", line or " ", 0) for line in text.split("\n")] for text in texts))
-    if len(base) < 2 or any(key not in ours and key not in theirs for key in base):
-        return None
-    return "\n".join(key[0] for key in _merged_order(base, ours, theirs))
 
 
 def merge_body(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
     """Keep what either side added, and drop what either side removed.
 
-    Returns the merged body, and a message for each fact that both sides rewrote.
+    Returns the merged body, and a message for each fact that the two sides changed in different ways.
     """
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours, []
-    base_pieces, our_pieces, their_pieces = (_split(text) for text in (base, ours, theirs))
-    conflicts = []
-    for old, our_piece, their_piece in _conflicting_rewrites(*_keyed(base_pieces, our_pieces, their_pieces)):
-        if (joined := _merge_lines(old.text, our_piece.text, their_piece.text)) is None:
-            conflicts.append(
-                "both machines rewrote one fact, and both are kept:"
-                f" {quoted(our_piece.text)} and {quoted(their_piece.text)}"
-            )
-            continue
-        for pieces, piece in ((our_pieces, our_piece), (their_pieces, their_piece)):
-            pieces[pieces.index(piece)] = piece._replace(gist=facts.comparison_key(joined), text=joined)
-    return _merged_text(*_keyed(base_pieces, our_pieces, their_pieces)), conflicts
+    merge = _Merge(base, ours, theirs)
+    return merge.text(), merge.conflicts

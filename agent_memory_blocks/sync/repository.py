@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -227,6 +228,17 @@ class Repository:
         """The hash, time and subject of the remote's latest commits, newest first."""
         output = self._try_run("log", f"-{limit}", "--no-show-signature", "--format=%H %cI %s", _FETCHED, "--")
         return [[*line.split(" ", 2), ""][:3] for line in output.splitlines()]
+
+    def file_histories(self, commit: str) -> dict[str, list[str]]:
+        """For each path that a commit or its ancestors have had, the ids of its blobs, the most recently set last."""
+        options = ("--reverse", "--raw", "-z", "-m", "--root", "--no-abbrev", "--no-renames", "--no-show-signature")
+        output = self._run("log", *options, "--format=", commit, "--").decode(errors="replace") if commit else ""
+        histories: dict[str, dict[str, None]] = defaultdict(dict)
+        # Each change is ":<old mode> <new mode> <old id> <new id> <status>", and then the path.
+        for blob, path in re.findall(r":\d+ 100\d+ \w+ (\w+) \w+\0([^\0]+)\0", output):
+            histories[path].pop(blob, None)
+            histories[path][blob] = None
+        return {path: list(blobs) for path, blobs in histories.items()}
 
     def blobs_of_history(self) -> list[str]:
         """The ids of the files and folders in the remote's history. Unpushed commits are deleted first."""

@@ -14,12 +14,11 @@ from agent_memory_blocks.sync.areas import normalized_text
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import select_for_sync
 from agent_memory_blocks.sync.state import HELD, State
-from agent_memory_blocks.upkeep.purge import purge_pattern, scrub_markdown
 
 
-def _replace_with(data: bytes | None, _: str | None) -> str | None:
+def _replace_with(text: str | None, _: str | None) -> str | None:
     """A transform for `Area.change` that ignores the file's current text."""
-    return normalized_text(data)
+    return text
 
 
 def restore(store: Store, repository: Repository, state: State, revision: str, *, dry_run: bool) -> list[str]:
@@ -33,10 +32,8 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
     current_tree = repository.tree(repository.head)
     old_tree = repository.tree(commit)
     changed = []
-    orders = [
-        *purges.remote_orders(repository, current_tree, []),
-        *purges.parse_orders(repository, list(purges.queued_orders(store).values())),
-    ]
+    # A lifted order counts too, because the old versions are from before the purge.
+    orders = purges.Orders(store, repository, current_tree).all
     for area in select_for_sync(store, state, current_tree).areas:
         if area.kind == "sessions":
             continue
@@ -52,18 +49,15 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
         }
         local = state.local_blobs(area, []) or {}
         if area.kind == "journal":
-            wanted = old_blobs.keys() - local.keys() - {f"{order.get('id')}.md" for order in orders}
+            wanted = old_blobs.keys() - local.keys() - {f"{order.id}.md" for order in orders}
         else:
             # A file that was never synced is left alone, because the remote's history says nothing about it.
             known = old_blobs.keys() | state.bases.get(area.key, {}).keys()
             wanted = {name for name in known if local.get(name) not in (HELD, old_blobs.get(name))}
         blobs = repository.read((old_blobs.get(name, "") for name in wanted), limits.FILE_BYTES)
         for name in sorted(name for name in wanted if name not in old_blobs or old_blobs[name] in blobs):
-            data = blobs.get(old_blobs.get(name, ""))
-            for order in orders:
-                if data and order.get("text"):
-                    data = scrub_markdown(data, purge_pattern(order["text"]))
+            text = purges.cleaned(orders, area, name, normalized_text(blobs.get(old_blobs.get(name, ""))))
             if not dry_run:
-                area.change(name, functools.partial(_replace_with, data))
+                area.change(name, functools.partial(_replace_with, text))
             changed.append(str(area.folder / name))
     return changed

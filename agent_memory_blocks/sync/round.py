@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import json
-import os
 import platform
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few, quoted
 from agent_memory_blocks.records.block import Block
-from agent_memory_blocks.records.layout import is_memory_file, is_portable
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import generation, purges, safety_checks
+from agent_memory_blocks.sync import generation, old_copies, purges, safety_checks
 from agent_memory_blocks.sync.areas import Area, LeftOut, normalized_text
-from agent_memory_blocks.sync.merge import merge, merge_logs, without_markers
+from agent_memory_blocks.sync.diffs import FileDiff, find_diffs
+from agent_memory_blocks.sync.merge import merge, merge_logs
+from agent_memory_blocks.sync.old_copies import OldCopy, fact_identities, find_old_copy
+from agent_memory_blocks.sync.purges import Order, Orders
 from agent_memory_blocks.sync.repository import Blob, Repository, blob_id
 from agent_memory_blocks.sync.selection import SyncSelection, find_selection
 from agent_memory_blocks.sync.state import HELD, State
@@ -34,7 +38,10 @@ class Outcome:
     sent: list[str] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
     """The paths in `received` and `sent` that were deletions."""
+    removed_facts: dict[str, int] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """The warnings that are kept with the conflicts, so that the user also learns them from an unattended sync."""
     warnings: list[str] = field(default_factory=list)
     purges: int = 0
 
@@ -47,23 +54,8 @@ class Options(NamedTuple):
     progress: Progress | None = None
 
 
-class FileDiff(NamedTuple):
-    """A file whose base, local and remote versions are not all the same.
-
-    Each version is a blob id, which is empty if the file does not exist there. The base is the version that the two
-    sides last had in common.
-    """
-
-    area: Area
-    name: str
-    base: str
-    local: str
-    remote: str
-
-    @property
-    def path(self) -> str:
-        """The file's path in the remote."""
-        return self.area.prefix + self.name
+def _body(text: str) -> str:
+    return document.parse(text.encode()).body
 
 
 def select_for_sync(store: Store, state: State, tree: dict[str, Blob]) -> SyncSelection:
@@ -85,6 +77,7 @@ class Round:
         self._state = state
         self._options = options
         self._outcome = outcome
+        self._new_orders: list[Order] = []
         self.is_last = True
         """False if another round is needed, to pass a sent file on to a second clone of its project on this machine."""
 
@@ -94,24 +87,23 @@ class Round:
         head = repository.fetch(state.branch)
         tree = repository.tree(head)
         marker = safety_checks.check_remote(self._store, repository, state, head, tree)
-        for order in purges.remote_orders(repository, tree, state.purges) if state.synced else ():
-            self._outcome.purges += 1
-            if not options.dry_run:
-                purges.apply_order(self._store, order)
-        state.purges = [path for path in tree if path.startswith(purges.PREFIX)]
+        orders = Orders(self._store, repository, tree)
+        self._histories = functools.cache(lambda: repository.file_histories(head))
+        self._carry_out_new_orders(orders)
         selection = select_for_sync(self._store, state, tree)
         diffs = self._find_diffs(selection, tree)
+        if self._purge_again(orders, diffs):
+            diffs = self._find_diffs(selection, tree)
         if not options.allow_deletes:
-            safety_checks.check_deletions(
-                [(diff.base, diff.local, diff.remote) for diff in diffs if diff.area.kind != "sessions"], state
-            )
+            self._check_deletions([diff for diff in diffs if diff.area.kind != "sessions"])
         state.head = head
         self._save()
         try:
-            outgoing = self._receive(diffs)
+            outgoing = self._receive(diffs, orders)
+            state.doubted = []
             if options.send:
                 new_marker = {} if safety_checks.MARKER in tree else {safety_checks.MARKER: json.dumps(marker).encode()}
-                self._send(outgoing, selection, tree, new_marker)
+                self._send(outgoing, selection, tree, orders, new_marker)
         finally:
             for area in {diff.area.key: diff.area for diff in diffs if not options.dry_run}.values():
                 generation.advance(area, state)
@@ -120,76 +112,136 @@ class Round:
         if not self._options.dry_run:
             self._state.save(self._store.paths.sync)
 
-    def _find_diffs(self, selection: SyncSelection, tree: dict[str, Blob]) -> list[FileDiff]:
-        """The files that need syncing. Files that cannot be synced safely get a warning instead."""
-        by_folder: dict[str, dict[str, Blob]] = defaultdict(dict)
-        for path, blob in tree.items():
-            name_start = path.rfind("/") + 1
-            by_folder[path[:name_start]][path[name_start:]] = blob
-        diffs = []
-        warnings = self._outcome.warnings
-        for area in selection.areas:
-            local = self._state.local_blobs(area, warnings)
-            remote = by_folder[area.prefix]
-            old_bases = self._state.bases.get(area.key)
-            is_replaced = generation.is_replaced(area, self._state)
-            if old_bases and (is_replaced or safety_checks.has_vanished(area, local, old_bases)):
-                warnings.append(
-                    f"{area.folder} was removed, emptied or replaced. That is not taken as a deletion: the remote"
-                    " refills it."
-                )
-                self._state.bases[area.key] = {}
-            if is_replaced:
-                del self._state.generations[area.key]
-            bases = self._state.bases.get(area.key, {})
-            local = local or {}
-            folded_names = {name.casefold() for name in local}
-            for name in sorted({*local, *remote, *bases}):
-                diff = FileDiff(
-                    area, name, bases.get(name, ""), local.get(name, ""), remote[name].id if name in remote else ""
-                )
-                if diff.local == HELD or diff.base == diff.local == diff.remote or not is_memory_file(area.kind, name):
-                    continue
-                if name in remote and not (remote[name].is_plain_file and is_portable(name)):
-                    warnings.append(
-                        f"{quoted(diff.path)} in the remote is a link or has an unsafe name, and is ignored."
-                    )
-                elif not diff.local and name.casefold() in folded_names and os.path.lexists(area.folder / name):
-                    warnings.append(f"{quoted(diff.path)} differs only in case from a file here. Rename one.")
-                else:
-                    diffs.append(diff)
-        return diffs
+    def _carry_out(self, order: Order) -> None:
+        if not self._options.dry_run:
+            findings = order.carry_out(self._store)
+            self._state.reports = State.load(self._store.paths.sync).reports
+            if left := [finding.place for finding in findings if not finding.remove]:
+                self._outcome.warnings.append(f"A purged text has to be removed by hand from: {join_first_few(left)}.")
 
-    def _receive(self, diffs: list[FileDiff]) -> list[FileDiff]:
+    def _carry_out_new_orders(self, orders: Orders) -> None:
+        if new := set(orders.remote) - set(self._state.purges):
+            # If this machine's state is new, it may already have what was stored after an order was lifted.
+            candidates = orders.all if self._state.synced else orders.in_force()
+            self._new_orders = [order for order in candidates if order.path in new]
+        for order in self._new_orders:
+            self._outcome.purges += 1
+            self._carry_out(order)
+        self._state.purges = orders.remote
+
+    def _purge_again(self, orders: Orders, diffs: list[FileDiff]) -> bool:
+        """Deal with the purged things that are back in files here. Returns whether any file may have changed."""
+        notices = []
+        for diff in (diff for diff in diffs if diff.local and diff.local != diff.base):
+            for order in orders.in_force():
+                text = diff.area.outgoing(diff.name)[0]
+                if order.cleaned(diff.area, diff.name, text) == text or (
+                    self._options.dry_run and order in self._new_orders
+                ):
+                    continue
+                is_copied = (
+                    diff.old_copy and order.cleaned(diff.area, diff.name, diff.old_copy.text) != diff.old_copy.text
+                )
+                if not is_copied and order.is_overruled_in(diff.area, diff.name):
+                    orders.lift(order)
+                else:
+                    self._carry_out(order)
+                    notices.append(f"Something that was purged is back in {diff.area.folder}, so it is purged again.")
+        self._outcome.notices += dict.fromkeys(notices)
+        return bool(notices)
+
+    def _find_diffs(self, selection: SyncSelection, tree: dict[str, Blob]) -> list[FileDiff]:
+        diffs = find_diffs(selection.areas, tree, self._state, self._outcome.warnings)
+        return [diff._replace(old_copy=self._old_copy(diff)) for diff in diffs]
+
+    def _old_copy(self, diff: FileDiff) -> OldCopy | None:
+        area = diff.area
+        is_doubted = area.key in self._state.doubted
+        may_be_copy = is_doubted or (area.kind in ("blocks", "notes") and not self._options.allow_deletes)
+        if not diff.is_changed_here or not may_be_copy or self._state.keeps_all:
+            return None
+        in_remote = self._histories().get(diff.path)
+        return find_old_copy(area, diff.name, diff.base, in_remote, is_doubted=is_doubted) if in_remote else None
+
+    def _check_deletions(self, diffs: list[FileDiff]) -> None:
+        known = sum(len(bases) for key, bases in self._state.bases.items() if key != "sessions")
+        known += sum(bool(diff.local and not diff.base and (diff.old_copy or diff.remote)) for diff in diffs)
+        # An old copy deletes nothing in the remote, but may be deleted here.
+        versions = [(diff.local if diff.old_copy else diff.base, diff.local, diff.remote) for diff in diffs]
+        safety_checks.check_deletions(versions, known)
+
+    def _receive(self, diffs: list[FileDiff], orders: Orders) -> list[FileDiff]:
         """Merge the remote's changes into the local files. Returns the files that may have something to send."""
         options = self._options
         incoming, outgoing = [], []
         for diff in diffs:
             if diff.local == diff.remote:
                 self._state.set_base(diff.area.key, diff.name, diff.remote)
-            elif diff.remote == diff.base:
+            elif diff.remote == diff.base and not diff.old_copy:
                 outgoing.append(diff)
             elif options.receive or diff.local != diff.base:
                 incoming.append(diff)
+        caught_up: list[str] = []
         for start in range(0, len(incoming), _FILES_PER_BATCH):
             batch = incoming[start : start + _FILES_PER_BATCH]
             wanted = [blob for diff in batch for blob in (diff.base, diff.remote)]
+            wanted += [blob for diff in batch if diff.old_copy for blob in self._histories()[diff.path]]
             blobs = self._repository.read(wanted, max(diff.area.max_bytes for diff in batch))
             for diff in batch:
-                if self._merge_file(diff, blobs):
+                if self._merge_file(diff, blobs, orders, caught_up):
                     outgoing.append(diff._replace(base=diff.remote))
             if options.progress and len(incoming) > _FILES_PER_BATCH:
                 options.progress("Receiving", start + len(batch), len(incoming))
+        if caught_up:
+            self._outcome.notices.append(
+                f"Missing here, or put back to an older version: {join_first_few(caught_up, 5)}. That is not taken as a"
+                " deletion, nor as a wish to bring anything back, so sync brings them up to date. If you meant it, run"
+                " `agent-memory undo <label>` after this sync, and sync again."
+            )
         return outgoing
 
-    def _merge_file(self, diff: FileDiff, blobs: dict[str, bytes]) -> bool:
-        """Merge one remote file into the local file. Returns whether the result may have to be sent."""
+    def _remote_text(self, area: Area, data: bytes | None) -> str | None:
+        text = normalized_text(data)
+        if text and area.kind != "sessions":
+            text = area.store.secrets.hide(without_markers(text))
+            document.parse(text.encode())
+        return text
+
+    def _base_and_theirs(
+        self, diff: FileDiff, blobs: dict[str, bytes], orders: Orders
+    ) -> tuple[str | None, str | None]:
+        """The two texts that the local file is merged with. Neither has anything that was purged."""
+        area = diff.area
+        if diff.remote and (diff.remote not in blobs or len(blobs[diff.remote]) > area.max_bytes):
+            raise Unreadable("it is too large")
+        # Release 1 did not lift its orders, so what they name may have been stored again on purpose.
+        in_force = [order for order in orders.in_force() if order.time]
+        theirs = purges.cleaned(in_force, area, diff.name, self._remote_text(area, blobs.get(diff.remote)))
+        if not diff.old_copy:
+            base = normalized_text(blobs.get(diff.base))
+            return purges.cleaned(in_force + self._new_orders, area, diff.name, base), theirs
+        history: list[str] = []
+        for blob in self._histories()[diff.path]:
+            with contextlib.suppress(Unreadable):
+                text = self._remote_text(area, blobs.get(blob))
+                history += filter(None, {text, purges.cleaned(orders.all, area, diff.name, text)})
+        return diff.old_copy.text, old_copies.caught_up(
+            diff.old_copy.text, theirs, history, by_fact=area.kind == "blocks"
+        )
+
+    def _merge_file(self, diff: FileDiff, blobs: dict[str, bytes], orders: Orders, caught_up: list[str]) -> bool:
+        """Merge one remote file into the local file. Returns whether the result may have to be sent.
+
+        The path of an old copy that the user should hear of is added to `caught_up`.
+        """
         conflicts: list[str] = []
         area, outcome = diff.area, self._outcome
 
         def merged(ours: str | None) -> str | None:
             if area.kind == "sessions":
                 return merge_logs(base, ours, theirs)
+            if area.kind == "journal" and not base and ours and theirs and _body(ours) == _body(theirs):
+                return theirs  # `sleep` or an import wrote the same entry on both machines
             text, conflicts[:] = merge(base, ours, theirs, by_fact=area.kind == "blocks")
             if text and area.kind == "blocks":
                 block = Block.of(area.scope, area.folder / diff.name, text.encode(), area.store.secrets)
@@ -200,12 +252,7 @@ class Round:
             return text
 
         try:
-            if diff.remote and (diff.remote not in blobs or len(blobs[diff.remote]) > area.max_bytes):
-                raise Unreadable("it is too large")
-            base, theirs = normalized_text(blobs.get(diff.base)), normalized_text(blobs.get(diff.remote))
-            if theirs and area.kind != "sessions":
-                theirs = area.store.secrets.hide(without_markers(theirs))
-                document.parse(theirs.encode())
+            base, theirs = self._base_and_theirs(diff, blobs, orders)
             if self._options.dry_run:
                 merged(area.outgoing(diff.name)[0])
             else:
@@ -214,14 +261,34 @@ class Round:
         except (Refused, LeftOut) as error:
             outcome.warnings.append(f"{quoted(diff.path)} was not merged: {str(error).rstrip('.')}.")
             return False
+        if diff.old_copy and base != theirs and (diff.base or fact_identities(base) - fact_identities(theirs)):
+            caught_up.append(diff.path)
         outcome.received.append(diff.path)
-        if not diff.remote and diff.local == diff.base:
+        if theirs is None and (diff.local == diff.base or diff.old_copy):
             outcome.deleted.append(diff.path)
         outcome.conflicts += [f"{area.folder / diff.name}: {conflict}." for conflict in conflicts]
-        return not self._options.dry_run or diff.local != diff.base
+        return not self._options.dry_run or (diff.local != diff.base and not diff.old_copy)
+
+    def _count_removed_facts(self, diffs: list[FileDiff], changes: dict[str, bytes | None]) -> None:
+        edited = [
+            diff for diff in diffs if diff.base and changes.get(diff.path) and diff.area.kind in ("blocks", "notes")
+        ]
+        bases = self._repository.read((diff.base for diff in edited), limits.FILE_BYTES)
+        for diff in edited:
+            with contextlib.suppress(Unreadable):
+                old, new = (
+                    fact_identities(normalized_text(data)) for data in (bases.get(diff.base), changes[diff.path])
+                )
+                if old - new:
+                    self._outcome.removed_facts[diff.path] = len(old - new)
 
     def _send(
-        self, diffs: list[FileDiff], selection: SyncSelection, tree: dict[str, Blob], marker: dict[str, bytes]
+        self,
+        diffs: list[FileDiff],
+        selection: SyncSelection,
+        tree: dict[str, Blob],
+        orders: Orders,
+        marker: dict[str, bytes],
     ) -> None:
         """Push one commit with the local changes, new aliases, queued purge orders and, if it is new, the marker."""
         state = self._state
@@ -235,24 +302,24 @@ class Round:
             changes[diff.path] = None if text is None else text.encode()
             bases.append((diff.area.key, diff.name, blob_id(changes[diff.path])))
         sent = list(changes)
-        orders = purges.queued_orders(self._store)
+        self._count_removed_facts(diffs, changes)
         for prefix, aliases in selection.aliases.items():
             if any(alias not in tree for alias in aliases) and any(path.startswith(prefix) for path in (*sent, *tree)):
                 changes |= {alias: b"" for alias in aliases if alias not in tree}
-        changes |= orders | marker
+        changes |= {path: file.read_bytes() for path, file in orders.queued.items()} | orders.newly_lifted | marker
         if changes and not self._options.dry_run:
             names = join_first_few([path.rpartition("/")[2] for path in sent], 3)
             subject = f"Sync {count(len(sent), 'file')} from {platform.node()}: {names}".rstrip(": ")
             commit = self._repository.commit(state.head, changes, subject)
             # The state is saved before the push, so that after a kill the next sync can tell whether it arrived.
             state.pushing = {"commit": commit, "bases": bases}
-            state.purges = [*state.purges, *orders]
+            state.purges = [*state.purges, *orders.queued]
             self._save()
             self._repository.push(commit, state.branch)
             safety_checks.confirm_push(state)
             state.store_id = state.store_id or json.loads(marker[safety_checks.MARKER])["id"]
-            for path in orders:
-                (self._store.paths.sync / path).unlink()
+            for file in orders.queued.values():
+                file.unlink()
             prefixes = [area.prefix for area in selection.areas]
             self.is_last = not any(prefixes.count(path[: path.rfind("/") + 1]) > 1 for path in sent)
         self._outcome.sent += sent

@@ -19,6 +19,7 @@ from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.records.lock import Lock
+from agent_memory_blocks.settings.caution import SYNC_NEEDS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
 from agent_memory_blocks.sync.repository import Repository, Unreachable
@@ -26,7 +27,7 @@ from agent_memory_blocks.sync.restore import restore
 from agent_memory_blocks.sync.round import Options, Outcome, Round, select_for_sync
 from agent_memory_blocks.sync.safety_checks import Mismatch
 from agent_memory_blocks.sync.state import State
-from agent_memory_blocks.upkeep.purge import Purge
+from agent_memory_blocks.upkeep.purge import Finding, Purge, run_purge
 
 _MAX_ROUNDS = 8
 _MAX_SAVED_CONFLICTS = 20
@@ -52,11 +53,24 @@ class Syncer:
     """Syncs one store with its git remote."""
 
     def __init__(self, store: Store) -> None:
+        self._user_store = store
         self._store = store.acting_as(Origin("sync"))
         self._folder = store.paths.sync
 
     @property
+    def is_in_use(self) -> bool:
+        """Whether sync is set up, or was until the settings became unreadable."""
+        if "sync.url" in self._store.loaded_settings.unreadable:
+            return self._store.paths.sync_state.exists()
+        return bool(self._store.settings.sync.url)
+
+    def _require_readable_settings(self) -> None:
+        if set(SYNC_NEEDS).intersection(self._store.loaded_settings.unreadable):
+            raise Refused(f"Nothing was synced. {self._store.settings_warnings[0]}")
+
+    @property
     def url(self) -> str:
+        self._require_readable_settings()
         if not (url := self._store.settings.sync.url):
             raise Refused(
                 "Sync is not set up. Run `agent-memory sync init <url>` with an empty, private git repository."
@@ -83,6 +97,7 @@ class Syncer:
             new_text = json_edit.edited(text, settings | {"sync": dict(settings.get("sync", {})) | {"url": url}})
         except (ValueError, TypeError) as error:
             raise Refused(f"{path} cannot be understood ({error}). Fix it, then run this again.") from None
+        self._require_readable_settings()
         with self._locked_repository(url) as repository:
             dry_run = Options(dry_run=True)
             needs_reset = False
@@ -90,7 +105,7 @@ class Syncer:
                 try:
                     preview = self._run_rounds(self._store, repository, State.load(self._folder), url, dry_run)
                 except Mismatch:
-                    preview = self._run_rounds(self._store, repository, State(), url, dry_run)
+                    preview = self._run_rounds(self._store, repository, State(keeps_all=True), url, dry_run)
                     needs_reset = True
             except Unreachable as error:
                 raise Refused(
@@ -99,7 +114,7 @@ class Syncer:
             if options.dry_run:
                 return preview
             if needs_reset:
-                State().save(self._folder)
+                State(keeps_all=True).save(self._folder)
             if new_text != text:
                 write_atomic(path, encoding.encode(new_text))
         return self.sync(options)
@@ -126,7 +141,8 @@ class Syncer:
         finally:
             for items in (outcome.received, outcome.sent, outcome.deleted, outcome.warnings):
                 items[:] = dict.fromkeys(items)  # several rounds may have added the same item
-            new_reports = [{"time": time.time(), "text": conflict} for conflict in outcome.conflicts]
+            new_reports = [{"time": time.time(), "text": conflict} for conflict in outcome.conflicts + outcome.notices]
+            outcome.warnings[:0] = outcome.notices
             state.reports = [*state.reports, *new_reports][-_MAX_SAVED_CONFLICTS:]
         return outcome
 
@@ -138,6 +154,7 @@ class Syncer:
                 outcome = self._run_rounds(store, repository, state, url, options)
                 state.synced = time.time()
                 state.error = ""
+                state.keeps_all = False
                 if options.send:
                     state.waiting_since = 0
                 return outcome
@@ -159,7 +176,7 @@ class Syncer:
         """The number of unsent changes, the time of the oldest, and the projects that are left out, with reasons."""
         selection = select_for_sync(self._store, state, repository.tree(repository.head))
         paths = [path for area in selection.areas for path in state.unsent_files(area)]
-        paths += [self._folder / name for name in purges.queued_orders(self._store)]
+        paths += purges.queued_orders(self._store).values()
         if not paths:
             return 0, 0, selection.left_out
         times = [max(state.synced, path.stat().st_mtime) if path.exists() else time.time() for path in paths]
@@ -186,11 +203,12 @@ class Syncer:
 
     def checks(self) -> Iterator[Check]:
         """The checks for `doctor`. There are none if sync is not set up."""
-        if not self._store.settings.sync.url:
-            return
+        if not self._store.settings.sync.url or set(SYNC_NEEDS).intersection(self._store.loaded_settings.unreadable):
+            return  # the check of the settings says why
         status = self.status()
-        detail = f"Last synced: {status['lastSync'] or 'never'}. {count(status['waiting'], 'change')} waiting"
-        detail += f", since {status['waitingSince']}." if status["waiting"] else "."
+        last_sync = dates.minute(status["lastSync"]) if status["lastSync"] else "never"
+        detail = f"Last synced: {last_sync}. {count(status['waiting'], 'change')} waiting"
+        detail += f", since {dates.minute(status['waitingSince'])}." if status["waiting"] else "."
         if status["isOld"] or status["error"]:
             yield Check("sync", "warn", f"{detail} {status['error'] or ''}".strip(), "Run `agent-memory sync`.")
         else:
@@ -210,13 +228,19 @@ class Syncer:
                 repository.fetch(state.branch or repository.find_branch())
             return restore(store, repository, state, revision, dry_run=dry_run)
 
-    def announce_purge(self, purge: Purge) -> str:
-        """Queue a purge for the other machines. Returns a message that tells the user where copies remain."""
-        with self._locked_repository(self.url) as repository:
-            is_shared = purge.audit["purged"] != "session" or self._store.settings.sync.sessions
-            if not is_shared or not purges.queue_order(self._store, repository, purge):
-                return "It is not in the sync history, as far as this machine has fetched it."
-        return (
-            "The other machines purge it too, once this one and they have synced. It stays in the git history of"
-            f" {self.url}, and in each machine's copy of that history: see docs/sync.md for how to start a new one."
+    def purge(self, purge: Purge) -> tuple[list[Finding], str]:
+        """Purge here, and queue the purge for the other machines. Returns the findings, and where copies remain."""
+        settings = self._store.settings.sync
+        is_shared = purge.audit["purged"] != "session" or settings.sessions
+        with self._locked_repository(settings.url or "") as repository:
+            # The order is queued first, so that it is not lost if the purge is interrupted.
+            is_in_history = is_shared and purges.queue_order(self._store, repository, purge)
+            findings = run_purge(self._user_store, purge)
+        others = "Run `agent-memory sync`: the other machines purge it too at their next sync. " if is_shared else ""
+        if not is_in_history:
+            return findings, f"{others}It is not in the sync history, as far as this machine has fetched it."
+        return findings, (
+            f"{others}It stays in the git history of {settings.url or 'the remote'}, and in each machine's copy of"
+            " that history. To remove it there, sync every machine, delete the remote and each machine's"
+            f" sync folder (here {self._folder}), and run `agent-memory sync init` with a new repository."
         )

@@ -95,12 +95,11 @@ def has_vanished(area: Area, local: Mapping[str, str] | None, bases: Mapping[str
     return sum(last is None or last.text is not None or last.by == BY_HAND for last in versions) > 1
 
 
-def check_deletions(diffs: Sequence[tuple[str, str, str]], state: State) -> None:
+def check_deletions(diffs: Sequence[tuple[str, str, str]], known: int) -> None:
     """Raise Mismatch if one side has deleted many files and over half of all, or the remote has lost every file.
 
-    `diffs` holds the base, local and remote blob id of each file that differs.
+    `diffs` holds the base, local and remote blob id of each file that differs. `known` counts the synced files.
     """
-    known = sum(len(bases) for key, bases in state.bases.items() if key != "sessions")
     here = sum(bool(base and remote and not local) for base, local, remote in diffs)
     there = sum(bool(base and local and not remote) for base, local, remote in diffs)
     for number, where in ((here, "here"), (there, "in the remote")):

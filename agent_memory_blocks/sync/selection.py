@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fnmatch
+import functools
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
+from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
@@ -61,11 +63,13 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
     aliases = (_ALIAS.fullmatch(path) for path in sorted(remote_paths, reverse=True) if path.startswith("projects/"))
     folders_by_id_hash = {alias[2]: alias[1] for alias in aliases if alias}
     excluded: set[str] = set()
-    for project, known in layout.projects(store.identity().known_projects):
+    for project, known in layout.projects(paths, store.identity().known_projects):
         project_store = store.for_project(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
         if _matches(settings.exclude, *known.paths, *known.ids) or not project_store.settings.sync.enabled:
-            selection.left_out[known.root] = "it is excluded"
+            selection.left_out[known.root] = "it is excluded" + (
+                ", or its settings cannot be read" if project_store.settings_warnings else ""
+            )
             excluded.update(known.paths, known.ids[:1])
         elif not known.portable_ids:
             if project.blocks.is_dir():
@@ -89,8 +93,12 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
                 )
             )
 
+    @functools.cache
     def is_left_out(path: str, project_id: str) -> bool:
-        return path in excluded or project_id in excluded or _matches(settings.exclude, path, project_id)
+        if path in excluded or project_id in excluded or _matches(settings.exclude, path, project_id):
+            return True
+        # The project is not among the known ones if the state folder was lost.
+        return os.path.isabs(path) and os.path.isdir(path) and not store.for_project(locate(path)).settings.sync.enabled
 
     selection.areas += [
         Area("memory", "memory/", paths.blocks, "blocks", store),

@@ -25,7 +25,7 @@ HELD = "held"
 
 @dataclass
 class State:
-    """The content of state.json. If it is lost, no memory is: the next sync keeps everything that either side has."""
+    """The content of state.json. If it is lost, no memory is: the next sync works out the bases from the history."""
 
     url: str = ""
     branch: str = ""
@@ -38,9 +38,13 @@ class State:
     generations: dict[str, int] = field(default_factory=dict)
     """By area key, the generation number that was last written into the area's folder."""
     looks: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
-    """A cache. By area key and file name, the file's fingerprint and the id of the blob that would be sent for it."""
+    """A cache. By area key and file name, the file's fingerprint, the blob that would be sent, and its mtime."""
     looked_with: str = ""
     """The settings under which `looks` was filled. The cache is emptied when they change."""
+    doubted: list[str] = field(default_factory=list)
+    """The keys of the areas whose folders may be copies, until their files have been brought up to date."""
+    keeps_all: bool = False
+    """True after `sync init` has accepted a remote that did not match. The next sync keeps what either side has."""
     pushing: dict[str, Any] = field(default_factory=dict)
     """A commit whose push has not been confirmed, and the bases to record if it did reach the remote."""
     purges: list[str] = field(default_factory=list)
@@ -80,6 +84,10 @@ class State:
         else:
             bases.pop(name, None)
 
+    def doubt(self, area: Area) -> None:
+        if area.kind != "sessions" and area.key not in self.doubted:
+            self.doubted.append(area.key)
+
     def record_merge(self, folder: Path, key: str, name: str, blob: str) -> None:
         """Set a file's base, and log that on disk at once.
 
@@ -97,11 +105,21 @@ class State:
             return str(cached[1])
         try:
             text, has_secret = area.outgoing(name)
-            cache[name] = [current, blob_id(None if text is None else text.encode())]
+            blob = blob_id(None if text is None else text.encode())
+            modified = os.stat(path).st_mtime_ns if blob else 0
+            # Copying files over a folder rewrites some without a change, or gives them an earlier time.
+            if (
+                blob
+                and cached
+                and len(cached) > 2
+                and (modified < cached[2] or (modified > cached[2] and blob == cached[1]))
+            ):
+                self.doubt(area)
+            cache[name] = [current, blob, modified]
         except LeftOut:
             cache[name] = [current, HELD]
             has_secret = False
-        except Unreadable as error:
+        except (Unreadable, FileNotFoundError) as error:
             warnings.append(f"{printable(path)} is not synced: {error}.")
             return HELD
         if has_secret:

@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.text import did_you_mean, join_first_few, one_line
+from agent_memory_blocks.base.text import did_you_mean, join_first_few, one_line, without_control_tokens
 from agent_memory_blocks.store import Store
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
@@ -64,7 +64,7 @@ class Result(Record):
         raise NotImplementedError
 
     def __str__(self) -> str:
-        return "\n".join([self.summary(), *self.warnings])
+        return without_control_tokens("\n".join([self.summary(), *self.warnings]))
 
 
 class Tool(BaseModel):

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import count, fold, join_first_few, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, identity
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit, OverLimit
 from agent_memory_blocks.search.kinds.block import BLOCK, fact_sources
@@ -78,12 +77,10 @@ class MemoryRemember(Tool):
         text = facts.strip_prefix(tidy(self.fact)).strip()
         if not text:
             raise Refused("memoryRemember: `fact` must not be empty.")
-        bullet = f"- [{datetime.now(UTC):%Y-%m-%d}] " + "\n  ".join(text.split("\n"))
-        gist = facts.comparison_key(text)
+        bullet = f"- [{dates.day(dates.now())}] " + "\n  ".join(text.split("\n"))
 
         def add(current: Block) -> bytes | None:
-            existing = facts.statements(current.value)
-            if any(gist in (facts.comparison_key(fact.text), facts.comparison_key(fact.own_text)) for fact in existing):
+            if identity.already_has(current.value, bullet):
                 return current.data
             return current.edited(facts.appended(current.value, bullet))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from pydantic import Field
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fold, join_first_few, one_line, quoted
 from agent_memory_blocks.records.block import Block, Scope
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, removal
 from agent_memory_blocks.records.writer import Change, Edit
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.session import SESSION
@@ -28,7 +28,7 @@ class Forgotten(Result):
     """The facts that were removed from a block, or the journal entry that was retracted."""
 
     removed: list[str]
-    """The text of each removed fact, or the title of the retracted entry. In a dry run, what would be removed."""
+    """Each removed fact or sentence, or the title of the retracted entry. In a dry run, what would be removed."""
     dry_run: bool
     scope: Scope | None = None
     label: str | None = None
@@ -36,7 +36,7 @@ class Forgotten(Result):
     id: str | None = None
     """The id of the journal entry, for a retraction."""
     partial: list[str] = Field(default_factory=list)
-    """Facts that contain the text only inside a longer word, and headings that contain it. They were kept."""
+    """Facts that contain the text only inside a longer word, and headings and lead-ins with it. They were kept."""
     elsewhere: list[str] = Field(default_factory=list)
     """The other blocks, notes, journal entries and sessions that still mention the text."""
 
@@ -64,7 +64,7 @@ class Forgotten(Result):
 
 
 class MemoryForget(Tool):
-    """Remove the facts of a block that mention some text."""
+    """Remove the sentences of a block that mention some text."""
 
     command = "forget"
     positional = "text"
@@ -96,48 +96,24 @@ class MemoryForget(Tool):
 
     def _remove_facts(self, store: Store, text: str) -> Forgotten:
         def remove_matches(block: Block) -> bytes | None:
-            matching = list(_matching_facts(facts.split(block.value), text))
-            return block.edited(facts.without(block.value, matching)) if matching else block.data
+            matching = removal.removals(block.value, block.redacted_value, text)
+            return block.edited(removal.apply(block.value, matching)) if matching else block.data
 
         block = block_for_facts(store, self.label, self.scope, create=False)
         change = Change(block, block) if self.dry_run else store.writer.apply(block, Edit("forget", remove_matches))
-        removed = list(_matching_facts(facts.split(change.before.value), text))
-        removed_lines = {line for fact in removed for line in range(fact.start, fact.end)}
         shown = change.before.redacted_value
+        removed = removal.removals(change.before.value, shown, text)
+        removed_lines = {line for each in removed for line in range(each.fact.start, each.fact.end)}
         kept = (fact.own_text for fact in facts.walk(facts.split(shown)) if fact.start not in removed_lines)
         return Forgotten(
             scope=block.scope,
             label=block.label,
-            removed=["\n".join(shown.split("\n")[fact.start : fact.end]) for fact in removed],
+            removed=[each.text for each in removed],
             partial=[fact for fact in kept if one_line(fold(text)) in one_line(fold(facts.strip_prefix(fact)))],
             elsewhere=list(_other_mentions(store, block, text)),
             dry_run=self.dry_run,
             warnings=change.warnings,
         )
-
-
-def _fact_mentions(fact: str, text: str) -> bool:
-    # A fact's bullet and date are not part of what it says, so they are matched only if `text` includes them too.
-    text_has_prefix = facts.strip_prefix(text) not in ("", text.lstrip())
-    return facts.mentions(fact if text_has_prefix else facts.strip_prefix(fact), text)
-
-
-def _matching_facts(candidates: Iterable[facts.Fact], text: str) -> Iterator[facts.Fact]:
-    """The smallest facts that mention the text.
-
-    A nested bullet is matched alone, and a parent together with its children. A heading matches only if the text is the
-    whole heading.
-    """
-    for fact in candidates:
-        if fact.kind in ("heading", "frame"):
-            if one_line(fold(text)) == one_line(fold(fact.text)):
-                yield fact
-        elif _fact_mentions(fact.own_text, text):
-            yield fact
-        elif children := list(_matching_facts(fact.children, text)):
-            yield from children
-        elif _fact_mentions(fact.text, text):
-            yield fact
 
 
 def _ids_with_words(store: Store, kind: str, text: str) -> list[str]:

@@ -83,7 +83,7 @@ class EntryInfo(Record):
     def heading(self) -> str:
         tags = f" [{', '.join(self.tags)}]" if self.tags else ""
         superseded = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
-        return one_line(f"{self.id} ({self.created[:10]}) {self.title}{tags}{superseded}")
+        return one_line(f"{self.id} ({dates.day(self.created)}) {self.title}{tags}{superseded}")
 
 
 class EntryContent(Result, EntryInfo):

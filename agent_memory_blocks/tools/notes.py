@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -10,21 +10,21 @@ from pydantic import Field, model_validator
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES_FOLDER
+from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
-from agent_memory_blocks.records.block import Block, Scope, is_device_name
+from agent_memory_blocks.records import note_names
+from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note
-from agent_memory_blocks.records.notes import Folder, is_note
+from agent_memory_blocks.records.notes import Folder
 from agent_memory_blocks.records.topics import read_topics
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line, Tags, tag_list
-
-_MAX_ID_CHARS = 60
 
 
 class NoteContent(Result):
@@ -51,8 +51,8 @@ class NoteContent(Result):
     """What the call did with the note."""
 
     @classmethod
-    def of(cls, note: Note, scope: Scope, done: str) -> NoteContent:
-        triggers = {name: list(values) for name, values in note.triggers._asdict().items() if values}
+    def of(cls, note: Note, scope: Scope, done: str, secrets: Secrets) -> NoteContent:
+        triggers = {name: list(map(secrets.hide, values)) for name, values in note.triggers._asdict().items() if values}
         derived = {"id": note.id, "scope": scope, "path": str(note.path), "name": note.title, "done": done}
         warnings = [warning.message for warning in note.warnings]
         return cls.model_validate(vars(note) | derived | {"triggers": triggers, "warnings": warnings})
@@ -66,12 +66,6 @@ class NoteContent(Result):
         if self.done != "read":
             return f"{self.done.capitalize()} {heading}."
         return f"{heading}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
-
-
-def note_id(name: str) -> str:
-    """Turn a note's name, in any language, into a file name that is valid on every operating system."""
-    slug = re.sub(r"[\W_]+", "-", fold(name))[:_MAX_ID_CHARS].strip("-") or "note"
-    return f"{slug}-note" if is_device_name(slug) or not is_note(f"{slug.upper()}.md") else slug
 
 
 class MemoryNote(Tool):
@@ -114,14 +108,14 @@ class MemoryNote(Tool):
                 f"There is no note {quoted(self.name, 70)}.{did_you_mean(self.name, ids)} A new one needs a body."
             )
         if note and not (is_write or self.delete):
-            return NoteContent.of(note, folder.scope, "read")
+            return NoteContent.of(note, folder.scope, "read", store.secrets)
         if note and not folder.is_ours:
             raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
-        path = note.path if note else folder.path / f"{note_id(self.name)}.md"
+        path = note.path if note else self._new_path(folder)
         edit = Edit("delete", lambda current: None) if self.delete else Edit("note", self._edited_file)
         change = store.writer.apply(require_readable(store.blocks.read(folder.scope, path)), edit)
         saved = parse_note(path, change.after.data or change.before.data or b"", store.secrets)
-        result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved")
+        result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved", store.secrets)
         known_topics = [topic.name for topic in read_topics(store.notes, folder)[0]]
         result.warnings += change.warnings
         if self.topics and (unknown := [topic for topic in saved.topics if topic not in known_topics]):
@@ -133,18 +127,27 @@ class MemoryNote(Tool):
     def _find(self, store: Store) -> tuple[Folder, Note | None]:
         """The note with this name, and its folder. If there is none, the folder for a new note and None."""
         notes = store.notes
-        possible_ids = (fold(self.name.removeprefix(f"{NOTES_FOLDER}/")), note_id(self.name))
+        name = one_line(self.name).removeprefix(f"{NOTES_FOLDER}/")
+        possible_ids = (fold(name), note_names.slug(name), *note_names.new_ids(name))
         folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
         if not folders:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
         for folder, path in notes.all_files():
             if folder in folders and fold(path.stem) in possible_ids:
-                return folder, notes.read(folder, path)
+                note = notes.read(folder, path)
+                if note and note_names.is_called(note, name):
+                    return folder, note
         return folders[0], None
+
+    def _new_path(self, folder: Folder) -> Path:
+        paths = [folder.path / f"{note_id}.md" for note_id in note_names.new_ids(one_line(self.name))]
+        return next((path for path in paths if not path.exists()), paths[-1])
 
     def _edited_file(self, current: Block) -> bytes:
         """The note's file with the given arguments applied. Fields that were left out keep their values."""
         old = parse_note(current.path, current.data or b"", current.secrets)
+        if current.data and not note_names.is_called(old, one_line(self.name).removeprefix(f"{NOTES_FOLDER}/")):
+            raise Refused(f"Nothing was saved: another note has the id {old.id}. Try again, or give another name.")
         given_triggers = (
             tag_list(self.tools),
             [self.command_pattern] if self.command_pattern else [],

@@ -47,7 +47,7 @@ class RecallHit(Record):
         return cls.model_validate(vars(hit) | {"created": created}, from_attributes=True)
 
     def __str__(self) -> str:
-        day = f"({self.created[:10]})" if self.created else ""
+        day = f"({dates.day(self.created)})" if self.created else ""
         superseded = f"(superseded by {self.superseded_by})" if self.superseded_by else ""
         heading = one_line(f"{self.kind} {self.id} {day} {self.title if self.title != self.id else ''} {superseded}")
         return format_hit(heading, self.snippet, self.explain)

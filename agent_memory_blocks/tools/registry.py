@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
 from agent_memory_blocks.base.text import did_you_mean, quoted
+from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.settings.schema import Settings, SettingsWarning
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import (
@@ -83,11 +84,15 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
     if not _is_enabled(tool, store.settings):
         switches = " and ".join(f"{section}.enabled" for section in _settings_sections(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
+    changes: list[Change] = []
     try:
-        with store.batch() as batched:
-            return tool.from_arguments(arguments).run(batched)
+        with store.with_listener(lambda _, made: changes.extend(made)).batch() as batched:
+            result = tool.from_arguments(arguments).run(batched)
     except OSError as error:
         raise Refused(explain_os_error(error)) from error
+    # The listeners run after the tool, and may add warnings.
+    result.warnings += [warning for change in changes for warning in change.warnings if warning not in result.warnings]
+    return result
 
 
 def tool_named(name: str, settings: Settings) -> type[Tool]:

@@ -23,11 +23,6 @@ def no_sessions_message(store: Store) -> str:
     return "No session has been captured in this project." + ("" if is_on else " Capture is switched off.")
 
 
-def _format_time(time: str) -> str:
-    """Shorten an ISO 8601 time to its date, hour and minute."""
-    return f"{time[:10]} {time[11:16]} UTC"
-
-
 class TurnInfo(Record):
     """One turn of a session: a prompt, the agent's reply, and what the agent did in between."""
 
@@ -58,7 +53,7 @@ class TurnInfo(Record):
 
     def as_text(self, max_chars: int) -> str:
         """The turn in a few lines. The prompt, the reply, the files and the commands are each cut to `max_chars`."""
-        heading = f"{self.id} ({_format_time(self.time)})"
+        heading = f"{self.id} ({dates.minute(self.time)})"
         if self.agent:
             heading += f", subagent {self.agent} of {self.parent}"
         parts = {
@@ -97,7 +92,7 @@ class SessionInfo(Record):
     def heading(self) -> str:
         details = [
             self.host,
-            _format_time(self.updated),
+            dates.minute(self.updated),
             self.branch and f"on {self.branch}",
             count(self.turn_count, "turn"),
         ]

@@ -31,7 +31,7 @@ class Undone(BlockContent):
     """The lines that the undo took out."""
 
     def summary(self) -> str:
-        lines = [f"Undid the {self.action} by {self.by} at {self.time[:16].replace('T', ' ')} UTC in {self.heading}."]
+        lines = [f"Undid the {self.action} by {self.by} at {dates.minute(self.time)} in {self.heading}."]
         for verb, changed in (("Restored", self.restored), ("Removed", self.removed)):
             if changed:
                 lines.append(f"{verb}: {join_first_few((quoted(line, 100) for line in changed), 3)}.")

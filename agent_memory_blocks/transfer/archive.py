@@ -10,7 +10,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, Field, ValidationError
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
@@ -19,6 +21,7 @@ from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.paths import NOTES_FOLDER, SETTINGS_FILE
 from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
@@ -64,7 +67,7 @@ def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
 
 
 def _projects(store: Store) -> Iterator[tuple[Store, KnownProject]]:
-    for project, known in layout.projects(store.identity().known_projects):
+    for project, known in layout.projects(store.paths, store.identity().known_projects):
         yield store.for_project(project), known
 
 
@@ -77,6 +80,17 @@ def _with_secrets_hidden(folder: _Folder, data: bytes) -> bytes:
     return data
 
 
+def _other_files(folder: _Folder) -> list[str]:
+    """The names of what a user has put in a folder besides memory files, such as a picture or a subfolder."""
+    return sorted(
+        printable(path.name)
+        for path in folder.path.glob("[!.~]*")
+        if not layout.is_memory_file(folder.kind, path.name)
+        and not path.name.endswith(("~", ".embedding"))
+        and (folder.kind, path.name) != ("blocks", NOTES_FOLDER)
+    )
+
+
 def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]]:
     """Write an archive to `target`. Returns the number of memory files in it, and warnings."""
     folders = {name: folder for name, folder in _global_folders(store).items() if sessions or name != "sessions"}
@@ -87,10 +101,15 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
             projects[name] = {"path": known.root, "ids": known.portable_ids}
             folders |= _project_folders(name, project_store)
     times = {}
-    warnings = []
+    warnings = [
+        f"The project {root} is left out: it was moved or deleted. If it was moved, export from inside it."
+        for root in layout.missing_projects(store.paths, store.identity().known_projects)
+    ]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for prefix, folder in folders.items():
+            if others := _other_files(folder):
+                warnings.append(f"Left out of {folder.path}, as they are not memory files: {join_first_few(others)}.")
             for path in (folder.path / name for name in sorted(layout.names_in(folder.path, folder.kind) or ())):
                 try:
                     if folder.scope == "project":
@@ -114,7 +133,7 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
     return len(times), warnings
 
 
-def _find_projects(store: Store, archived: dict[str, Any], report: Report) -> dict[str, _Folder]:
+def _find_projects(store: Store, archived: dict[str, _ArchivedProject], report: Report) -> dict[str, _Folder]:
     """The local folders for the manifest's projects, by their paths in the archive.
 
     Only projects that this store has seen are matched, so that an archive cannot choose where files are written.
@@ -122,11 +141,11 @@ def _find_projects(store: Store, archived: dict[str, Any], report: Report) -> di
     folders: dict[str, _Folder] = {}
     local_projects = list(_projects(store))
     for name, project in archived.items():
-        ids = project["ids"][:1]
+        ids = project.ids[:1]
         matches = [
             project_store
             for project_store, known in local_projects
-            if set(ids) & set(known.portable_ids) or (not ids and known.root == project["path"])
+            if set(ids) & set(known.portable_ids) or (not ids and known.root == project.path)
         ]
         if matches:
             # If the project has several clones here, the current one is preferred.
@@ -134,7 +153,7 @@ def _find_projects(store: Store, archived: dict[str, Any], report: Report) -> di
             folders |= _project_folders(name, chosen)
         else:
             report.skipped.append(
-                Skipped(f"the project {project['path']}", "it is not known here; import again from inside it")
+                Skipped(f"the project {project.path}", "it is not known here; import again from inside it")
             )
     return folders
 
@@ -163,7 +182,11 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
     """Restore the settings if there are none here, unless they could send data anywhere or read other folders."""
     if (existing := read_bytes(store.paths.settings)) == data:
         return
-    settings = parse_settings(decode(data)[0])
+    try:
+        settings = parse_settings(decode(data)[0])
+    except (ValueError, TypeError, Unreadable):
+        report.skipped.append(Skipped(SETTINGS_FILE, "it cannot be read; copy it from the archive by hand"))
+        return
     sensitive = [settings.sync.url, settings.summaries.url, settings.notes.folders, settings.secrets.allow]
     if existing is not None or any(sensitive) or settings.search != SearchSettings():
         why = "it names a server, model, folder or secret" if existing is None else "there are settings here"
@@ -178,52 +201,76 @@ def _has_purged_since(store: Store, time: float) -> bool:
     return store.paths.purges.exists() and store.paths.purges.stat().st_mtime > time
 
 
+class _ArchivedProject(BaseModel):
+    path: str
+    ids: list[str]
+
+
+class _Manifest(BaseModel):
+    projects: dict[str, _ArchivedProject]
+    times: dict[str, Annotated[float, Field(gt=-1e10, lt=1e11)]]
+    """The time at which each memory file was last changed, by its path in the archive."""
+
+
+class _Archive:
+    """An open archive. Only what goes wrong in reading it is reported as damage."""
+
+    def __init__(self, source: Path, report: Report) -> None:
+        self._source = source
+        self._report = report
+        with self._reading():
+            self.zip = zipfile.ZipFile(source)
+
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, RuntimeError) as error:
+            why = "its manifest is not valid" if isinstance(error, ValidationError) else error
+            restored = f"{len(self._report.added):,} files were restored"
+            raise Refused(f"{self._source} is not a whole agent-memory archive ({why}). {restored}.") from None
+
+    def manifest(self) -> _Manifest:
+        with self._reading():
+            if any(member.file_size > limits.SESSION_BYTES for member in self.zip.infolist()):
+                raise ValueError("a file in it is too large")
+            manifest = json.loads(self.zip.read(_MANIFEST))
+            if manifest["version"] > VERSION:
+                raise Refused(f"{self._source} was written by a newer agent-memory. Upgrade, then import it.")
+            return _Manifest.model_validate(manifest)
+
+    def read(self, member: str) -> bytes:
+        with self._reading():
+            return self.zip.read(member)
+
+
 def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) -> Report:
     """Add an archive's files to the store, without overwriting any. Raises Refused."""
     report = Report(NAME)
     writers: dict[Path, ImportWriter] = {}
-    try:
-        with zipfile.ZipFile(source) as archive:
-            if any(member.file_size > limits.SESSION_BYTES for member in archive.infolist()):
-                raise ValueError("a file in it is too large")
-            manifest = json.loads(archive.read(_MANIFEST))
-            if manifest["version"] > VERSION:
-                raise Refused(f"{source} was written by a newer agent-memory. Upgrade, then import it.")
-            folders = _global_folders(store) | _find_projects(store, manifest["projects"], report)
-            for done, (member, time) in enumerate(manifest["times"].items(), 1):
-                prefix, _, name = member.rpartition("/")
-                progress("Importing", done, len(manifest["times"]))
-                if (folder := folders.get(prefix)) is None and prefix.removesuffix(f"/{NOTES_FOLDER}") in manifest[
-                    "projects"
-                ]:
-                    continue  # the whole project has been reported as skipped
-                try:
-                    if folder is None or not (layout.is_portable(name) and layout.is_memory_file(folder.kind, name)):
-                        raise Refused("its name is not safe")
-                    writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
-                    path = _restore_file(
-                        writer, folder, folder.path / name, _with_secrets_hidden(folder, archive.read(member))
-                    )
-                    if path and not dry_run:
-                        os.utime(path, (time, time))
-                except Refused as refusal:
-                    report.skipped.append(Skipped(member, str(refusal).rstrip(".")))
-            if report.added and _has_purged_since(store, max(manifest["times"].values())):
-                report.warnings.append("You have purged since these files were saved. If they hold it, purge it again.")
-            if SETTINGS_FILE in archive.namelist():
-                with contextlib.suppress(ValueError, TypeError, Unreadable):
-                    _restore_settings(store, archive.read(SETTINGS_FILE), report, dry_run=dry_run)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RuntimeError,
-        OverflowError,
-    ) as error:
-        raise Refused(
-            f"{source} is not a whole agent-memory archive ({error}). {len(report.added):,} files were restored."
-        ) from None
+    archive = _Archive(source, report)
+    with archive.zip:
+        manifest = archive.manifest()
+        folders = _global_folders(store) | _find_projects(store, manifest.projects, report)
+        for done, (member, time) in enumerate(manifest.times.items(), 1):
+            prefix, _, name = member.rpartition("/")
+            progress("Importing", done, len(manifest.times))
+            folder = folders.get(prefix)
+            if folder is None and prefix.removesuffix(f"/{NOTES_FOLDER}") in manifest.projects:
+                continue  # the whole project has been reported as skipped
+            if folder is None or not name or not layout.is_memory_file(folder.kind, name) or name.startswith("."):
+                report.skipped.append(Skipped(member, "its name is not safe"))
+                continue
+            data = _with_secrets_hidden(folder, archive.read(member))
+            writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
+            try:
+                path = _restore_file(writer, folder, folder.path / layout.name_on_this_system(name), data)
+                if path and not dry_run:
+                    os.utime(path, (time, time))
+            except Refused as refusal:
+                report.skipped.append(Skipped(member, str(refusal).rstrip(".")))
+        if report.added and _has_purged_since(store, max(manifest.times.values())):
+            report.warnings.append("You have purged since these files were saved. If they hold it, purge it again.")
+        if SETTINGS_FILE in archive.zip.namelist():
+            _restore_settings(store, archive.read(SETTINGS_FILE), report, dry_run=dry_run)
     return report

@@ -21,9 +21,9 @@ from agent_memory_blocks.records.journal import dated_id
 from agent_memory_blocks.records.layout import is_portable, names_in
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
+from agent_memory_blocks.records.note_names import slug
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.notes import note_id
 from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
 AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "addition"]
@@ -132,7 +132,8 @@ class ImportWriter:
     def _add_entry(self, item: ImportedItem, title: str, body: str, fields: dict[str, Value]) -> None:
         # The id ends with a hash of the entry's origin (8 characters) and a hash of its text (6 characters). If both
         # match, the entry is there already. If only the origin matches, a daily log supersedes its earlier version.
-        origin_hash = short_hash(f"{fields['source']} {item.created}")[:8]
+        in_any_zone = item.created and item.created.replace(tzinfo=UTC)
+        origin_hash = short_hash(f"{fields['source']} {in_any_zone}")[:8]
         suffix = origin_hash + short_hash(title + body)[:6]
         if suffix in self._entry_ids:
             self.report.present += 1
@@ -191,7 +192,7 @@ class ImportWriter:
             fields["limit"] = min(limit, limits.BLOCK_CHARS)
         else:
             keeps_name = item.header and is_portable(name) and name[0] not in ".~" and name != "MEMORY"
-            path = store.blocks.folder(scope) / NOTES_FOLDER / f"{name if keeps_name else note_id(name)}.md"
+            path = store.blocks.folder(scope) / NOTES_FOLDER / f"{name if keeps_name else slug(name)}.md"
             if not item.header:
                 fields = {"name": name, **fields}
         if not self._extend(scope, path, body, fields):

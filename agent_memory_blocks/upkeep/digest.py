@@ -13,7 +13,8 @@ from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable, read_bytes
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.records.markdown import document, facts
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.identity import comparison_key
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.digest_items import (
@@ -49,7 +50,7 @@ class DigestItem(NamedTuple):
 
     @classmethod
     def of(cls, line: ClassifiedLine, when: datetime, source: str) -> DigestItem:
-        return cls(line.type, line.text, line.importance, dates.iso(when)[:10], source)
+        return cls(line.type, line.text, line.importance, dates.day(when), source)
 
 
 class DigestPeriod(NamedTuple):
@@ -115,7 +116,7 @@ def from_logs(store: Store, folder: Path, period: DigestPeriod, warnings: list[s
     """
     if not folder.is_dir():
         raise Refused(f"{folder} is not a folder. Give `journal`, `sessions` or a folder of YYYY-MM-DD.md files.")
-    period = period._replace(start=period.start.replace(hour=0, minute=0, second=0, microsecond=0))
+    period = period._replace(start=dates.parse_time(dates.day(period.start)) or period.start)
     for path in sorted(folder.rglob("[0-9][0-9][0-9][0-9]-*"), key=lambda path: path.name):
         day = dates.parse_time(path.name[:10]) if document.is_markdown(path.name) else None
         if day and period.contains(day) and ".agent-memory-sync" not in path.parts:
@@ -139,7 +140,7 @@ def most_important(items: Iterable[DigestItem], limit: int) -> list[DigestItem]:
 
     Repeated items count once, and an action is dropped if a later item reports it done.
     """
-    unique = list({(item.type, facts.comparison_key(item.text)): item for item in items}.values())
+    unique = list({(item.type, comparison_key(item.text)): item for item in items}.values())
     done = [(position, item.date, _subject_stems(item)) for position, item in enumerate(unique) if item.type == "done"]
 
     def is_closed(position: int, item: DigestItem) -> bool:
@@ -154,7 +155,7 @@ def most_important(items: Iterable[DigestItem], limit: int) -> list[DigestItem]:
 
 
 def as_markdown(items: list[DigestItem], period: DigestPeriod, summary: str | None) -> str:
-    parts = [f"# Digest, {period.start:%Y-%m-%d} to {period.end:%Y-%m-%d}", *filter(None, [summary])]
+    parts = [f"# Digest, {dates.day(period.start)} to {dates.day(period.end)}", *filter(None, [summary])]
     for kind, title in _TITLES.items():
         if lines := [f"- {item.text} ({item.date}, {item.source})" for item in items if item.type == kind]:
             parts.append("\n".join([f"## {title}", "", *lines]))

@@ -7,10 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown.identity import comparison_key, repeats
 from agent_memory_blocks.records.note import Note
+from agent_memory_blocks.records.note_names import have_same_name
 
 # Words that forbid something, and words that require something, in English and Chinese.
 _FORBIDS = re.compile(r"\b(?:never|not|no|avoid|forbid\w*|stop)\b|n['’]t\b|不要|不得|禁止|不能|[别別]用", re.IGNORECASE)
@@ -58,25 +61,9 @@ def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement
     return result
 
 
-def duplicate_facts(blocks: Sequence[Block]) -> Iterator[tuple[Block, facts.Fact, Block]]:
-    """Yield each repeated fact as (its block, the fact, the block that has the copy to keep).
-
-    Facts are compared only within one scope and under equal headings, since a heading changes what a line means.
-    """
-    first_seen_in: dict[tuple[str, str, str], Block] = {}
-    # Read-only blocks come first, because their copy is the one that has to stay.
-    for block in sorted(blocks, key=lambda block: not block.read_only):
-        heading = ""
-        for fact in facts.split(block.redacted_value):
-            gist = facts.comparison_key(fact.text)
-            if fact.kind == "heading":
-                heading = gist
-            # A line that ends in a colon introduces a list. Two lines with hidden secrets may only look the same.
-            if fact.kind in ("bullet", "paragraph") and not gist.endswith(":") and "[hidden]" not in gist:
-                key = (block.scope, heading, gist)
-                if key in first_seen_in:
-                    yield block, fact, first_seen_in[key]
-                first_seen_in.setdefault(key, block)
+def duplicate_facts(block: Block) -> list[facts.Fact]:
+    """The facts that repeat an earlier one of the block. Two lines with hidden secrets may only look the same."""
+    return [fact for fact in repeats(block.redacted_value) if HIDDEN not in fact.text]
 
 
 def is_linked(note: Note, notes: Sequence[Note]) -> bool:
@@ -91,10 +78,10 @@ def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
     The note to keep is by preference a rule that asks or denies, then any rule, then a critical note, then a note that
     others link to. A rule is a duplicate only if its triggers and its action are the same too.
     """
-    kept_by_body: dict[str, Note] = {}
-    body_counts = Counter(facts.comparison_key(note.body) for note in notes)
+    earlier_by_body: dict[str, list[Note]] = defaultdict(list)
+    body_counts = Counter(comparison_key(note.body) for note in notes)
     for note in sorted(
-        (note for note in notes if body_counts[facts.comparison_key(note.body)] > 1),
+        (note for note in notes if body_counts[comparison_key(note.body)] > 1),
         key=lambda note: (
             not note.asks_or_denies,
             not note.is_rule,
@@ -102,9 +89,16 @@ def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
             not is_linked(note, notes),
         ),
     ):
-        body = facts.comparison_key(note.body)
-        kept = kept_by_body.setdefault(body, note) if body else note
-        if kept is not note and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action)):
+        body = comparison_key(note.body)
+        earlier = earlier_by_body[body]
+        earlier.append(note)
+        namesake = next(other for other in earlier if have_same_name(note, other))
+        kept = earlier[0] if namesake is note else namesake
+        if (
+            body
+            and kept is not note
+            and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action))
+        ):
             yield note, kept
 
 
@@ -162,5 +156,5 @@ def near_duplicates(candidates: Sequence[Statement]) -> list[Pair]:
     return [
         (first, second)
         for first, second in pairs
-        if (facts.comparison_key(first.text) != facts.comparison_key(second.text) or first.place != second.place)
+        if (comparison_key(first.text) != comparison_key(second.text) or first.place != second.place)
     ]

@@ -21,6 +21,7 @@ from agent_memory_blocks.records.journal import read_entry
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note
+from agent_memory_blocks.records.note_names import have_same_name
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.settings.schema import SettingsWarning
 from agent_memory_blocks.store import Store
@@ -120,15 +121,17 @@ class _Linter:
 
     def _duplicates_and_contradictions(self, blocks: list[Block], notes: list[Note]) -> Iterator[Problem]:
         sleep = Sleep(self._store, dry_run=False, action="fix")
-        for block, fact, kept_block in duplicates.duplicate_facts(blocks):
+        for block in blocks:
             fix = None if block.read_only else lambda: sleep.tidy_blocks(make_room=False)
-            message = f"{quoted(fact.text, 80)} is in {kept_block.name} already"
-            yield Problem(printable(block.path), "duplicate", message, fix)
+            for fact in duplicates.duplicate_facts(block):
+                message = f"{quoted(fact.text, 80)} is in {block.name} already"
+                yield Problem(printable(block.path), "duplicate", message, fix)
         for note, kept_note in duplicates.duplicate_notes(notes):
             can_merge = (
                 note.path.parent == kept_note.path.parent
                 and self._notes.folder_of(note.path).is_ours
                 and not note.asks_or_denies
+                and have_same_name(note, kept_note)
             )
             yield Problem(
                 printable(note.path),

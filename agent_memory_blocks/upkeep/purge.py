@@ -9,29 +9,27 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
-from agent_memory_blocks.base.files.read import read_bytes
-from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json
-from agent_memory_blocks.base.project import Project, locate
-from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.base.files.read import decode, read_bytes
+from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json, write_json
+from agent_memory_blocks.base.text import count, one_line, strings_in
 from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purged_by
+from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
+from agent_memory_blocks.upkeep.scrub import purge_pattern, scrub_event, scrub_markdown
+from agent_memory_blocks.upkeep.sleep import summary_suffix
 
-# What a purged text is replaced with. It is a bare word, so that a header stays valid YAML.
-REPLACEMENT = "PURGED"
 _MIN_CHARS = 3
 # The record of what a session was shown is truncated, so it may hold only the beginning of the text.
 _PREFIX_CHARS = 16
-# The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
-_HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
 
 
 class Finding(NamedTuple):
@@ -43,12 +41,6 @@ class Finding(NamedTuple):
     """A function that removes it from that place. None if a person has to do that."""
 
 
-def purge_pattern(text: str) -> re.Pattern[str]:
-    """A pattern that matches the text in any case, with any line wrapping, and with YAML's doubled apostrophes."""
-    words = (re.escape(word).replace("'", "''?") for word in text.split())
-    return re.compile(r"\s+".join(words), re.IGNORECASE)
-
-
 def _delete(*paths: Path) -> None:
     """Delete each file. For a symbolic link, its target is deleted too."""
     for path in paths:
@@ -57,37 +49,47 @@ def _delete(*paths: Path) -> None:
         flush_folder(path.parent)
 
 
-def scrub_markdown(data: bytes, pattern: re.Pattern[str]) -> bytes:
-    """A markdown file with every match replaced. Its header keeps its keys, and the values that control behaviour."""
-    parsed = document.parse(data)
-    protected = [match.span() for match in _HEADER_STRUCTURE.finditer(parsed.header.source)]
-
-    def replace_in_header(match: re.Match[str]) -> str:
-        is_protected = any(start <= match.start() and match.end() <= end for start, end in protected)
-        return match[0] if is_protected else REPLACEMENT
-
-    header = pattern.sub(replace_in_header, parsed.header.source)
-    return parsed.encoding.encode(parsed.opening + header + parsed.closing + pattern.sub(REPLACEMENT, parsed.source))
-
-
-def _strings(value: object) -> Iterator[str]:
-    """Yield every string value in parsed JSON, at any depth."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
-
-
 def _files_purged_by(store: Store, method: PurgeMethod) -> list[Path]:
-    return [path for folder in locations_purged_by(store.paths, method) for path in folder.rglob("*") if path.is_file()]
+    places = locations_purged_by(store.paths, method)
+    return [path for place in places for path in (place, *place.rglob("*")) if path.is_file()]
+
+
+def _markdown_files(store: Store) -> list[Path]:
+    """The store's markdown files and those of every project that it has seen, including editors' backup copies."""
+    known = layout.projects(store.paths, store.identity().known_projects)
+    paths = _files_purged_by(store, "markdown")
+    for project in (store.project, *(project for project, _ in known)):
+        for path in project.blocks.rglob("*"):
+            with contextlib.suppress(Unreadable):
+                project.check_inside(path)
+                paths.append(path)
+    unique = {path.resolve(): path for path in paths if path.is_file() and ".git" not in path.parts[-4:]}
+    return sorted(path for path in unique.values() if path.suffix != ".embedding")
+
+
+def stored_texts(store: Store) -> Iterator[str]:
+    """Yield every text that a purge searches."""
+    for path in _markdown_files(store):
+        with contextlib.suppress(Unreadable):
+            text = decode(read_bytes(path) or b"")[0]
+            yield from (path.name, text, text.replace("''", "'"))
+    for method in ("history", "logs", "delete", "reports"):
+        for path in _files_purged_by(store, method):
+            yield "\0".join(strings_in(list(session_log.read(path))))
 
 
 def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
-    """Find the state files that match. They are simply deleted, and a session then gets its standing context again."""
+    """Find the state files and the reports that match. They are simply deleted: nothing needs them to last."""
     for path in _files_purged_by(store, "delete"):
-        if path.suffix == ".tmp" or any(map(pattern.search, _strings(read_json(path)))):
-            yield Finding(str(path), "what an agent session was shown", functools.partial(_delete, path))
+        if path.suffix == ".tmp" or any(map(pattern.search, strings_in(list(session_log.read(path))))):
+            detail = "the error log" if path == store.paths.faults else "what an agent session was shown"
+            yield Finding(str(path), detail, functools.partial(_delete, path))
+    for path in _files_purged_by(store, "reports"):
+        state = read_json(path)
+        reports = [report for report in state.get("reports", []) if not pattern.search(report["text"])]
+        if removed := len(state.get("reports", [])) - len(reports):
+            rewrite = functools.partial(write_json, path, state | {"reports": reports})
+            yield Finding(str(path), count(removed, "report of a sync conflict", "reports of sync conflicts"), rewrite)
 
 
 class TextPurge:
@@ -100,11 +102,16 @@ class TextPurge:
             raise Refused(f"That text is too short to purge safely. Give at least {_MIN_CHARS} characters.")
         self._store = store
         self.pattern = purge_pattern(text)
-        self._prefix = purge_pattern(text.strip()[:_PREFIX_CHARS])
+        self.text = text
+        # A quotation in a report has single quotes in place of double ones.
+        prefix = text.strip()[:_PREFIX_CHARS]
+        self._prefix = re.compile(purge_pattern(prefix).pattern.replace('"', "[\"']"), re.IGNORECASE)
+        # A note's file is named after its name, with hyphens between the words.
+        self._in_name = re.compile(self.pattern.pattern.replace(r"\s+", r"[\s_-]+"), re.IGNORECASE)
         self.audit = {"purged": "text"}
 
     def findings(self) -> Iterator[Finding]:
-        for path in self._files_to_search():
+        for path in _markdown_files(self._store):
             yield from self._findings_in_file(path)
         for folder, path in self._store.all_notes.all_files():
             if not folder.is_ours and self._may_contain_text(path):
@@ -112,7 +119,7 @@ class TextPurge:
         for log in (
             log for root in locations_purged_by(self._store.paths, "history") for log in VersionLog.all_of(root)
         ):
-            if (last := log.last()) and self.pattern.search(last.file):
+            if (last := log.last()) and self._in_name.search(last.file):
                 yield Finding(f"history of {last.file}", "all of it, as the name has the text", log.delete)
             elif versions := [version for version in log.versions() if self._scrubbed_version(version) != version]:
                 detail = count(len(versions), "version")
@@ -120,41 +127,18 @@ class TextPurge:
                     f"history of {versions[-1].file}", detail, functools.partial(self._rewrite_history, log, versions)
                 )
         for path in _files_purged_by(self._store, "logs"):
-            if event_count := sum(self._scrubbed_event(event) != event for event in session_log.read(path)):
+            if event_count := sum(scrub_event(event, self.pattern) != event for event in session_log.read(path)):
                 place = f"session {read_header(path).id or path.name}"
                 yield Finding(place, count(event_count, "event"), functools.partial(self._rewrite_session, path))
         yield from _cached_copies(self._store, self._prefix)
 
-    def _scrubbed_event(self, event: dict[str, Any]) -> dict[str, Any]:
-        """A log event with the text replaced in its content. The other fields give the log its structure, and stay."""
-        replaced = {
-            key: self.pattern.sub(REPLACEMENT, str(event[key])) for key in ("text", "command", "branch") if key in event
-        }
-        if isinstance(event.get("files"), list):
-            return event | replaced | {"files": [self.pattern.sub(REPLACEMENT, str(file)) for file in event["files"]]}
-        return event | replaced
-
     def _rewrite_session(self, path: Path) -> None:
         logs = self._store.logs._replace(folder=path.parent)
         with logs.held(limits.LOCK_SECONDS):
-            logs.rewrite(path, list(map(self._scrubbed_event, session_log.read(path))))
-
-    def _files_to_search(self) -> list[Path]:
-        """The store's markdown files and those of every project that it has seen, including editors' backup copies."""
-        store = self._store
-        roots = [Path(known.root) for known in store.identity().known_projects.known.values()]
-        projects: list[Project] = [store.project, *(locate(root) for root in roots if root.is_dir())]
-        paths = _files_purged_by(store, "markdown")
-        for project in projects:
-            for path in project.blocks.rglob("*"):
-                with contextlib.suppress(Unreadable):
-                    project.check_inside(path)
-                    paths.append(path)
-        unique = {path.resolve(): path for path in paths if path.is_file() and ".git" not in path.parts[-4:]}
-        return sorted(path for path in unique.values() if path.suffix != ".embedding")
+            logs.rewrite(path, [scrub_event(event, self.pattern) for event in session_log.read(path)])
 
     def _findings_in_file(self, path: Path) -> Iterator[Finding]:
-        if self.pattern.search(path.name):
+        if self._in_name.search(path.name):
             yield Finding(str(path), "the file's name has the text; rename it by hand", None)
         try:
             data = read_bytes(path) or b""
@@ -214,34 +198,32 @@ class EntryPurge:
         yield Finding(
             str(path), detail, functools.partial(_delete, path, path.with_suffix(".embedding"), Path(f"{path}~"))
         )
-        yield from _cached_copies(self._store, purge_pattern(f"journal {path.stem}"))
+        yield from _cached_copies(self._store, re.compile(rf"journal[ /\\]{re.escape(path.stem)}"))
 
 
 class SessionPurge:
-    """Deletes a session's log, and the record of what the session was shown."""
+    """Deletes a session's log, its queued events, its summary, and the record of what it was shown."""
 
     def __init__(self, store: Store, name: str) -> None:
         self._store = store
-        self._path = store.sessions.find_log(name)
+        exact = (path for path in _files_purged_by(store, "logs") if read_header(path).id == name.strip())
+        self._path = next(exact, None) or store.sessions.find_log(name)
         self._header = read_header(self._path)
         self.audit = {"purged": "session", "id": self._header.id}
 
     def findings(self) -> Iterator[Finding]:
         shown_path = self._store.paths.context_file(f"{self._header.host}:{self._header.id}")
-        yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, self._path))
+        logs = [path for path in _files_purged_by(self._store, "logs") if path.name == self._path.name]
+        for path in self._store.paths.journal.glob(f"*-{summary_suffix(self._header)}.md"):
+            yield from EntryPurge(self._store, path.stem).findings()
         if shown_path.exists():
             yield Finding(str(shown_path), "what it was shown", functools.partial(_delete, shown_path))
+        # The log goes last, because an interrupted purge needs it to find the rest.
+        yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, *logs))
 
 
 Purge = TextPurge | EntryPurge | SessionPurge
 """Each kind has `findings`, which changes nothing, and `audit`, which describes the purge without the purged text."""
-
-
-def missing_projects(store: Store) -> list[str]:
-    """The folders of known projects that have been moved or deleted, and that a purge therefore cannot search."""
-    return sorted(
-        {known.root for known in store.identity().known_projects.known.values() if not Path(known.root).is_dir()}
-    )
 
 
 def run_purge(store: Store, purge: Purge) -> list[Finding]:

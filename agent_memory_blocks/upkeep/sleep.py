@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.secrets.find import HIDDEN
@@ -19,7 +20,9 @@ from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.journal import dated_id
 from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.records.markdown.front_matter import Value
+from agent_memory_blocks.records.markdown.identity import Node, Place, outline, placed, with_place
 from agent_memory_blocks.records.note import Note, parse_note
+from agent_memory_blocks.records.note_names import have_same_name
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.summary import bullet_list
@@ -61,38 +64,37 @@ def plain_summary(session: Session) -> str:
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def _facts_to_move(block: Block) -> Iterator[facts.Fact]:
+def summary_suffix(session: Session) -> str:
+    """The end of the id of the journal entry that sums up a session."""
+    return short_hash(f"{session.host} {session.id}")
+
+
+def _day_of(fact: facts.Fact) -> str:
+    """The date that a bullet starts with, or a word that sorts after every date."""
+    return day[1] if (day := _DATED_BULLET.match(fact.text)) else "undated"
+
+
+def _facts_to_move(block: Block) -> Iterator[tuple[Place, Node]]:
     """Yield facts until the block would be small enough: the oldest dated ones, then undated ones from the top.
 
     Instructions to the agent stay in the block, and so do facts with hidden text.
     """
     movable = [
-        fact
-        for fact in top_level_facts(block)
-        if fact.kind in ("bullet", "paragraph") and not fact.text.rstrip().endswith(":")
+        (place, node)
+        for place, node in placed(outline(block.redacted_value))
+        if node.is_plain and node.fact.kind in ("bullet", "paragraph") and not any(above.is_plain for above in place)
     ]
     size = len(block.value)
-    # "undated" sorts after every date.
-    for fact in sorted(movable, key=lambda fact: day[1] if (day := _DATED_BULLET.match(fact.text)) else "undated"):
-        if size > _TARGET_SHARE * block.limit and not _INSTRUCTION.search(fact.text) and HIDDEN not in fact.text:
-            size -= len(fact.text) + 1
-            yield fact
+    for place, node in sorted(movable, key=lambda each: _day_of(each[1].fact)):
+        text = node.fact.text
+        if size > _TARGET_SHARE * block.limit and not _INSTRUCTION.search(text) and HIDDEN not in text:
+            size -= len(text) + 1
+            yield place, node
 
 
-def _with_headings(block: Block, chosen: list[facts.Fact]) -> str:
-    """The chosen facts as markdown, each under the heading that it has in the block."""
-    lines = []
-    heading = []
-    for fact in facts.split(block.redacted_value):
-        if fact.kind == "heading" or (fact.kind == "paragraph" and fact.text.rstrip().endswith(":")):
-            heading = ["", fact.text]
-        elif fact in chosen:
-            lines += heading
-            if fact.kind != "bullet":
-                lines.append("")
-            lines.append(fact.text)
-            heading = []
-    return document.tidy("\n".join(lines))
+def _require_unchanged(block: Block, current: Block) -> None:
+    if current.data != block.data:
+        raise Refused(f"{block.name} was changed just now, so it was left as it is.")
 
 
 @dataclass
@@ -112,8 +114,7 @@ class Sleep:
         """Remove facts from the block, and return the block as it is afterwards. A dry run writes nothing."""
 
         def make(current: Block) -> bytes:
-            if current.data != block.data:
-                raise Refused(f"{block.name} was changed just now, so it was left as it is.")
+            _require_unchanged(block, current)
             return current.edited(facts.without(current.value, to_remove))
 
         if self.dry_run:
@@ -123,10 +124,9 @@ class Sleep:
     def tidy_blocks(self, *, make_room: bool) -> list[Block]:
         """Remove duplicate facts and, with `make_room`, shrink nearly full blocks. Returns the resulting blocks."""
         blocks = self.store.blocks.scan()[0]
-        duplicates = list(duplicate_facts(blocks))
         for index, block in enumerate(blocks):
             try:
-                if repeated := [fact for owner, fact, _ in duplicates if owner is block and not block.read_only]:
+                if not block.read_only and (repeated := duplicate_facts(block)):
                     blocks[index] = block = self._remove_facts(block, repeated)
                     self.merged += [
                         f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in repeated
@@ -141,21 +141,38 @@ class Sleep:
         """Move some of the block's facts to the journal, but never all. Returns the block as it is afterwards."""
         if not self.store.settings.journal.enabled:
             return block
-        to_move = sorted(_facts_to_move(block), key=lambda fact: fact.start)
+        to_move = sorted(_facts_to_move(block), key=lambda each: each[1].fact.start)
         if not to_move or len(to_move) == len(top_level_facts(block)):
             return block
-        body = _with_headings(block, to_move)
-        now = datetime.now(UTC)
-        if not self.dry_run and not any(self.store.paths.journal.glob(f"*-{short_hash(body)}.md")):
-            # The journal is written before the block, so that a crash in between loses nothing.
-            header = {"title": f"Facts moved out of {block.name}", "tags": [MOVED_TAG]}
-            self.store.journal.add_once(short_hash(body), now, header, body, everywhere=block.scope == "global")
-        after = self._remove_facts(block, to_move)
-        self.moved += [f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in to_move]
+        moved = [node.fact for _, node in to_move]
+        if self.dry_run:
+            after = self._remove_facts(block, moved)
+        else:
+            with self.store.lock.held():
+                _require_unchanged(block, require_readable(self.store.blocks.read(block.scope, block.path)))
+                # The journal is written before the block, so that a crash in between loses nothing.
+                for place, node in to_move:
+                    self._save_in_journal(block, place, node)
+                after = self._remove_facts(block, moved)
+        self.moved += [f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in moved]
         return after
 
+    def _save_in_journal(self, block: Block, place: Place, node: Node) -> None:
+        """Write an entry for a fact, unless it has one.
+
+        The id is derived from the fact, so an interrupted run, or one on another machine, makes the same entry.
+        """
+        body = with_place(place, node)
+        is_global = block.scope == "global"
+        suffix = short_hash(f"{'' if is_global else self.store.identity().id} {block.name} {body}")
+        if not any(self.store.paths.journal.glob(f"*-{suffix}.md")):
+            created = dates.parse_time(_day_of(node.fact)) or dates.now()
+            header = {"title": f"Moved out of {block.name}", "created": dates.day(created), "tags": [MOVED_TAG]}
+            midnight = created.replace(hour=0, minute=0, second=0, microsecond=0)
+            self.store.journal.add_once(suffix, midnight, header, body, everywhere=is_global)
+
     def merge_notes(self) -> list[Note]:
-        """Merge duplicate notes within each folder that we may write to. Returns the notes that remain.
+        """Merge notes of one name and text, within each folder that we may write to. Returns the notes that remain.
 
         A rule that asks or denies is never removed, and neither is a note that another note links to.
         """
@@ -164,7 +181,7 @@ class Sleep:
         for folder in (folder for folder in store.notes.folders if folder.is_ours):
             for note, kept in list(duplicate_notes([note for note in notes if note.path.parent == folder.path])):
                 try:
-                    if note.asks_or_denies or is_linked(note, notes):
+                    if note.asks_or_denies or is_linked(note, notes) or not have_same_name(note, kept):
                         continue
                     if not self.dry_run:
                         self._merge_note(folder.scope, note, kept)
@@ -178,16 +195,12 @@ class Sleep:
         """Add the description and topics of `note` to `kept`, and delete `note`."""
         file = require_readable(self.store.blocks.read(scope, note.path))
         kept_file = require_readable(self.store.blocks.read(scope, kept.path))
-        kept = parse_note(kept.path, kept_file.data or b"", self.store.secrets)  # an earlier merge may have added to it
-        # The duplicate's name and description may be all that says what the text is about, so they are carried over.
-        additions = [
-            text
-            for text in (note.title, note.description)
-            if text != note.id and text not in f"{kept.title} {kept.text}"
-        ]
+        if file.data is None or kept_file.data is None:
+            raise Refused(f"The note {note.id} or {kept.id} was deleted just now, so they were not merged.")
+        kept = parse_note(kept.path, kept_file.data, self.store.secrets)  # an earlier merge may have added to it
         fields: dict[str, Value] = {}
-        if additions:
-            fields["description"] = "; ".join(filter(None, [kept.description, *additions]))
+        if note.description not in kept.text:
+            fields["description"] = "; ".join(filter(None, [kept.description, note.description]))
         if set(note.topics) - set(kept.topics):
             fields["topics"] = list(dict.fromkeys(kept.topics + note.topics))
         if fields:
@@ -200,7 +213,7 @@ class Sleep:
         """The session logs, of any project, that will soon be deleted for their age or to make room."""
         logs = self.store.logs
         total_bytes = 0
-        for modified, size, path in logs.by_age():
+        for modified, size, path, _ in logs.by_age():
             total_bytes += size
             age_days = (time.time() - modified) / 86_400
             is_old = age_days > _AGE_LIMIT_SHARE * logs.max_days
@@ -214,7 +227,7 @@ class Sleep:
         summariser = Summariser(self.store)
         for session in map(read_session, self._expiring_logs() if self.store.settings.journal.enabled else ()):
             plain = plain_summary(session)
-            id_suffix = short_hash(f"{session.host} {session.id}")
+            id_suffix = summary_suffix(session)
             when = datetime.fromtimestamp(session.updated, UTC)
             if not plain or journal.has(dated_id(when, id_suffix)):
                 continue

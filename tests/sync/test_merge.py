@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_memory_blocks.sync.merge import merge, without_markers
+from agent_memory_blocks.records.markdown.conflict_markers import without_markers
+from agent_memory_blocks.sync.merge import merge
 
 SIX = "".join(f"Line {n}.\n" for n in range(1, 7))
 CODE = "```sh\nmake\nmake test\nmake ship\n```\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 # The two patterns below also match whole strings, in order to skip them. Only group 1 is to be removed.
@@ -26,10 +27,10 @@ def to_strict_json(text: str) -> str:
     return _TRAILING_COMMA.sub(_blank, without_comments(text))
 
 
-def loads(text: str) -> Any:
+def loads(text: str, object_pairs_hook: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     """Parse `text`; a file with nothing in it is an empty object. Raises ValueError."""
     strict = to_strict_json(text)
     try:
-        return json.loads(strict) if strict.strip() else {}
+        return json.loads(strict, object_pairs_hook=object_pairs_hook) if strict.strip() else {}
     except RecursionError:
         raise ValueError("it is nested too deeply") from None

@@ -112,6 +112,17 @@ def parse(data: bytes) -> Document:
     return Document("", Header(), "", text, encoding)
 
 
+def starts_with_header(body: str) -> bool:
+    """Whether a body begins with what was meant as a header, also if its `---` is shared with the header above."""
+    first_lines = body.partition("\n---")[0].split("\n")
+    if "\n---" in body and all(re.match(r"[a-z_]+:(?: |$)|\s", line) for line in first_lines):
+        return True
+    try:
+        return bool(parse(body.encode()).header)
+    except Unreadable:
+        return True
+
+
 def _is_comments(source: str) -> bool:
     return all(line.lstrip().startswith("#") or not line.strip() for line in LINE.findall(source))
 

@@ -1,4 +1,4 @@
-"""Split a body into facts, and compare, add and remove them.
+"""Split a body into facts, and add and remove them.
 
 A fact is a bullet with its children, a paragraph, a table row or a code block.
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from agent_memory_blocks.base.text import UNSPACED, fold, one_line
@@ -105,7 +105,10 @@ def split(body: str) -> list[Fact]:
             # Markdown treats an unindented line as part of the bullet above it, but people usually mean a new fact.
             unindented = (number for number in range(start + 1, end) if lines[number][:1].strip())
             cut = next(unindented, None)
-            if cut and _stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower():
+            if cut and (
+                lines[cut].rstrip("*_ ").endswith((":", "："))
+                or (_stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower())
+            ):
                 spans.append((kind, start, cut))
                 kind, start = "paragraph", cut
         if kind == "paragraph" and all(
@@ -143,11 +146,6 @@ def strip_prefix(text: str) -> str:
     return text[prefix.end() if prefix else 0 :]
 
 
-def comparison_key(text: str) -> str:
-    """A fact's text without its bullet, date, case, extra spaces and final full stop, for finding duplicates."""
-    return one_line(fold(strip_prefix(text))).rstrip(".。!！ ")
-
-
 def _plain_words(text: str) -> str:
     """The text without differences that a reader ignores: case, spacing, emphasis and the style of quotes."""
     return one_line(_EMPHASIS.sub("", fold(text).translate(_STRAIGHTEN_QUOTES)))
@@ -168,10 +166,16 @@ def mentions(text: str, phrase: str) -> bool:
     return False
 
 
-def without(body: str, facts: Iterable[Fact]) -> str:
-    """The body without these facts. Where that would leave two blank lines in a row, one is removed too."""
+def without(body: str, facts: Iterable[Fact], shortened: Mapping[Fact, str] | None = None) -> str:
+    """The body without these facts. Where that would leave two blank lines in a row, one is removed too.
+
+    `shortened` has a new text for other facts.
+    """
     lines = body.split("\n")
     removed: set[int] = set()
+    for fact, text in (shortened or {}).items():
+        lines[fact.start] = text
+        removed.update(range(fact.start + 1, fact.end))
     for fact in sorted(facts, key=lambda fact: fact.start):
         removed.update(range(fact.start, fact.end))
         above = fact.start - 1

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Unreadable
-from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.base.text import one_line, strings_in
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown.bounded_yaml import Yaml
 
@@ -146,6 +146,11 @@ class Header:
 
     def value(self, key: str) -> Any:
         return self._fields[_normalize_key(key)].value if self.has(key) else None
+
+    @property
+    def all_text(self) -> str:
+        """Every value of the header, at any depth, each on a line of its own and without YAML's quoting."""
+        return "\n".join(strings_in([field.value for field in self._fields.values()]))
 
     def entries(self) -> dict[str, str]:
         """The source lines of each key, with a final line end, by the key's normalized name."""

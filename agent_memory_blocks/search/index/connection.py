@@ -18,8 +18,8 @@ from agent_memory_blocks.search.index.vectors import VectorMatrix
 # How long a hook waits for another process to release the index.
 _HOOK_WAIT_SECONDS = 0.7
 _T = TypeVar("_T")
-# SQLite does not notice all damage inside a page. Such damage shows up as values that make no sense to our code.
-_DAMAGE_ERRORS = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
+# Damage shows up as one of these errors, and so does a fault in our code.
+_POSSIBLE_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
 class IndexConnection:
@@ -36,24 +36,32 @@ class IndexConnection:
         """Call `work` with the lock held. Every use of the index goes through here.
 
         If the index is damaged, its file is deleted and `work` is called again. If that fails too, the index is moved
-        into memory for a last try.
+        into memory for a last try. An error that is not the file's fault is raised, and the file stays.
         """
         with self._lock:
             for repair in (self.database.discard, self.database.move_to_memory):
                 try:
                     return work()
-                except _DAMAGE_ERRORS as error:
+                except _POSSIBLE_DAMAGE as error:
                     if is_busy(error):
                         raise Refused("Another process is holding the search index. Try again in a moment.") from None
+                    self.columns = Columns()
                     if is_unwritable(error):
                         self.database.move_to_memory()  # the file is not damaged, so its vectors are kept for later
-                    else:
+                    elif self._is_damaged():
                         repair()
-                    self.columns = Columns()
+                    else:
+                        break  # our copy in memory may have been out of date, so there is one more try
                     faults.log_fault(
                         self._fault_log, "index", "it was damaged or could not be written, so it is rebuilt"
                     )
             return work()
+
+    def _is_damaged(self) -> bool:
+        try:
+            return not self.database.is_sound()
+        except sqlite3.Error as error:
+            return not is_busy(error)
 
     def refresh_columns(self) -> Columns:
         """Update `columns` with what this process or another has written to the index, and return it."""

@@ -12,9 +12,9 @@ from agent_memory_blocks.base.files.write import make_folder
 
 # The version is part of the file's name, so that two installed releases never overwrite each other's index.
 # Raise it with any change to the tables, the terms or the passages.
-VERSION = 4
+VERSION = 5
 # The earlier versions whose table of vectors has the same format, so that their vectors can be copied.
-_VERSIONS_WITH_SAME_VECTORS = (2, 3)
+_VERSIONS_WITH_SAME_VECTORS = (2, 3, 4)
 # How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
@@ -55,6 +55,21 @@ CREATE TABLE vectors (
     id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL, model TEXT NOT NULL, data BLOB NOT NULL,
     UNIQUE (hash, model)
 )"""
+
+# SQLite does not notice all damage inside a page. Each of these queries finds rows that we never write.
+_IMPOSSIBLE_ROWS = (
+    "SELECT 1 WHERE (SELECT count(*) FROM meta WHERE typeof(removals) = 'integer') != 1",
+    "SELECT 1 FROM items WHERE typeof(fingerprint) != 'integer' OR typeof(created) != 'real' OR "
+    + " OR ".join(
+        f"({name} != '' AND NOT json_valid({name}))" for name in ("tags", "supersedes", "retracts", "topics")
+    ),
+    "SELECT 1 FROM units WHERE item NOT IN (SELECT id FROM items) OR place NOT BETWEEN 0 AND id"
+    " OR typeof(length) != 'integer' OR typeof(text) != 'text'",
+    "SELECT 1 FROM terms WHERE rowid NOT IN (SELECT id FROM units)",
+    "SELECT 1 FROM chunks WHERE item NOT IN (SELECT id FROM items) OR typeof(role + size) != 'integer'"
+    " OR unit NOT BETWEEN 0 AND 1 + (SELECT max(seq) FROM sqlite_sequence) OR typeof(text) != 'text'",
+    "SELECT 1 FROM vectors GROUP BY model HAVING min(length(data)) != max(length(data)) OR sum(typeof(data) != 'blob')",
+)
 
 
 def _result_code(error: Exception) -> int:
@@ -172,6 +187,15 @@ class Database:
         finally:
             if sql.in_transaction:
                 sql.execute("ROLLBACK")
+
+    def is_sound(self) -> bool:
+        """Check the whole file. Raises sqlite3.Error if it cannot even be checked."""
+        if not self.in_memory:
+            self.close()
+        with self.transaction(write=True) as sql:
+            sql.execute("INSERT INTO terms (terms) VALUES ('integrity-check')")
+            is_intact = sql.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+            return is_intact and not any(sql.execute(query).fetchone() for query in _IMPOSSIBLE_ROWS)
 
     def scrub(self) -> None:
         """Erase every trace of removed text, and delete the indexes of other versions.

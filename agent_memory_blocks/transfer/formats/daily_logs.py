@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from pathlib import Path
 
@@ -33,9 +34,10 @@ def read(source: ImportSource) -> ReadResults:
         if not body.strip():
             yield Skipped(source.name_of(path), "it is empty")
             continue
-        yield journal_entry(
-            source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(path.name[:10]), ["log"]
-        )
+        day = path.name[:10]
+        entry = journal_entry(source.name_of(path), f"Log of {path.stem}", body, dates.parse_time(day), ["log"])
+        # It is stored as a day and not as an instant, so that it is the same day in every time zone.
+        yield dataclasses.replace(entry, fields={**entry.fields, "created": day})
     for path in (path for path in files if not _is_log(path)):
         advice = "; import it by itself" if claude_memory.detect(ImportSource(path)) else ""
         yield Skipped(source.name_of(path), f"it is not named for a day{advice}")

@@ -1,0 +1,54 @@
+"""Turn a note's name into its id, so that two different names never share a file."""
+
+from __future__ import annotations
+
+import re
+
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.text import fold
+from agent_memory_blocks.records.block import is_device_name
+from agent_memory_blocks.records.note import Note
+from agent_memory_blocks.records.notes import is_note
+
+_MAX_SLUG_CHARS = 60
+# Words with the punctuation of a title between them. A slug keeps all that tells such names apart, or nearly all.
+_PLAIN_NAME = re.compile(r"[^\W_]+(?:(?:[-_./'’]|[,:;]? |[，：、])[^\W_]+)*[.?!。？！]?")
+
+
+def slug(name: str) -> str:
+    """A name's letters and digits, in any language, as a file name that is valid on every operating system."""
+    words = re.sub(r"[\W_]+", "-", fold(name))[:_MAX_SLUG_CHARS].strip("-") or "note"
+    return f"{words}-note" if is_device_name(words) or not is_note(f"{words.upper()}.md") else words
+
+
+def name_key(name: str) -> str:
+    """The form in which names are compared. Case counts only in a flag or in code."""
+    return " ".join(word if word[0] in "-`" else fold(word) for word in name.split())
+
+
+def _is_plain(name: str) -> bool:
+    return len(name) <= _MAX_SLUG_CHARS and _PLAIN_NAME.fullmatch(name_key(name)) is not None
+
+
+def new_ids(name: str) -> list[str]:
+    """The ids that a new note of this name may get, the best first.
+
+    A name such as `C++ style` always gets a hash, so that it gets the same id on every machine, whatever notes it has.
+    """
+    with_hash = f"{slug(name)}-{short_hash(name_key(name))[:6]}"
+    return [slug(name), with_hash] if _is_plain(name) else [with_hash]
+
+
+def is_called(note: Note, name: str) -> bool:
+    """Whether a name means this note: it is the note's id or its name."""
+    if name == note.id or name_key(name) == name_key(note.title):
+        return True
+    # The file was named by hand, and not after the name in its header.
+    is_named_apart = note.title == note.id or fold(note.id) != slug(note.title)
+    return is_named_apart and (fold(name) == fold(note.id) or (_is_plain(name) and slug(name) == fold(note.id)))
+
+
+def have_same_name(first: Note, second: Note) -> bool:
+    """Whether two notes have one name, apart from the suffix that a copy of a file gets."""
+    copy_suffix = r"(?:-imported(?:-\d+)?|[ -]+copy(?: \d+)?| ?\((?:\d+|copy)\))$"
+    return len({re.sub(copy_suffix, "", name_key(note.title)) for note in (first, second)}) == 1

@@ -1,0 +1,45 @@
+"""Replace a purged text in a markdown file or a log event, without changing what its structure means."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Any
+
+from agent_memory_blocks.records.markdown import document
+
+REPLACEMENT = "PURGED"
+"""What a purged text is replaced with. It is a bare word, so that a header stays valid YAML."""
+# The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
+_HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
+# The fields of a log line that hold content. The others give the log its structure.
+_CONTENT_FIELDS = ("text", "command", "detail", "branch", "worktree", "files")
+
+
+def purge_pattern(text: str) -> re.Pattern[str]:
+    """A pattern that matches the text in any case, with any line wrapping, and with YAML's doubled apostrophes."""
+    spellings = dict.fromkeys([text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)])
+    words = ([re.escape(word).replace("'", "''?") for word in spelling.split()] for spelling in spellings)
+    return re.compile("|".join(map(r"\s+".join, words)), re.IGNORECASE)
+
+
+def scrub_markdown(data: bytes, pattern: re.Pattern[str]) -> bytes:
+    """A markdown file with every match replaced. Its header keeps its keys, and the values that control behaviour."""
+    parsed = document.parse(data)
+    protected = [match.span() for match in _HEADER_STRUCTURE.finditer(parsed.header.source)]
+
+    def replace_in_header(match: re.Match[str]) -> str:
+        is_protected = any(start <= match.start() and match.end() <= end for start, end in protected)
+        return match[0] if is_protected else REPLACEMENT
+
+    header = pattern.sub(replace_in_header, parsed.header.source)
+    return parsed.encoding.encode(parsed.opening + header + parsed.closing + pattern.sub(REPLACEMENT, parsed.source))
+
+
+def scrub_event(event: dict[str, Any], pattern: re.Pattern[str]) -> dict[str, Any]:
+    """A log event with every match in its content replaced."""
+
+    def scrubbed(value: object) -> object:
+        return list(map(scrubbed, value)) if isinstance(value, list) else pattern.sub(REPLACEMENT, str(value))
+
+    return event | {key: scrubbed(event[key]) for key in _CONTENT_FIELDS if key in event}
