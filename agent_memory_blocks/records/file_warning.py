@@ -21,7 +21,7 @@ class FileWarning(NamedTuple):
 
 def merge_warnings(text: str) -> list[FileWarning]:
     """A warning if the text has git's conflict markers."""
-    message = "it has git's conflict markers (<<<<<<<), and agents get both sides; finish the merge"
+    message = "it has git's conflict markers, and agents get both sides; finish the merge"
     return [FileWarning("merge", message)] if without_markers(text) != text else []
 
 

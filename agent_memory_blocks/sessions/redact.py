@@ -118,7 +118,7 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
         if family == "agent":
             return str(event.arguments.get("prompt") or event.arguments.get("message") or ""), command
         return "", command
-    if secret_file or secret_files.prints_environment(event.command):
+    if secret_file or secret_files.prints_secrets(event.command):
         return WITHHELD, command
     # These results are not worth keeping: the files are in the repository, and the to-do list is logged with the call.
     if family in ("read", "edit", "todo") and event.kind == "result":

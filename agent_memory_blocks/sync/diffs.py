@@ -58,10 +58,15 @@ def find_diffs(areas: list[Area], tree: Mapping[str, Blob], state: State, warnin
     for path, blob in tree.items():
         name_start = path.rfind("/") + 1
         by_folder[path[:name_start]][path[name_start:]] = blob
-    for area in areas:
-        local = state.local_blobs(area, warnings)
-        remote = by_folder[area.prefix]
+    local_blobs = [state.local_blobs(area, warnings) for area in areas]
+    for area, local in zip(areas, local_blobs, strict=True):
         _note_doubts(area, local, state)
+    # Blocks, notes and the journal are usually restored together, and only one of them may show it.
+    doubted_stores = [area.store for area in areas if area.key in state.doubted]
+    for area, local in zip(areas, local_blobs, strict=True):
+        if area.store in doubted_stores:
+            state.doubt(area)
+        remote = by_folder[area.prefix]
         bases = state.bases.setdefault(area.key, {})
         local = local or {}
         folded_names = {name.casefold() for name in local}

@@ -158,8 +158,12 @@ class _Merge:
     def _was_removed_elsewhere(self, piece: _Piece, side: int) -> bool:
         """Whether one side only regrouped this fact, for example under a new heading, while the other removed it."""
         base, own, other = self._paths[0], self._paths[side], self._paths[3 - side]
-        key, place = piece.path[-1], piece.path[:-1]
-        for old in (path[:-1] for path in self._removed_by_both if path[-1] == key):
+        key = piece.path[-1]
+        for old in (path for path in self._removed_by_both if path[-1] == key):
+            # A fact that moved together with its parent shares the parent's fate.
+            place = piece.path
+            while old and old[-1:] == place[-1:]:
+                old, place = old[:-1], place[:-1]
             is_wrapped = place not in base and place[: len(old)] == old
             is_unwrapped = old not in own and (place not in base or old[: len(place)] == place)
             if (is_wrapped or is_unwrapped) and not any(path[-1:] == (key,) for path in other - base):

@@ -145,18 +145,27 @@ class Round:
                 if not is_copied and order.is_overruled_in(diff.area, diff.name):
                     orders.lift(order)
                 else:
+                    # If this is interrupted, the next sync takes the order for a new one, and finishes it.
+                    self._state.purges = [path for path in orders.remote if path != order.path]
+                    self._save()
                     self._carry_out(order)
+                    self._state.purges = orders.remote
                     notices.append(f"Something that was purged is back in {diff.area.folder}, so it is purged again.")
         self._outcome.notices += dict.fromkeys(notices)
         return bool(notices)
 
     def _find_diffs(self, selection: SyncSelection, tree: dict[str, Blob]) -> list[FileDiff]:
-        diffs = find_diffs(selection.areas, tree, self._state, self._outcome.warnings)
-        return [diff._replace(old_copy=self._old_copy(diff)) for diff in diffs]
+        diffs = []
+        has_old_copy = False
+        for diff in find_diffs(selection.areas, tree, self._state, self._outcome.warnings):
+            # The journal has no undo history to show a restore, so a restored block speaks for its entries too.
+            is_doubted = diff.area.key in self._state.doubted or (has_old_copy and diff.area.kind == "journal")
+            diffs.append(diff._replace(old_copy=self._old_copy(diff, is_doubted=is_doubted)))
+            has_old_copy |= diffs[-1].old_copy is not None and diff.area.scope == "global"
+        return diffs
 
-    def _old_copy(self, diff: FileDiff) -> OldCopy | None:
+    def _old_copy(self, diff: FileDiff, *, is_doubted: bool) -> OldCopy | None:
         area = diff.area
-        is_doubted = area.key in self._state.doubted
         may_be_copy = is_doubted or (area.kind in ("blocks", "notes") and not self._options.allow_deletes)
         if not diff.is_changed_here or not may_be_copy or self._state.keeps_all:
             return None

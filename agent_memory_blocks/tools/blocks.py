@@ -147,6 +147,7 @@ class MemorySet(Tool):
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
+        store.secrets.refuse(self.description or "", existing=block.description)  # before it is put on one line
         return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwrite)))
 
     def _overwrite(self, block: Block) -> bytes:

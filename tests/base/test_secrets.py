@@ -9,7 +9,7 @@ from agent_memory_blocks import Refused
 from agent_memory_blocks.base.secrets.patterns import MIN_TOKEN_CHARS, TOKENS
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
-from secrets_set import filled, measure
+from secrets_set import DATA, filled, measure
 from support import files_under
 
 VALUE = filled("{b36}", random.Random(1))
@@ -22,10 +22,91 @@ def holders(user):
 
 
 @pytest.mark.quality
-def test_the_labelled_set():
-    (_, missed), (_, false_alarms) = measure().values()
-    assert len(missed) <= 4, missed
-    assert len(false_alarms) <= 2, false_alarms
+@pytest.mark.parametrize("path", sorted(DATA.glob("secrets*.yml")), ids=lambda path: path.stem)
+def test_the_labelled_sets(path):
+    (_, missed, missed_texts), (_, false_alarms, flagged_texts) = measure(path)
+    assert missed <= 0.05, missed_texts
+    assert false_alarms <= 0.02, flagged_texts
+
+
+HEX = "9f2c41d07be3a6581c4e90d7f3b2a6e1"
+BASE64 = "ZGFuYTpodW50ZXIyMDI0eA=="
+AWKWARD = [
+    ("authorization: bearer @", HEX),
+    ("Authorization: token @", HEX),
+    ("authorization: Basic @", BASE64),
+    ("Cookie: sessionid=@", HEX),
+    ("https://api.example.com/v1?key=@", HEX),
+    (f"https://{HEX}@git.example.com/a.git", HEX),
+    ("- name: DB_PASSWORD\n  value: @", "hunter2024x"),
+    ("apiVersion: v1\ndata:\n  dsn: @\nkind: Secret", BASE64),
+    ("users:\n- name: admin\n  user:\n    token: @", HEX),
+    ("POSTGRES_PASSWORD: @", "Winter.Storm42"),
+    ('DB_PASSWORD="@"', "kT(9x!Lq2#vB"),
+    ("${PG_PW:-@}", "Xk29fjLq8w"),
+    ("SECRET_KEY = '@'", "django-insecure-(k2$f9!x@q7^w_z#3m+e8)r5&t1=y6*u0-i4o"),
+    ("SECRET_KEY = '@'", "(k2$f9!x@q7^w_z#3m+e8)r5&t1=y6*u0-i4ob7n%c2v(l8s!d"),
+    ('{\\"password\\": \\"@\\"}', "hunter2024x"),
+    ("<password>@</password>", "hunter2024x"),
+    ("docker login -p @", "hunter2024x"),
+    ("redis-server --requirepass @", HEX),
+    ("ALTER USER app WITH PASSWORD '@'", "hunter2024x"),
+    ("$ echo $DB_PASSWORD\n@", "hunter2024x"),
+    ("Name          Value\n----          -----\nDB_PASSWORD   @", "hunter2024x"),
+]
+
+
+@pytest.mark.parametrize(("form", "value"), AWKWARD)
+def test_a_secret_in_an_awkward_form_is_neither_captured_nor_written(memory, agent, user, form, value):
+    text = form if value in form else form.replace("@", value)
+    agent.turn(text, text)
+    agent.shell(text, output=text)
+    agent.shell("make", error=text)
+    memory.set("human", "old")
+    writes = [
+        ("memorySet", {"label": "human", "value": "x"}, ["value", "description"]),
+        ("memoryAppend", {"label": "human"}, ["text"]),
+        ("memoryReplace", {"label": "human", "oldText": "old"}, ["newText"]),
+        ("memoryRemember", {}, ["fact"]),
+        ("journalWrite", {"title": "t", "body": "b"}, ["title", "body", "tags"]),
+        (
+            "memoryNote",
+            {"name": "n", "body": "b"},
+            ["name", "body", "description", "topics", "commandPattern", "paths", "tools"],
+        ),
+    ]
+    for tool, others, arguments in writes:
+        for argument in arguments:
+            with pytest.raises(Refused) as refusal:
+                memory.call(tool, others | {argument: text})
+            assert value not in str(refusal.value), argument
+    assert [path for path, data in files_under(user).items() if value[-10:].encode() in data] == []
+
+
+def test_a_vendors_token_in_a_rule_is_refused_and_one_typed_by_hand_is_hidden(memory, note):
+    with pytest.raises(Refused, match="GitHub token"):
+        memory.note("leak", "Never.", action="deny", command_pattern=f"curl.*{TOKEN}")
+    note("leak", "Never.", f"triggers: {{command_pattern: {TOKEN}}}")
+    assert VALUE not in memory.note("leak").model_dump_json()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo $DB_PASSWORD",
+        'printf "%s" "${API_TOKEN}"',
+        "Get-ChildItem Env:",
+        "$env:DB_PASS",
+        "echo %DB_PWD%",
+        "gh auth token",
+    ],
+)
+def test_the_output_of_a_command_that_prints_secrets_is_not_kept(agent, user, command):
+    agent.shell(command, output="sunflower")
+    agent.shell("echo $HOME", output="meadow")
+    kept = b"".join(files_under(user).values())
+    assert b"sunflower" not in kept
+    assert b"meadow" in kept
 
 
 @pytest.mark.parametrize("secret", [TOKEN, KEY, f"postgres://app:{VALUE}@db/x", f"<private>{VALUE}</private>"])
@@ -59,7 +140,14 @@ def test_a_secret_cannot_be_put_together_in_steps_or_be_a_label(memory):
 
 @pytest.mark.parametrize(
     "text",
-    ["The password is in the team vault", "Fixed in " + "9fceb02d" * 5, "Id 123e4567-e89b-12d3-a456-426614174000"],
+    [
+        "The password is in the team vault",
+        "Fixed in " + "9fceb02d" * 5,
+        "Id 123e4567-e89b-12d3-a456-426614174000",
+        "IDEMPOTENCY_KEY=order-42-retry-1",
+        "Compiler pass: mem2reg",
+        "The password is hashed with argon2id",
+    ],
 )
 def test_what_only_mentions_or_resembles_a_secret_is_stored(memory, text):
     assert memory.remember(text).stored == "block"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -200,14 +201,16 @@ def test_any_json_can_be_spliced_into_any_other(old, new, indent, comment):
     assert jsonc.loads(json_edit.edited(text, new)) == new
 
 
-@pytest.mark.parametrize("way", ["revert", "import", "purge", "lint"])
+@pytest.mark.parametrize("way", ["revert", "edit", "import", "purge", "lint"])
 def test_every_way_of_writing_reaches_the_standing_file(way, memory, cli, user):
     memory.set("human", "- Likes Quoxley tea")
     memory.set("human", "- Likes jazz\n- Likes jazz")
     cli("install", "zero")
     (user / "AGENTS.md").write_bytes(b"Answer in French.")
+    rewrite = "import sys; open(sys.argv[1], 'a').write('- Speaks French')"
     change, text, times = {
         "revert": (lambda: memory.revert("human", 2), "Quoxley", 1),
+        "edit": (lambda: cli("edit", "human", EDITOR=shlex.join([sys.executable, "-c", rewrite])), "French", 1),
         "import": (lambda: memory.import_(user / "AGENTS.md"), "French", 1),
         "purge": (lambda: memory.purge("jazz"), "jazz", 0),
         "lint": (lambda: memory.lint(fix=True), "jazz", 1),

@@ -1,5 +1,7 @@
 """Merging two machines' versions of a file."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,18 +68,91 @@ def test_markers_of_a_merge_by_hand_are_dropped():
     assert without_markers("- a\n<<<<<<< HEAD\n- b\n=======\n- c\n>>>>>>> x\n") == "- a\n- b\n- c\n"
 
 
-FACTS = [f"- fact {n}" for n in range(6)] + ["# Title", "Some prose.", "```\ncode\n```", "  - child", "| a | b |"]
-BODIES = st.lists(st.sampled_from(FACTS), unique=True).map(lambda facts: "\n\n".join(facts) + "\n")
+SERVICES = "```yaml\nweb:\n  image: web\ndb:\n  image: db\n```\n"
+RESTART = "\n  restart: always"
 
 
-@given(BODIES, BODIES, BODIES)
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "merged"),
+    [
+        *(
+            (
+                f"{one}\n- a\n{other}\n- b",
+                f"{one}\n- a\n- Needs VPN\n{other}\n- b",
+                f"{one}\n- a\n{other}\n- b\n- Needs VPN",
+                f"{one}\n- a\n- Needs VPN\n{other}\n- b\n- Needs VPN",
+            )
+            for one, other in [
+                ("Staging:", "Production:"),
+                ("staging:", "production:"),
+                ("**Staging**", "**Production**"),
+                ("- Staging:", "- Production:"),
+                ("测试：", "生产："),
+                ("These hold for staging.", "These hold for production."),
+                ("# Staging\n## Access", "# Production\n## Access"),
+            ]
+        ),
+        (
+            SERVICES,
+            SERVICES.replace("image: web", "image: web" + RESTART),
+            SERVICES.replace("image: db", "image: db" + RESTART),
+            SERVICES.replace("image: web", "image: web" + RESTART).replace("image: db", "image: db" + RESTART),
+        ),
+        (
+            "| a | b |\n|---|---|\n| 1 | 1 |\n\n| c | d |\n|---|---|\n| 2 | 2 |",
+            "| a | b |\n|---|---|\n| 1 | 1 |\n| 3 | 3 |\n\n| c | d |\n|---|---|\n| 2 | 2 |",
+            "| a | b |\n|---|---|\n| 1 | 1 |\n\n| c | d |\n|---|---|\n| 2 | 2 |\n| 3 | 3 |",
+            "| a | b |\n|---|---|\n| 1 | 1 |\n| 3 | 3 |\n\n| c | d |\n|---|---|\n| 2 | 2 |\n| 3 | 3 |",
+        ),
+        ("- a", "- a\n- Use `-d`", "- a\n- Use `-D`", "- a\n- Use `-D`\n- Use `-d`"),
+        ("- a", "- a\n- b", "- a\n\nNever:\n- c", "- a\n- b\n\nNever:\n- c"),
+        ("- a", "- a\n\nNever:\n- c", "- a\n- b", "- a\n- b\n\nNever:\n- c"),
+        ("A:\n- a\n\nB:\n- b", "A:\n- a", "A:\n- a\n\nB:\n- b\n- c", "A:\n- a\n\nB:\n- c"),
+        ("# Old\n- a\n- b", "# New\n- a\n- b", "# Old\n- b\n- c", "# New\n- b\n- c"),
+        ("- a\n- b", "# Title\n- a\n- b", "- b", "# Title\n- b"),
+        (
+            "Tea is hot. Ice is cold. Sky is blue.",
+            "Ice is cold. Sky is blue.",
+            "Tea is hot. Ice is cold.",
+            "Ice is cold.",
+        ),
+    ],
+)
+def test_a_fact_is_merged_in_its_place(base, ours, theirs, merged):
+    text, reports = merge(base, ours, theirs, by_fact=True)
+    assert (text.strip(), reports) == (merged.strip(), [])
+
+
+def test_a_fact_that_is_removed_here_and_put_under_another_heading_there_is_kept_and_reported():
+    text, (report,) = merge("A:\n- x\nB:\n- b", "A:\nB:\n- b", "A:\nB:\n- b\n- x", by_fact=True)
+    assert text == "A:\nB:\n- b\n- x\n"
+    assert "moved it" in report
+
+
+PLACES = ["", "Staging:", "Production:", "## Notes", "# Other"]
+FACTS = [(place, fact) for place in PLACES for fact in ("- a", "- b", "- c\n  - d", "```\ncode\n```")]
+VERSIONS = st.sets(st.sampled_from(FACTS))
+
+
+def body_of(facts):
+    parts = [
+        text
+        for place in PLACES
+        for text in (place, *(fact for at, fact in FACTS if (at, fact) in facts and at == place))
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def facts_of(body):
+    place, found = "", []
+    for part in re.split(r"\n\n|\n(?=- )", body.strip()):
+        place = part if part in PLACES else place
+        found += [(place, part)] * (part not in PLACES)
+    return sorted(found)
+
+
+@given(VERSIONS, VERSIONS, VERSIONS)
 def test_additions_stay_deletions_hold_and_a_repeat_changes_nothing(base, ours, theirs):
-    text, _ = merge(base, ours, theirs, by_fact=True)
-    for fact in FACTS:
-        had, here, there = (fact in each for each in (base, ours, theirs))
-        places = {fact in each.partition("# Title")[2] for each in (ours, theirs)}
-        if here and there and not had and (len(places) == 2 or fact == "  - child"):
-            assert text.count(fact) in (1, 2)
-        else:
-            assert text.count(fact) == ((here and there) if had else (here or there))
-    assert sorted(merge(base, text, theirs, by_fact=True)[0].split()) == sorted(text.split())
+    text, _ = merge(body_of(base), body_of(ours), body_of(theirs), by_fact=True)
+    assert facts_of(text) == sorted((ours & theirs) | ((ours | theirs) - base))
+    assert facts_of(merge(body_of(base), text, body_of(theirs), by_fact=True)[0]) == facts_of(text)

@@ -16,72 +16,11 @@ from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.sync import state
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import Options
-from agent_memory_blocks.sync.run import Syncer
 from support import COMMAND, files_under, git, make_repository
+from support.computers import history, settle
 from support.hook_client import Agent, run_hook
 
 TOKEN = "ghp_" + "aB3dE5" * 6
-
-
-class Computer:
-    """Its own store, and its own clone of the project."""
-
-    def __init__(self, folder, project, remote):
-        folder.mkdir()
-        git(folder, "clone", "-q", project, "clone")
-        self.home, self.project, self.remote = folder / "home", folder / "clone", remote
-        self.memory = Memory(self.project, self.home)
-        self.options = ["--home", self.home, "-C", self.project]
-
-    @property
-    def machine(self):
-        return Syncer(open_store(self.project, self.home))
-
-    def join(self):
-        return self.machine.set_up(str(self.remote), Options())
-
-    def sync(self, **options):
-        return self.machine.sync(Options(**options))
-
-    def put(self, name, text):
-        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.home / name).write_bytes(text.encode() if isinstance(text, str) else text)
-
-    def configure(self, **values):
-        self.put("agent-memory.json", json.dumps({"sync": {"url": str(self.remote), **values}}))
-
-    def facts(self, label="human"):
-        return [line.rpartition("] ")[2] for line in self.memory.get(label).value.splitlines()]
-
-
-@pytest.fixture
-def remote(user):
-    git(user, "init", "-q", "--bare", "remote.git")
-    return user / "remote.git"
-
-
-@pytest.fixture
-def computer(user, project, remote):
-    return lambda name: Computer(user / name, project, remote)
-
-
-@pytest.fixture
-def pair(computer):
-    a, b = computer("a"), computer("b")
-    a.memory.remember("Likes tea")
-    a.join()
-    b.join()
-    return a, b
-
-
-def settle(*computers):
-    for each in computers * 2:
-        each.sync()
-
-
-def history(remote):
-    command = ["git", "cat-file", "--batch-all-objects", "--batch"]
-    return subprocess.run(command, cwd=remote, capture_output=True, check=True).stdout.decode(errors="replace")
 
 
 def by_hand(user, remote, change):

@@ -1,6 +1,8 @@
 """Other tools' memories, and our own archive."""
 
 import json
+import os
+import shutil
 import zipfile
 
 import pytest
@@ -232,7 +234,8 @@ def test_an_archive_restores_every_byte_into_a_new_home_and_a_new_clone(cli, mem
         (Paths().sessions, Paths(user / "new").sessions),
     ):
         left, right = (
-            {str(p.relative_to(each)): data for p, data in files_under(each).items()} for each in (one, other)
+            {str(p.relative_to(each)): data for p, data in files_under(each).items() if ".agent-memory" not in p.parts}
+            for each in (one, other)
         )
         assert left == right
     assert Memory(user / "clone", user / "new").session_handoff().session.goal == "Add prices"
@@ -266,3 +269,24 @@ def test_the_blocks_go_into_a_marked_section(cli, memory, put, project):
     assert text[-14:] == "More of mine\r\n"
     assert text.count("pnpm") == 1
     assert "tea" not in text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot have such files")
+def test_an_archive_brings_back_files_with_any_name_and_names_what_it_leaves_out(cli, put, user):
+    names = ["memory/aux.md", "memory/notes/Why: no ORM?.md", "journal/what?.md"]
+    for name in (*names, "memory/diagram.png"):
+        put(name, f"About {name}")
+    assert "diagram.png" in cli("export", user / "all.zip").stderr
+    cli("--home", user / "new", "import", user / "all.zip")
+    assert [(user / "new" / name).read_text(encoding="utf-8") for name in names] == [f"About {name}" for name in names]
+
+
+def test_export_and_purge_cover_other_projects_after_the_state_folder_is_lost(cli, memory, user, project):
+    memory.remember("Built for Quoxley", scope="project")
+    shutil.rmtree(Paths().state)
+    assert "Projects may be missing" in cli("export", user / "all.zip", cwd=user).stdout
+    with zipfile.ZipFile(user / "all.zip") as archive:
+        assert b"Quoxley" in archive.read("projects/0/project.md")
+    shutil.rmtree(Paths().state)
+    assert "Projects may be missing" in cli("purge", "Quoxley", "--yes", cwd=user).stdout
+    assert memory.get("project").value.endswith("Built for PURGED")

@@ -1,14 +1,19 @@
 """Retracting an entry, and purging for good."""
 
 import json
+import os
+import socket
+import time
 
 import pytest
 
 from agent_memory_blocks import Memory, Refused
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.text_locations import TEXT_LOCATIONS, WITHOUT_USER_TEXT
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.tools.registry import TOOLS
-from support import files_under, make_repository, titles
+from support import files_under, git, make_repository, titles
 
 pytestmark = pytest.mark.usefixtures("default_model")
 
@@ -128,3 +133,38 @@ def test_purge_covers_names_in_the_history_and_says_which_projects_it_could_not_
     (user / "other").rename(user / "moved")
     assert f"Not searched, as moved or deleted: {user / 'other'}" in cli("purge", "quoxley", "--yes").stderr
     assert holders(user, "quoxl") == []
+
+
+def test_purge_names_a_file_that_is_named_after_the_text(memory):
+    memory.note("Quoxley Road", "The office.")
+    (left,) = memory.purge("Quoxley Road").left
+    assert left.endswith("quoxley-road.md")
+
+
+def test_purging_a_session_takes_its_queued_events_and_its_summary(agent, memory, user, monkeypatch):
+    agent.turn("Ask Quoxley", "He agrees.")
+    os.utime(next(Paths().sessions.glob("*")), (time.time() - 80 * 86_400,) * 2)
+    assert memory.sleep().condensed
+    with monkeypatch.context() as patch, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("AGENT_MEMORY_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        agent.prompt("Ask Quoxley again")
+    assert len(holders(user, "quoxley")) >= 3
+    memory.purge(session="one")
+    assert holders(user, "quoxley") == []
+
+
+def test_every_folder_that_is_written_is_in_the_list_of_places(agent, memory, user, cli):
+    agent.start()
+    agent.turn("Add prices", "Done.")
+    memory.remember("Uses pnpm", scope="project")
+    memory.journal_write("Chose cents", "")
+    memory.recall("cents")
+    git(user, "init", "-q", "--bare", "remote.git")
+    memory.sync_init(user / "remote.git")
+    memory.purge("pnpm")
+    paths = Paths()
+    listed = [getattr(paths, name) for name in [*TEXT_LOCATIONS, *WITHOUT_USER_TEXT] if name not in ("home", "state")]
+    written = [path for folder in (paths.home, paths.state) for path in files_under(folder)]
+    unlisted = [path for path in written if not any(map(path.is_relative_to, listed))]
+    assert {path.suffix for path in unlisted} <= {".lock", ".clock"}

@@ -14,7 +14,7 @@ from support import files_under, git
 
 pytestmark = pytest.mark.usefixtures("default_model")
 
-TODAY = f"{datetime.now(UTC):%Y-%m-%d}"
+TODAY = f"{datetime.now(UTC).astimezone():%Y-%m-%d}"
 
 
 def kinds(cli, *options, expect=1, group="problems"):
@@ -28,7 +28,7 @@ def test_lint_finds_each_kind_changes_nothing_and_fixes_undoably(cli, note, put,
     note("a", "Always squash commits before merging. See [[b]], [[gone]] and `[[code]]`.", "topics: [workfow]")
     note("b", "Never squash commits before merging.", "topics: [workflow]\nseverity: huge")
     note("c", "Use the staging bucket.", "name: How to deploy")
-    note("d", "use the  staging bucket", "topics: [testing]")
+    note("d", "use the  staging bucket", "name: How to deploy\ntopics: [testing]")
     before = files_under(home)
     left = [
         ("a.md", "dead-link"),
@@ -111,10 +111,9 @@ def test_sleep_keeps_what_gives_a_text_its_meaning(memory, note):
     for _ in range(2):
         memory.sleep()
         memory.undo("project")
-    assert memory.note("b").description == "Staging database"
-    assert memory.stats().notes == 2
-    (entry,) = memory.journal_search().entries
-    assert memory.journal_read(entry.id).body.startswith("## Web\n- Port is 3000")
+    assert memory.stats().notes == 3
+    bodies = sorted(memory.journal_read(entry.id).body for entry in memory.journal_search().entries)
+    assert bodies == ["## API\n- Port is 8080", "## Web\n- Port is 3000"]
 
 
 @pytest.fixture

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+
+from agent_memory_blocks.base.secrets.names import KEY, PASSWORD, kind_of
 
 # The names of files that hold secrets, and parts of such names.
 _NAMES = (".env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials")
@@ -30,6 +33,32 @@ _SHELL_SEPARATORS = str.maketrans({**dict.fromkeys(";|&`", "\n"), **dict.fromkey
 _NON_PRINTING_PROGRAMS = {"source", ".", "ls", "cp", "mv", "rm", "touch", "chmod", "test", "[", "dotenv", "ssh", "scp"}
 _NON_PRINTING_ARGUMENTS = {"--env-file", "venv", "add", "check-ignore"}
 _PRINTING_PROGRAMS = ("cat", "head", "tail")
+_VALUE_PRINTERS = frozenset(("echo", "printf", "write-host", "write-output", "get-item", "gi", "get-childitem", "gci"))
+# A command that has all the words of one of these prints secrets.
+_SECRET_PRINTERS = (
+    "compose config",
+    "docker-compose config",
+    "gh auth token",
+    "kubectl config view --raw",
+    "kubectl get secret -o",
+    "kubectl get secrets -o",
+    "aws get-secret-value",
+    "aws get-login-password",
+    "aws --with-decryption",
+    "gcloud print-access-token",
+    "gcloud secrets access",
+    "az get-access-token",
+    "az keyvault secret show",
+    "vault kv get",
+    "op read",
+    "pass show",
+    "security find-generic-password",
+    "security find-internet-password",
+    "git credential fill",
+    "heroku config",
+    "sops -d",
+    "sops --decrypt",
+)
 
 
 def is_secret_file(path: str) -> bool:
@@ -64,15 +93,27 @@ def secret_file_in(command: str) -> str | None:
     return None
 
 
-def prints_environment(command: str) -> bool:
-    """Whether the command may print environment variables, which often hold secrets."""
-    return any(
+def _prints_secrets(words: list[str]) -> bool:
+    lowercase = [word.lower() for word in words]
+    variables = re.findall(r"(?i)(?:\$\{?(?:env:)?|%|env:[\\/]?)(\w+)", " ".join(words)) if _has_variable(words) else []
+    is_printing = lowercase[0].startswith("$") or not _VALUE_PRINTERS.isdisjoint(lowercase)
+    return (
         "printenv" in words
         or words[-1] == "env"
-        or words in (["set"], ["export"], ["export", "-p"])
-        or ("config" in words and {"compose", "docker-compose"} & set(words))
-        for words in _split_commands(command)
+        or any(word.rstrip("\\/*") == "env:" or word.endswith("getenvironmentvariables") for word in lowercase)
+        or (lowercase[0] in ("set", "export", "declare", "typeset") and set(words[1:]) <= {"-p", "-x", "-px"})
+        or (is_printing and any(kind_of(variable) in (PASSWORD, KEY) for variable in variables))
+        or any(set(command.split()) <= set(lowercase) for command in _SECRET_PRINTERS)
     )
+
+
+def _has_variable(words: list[str]) -> bool:
+    return any("$" in word or "%" in word or word.lower().startswith("env:") for word in words)
+
+
+def prints_secrets(command: str) -> bool:
+    """Whether the command may print the environment, a variable that holds a secret, or a secret from a vault."""
+    return any(map(_prints_secrets, _split_commands(command)))
 
 
 def lines_outside_secret_files(output: str) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fnmatch
-import functools
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
@@ -11,30 +10,15 @@ from collections.abc import Iterator
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.secrets import patterns
+from agent_memory_blocks.base.secrets.named import named_secrets
+from agent_memory_blocks.base.secrets.unnamed import unnamed_secrets
 
 PRIVATE = "<private> span"
 """The `Secret.kind` of text that the user has put between `<private>` tags."""
 HIDDEN = "[hidden]"
 """What is shown in place of a secret."""
 
-# A table for `bytes.translate` that turns everything but ASCII letters and digits into spaces.
-_ONLY_ALPHANUMERIC = bytes(code if bytes([code]).isalnum() else 32 for code in range(256))
 _LINE_END = r"(\r\n|\r|\n)"
-# A value that only stands in for a secret, such as `$TOKEN`, `your-key-here` or `changeme`.
-_PLACEHOLDER = (
-    r"^[$%<{\[(*…]|^your|^my[_-]|[_-]here$|x{4}|\*{3}|\.{3}|example|placeholder|change.?me|redacted|hidden|purged|dummy"
-    r"|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
-)
-# A path, a URL, a piece of code, a constant's name, a date, a quantity or the name of an algorithm.
-_CODE_OR_LOCATION = (
-    r"^(?:~|\.{1,2})?/[\w.-]+/[\w./-]{0,60}$|^[a-z][a-z0-9+]*://|^arn:|^[A-Za-z_][\w.:]*[(\[<]|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$"
-    r"|^[A-Za-z_]+\d{0,2}(?:[./][A-Za-z_-]+\d{0,2})+$|^\d{4}-\d\d-\d\d|^\d+(?:\.\d+)*[ _-]?[A-Za-z]{0,10}$"
-    r"|^(?i:(?:sha|md|aes|hs|rs|es|argon|pbkdf|base|utf|oauth|ed|x)[_-]?\d+[\w-]{0,10})$"
-)
-# A value that has a run of lower-case letters as long as a word, or that consists of words and numbers.
-_MADE_OF_WORDS = r"^.{0,12}[a-z]{5}.{0,12}$|^[a-z]?(?:[A-Za-z][a-z]{2,}+[A-Z]{0,4}\d{0,4}+){1,6}[A-Z]?\d?$"
-# A name of several words in camelCase, snake_case or kebab-case.
-_IDENTIFIER = r"[a-z]*+(?:[A-Z]{1,2}[a-z]{3,}+\d?){2,}+|[a-z]++(?:[_-][a-z]++\d{0,2}){2,}+"
 
 
 class Secret(NamedTuple):
@@ -45,46 +29,13 @@ class Secret(NamedTuple):
     kind: str
 
 
-@functools.cache
-def _compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    return re.compile(pattern, flags)
-
-
-def _is_random(value: str) -> bool:
-    """Whether the value switches between digits, lower case and upper case more often than a name would."""
-    runs = re.findall(r"[a-z]+|[A-Z][a-z]{2,}|[A-Z]+|\d+", value)
-    return len(set(value)) > 5 and len(runs) * 3.5 >= sum(map(len, runs)) > 0
-
-
-def _looks_secret(value: str, *, password: bool, assigned: bool) -> bool:
-    """Whether a value that follows a name such as `token` looks like a real secret.
-
-    `password` is true if the name is that of a password, which may be shorter and less random than a key. `assigned` is
-    true if the value is written as in a settings file and not as in a sentence.
-    """
-    if _compiled(_PLACEHOLDER, re.IGNORECASE).search(value) or _compiled(_CODE_OR_LOCATION).search(value):
-        return password and assigned and value.isdigit() and len(value) >= 6
-    has_digit = any(map(str.isdigit, value))
-    if " " in value:
-        return False
-    if password:
-        unusual = has_digit or re.search(r"[!@#$%^&*+]", value) or (len(value) >= 12 and _is_random(value))
-        return len(value) >= 6 and bool(unusual or (assigned and len(value) >= 8 and re.fullmatch("[a-z-]+", value)))
-    if _compiled(_IDENTIFIER).fullmatch(value):
-        return False
-    mixed = has_digit and any(map(str.isalpha, value))
-    return (len(value) >= (10 if has_digit else 20) and _is_random(value)) or (
-        len(value) >= 16 and mixed and (assigned or value.isalnum())
-    )
-
-
 def _matches_if(pattern: str, text: str, has_cue: bool, flags: int = 0) -> Iterator[re.Match[str]]:
     """The pattern's matches, or none if `has_cue` is false.
 
     Compiling all the patterns would cost a hook more than all its other work. So a pattern is compiled only when the
     text has a cue for it: a substring that every match contains.
     """
-    return _compiled(pattern, flags).finditer(text) if has_cue else iter(())
+    return re.finditer(pattern, text, flags) if has_cue else iter(())
 
 
 def _has_cue(text: str, cues: str) -> bool:
@@ -104,65 +55,13 @@ def _prefixed_tokens(text: str) -> Iterator[Secret]:
 def _candidates(text: str) -> Iterator[Secret]:
     """Yield everything that looks like a secret, in no particular order and possibly overlapping."""
     lowercase = text.lower()
-    has_name = _has_cue(lowercase, patterns.NAME_CUES)
     yield from _prefixed_tokens(text)
-    if has_name or _has_cue(lowercase, patterns.NEAR_CUES):
-        yield from _random_words_after_names(text)
     for match in _matches_if(patterns.PRIVATE_KEY, text, "PRIVATE KEY" in text):
         yield Secret(*match.span(), "private key")
     for match in _matches_if(patterns.PRIVATE_SPAN, text, "<private>" in lowercase, re.IGNORECASE):
         yield Secret(*match.span(), PRIVATE)
-    for match in _matches_if(patterns.URL_PASSWORD, text, "://" in text and "@" in text):
-        if not _compiled(_PLACEHOLDER, re.IGNORECASE).search(match["value"]):
-            yield Secret(*match.span("value"), "password in a URL")
-    for pattern, cues, kind in (
-        (patterns.AUTHORIZATION, "Bearer Authorization", "access token"),
-        (patterns.COMMAND_PASSWORD, "curl mysql sshpass --password --token --api-key --secret", "password"),
-    ):
-        for match in _matches_if(pattern, text, _has_cue(text, cues)):
-            if _looks_secret(match["value"].rstrip("."), password=kind == "password", assigned=False):
-                yield Secret(*match.span("value"), kind)
-    for match in _matches_if(patterns.ASSIGNMENT, text, has_name and _may_have_assignment(lowercase), re.IGNORECASE):
-        group = "quoted" if match["quoted"] else "value"
-        start = match.start(group)
-        is_password = bool(match["password"])
-        value = match["quoted"] or match["value"].rstrip(".):").split("&")[0] or match["value"]
-        is_setting = text[start - 1] == "=" and text[match.start()].isupper()
-        if _looks_secret(value, password=is_password, assigned=bool(match["quoted"]) or is_setting):
-            end = start + len(value) if match["quoted"] else match.end()
-            yield Secret(start, end, "password" if is_password else "key or token")
-
-
-def _may_have_assignment(lowercase: str) -> bool:
-    """A cheap check of whether some line has a secret's name followed by a sign such as `=`."""
-    if len(lowercase) >= 50_000:
-        return True  # on a text this long, the check would not be cheap
-    # "passed" and "passing" contain the cue "pass", and test runners print them all the time.
-    for line in lowercase.replace("passed", "").replace("passing", "").split("\n"):
-        starts = [start for cue in patterns.NAME_CUES.split() if (start := line.find(cue)) >= 0]
-        if starts:
-            from_name = line[min(starts) :]
-            if _has_cue(from_name, "= : ： 是 为 為 は") or " is" in from_name:
-                return True
-    return False
-
-
-def _random_words_after_names(text: str) -> Iterator[Secret]:
-    """Yield the random-looking words that come shortly after a name such as `password`."""
-    # Compile the patterns only if some long word mixes upper case, lower case and digits.
-    words = text.encode(errors="replace").translate(_ONLY_ALPHANUMERIC).split()
-    if not any(
-        len(word) >= 10 and word != word.lower() and word != word.upper() and not word.isalpha() for word in words
-    ):
-        return
-    long_word = _compiled(r"(?<![\w./@#-])[A-Za-z0-9]{10,}+(?![\w/(-]|\.\w)")
-    for name in _compiled(patterns.NEAR_A_NAME, re.IGNORECASE).finditer(text):
-        for match in long_word.finditer(text, *name.span("after")):
-            # The word may go on past the end of the span that was searched.
-            value = (long_word.match(text, match.start()) or match)[0]
-            has_every_class = all(re.search(characters, value) for characters in ("[a-z]", "[A-Z]", r"\d"))
-            if has_every_class and _is_random(value) and not _compiled(_MADE_OF_WORDS).search(value):
-                yield Secret(match.start(), match.start() + len(value), "password or key")
+    for found in (*unnamed_secrets(text, lowercase), *named_secrets(text, lowercase)):
+        yield Secret(*found)
 
 
 class Secrets(NamedTuple):

@@ -1,4 +1,4 @@
-"""What secrets look like. Every pattern runs in time proportional to the text."""
+"""The secrets that their own form gives away. Every pattern runs in time proportional to the text."""
 
 from __future__ import annotations
 
@@ -75,31 +75,3 @@ PRIVATE_SPAN = (
     r"(?<!`)<private>(?:[^<]++|<(?!/?private>))*+</private>"
     r"|(?:(?<![^\r\n])<private>\s*+|(?<!`)<private>(?=\w))(?:[^\r\n]++|\r?\n(?![\r\n]|- |\Z))*+"
 )
-
-URL_PASSWORD = r"://(?P<user>[^\s:/@]{0,100}+):(?P<value>[^\s/]{1,200})@(?=[\w\[])"
-AUTHORIZATION = r"\b(?:Bearer|Authorization[\"']?: *[\"']?(?:Basic|Token)) +(?P<value>[\w.~+/=-]{12,}+)"
-COMMAND_PASSWORD = (
-    r"(?:\bcurl\b[^\n]{0,200}? (?:-u|--user) +[\"']?[^\s:]{1,80}:|\bmysql\w*\b[^\n]{0,200}? -p|\bsshpass +-p *"
-    r"|--(?:password|token|api-key|secret) +)[\"']?(?P<value>[^\s\"'`]{6,}+)"
-)
-
-PASSWORD_NAME = (
-    r"pass(?:word|wd|phrase|code)|pwd|(?<![a-z])pass|密[码碼]|口令|パスワード|비밀번호|пароль|passwort|contraseña"
-)
-KEY_NAME = (
-    r"secret|token|credentials?|(?-i:_KEY)|密[钥鑰]|令牌"
-    r"|(?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[ _.-]?key"
-)
-NAME_CUES = "pass pwd 密 口令 パスワード 비밀번호 пароль contraseña secret token credential key 令牌"
-"""Every match of PASSWORD_NAME or KEY_NAME contains one of these."""
-NEAR_CUES = "login session identified redis-cli"
-"""Each of the other names in NEAR_A_NAME contains one of these."""
-# A name, then a sign such as `=` or the word "is", then a value: `API_KEY=...`, or "the password for staging is ...".
-ASSIGNMENT = (
-    rf"(?:(?P<password>{PASSWORD_NAME})|{KEY_NAME})(?:[_-]?(?:base|value|prod|dev|\d))?[\"'`*\]]{{0,2}}"
-    r"(?: \([\w -]{1,30}\)| (?:for|of|on) [\w.-]{1,30}(?: [\w.-]{1,30})?(?=:))?"
-    r"(?:[ \t]{0,20}(?::=|=>|[=:：])\*{0,2}|(?: (?:for|to|of|on) [\w .-]{1,40}?)? is:?(?= )|[是为為は])[ \t]{0,20}"
-    r"""(?:(?P<quote>["'`])(?P<quoted>[^"'`\r\n]{1,500}+)(?P=quote)|(?P<value>[!#-&(-+\--:<-_a-~]{1,500}+))"""
-)
-NEAR_A_NAME = rf"(?:{PASSWORD_NAME}|{KEY_NAME}|login|session_?id|identified by|redis-cli)(?=(?P<after>[\s\S]{{1,120}}))"
-"""A name and the text after it. In tables, SQL, XML and commands, any random-looking word there may be the value."""

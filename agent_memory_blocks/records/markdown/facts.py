@@ -68,10 +68,14 @@ def _parser() -> MarkdownIt:
     )
 
 
+def _ends_in_colon(line: str) -> bool:
+    return line.rstrip("*_ ").endswith((":", "："))
+
+
 def _stands_alone(above: str, line: str) -> bool:
     """Whether `line` starts a new statement, as opposed to continuing the wrapped line `above`."""
     above, line = above.rstrip(), line.strip()
-    if _KEY_AND_COLON.match(line) or line.startswith("<private>"):
+    if _KEY_AND_COLON.match(line) or line.startswith("<private>") or (_ends_in_colon(above) and _ends_in_colon(line)):
         return True
     if (line[:1].islower() and not above.lstrip()[:1].islower()) or above.endswith((",", ":", ";", "，", "、", "：")):
         return False
@@ -106,7 +110,7 @@ def split(body: str) -> list[Fact]:
             unindented = (number for number in range(start + 1, end) if lines[number][:1].strip())
             cut = next(unindented, None)
             if cut and (
-                lines[cut].rstrip("*_ ").endswith((":", "："))
+                _ends_in_colon(lines[cut])
                 or (_stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower())
             ):
                 spans.append((kind, start, cut))

@@ -1,0 +1,121 @@
+"""Remember, forget, `sleep` and `lint --fix` agree on what one fact is, and two names never share a note."""
+
+import threading
+
+import pytest
+
+from agent_memory_blocks import Memory
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Delete branches with `git branch -d`", "Delete branches with `git branch -D`"),
+        ("Delete branches with git branch -d", "Delete branches with git branch -D"),
+        ("Read README.md first", "Read readme.md first"),
+        ("The field is userId", "The field is userID"),
+        ("The table is Users", "The table is users"),
+        ("Set DEBUG to 1", "Set debug to 1"),
+        ("Press G to jump", "Press g to jump"),
+        ("Stage with git add .", "Stage with git add"),
+        ("Area is in m²", "Area is in m2"),
+    ],
+)
+def test_case_and_punctuation_count_in_code_flags_and_names(memory, first, second):
+    assert [memory.remember(fact).stored for fact in (first, second, first)] == ["block", "block", "already"]
+    assert memory.sleep().merged == []
+
+
+def test_remember_does_not_take_a_fact_of_another_section_for_its_own(memory):
+    memory.set("human", "- Likes tea\n\nStaging:\n- Needs VPN\n\nProduction:\n- Is slow")
+    assert [memory.remember(fact).stored for fact in ("Needs VPN", "Likes tea")] == ["block", "already"]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Staging:\n- Run migrations by hand\nProduction:\n- Run migrations by hand",
+        "# Staging\n## Steps\n- Migrate\n# Production\n## Steps\n- Migrate",
+        "Staging:\n\nSteps:\n- Migrate\n\nProduction:\n\nSteps:\n- Migrate",
+        "Staging\n-------\n- Migrate\n\nProduction\n----------\n- Migrate",
+        "- Staging\n  - Migrate\n- Production\n  - Migrate",
+        "1. Run make\n2. Edit the version\n3. Run make",
+    ],
+)
+def test_sleep_and_lint_merge_nothing_that_only_looks_alike(memory, value):
+    memory.set("project", value)
+    for label in ("frontend", "backend"):
+        memory.set(label, "- Owner: Dana")
+    assert memory.sleep().merged == memory.lint(fix=True).fixed == []
+    assert memory.get("project").value == value
+    assert memory.get("frontend").value == memory.get("backend").value == "- Owner: Dana"
+
+
+def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_once(memory):
+    value = "# Ops\nStaging:\n" + "\n".join(f"- [2026-01-{day:02}] Host {day} is slow" for day in range(1, 21))
+    memory.set("project", value, limit=len(value))
+    threads = [threading.Thread(target=Memory().sleep) for _ in range(3)]
+    [thread.start() for thread in threads]
+    [thread.join() for thread in threads]
+    bodies = [memory.journal_read(entry.id).body for entry in memory.journal_search().entries]
+    assert bodies[-1] == "# Ops\nStaging:\n- [2026-01-01] Host 1 is slow"
+    everything = "\n".join([*bodies, memory.get("project").value])
+    assert [everything.count(f"Host {day} is") for day in range(1, 21)] == [1] * 20
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "after"),
+    [
+        (
+            "I use vim. I like git worktrees. I test first. I ship daily.",
+            "git worktrees",
+            "I use vim. I test first. I ship daily.",
+        ),
+        (
+            "- [2026-03-04] Uses vim. Lives in Oslo.\n  - since May",
+            "vim",
+            "- [2026-03-04] Lives in Oslo.\n  - since May",
+        ),
+        ("Use a tool, e.g. Make, for v1.2 builds. Be brief.", "make", "Be brief."),
+        ("Run `a. B` first. Be brief.", "first", "Be brief."),
+        ("我用vim。我喜欢喝茶。我住在台北。", "喝茶", "我用vim。我住在台北。"),
+        ("Tea is hot. Ice is cold. Sky is blue.", "is hot. Ice is", "Sky is blue."),
+        ("Production:\n- a\nStaging:\n- b\n- staging is slow", "staging", "Production:\n- a\nStaging:\n- b"),
+    ],
+)
+def test_forget_takes_the_sentence(memory, before, text, after):
+    memory.set("human", before)
+    (removed,) = memory.forget(text).removed
+    assert memory.get("human").value == after
+    assert removed in before
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("C++ style", "C# style", "C style"),
+        ("git branch -d", "git branch -D"),
+        ("Python 3.1", "Python 3 1"),
+        (".env", "env"),
+        ("काम", "कीमी"),
+        ("🚀", "🐛"),
+        ("a" * 60 + " one", "a" * 60 + " two"),
+    ],
+)
+def test_two_names_are_two_notes(memory, names):
+    ids = [memory.note(name, f"About {name}").id for name in names]
+    assert [memory.note(name).body for name in names] == [f"About {name}" for name in names]
+    assert [memory.note(note_id).name for note_id in ids] == list(names)
+
+
+def test_a_note_that_has_another_names_id_is_found_by_its_own_name_only(memory, note):
+    note("c", "Use RAII.", "name: C++")
+    memory.note("C", "Check every malloc.")
+    assert [memory.note(name).body for name in ("c++", "C")] == ["Use RAII.", "Check every malloc."]
+
+
+def test_notes_of_two_names_are_not_merged_but_a_copy_is(memory, note):
+    for name in ("staging", "production", "staging copy"):
+        note(name, "Needs VPN.")
+    assert len(memory.sleep().merged) == 1
+    assert memory.note("production").body == "Needs VPN."

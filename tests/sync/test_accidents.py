@@ -1,0 +1,249 @@
+"""Backups, copies, lost state, unreadable settings and older releases neither delete nor bring back."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+
+import pytest
+
+from agent_memory_blocks import Refused
+from support import ROOT, require
+from support.computers import history, settle
+from support.hook_client import Agent, run_hook
+
+ACCIDENTS = ["copy over", "copy one", "copy with times", "replace folder", "lose state", "copy over and lose state"]
+
+
+def back_up(computer):
+    return shutil.copytree(computer.home, computer.home.with_name("backup"))
+
+
+def happen(accident, computer, backup):
+    if accident == "replace folder":
+        for name in ("memory", "journal"):
+            shutil.rmtree(computer.home / name)
+            shutil.copytree(backup / name, computer.home / name)
+    elif accident != "lose state":
+        for path in backup.glob("memory/human.md" if accident == "copy one" else "*/[!.]*.md"):
+            (shutil.copy2 if "times" in accident else shutil.copyfile)(path, computer.home / path.relative_to(backup))
+    if "lose state" in accident:
+        computer.memory.close()
+        shutil.rmtree(computer.paths.state)
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_an_old_copy_neither_deletes_nor_brings_back(pair, accident):
+    a, b = pair
+    a.memory.remember("Uses vim")
+    a.memory.set("extra", "Gone later", "global")
+    entry, _ = (a.memory.journal_write(title, "").id for title in ("Gone later", "Stays"))
+    settle(a, b)
+    backup = back_up(b)
+    a.memory.forget("vim")
+    a.memory.delete("extra")
+    (a.home / f"journal/{entry}.md").unlink()
+    a.memory.remember("Lives in Oslo")
+    a.sync()
+    if accident != "lose state":
+        b.sync()
+    happen(accident, b, backup)
+    b.memory.remember("Has a cat")
+    assert "not taken as a deletion" in b.sync().warnings[0]
+    assert "not taken as a deletion" in b.machine.status()["conflicts"][0]
+    settle(a, b)
+    for each in pair:
+        assert sorted(each.facts()) == ["Has a cat", "Likes tea", "Lives in Oslo"]
+        assert not (each.home / "memory/extra.md").exists()
+        assert each.memory.stats().entries == 1
+
+
+def test_a_folder_copied_to_a_new_machine_brings_nothing_back(pair, computer):
+    a, _ = pair
+    c = computer("c")
+    shutil.copytree(a.home, c.home)
+    a.memory.set("human", "- Likes coffee")
+    a.sync()
+    c.memory.remember("Has a cat")
+    settle(c, a)
+    assert sorted(a.facts()) == sorted(c.facts()) == ["- Likes coffee", "Has a cat"]
+
+
+@pytest.mark.parametrize("how", ["undo", "allow"])
+def test_a_restore_that_was_meant_goes_through_when_the_user_says_so(pair, how):
+    a, b = pair
+    backup = back_up(b)
+    a.memory.remember("Is wrong")
+    settle(a, b)
+    happen("copy one", b, backup)
+    if how == "undo":
+        b.sync()
+        b.memory.undo("human")
+    b.sync(allow_deletes=how == "allow")
+    a.sync()
+    assert a.facts() == ["Likes tea"]
+
+
+@pytest.mark.parametrize("fact", ["tea", "vim"])
+def test_a_line_deleted_by_hand_is_a_deletion_and_sync_says_so(pair, cli, fact):
+    a, b = pair
+    a.memory.remember("Uses vim")
+    settle(a, b)
+    lines = (a.home / "memory/human.md").read_text(encoding="utf-8").splitlines(keepends=True)
+    a.put("memory/human.md", "".join(line for line in lines if fact not in line))
+    assert "Facts removed or rewritten, on every machine: 1 in memory/human.md" in cli(*a.options, "sync").stdout
+    b.sync()
+    assert len(b.facts()) == 1
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_a_purge_stays_done(pair, accident):
+    a, b = pair
+    a.memory.remember("Knows Quoxley")
+    a.memory.journal_write("Met Quoxley", "")
+    entry = a.memory.journal_write("Zanthor's plan", "").id
+    settle(a, b)
+    b.memory.remember("Owes Quoxley a call")
+    backup = back_up(b)
+    a.memory.purge("Quoxley")
+    a.memory.purge(entry)
+    settle(a, b)
+    happen(accident, b, backup)
+    settle(b, a)
+    for each in pair:
+        assert each.holders("quoxley") == each.holders("zanthor") == []
+        assert each.facts() == ["Likes tea", "Knows PURGED", "Owes PURGED a call"]
+
+
+def test_a_text_that_was_never_sent_is_purged_elsewhere_without_being_sent(pair, remote):
+    a, b = pair
+    run_hook(
+        "codex", Agent("codex", b.project).payload("UserPromptSubmit", prompt="Ask Zoë\nQuoxley"), "--home", str(b.home)
+    )
+    a.memory.remember("Knows Zoë Quoxley")
+    a.memory.purge("zoë quoxley")
+    shutil.rmtree(a.paths.state)
+    settle(a, b)
+    assert b.holders("quoxley") == a.holders("quoxley") == []
+    assert "quoxley" not in history(remote).lower()
+
+
+def test_a_purge_clears_the_conflict_reports_of_every_machine_and_says_what_remains(pair):
+    a, b = pair
+    a.memory.replace("human", "tea", "tea from Quoxley")
+    b.memory.replace("human", "tea", "tea with milk")
+    settle(a, b)
+    assert "Quoxley" in b.machine.status()["conflicts"][0]
+    (warning,) = a.memory.purge("Quoxley").warnings
+    assert "stays in the git history" in warning
+    assert "To remove it there" in warning
+    settle(a, b)
+    assert b.holders("quoxley") == []
+
+
+def test_a_tool_may_store_a_purged_text_again(pair, computer):
+    a, b = pair
+    a.memory.remember("Knows Quoxley")
+    settle(a, b)
+    a.memory.purge("Quoxley")
+    a.memory.remember("Knows Quoxley")
+    settle(a, b)
+    shutil.rmtree(b.paths.state)
+    settle(b, a)
+    assert a.facts() == b.facts() == ["Likes tea", "Knows PURGED", "Knows Quoxley"]
+
+
+def test_notes_with_like_names_from_two_machines_stay_two(pair):
+    for each, name in zip(pair, ("C++ style", "C# style"), strict=True):
+        each.memory.note(name, f"About {name}")
+    settle(*pair)
+    assert [pair[0].memory.note(name).body for name in ("C++ style", "C# style")] == [
+        "About C++ style",
+        "About C# style",
+    ]
+
+
+@pytest.mark.parametrize(
+    "setting", [{"exclude": "clone"}, {"exclude": {"clone": True}}, {"exlude": ["clone"]}, {"skip": 1}]
+)
+def test_an_exclusion_that_is_written_another_way_sends_nothing_of_the_project(pair, remote, setting):
+    a, _ = pair
+    a.memory.remember("octarine", scope="project")
+    a.configure(**setting)
+    if setting == {"exclude": "clone"}:
+        a.sync()
+    else:
+        with pytest.raises(Refused, match=r"Nothing was synced.*Until the file is corrected"):
+            a.sync()
+    assert "octarine" not in history(remote)
+
+
+@pytest.mark.parametrize("text", ['{"sync": {"enabled": false}}', '{"sync": {"enabled": "off!"}}', '{"sync'])
+def test_a_project_that_opts_out_stays_out_after_the_state_is_lost(pair, remote, put, user, cli, text):
+    a, _ = pair
+    a.memory.journal_write("octarine", "")
+    put(a.project / ".opencode/agent-memory.json", text)
+    shutil.rmtree(a.paths.state)
+    cli("--home", a.home, "-C", user, "sync")
+    assert "octarine" not in history(remote)
+
+
+def test_a_wrong_clock_deletes_no_session_on_any_machine(pair, monkeypatch):
+    a, b = pair
+    run_hook("codex", Agent("codex", a.project).payload("UserPromptSubmit", prompt="Add prices"), "--home", str(a.home))
+    [each.configure(sessions=True) for each in pair]
+    settle(a, b)
+    later = time.time() + 91 * 86_400
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: later)
+        b.memory.session_history()
+        b.sync()
+    settle(a, b)
+    assert [len(each.memory.session_history().sessions) for each in pair] == [1, 1]
+    next(b.paths.sessions.iterdir()).unlink()  # as an older release would have done
+    settle(b, a)
+    assert len(a.memory.session_history().sessions) == 1
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    """Runs a command of the first release on a computer."""
+    archive = subprocess.run(["git", "archive", "622fc9d"], cwd=ROOT, capture_output=True)
+    require(archive.returncode == 0, "the repository's history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
+        tar.extractall(tmp_path / "release", filter="data")
+
+    def run(computer, *arguments):
+        command = [sys.executable, "-m", "agent_memory_blocks", *computer.options, *arguments]
+        subprocess.run(command, cwd=tmp_path / "release", env=os.environ, capture_output=True, check=True)
+
+    return run
+
+
+def test_a_machine_with_the_first_release_takes_part(pair, computer, remote, first_release):
+    a, old = pair[0], computer("old")
+
+    def sync_both():
+        for _ in range(2):
+            a.sync()
+            first_release(old, "sync")
+
+    first_release(old, "sync", "init", remote)
+    first_release(old, "remember", "Knows Quoxley")
+    first_release(old, "remember", "Knows Zanthor")
+    sync_both()
+    backup = back_up(old)
+    a.memory.purge("Quoxley")
+    first_release(old, "purge", "Zanthor", "--yes")
+    sync_both()
+    assert old.holders("quoxley") == a.holders("zanthor") == []
+    happen("copy one", old, backup)
+    first_release(old, "sync")
+    a.memory.remember("Has a cat")
+    sync_both()
+    assert a.holders("quoxley") == []
+    assert (old.home / "memory/human.md").read_bytes() == (a.home / "memory/human.md").read_bytes()
+    assert "Has a cat" in a.facts()
