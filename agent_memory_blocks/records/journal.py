@@ -127,7 +127,7 @@ class Journal:
 
     def write(self, title: str, body: str, tags: Sequence[str] = (), supersedes: str | None = None) -> str:
         """Add an entry and return its id once it is on disk. Raises Refused if the entry holds a secret."""
-        self.secrets.refuse("\n".join([title, one_line(title), *tags, body]))
+        self.secrets.refuse("\n".join([one_line(title), *tags, body]))
         return self._add(title, body, {"tags": tags, "supersedes": self.path(supersedes).stem if supersedes else None})
 
     def retract(self, entry_id: str) -> str:

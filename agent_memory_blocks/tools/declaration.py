@@ -87,6 +87,8 @@ class Tool(BaseModel):
     """The tool's name as a method of `Memory`. By default it is the command, with `_` for the space."""
     effect: ClassVar[Literal["reads", "adds", "changes"]]
     """What the tool does to memory. Hosts use this to decide whether to ask the user first."""
+    stores_arguments: ClassVar[bool] = False
+    """True if every argument is stored. They are then checked for secrets before they are split or quoted."""
     idempotent: ClassVar[bool] = False
     """Whether a second call with the same arguments changes nothing more."""
     settings_section: ClassVar[Literal["blocks", "journal", "notes"] | None] = "blocks"

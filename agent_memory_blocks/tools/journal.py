@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.project import locate
-from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted, strings_in
+from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
 from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
@@ -54,6 +54,7 @@ class JournalWrite(Tool):
     """Record a decision, finding or fix, with its reasons, to be found by search later. Entries never change."""
 
     command = "journal write"
+    stores_arguments = True
     effect = "adds"
     settings_section = "journal"
     title: Line
@@ -62,7 +63,6 @@ class JournalWrite(Tool):
     supersedes: Annotated[Line | None, Field(description="Id of an entry that this one corrects")] = None
 
     def run(self, store: Store) -> Written:
-        store.secrets.refuse("\n".join(strings_in(self.tags)))  # as they were given, before a comma splits one
         entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), self.supersedes)
         return Written(id=entry_id, title=one_line(self.title))
 

@@ -11,7 +11,7 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted, strings_in
+from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
 from agent_memory_blocks.records import note_names
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
@@ -77,6 +77,7 @@ class MemoryNote(Tool):
     effect = "changes"
     idempotent = True
     settings_section = "notes"
+    stores_arguments = True
     name: Line
     body: Annotated[str | None, Field(max_length=limits.ENTRY_CHARS)] = None
     description: Annotated[Line | None, Field(description="When it applies")] = None
@@ -109,8 +110,6 @@ class MemoryNote(Tool):
             )
         if note and not (is_write or self.delete):
             return NoteContent.of(note, folder.scope, "read", store.secrets)
-        # The arguments are checked as they were given, before an error can quote one or a comma can split one.
-        store.secrets.refuse("" if self.delete else "\n".join(strings_in(self.model_dump())))
         if note and not folder.is_ours:
             raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
         path = note.path if note else self._new_path(folder)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
-from agent_memory_blocks.base.text import did_you_mean, quoted
+from agent_memory_blocks.base.text import did_you_mean, quoted, strings_in
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.settings.schema import Settings, SettingsWarning
 from agent_memory_blocks.store import Store
@@ -84,6 +84,8 @@ def run(store: Store, tool: type[Tool], arguments: object) -> Result:
     if not _is_enabled(tool, store.settings):
         switches = " and ".join(f"{section}.enabled" for section in _settings_sections(tool))
         raise Refused(f"{tool.tool_name()} is switched off by {switches} in the settings.")
+    if tool.stores_arguments:
+        store.secrets.refuse("\n".join(strings_in(arguments)))
     changes: list[Change] = []
     try:
         with store.with_listener(lambda _, made: changes.extend(made)).batch() as batched:

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from support import git
 from support.computers import settle
 
 HEADINGS = ["Staging:", "Production:", "## Laptop"]
@@ -27,6 +28,8 @@ class Model:
         self.unused = [(heading, text) for heading in HEADINGS for text in TEXTS]
         chance.shuffle(self.unused)
         self.added, self.forgotten, self.names, self.purged = set(), set(), [], []
+        self.never_sent = set()
+        """Facts that the remote may not have seen. In a restored backup, nothing shows that they are not new."""
 
     def _insert(self, computer, heading, text):
         computer.memory.replace("env", heading, f"{heading}\n{text}")
@@ -49,6 +52,8 @@ class Model:
     def forget(self, computer):
         if fact := self._some_fact(computer):
             self.forgotten.add(fact)
+            if fact not in placed_facts(git(computer.remote, "show", "HEAD:memory/env.md")):
+                self.never_sent.add(fact)
             kept = [each for each in placed_facts(computer.memory.get("env").value) if each != fact]
             lines = (line for heading in HEADINGS for line in (heading, *(text for at, text in kept if at == heading)))
             computer.memory.set("env", "\n".join(lines))
@@ -111,7 +116,7 @@ def test_no_fact_is_lost_or_doubled_no_purged_one_returns_and_all_converge(seed,
     in_block = Counter(placed_facts(memory.get("env").value))
     moved = (memory.journal_read(entry.id).body for entry in memory.journal_search(tags="archived", limit=99).entries)
     everywhere = in_block + Counter(fact for body in moved for fact in placed_facts(body))
-    assert not in_block.keys() & model.forgotten
+    assert not in_block.keys() & (model.forgotten - model.never_sent)
     assert {fact: everywhere[fact] for fact in model.added - model.forgotten} == dict.fromkeys(
         model.added - model.forgotten, 1
     )

@@ -16,6 +16,8 @@ Found = tuple[int, int, str]
 _NAME = r"[A-Za-z][A-Za-z0-9ñ_.-]*+(?<![.-])|[A-Za-z][A-Za-z0-9ñ_]*+"
 _MAX_NAME_CHARS = 100
 _NEAR_CHARS = 160
+# A long value is judged by its beginning.
+_JUDGED_CHARS = 128
 _TABLE_CHARS = 4_000
 # The sign of an assignment, with what may stand between a name and it: a closing quote, a type or a remark.
 _SIGN = (
@@ -27,6 +29,7 @@ _SIGN = (
 _VALUE_FIELD = (
     r"""\\*["']?(?:</[\w:]+>)?[\s,{]{1,60}(?:\\*["']?type\\*["']?\s*[=:]\s*\S+\s+)?"""
     r"""(?:\\*["']?(?:\w{0,12}[vV]alue|default)\\*["']?\s*[=:]\s*|<(?:value|string)>)"""
+    r"""|[^\n]{0,60}? --(?:value|body|secret-string)[ =]|" +(?=")"""
 )
 _ELEMENT_START = r"""["']?(?: [\w:]{1,30}="[^"\n]{0,100}"){0,3}>(?:<!\[CDATA\[|(?=[^<\n]{1,500}</))"""
 # A value on the next line: in a YAML block or list, in a list of arguments, or below a prompt or a command.
@@ -61,7 +64,7 @@ class _Value:
             value = re.split(rf"[&;,][\w .-]+=|\\+[nrt]|</|\]\]>{ends_at}", value)[0].rstrip(".,:;\\")
             while value[-1:] in (")", "]", "}") and not any(opening in value for opening in "([{"):
                 value = value[:-1].rstrip(".,;")
-        self.text = value
+        self.text = value[:_JUDGED_CHARS]
         self.end = self.start + len(value)
         self.ends_line = not text[self.end : self.end + 3].partition("\n")[0].strip(" \r").partition("#")[0]
 
@@ -131,6 +134,8 @@ class _Name:
             if self._name == "PASS":
                 return None  # a test runner's verdict
         is_setting = sign in ("=", ": ") and self._name.islower() and not self._before.strip() and value.ends_line
+        # A connection string has no commas, which tells it from the arguments of a call.
+        is_setting |= sign == "=" and re.search(r"(?i)user(?: ?id|name)?=[^\s,]+[ ;&]$", self._before) is not None
         is_literal = in_url or in_braces or self._is_flag or (is_variable and sign == "=")
         is_set = value.is_quoted or is_variable or is_setting or is_literal
         found = self._if_secret(value, is_set=is_set, may_be_code=not is_literal)
@@ -143,19 +148,23 @@ class _Name:
         value = self._after(_VALUE_FIELD) or self._after(_ELEMENT_START)
         if value or not self._before.rstrip("\"' ").endswith(("(", ",")):
             return self._if_secret(value, is_set=True, may_be_code=False)
-        return self._if_secret(self._after(r"""["'], *(?=["'])"""), is_set=self._kind == names.KEY)
+        return self._if_secret(
+            self._after(r"""["'], *(?=["'])"""), is_set=self._kind == names.KEY or self._name.isupper()
+        )
 
     def after_space(self) -> _Value | None:
         """`--name value`, `PASSWORD 'value'`, `Bearer value`, and a row of a table."""
         cell_border = r"(?:\| +)?" if self._before.strip()[-1:] in ("", "|") else ""
-        value = self._after(rf"[ \t]{{1,60}}{cell_border}(?:(?:BY|--body|--value) +)?(?!-)")
+        value = self._after(rf"[ \t]{{1,60}}{cell_border}(?:BY +)?(?!-)")
         if not value:
             return None
         is_in_sentence = self._is_plain_word and not value.is_quoted
         if is_in_sentence and self._kind == names.PASSWORD and not value.ends_line:
-            return value if values.is_unmistakable_password(value.text) else None
+            return value if values.is_likely_password(value.text) else None
+        if re.match(r"[a-z_]+=\w", value.text) and not value.is_quoted:
+            return None  # the next field of a log line
         if is_in_sentence and self._kind == names.KEY and len(value.text) < 16:
-            return None
+            return value if self._name == "secret" and values.is_unmistakable_password(value.text) else None
         is_in_statement = self._text[value.end + 1 : value.end + 2] in (";", ")", ",") or not self._is_plain_word
         is_given = value.is_quoted and self._text[value.start - 1] != "`" and is_in_statement
         # Without quotes, plain words may be the rest of a sentence about a flag or a variable.

@@ -34,6 +34,8 @@ CUES = (
     "sig",
     "senha",
     "_pat",
+    ".login",
+    "encrypt",
     "totp",
     "mnemonic",
     "contrase",
@@ -48,7 +50,7 @@ _PASSWORD_WORDS = _words(
 )
 _KEY_ENDINGS = ("secret", "token", "apikey", "accesskey", "secretkey", "authkey", "sessionid", "sessid")
 _KEY_WORDS = _words("credential credentials creds auth authorization bearer secrets pat totp mnemonic")
-_VAGUE_WORDS = _words("key keys")
+_VAGUE_WORDS = _words("key keys login encrypt")
 _URL_WORDS = _words("session sess sid sig signature")
 # Words at the end of a name that do not change what it names.
 _SUFFIXES = _words("base value data b64 base64 hex raw plain text str string prod production dev staging test old new")

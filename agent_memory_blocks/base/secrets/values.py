@@ -66,7 +66,9 @@ def is_key(value: str, *, is_set: bool = False) -> bool:
         return True  # as Django makes them
     if len(value) < 10 or " " in value or not value.isascii() or not _may_be_secret(value):
         return False
-    if re.fullmatch(r"[0-9a-fA-F-]{20,}", value):
+    # Hex digits, or letters whose case changes every few characters.
+    changes_case = value.isalnum() and 5 * len(re.findall("(?=[a-z][A-Z]|[A-Z][a-z])", value)) >= 2 * len(value) >= 28
+    if re.fullmatch(r"[0-9a-fA-F-]{20,}", value) or (changes_case and not _is_camel_case(value)):
         return True
     if re.fullmatch(_IDENTIFIER, value):
         return False
@@ -122,10 +124,21 @@ def is_unmistakable_password(value: str) -> bool:
     return has_both_cases and bool(has_usual_form or (is_key(value) and not is_made_of_words(value)))
 
 
+def is_likely_password(value: str) -> bool:
+    """Whether a word looks like a password, in a place that often has one but may have a technical name."""
+    is_one_word = len(value) >= 8 and value.isalnum() and is_password(value) and not is_code(value)
+    return is_one_word or is_unmistakable_password(value)
+
+
+def _is_camel_case(value: str) -> bool:
+    """Whether capitalised words make up much of a value."""
+    return 5 * len("".join(re.findall("[A-Z][a-z]{3,}", value))) > 2 * len(value)
+
+
 def is_made_of_words(value: str) -> bool:
     """Whether a value has a run of lower-case letters as long as a word, or consists of words and numbers."""
     words = r"^.{0,12}[a-z]{5}.{0,12}$|^[a-z]?(?:[A-Za-z][a-z]{2,}+[A-Z]{0,4}\d{0,4}+){1,6}[A-Z]?\d?$"
-    return re.search(words, value) is not None or 5 * len("".join(re.findall("[A-Z][a-z]{3,}", value))) > 2 * len(value)
+    return re.search(words, value) is not None or _is_camel_case(value)
 
 
 def is_unmistakable_key(value: str) -> bool:
