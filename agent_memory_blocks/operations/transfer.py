@@ -80,8 +80,7 @@ class ExportReport(Result):
     def summary(self) -> str:
         if self.format == "markdown":
             return f"Wrote {count(self.count, 'block')} to the marked section of {self.path}."
-        left_out = "The undo history is left out, and so are sessions unless you ask for them."
-        return f"Wrote {count(self.count, 'file')} to {self.path}.\n{left_out}\n{UNKNOWN_PROJECTS}"
+        return f"Wrote {count(self.count, 'file')} to {self.path}, without the undo history.\n{UNKNOWN_PROJECTS}"
 
 
 def _first_few(lines: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from agent_memory_blocks.base.secrets import names, values
 Found = tuple[int, int, str]
 """The start, the end and the kind of a secret."""
 
-_NAME = r"[A-Za-z][A-Za-z0-9ñ_.-]*+(?<![.-])|[A-Za-z][A-Za-z0-9ñ_]*+"
+_NAME = r"[A-Za-z](?:[.-]*+[A-Za-z0-9ñ_]++)*+"
 _MAX_NAME_CHARS = 100
 _NEAR_CHARS = 160
 # A long value is judged by its beginning.
@@ -61,7 +61,7 @@ class _Value:
         value = text[self.start : self.end].removesuffix("\\")
         if not self.is_quoted:
             # It ends at the next field of a URL or a connection string, at an escaped line break, or at a tag.
-            value = re.split(rf"[&;,][\w .-]+=|\\+[nrt]|</|\]\]>{ends_at}", value)[0].rstrip(".,:;\\")
+            value = re.split(rf"[&;,][\w .-]+=|\\+[nrt]|</|\]\]>{ends_at}", value, maxsplit=1)[0].rstrip(".,:;\\")
             while value[-1:] in (")", "]", "}") and not any(opening in value for opening in "([{"):
                 value = value[:-1].rstrip(".,;")
         self.text = value[:_JUDGED_CHARS]
