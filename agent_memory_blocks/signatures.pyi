@@ -67,7 +67,7 @@ class ToolMethods:
         dry_run: bool = False,
         id: str | None = None,
     ) -> Forgotten:
-        """Remove the facts of a block that mention some text."""
+        """Remove the sentences of a block that mention some text."""
 
     def delete(self, label: str, scope: Literal["global", "project"] | None = None) -> BlockDeleted:
         """Delete a whole block. A default block stays listed, empty."""
@@ -246,7 +246,7 @@ class AsyncMethods:
         dry_run: bool = False,
         id: str | None = None,
     ) -> Forgotten:
-        """Remove the facts of a block that mention some text."""
+        """Remove the sentences of a block that mention some text."""
 
     async def delete(self, label: str, scope: Literal["global", "project"] | None = None) -> BlockDeleted:
         """Delete a whole block. A default block stays listed, empty."""

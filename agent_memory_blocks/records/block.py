@@ -14,7 +14,7 @@ from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
-from agent_memory_blocks.records.file_warning import FileWarning, merge_warnings, secret_warnings
+from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 

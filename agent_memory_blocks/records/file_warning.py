@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base.secrets.find import PRIVATE, Secrets
-from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 
 
 class FileWarning(NamedTuple):
@@ -17,12 +16,6 @@ class FileWarning(NamedTuple):
 
     def __str__(self) -> str:
         return self.message
-
-
-def merge_warnings(text: str) -> list[FileWarning]:
-    """A warning if the text has git's conflict markers."""
-    message = "it has git's conflict markers, and agents get both sides; finish the merge"
-    return [FileWarning("merge", message)] if without_markers(text) != text else []
 
 
 def secret_warnings(secrets: Secrets, text: str) -> list[FileWarning]:

@@ -241,7 +241,8 @@ class _Name:
     def before(self) -> Iterator[tuple[int, int]]:
         """`Use value as the token`."""
         if match := re.search(
-            r"""(?<![^\s"'`])([^\s"'`]{8,}+)["'`]? (?:as|is|for) (?:the|your|an?|my|our) (?:[\w-]+ ){0,2}$""", self._before
+            r"""(?<![^\s"'`])([^\s"'`]{8,}+)["'`]? (?:as|is|for) (?:the|your|an?|my|our) (?:[\w-]+ ){0,2}$""",
+            self._before,
         ):
             is_secret = values.is_unmistakable_password if self._kind == names.PASSWORD else values.is_key
             if is_secret(match[1]):

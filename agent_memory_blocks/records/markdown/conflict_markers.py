@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from agent_memory_blocks.records.file_warning import FileWarning
+
 _OUTER_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 
@@ -26,3 +28,9 @@ def without_markers(text: str) -> str:
             in_code ^= bool(_FENCE.match(line))
             kept.append(line)
     return "\n".join(kept)
+
+
+def merge_warnings(text: str) -> list[FileWarning]:
+    """A warning if the text has git's conflict markers."""
+    message = "it has git's conflict markers, and agents get both sides; finish the merge"
+    return [FileWarning("merge", message)] if without_markers(text) != text else []
