@@ -16,6 +16,7 @@ from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings
 from agent_memory_blocks.records.markdown.front_matter import Value
 
 Scope = Literal["global", "project"]

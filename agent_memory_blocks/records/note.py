@@ -14,9 +14,9 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
-from agent_memory_blocks.records.file_warning import FileWarning, merge_warnings, secret_warnings
+from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
 from agent_memory_blocks.records.markdown import document
-from agent_memory_blocks.records.markdown.conflict_markers import without_markers
+from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings, without_markers
 from agent_memory_blocks.records.markdown.front_matter import Header
 
 Type = Literal["user", "feedback", "project", "reference"]
