@@ -1,5 +1,5 @@
 # Model-labelled texts, written without sight of the detector. No value is real; secrets.yml explains the templates.
-# The secret in a text is between ⟦ and ⟧. The detector was not adjusted to this set.
+# The secret in a text is between ⟦ and ⟧. The detector was adjusted after its errors on this set were read.
 secret:
   # HTTP headers
   - |2-
