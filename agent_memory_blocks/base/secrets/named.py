@@ -9,13 +9,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from agent_memory_blocks.base.secrets import names, values
-
-Found = tuple[int, int, str]
-"""The start, the end and the kind of a secret."""
+from agent_memory_blocks.base.secrets.nearby import NEAR_CHARS, nearby_secrets
+from agent_memory_blocks.base.secrets.values import Found
 
 _NAME = r"[A-Za-z](?:[.-]*+[A-Za-z0-9ñ_]++)*+"
 _MAX_NAME_CHARS = 100
-_NEAR_CHARS = 160
 # A long value is judged by its beginning.
 _JUDGED_CHARS = 128
 _TABLE_CHARS = 4_000
@@ -43,10 +41,9 @@ _SENTENCE = (
 _SCHEME = r"(?:(?i:bearer|basic|token|api-?key|key) +|[A-Z][\w-]{1,15} (?=[\w+/=.:-]{20})|pass:|base64:|\\+\")?"
 _VALUE = (
     rf"""(?:[Nbru]|\[\]byte\(|\[)?(?P<quote>\\*["'`]){_SCHEME}(?P<quoted>[^\r\n]{{1,500}}?)(?P=quote)"""
-    rf"""|\[?{_SCHEME}(?P<bare>[!#-&(-_a-~]{{1,4000}}+)"""
+    rf"""|\[?{_SCHEME}(?P<bare>[!#-&(-_a-~{values.OTHER_LETTERS}]{{1,4000}}+)"""
 )
 _FALLBACK = r"""[^\n]{0,80}?(?:\|\||\?\?|\?:| or) *(?=["'])"""
-_WORD = r"[A-Za-z0-9][!#-&*+\--9@-Z^_a-z~]{7,}+=*"
 
 
 class _Value:
@@ -86,9 +83,15 @@ class _Name:
         self._end = end
         self._kind = kind
         self._name = text[start:end]
-        self._before = text[max(0, start - _NEAR_CHARS) : start].rpartition("\n")[2]
+        self._before = text[max(0, start - NEAR_CHARS) : start].rpartition("\n")[2]
         self._is_flag = self._before.endswith(("--", " -", " /"))
         self._is_plain_word = self._name.isalpha() and self._name[1:].islower() and not self._is_flag
+        # `pass` is most often a verb, a keyword or a verdict, unless it follows a user's name or is a tag.
+        is_other_word = self._name.lower() == "pass" and not (
+            self._is_flag or re.search("(?i)user|login|<$", self._before)
+        )
+        self.is_credential = kind in (names.PASSWORD, names.KEY) and not is_other_word
+        self.cue = (end, names.PASSWORD if self._name.lower().startswith("cred") else kind)
 
     def _after(self, pattern: str, ends_at: str = "") -> _Value | None:
         match = re.compile(pattern).match(self._text, self._end)
@@ -138,6 +141,9 @@ class _Name:
         is_setting |= sign == "=" and re.search(r"(?i)user(?: ?id|name)?=[^\s,]+[ ;&]$", self._before) is not None
         is_literal = in_url or in_braces or self._is_flag or (is_variable and sign == "=")
         is_set = value.is_quoted or is_variable or is_setting or is_literal
+        # These also name a compiler's pass and the working directory, so a plain word needs a user's name above it.
+        if self._name in ("pass", "PWD") and not value.is_quoted:
+            is_set &= bool(re.search("(?i)user|uid|login", self._text[max(0, self._end - NEAR_CHARS) : self._end]))
         found = self._if_secret(value, is_set=is_set, may_be_code=not is_literal)
         return found or (
             self._if_secret(self._after(_FALLBACK), is_set=True) if self._kind in (names.PASSWORD, names.KEY) else None
@@ -176,8 +182,11 @@ class _Name:
         if not (value := self._after(_SENTENCE)):
             return None
         is_phrase = self._kind == names.PASSWORD and re.fullmatch(r"[a-z]{3,}(?:-[a-z]{3,}){3,}", value.text)
+        # A generated password, as a program prints it at the end of a line.
+        if self._kind == names.PASSWORD and value.ends_line and values.is_generated(value.text):
+            return value
         is_commit = self._kind == names.KEY and re.search(
-            "(?i)commit|hash|id\\b|sha|digest|fingerp", self._text[self._end : value.start]
+            "(?i)commit|hash|id\\b|sha(?![a-z])|digest|fingerp", self._text[self._end : value.start]
         )
         is_far = self._text[self._end : value.start].count(" ") > 2
         if (
@@ -200,6 +209,7 @@ class _Name:
         is_introduced = gap.endswith((":", "|", ">", ">-", "|-", "-d", "--decode")) or (
             not gap and not self._is_plain_word
         )
+        is_introduced |= gap == '"' and self._before.endswith('name="')  # a field of a multipart form
         return self._if_secret(value, is_set=False) if is_introduced else None
 
     def in_column(self) -> Iterator[tuple[int, int]]:
@@ -220,24 +230,6 @@ class _Name:
                     break
                 start += len(row) + 1
 
-    def nearby(self) -> Iterator[tuple[int, int]]:
-        """The unmistakable secrets shortly after the name, as in a sentence or a statement in SQL."""
-        limit = self._end + _NEAR_CHARS
-        line_end = self._text.find("\n", self._end, limit) % (len(self._text) + 1)
-        is_password = self._kind == names.PASSWORD or self._name.lower().startswith("cred")
-        word = re.compile(rf"(?<![\w./@#+-]){_WORD}")
-        for match in word.finditer(self._text, self._end, limit):
-            # The word may go on past the end of the span that was searched.
-            value = (word.match(self._text, match.start()) or match)[0].rstrip(".")
-            end = match.start() + len(value)
-            is_called = self._text[end : end + 1] == "("
-            is_digest = re.search(r"(?i)(?:sha|md|\bh)\d+:$", self._text[max(0, match.start() - 8) : match.start()])
-            if not (is_called or is_digest) and (
-                values.is_unmistakable_key(value)
-                or (is_password and match.start() < line_end and values.is_unmistakable_password(value))
-            ):
-                yield match.start(), end
-
     def before(self) -> Iterator[tuple[int, int]]:
         """`Use value as the token`."""
         if match := re.search(
@@ -251,28 +243,23 @@ class _Name:
 
     def secrets(self) -> Iterator[Found]:
         readers: list[Callable[[], _Value | None]] = [self.assigned]
-        # `pass` is most often a verb, a keyword or a verdict, unless it follows a user's name.
-        is_other_word = self._name.lower() == "pass" and not (
-            self._is_flag or re.search("(?i)user|login", self._before)
-        )
-        is_credential = self._kind in (names.PASSWORD, names.KEY) and not is_other_word
-        if is_credential:
+        if self.is_credential:
             readers += [self.in_next_field, self.after_space, self.in_sentence, self.on_next_line]
         elif self._is_flag and self._kind == names.VAGUE:
             readers.append(self.after_space)
         if value := next(filter(None, (read() for read in readers)), None):
             yield value.start, value.end, self._kind
-        elif is_credential:
-            yield from ((start, end, self._kind) for start, end in (*self.in_column(), *self.nearby(), *self.before()))
+        elif self.is_credential:
+            yield from ((start, end, self._kind) for start, end in (*self.in_column(), *self.before()))
 
 
 def _may_have_value(text: str, position: int) -> bool:
     """A cheap check that something like a value is near a name. Most names that a hook sees are words of prose."""
-    near = text[max(0, position - 40) : position + _NEAR_CHARS]
-    return any(sign in near for sign in "=:\"'`>0123456789") or near.count("-") > 1
+    near = text[max(0, position - 40) : position + NEAR_CHARS]
+    return bool(re.search("[=:\"'`>0-9]|[a-z][A-Z]", near)) or near.count("-") > 1
 
 
-def named_secrets(text: str, lowercase: str) -> Iterator[Found]:
+def _names_in(text: str, lowercase: str) -> Iterator[_Name]:
     if any(cue in lowercase for cue in names.CUES):
         for match in re.finditer(_NAME, text):
             name = match[0][-_MAX_NAME_CHARS:]
@@ -287,7 +274,16 @@ def named_secrets(text: str, lowercase: str) -> Iterator[Found]:
                     kind = names.kind_of(f"{qualifier.lower()}_{name}")
             is_in_resource_name = name == "secret" and text[match.start() - 1 : match.start()] == ":"
             if kind and not is_in_resource_name and _may_have_value(text, match.start()):
-                yield from _Name(text, match.start(), match.end(), kind).secrets()
+                yield _Name(text, match.start(), match.end(), kind)
     for word in (word for word in names.OTHER_SCRIPTS if word in lowercase):
         for match in re.finditer(word, text, re.IGNORECASE):
-            yield from _Name(text, match.start(), match.end(), names.PASSWORD).secrets()
+            yield _Name(text, match.start(), match.end(), names.PASSWORD)
+
+
+def named_secrets(text: str, lowercase: str) -> Iterator[Found]:
+    cues = []
+    for name in _names_in(text, lowercase):
+        yield from name.secrets()
+        if name.is_credential:
+            cues.append(name.cue)
+    yield from nearby_secrets(text, lowercase, cues)

@@ -66,7 +66,7 @@ _OTHER_MEANINGS = _words(
     " dedupe lock row shard hash range unique group message lookup index map gpg host recv translation bucket file"
     " page next continuation pagination sync cursor resume cancellation pad bos eos unk design request change"
     " render compiler first second last proxy fastcgi shadow llvm opt optimization low high band multi single forward"
-    " backward existing"
+    " backward existing by"
 )
 
 

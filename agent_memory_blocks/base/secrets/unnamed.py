@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from agent_memory_blocks.base.secrets import names, values
-from agent_memory_blocks.base.secrets.named import Found
+from agent_memory_blocks.base.secrets.values import Found
 
 
 def _is_url_password(value: str) -> bool:
@@ -22,13 +22,17 @@ def _is_any_password(value: str) -> bool:
     return values.is_password(value, is_set=True)
 
 
+def _is_password_or_phrase(value: str) -> bool:
+    return _is_any_password(value) or values.is_passphrase(value)
+
+
 def _is_cookie(value: str) -> bool:
     return len(value) >= 16 and values.is_key(value, is_set=True) and not re.match(r"G[AS]\d\.", value)
 
 
 _ARGUMENT = r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'|(?P<value>[^\s"'`]{1,500}+))"""
 # The rest of one command, up to a flag.
-_UP_TO = r"\b(?:[^\n|;&]|\\\n){0,200}? "
+_UP_TO = r"\b(?:[^\n|;&]|(?<=\\)\n){0,200}? "
 _Row = tuple[str, str, Callable[[str], bool], str]
 # Each row has the cues that every match contains in lower case, with `|` for "or" and `&` for "and" between such
 # groups; the pattern; a test of the value; and its kind.
@@ -60,7 +64,7 @@ _ROWS: tuple[_Row, ...] = (
         names.KEY,
     ),
     ("identified", rf"(?i)\bidentified (?:with \S+ )?(?:by|as) {_ARGUMENT}", _is_password, names.PASSWORD),
-    ("pragma", rf"(?i)\bpragma (?:re)?key *= *{_ARGUMENT}", _is_any_password, names.PASSWORD),
+    ("pragma", rf"(?i)\bpragma (?:re)?key *= *{_ARGUMENT}", _is_password_or_phrase, names.PASSWORD),
     (
         "mysql|mariadb|7z& -p",
         rf"\b(?:mysql\w*|mariadb[\w-]*|7za?){_UP_TO}-p{_ARGUMENT}",

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import re
 
+Found = tuple[int, int, str]
+"""The start, the end and the kind of a secret."""
+
+OTHER_LETTERS = "\u00c0-\u024f\u0400-\u04ff"
+"""The ranges of accented Latin and of Cyrillic letters, which a password may have."""
+
 # A value that only stands in for a secret, such as `$TOKEN`, `your-key-here` or `changeme`.
 _PLACEHOLDER = (
     r"(?i)^(?:[<{\[(*…•]|\$[{(]|\$[a-z_][\w:.]*$|\$\d$|%[\w(]+[%)]|%\w$|#\{|![a-z]+$|@\w+@$|your|my[_-]|env:|file:)"
@@ -12,17 +18,18 @@ _PLACEHOLDER = (
 )
 # A path, a URL, a file's name, a constant's name, a date, a version, a quantity or the name of an algorithm.
 _LOCATION_OR_TERM = (
-    r"^(?:~|\.{1,2})?/[\w.@-]+/[\w./@-]*$|^(?:~|\.{1,2})/|^[A-Za-z]:\\|^[a-z][a-z0-9+]*://|^arn:"
+    r"^(?:~|\.{1,2})?/[\w.@-]+/[\w./@-]*$|^(?:~|\.{1,2})/|^[A-Za-z]:\\|^(?:[a-z][a-z0-9+]*:)?//\w+[.:/]|^[a-z][a-z0-9+]*://|^arn:"
     r"|^[a-z_.-]+\d{0,2}(?:/[a-z_.-]+\d{0,4})+/?$"
     r"|\.(?:txt|json|ya?ml|pem|key|md|go|py|[jt]sx?|html|conf|com|org|net)(?::\d+)*$"
     r"|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$|^\d{4}-\d\d-\d\d"
-    r"|^[\^~v>=]*\d+(?:[.:/-]\d+)*(?:[ _-]?[a-z]{1,10}|[A-Z]{1,3})?\+?$"
+    r"|^[\^~v>=]*\d+(?:[.:/-]\d+)*(?:[ _-][a-z]{1,10}|[a-zA-Z]{1,2}|[KMGT]iB)?\+?$"
+    r"|^\d+(?:sec|second|min|minute|hr|hour|day|week|month|year|char|bit|byte)s?$"
     r"|(?i:^(?:scram-|hmac-?|rsa-?)?(?:sha|md|aes|hs|rs|es|argon|pbkdf|base|utf|oauth|ed|bcrypt|scrypt|fido|u?int|x)"
-    r"[_-]?\d+[\w-]{0,12}$|^1password$)"
+    r"[_-]?\d+(?:id|[dik]|url|mb4|gcm|cbc|with\w+)?(?:[_-][a-z\d]+)*$|^1password$)"
 )
 # An expression, or a variable that is named after a credential or belongs to a usual object.
 _CODE = (
-    r"^[&*!]?[A-Za-z_][\w.:?>-]*!?[(\[<{]|^[&*]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+$"
+    r"^[&*!]?[A-Za-z_][\w.:?>-]*!?[(\[<{]|^[&*]?(?:[A-Za-z_]+|[a-z_]+\d)(?:(?:\??\.|::|->)[A-Za-z_]+)+$"
     r"|(?i:^[&*]?(?:self|this|cfg|conf|config|args|opts|options|settings|env|os|process|var|local|data|req|user\d?)\.)"
     r"|^[a-z]\w*(?:\.\w+)*\.[A-Z]\w*(?:Key|Token|Secret|Password)$|^(?:[a-z_][A-Za-z_]*)?(?:[Pp]ass(?:word|wd)?|[Ss]ecret|[Tt]oken|[Pp]wd)(?:_?[A-Za-z_]+\d?|\d)?$"
 )
@@ -35,10 +42,22 @@ _DESCRIPTIONS = frozenset(
     "required optional disabled enabled undefined password postgres missing invalid incorrect unchanged default prompt"  # noqa: SIM905
     " encrypted generated plaintext sensitive external keychain supplied provided".split()
 )
+# For each letter, the letters that commonly follow it in English words and in names in code.
+_FOLLOWERS = dict(
+    row.split(":")
+    for row in (  # noqa: SIM905
+        "a:bcdgiklmnprstuvy b:aeilorsu c:acehiklorstu d:adeilorsu e:acdefglmnprstvwxy f:aefiloru g:aehinrsu h:aeiot"
+        " i:abcdefglmnoprstvz j:aeosu k:eis l:adeilostuy m:abeimopsu n:acdefgiklnostuv o:bcdfgiklmnoprstuvw"
+        " p:aeiloprstuy q:u r:acdegilmnorstuy s:acehilopstuy t:acehilmoprstuy u:abceilmnprst v:aei w:aeior"
+        " x:pt y:ps z:e"
+    ).split()
+)
 
 
 def is_placeholder(value: str) -> bool:
-    return re.search(_PLACEHOLDER, value) is not None
+    # A generated password may begin with any sign.
+    rest = value[1:] if re.fullmatch(r"\W[^{}()<>%_]+", value) and is_generated(value) else value
+    return re.search(_PLACEHOLDER, rest) is not None
 
 
 def is_code(value: str) -> bool:
@@ -50,6 +69,29 @@ def _is_random(value: str) -> bool:
     """Whether the value switches between digits, lower case and upper case more often than a name would."""
     runs = re.findall(r"[a-z]+|[A-Z][a-z]{2,}|[A-Z]+|\d+", value)
     return len(set(value)) > 5 and len(runs) * 3.5 >= sum(map(len, runs)) > 0
+
+
+def _has_no_words(value: str) -> bool:
+    """Whether under half of the pairs of neighbouring characters could be part of a word or a number.
+
+    About a fifth could in random letters and digits, and three quarters in a name made of words.
+    """
+    pairs = re.findall("(?=([A-Za-z0-9]{2}))", value)
+    usual = sum(
+        pair.isdigit() or (pair[1].lower() in _FOLLOWERS.get(pair[0].lower(), "") and not pair.swapcase().istitle())
+        for pair in pairs
+    )
+    return 2 * usual < len(pairs)
+
+
+def is_generated(value: str) -> bool:
+    """Whether a value looks like a random choice of letters, with digits or signs."""
+    is_one_word = re.fullmatch(r"[!-~]{8,64}", value) and not value.isalpha() and "/" not in value
+    return bool(is_one_word) and _has_both_cases(value) and _has_no_words(value)
+
+
+def _has_both_cases(value: str) -> bool:
+    return value not in (value.lower(), value.upper())
 
 
 def _mixes_letters_and_digits(value: str) -> bool:
@@ -66,21 +108,14 @@ def is_key(value: str, *, is_set: bool = False) -> bool:
         return True  # as Django makes them
     if len(value) < 10 or " " in value or not value.isascii() or not _may_be_secret(value):
         return False
-    # Hex digits, or letters whose case changes every few characters.
-    changes_case = value.isalnum() and 5 * len(re.findall("(?=[a-z][A-Z]|[A-Z][a-z])", value)) >= 2 * len(value) >= 28
-    if re.fullmatch(r"[0-9a-fA-F-]{20,}", value) or (changes_case and not _is_camel_case(value)):
+    is_random_run = len(value) >= 14 and value.isalnum() and _has_both_cases(value) and _has_no_words(value)
+    if is_random_run or re.fullmatch(r"[0-9a-fA-F-]{20,}", value):
         return True
     if re.fullmatch(_IDENTIFIER, value):
         return False
     if _mixes_letters_and_digits(value):
         return _is_random(value) or (len(value) >= 16 and (is_set or value.isalnum()))
-    return (
-        len(value) >= 16
-        and ((is_set and value.isalnum()) or _is_random(value))
-        and not is_made_of_words(value)
-        and not value.islower()
-        and not value.isupper()
-    )
+    return len(value) >= 16 and _has_both_cases(value) and _has_no_words(value)
 
 
 def is_password(value: str, *, is_set: bool = False) -> bool:
@@ -89,7 +124,7 @@ def is_password(value: str, *, is_set: bool = False) -> bool:
         return len(value) >= 6
     if len(value) < 6 or not _may_be_secret(value):
         return False
-    if " " in value or not value.isascii():
+    if not re.fullmatch(f"[!-~{OTHER_LETTERS}]+", value):
         return False
     if _mixes_letters_and_digits(value) or re.search(r"\w[!@#$%^&*+]+\w|[a-z][!#$]$", value) or is_key(value):
         return True
@@ -116,12 +151,11 @@ def is_unmistakable_password(value: str) -> bool:
         return False
     if re.search(r"[/\\=:(){}\[\]<>|,;]|@.*\.[a-z]|^[-#@.]|^[A-Z]+-\d+$", value) or is_code(value):
         return False
-    has_both_cases = not value.islower() and not value.isupper()
     if re.search(r"[!@#$%^&*]", value):
         return True
     # `Winter2024`, `Harb0urLights`, or no words at all.
-    has_usual_form = re.search(r"[a-z][-_.]?\d{2,}$|^[A-Z][a-z]*[013457][a-z]{2}", value)
-    return has_both_cases and bool(has_usual_form or (is_key(value) and not is_made_of_words(value)))
+    has_usual_form = re.search(r"[a-z][-_.]?\d{2,}[a-z]?$|^[A-Z][a-z]*[013457][a-z]{2}", value)
+    return _has_both_cases(value) and bool(has_usual_form or (is_key(value) and _has_no_words(value)))
 
 
 def is_likely_password(value: str) -> bool:
@@ -130,19 +164,8 @@ def is_likely_password(value: str) -> bool:
     return is_one_word or is_unmistakable_password(value)
 
 
-def _is_camel_case(value: str) -> bool:
-    """Whether capitalised words make up much of a value."""
-    return 5 * len("".join(re.findall("[A-Z][a-z]{3,}", value))) > 2 * len(value)
-
-
-def is_made_of_words(value: str) -> bool:
-    """Whether a value has a run of lower-case letters as long as a word, or consists of words and numbers."""
-    words = r"^.{0,12}[a-z]{5}.{0,12}$|^[a-z]?(?:[A-Za-z][a-z]{2,}+[A-Z]{0,4}\d{0,4}+){1,6}[A-Z]?\d?$"
-    return re.search(words, value) is not None or _is_camel_case(value)
-
-
 def is_unmistakable_key(value: str) -> bool:
     """Whether a word would be taken for a key even some way from its name. A hash, an id or a path is not."""
-    has_every_class = _mixes_letters_and_digits(value) and not value.islower() and not value.isupper()
-    is_one_run = re.fullmatch(r"[A-Za-z0-9]{10,}|[A-Za-z0-9+/]{24,}=*|[\w-]{32,}=*", value)
-    return has_every_class and bool(is_one_run) and is_key(value) and _is_random(value) and not is_made_of_words(value)
+    is_one_run = re.fullmatch(r"[A-Za-z0-9]{10,}|[A-Za-z0-9+/]{18,}=*|[\w-]{32,}=*", value)
+    is_long_or_mixed = len(value) >= 20 or _mixes_letters_and_digits(value)
+    return bool(is_one_run) and is_long_or_mixed and _has_both_cases(value) and is_key(value) and _has_no_words(value)
