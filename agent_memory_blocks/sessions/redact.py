@@ -120,6 +120,8 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
         return "", command
     if secret_file or secret_files.prints_secrets(event.command):
         return WITHHELD, command
+    if secret_files.is_answer_with_secret(event.command, event.text):
+        return WITHHELD, command
     # These results are not worth keeping: the files are in the repository, and the to-do list is logged with the call.
     if family in ("read", "edit", "todo") and event.kind == "result":
         return "", command

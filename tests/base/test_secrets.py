@@ -53,6 +53,12 @@ AWKWARD = [
     ("ALTER USER app WITH PASSWORD '@'", "hunter2024x"),
     ("$ echo $DB_PASSWORD\n@", "hunter2024x"),
     ("Name          Value\n----          -----\nDB_PASSWORD   @", "hunter2024x"),
+    ("- value: @\n  name: DB_PASSWORD", "hunter2024x"),
+    ("Unseal Key 1: [hidden]\nUnseal Key 2: @", VALUE),
+    ('~ password = "Winter.Storm41" -> "@"', "Xk9mQ2vLp7Rt4Wz8"),
+    ('{"keyName":"key1","permissions":"FULL","value":"@=="}', VALUE),
+    ("postgres://bob:pa/ss#Xk9mQ2vLp7Rt4Wz8@db/x", "Xk9mQ2vLp7Rt4Wz8"),
+    *(("DB_PASSWORD='@'", value) for value in ("es9Kq2LmXw", "2024winter", "$kT9xLq2vB", "Sömmer2024!")),
 ]
 
 
@@ -83,6 +89,21 @@ def test_a_secret_in_an_awkward_form_is_neither_captured_nor_written(memory, age
     assert [path for path, data in files_under(user).items() if value[-10:].encode() in data] == []
 
 
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "The password reset test is in TestAuth2024",
+        "Our password manager is KeePassXC2",
+        "secret: projects/123/secrets/db/versions/3",
+        "pass: typecheck",
+        "See [OAuth2 with Password](https://example.com/simple-oauth2/)",
+    ],
+)
+def test_a_fact_about_a_secret_is_stored(memory, fact):
+    memory.remember(fact)
+    assert fact in memory.get("human").value
+
+
 def test_a_vendors_token_in_a_rule_is_refused_and_one_typed_by_hand_is_hidden(memory, note):
     with pytest.raises(Refused, match="GitHub token"):
         memory.note("leak", "Never.", action="deny", command_pattern=f"curl.*{TOKEN}")
@@ -99,6 +120,10 @@ def test_a_vendors_token_in_a_rule_is_refused_and_one_typed_by_hand_is_hidden(me
         "$env:DB_PASS",
         "echo %DB_PWD%",
         "gh auth token",
+        "cat /run/secrets/db",
+        "cat ~/.vault-token",
+        "terraform output -raw db_password",
+        "heroku config:get SECRET_KEY",
     ],
 )
 def test_the_output_of_a_command_that_prints_secrets_is_not_kept(agent, user, command):

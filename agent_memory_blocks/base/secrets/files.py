@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from agent_memory_blocks.base.secrets import values
 from agent_memory_blocks.base.secrets.names import KEY, PASSWORD, kind_of
 
 # The names of files that hold secrets, and parts of such names.
 _NAMES = (".env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials")
+_FOLDERS = ("/run/secrets/", "/secrets/kubernetes.io/")
 _PREFIXES = (
     ".env.",
     ".env-",
@@ -69,6 +71,8 @@ def is_secret_file(path: str) -> bool:
         return False
     if name in _NAMES or (stem in _STEMS and extension in _DATA_EXTENSIONS) or (stem and extension in _EXTENSIONS):
         return True
+    if any(folder in normalized for folder in _FOLDERS):
+        return True
     return name.startswith(_PREFIXES) or normalized.endswith(_PATH_ENDINGS)
 
 
@@ -114,6 +118,13 @@ def _has_variable(words: list[str]) -> bool:
 def prints_secrets(command: str) -> bool:
     """Whether the command may print the environment, a variable that holds a secret, or a secret from a vault."""
     return any(map(_prints_secrets, _split_commands(command)))
+
+
+def is_answer_with_secret(command: str, output: str) -> bool:
+    """Whether the command names a secret and printed a single value, as `terraform output -raw db_password` does."""
+    value = output.strip().strip("\"'")
+    is_one_value = len(value.split(maxsplit=1)) == 1 and values.is_password(value[:128], is_set=True)
+    return is_one_value and any(kind_of(name) in (PASSWORD, KEY) for name in re.findall(r"[\w-]+", command))
 
 
 def lines_outside_secret_files(output: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.secrets import patterns
 from agent_memory_blocks.base.secrets.named import named_secrets
+from agent_memory_blocks.base.secrets.nearby import assigned_keys
 from agent_memory_blocks.base.secrets.unnamed import unnamed_secrets
 
 PRIVATE = "<private> span"
@@ -60,7 +61,7 @@ def _candidates(text: str) -> Iterator[Secret]:
         yield Secret(*match.span(), "private key")
     for match in _matches_if(patterns.PRIVATE_SPAN, text, "<private>" in lowercase, re.IGNORECASE):
         yield Secret(*match.span(), PRIVATE)
-    for found in (*unnamed_secrets(text, lowercase), *named_secrets(text, lowercase)):
+    for found in (*unnamed_secrets(text, lowercase), *named_secrets(text, lowercase), *assigned_keys(text)):
         yield Secret(*found)
 
 

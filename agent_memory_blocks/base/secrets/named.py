@@ -29,6 +29,7 @@ _VALUE_FIELD = (
     r"""(?:\\*["']?(?:\w{0,12}[vV]alue|default)\\*["']?\s*[=:]\s*|<(?:value|string)>)"""
     r"""|[^\n]{0,60}? --(?:value|body|secret-string)[ =]|" +(?=")"""
 )
+_VALUE_FIRST = r"""(?:\A|[-{]\s+|\{)"?[vV]alue"?: ?(\S+)\s+"?(?:[nN]ame|key)"?: ?["']?\Z"""
 _ELEMENT_START = r"""["']?(?: [\w:]{1,30}="[^"\n]{0,100}"){0,3}>(?:<!\[CDATA\[|(?=[^<\n]{1,500}</))"""
 # A value on the next line: in a YAML block or list, in a list of arguments, or below a prompt or a command.
 _NEXT_LINE = r"""[^\n]{0,80}\n\s{0,60}(?:- )?(?=\S+[ \t\r]*(?:\n|\Z))"""
@@ -40,7 +41,7 @@ _SENTENCE = (
 # What may stand before a value, such as the scheme in an HTTP header.
 _SCHEME = r"(?:(?i:bearer|basic|token|api-?key|key) +|[A-Z][\w-]{1,15} (?=[\w+/=.:-]{20})|pass:|base64:|\\+\")?"
 _VALUE = (
-    rf"""(?:[Nbru]|\[\]byte\(|\[)?(?P<quote>\\*["'`]){_SCHEME}(?P<quoted>[^\r\n]{{1,500}}?)(?P=quote)"""
+    rf"""(?:[Nbru]|\[\]byte\(|\[)?(?P<quote>"{{3}}|'{{3}}|\\*["'`]){_SCHEME}(?P<quoted>[^\r\n]{{1,500}}?)(?P=quote)"""
     rf"""|\[?{_SCHEME}(?P<bare>[!#-&(-_a-~{values.OTHER_LETTERS}]{{1,4000}}+)"""
 )
 _FALLBACK = r"""[^\n]{0,80}?(?:\|\||\?\?|\?:| or) *(?=["'])"""
@@ -102,10 +103,11 @@ class _Name:
             return None
         kind = self._kind
         # A person may have chosen a `secret` too.
+        is_chosen = re.fullmatch(r"[a-z]{4,}(?:-[a-z]{3,})+-\d\d?", value.text) and self._name.lower() != "secret"
         if (
             re.search("(?i)secret|cred", self._name)
             and kind == names.KEY
-            and values.is_unmistakable_password(value.text)
+            and (is_chosen or values.is_unmistakable_password(value.text))
         ):
             kind = names.PASSWORD
         return value if _is_secret(kind, value, is_set=is_set, may_be_code=may_be_code) else None
@@ -182,12 +184,11 @@ class _Name:
         if not (value := self._after(_SENTENCE)):
             return None
         is_phrase = self._kind == names.PASSWORD and re.fullmatch(r"[a-z]{3,}(?:-[a-z]{3,}){3,}", value.text)
-        # A generated password, as a program prints it at the end of a line.
-        if self._kind == names.PASSWORD and value.ends_line and values.is_generated(value.text):
-            return value
         is_commit = self._kind == names.KEY and re.search(
             "(?i)commit|hash|id\\b|sha(?![a-z])|digest|fingerp", self._text[self._end : value.start]
         )
+        if re.match(r" (?:manager|policy|hash|hasher|field|store|library)\b", self._text[self._end : value.start]):
+            return None
         is_far = self._text[self._end : value.start].count(" ") > 2
         if (
             is_far
@@ -198,6 +199,17 @@ class _Name:
         if is_commit or (is_far and self._kind == names.KEY and len(value.text) < 20):
             return None
         return value if is_phrase else self._if_secret(value, is_set=value.is_quoted and " " in value.text)
+
+    def at_line_end(self) -> _Value | None:
+        """`A temporary password was generated for root: value`."""
+        value = self._after(r"[^\n]{0,60}: ") if self._kind == names.PASSWORD else None
+        return value if value and value.ends_line and values.is_generated(value.text) else None
+
+    def in_previous_field(self) -> _Value | None:
+        """`value: value` with `name: NAME`."""
+        start = max(0, self._end - len(self._name) - NEAR_CHARS)
+        match = re.compile(_VALUE_FIRST).search(self._text, start, self._end - len(self._name))
+        return self._if_secret(_Value(self._text, match.start(1)), is_set=True, may_be_code=False) if match else None
 
     def on_next_line(self) -> _Value | None:
         value = self._after(_NEXT_LINE)
@@ -245,6 +257,7 @@ class _Name:
         readers: list[Callable[[], _Value | None]] = [self.assigned]
         if self.is_credential:
             readers += [self.in_next_field, self.after_space, self.in_sentence, self.on_next_line]
+            readers += [self.at_line_end, self.in_previous_field]
         elif self._is_flag and self._kind == names.VAGUE:
             readers.append(self.after_space)
         if value := next(filter(None, (read() for read in readers)), None):
@@ -269,7 +282,7 @@ def _names_in(text: str, lowercase: str) -> Iterator[_Name]:
             kind = names.kind_of(name)
             # In a sentence, the word that qualifies a key or a token stands apart: `API key`, `next page token`.
             if kind and name.isalpha() and (previous := text[max(0, match.start() - 20) : match.start()]).endswith(" "):
-                qualifier = previous[:-1].rpartition(" ")[2]
+                qualifier = re.split(r"\W", previous[:-1])[-1]
                 if qualifier.isalpha() and kind != names.PASSWORD and name[1:].islower():
                     kind = names.kind_of(f"{qualifier.lower()}_{name}")
             is_in_resource_name = name == "secret" and text[match.start() - 1 : match.start()] == ":"

@@ -70,12 +70,20 @@ _OTHER_MEANINGS = _words(
 )
 
 
+def _words_of(name: str) -> list[str]:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-zñ]+(?:64)?|\d+", name.replace("S3", "s3_"))
+    return [word.lower() for word in words]
+
+
+def has_other_meaning(name: str) -> bool:
+    """Whether a name says that a random value is no credential, as `nextPage` and `key` do."""
+    return name.lower() == "key" or not _OTHER_MEANINGS.isdisjoint(_words_of(name))
+
+
 @functools.lru_cache(maxsize=4096)
 def kind_of(name: str) -> str:
     """`PASSWORD`, `KEY`, `VAGUE` or `IN_URL`, or an empty string for any other name."""
-    words = [
-        word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-zñ]+(?:64)?|\d+", name.replace("S3", "s3_"))
-    ]
+    words = _words_of(name)
     while len(words) > 1 and (words[-1] in _SUFFIXES or words[-1].isdigit()):
         words.pop()
     *before, last = words or [""]

@@ -43,6 +43,13 @@ _ROWS: tuple[_Row, ...] = (
         _is_url_password,
         "password in a URL",
     ),
+    (
+        "://&@",
+        r"://[\w.-]{1,100}+:(?!\d+/)(?P<value>[^\s/@]{1,100}+/[^\s@]{1,100}+)@(?=\w)",
+        values.is_password,
+        "password in a URL",
+    ),
+    (":$", r"(?m)^[\w.-]+:(?P<value>\$\w{1,5}\$[\w$./=,]{20,})(?::|$)", bool, "password hash"),
     ("://&@", r"://(?P<value>[\w.~%-]{16,200}+)(?::[\w-]{0,20})?@(?=[\w\[])", values.is_key, "token in a URL"),
     ("@tcp(|@unix(", r"\w:(?P<value>[^\s:\"']{1,100})@(?:tcp|unix)\(", _is_any_password, names.PASSWORD),
     (

@@ -13,13 +13,13 @@ OTHER_LETTERS = "\u00c0-\u024f\u0400-\u04ff"
 # A value that only stands in for a secret, such as `$TOKEN`, `your-key-here` or `changeme`.
 _PLACEHOLDER = (
     r"(?i)^(?:[<{\[(*…•]|\$[{(]|\$[a-z_][\w:.]*$|\$\d$|%[\w(]+[%)]|%\w$|#\{|![a-z]+$|@\w+@$|your|my[_-]|env:|file:)"
-    r"|\$\{|\{\{|[_-]here$|x{4}|\*{3}|\.{3}|example|placeholder|change.?(?:me|this)|replace|redacted|hidden|purged|dummy"
-    r"|omitted|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
+    r"|\$\{|\{\{|[_-]here$|x{4}|abcdefgh|\*{3}|\.{3}|example|placeholder|change.?(?:me|this)|replace|redacted"
+    r"|hidden|purged|dummy|omitted|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
 )
 # A path, a URL, a file's name, a constant's name, a date, a version, a quantity or the name of an algorithm.
 _LOCATION_OR_TERM = (
     r"^(?:~|\.{1,2})?/[\w.@-]+/[\w./@-]*$|^(?:~|\.{1,2})/|^[A-Za-z]:\\|^(?:[a-z][a-z0-9+]*:)?//\w+[.:/]|^[a-z][a-z0-9+]*://|^arn:"
-    r"|^[a-z_.-]+\d{0,2}(?:/[a-z_.-]+\d{0,4})+/?$"
+    r"|^[a-z_.-]+\d{0,2}(?:/[a-z_.-]+\d{0,4}|/\d+(?=/|$))+/?$"
     r"|\.(?:txt|json|ya?ml|pem|key|md|go|py|[jt]sx?|html|conf|com|org|net)(?::\d+)*$"
     r"|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$|^\d{4}-\d\d-\d\d"
     r"|^[\^~v>=]*\d+(?:[.:/-]\d+)*(?:[ _-][a-z]{1,10}|[a-zA-Z]{1,2}|[KMGT]iB)?\+?$"
@@ -62,7 +62,7 @@ def is_placeholder(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """Whether a value that is not in quotes reads as an expression."""
-    return re.search(_CODE, value) is not None
+    return re.search(_CODE, value) is not None and not is_unmistakable_key(value.replace(".", ""))
 
 
 def _is_random(value: str) -> bool:
@@ -140,7 +140,7 @@ def is_password(value: str, *, is_set: bool = False) -> bool:
 def is_passphrase(value: str) -> bool:
     """Whether a quoted value of several words is a password, and not a label or a message about one."""
     is_message = re.search(
-        r"(?i)pass|\b(?:is|are|be|must|the|your|not|to|at|of|in|no|see|enter|required?|invalid)\b", value
+        r"(?i)pass|^(?:the|at|in|no)\b|\b(?:is|are|be|must|your|not|to|see|set|from|enter|required?|invalid)\b", value
     )
     return re.fullmatch(r"[a-z0-9]+(?: [A-Za-z0-9]+){2,7}!?", value) is not None and not is_message
 
