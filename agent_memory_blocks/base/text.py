@@ -12,8 +12,14 @@ UNSPACED = (
 """Character ranges of the scripts in which spaces do not separate words."""
 # The end of a sentence, but not of an abbreviation, an initial or the number of a list item.
 _SENTENCE_END = (
-    r"(?m)(?<=\S)(?<!\b[A-Z])(?<!^\d)(?<!\b(?:vs|cf|Dr|Mr|Ms|St|No))(?<!\b(?:e\.g|i\.e|Mrs|z\.B))"
+    r"(?m)(?<=\S)(?:(?<!\b[A-Z])|(?<=\b[Pp]lan .)|(?<=\boption .)|(?<=\bin .))(?<!^\d)"
+    r"(?<!\b(?:vs|cf|Dr|Mr|Ms|St|No))(?<!\b(?:e\.g|i\.e|Mrs|z\.B))"
     r"[.!?؟।][\"'”’)*]*\s+|[。！？][”」）]*\s*"
+)
+# Before a word in lower case, such as `git`, a full stop ends the sentence unless it follows one of these.
+_ABBREVIATION = (
+    r"(?i)(?:\b(?:\w{1,2}|etc|approx|incl|excl|resp|esp|min|max|sec|dept|fig|vol|env|bzw|usw|ggf|evtl|inkl|inc|ltd)"
+    r"|\.\w*|\d)$"
 )
 _CONTROL_TOKEN = (
     r"<[|｜][^\s<>]*\w[^\s<>]*>|<\w+[|｜]>|<</?SYS>>|</s>|<[be]os>|<(?:start|end)_of_\w+>"
@@ -55,11 +61,13 @@ def one_line(text: str, max_chars: int | None = None) -> str:
 def sentences(text: str) -> list[str]:
     """Split prose into sentences, each with the spaces after it, so that they add up to the text again."""
     code = [match.span() for match in re.finditer("`[^`]*`", text)]
-    ends = [
-        match.end()
-        for match in re.finditer(_SENTENCE_END, text)
-        if not text[match.end() :][:1].islower() and not any(start < match.start() < end for start, end in code)
-    ]
+    ends = []
+    for match in re.finditer(_SENTENCE_END, text):
+        goes_on = text[match.end() : match.end() + 1].islower() and (
+            match[0].strip() != "." or re.search(_ABBREVIATION, text[max(0, match.start() - 12) : match.start()])
+        )
+        if not goes_on and not any(start < match.start() < end for start, end in code):
+            ends.append(match.end())
     return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
 
 
@@ -68,6 +76,13 @@ def without_control_tokens(text: str) -> str:
     if not any(cue in text for cue in _CONTROL_TOKEN_CUES):
         return text
     return re.sub(_CONTROL_TOKEN, lambda token: token[0].translate(_OTHER_BRACKETS), text)
+
+
+def with_control_tokens(text: str, source: str) -> str:
+    """Undo `without_control_tokens` in a text that was copied from `source` as it was shown."""
+    for token in set(re.findall(_CONTROL_TOKEN, source)):
+        text = text.replace(token.translate(_OTHER_BRACKETS), token)
+    return text
 
 
 def quoted(text: str, max_chars: int = 200) -> str:

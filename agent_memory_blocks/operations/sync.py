@@ -10,7 +10,8 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync.round import Options, Outcome
+from agent_memory_blocks.sync.outcome import Outcome
+from agent_memory_blocks.sync.round import Options
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Result, Timestamp
 

@@ -31,12 +31,13 @@ def _is_plain(name: str) -> bool:
 
 
 def new_ids(name: str) -> list[str]:
-    """The ids that a new note of this name may get, the best first.
+    """The ids that a new note of this name may get. The second is for when another name has taken the first."""
+    return [slug(name), f"{slug(name)}-{short_hash(name_key(name))[:6]}"]
 
-    A name such as `C++ style` always gets a hash, so that it gets the same id on every machine, whatever notes it has.
-    """
-    with_hash = f"{slug(name)}-{short_hash(name_key(name))[:6]}"
-    return [slug(name), with_hash] if _is_plain(name) else [with_hash]
+
+def is_spelling_of(note: Note, name: str) -> bool:
+    """Whether a name differs from the note's only in the punctuation between words, as `deploy_rules` may."""
+    return _is_plain(name) and _is_plain(note.title) and slug(name) == slug(note.title)
 
 
 def is_called(note: Note, name: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -97,7 +98,10 @@ class Logs(NamedTuple):
                 opening = b"\n"  # ends a line that a crash cut short
             else:
                 opening = b""
+            modified = os.fstat(file.fileno()).st_mtime
             file.write(opening + encode_line(line))
+        if modified > time.time() + 86_400:
+            os.utime(path, (modified, modified))  # a clock that is behind must not make the log look old
         if size > self.max_bytes // 2:
             self._shorten(path)
         return True

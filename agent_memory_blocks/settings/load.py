@@ -88,15 +88,17 @@ def _settings_in(section: str) -> list[str]:
     return [name for name in declared_settings() if name.startswith(section)]
 
 
-def _meant_by(key: str, prefix: str) -> list[str]:
+def _meant_by(key: str, value: object, prefix: str) -> list[str]:
     """The settings that an unknown key may stand for. `prefix` is the section that it is in, with its dot."""
-    if not key[:1].isalpha() or _normalize_key(key) == "comment":
+    if not key[:1].isalpha() or _normalize_key(key).removesuffix("s") in ("comment", "description", "note"):
         return []
     names = _settings_in(prefix)
     parts = {part for name in names for part in (*name.removeprefix(prefix).split("."), name.removeprefix(prefix))}
     if close := nearest(key, parts):
         return [name for name in names if close in (*name.split("."), name)]
-    return names if prefix else []
+    if prefix or not isinstance(value, dict):
+        return names if prefix else []
+    return [name for inner in value for name in _meant_by(inner, value[inner], "")]
 
 
 def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -119,7 +121,7 @@ def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Itera
         elif name != "$schema":
             hint = did_you_mean(name, [*names, *sections])
             reading.warnings.append(f"`{one_line(name, 60)}` is not a setting, and is ignored.{hint}")
-            reading.unreadable.update(_meant_by(key, prefix))
+            reading.unreadable.update(_meant_by(key, value, prefix))
 
 
 def _is_switched_off(name: str, text: str) -> bool:
@@ -155,7 +157,7 @@ def _read_file(path: Path, check: Callable[[Path], None] | None = None) -> _Read
         return _Reading(
             {name: False for name in _SWITCHES if _is_switched_off(name, text)},
             set(declared_settings()) - set(_settings_in("search.") if has_no_search else ()),
-            [f"it cannot be read, so harmless defaults apply, apart from what it clearly switches off: {error}."],
+            [f"it cannot be read: {error}. What it clearly switches off stays off."],
         )
     return _validate(data)
 
@@ -199,6 +201,9 @@ def load_settings(path: Path, project: Project) -> LoadedSettings:
         for name, value in own.values.items():
             if name in _PROJECT_MAY_SET or (name in _SWITCHES and value is False):
                 values[name] = value
+            elif name == "sync.exclude" and value:
+                values["sync.enabled"] = False
+                own.warnings.append("`sync.exclude` is taken as `sync.enabled: false`, which a project should use.")
             elif name not in _SWITCHES:
                 own.warnings.append(f"`{name}` cannot be set by a project, and is ignored. Set it in {path}.")
     # Switching capture off in a folder switches it off for every project inside that folder.

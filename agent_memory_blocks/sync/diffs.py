@@ -15,6 +15,8 @@ from agent_memory_blocks.sync.old_copies import OldCopy
 from agent_memory_blocks.sync.repository import Blob
 from agent_memory_blocks.sync.state import HELD, State
 
+_Seen = Mapping[str, tuple[str, int]]
+
 
 class FileDiff(NamedTuple):
     """A file whose base, local and remote versions are not all the same.
@@ -40,7 +42,21 @@ class FileDiff(NamedTuple):
         return self.local not in (self.base, self.remote)
 
 
-def _note_doubts(area: Area, local: Mapping[str, str] | None, state: State) -> None:
+def _was_copied_over(area: Area, before: _Seen, after: _Seen) -> bool:
+    """Copying files over a folder gives some an earlier time, or rewrites several without a change."""
+    rewritten = 0
+    for name in before.keys() & after.keys():
+        (old_blob, old_time), (blob, time) = before[name], after[name]
+        if time < old_time:
+            return True
+        if time > old_time and blob == old_blob:
+            # An edit and its undo leave two versions in the history.
+            versions = area.undo_history(name) if area.kind in ("blocks", "notes") else []
+            rewritten += not any(version.time > old_time / 1e9 for version in versions[-2:-1])
+    return rewritten > 1
+
+
+def _note_doubts(area: Area, local: Mapping[str, str] | None, seen_before: _Seen, state: State) -> None:
     """Record in the state if the area's folder may be a copy, or is not known to have been synced."""
     bases = state.bases.get(area.key)
     has_vanished = bases and safety_checks.has_vanished(area, local, bases)
@@ -50,6 +66,8 @@ def _note_doubts(area: Area, local: Mapping[str, str] | None, state: State) -> N
     elif bases is None or has_vanished or generation.is_replaced(area, state):
         state.doubt(area)
         state.generations.pop(area.key, None)
+    elif _was_copied_over(area, seen_before, state.last_seen(area)):
+        state.doubt(area)
 
 
 def find_diffs(areas: list[Area], tree: Mapping[str, Blob], state: State, warnings: list[str]) -> Iterator[FileDiff]:
@@ -58,9 +76,10 @@ def find_diffs(areas: list[Area], tree: Mapping[str, Blob], state: State, warnin
     for path, blob in tree.items():
         name_start = path.rfind("/") + 1
         by_folder[path[:name_start]][path[name_start:]] = blob
+    seen_before = {area.key: state.last_seen(area) for area in areas}
     local_blobs = [state.local_blobs(area, warnings) for area in areas]
     for area, local in zip(areas, local_blobs, strict=True):
-        _note_doubts(area, local, state)
+        _note_doubts(area, local, seen_before[area.key], state)
     # Blocks, notes and the journal are usually restored together, and only one of them may show it.
     doubted_stores = [area.store for area in areas if area.key in state.doubted]
     for area, local in zip(areas, local_blobs, strict=True):

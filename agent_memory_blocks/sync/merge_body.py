@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -86,15 +87,47 @@ def _renamed(siblings: _Siblings, old: _Key, new: _Key, piece: _Piece) -> _Sibli
     return {new if key == old else key: piece if key == old else each for key, each in siblings.items()}
 
 
-def _follow_renames(base: _Siblings, side: _Siblings, other: _Siblings) -> _Siblings:
-    """Give a reworded heading, lead-in or parent the key that it had. It is known by the facts that are under it."""
-    for old in (key for key in base if key not in side and key in other and base[key].children):
+def _follow_renames(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple[_Siblings, _Siblings]:
+    """Give a reworded heading, lead-in or parent the key that it had. It is known by the facts that are under it.
+
+    If the new words are unlike the old, what the other side added under the old ones stays under those.
+    """
+    for old in [key for key in base if key not in side and key in other and base[key].children]:
         shared = {key: len(side[key].children.keys() & base[old].children.keys()) for key in side}
         candidates = (key for key in shared if key not in base and key not in other)
         new = max(candidates, key=shared.__getitem__, default=None)
         if new and 2 * shared[new] >= len(base[old].children):
+            added = {key: piece for key, piece in other[old].children.items() if key not in base[old].children}
+            if added and base[old].node.is_label and not _are_alike(old[0], new[0]):
+                kept = {key: piece for key, piece in other[old].children.items() if key not in added}
+                apart = other[old]._replace(children=added, gap=1)
+                other = other | {old: other[old]._replace(children=kept), _apart(old): apart}
             side = _renamed(side, new, old, side[new])
-    return side
+    return side, other
+
+
+def _are_alike(first: str, second: str) -> bool:
+    """Whether one label has all the words of the other, or nearly the same letters."""
+    words = [set(re.findall(r"\w+", label)) for label in (first, second)]
+    return words[0] <= words[1] or words[1] <= words[0] or SequenceMatcher(None, first, second).ratio() > 0.8
+
+
+def _apart(key: _Key) -> _Key:
+    """A key that no piece of any version has."""
+    return key[0], -1 - key[1]
+
+
+def _with_records_apart(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> _Siblings:
+    """Our pieces, with other keys for the fields of a new record. Each side's new `Name:` keeps its `Role: admin`."""
+    records = {facts.field_name(piece.text) for key, piece in theirs.items() if key not in base and key not in ours}
+    result = {}
+    in_other_record = False
+    for key, piece in ours.items():
+        name = facts.field_name(piece.text)
+        in_other_record = in_other_record and bool(name) and key not in base and not piece.gap
+        result[_apart(key) if in_other_record and key in theirs else key] = piece
+        in_other_record |= bool(name) and name in records and key not in base and key not in theirs
+    return result
 
 
 def _merged_order(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> list[_Key]:
@@ -166,14 +199,23 @@ class _Merge:
                 old, place = old[:-1], place[:-1]
             is_wrapped = place not in base and place[: len(old)] == old
             is_unwrapped = old not in own and (place not in base or old[: len(place)] == place)
-            if (is_wrapped or is_unwrapped) and not any(path[-1:] == (key,) for path in other - base):
+            # Under a new lead-in of its own, such as `Production:`, the same words are a new fact.
+            regrouped = sum(path[:-1] == piece.path[:-1] and (*old, path[-1]) in base for path in own if path)
+            if is_wrapped and place and not place[-1].startswith("#") and regrouped == 1:
+                continue
+            if any(path[-1:] == (key,) for path in other - base):
+                self.conflicts.append(f"both machines moved {quoted(piece.text)}, so it is kept in both places")
+            elif is_wrapped or is_unwrapped:
                 return True
-            self.conflicts.append(f"one machine removed {quoted(piece.text)} and another moved it, so it is kept")
+            else:
+                self.conflicts.append(f"one machine removed {quoted(piece.text)} and another moved it, so it is kept")
         return False
 
     def _merged(self, base: _Siblings, ours: _Siblings, theirs: _Siblings) -> Iterator[_Piece]:
         """Yield the pieces of one place, each followed by those under it."""
-        ours, theirs = _follow_renames(base, ours, theirs), _follow_renames(base, theirs, ours)
+        ours, theirs = _follow_renames(base, ours, theirs)
+        theirs, ours = _follow_renames(base, theirs, ours)
+        ours = _with_records_apart(base, ours, theirs)
         ours, theirs = self._join_rewrites(base, ours, theirs)
         for key in _merged_order(base, ours, theirs):
             below = list(self._merged(*(side[key].children if key in side else {} for side in (base, ours, theirs))))
@@ -211,4 +253,4 @@ def merge_body(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours, []
     merge = _Merge(base, ours, theirs)
-    return merge.text(), merge.conflicts
+    return merge.text(), list(dict.fromkeys(merge.conflicts))

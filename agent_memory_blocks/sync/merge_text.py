@@ -43,6 +43,12 @@ def _includes(parts: list[str], other: list[str]) -> bool:
     return any(parts[start : start + len(other)] == other for start in range(len(parts)))
 
 
+def _indent(parts: list[str]) -> int:
+    """The smallest indentation among the parts that start a line. It is 0 if there is none."""
+    lines = (part.lstrip("\n") for part in parts if part.startswith("\n") and part.strip())
+    return min((len(line) - len(line.lstrip()) for line in lines), default=0)
+
+
 def merge_text(base: str, ours: str, theirs: str) -> str | None:
     """The text with the changes of both sides, or None if they changed the same part in different ways.
 
@@ -52,12 +58,18 @@ def merge_text(base: str, ours: str, theirs: str) -> str | None:
     changes = [*_changes(old, _parts(theirs)), *_changes(old, _parts(ours))]
     merged: list[str] = []
     last = _Change(-1, 0, [])
-    for change in sorted(changes, key=lambda each: (each.start, each.end, -len(each.parts))):
+    # Of two insertions in one place, the more indented belongs to the line above, so it goes first.
+    for change in sorted(changes, key=lambda each: (each.start, each.end, -_indent(each.parts), -len(each.parts))):
         is_insertion = change.start == change.end
         if change == last or (is_insertion and change[:2] == last[:2] and _includes(last.parts, change.parts)):
             continue
+        if is_insertion and change[:2] == last[:2] and _includes(change.parts, last.parts):
+            del merged[-len(last.parts) :]
         if change.start < last.end and (change.parts or last.parts):
             return None
+        removed = old[last.start : last.end] if change.start == last.end and last.start >= 0 else []
+        if is_insertion and removed and removed[0].startswith("\n") and _indent(change.parts) > _indent(removed):
+            return None  # it was added under a line that the other side replaced
         merged += old[last.end : change.start] + change.parts
         last = change._replace(end=max(change.end, last.end))
     prefix, *rest = merged + old[last.end :]

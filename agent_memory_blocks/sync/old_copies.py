@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from agent_memory_blocks.base.text import nearest
 from agent_memory_blocks.records.history import BY_HAND, Version
 from agent_memory_blocks.records.markdown import document, facts, identity
 from agent_memory_blocks.sync.areas import Area, normalized_text
@@ -48,11 +49,31 @@ def _is_own_correction(versions: Sequence[Version]) -> bool:
     return takes_back_hand_edit or (len(before - after) <= 1 and len(after - before) <= len(before - after))
 
 
+def _edited_backup(versions: Sequence[Version]) -> OldCopy | None:
+    """The earlier version that the last one was edited from, if it lacks every fact that has come in since.
+
+    There have to be several such facts, more than it adds, and it must have no rewording of one.
+    """
+    *earlier, last = versions
+    before, after = fact_identities(earlier[-1].text), fact_identities(last.text)
+    lost, added = before - after, after - before
+    if last.text is None or len(lost) <= max(1, len(added)) or not added:
+        return None
+    if any(nearest(new[-1], [old[-1] for old in lost]) for new in added):
+        return None
+    for index in reversed(range(len(earlier))):
+        if any(version.action == "sync" for version in earlier[index + 1 :]):
+            facts_then = fact_identities(earlier[index].text)
+            if earlier[index].text is not None and before - facts_then == lost and facts_then <= after:
+                return OldCopy(_text_of(earlier[index]))
+    return None
+
+
 def find_old_copy(area: Area, name: str, base: str, in_remote: Sequence[str], *, is_doubted: bool) -> OldCopy | None:
     """The old copy that a changed file is or was edited from, if any.
 
     `in_remote` has the file's blobs in the remote's history, oldest first. In a doubted folder, every change that we
-    did not make counts as a copy. Elsewhere, it has to be exactly an earlier version.
+    did not make counts as a copy. Elsewhere, it has to be an earlier version, with at most some lines added.
     """
     current = area.outgoing(name)[0]
     if area.kind == "journal":
@@ -76,6 +97,8 @@ def find_old_copy(area: Area, name: str, base: str, in_remote: Sequence[str], *,
         is_earlier = blob and (blob in in_remote or blob in blobs[:index])
         if version.is_by_hand and is_earlier and not _is_own_correction(versions[: index + 1]):
             return OldCopy(_text_of(version))
+        if version.is_by_hand and index and not is_earlier and (backup := _edited_backup(versions[: index + 1])):
+            return backup
     return None
 
 

@@ -12,9 +12,10 @@ import contextlib
 import functools
 import json
 import os
+import re
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +85,12 @@ class Order:
     text: str
     """The purged text. Empty until it has been found, if the order has only its digest."""
     digest: TextDigest | None
+    is_done: bool = False
+    """Whether it has been carried out here. From then on only whole words count, as nobody previews what it finds."""
+
+    @property
+    def _pattern(self) -> re.Pattern[str]:
+        return purge_pattern(self.text, whole_words=self.is_done)
 
     @classmethod
     def parse(cls, path: str, data: bytes, repository: Repository) -> Order | None:
@@ -108,7 +115,7 @@ class Order:
         text = text.replace(REPLACEMENT, "\0")
         if self.digest and not self.text:
             self.text = self.digest.find_in(text)
-        return bool(self.text.strip() and purge_pattern(self.text).search(text))
+        return bool(self.text.strip() and self._pattern.search(text))
 
     def cleaned(self, area: Area, name: str, text: str | None) -> str | None:
         """A file's text after this purge, or None if the whole file is purged."""
@@ -119,13 +126,13 @@ class Order:
         if text and area.kind == "sessions":
             return "\n".join(map(self._cleaned_log_line, text.split("\n")))
         if text and self.is_in(text):
-            return scrub_markdown(text.encode(), purge_pattern(self.text)).decode()
+            return scrub_markdown(text.encode(), self._pattern).decode()
         return text
 
     def _cleaned_log_line(self, line: str) -> str:
         event = session_log.parse_line(line)
         if event and self.is_in("\0".join(strings_in(event))):
-            return session_log.encode_line(scrub_event(event, purge_pattern(self.text))).decode()[:-1]
+            return session_log.encode_line(scrub_event(event, self._pattern)).decode()[:-1]
         return line
 
     def is_overruled_in(self, area: Area, name: str) -> bool:
@@ -145,7 +152,11 @@ class Order:
         if self.purged == "text" and not self.text and not any(map(self.is_in, stored_texts(store))):
             return []
         try:
-            purge = _PURGE_TYPES[self.purged](store, self.text or self.id)
+            purge = (
+                TextPurge(store, self.text, whole_words=self.is_done)
+                if self.purged == "text"
+                else _PURGE_TYPES[self.purged](store, self.id)
+            )
         except Refused:
             return []  # this machine does not have what was purged
         return run_purge(store, purge)
@@ -154,7 +165,11 @@ class Order:
 class Orders:
     """The orders in the remote and in this machine's queue."""
 
-    def __init__(self, store: Store, repository: Repository, tree: Mapping[str, Blob]) -> None:
+    def __init__(
+        self, store: Store, repository: Repository, tree: Mapping[str, Blob], done: Collection[str] = ()
+    ) -> None:
+        """`done` has the paths of the orders that were carried out here before."""
+        self._done = set(done)
         self._repository = repository
         self._tree = tree
         self.queued = queued_orders(store)
@@ -167,7 +182,12 @@ class Orders:
         blobs = self._repository.read((self._tree[path].id for path in self.remote), 1_000)
         files = {path: blobs.get(self._tree[path].id, b"") for path in self.remote}
         files |= {path: file.read_bytes() for path, file in self.queued.items()}
-        return [order for path, data in files.items() if (order := Order.parse(path, data, self._repository))]
+        parsed = (Order.parse(path, data, self._repository) for path, data in files.items())
+        return [replace(order, is_done=order.path in self._done) for order in parsed if order]
+
+    @functools.cached_property
+    def as_first_given(self) -> list[Order]:
+        return [replace(order, is_done=False) for order in self.all]
 
     def _lifting_file(self, order: Order) -> str:
         return _LIFTED_PREFIX + order.path.removeprefix(PREFIX)

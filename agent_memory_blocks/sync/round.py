@@ -6,7 +6,6 @@ import contextlib
 import functools
 import json
 import platform
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agent_memory_blocks.base import limits
@@ -17,33 +16,19 @@ from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import generation, old_copies, purges, safety_checks
+from agent_memory_blocks.sync import generation, note_clashes, old_copies, purges, safety_checks
 from agent_memory_blocks.sync.areas import Area, LeftOut, normalized_text
 from agent_memory_blocks.sync.diffs import FileDiff, find_diffs
 from agent_memory_blocks.sync.merge import merge, merge_logs
 from agent_memory_blocks.sync.old_copies import OldCopy, fact_identities, find_old_copy
+from agent_memory_blocks.sync.outcome import Outcome
+from agent_memory_blocks.sync.purge_steps import PurgeSteps
 from agent_memory_blocks.sync.purges import Order, Orders
 from agent_memory_blocks.sync.repository import Blob, Repository, blob_id
 from agent_memory_blocks.sync.selection import SyncSelection, find_selection
 from agent_memory_blocks.sync.state import HELD, State
 
 _FILES_PER_BATCH = 500
-
-
-@dataclass
-class Outcome:
-    """What a sync did, over all of its rounds. Files are named by their paths in the remote."""
-
-    received: list[str] = field(default_factory=list)
-    sent: list[str] = field(default_factory=list)
-    deleted: list[str] = field(default_factory=list)
-    """The paths in `received` and `sent` that were deletions."""
-    removed_facts: dict[str, int] = field(default_factory=dict)
-    conflicts: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    """The warnings that are kept with the conflicts, so that the user also learns them from an unattended sync."""
-    warnings: list[str] = field(default_factory=list)
-    purges: int = 0
 
 
 class Options(NamedTuple):
@@ -78,6 +63,8 @@ class Round:
         self._options = options
         self._outcome = outcome
         self._new_orders: list[Order] = []
+        self._head = ""
+        self._histories = functools.cache(lambda: repository.file_histories(self._head))
         self.is_last = True
         """False if another round is needed, to pass a sent file on to a second clone of its project on this machine."""
 
@@ -87,12 +74,17 @@ class Round:
         head = repository.fetch(state.branch)
         tree = repository.tree(head)
         marker = safety_checks.check_remote(self._store, repository, state, head, tree)
-        orders = Orders(self._store, repository, tree)
-        self._histories = functools.cache(lambda: repository.file_histories(head))
-        self._carry_out_new_orders(orders)
+        self._head = head
+        # A new state tells nothing of which orders were carried out, so none counts as seen for the first time.
+        orders = Orders(self._store, repository, tree, done=state.purges if state.synced else tree)
+        purge_steps = PurgeSteps(self._store, state, orders, self._outcome, dry_run=options.dry_run)
+        purge_steps.carry_out_new_orders()
+        self._new_orders = purge_steps.new_orders
         selection = select_for_sync(self._store, state, tree)
+        if not options.dry_run:
+            self._outcome.notices += note_clashes.rename_clashing_notes(selection.areas, tree, state, repository)
         diffs = self._find_diffs(selection, tree)
-        if self._purge_again(orders, diffs):
+        if purge_steps.purge_again(diffs):
             diffs = self._find_diffs(selection, tree)
         if not options.allow_deletes:
             self._check_deletions([diff for diff in diffs if diff.area.kind != "sessions"])
@@ -104,6 +96,7 @@ class Round:
             if options.send:
                 new_marker = {} if safety_checks.MARKER in tree else {safety_checks.MARKER: json.dumps(marker).encode()}
                 self._send(outgoing, selection, tree, orders, new_marker)
+            purge_steps.purge_old_names(diffs)
         finally:
             for area in {diff.area.key: diff.area for diff in diffs if not options.dry_run}.values():
                 generation.advance(area, state)
@@ -111,48 +104,6 @@ class Round:
     def _save(self) -> None:
         if not self._options.dry_run:
             self._state.save(self._store.paths.sync)
-
-    def _carry_out(self, order: Order) -> None:
-        if not self._options.dry_run:
-            findings = order.carry_out(self._store)
-            self._state.reports = State.load(self._store.paths.sync).reports
-            if left := [finding.place for finding in findings if not finding.remove]:
-                self._outcome.warnings.append(f"A purged text has to be removed by hand from: {join_first_few(left)}.")
-
-    def _carry_out_new_orders(self, orders: Orders) -> None:
-        if new := set(orders.remote) - set(self._state.purges):
-            # If this machine's state is new, it may already have what was stored after an order was lifted.
-            candidates = orders.all if self._state.synced else orders.in_force()
-            self._new_orders = [order for order in candidates if order.path in new]
-        for order in self._new_orders:
-            self._outcome.purges += 1
-            self._carry_out(order)
-        self._state.purges = orders.remote
-
-    def _purge_again(self, orders: Orders, diffs: list[FileDiff]) -> bool:
-        """Deal with the purged things that are back in files here. Returns whether any file may have changed."""
-        notices = []
-        for diff in (diff for diff in diffs if diff.local and diff.local != diff.base):
-            for order in orders.in_force():
-                text = diff.area.outgoing(diff.name)[0]
-                if order.cleaned(diff.area, diff.name, text) == text or (
-                    self._options.dry_run and order in self._new_orders
-                ):
-                    continue
-                is_copied = (
-                    diff.old_copy and order.cleaned(diff.area, diff.name, diff.old_copy.text) != diff.old_copy.text
-                )
-                if not is_copied and order.is_overruled_in(diff.area, diff.name):
-                    orders.lift(order)
-                else:
-                    # If this is interrupted, the next sync takes the order for a new one, and finishes it.
-                    self._state.purges = [path for path in orders.remote if path != order.path]
-                    self._save()
-                    self._carry_out(order)
-                    self._state.purges = orders.remote
-                    notices.append(f"Something that was purged is back in {diff.area.folder}, so it is purged again.")
-        self._outcome.notices += dict.fromkeys(notices)
-        return bool(notices)
 
     def _find_diffs(self, selection: SyncSelection, tree: dict[str, Blob]) -> list[FileDiff]:
         diffs = []
@@ -212,7 +163,7 @@ class Round:
     def _remote_text(self, area: Area, data: bytes | None) -> str | None:
         text = normalized_text(data)
         if text and area.kind != "sessions":
-            text = area.store.secrets.hide(without_markers(text))
+            text = area.store.secrets.hide(without_markers(text) if area.kind == "blocks" else text)
             document.parse(text.encode())
         return text
 
@@ -233,7 +184,7 @@ class Round:
         for blob in self._histories()[diff.path]:
             with contextlib.suppress(Unreadable):
                 text = self._remote_text(area, blobs.get(blob))
-                history += filter(None, {text, purges.cleaned(orders.all, area, diff.name, text)})
+                history += filter(None, {text, purges.cleaned(orders.as_first_given, area, diff.name, text)})
         return diff.old_copy.text, old_copies.caught_up(
             diff.old_copy.text, theirs, history, by_fact=area.kind == "blocks"
         )
@@ -272,6 +223,11 @@ class Round:
             return False
         if diff.old_copy and base != theirs and (diff.base or fact_identities(base) - fact_identities(theirs)):
             caught_up.append(diff.path)
+        if area.kind != "sessions" and area.store.secrets.find(normalized_text(blobs.get(diff.remote)) or ""):
+            outcome.notices.append(
+                f"{quoted(diff.path)} came with what looks like a secret, which is now hidden for all machines. If it"
+                " is none, list it under secrets.allow, and get it back from the remote's git history."
+            )
         outcome.received.append(diff.path)
         if theirs is None and (diff.local == diff.base or diff.old_copy):
             outcome.deleted.append(diff.path)

@@ -22,9 +22,10 @@ from agent_memory_blocks.records.lock import Lock
 from agent_memory_blocks.settings.caution import SYNC_NEEDS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync import purges
+from agent_memory_blocks.sync.outcome import Outcome
 from agent_memory_blocks.sync.repository import Repository, Unreachable
 from agent_memory_blocks.sync.restore import restore
-from agent_memory_blocks.sync.round import Options, Outcome, Round, select_for_sync
+from agent_memory_blocks.sync.round import Options, Round, select_for_sync
 from agent_memory_blocks.sync.safety_checks import Mismatch
 from agent_memory_blocks.sync.state import State
 from agent_memory_blocks.upkeep.purge import Finding, Purge, run_purge

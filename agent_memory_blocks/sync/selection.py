@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.base.project import locate
-from agent_memory_blocks.records import layout
+from agent_memory_blocks.records import git_remotes, layout
 from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
@@ -33,9 +33,16 @@ class SyncSelection:
 
 
 def _matches(patterns: Collection[str], *names: str) -> bool:
-    """Whether a glob pattern matches one of the paths or ids, its last part, or a folder above it. Ignores case."""
-    spellings = {spelling for name in names if name for spelling in (name, re.split(r"[/\\]", name)[-1])}
-    globs = [os.path.expanduser(pattern).rstrip("/\\").lower() for pattern in patterns]
+    """Whether a glob pattern matches one of the paths or ids, its last parts, or a folder above it. Ignores case.
+
+    A remote may be given as git prints it, and one pattern may list several with commas.
+    """
+    spellings = {name[match.end() :] for name in names if name for match in re.finditer(r"^|[/\\]", name)}
+    listed = [part.strip() for pattern in patterns for part in (pattern, *pattern.split(",")) if part.strip()]
+    forms = {
+        form for part in listed for form in (part, part.removesuffix(".git"), git_remotes.remote_name(part) or part)
+    }
+    globs = [os.path.expanduser(form).rstrip("/\\").lower() for form in forms]
     return any(
         fnmatch.fnmatchcase(spelling.lower(), variant)
         for spelling in spellings

@@ -49,6 +49,8 @@ class State:
     """A commit whose push has not been confirmed, and the bases to record if it did reach the remote."""
     purges: list[str] = field(default_factory=list)
     """The paths of the purge orders that this machine has already dealt with."""
+    unfinished_purge: str = ""
+    """The path of the order that was being carried out when a sync was interrupted."""
     synced: float = 0
     """The time of the last successful sync, or 0."""
     waiting_since: float = 0
@@ -83,6 +85,7 @@ class State:
             bases[name] = blob
         else:
             bases.pop(name, None)
+            self.looks.get(key, {}).pop(name, None)
 
     def doubt(self, area: Area) -> None:
         if area.kind != "sessions" and area.key not in self.doubted:
@@ -106,16 +109,7 @@ class State:
         try:
             text, has_secret = area.outgoing(name)
             blob = blob_id(None if text is None else text.encode())
-            modified = os.stat(path).st_mtime_ns if blob else 0
-            # Copying files over a folder rewrites some without a change, or gives them an earlier time.
-            if (
-                blob
-                and cached
-                and len(cached) > 2
-                and (modified < cached[2] or (modified > cached[2] and blob == cached[1]))
-            ):
-                self.doubt(area)
-            cache[name] = [current, blob, modified]
+            cache[name] = [current, blob, os.stat(path).st_mtime_ns if blob else 0]
         except LeftOut:
             cache[name] = [current, HELD]
             has_secret = False
@@ -132,6 +126,11 @@ class State:
         blobs = {name: self.local_blob(area, name, warnings) for name in names or ()}
         self.looks[area.key] = {name: cached for name, cached in self.looks.get(area.key, {}).items() if name in blobs}
         return None if names is None else blobs
+
+    def last_seen(self, area: Area) -> dict[str, tuple[str, int]]:
+        """The blob and the modification time of each file, as of the last look at it. Release 1 kept no times."""
+        timed = {name: look[1:] for name, look in self.looks.get(area.key, {}).items() if look[2:] and look[1]}
+        return {name: (blob, modified) for name, (blob, modified) in timed.items()}
 
     def unsent_files(self, area: Area) -> Iterator[Path]:
         """The files with changes that have not been sent."""

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.text import count, fenced, join_first_few, nearest, one_line, quoted
+from agent_memory_blocks.base.text import count, fenced, join_first_few, nearest, one_line, quoted, with_control_tokens
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.document import tidy
@@ -151,8 +151,9 @@ class MemorySet(Tool):
         return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwrite)))
 
     def _overwrite(self, block: Block) -> bytes:
+        value = with_control_tokens(self.value, block.value)
         # If a line was read with its secret hidden and is written back unchanged, the file keeps the secret.
-        return block.edited(block.secrets.reveal(self.value, block.value), self.description, self.limit)
+        return block.edited(block.secrets.reveal(value, block.value), self.description, self.limit)
 
 
 class MemoryReplace(Tool):
@@ -170,7 +171,7 @@ class MemoryReplace(Tool):
         return BlockSaved.after(store.writer.apply(block, Edit("replace", self._replace_text)))
 
     def _replace_text(self, block: Block) -> bytes:
-        old = self.old_text.replace("\r\n", "\n")
+        old = with_control_tokens(self.old_text.replace("\r\n", "\n"), block.value)
         # In the file, the text has a newline before and after it, so a model may include those in `old_text`.
         value = block.value if old in block.value else f"\n{block.value}\n"
         start = value.find(old)
@@ -193,7 +194,7 @@ class MemoryReplace(Tool):
         is_whole_line = value[start - 1 : start] in ("", "\n") and value[end : end + 1] == "\n"
         if not self.new_text and is_whole_line and not old.endswith("\n"):
             end += 1  # remove the newline too, so that no empty line is left
-        return block.edited(value[:start] + self.new_text + value[end:])
+        return block.edited(value[:start] + with_control_tokens(self.new_text, block.value) + value[end:])
 
 
 class MemoryAppend(Tool):

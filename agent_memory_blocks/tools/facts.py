@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -74,7 +75,8 @@ class MemoryRemember(Tool):
     label: FactLabel = None
 
     def run(self, store: Store) -> Remembered:
-        text = facts.strip_prefix(tidy(self.fact)).strip()
+        store.secrets.refuse(self.fact)  # before its lines are indented
+        text = _without_bullet(tidy(self.fact))
         if not text:
             raise Refused("memoryRemember: `fact` must not be empty.")
         bullet = f"- [{dates.day(dates.now())}] " + "\n  ".join(text.split("\n"))
@@ -103,6 +105,12 @@ class MemoryRemember(Tool):
         else:
             result.similar = _similar_facts(text, facts.statements(change.before.redacted_value))
         return result
+
+
+def _without_bullet(fact: str) -> str:
+    """A fact without the bullet and the stamp that it has in a block. A number, or another date, is part of it."""
+    today = re.escape(dates.day(dates.now()))
+    return re.sub(rf"^\s*(?:[-*+]\s+(?:\[\d{{4}}-\d\d-\d\d\]\s*)?|\[{today}\]\s*)", "", fact).strip()
 
 
 def _save_to_journal(store: Store, text: str) -> str:

@@ -231,5 +231,7 @@ def parse_date_bound(name: str, text: str | None) -> datetime | None:
     """Parse the `since` or `until` argument, whichever `name` says. Raises BadArguments."""
     moment = dates.parse_bound(text, end=name == "until") if text else None
     if text and moment is None:
-        raise BadArguments(f"journalSearch: `{name}` should be a date such as 2026-03-04, or an age such as 7d.")
+        raise BadArguments(
+            f"journalSearch: `{name}` should be a date that exists, such as 2026-03-04, or an age such as 7d."
+        )
     return moment

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -101,8 +102,10 @@ class MemoryNote(Tool):
         return {key: value for key, value in given.items() if key != "triggers"} | nested
 
     def run(self, store: Store) -> NoteContent:
-        folder, note = self._find(store)
         is_write = bool(self.model_dump(exclude={"name", "scope", "delete"}, exclude_none=True))
+        folder, note = self._find(store, note_names.is_called)
+        if note is None and not (is_write or self.delete):
+            folder, note = self._find(store, note_names.is_spelling_of)
         if note is None and (self.delete or not (self.body or self.description)):
             ids = [path.stem for _, path in store.notes.all_files()]
             raise Refused(
@@ -125,18 +128,18 @@ class MemoryNote(Tool):
             )
         return result
 
-    def _find(self, store: Store) -> tuple[Folder, Note | None]:
+    def _find(self, store: Store, is_meant: Callable[[Note, str], bool]) -> tuple[Folder, Note | None]:
         """The note with this name, and its folder. If there is none, the folder for a new note and None."""
         notes = store.notes
         name = one_line(self.name).removeprefix(f"{NOTES_FOLDER}/")
-        possible_ids = (fold(name), note_names.slug(name), *note_names.new_ids(name))
+        possible_ids = (fold(name), *note_names.new_ids(name))
         folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
         if not folders:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')
         for folder, path in notes.all_files():
             if folder in folders and fold(path.stem) in possible_ids:
                 note = notes.read(folder, path)
-                if note and note_names.is_called(note, name):
+                if note and is_meant(note, name):
                     return folder, note
         return folders[0], None
 

@@ -96,7 +96,8 @@ class MemorySleep(Tool):
         sleep.condense_sessions()
         kinds = dict.fromkeys(duplicates.contradictions(statements), "contradiction")
         for pair in (*duplicates.near_duplicates(statements), *_paraphrases(store, statements)):
-            kinds.setdefault(pair, "near-duplicate")
+            if duplicates.is_comparable(pair):
+                kinds.setdefault(pair, "near-duplicate")
         decide = [
             {"kind": kind, "between": [{"place": side.place, "text": one_line(side.text, 500)} for side in pair]}
             for pair, kind in list(kinds.items())[:_MAX_PAIRS]

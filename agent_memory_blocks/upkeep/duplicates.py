@@ -11,7 +11,7 @@ from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
-from agent_memory_blocks.records.markdown.identity import comparison_key, repeats
+from agent_memory_blocks.records.markdown.identity import comparison_key, outline, placed, repeats
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.note_names import have_same_name
 
@@ -39,9 +39,18 @@ class Statement(NamedTuple):
     text: str
     rule: str
     """The part that says what to do: the whole of a fact, or the first fact of a note."""
+    labels: tuple[str, ...] = ()
+    """The headings and lines such as `Staging:` that a fact is under."""
 
 
 Pair = tuple[Statement, Statement]
+
+
+def is_comparable(pair: Pair) -> bool:
+    """Whether two statements may be about one thing. Those that one block puts under different labels are not."""
+    first, second = pair
+    shared = min(len(first.labels), len(second.labels))
+    return first.place != second.place or first.labels[:shared] == second.labels[:shared]
 
 
 def top_level_facts(block: Block) -> list[facts.Fact]:
@@ -51,8 +60,14 @@ def top_level_facts(block: Block) -> list[facts.Fact]:
 
 def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
     """A statement for each fact of the blocks, and for each note."""
-    block_facts = ((block, facts.strip_prefix(fact.text)) for block in blocks for fact in top_level_facts(block))
-    result = [Statement(block.name, str(block.path), text, text) for block, text in block_facts]
+    result = []
+    for block in blocks:
+        top_level = set(top_level_facts(block))
+        for place, node in placed(outline(block.redacted_value)):
+            text = facts.strip_prefix(node.fact.text)
+            if node.fact in top_level and not node.is_label and re.search(r"\w", text):
+                labels = tuple(above.key for above in place if above.is_label)
+                result.append(Statement(block.name, str(block.path), text, text, labels))
     for note in notes:
         first_fact = next((fact.text for fact in facts.statements(note.body)), note.description)
         result.append(
@@ -62,7 +77,7 @@ def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement
 
 
 def duplicate_facts(block: Block) -> list[facts.Fact]:
-    """The facts that repeat an earlier one of the block. Two lines with hidden secrets may only look the same."""
+    """The facts that repeat another of the block. Two lines with hidden secrets may only look the same."""
     return [fact for fact in repeats(block.redacted_value) if HIDDEN not in fact.text]
 
 
@@ -142,7 +157,7 @@ def contradictions(candidates: Sequence[Statement]) -> list[Pair]:
         is_same_subject = (
             first_words <= second_words or second_words <= first_words or len(first_words & second_words) > 3
         )
-        if first == second or not is_opposed or not is_same_subject:
+        if first == second or not (is_opposed and is_same_subject and is_comparable((first, second))):
             continue
         if _REQUIRES.search(first_clause + second_clause) or len(first_words) > 1:
             pairs[first, second] = None

@@ -95,13 +95,13 @@ def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
 class TextPurge:
     """Replaces a text wherever it is stored: in files, in the undo history and in session logs."""
 
-    def __init__(self, store: Store, text: str) -> None:
+    def __init__(self, store: Store, text: str, *, whole_words: bool = False) -> None:
         # Two characters can be a whole word in a script such as Chinese.
         min_chars = _MIN_CHARS if text.isascii() else _MIN_CHARS - 1
         if len(text.strip()) < min_chars:
             raise Refused(f"That text is too short to purge safely. Give at least {_MIN_CHARS} characters.")
         self._store = store
-        self.pattern = purge_pattern(text)
+        self.pattern = purge_pattern(text, whole_words=whole_words)
         self.text = text
         # A quotation in a report has single quotes in place of double ones.
         prefix = text.strip()[:_PREFIX_CHARS]
@@ -139,7 +139,7 @@ class TextPurge:
 
     def _findings_in_file(self, path: Path) -> Iterator[Finding]:
         if self._in_name.search(path.name):
-            yield Finding(str(path), "the file's name has the text; rename it by hand", None)
+            yield Finding(str(path), "the file's name has the text; rename it by hand, and purge again", None)
         try:
             data = read_bytes(path) or b""
             changed = scrub_markdown(data, self.pattern) != data

@@ -6,21 +6,28 @@ import re
 import unicodedata
 from typing import Any
 
+from agent_memory_blocks.base.text import UNSPACED
 from agent_memory_blocks.records.markdown import document
 
 REPLACEMENT = "PURGED"
 """What a purged text is replaced with. It is a bare word, so that a header stays valid YAML."""
+# A letter of a script that puts spaces between words.
+_LETTER = rf"[^\W\d_{UNSPACED}]"
 # The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
 _HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
 # The fields of a log line that hold content. The others give the log its structure.
 _CONTENT_FIELDS = ("text", "command", "detail", "branch", "worktree", "files")
 
 
-def purge_pattern(text: str) -> re.Pattern[str]:
+def purge_pattern(text: str, *, whole_words: bool = False) -> re.Pattern[str]:
     """A pattern that matches the text in any case, with any line wrapping, and with YAML's doubled apostrophes."""
     spellings = dict.fromkeys([text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)])
     words = ([re.escape(word).replace("'", "''?") for word in spelling.split()] for spelling in spellings)
-    return re.compile("|".join(map(r"\s+".join, words)), re.IGNORECASE)
+    pattern = "|".join(map(r"\s+".join, words))
+    if whole_words:
+        word_border = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+        pattern = f"{word_border}(?:{pattern}){word_border}"
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def scrub_markdown(data: bytes, pattern: re.Pattern[str]) -> bytes:

@@ -41,9 +41,13 @@ _TARGET_SHARE = 0.75
 _AGE_LIMIT_SHARE = 2 / 3
 _SIZE_LIMIT_SHARE = 0.8
 _MAX_SUMMARY_TURNS = 40
-_DATED_BULLET = re.compile(r"\s*[-*+] \[(\d{4}-\d\d-\d\d)\]")
 # Words that mark a fact as an instruction to the agent, which has to stay in the prompt.
-_INSTRUCTION = re.compile(r"\b(?:always|never|must|do not|don['’]t)\b|必[须須]|禁止|不要", re.IGNORECASE)
+_INSTRUCTION = re.compile(
+    r"\b(?:always|never|must|do not|don['’]t|immer|nie(?:mals)?|muss|toujours|jamais|doit|siempre|nunca|debe|sempre"
+    r"|deve|altijd|nooit|zawsze|nigdy|всегда|никогда|нельзя|завжди|ніколи)\b"
+    r"|必[须須ず]|禁止|不要|[总總]是|[绝絕絶][对對対]|ないで|항상|절대|반드시",
+    re.IGNORECASE,
+)
 
 
 def plain_summary(session: Session) -> str:
@@ -69,11 +73,6 @@ def summary_suffix(session: Session) -> str:
     return short_hash(f"{session.host} {session.id}")
 
 
-def _day_of(fact: facts.Fact) -> str:
-    """The date that a bullet starts with, or a word that sorts after every date."""
-    return day[1] if (day := _DATED_BULLET.match(fact.text)) else "undated"
-
-
 def _facts_to_move(block: Block) -> Iterator[tuple[Place, Node]]:
     """Yield facts until the block would be small enough: the oldest dated ones, then undated ones from the top.
 
@@ -85,9 +84,10 @@ def _facts_to_move(block: Block) -> Iterator[tuple[Place, Node]]:
         if node.is_plain and node.fact.kind in ("bullet", "paragraph") and not any(above.is_plain for above in place)
     ]
     size = len(block.value)
-    for place, node in sorted(movable, key=lambda each: _day_of(each[1].fact)):
+    for place, node in sorted(movable, key=lambda each: facts.day_of(each[1].fact.text) or "undated"):
         text = node.fact.text
-        if size > _TARGET_SHARE * block.limit and not _INSTRUCTION.search(text) and HIDDEN not in text:
+        is_instruction = _INSTRUCTION.search(with_place(place, node))
+        if size > _TARGET_SHARE * block.limit and not is_instruction and HIDDEN not in text:
             size -= len(text) + 1
             yield place, node
 
@@ -166,7 +166,7 @@ class Sleep:
         is_global = block.scope == "global"
         suffix = short_hash(f"{'' if is_global else self.store.identity().id} {block.name} {body}")
         if not any(self.store.paths.journal.glob(f"*-{suffix}.md")):
-            created = dates.parse_time(_day_of(node.fact)) or dates.now()
+            created = dates.parse_time(facts.day_of(node.fact.text)) or dates.now()
             header = {"title": f"Moved out of {block.name}", "created": dates.day(created), "tags": [MOVED_TAG]}
             midnight = created.replace(hour=0, minute=0, second=0, microsecond=0)
             self.store.journal.add_once(suffix, midnight, header, body, everywhere=is_global)

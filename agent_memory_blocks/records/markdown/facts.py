@@ -150,6 +150,18 @@ def strip_prefix(text: str) -> str:
     return text[prefix.end() if prefix else 0 :]
 
 
+def day_of(text: str) -> str:
+    """The date that a bullet starts with, or an empty string."""
+    day = re.match(r"\s*[-*+] \[(\d{4}-\d\d-\d\d)\]", text)
+    return day[1] if day else ""
+
+
+def field_name(text: str) -> str:
+    """The key of a fact such as `Port: 80`, or an empty string."""
+    key = _KEY_AND_COLON.match(strip_prefix(text))
+    return key[0] if key else ""
+
+
 def _plain_words(text: str) -> str:
     """The text without differences that a reader ignores: case, spacing, emphasis and the style of quotes."""
     return one_line(_EMPHASIS.sub("", fold(text).translate(_STRAIGHTEN_QUOTES)))

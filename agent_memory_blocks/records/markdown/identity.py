@@ -21,7 +21,8 @@ _PLAIN_WORD = re.compile(r"[(*]*([^\W\d_]+(?:['’][^\W\d_]+)?)[)*,.:;!?。！�
 # The word before or after one of these is a name.
 _NAMING_WORD = re.compile(
     r"(?:alias|branch|bucket|called|class|column|constant|directory|env|export|field|file|flag|folder|function|key"
-    r"|label|method|module|named|option|schema|set|table|tag|target|type|var|variable)s?\W*",
+    r"|label|login|make|method|module|named|option|origin|schema|set"
+    r"|table|tag|target|type|var|variable)s?\W*",
     re.IGNORECASE,
 )
 _FINAL_STOP = re.compile(r"(?<=[\w`\"”)*])[.。!！]$")
@@ -54,8 +55,9 @@ def comparison_key(text: str) -> str:
         # The first word has a capital because it starts the sentence.
         if word and (index or word[1].isupper()):
             is_letter = len(word[1]) == 1 and word[1] not in "AI"
-            is_prose = is_prose and not is_letter and not any(map(_NAMING_WORD.fullmatch, before + after))
-        words.append(token[0].casefold() if is_prose else token[0])
+            is_unit = len(word[1]) <= 3 and "".join(before)[-1:].isdigit()
+            is_prose = is_prose and not (is_letter or is_unit) and not any(map(_NAMING_WORD.fullmatch, before + after))
+        words.append(token[0].lower() if is_prose else token[0])
     return " ".join(words)
 
 
@@ -142,21 +144,27 @@ def with_place(place: Place, node: Node) -> str:
     return "\n".join(each.fact.text for each in (*place, node) if each.fact.kind != "frame")
 
 
-def repeats(body: str) -> Iterator[Fact]:
-    """Yield each bullet and paragraph that repeats an earlier one in the same place.
+def repeats(body: str) -> list[Fact]:
+    """The bullets and paragraphs that repeat another in the same place. The latest by date stays, or else the first.
 
-    A numbered step may be meant twice, so it is no repeat.
+    A numbered step may be meant twice, so it is no repeat. Nor is a field in a list of records, such as the port of
+    each of several hosts.
     """
     top = outline(body)
+    found = []
     for siblings in (top, *(node.children for _, node in placed(top) if not node.is_plain)):
+        fields = {(name, node.key) for node in siblings if (name := facts.field_name(node.fact.text))}
+        has_records = len({name for name, _ in fields}) < len(fields)
         seen = set()
-        for node in siblings:
+        for node in sorted(siblings, key=lambda each: facts.day_of(each.fact.text), reverse=True):
             fact = node.fact
-            if node.is_plain and fact.kind in ("bullet", "paragraph") and not re.match(r"\s*\d+[.)]", fact.text):
+            is_meant_twice = re.match(r"\s*\d+[.)]", fact.text) or (has_records and facts.field_name(fact.text))
+            if node.is_plain and fact.kind in ("bullet", "paragraph") and not is_meant_twice:
                 key = tuple(identity(*each) for each in placed([node]))
                 if key in seen:
-                    yield fact
+                    found.append(fact)
                 seen.add(key)
+    return sorted(found, key=lambda fact: fact.start)
 
 
 def already_has(body: str, bullet: str) -> bool:

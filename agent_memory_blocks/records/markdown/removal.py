@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -39,22 +38,29 @@ def _matching_indexes(parts: list[str], phrase: str) -> set[int]:
 
 
 def _cut_sentences(fact: Fact, phrase: str, *, keep_last: bool) -> Removal | None:
-    """Cut the matching sentences out of a fact's first paragraph. None if that does not deal with every mention."""
-    lines = fact.text.split("\n")
+    """Cut the matching sentences out of a fact's own paragraphs. None if that does not deal with every mention."""
     nested_from = fact.children[0].start - fact.start if fact.children else None
-    paragraph = "\n".join(itertools.takewhile(str.strip, lines[:nested_from]))
-    prose = facts.strip_prefix(paragraph)
-    parts = sentences(prose)
+    own = "\n".join(fact.text.split("\n")[:nested_from])
+    prose = facts.strip_prefix(own)
+    parts = [part for paragraph in re.split(r"(?<=\n\n)", prose) for part in sentences(paragraph)]
     matching = _matching_indexes(parts, facts.strip_prefix(phrase)) - ({len(parts) - 1} if keep_last else set())
-    kept = "".join(part for index, part in enumerate(parts) if index not in matching).rstrip()
+    kept = ""
+    for index, part in enumerate(parts):
+        indent, space_after = part[: len(part) - len(part.lstrip())], part[len(part.rstrip()) :]
+        if index not in matching:
+            kept += part
+        else:
+            kept = kept.rstrip() + space_after if kept and "\n\n" in space_after else kept + indent
     if (
-        not (matching and kept)
+        not (matching and kept.strip())
         or re.search("```|~~~", prose)
-        or facts.mentions(fact.own_text[len(paragraph) :], phrase)
+        or facts.mentions(fact.own_text[len(own) :], phrase)
     ):
         return None
     removed = " ".join(parts[index].strip() for index in sorted(matching))
-    return Removal(fact, removed, paragraph.removesuffix(prose) + kept + fact.text[len(paragraph) :])
+    return Removal(
+        fact, removed, own.removesuffix(prose) + kept.strip() + own[len(own.rstrip()) :] + fact.text[len(own) :]
+    )
 
 
 def _removals(nodes: list[Node], phrase: str, shown: list[str]) -> Iterator[Removal]:
