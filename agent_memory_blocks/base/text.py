@@ -18,8 +18,8 @@ _SENTENCE_END = (
 )
 # Before a word in lower case, such as `git`, a full stop ends the sentence unless it follows one of these.
 _ABBREVIATION = (
-    r"(?i)(?:\b(?:\w{1,2}|etc|approx|incl|excl|resp|esp|min|max|sec|dept|fig|vol|env|bzw|usw|ggf|evtl|inkl|inc|ltd)"
-    r"|\.\w*|\d)$"
+    r"(?i)(?:\b(?:[^\W\d]|al|ca|eg|ex|ie|nr|pp|etc|approx|incl|excl|resp|esp|min|max|sec|dept|fig|vol|bzw|usw|ggf"
+    r"|evtl|inkl|inc|ltd)|\.|(?<![\w.])\d\d?)$"
 )
 _CONTROL_TOKEN = (
     r"<[|｜][^\s<>]*\w[^\s<>]*>|<\w+[|｜]>|<</?SYS>>|</s>|<[be]os>|<(?:start|end)_of_\w+>"

@@ -31,8 +31,12 @@ def _is_plain(name: str) -> bool:
 
 
 def new_ids(name: str) -> list[str]:
-    """The ids that a new note of this name may get. The second is for when another name has taken the first."""
-    return [slug(name), f"{slug(name)}-{short_hash(name_key(name))[:6]}"]
+    """The ids that a new note of this name may get, the best first. The one with a hash is its own in any case.
+
+    A note is also found by its id, so `.env` must not take `env`, which is a name too.
+    """
+    with_hash = f"{slug(name)}-{short_hash(name_key(name))[:6]}"
+    return [slug(name), with_hash] if _is_plain(name) or "-" in slug(name) else [with_hash]
 
 
 def is_spelling_of(note: Note, name: str) -> bool:

@@ -94,11 +94,12 @@ def _meant_by(key: str, value: object, prefix: str) -> list[str]:
         return []
     names = _settings_in(prefix)
     parts = {part for name in names for part in (*name.removeprefix(prefix).split("."), name.removeprefix(prefix))}
-    if close := nearest(key, parts):
-        return [name for name in names if close in (*name.split("."), name)]
-    if prefix or not isinstance(value, dict):
-        return names if prefix else []
-    return [name for inner in value for name in _meant_by(inner, value[inner], "")]
+    close = nearest(key, parts)
+    meant = [name for name in names if close in (*name.split("."), name)]
+    if prefix:
+        return meant or names
+    inner = value if isinstance(value, dict) else {}
+    return meant + [name for inner_key in inner for name in _meant_by(inner_key, inner[inner_key], "")]
 
 
 def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Iterator[tuple[str, Any]]:

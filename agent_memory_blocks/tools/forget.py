@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import unicodedata
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -95,6 +96,9 @@ class MemoryForget(Tool):
         return Forgotten(id=entry.id, removed=[] if retracted_by else [entry.title], dry_run=self.dry_run)
 
     def _remove_facts(self, store: Store, text: str) -> Forgotten:
+        if all(unicodedata.category(character)[0] in "PZ" for character in text):
+            raise Refused("memoryForget: `text` is only punctuation. Give some words of the fact.")
+
         def remove_matches(block: Block) -> bytes | None:
             matching = removal.removals(block.value, block.redacted_value, text)
             return block.edited(removal.apply(block.value, matching)) if matching else block.data

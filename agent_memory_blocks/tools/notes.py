@@ -132,7 +132,7 @@ class MemoryNote(Tool):
         """The note with this name, and its folder. If there is none, the folder for a new note and None."""
         notes = store.notes
         name = one_line(self.name).removeprefix(f"{NOTES_FOLDER}/")
-        possible_ids = (fold(name), *note_names.new_ids(name))
+        possible_ids = (fold(name), note_names.slug(name), *note_names.new_ids(name))
         folders = [folder for folder in notes.folders if self.scope in (None, folder.scope)]
         if not folders:
             raise Refused('The global scope is switched off (blocks.global in the settings). Use scope "project".')

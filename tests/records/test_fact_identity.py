@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from agent_memory_blocks import Memory
+from agent_memory_blocks import Memory, Refused
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,9 @@ from agent_memory_blocks import Memory
         ("Set DEBUG to 1", "Set debug to 1"),
         ("Press G to jump", "Press g to jump"),
         ("Stage with git add .", "Stage with git add"),
+        ("The link does 100 MB", "The link does 100 Mb"),
+        ("Run make Docs", "Run make docs"),
+        ("Die Maße zählen", "Die Masse zählen"),
         ("Area is in m²", "Area is in m2"),
     ],
 )
@@ -40,6 +43,7 @@ def test_remember_does_not_take_a_fact_of_another_section_for_its_own(memory):
         "Staging\n-------\n- Migrate\n\nProduction\n----------\n- Migrate",
         "- Staging\n  - Migrate\n- Production\n  - Migrate",
         "1. Run make\n2. Edit the version\n3. Run make",
+        "- host: web\n- port: 80\n- host: api\n- port: 80",
     ],
 )
 def test_sleep_and_lint_merge_nothing_that_only_looks_alike(memory, value):
@@ -49,6 +53,31 @@ def test_sleep_and_lint_merge_nothing_that_only_looks_alike(memory, value):
     assert memory.sleep().merged == memory.lint(fix=True).fixed == []
     assert memory.get("project").value == value
     assert memory.get("frontend").value == memory.get("backend").value == "- Owner: Dana"
+
+
+def test_of_two_copies_sleep_keeps_the_later(memory):
+    memory.set("human", "- [2026-01-01] Uses vim\n- [2026-02-01] Uses emacs\n- [2026-03-01] Uses vim")
+    memory.sleep()
+    assert memory.get("human").value == "- [2026-02-01] Uses emacs\n- [2026-03-01] Uses vim"
+
+
+def test_facts_under_different_labels_are_no_contradiction(memory):
+    memory.set("project", "Staging:\n- Always run migrations by hand\n\nProduction:\n- Never run migrations by hand")
+    assert memory.sleep().decide == []
+
+
+@pytest.mark.parametrize("rule", ["Never do these:\n- [2025-01-01] Push to main", "- [2025-01-01] Niemals pushen"])
+def test_an_instruction_stays_in_a_full_block(memory, rule):
+    value = f"{rule}\n\nHosts:\n" + "\n".join(f"- [2026-01-{day:02}] Host {day} is slow" for day in range(1, 21))
+    memory.set("project", value, limit=len(value))
+    assert memory.sleep().moved
+    assert memory.get("project").value.startswith(rule)
+
+
+@pytest.mark.parametrize("fact", ["1. Mai ist frei", "[2027-03-01] The certificate expires"])
+def test_remember_keeps_a_leading_number_or_date(memory, fact):
+    memory.remember(fact)
+    assert memory.get("human").value.endswith(f"] {fact}")
 
 
 def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_once(memory):
@@ -77,6 +106,10 @@ def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_on
             "- [2026-03-04] Lives in Oslo.\n  - since May",
         ),
         ("Use a tool, e.g. Make, for v1.2 builds. Be brief.", "make", "Be brief."),
+        ("we use uv. git worktrees are fine. npm is not.", "worktrees", "we use uv. npm is not."),
+        ("We chose plan B. Dana agreed.", "Dana", "We chose plan B."),
+        ("It takes approx. ten minutes. Be brief.", "ten", "Be brief."),
+        ("- Uses vim.\n\n  Has a cat. Lives in Oslo.", "cat", "- Uses vim.\n\n  Lives in Oslo."),
         ("Run `a. B` first. Be brief.", "first", "Be brief."),
         ("我用vim。我喜欢喝茶。我住在台北。", "喝茶", "我用vim。我住在台北。"),
         ("Tea is hot. Ice is cold. Sky is blue.", "is hot. Ice is", "Sky is blue."),
@@ -88,6 +121,12 @@ def test_forget_takes_the_sentence(memory, before, text, after):
     (removed,) = memory.forget(text).removed
     assert memory.get("human").value == after
     assert removed in before
+
+
+def test_forget_refuses_a_text_of_punctuation(memory):
+    memory.set("human", "- Uses vim.\n- Has a cat.")
+    with pytest.raises(Refused, match="only punctuation"):
+        memory.forget(".")
 
 
 @pytest.mark.parametrize(
@@ -106,6 +145,11 @@ def test_two_names_are_two_notes(memory, names):
     ids = [memory.note(name, f"About {name}").id for name in names]
     assert [memory.note(name).body for name in names] == [f"About {name}" for name in names]
     assert [memory.note(note_id).name for note_id in ids] == list(names)
+
+
+def test_a_note_is_read_by_another_spelling_of_its_name(memory):
+    memory.note("Deploy rules", "Tag first.")
+    assert memory.note("deploy_rules").body == "Tag first."
 
 
 def test_a_note_that_has_another_names_id_is_found_by_its_own_name_only(memory, note):

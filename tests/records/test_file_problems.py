@@ -42,6 +42,13 @@ def test_a_control_token_is_neutralised(memory, agent, token):
     assert token in memory.get("human").value
 
 
+def test_a_text_with_a_control_token_is_edited_as_it_was_shown(memory):
+    memory.set("project", "- Strip <thinking> tags")
+    (shown,) = (line for line in str(memory.get("project")).splitlines() if "Strip" in line)
+    memory.replace("project", shown, f"{shown} from replies")
+    assert memory.get("project").value == "- Strip <thinking> tags from replies"
+
+
 def test_a_write_says_when_the_blocks_no_longer_fit_the_prompt(memory, configure):
     configure(context={"maxChars": 4_000})
     assert memory.remember("Likes tea").warnings == []

@@ -25,6 +25,7 @@ def logs():
         '{"capture": {"keepFor": 365}}',
         '{"captur": {"maxDays": 365}}',
         '{"maxDays": 365}',
+        '{"sessions": {"maxDays": 365}}',
         '{"capture": 365}',
         '{"capture": {"maxDays": 365}} // café'.encode("cp1252"),
     ],
@@ -77,3 +78,12 @@ def test_a_clock_that_is_ahead_deletes_only_once_it_has_stayed_so_for_a_day(agen
 
     assert [kept_at(days) for days in (400, 400.5, 1, 403, 2)] == [(1, True)] * 5
     assert [kept_at(days) for days in (400, 402)] == [(1, True), (0, False)]
+
+
+def test_a_clock_that_is_behind_does_not_make_a_session_look_old(agent):
+    agent.turn("Add prices", "Done.")
+    (log,) = logs()
+    true_time = int(time.time()) + 400 * DAY
+    os.utime(log, (true_time, true_time))
+    agent.turn("Add taxes", "Done.")
+    assert log.stat().st_mtime == true_time

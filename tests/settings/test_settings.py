@@ -84,7 +84,7 @@ def test_a_wrong_setting_is_named_and_the_rest_apply(configure):
 @pytest.mark.parametrize("text", ['{"journal": ', "[]", "[" * 100_000], ids=["cut", "list", "deep"])
 def test_broken_settings_are_reported_and_memory_still_works(put, cli, text):
     put("agent-memory.json", text)
-    assert "defaults apply" in cli("remember", "Likes tea").stderr
+    assert "cannot be read" in cli("remember", "Likes tea").stderr
 
 
 def test_a_slip_in_the_settings_switches_nothing_back_on(put, memory):

@@ -1,6 +1,7 @@
 """Backups, copies, lost state, unreadable settings and older releases neither delete nor bring back."""
 
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ import time
 import pytest
 
 from agent_memory_blocks import Refused
-from support import ROOT, require
+from support import ROOT, git, require
 from support.computers import history, settle
 from support.hook_client import Agent, run_hook
 
@@ -59,6 +60,48 @@ def test_an_old_copy_neither_deletes_nor_brings_back(pair, accident):
         assert sorted(each.facts()) == ["Has a cat", "Likes tea", "Lives in Oslo"]
         assert not (each.home / "memory/extra.md").exists()
         assert each.memory.stats().entries == 1
+
+
+def test_a_backup_with_a_line_added_deletes_nothing(pair):
+    a, b = pair
+    backup = (b.home / "memory/human.md").read_text(encoding="utf-8")
+    for fact in ("Lives in Oslo", "Uses vim"):
+        a.memory.remember(fact)
+    settle(a, b)
+    b.put("memory/human.md", backup + "- Has a cat\n")
+    settle(b, a)
+    assert sorted(a.facts()) == ["- Has a cat", "Likes tea", "Lives in Oslo", "Uses vim"]
+
+
+@pytest.mark.parametrize("how", ["undo", "save"])
+def test_a_file_that_was_rewritten_unchanged_casts_no_doubt_on_an_edit(pair, how):
+    a, b = pair
+    a.memory.set("extra", "- Port 80", "global")
+    settle(a, b)
+    if how == "undo":
+        a.memory.replace("extra", "80", "81")
+        a.memory.undo("extra")
+    else:
+        (a.home / "memory/extra.md").touch()
+    a.put("memory/human.md", (a.home / "memory/human.md").read_bytes().replace(b"tea", b"coffee"))
+    settle(a, b)
+    assert b.facts() == ["Likes coffee"]
+
+
+def test_an_entry_that_quotes_conflict_markers_arrives_whole(pair):
+    a, b = pair
+    body = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic"
+    entry = a.memory.journal_write("A conflict", body).id
+    settle(a, b)
+    assert b.memory.journal_read(entry).body == body
+
+
+def test_sync_says_so_when_it_hides_what_another_machine_allows(pair):
+    a, b = pair
+    a.put("agent-memory.json", json.dumps({"sync": {"url": str(a.remote)}, "secrets": {"allow": ["hunter2024x"]}}))
+    a.memory.remember("Locally, DB_PASSWORD=hunter2024x")
+    a.sync()
+    assert "secrets.allow" in b.sync().warnings[0]
 
 
 def test_a_folder_copied_to_a_new_machine_brings_nothing_back(pair, computer):
@@ -144,6 +187,37 @@ def test_a_purge_clears_the_conflict_reports_of_every_machine_and_says_what_rema
     assert b.holders("quoxley") == []
 
 
+def test_a_standing_purge_neither_changes_a_longer_word_nor_is_ended_by_one(pair):
+    a, b = pair
+    a.memory.remember("Knows Eric")
+    settle(a, b)
+    backup = back_up(b)
+    a.memory.purge("Eric")
+    settle(a, b)
+    a.memory.remember("Likes generic types")
+    b.put("memory/extra.md", "- Lives in America\n")
+    settle(a, b)
+    happen("copy one", b, backup)
+    settle(b, a)
+    for each in pair:
+        assert each.facts() == ["Likes tea", "Knows PURGED", "Likes generic types"]
+        assert each.facts("extra") == ["- Lives in America"]
+
+
+def test_a_purged_text_in_a_file_name_goes_everywhere_once_the_file_is_renamed(pair):
+    a, b = pair
+    a.memory.note("Quoxley contract", "Ends in May.", scope="global")
+    settle(a, b)
+    a.memory.purge("Quoxley")
+    settle(a, b)
+    (a.home / "memory/notes/quoxley-contract.md").rename(a.home / "memory/notes/contract.md")
+    a.memory.purge("Quoxley")
+    settle(a, b)
+    for each in pair:
+        assert [path.name for path in (each.home / "memory/notes").glob("*.md")] == ["contract.md"]
+        assert each.holders("quoxley") == []
+
+
 def test_a_tool_may_store_a_purged_text_again(pair, computer):
     a, b = pair
     a.memory.remember("Knows Quoxley")
@@ -156,14 +230,25 @@ def test_a_tool_may_store_a_purged_text_again(pair, computer):
     assert a.facts() == b.facts() == ["Likes tea", "Knows PURGED", "Knows Quoxley"]
 
 
-def test_notes_with_like_names_from_two_machines_stay_two(pair):
-    for each, name in zip(pair, ("C++ style", "C# style"), strict=True):
+@pytest.mark.parametrize("names", [("C++ style", "C# style"), ("api/v1 rules", "api-v1 rules")])
+def test_notes_with_like_names_from_two_machines_stay_two(pair, names):
+    for each, name in zip(pair, names, strict=True):
         each.memory.note(name, f"About {name}")
     settle(*pair)
-    assert [pair[0].memory.note(name).body for name in ("C++ style", "C# style")] == [
-        "About C++ style",
-        "About C# style",
-    ]
+    for each in pair:
+        assert [each.memory.note(name).body for name in names] == [f"About {name}" for name in names]
+
+
+@pytest.mark.parametrize("entry", ["git@example.com:acme/ledger.git", "acme/ledger", "shop, ledger"])
+def test_a_project_is_excluded_by_its_remote_as_people_write_it(computer, remote, entry):
+    a = computer("a")
+    git(a.project, "remote", "set-url", "origin", "https://example.com/acme/ledger.git")
+    a.memory.remember("octarine", scope="project")
+    a.memory.remember("Likes tea")
+    a.configure(exclude=entry)
+    a.join()
+    assert "Likes tea" in history(remote)
+    assert "octarine" not in history(remote)
 
 
 @pytest.mark.parametrize(
@@ -181,7 +266,9 @@ def test_an_exclusion_that_is_written_another_way_sends_nothing_of_the_project(p
     assert "octarine" not in history(remote)
 
 
-@pytest.mark.parametrize("text", ['{"sync": {"enabled": false}}', '{"sync": {"enabled": "off!"}}', '{"sync'])
+@pytest.mark.parametrize(
+    "text", ['{"sync": {"enabled": false}}', '{"sync": {"enabled": "off!"}}', '{"sync', '{"sync": {"exclude": "*"}}']
+)
 def test_a_project_that_opts_out_stays_out_after_the_state_is_lost(pair, remote, put, user, cli, text):
     a, _ = pair
     a.memory.journal_write("octarine", "")

@@ -108,7 +108,19 @@ RESTART = "\n  restart: always"
         ("- a", "- a\n- b", "- a\n\nNever:\n- c", "- a\n- b\n\nNever:\n- c"),
         ("- a", "- a\n\nNever:\n- c", "- a\n- b", "- a\n- b\n\nNever:\n- c"),
         ("A:\n- a\n\nB:\n- b", "A:\n- a", "A:\n- a\n\nB:\n- b\n- c", "A:\n- a\n\nB:\n- c"),
-        ("# Old\n- a\n- b", "# New\n- a\n- b", "# Old\n- b\n- c", "# New\n- b\n- c"),
+        ("# Setup\n- a\n- b", "# Local setup\n- a\n- b", "# Setup\n- b\n- c", "# Local setup\n- b\n- c"),
+        (
+            "- Name: Dana\n- Role: owner",
+            "- Name: Dana\n- Role: owner\n- Name: Kim\n- Role: admin",
+            "- Name: Dana\n- Role: owner\n- Name: Lee\n- Role: admin",
+            "- Name: Dana\n- Role: owner\n- Name: Lee\n- Role: admin\n- Name: Kim\n- Role: admin",
+        ),
+        (
+            SERVICES,
+            SERVICES.replace("image: db", "image: db" + RESTART),
+            SERVICES.replace("image: db", "image: db\ncache:\n  image: cache"),
+            SERVICES.replace("image: db", "image: db" + RESTART + "\ncache:\n  image: cache"),
+        ),
         ("- a\n- b", "# Title\n- a\n- b", "- b", "# Title\n- b"),
         (
             "Tea is hot. Ice is cold. Sky is blue.",
@@ -121,6 +133,11 @@ RESTART = "\n  restart: always"
 def test_a_fact_is_merged_in_its_place(base, ours, theirs, merged):
     text, reports = merge(base, ours, theirs, by_fact=True)
     assert (text.strip(), reports) == (merged.strip(), [])
+
+
+def test_an_addition_stays_under_its_label_if_the_other_side_changed_the_label_to_another():
+    text, _ = merge("Staging:\n- a", "Production:\n- a", "Staging:\n- a\n- May be wiped", by_fact=True)
+    assert text == "Production:\n- a\n\nStaging:\n- May be wiped\n"
 
 
 def test_a_fact_that_is_removed_here_and_put_under_another_heading_there_is_kept_and_reported():
