@@ -5,15 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 import unicodedata
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple
 
 from agent_memory_blocks.base.text import one_line
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 # An odd number with well-mixed bits.
-_MULTIPLIER = np.uint32(0x9E3779B1)
+_MULTIPLIER = 0x9E3779B1
 
 
 def _normalized(text: str) -> str:
@@ -26,8 +27,11 @@ def _hash(salt: str, text: str) -> str:
 
 def _checksums(salt: str, text: str, length: int) -> NDArray[np.uint16]:
     """A 16-bit checksum of each run of `length` characters. It picks the few runs that are worth hashing."""
-    codes = (np.frombuffer(text.encode("utf-32-le", "replace"), "<u4") + np.uint32(int(salt[:8], 16))) * _MULTIPLIER
-    weights = ((codes ^ (codes >> 15)) * _MULTIPLIER) >> 16
+    import numpy as np  # slow to import, and most syncs meet no purge
+
+    multiplier = np.uint32(_MULTIPLIER)
+    codes = (np.frombuffer(text.encode("utf-32-le", "replace"), "<u4") + np.uint32(int(salt[:8], 16))) * multiplier
+    weights = ((codes ^ (codes >> 15)) * multiplier) >> 16
     sums = np.cumsum(np.insert(weights, 0, 0), dtype=np.uint16)
     return sums[length:] - sums[:-length]
 
@@ -46,6 +50,6 @@ class TextDigest(NamedTuple):
     def find_in(self, text: str) -> str:
         """The text that the digest was made of, in lower case, if this text contains it. Otherwise empty."""
         text = _normalized(text)
-        starts = np.flatnonzero(_checksums(self.salt, text, self.length) == self.checksum).tolist()
+        starts = (_checksums(self.salt, text, self.length) == self.checksum).nonzero()[0].tolist()
         runs = {text[start : start + self.length] for start in starts}
         return next((run for run in runs if _hash(self.salt, run) == self.hash), "")

@@ -39,7 +39,7 @@ def test_purge_previews_and_then_removes_a_text_everywhere(memory, cli, user):
     assert "quoxley" not in json.dumps(as_json(preview)).lower()
     assert memory.purge("quoxley").places == preview.places
     assert not any(b"quoxley" in data.lower() for data in files_under(user).values())
-    assert str(memory.purge("quoxley")) == "It is not stored anywhere."
+    assert str(memory.purge("quoxley")).startswith("It is not stored anywhere on this machine.")
 
 
 @pytest.mark.usefixtures("default_model")

@@ -15,7 +15,7 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.sessions.redact import to_log_line
-from support import COMMAND, fill_default_blocks
+from support import COMMAND, files_under, fill_default_blocks
 from support.hook_client import Agent, context_in, recorded, run_hook
 
 
@@ -188,6 +188,8 @@ def test_the_agent_still_gets_its_blocks_when_something_is_broken(fault, agent, 
     [lock.release() for lock in locks]
     if fault == "state":
         assert "claude-code Stop: The file system refused" in cli("doctor", expect=1).stdout
+    elif fault == "settings":
+        assert not any(b"An index was missing" in data for data in files_under(paths.sessions).values())
     else:
         assert memory.session_history("one").turns[-1].reply == "An index was missing."
 

@@ -43,7 +43,7 @@ def test_lint_finds_each_kind_changes_nothing_and_fixes_undoably(cli, note, put,
     assert files_under(home) == before
     assert kinds(cli, "--fix") == left
     assert memory.note("c").topics == ["deployment", "testing"]
-    assert memory.get("human").value == "- Likes tea"
+    assert memory.get("human").value == "- [2026-01-01] likes tea."
     for _ in range(6):
         memory.undo()
     assert {path: data for path, data in files_under(home).items() if path in before} == before

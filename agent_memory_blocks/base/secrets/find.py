@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fnmatch
+import functools
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
@@ -65,6 +66,11 @@ def _candidates(text: str) -> Iterator[Secret]:
         yield Secret(*found)
 
 
+@functools.lru_cache(maxsize=32)  # one write checks, records and shows the same text
+def _candidates_in_order(text: str) -> tuple[Secret, ...]:
+    return tuple(sorted(_candidates(text), key=lambda candidate: candidate.start))
+
+
 class Secrets(NamedTuple):
     """Finds, hides and refuses secrets, apart from the values that the user has allowed."""
 
@@ -74,7 +80,7 @@ class Secrets(NamedTuple):
     def find(self, text: str) -> list[Secret]:
         """The secrets in the text, in order. Secrets that overlap are merged."""
         found: list[Secret] = []
-        for secret in sorted(_candidates(text), key=lambda candidate: candidate.start):
+        for secret in _candidates_in_order(text):
             if found and secret.start < found[-1].end:
                 found[-1] = found[-1]._replace(end=max(secret.end, found[-1].end))
             elif not self._is_allowed(text[secret.start : secret.end]):

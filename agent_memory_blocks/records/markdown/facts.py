@@ -14,6 +14,7 @@ from agent_memory_blocks.base.text import UNSPACED, fold, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 Kind = Literal["bullet", "paragraph", "row", "code", "heading", "frame"]
 
@@ -82,6 +83,11 @@ def _stands_alone(above: str, line: str) -> bool:
     return len(above) < _WRAP_COLUMN or above[-1] in ".!?。！？"
 
 
+@functools.lru_cache(maxsize=16)  # one write reads the same body several times
+def _tokens(body: str) -> list[Token]:
+    return _parser().parse(body)
+
+
 def split(body: str) -> list[Fact]:
     """The top-level facts of a body, in order.
 
@@ -94,7 +100,7 @@ def split(body: str) -> list[Fact]:
     if len(lines) == 1 and body[0].isalpha():
         return [Fact("paragraph", 0, 1, body)]
     covered_until = 0
-    for token in _parser().parse(body):
+    for token in _tokens(body):
         kind = _KINDS_BY_TOKEN.get(token.type)
         if kind is None or token.map is None or (token.map[0] < covered_until and kind != "bullet"):
             continue
