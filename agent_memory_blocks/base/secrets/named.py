@@ -307,8 +307,10 @@ def _names_in(text: str, lowercase: str) -> Iterator[_Name]:
 
 def named_secrets(text: str, lowercase: str) -> Iterator[Found]:
     cues = []
+    found: list[Found] = []
     for name in _names_in(text, lowercase):
-        yield from name.secrets()
+        found += name.secrets()
         if name.is_credential:
             cues.append(name.cue)
-    yield from nearby_secrets(text, lowercase, cues)
+    yield from found
+    yield from nearby_secrets(text, lowercase, cues, {(start, end) for start, end, _ in found})

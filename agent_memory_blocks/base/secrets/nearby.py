@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from agent_memory_blocks.base.secrets import names, values
 from agent_memory_blocks.base.secrets.values import Found
@@ -73,8 +73,13 @@ def assigned_keys(text: str) -> Iterator[Found]:
             yield *match.span(1), names.KEY
 
 
-def nearby_secrets(text: str, lowercase: str, names_found: Sequence[tuple[int, str]]) -> Iterator[Found]:
-    """`names_found` has the position and the kind of each name of a password or a key in the text."""
+def nearby_secrets(
+    text: str, lowercase: str, names_found: Sequence[tuple[int, str]], known: Container[tuple[int, int]]
+) -> Iterator[Found]:
+    """`names_found` has the position and the kind of each name of a password or a key in the text.
+
+    `known` has the spans that are already known to be secrets.
+    """
     cues = list(names_found)
     for kind, words in _USES:
         for word in (word for word in words if word in lowercase):
@@ -87,9 +92,9 @@ def nearby_secrets(text: str, lowercase: str, names_found: Sequence[tuple[int, s
             # The word may go on past the end of the span.
             start, judged_to = (re.compile(_WORD).match(text, partial.start()) or partial).span()
             word = text[start:judged_to].rstrip(".")
-            if word.isalpha() and word[1:].islower():
-                continue
             end = start + len(word)
+            if (word.isalpha() and word[1:].islower()) or (start, end) in known:
+                continue
             before = text[max(0, start - NEAR_CHARS) : start].rpartition("\n")[2]
             on_line = bisect.bisect(password_places, start) - bisect.bisect(password_places, start - len(before))
             if kind := _kind_of_secret(

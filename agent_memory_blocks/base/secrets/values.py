@@ -16,13 +16,16 @@ _PLACEHOLDER = (
     r"|\$\{|\{\{|[_-]here$|x{4}|abcdefgh|\*{3}|\.{3}|example|placeholder|change.?(?:me|this)|replace|redacted"
     r"|hidden|purged|dummy|omitted|^(?:pass(?:word|wd)?|pwd|pw|secret|token|string!|\d+/\d+)$"
 )
-# A path, a URL, a file's name, a constant's name, a date, a version, a quantity or the name of an algorithm.
-_LOCATION_OR_TERM = (
+# A path, a URL, a file's name, a constant's name or a date. Each has punctuation.
+_LOCATION = (
     r"^(?:~|\.{1,2})?/[\w.@-]+/[\w./@-]*$|^(?:~|\.{1,2})/|^[A-Za-z]:\\|^(?:[a-z][a-z0-9+]*:)?//\w+[.:/]|^[a-z][a-z0-9+]*://|^arn:"
     r"|^[a-z_.-]+\d{0,2}(?:/[a-z_.-]+\d{0,4}|/\d+(?=/|$))+/?$"
     r"|\.(?:txt|json|ya?ml|pem|key|md|go|py|[jt]sx?|html|conf|com|org|net)(?::\d+)*$"
     r"|^[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+$|^\d{4}-\d\d-\d\d"
-    r"|^[\^~v>=]*\d+(?:[.:/-]\d+)*(?:[ _-][a-z]{1,10}|[a-zA-Z]{1,2}|[KMGT]iB)?\+?$"
+)
+# A version, a quantity or the name of an algorithm.
+_TERM = (
+    r"^[\^~v>=]*\d+(?:[.:/-]\d+)*(?:[ _-][a-z]{1,10}|[a-zA-Z]{1,2}|[KMGT]iB)?\+?$"
     r"|^\d+(?:sec|second|min|minute|hr|hour|day|week|month|year|char|bit|byte)s?$"
     r"|(?i:^(?:scram-|hmac-?|rsa-?)?(?:sha|md|aes|hs|rs|es|argon|pbkdf|base|utf|oauth|ed|bcrypt|scrypt|fido|u?int|x)"
     r"[_-]?\d+(?:id|[dik]|url|mb4|gcm|cbc|with\w+)?(?:[_-][a-z\d]+)*$|^1password$)"
@@ -99,7 +102,8 @@ def _mixes_letters_and_digits(value: str) -> bool:
 
 
 def _may_be_secret(value: str) -> bool:
-    return not is_placeholder(value) and not re.search(_LOCATION_OR_TERM, value)
+    is_location = not value.isalnum() and re.search(_LOCATION, value)
+    return not (is_location or is_placeholder(value) or re.search(_TERM, value))
 
 
 def is_key(value: str, *, is_set: bool = False) -> bool:
