@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from agent_memory_blocks.base.secrets import names, values
 from agent_memory_blocks.base.secrets.nearby import NEAR_CHARS, nearby_secrets
@@ -82,7 +82,6 @@ class _Value:
         return not self._source[self.end : self.end + 3].partition("\n")[0].strip(" \r").partition("#")[0]
 
 
-@lru_cache(maxsize=256)  # a log repeats its values
 def _is_secret(name: str, kind: str, value: str, *, is_quoted: bool, is_set: bool, may_be_code: bool) -> bool:
     if may_be_code and not is_quoted and values.is_code(value):
         return False
@@ -113,6 +112,11 @@ class _Name:
         )
         self.is_credential = kind in (names.PASSWORD, names.KEY) and not is_other_word
         self.cue = (end, names.PASSWORD if self._name.lower().startswith("cred") else kind)
+
+    def context_hash(self) -> int:
+        """A hash of the text that the name is judged by."""
+        start = max(0, self._end - len(self._name) - NEAR_CHARS)
+        return hash((self._name, self._end - start, self._text[start : self._end + _TABLE_CHARS]))
 
     def _after(self, pattern: str, ends_at: str = "") -> _Value | None:
         match = re.compile(pattern).match(self._text, self._end)
@@ -308,8 +312,13 @@ def _names_in(text: str, lowercase: str) -> Iterator[_Name]:
 def named_secrets(text: str, lowercase: str) -> Iterator[Found]:
     cues = []
     found: list[Found] = []
+    harmless_contexts = set()  # text that repeats itself is judged once
     for name in _names_in(text, lowercase):
-        found += name.secrets()
+        if (context := name.context_hash()) not in harmless_contexts:
+            secrets = list(name.secrets())
+            found += secrets
+            if not secrets:
+                harmless_contexts.add(context)
         if name.is_credential:
             cues.append(name.cue)
     yield from found
