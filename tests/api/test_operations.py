@@ -39,7 +39,10 @@ def test_purge_previews_and_then_removes_a_text_everywhere(memory, cli, user):
     assert "quoxley" not in json.dumps(as_json(preview)).lower()
     assert memory.purge("quoxley").places == preview.places
     assert not any(b"quoxley" in data.lower() for data in files_under(user).values())
-    assert str(memory.purge("quoxley")).startswith("It is not stored anywhere on this machine.")
+    assert str(memory.purge("quoxley")).splitlines() == [
+        "It is not stored anywhere on this machine.",
+        "Projects may be missing if this memory has not been used in them: run this inside those too.",
+    ]
 
 
 @pytest.mark.usefixtures("default_model")

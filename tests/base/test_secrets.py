@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
+from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.secrets.patterns import MIN_TOKEN_CHARS, TOKENS
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
@@ -238,3 +239,8 @@ def test_no_token_escapes_the_cheap_look_that_comes_first(kind, cues, pattern):
         assert any(cue in token for cue in cues.split())
 
     check()
+
+
+def test_each_secret_is_found_in_a_text_that_repeats_itself():
+    harmless, secret = "password=$DB_PASSWORD\n" * 400, "password=hunter2024x\n" * 400
+    assert Secrets().hide(harmless + secret + harmless) == harmless + "password=[hidden]\n" * 400 + harmless

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 from agent_memory_blocks.base.secrets import names, values
 from agent_memory_blocks.base.secrets.nearby import NEAR_CHARS, nearby_secrets
@@ -17,9 +16,6 @@ _NAME = r"[A-Za-z](?:[.-]*+[A-Za-z0-9ñ_]++)*+"
 _MAX_NAME_CHARS = 100
 # A long value is judged by its beginning.
 _JUDGED_CHARS = 128
-# Enough to hold the longest quoted value, with its quotes and its scheme.
-_BEGINNING_CHARS = 550
-_MAX_VALUE_CHARS = 4_000
 _TABLE_CHARS = 4_000
 # The sign of an assignment, with what may stand between a name and it: a closing quote, a type or a remark.
 _SIGN = (
@@ -46,7 +42,7 @@ _SENTENCE = (
 _SCHEME = r"(?:(?i:bearer|basic|token|api-?key|key) +|[A-Z][\w-]{1,15} (?=[\w+/=.:-]{20})|pass:|base64:|\\+\")?"
 _VALUE = (
     rf"""(?:[Nbru]|\[\]byte\(|\[)?(?P<quote>"{{3}}|'{{3}}|\\*["'`]){_SCHEME}(?P<quoted>[^\r\n]{{1,500}}?)(?P=quote)"""
-    rf"""|\[?{_SCHEME}(?P<bare>[!#-&(-_a-~{values.OTHER_LETTERS}]++)"""
+    rf"""|\[?{_SCHEME}(?P<bare>[!#-&(-_a-~{values.OTHER_LETTERS}]{{1,4000}}+)"""
 )
 _FALLBACK = r"""[^\n]{0,80}?(?:\|\||\?\?|\?:| or) *(?=["'])"""
 
@@ -55,44 +51,29 @@ class _Value:
     """The value that starts at a position, without its quotes and the punctuation after it."""
 
     def __init__(self, text: str, position: int, ends_at: str = "") -> None:
-        self._source, self._position, self._ends_at = text, position, ends_at
-        self.is_quoted, self.start, beginning = self._read(_BEGINNING_CHARS)
-        self.text = beginning[:_JUDGED_CHARS]
-
-    def _read(self, max_chars: int) -> tuple[bool, int, str]:
-        match = re.compile(_VALUE).match(self._source, self._position, self._position + max_chars)
-        if not match:
-            return False, self._position, ""
-        if match["quoted"]:
-            return True, match.start("quoted"), match["quoted"].removesuffix("\\")
-        # It ends at the next field of a URL or a connection string, at an escaped line break, or at a tag.
-        end = rf"[&;,][\w .-]+=|\\+[nrt]|</|\]\]>{self._ends_at}"
-        value = re.split(end, match["bare"], maxsplit=1)[0].rstrip(".,:;\\")
-        while value[-1:] in (")", "]", "}") and not any(opening in value for opening in "([{"):
-            value = value[:-1].rstrip(".,;")
-        return False, match.start("bare"), value
-
-    @cached_property
-    def end(self) -> int:
-        """Read on demand, because a long run of text without spaces can hold many names."""
-        return self.start + len(self._read(_MAX_VALUE_CHARS)[2])
-
-    @property
-    def ends_line(self) -> bool:
-        return not self._source[self.end : self.end + 3].partition("\n")[0].strip(" \r").partition("#")[0]
+        match = re.compile(_VALUE).match(text, position)
+        self.is_quoted = bool(match and match["quoted"])
+        self.start = self.end = position
+        if match:
+            self.start, self.end = match.span("quoted" if self.is_quoted else "bare")
+        value = text[self.start : self.end].removesuffix("\\")
+        if not self.is_quoted:
+            # It ends at the next field of a URL or a connection string, at an escaped line break, or at a tag.
+            value = re.split(rf"[&;,][\w .-]+=|\\+[nrt]|</|\]\]>{ends_at}", value, maxsplit=1)[0].rstrip(".,:;\\")
+            while value[-1:] in (")", "]", "}") and not any(opening in value for opening in "([{"):
+                value = value[:-1].rstrip(".,;")
+        self.text = value[:_JUDGED_CHARS]
+        self.end = self.start + len(value)
+        self.ends_line = not text[self.end : self.end + 3].partition("\n")[0].strip(" \r").partition("#")[0]
 
 
-def _is_secret(name: str, kind: str, value: str, *, is_quoted: bool, is_set: bool, may_be_code: bool) -> bool:
-    if may_be_code and not is_quoted and values.is_code(value):
+def _is_secret(kind: str, value: _Value, *, is_set: bool, may_be_code: bool = True) -> bool:
+    if may_be_code and not value.is_quoted and values.is_code(value.text):
         return False
-    if kind == names.KEY and re.search("(?i)secret|cred", name):
-        # A person may have chosen a `secret` too.
-        is_chosen = re.fullmatch(r"[a-z]{4,}(?:-[a-z]{3,})+-\d\d?", value) and name.lower() != "secret"
-        if is_chosen or values.is_unmistakable_password(value):
-            kind = names.PASSWORD
     if kind == names.PASSWORD:
-        return (is_set and is_quoted and values.is_passphrase(value)) or values.is_password(value, is_set=is_set)
-    return values.is_key(value, is_set=is_set and kind == names.KEY)
+        is_phrase = is_set and value.is_quoted and values.is_passphrase(value.text)
+        return is_phrase or values.is_password(value.text, is_set=is_set)
+    return values.is_key(value.text, is_set=is_set and kind == names.KEY)
 
 
 class _Name:
@@ -123,10 +104,18 @@ class _Name:
         return _Value(self._text, match.end(), ends_at) if match else None
 
     def _if_secret(self, value: _Value | None, *, is_set: bool, may_be_code: bool = True) -> _Value | None:
-        is_secret = value and _is_secret(
-            self._name, self._kind, value.text, is_quoted=value.is_quoted, is_set=is_set, may_be_code=may_be_code
-        )
-        return value if is_secret else None
+        if not value:
+            return None
+        kind = self._kind
+        # A person may have chosen a `secret` too.
+        is_chosen = re.fullmatch(r"[a-z]{4,}(?:-[a-z]{3,})+-\d\d?", value.text) and self._name.lower() != "secret"
+        if (
+            re.search("(?i)secret|cred", self._name)
+            and kind == names.KEY
+            and (is_chosen or values.is_unmistakable_password(value.text))
+        ):
+            kind = names.PASSWORD
+        return value if _is_secret(kind, value, is_set=is_set, may_be_code=may_be_code) else None
 
     def assigned(self) -> _Value | None:
         """`NAME=value`, `name: value`, `"name": "value"`, `${NAME:-value}` and `name = env.NAME || "value"`."""
