@@ -14,7 +14,9 @@ from support import files_under, git
 
 pytestmark = pytest.mark.usefixtures("default_model")
 
-TODAY = f"{datetime.now(UTC).astimezone():%Y-%m-%d}"
+
+def today():
+    return f"{datetime.now(UTC).astimezone():%Y-%m-%d}"
 
 
 def kinds(cli, *options, expect=1, group="problems"):
@@ -161,7 +163,7 @@ def test_a_digest_of_daily_logs(cli, put, user):
         "- 决定改用 SQLite",
         "- [x] write the changelog",
     ]
-    put(user / f"logs/{TODAY}.md", "\r\n".join(lines))
+    put(user / f"logs/{today()}.md", "\r\n".join(lines))
     put(user / "logs/2020-01-01.md", "- decided long ago")
     items = json.loads(cli("digest", user / "logs", "--json").stdout)["items"]
     assert [(item["type"], item["text"], item["source"][11:]) for item in items] == [
@@ -180,6 +182,6 @@ def test_a_digest_of_the_journal_and_sessions(cli, memory, agent):
     agent.turn("Why is checkout slow?", "It turned out that an index was missing.")
     agent.shell("make", error="No rule")
     said = cli("digest").stdout
-    assert f"## Decisions\n\n- SQS over Kafka: Nobody runs brokers. ({TODAY}, journal {entry})" in said
+    assert f"## Decisions\n\n- SQS over Kafka: Nobody runs brokers. ({today()}, journal {entry})" in said
     assert "index was missing" in said.partition("## Findings")[2].partition("##")[0]
     assert all(text in said.partition("## Open actions")[2] for text in ("set the alarms", "make: No rule"))
