@@ -14,13 +14,15 @@ UNSPACED = (
 _SENTENCE_END = (
     r"(?m)(?<=\S)(?:(?<!\b[A-Z])|(?<=\b[Pp]lan .)|(?<=\boption .)|(?<=\bin .))(?<!^\d)"
     r"(?<!\b(?:vs|cf|Dr|Mr|Ms|St|No))(?<!\b(?:e\.g|i\.e|Mrs|z\.B))"
-    r"[.!?؟।][\"'”’)*]*\s+|[。！？][”」）]*\s*"
+    r"(?!(?<=\b[a-z])\. [A-Za-z]\. )[.!?؟।][\"'”’)*]*\s+|[。！？][”」）]*\s*"
 )
 # Before a word in lower case, such as `git`, a full stop ends the sentence unless it follows one of these.
 _ABBREVIATION = (
     r"(?i)(?:\b(?:[^\W\d]|al|ca|eg|ex|ie|nr|pp|etc|approx|incl|excl|resp|esp|min|max|sec|dept|fig|vol|bzw|usw|ggf"
     r"|evtl|inkl|inc|ltd)|\.|(?<![\w.])\d\d?)$"
 )
+# German writes an ordinal with a full stop, and a capital may follow it: `am 3. Mai`.
+_ORDINAL = r"(?i)\b(?:am|im|vom|zum|zur|bis|ab|de[mnrs]|die|das) \d\d?$"
 _CONTROL_TOKEN = (
     r"<[|｜][^\s<>]*\w[^\s<>]*>|<\w+[|｜]>|<</?SYS>>|</s>|<[be]os>|<(?:start|end)_of_\w+>"
     r"|</?(?:think|thinking|tool_call|tool_response|function_calls|function_results|system-reminder)>"
@@ -63,9 +65,11 @@ def sentences(text: str) -> list[str]:
     code = [match.span() for match in re.finditer("`[^`]*`", text)]
     ends = []
     for match in re.finditer(_SENTENCE_END, text):
-        goes_on = text[match.end() : match.end() + 1].islower() and (
-            match[0].strip() != "." or re.search(_ABBREVIATION, text[max(0, match.start() - 12) : match.start()])
-        )
+        before = text[max(0, match.start() - 12) : match.start()]
+        if text[match.end() : match.end() + 1].islower():
+            goes_on = match[0].strip() != "." or bool(re.search(_ABBREVIATION, before))
+        else:
+            goes_on = before[-1:].isdigit() and match[0] == ". " and bool(re.search(_ORDINAL, before))
         if not goes_on and not any(start < match.start() < end for start, end in code):
             ends.append(match.end())
     return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]

@@ -49,6 +49,15 @@ def dated_id(time: datetime, suffix: str) -> str:
     return f"{time.year:04}{time:%m%d-%H%M%S}-{time.microsecond // 1000:03}-{suffix}"
 
 
+def time_written_by_tool(path: Path) -> float | None:
+    """When a tool wrote this entry. None if it was imported, made by `sleep`, or changed or copied since.
+
+    A tool's entry has a short suffix, and a modification time that is not later than the time in its id.
+    """
+    written = dates.time_in_name(path.name) if re.search(r"-[0-9a-f]{6}$", path.stem) else None
+    return written.timestamp() if written and path.stat().st_mtime <= written.timestamp() else None
+
+
 def read_entry(path: Path, secrets: Secrets) -> Entry | None:
     """The entry in a file, with any secret hidden, or None if there is no such file. Raises Unreadable."""
     check_name(path.name)
@@ -66,6 +75,8 @@ def read_entry(path: Path, secrets: Secrets) -> Entry | None:
         tags = list(map(secrets.hide, tags))
         body = secrets.hide(body)
     date_text = header.text("created") or header.text("date")
+    if header.text("source").startswith("daily-logs "):
+        date_text = date_text.removesuffix("T00:00:00.000Z")  # release 1 stored a log's day as midnight in UTC
     created = dates.parse_time(date_text) if date_text else None
     if date_text and created is None:
         header.warn("`created` is not a clear date, so the file's date is used; write it as YYYY-MM-DD")
@@ -181,6 +192,8 @@ class Journal:
             fields: dict[str, Value] = {"title": one_line(title), "created": dates.iso(now)}
             fields |= {key: value for key, value in optional_fields.items() if value}
             write_atomic(path, document.compose(fields, body), self.lock.temporary_name)
+            written = int(now.timestamp())
+            os.utime(path, (written, written))  # see `time_written_by_tool`
         return path.stem
 
     def _new_path(self, now: datetime) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import fold
@@ -22,8 +23,8 @@ def slug(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The form in which names are compared. Case counts only in a flag or in code."""
-    return " ".join(word if word[0] in "-`" else fold(word) for word in name.split())
+    """The form in which names are compared. Case counts only in a flag or in code. `Maße` is not `Masse`."""
+    return " ".join(word if word[0] in "-`" else unicodedata.normalize("NFKC", word).lower() for word in name.split())
 
 
 def _is_plain(name: str) -> bool:
@@ -33,10 +34,11 @@ def _is_plain(name: str) -> bool:
 def new_ids(name: str) -> list[str]:
     """The ids that a new note of this name may get, the best first. The one with a hash is its own in any case.
 
-    A note is also found by its id, so `.env` must not take `env`, which is a name too.
+    A note is also found by its id, so `.env` must not take `env`, nor `Maße` take `masse`: those are names too.
     """
     with_hash = f"{slug(name)}-{short_hash(name_key(name))[:6]}"
-    return [slug(name), with_hash] if _is_plain(name) or "-" in slug(name) else [with_hash]
+    keeps_letters = fold(name_key(name)) == name_key(name)
+    return [slug(name), with_hash] if (_is_plain(name) and keeps_letters) or "-" in slug(name) else [with_hash]
 
 
 def is_spelling_of(note: Note, name: str) -> bool:

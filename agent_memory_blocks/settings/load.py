@@ -84,6 +84,14 @@ class _Reading:
     warnings: list[str] = field(default_factory=list)
 
 
+class _JsonObject(dict[str, Any]):
+    """It keeps both values of a key that is given twice, where JSON would drop the first."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
 def _settings_in(section: str) -> list[str]:
     return [name for name in declared_settings() if name.startswith(section)]
 
@@ -102,17 +110,17 @@ def _meant_by(key: str, value: object, prefix: str) -> list[str]:
     return meant + [name for inner_key in inner for name in _meant_by(inner_key, inner[inner_key], "")]
 
 
-def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flatten(data: _JsonObject, reading: _Reading, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Yield the known settings in `data` with their dotted names, and add a warning for every other key."""
     names = list(declared_settings())
     known = {_normalize_key(name): name for name in names}
     sections = {name.partition(".")[0] for name in names if "." in name}
-    for key, value in data.items():
+    for key, value in data.pairs:
         name = prefix + key
         normalized = _normalize_key(name)
         if normalized in known:
             yield known[normalized], value
-        elif normalized in sections and isinstance(value, dict):
+        elif normalized in sections and isinstance(value, _JsonObject):
             yield from _flatten(value, reading, f"{normalized}.")
         elif normalized in sections and isinstance(value, bool) and f"{normalized}.enabled" in known:
             yield f"{normalized}.enabled", value
@@ -122,7 +130,11 @@ def _flatten(data: dict[str, Any], reading: _Reading, prefix: str = "") -> Itera
         elif name != "$schema":
             hint = did_you_mean(name, [*names, *sections])
             reading.warnings.append(f"`{one_line(name, 60)}` is not a setting, and is ignored.{hint}")
-            reading.unreadable.update(_meant_by(key, value, prefix))
+            section, dot, rest = name.partition(".")
+            section = _normalize_key(section)
+            is_in_section = dot and section in sections
+            meant = _meant_by(rest, value, f"{section}.") if is_in_section else _meant_by(key, value, "")
+            reading.unreadable.update(meant)
 
 
 def _is_switched_off(name: str, text: str) -> bool:
@@ -134,13 +146,11 @@ def _is_switched_off(name: str, text: str) -> bool:
     return bool(re.search(rf"{section}\W{{1,20}}\{{[^{{}}]{{0,500}}?\b{key}\W{{1,20}}false", text, re.IGNORECASE))
 
 
-def _joined_sections(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A JSON object. A section that is given twice has the settings of both, where JSON would drop the first."""
-    joined: dict[str, Any] = {}
-    for key, value in pairs:
-        earlier = joined.get(key)
-        joined[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
-    return joined
+def _parse(text: str) -> _JsonObject:
+    data = jsonc.loads(text, _JsonObject)
+    if not isinstance(data, dict):
+        raise ValueError("it should hold one JSON object")
+    return data if isinstance(data, _JsonObject) else _JsonObject([])
 
 
 def _read_file(path: Path, check: Callable[[Path], None] | None = None) -> _Reading:
@@ -150,9 +160,7 @@ def _read_file(path: Path, check: Callable[[Path], None] | None = None) -> _Read
         if check and os.path.lexists(path):
             check(path)
         text = decode(read_bytes(path) or b"")[0]
-        data = jsonc.loads(text, _joined_sections)
-        if not isinstance(data, dict):
-            raise Unreadable("it should hold one JSON object")
+        data = _parse(text)
     except (Unreadable, ValueError) as error:
         has_no_search = text and "search" not in text.lower()
         return _Reading(
@@ -164,19 +172,26 @@ def _read_file(path: Path, check: Callable[[Path], None] | None = None) -> _Read
 
 
 def parse_settings(text: str) -> Settings:
-    """The settings that a file with this text would give, without warnings. Raises ValueError or TypeError."""
-    return settings_from(_by_attribute(_validate(dict(jsonc.loads(text, _joined_sections))).values))
+    """The settings that a file with this text would give, without warnings. Raises ValueError."""
+    return settings_from(_by_attribute(_validate(_parse(text)).values))
 
 
-def _validate(data: dict[str, Any]) -> _Reading:
+def _validate(data: _JsonObject) -> _Reading:
     reading = _Reading()
-    for name, value in _flatten(data, reading) if data else ():
+    ambiguous = set()
+    for name, given in _flatten(data, reading) if data else ():
         try:
-            reading.values[name] = _validator(name).validate_python(value)
+            # Only strict validation refuses to read `true` as the number 1.
+            value = _validator(name).validate_python(given, strict=isinstance(given, bool))
         except ValidationError as error:
             reading.warnings.append(f"`{name}` is ignored: {error.errors()[0]['msg'].lower()}.")
             reading.unreadable.add(name)
-    reading.unreadable -= reading.values.keys()
+            continue
+        if reading.values.get(name, value) != value:
+            reading.warnings.append(f"`{name}` is given twice, with different values.")
+            ambiguous.add(name)
+        reading.values[name] = value
+    reading.unreadable = (reading.unreadable - reading.values.keys()) | ambiguous
     return reading
 
 

@@ -18,6 +18,7 @@ from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.history import Version
 from agent_memory_blocks.records.layout import Kind, is_portable
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.sessions.reader import read_header, read_session
 from agent_memory_blocks.store import Store
@@ -44,8 +45,8 @@ class Area:
     kind: Kind
     store: Store
     scope: Scope = "global"
-    is_left_out: Callable[[str, str], bool] = lambda path, project_id: False
-    """Whether a file that records this project path and id must stay on this machine."""
+    is_left_out: Callable[[str, str, str], bool] = lambda remote_path, project, project_id: False
+    """Whether the file for this path in the remote, which records this project path and id, must stay here."""
 
     @property
     def max_bytes(self) -> int:
@@ -83,9 +84,11 @@ class Area:
         else:
             header = document.parse(data or b"").header
             owner = header.text("project"), header.text("project_id")
-        if self.is_left_out(*owner):
+        if self.is_left_out(self.prefix + name, *owner):
             raise LeftOut
         text = self._outgoing_text(data)
+        if text and self.kind == "blocks" and merge_warnings(text):
+            raise Unreadable("it has git's conflict markers. Finish the merge")
         return text, self.kind != "sessions" and text != normalized_text(data)
 
     def _bytes_to_save(self, text: str | None, old: bytes | None) -> bytes | None:

@@ -25,6 +25,10 @@ def _read_generation(area: Area) -> int:
     return 0
 
 
+def was_synced(area: Area) -> bool:
+    return _read_generation(area) > 0
+
+
 def is_replaced(area: Area, state: State) -> bool:
     """Whether the area's folder is older than the one that was last synced."""
     return _read_generation(area) < state.generations.get(area.key, 0)

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import itertools
 import re
+import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -73,11 +74,16 @@ def _walk(siblings: _Siblings) -> Iterator[_Piece]:
         yield from _walk(piece.children)
 
 
-def _rewrite_of(old: _Piece, candidates: Iterable[tuple[_Key, _Piece]]) -> _Key | None:
+def _only_in(side: _Siblings, base: _Siblings, other: _Siblings) -> _Siblings:
+    return {key: piece for key, piece in side.items() if key not in base and key not in other}
+
+
+def _rewrite_of(old: _Piece, candidates: _Siblings) -> _Key | None:
     """The key of the candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
     similarity = {
         key: SequenceMatcher(None, old.path[-1][:500], new.path[-1][:500], autojunk=False).ratio()
-        for key, new in itertools.islice(candidates, _MAX_COMPARED)
+        for key, new in itertools.islice(candidates.items(), _MAX_COMPARED)
+        if new.node.is_label == old.node.is_label
     }
     close = (key for key in similarity if similarity[key] >= _MIN_REWRITE_SIMILARITY)
     return max(close, key=similarity.__getitem__, default=None)
@@ -94,11 +100,10 @@ def _follow_renames(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple
     """
     for old in [key for key in base if key not in side and key in other and base[key].children]:
         shared = {key: len(side[key].children.keys() & base[old].children.keys()) for key in side}
-        candidates = (key for key in shared if key not in base and key not in other)
-        new = max(candidates, key=shared.__getitem__, default=None)
+        new = max(_only_in(side, base, other), key=shared.__getitem__, default=None)
         if new and 2 * shared[new] >= len(base[old].children):
             added = {key: piece for key, piece in other[old].children.items() if key not in base[old].children}
-            if added and base[old].node.is_label and not _are_alike(old[0], new[0]):
+            if added and not _are_alike(old[0], new[0]):
                 kept = {key: piece for key, piece in other[old].children.items() if key not in added}
                 apart = other[old]._replace(children=added, gap=1)
                 other = other | {old: other[old]._replace(children=kept), _apart(old): apart}
@@ -106,10 +111,34 @@ def _follow_renames(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple
     return side, other
 
 
+def _with_rewrite(siblings: _Siblings, old: _Key, rewrite: _Piece) -> _Siblings:
+    """The pieces, with the new text for the fact `old`, however deep it is."""
+    result = {}
+    for key, piece in siblings.items():
+        if key == old:
+            indent = piece.text.removesuffix(piece.text.lstrip())
+            text = textwrap.indent(textwrap.dedent(rewrite.text), indent)
+            result[key] = piece._replace(text=text, path=(*piece.path[:-1], rewrite.path[-1]))
+        else:
+            result[key] = piece._replace(children=_with_rewrite(piece.children, old, rewrite))
+    return result
+
+
+def _follow_regrouping(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple[_Siblings, _Siblings]:
+    """Where one side rewrote a fact that the other put under a new heading or parent, move the rewrite there."""
+    for old in list(_only_in(base, side, other))[:_MAX_COMPARED]:
+        groups = _only_in(other, base, side)
+        new = _rewrite_of(base[old], _only_in(side, base, other))
+        if new and not side[new].children and (changed := _with_rewrite(groups, old, side[new])) != groups:
+            side, other = {key: piece for key, piece in side.items() if key != new}, other | changed
+    return side, other
+
+
 def _are_alike(first: str, second: str) -> bool:
-    """Whether one label has all the words of the other, or nearly the same letters."""
+    """Whether one label has all the words of the other, or nearly the same letters. Their numbers must not differ."""
     words = [set(re.findall(r"\w+", label)) for label in (first, second)]
-    return words[0] <= words[1] or words[1] <= words[0] or SequenceMatcher(None, first, second).ratio() > 0.8
+    is_close = words[0] <= words[1] or words[1] <= words[0] or SequenceMatcher(None, first, second).ratio() > 0.8
+    return is_close and re.findall(r"\d+", first) == re.findall(r"\d+", second)
 
 
 def _apart(key: _Key) -> _Key:
@@ -119,7 +148,7 @@ def _apart(key: _Key) -> _Key:
 
 def _with_records_apart(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> _Siblings:
     """Our pieces, with other keys for the fields of a new record. Each side's new `Name:` keeps its `Role: admin`."""
-    records = {facts.field_name(piece.text) for key, piece in theirs.items() if key not in base and key not in ours}
+    records = {facts.field_name(piece.text) for piece in _only_in(theirs, base, ours).values()}
     result = {}
     in_other_record = False
     for key, piece in ours.items():
@@ -128,6 +157,33 @@ def _with_records_apart(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> 
         result[_apart(key) if in_other_record and key in theirs else key] = piece
         in_other_record |= bool(name) and name in records and key not in base and key not in theirs
     return result
+
+
+def _with_repeats_apart(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> _Siblings:
+    """Our pieces, with another key for a step or a line that both sides added, each in another place."""
+
+    def contexts(side: _Siblings) -> dict[_Key, _Key | None]:
+        """For each step, the piece of the base that it follows. For each line, the one that may be its label."""
+        found: dict[_Key, _Key | None] = {}
+        previous = label = None
+        for key, piece in side.items():
+            fact = piece.node.fact
+            if key in base:
+                previous = key
+            elif identity.is_step(fact):
+                found[key] = previous
+            elif fact.kind == "paragraph" and not facts.field_name(fact.text):
+                found[key] = label
+            if identity.may_be_label(fact):
+                label = key
+        return found
+
+    our_contexts, their_contexts = contexts(ours), contexts(theirs)
+    apart = {key for key, context in our_contexts.items() if their_contexts.get(key, context) != context}
+    # If we have it twice, the two have been merged before.
+    return {
+        _apart(key) if key in apart and (key[0], key[1] + 1) not in ours else key: piece for key, piece in ours.items()
+    }
 
 
 def _merged_order(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> list[_Key]:
@@ -163,17 +219,20 @@ def _merged_order(base: _Siblings, ours: _Siblings, theirs: _Siblings) -> list[_
 class _Merge:
     def __init__(self, base: str, ours: str, theirs: str) -> None:
         self._versions = [_pieces(body) for body in (base, ours, theirs)]
-        self._paths = [{(), *(piece.path for piece in _walk(version))} for version in self._versions]
-        self._removed_by_both = self._paths[0] - self._paths[1] - self._paths[2]
+        self._base_paths, self._our_paths, self._their_paths = (
+            {(), *(piece.path for piece in _walk(version))} for version in self._versions
+        )
+        self._removed_by_both = self._base_paths - self._our_paths - self._their_paths
+        self._newly_placed = {path[-1] for path in (self._our_paths | self._their_paths) - self._base_paths}
         self.conflicts: list[str] = []
 
     def _join_rewrites(self, base: _Siblings, ours: _Siblings, theirs: _Siblings) -> tuple[_Siblings, _Siblings]:
         """Where both sides rewrote one fact, join their changes. If they collide, both stay, with a message."""
-        for old in [base[key] for key in base if key not in ours and key not in theirs][:_MAX_COMPARED]:
-            our_key = _rewrite_of(old, (each for each in ours.items() if each[0] not in base and each[0] not in theirs))
-            their_key = _rewrite_of(
-                old, (each for each in theirs.items() if each[0] not in base and each[0] not in ours)
-            )
+        for old_key, old in list(_only_in(base, ours, theirs).items())[:_MAX_COMPARED]:
+            if old.path[-1] in self._newly_placed:
+                continue  # one side moved it, so what that side added here is no rewrite
+            our_key = _rewrite_of(old, _only_in(ours, base, theirs))
+            their_key = _rewrite_of(old, _only_in(theirs, base, ours))
             if not (our_key and their_key):
                 continue
             our_piece, their_piece = ours[our_key], theirs[their_key]
@@ -183,14 +242,14 @@ class _Merge:
                     f" {quoted(our_piece.text)} and {quoted(their_piece.text)}"
                 )
                 continue
-            old_key = next(key for key in base if base[key] is old)
             ours = _renamed(ours, our_key, old_key, our_piece._replace(text=joined))
             theirs = _renamed(theirs, their_key, old_key, their_piece._replace(text=joined))
         return ours, theirs
 
-    def _was_removed_elsewhere(self, piece: _Piece, side: int) -> bool:
+    def _was_removed_elsewhere(self, piece: _Piece, *, is_ours: bool) -> bool:
         """Whether one side only regrouped this fact, for example under a new heading, while the other removed it."""
-        base, own, other = self._paths[0], self._paths[side], self._paths[3 - side]
+        base = self._base_paths
+        own, other = (self._our_paths, self._their_paths) if is_ours else (self._their_paths, self._our_paths)
         key = piece.path[-1]
         for old in (path for path in self._removed_by_both if path[-1] == key):
             # A fact that moved together with its parent shares the parent's fate.
@@ -215,7 +274,9 @@ class _Merge:
         """Yield the pieces of one place, each followed by those under it."""
         ours, theirs = _follow_renames(base, ours, theirs)
         theirs, ours = _follow_renames(base, theirs, ours)
-        ours = _with_records_apart(base, ours, theirs)
+        ours, theirs = _follow_regrouping(base, ours, theirs)
+        theirs, ours = _follow_regrouping(base, theirs, ours)
+        ours = _with_repeats_apart(base, _with_records_apart(base, ours, theirs), theirs)
         ours, theirs = self._join_rewrites(base, ours, theirs)
         for key in _merged_order(base, ours, theirs):
             below = list(self._merged(*(side[key].children if key in side else {} for side in (base, ours, theirs))))
@@ -224,7 +285,7 @@ class _Merge:
             if key in ours and key in theirs:
                 stays = True
             else:
-                stays = key not in base and not self._was_removed_elsewhere(piece, 1 if key in ours else 2)
+                stays = key not in base and not self._was_removed_elsewhere(piece, is_ours=key in ours)
             # A heading that one side removed stays for what the other side put under it.
             if stays or below:
                 yield piece
@@ -233,7 +294,8 @@ class _Merge:
     def text(self) -> str:
         pieces = list(self._merged(*self._versions))
         gaps = [0, *(1 + _blank_lines_between(*pair) for pair in itertools.pairwise(pieces))]
-        return "".join("\n" * gap + piece.text for gap, piece in zip(gaps, pieces, strict=False))
+        texts = [facts.with_fence_closed(piece.text) for piece in pieces[:-1]] + [piece.text for piece in pieces[-1:]]
+        return "".join("\n" * gap + text for gap, text in zip(gaps, texts, strict=False))
 
 
 def _blank_lines_between(previous: _Piece, piece: _Piece) -> int:

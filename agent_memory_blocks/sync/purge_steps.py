@@ -9,7 +9,7 @@ from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.diffs import FileDiff
 from agent_memory_blocks.sync.outcome import Outcome
-from agent_memory_blocks.sync.purges import Order, Orders
+from agent_memory_blocks.sync.purge_orders import Order, Orders
 from agent_memory_blocks.sync.state import State
 
 
@@ -43,23 +43,30 @@ class PurgeSteps:
         new = set(orders.remote) - set(state.purges)
         if state.unfinished_purge:
             new.add(state.unfinished_purge)
-        if new:
-            # If this machine's state is new, it may already have what was stored after an order was lifted.
-            candidates = orders.all if state.synced else orders.in_force()
-            self.new_orders = [order for order in candidates if order.path in new]
+        if new and state.synced:
+            self.new_orders = [
+                order if order.path in state.purges else orders.inside_words[order.path]
+                for order in orders.all
+                if order.path in new
+            ]
+        elif new:
+            # A new state tells nothing of what was carried out here, or stored here after an order was lifted.
+            self.new_orders = [order for order in orders.in_force() if order.path in new]
         for order in self.new_orders:
             self._outcome.purges += 1
             self._carry_out(order)
         state.purges = orders.remote
+        state.purge_blobs = orders.blobs
 
     def purge_again(self, diffs: Sequence[FileDiff]) -> bool:
         """Deal with the purged things that are back in files here. Returns whether any file may have changed."""
         notices = []
+        not_carried_out = {order.path for order in self.new_orders if self._dry_run}
         for diff in (diff for diff in diffs if diff.local and diff.local != diff.base):
             area, name, copy = diff.area, diff.name, diff.old_copy
             for order in self._orders.in_force():
                 text = area.outgoing(name)[0]
-                if order.cleaned(area, name, text) == text or (self._dry_run and order in self.new_orders):
+                if order.cleaned(area, name, text) == text or order.path in not_carried_out:
                     continue
                 is_copied = copy and order.cleaned(area, name, copy.text) != copy.text
                 if not is_copied and order.is_overruled_in(area, name):

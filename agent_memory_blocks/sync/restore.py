@@ -9,7 +9,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.layout import is_memory_file, is_portable
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import purges
+from agent_memory_blocks.sync import purge_orders
 from agent_memory_blocks.sync.areas import normalized_text
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import select_for_sync
@@ -33,7 +33,7 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
     old_tree = repository.tree(commit)
     changed = []
     # A lifted order counts too, because the old versions are from before the purge.
-    orders = purges.Orders(store, repository, current_tree).all
+    orders = purge_orders.Orders(store, repository, current_tree, state.purge_blobs).inside_words.values()
     for area in select_for_sync(store, state, current_tree).areas:
         if area.kind == "sessions":
             continue
@@ -56,7 +56,7 @@ def restore(store: Store, repository: Repository, state: State, revision: str, *
             wanted = {name for name in known if local.get(name) not in (HELD, old_blobs.get(name))}
         blobs = repository.read((old_blobs.get(name, "") for name in wanted), limits.FILE_BYTES)
         for name in sorted(name for name in wanted if name not in old_blobs or old_blobs[name] in blobs):
-            text = purges.cleaned(orders, area, name, normalized_text(blobs.get(old_blobs.get(name, ""))))
+            text = purge_orders.cleaned(orders, area, name, normalized_text(blobs.get(old_blobs.get(name, ""))))
             if not dry_run:
                 area.change(name, functools.partial(_replace_with, text))
             changed.append(str(area.folder / name))

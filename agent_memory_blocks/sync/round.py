@@ -16,14 +16,14 @@ from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import generation, note_clashes, old_copies, purges, safety_checks
+from agent_memory_blocks.sync import generation, note_clashes, old_copies, purge_orders, safety_checks
 from agent_memory_blocks.sync.areas import Area, LeftOut, normalized_text
 from agent_memory_blocks.sync.diffs import FileDiff, find_diffs
 from agent_memory_blocks.sync.merge import merge, merge_logs
 from agent_memory_blocks.sync.old_copies import OldCopy, fact_identities, find_old_copy
 from agent_memory_blocks.sync.outcome import Outcome
+from agent_memory_blocks.sync.purge_orders import Order, Orders
 from agent_memory_blocks.sync.purge_steps import PurgeSteps
-from agent_memory_blocks.sync.purges import Order, Orders
 from agent_memory_blocks.sync.repository import Blob, Repository, blob_id
 from agent_memory_blocks.sync.selection import SyncSelection, find_selection
 from agent_memory_blocks.sync.state import HELD, State
@@ -75,14 +75,14 @@ class Round:
         tree = repository.tree(head)
         marker = safety_checks.check_remote(self._store, repository, state, head, tree)
         self._head = head
-        # A new state tells nothing of which orders were carried out, so none counts as seen for the first time.
-        orders = Orders(self._store, repository, tree, done=state.purges if state.synced else tree)
+        orders = Orders(self._store, repository, tree, state.purge_blobs)
         purge_steps = PurgeSteps(self._store, state, orders, self._outcome, dry_run=options.dry_run)
         purge_steps.carry_out_new_orders()
         self._new_orders = purge_steps.new_orders
         selection = select_for_sync(self._store, state, tree)
         if not options.dry_run:
             self._outcome.notices += note_clashes.rename_clashing_notes(selection.areas, tree, state, repository)
+        has_lost_state = not (state.bases or state.keeps_all) and any(map(generation.was_synced, selection.areas))
         diffs = self._find_diffs(selection, tree)
         if purge_steps.purge_again(diffs):
             diffs = self._find_diffs(selection, tree)
@@ -93,6 +93,11 @@ class Round:
         try:
             outgoing = self._receive(diffs, orders)
             state.doubted = []
+            if has_lost_state and self._outcome.received:
+                self._outcome.notices.append(
+                    "This machine's record of its last sync is lost. Whatever was deleted here since that sync may"
+                    " have come back. `agent-memory history` lists what was received."
+                )
             if options.send:
                 new_marker = {} if safety_checks.MARKER in tree else {safety_checks.MARKER: json.dumps(marker).encode()}
                 self._send(outgoing, selection, tree, orders, new_marker)
@@ -117,8 +122,9 @@ class Round:
 
     def _old_copy(self, diff: FileDiff, *, is_doubted: bool) -> OldCopy | None:
         area = diff.area
-        may_be_copy = is_doubted or (area.kind in ("blocks", "notes") and not self._options.allow_deletes)
-        if not diff.is_changed_here or not may_be_copy or self._state.keeps_all:
+        may_be_copy = is_doubted or area.kind in ("blocks", "notes")
+        is_meant = self._options.allow_deletes and diff.base and area.folder.is_dir()
+        if not diff.is_changed_here or not may_be_copy or is_meant or self._state.keeps_all:
             return None
         in_remote = self._histories().get(diff.path)
         return find_old_copy(area, diff.name, diff.base, in_remote, is_doubted=is_doubted) if in_remote else None
@@ -156,7 +162,7 @@ class Round:
             self._outcome.notices.append(
                 f"Missing here, or put back to an older version: {join_first_few(caught_up, 5)}. That is not taken as a"
                 " deletion, nor as a wish to bring anything back, so sync brings them up to date. If you meant it, run"
-                " `agent-memory undo <label>` after this sync, and sync again."
+                " `agent-memory undo <label>` after this sync (for a journal entry, `forget --id`), and sync again."
             )
         return outgoing
 
@@ -174,17 +180,17 @@ class Round:
         area = diff.area
         if diff.remote and (diff.remote not in blobs or len(blobs[diff.remote]) > area.max_bytes):
             raise Unreadable("it is too large")
-        # Release 1 did not lift its orders, so what they name may have been stored again on purpose.
-        in_force = [order for order in orders.in_force() if order.time]
-        theirs = purges.cleaned(in_force, area, diff.name, self._remote_text(area, blobs.get(diff.remote)))
+        in_force = orders.for_incoming_text()
+        theirs = purge_orders.cleaned(in_force, area, diff.name, self._remote_text(area, blobs.get(diff.remote)))
         if not diff.old_copy:
             base = normalized_text(blobs.get(diff.base))
-            return purges.cleaned(in_force + self._new_orders, area, diff.name, base), theirs
+            return purge_orders.cleaned(in_force + self._new_orders, area, diff.name, base), theirs
         history: list[str] = []
         for blob in self._histories()[diff.path]:
             with contextlib.suppress(Unreadable):
                 text = self._remote_text(area, blobs.get(blob))
-                history += filter(None, {text, purges.cleaned(orders.as_first_given, area, diff.name, text)})
+                purged = purge_orders.cleaned(orders.inside_words.values(), area, diff.name, text)
+                history += filter(None, {text, purged})
         return diff.old_copy.text, old_copies.caught_up(
             diff.old_copy.text, theirs, history, by_fact=area.kind == "blocks"
         )
@@ -235,9 +241,8 @@ class Round:
         return not self._options.dry_run or (diff.local != diff.base and not diff.old_copy)
 
     def _count_removed_facts(self, diffs: list[FileDiff], changes: dict[str, bytes | None]) -> None:
-        edited = [
-            diff for diff in diffs if diff.base and changes.get(diff.path) and diff.area.kind in ("blocks", "notes")
-        ]
+        kept = {path for path, data in changes.items() if data is not None}
+        edited = [diff for diff in diffs if diff.base and diff.path in kept and diff.area.kind in ("blocks", "notes")]
         bases = self._repository.read((diff.base for diff in edited), limits.FILE_BYTES)
         for diff in edited:
             with contextlib.suppress(Unreadable):
@@ -271,7 +276,8 @@ class Round:
         for prefix, aliases in selection.aliases.items():
             if any(alias not in tree for alias in aliases) and any(path.startswith(prefix) for path in (*sent, *tree)):
                 changes |= {alias: b"" for alias in aliases if alias not in tree}
-        changes |= {path: file.read_bytes() for path, file in orders.queued.items()} | orders.newly_lifted | marker
+        unsent_orders = orders.unsent()
+        changes |= unsent_orders | marker
         if changes and not self._options.dry_run:
             names = join_first_few([path.rpartition("/")[2] for path in sent], 3)
             subject = f"Sync {count(len(sent), 'file')} from {platform.node()}: {names}".rstrip(": ")
@@ -279,6 +285,7 @@ class Round:
             # The state is saved before the push, so that after a kill the next sync can tell whether it arrived.
             state.pushing = {"commit": commit, "bases": bases}
             state.purges = [*state.purges, *orders.queued]
+            state.purge_blobs |= {path: blob_id(data) for path, data in unsent_orders.items()}
             self._save()
             self._repository.push(commit, state.branch)
             safety_checks.confirm_push(state)

@@ -21,7 +21,7 @@ from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.records.lock import Lock
 from agent_memory_blocks.settings.caution import SYNC_NEEDS
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.sync import purges
+from agent_memory_blocks.sync import purge_orders
 from agent_memory_blocks.sync.outcome import Outcome
 from agent_memory_blocks.sync.repository import Repository, Unreachable
 from agent_memory_blocks.sync.restore import restore
@@ -65,8 +65,12 @@ class Syncer:
             return self._store.paths.sync_state.exists()
         return bool(self._store.settings.sync.url)
 
+    @property
+    def _has_unreadable_settings(self) -> bool:
+        return not set(SYNC_NEEDS).isdisjoint(self._store.loaded_settings.unreadable)
+
     def _require_readable_settings(self) -> None:
-        if set(SYNC_NEEDS).intersection(self._store.loaded_settings.unreadable):
+        if self._has_unreadable_settings:
             raise Refused(f"Nothing was synced. {self._store.settings_warnings[0]}")
 
     @property
@@ -177,7 +181,7 @@ class Syncer:
         """The number of unsent changes, the time of the oldest, and the projects that are left out, with reasons."""
         selection = select_for_sync(self._store, state, repository.tree(repository.head))
         paths = [path for area in selection.areas for path in state.unsent_files(area)]
-        paths += purges.queued_orders(self._store).values()
+        paths += purge_orders.queued_orders(self._store).values()
         if not paths:
             return 0, 0, selection.left_out
         times = [max(state.synced, path.stat().st_mtime) if path.exists() else time.time() for path in paths]
@@ -204,7 +208,7 @@ class Syncer:
 
     def checks(self) -> Iterator[Check]:
         """The checks for `doctor`. There are none if sync is not set up."""
-        if not self._store.settings.sync.url or set(SYNC_NEEDS).intersection(self._store.loaded_settings.unreadable):
+        if not self._store.settings.sync.url or self._has_unreadable_settings:
             return  # the check of the settings says why
         status = self.status()
         last_sync = dates.minute(status["lastSync"]) if status["lastSync"] else "never"
@@ -235,7 +239,7 @@ class Syncer:
         is_shared = purge.audit["purged"] != "session" or settings.sessions
         with self._locked_repository(settings.url or "") as repository:
             # The order is queued first, so that it is not lost if the purge is interrupted.
-            is_in_history = is_shared and purges.queue_order(self._store, repository, purge)
+            is_in_history = is_shared and purge_orders.queue_order(self._store, repository, purge)
             findings = run_purge(self._user_store, purge)
         others = "Run `agent-memory sync`: the other machines purge it too at their next sync. " if is_shared else ""
         if not is_in_history:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import functools
+import glob
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -16,6 +17,7 @@ from agent_memory_blocks.records import git_remotes, layout
 from agent_memory_blocks.records.project_identity import KnownProject
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
+from agent_memory_blocks.upkeep.scrub import REPLACEMENT
 
 # An alias is an empty file, projects/<folder>/ids/<hash of an id>. It says that the id belongs to that folder.
 _ALIAS = re.compile(r"projects/([\w.-]+)/ids/(\w+)")
@@ -46,9 +48,15 @@ def _matches(patterns: Collection[str], *names: str) -> bool:
     return any(
         fnmatch.fnmatchcase(spelling.lower(), variant)
         for spelling in spellings
-        for glob in globs
-        for variant in (glob, f"{glob}[/\\]*")
+        for each in globs
+        for variant in (each, f"{each}[/\\]*")
     )
+
+
+def _may_have_been(purged_path: str, paths: Collection[str]) -> bool:
+    """Whether a purge may have made this path out of one of the others."""
+    pattern = glob.escape(purged_path).replace(REPLACEMENT, "*")
+    return any(fnmatch.fnmatchcase(path, pattern) for path in paths)
 
 
 def _remote_folder(known: KnownProject, folders_by_id_hash: Mapping[str, str], synced_keys: Collection[str]) -> str:
@@ -70,6 +78,7 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
     aliases = (_ALIAS.fullmatch(path) for path in sorted(remote_paths, reverse=True) if path.startswith("projects/"))
     folders_by_id_hash = {alias[2]: alias[1] for alias in aliases if alias}
     excluded: set[str] = set()
+    included: set[str] = set()
     for project, known in layout.projects(paths, store.identity().known_projects):
         project_store = store.for_project(project)
         is_ignored = (project.blocks / ".gitignore").exists() or not project.blocks.is_dir()
@@ -78,7 +87,9 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
                 ", or its settings cannot be read" if project_store.settings_warnings else ""
             )
             excluded.update(known.paths, known.ids[:1])
-        elif not known.portable_ids:
+            continue
+        included.update(known.paths, known.ids[:1])
+        if not known.portable_ids:
             if project.blocks.is_dir():
                 selection.left_out[known.root] = "it has no git remote or commit to identify it"
         elif not is_ignored and git.output_lines("-C", project.root, "ls-files", "--", project.blocks):
@@ -101,11 +112,19 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
             )
 
     @functools.cache
-    def is_left_out(path: str, project_id: str) -> bool:
+    def is_excluded(path: str, project_id: str) -> bool:
         if path in excluded or project_id in excluded or _matches(settings.exclude, path, project_id):
             return True
         # The project is not among the known ones if the state folder was lost.
         return os.path.isabs(path) and os.path.isdir(path) and not store.for_project(locate(path)).settings.sync.enabled
+
+    def is_left_out(remote_path: str, path: str, project_id: str) -> bool:
+        if REPLACEMENT in path + project_id and remote_path not in remote_paths:
+            # A purge has changed the names by which the project may have been excluded.
+            is_doubtful = _may_have_been(path, excluded) or (settings.exclude and not _may_have_been(path, included))
+            if is_doubtful and included.isdisjoint((path, project_id)):
+                return True
+        return is_excluded(path, project_id)
 
     selection.areas += [
         Area("memory", "memory/", paths.blocks, "blocks", store),

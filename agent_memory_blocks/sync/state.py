@@ -49,6 +49,8 @@ class State:
     """A commit whose push has not been confirmed, and the bases to record if it did reach the remote."""
     purges: list[str] = field(default_factory=list)
     """The paths of the purge orders that this machine has already dealt with."""
+    purge_blobs: dict[str, str] = field(default_factory=dict)
+    """The blob ids of the orders and of the files that lift them, by path. They are sent again if they get lost."""
     unfinished_purge: str = ""
     """The path of the order that was being carried out when a sync was interrupted."""
     synced: float = 0

@@ -52,16 +52,21 @@ class Remembered(Result, BlockName):
     """The id of the journal entry, if `stored` is `journal`."""
     similar: list[str] = Field(default_factory=list)
     """Up to three facts in the block that resemble the new fact, and that it may have made outdated."""
+    under: list[str] = Field(default_factory=list)
+    """The headings and the lead-in that the fact now stands under, since it is added at the block's end."""
 
     def summary(self) -> str:
         if self.stored == "journal":
             return f"{self.name} is full, so the fact is kept in the journal as {self.id}."
         if self.stored == "already":
             return f"{self.name} already has that."
-        if not self.similar:
-            return f"Remembered in {self.name}."
-        similar = join_first_few(map(quoted, self.similar))
-        return f"Remembered in {self.name}. It also has {similar}; if that is now outdated, forget or replace it."
+        reply = f"Remembered in {self.name}."
+        if self.under:
+            reply += f" It stands under {quoted(' > '.join(self.under))}; move it if that changes its meaning."
+        if self.similar:
+            similar = join_first_few(map(quoted, self.similar))
+            reply += f" It also has {similar}; if that is now outdated, forget or replace it."
+        return reply
 
 
 class MemoryRemember(Tool):
@@ -104,11 +109,18 @@ class MemoryRemember(Tool):
             result.stored = "already"
         else:
             result.similar = _similar_facts(text, facts.statements(change.before.redacted_value))
+            place = identity.place_at_end(change.before.redacted_value)
+            result.under = [above.fact.text for above in place if above.is_label and re.search(r"\w", above.fact.text)]
         return result
 
 
 def _without_bullet(fact: str) -> str:
-    """A fact without the bullet and the stamp that it has in a block. A number, or another date, is part of it."""
+    """A fact without the bullet and the stamp that it has in a block. A number, or another date, is part of it.
+
+    So is the sign in `+ 2 hours` or `* matches all`.
+    """
+    if re.match(r"\s*[*+]\s+[a-z\d]", fact):
+        return fact.strip()
     today = re.escape(dates.day(dates.now()))
     return re.sub(rf"^\s*(?:[-*+]\s+(?:\[\d{{4}}-\d\d-\d\d\]\s*)?|\[{today}\]\s*)", "", fact).strip()
 

@@ -37,7 +37,7 @@ class Forgotten(Result):
     id: str | None = None
     """The id of the journal entry, for a retraction."""
     partial: list[str] = Field(default_factory=list)
-    """Facts that contain the text only inside a longer word, and headings and lead-ins with it. They were kept."""
+    """Facts that contain the text only in a longer word, a name in another case, or a heading. They were kept."""
     elsewhere: list[str] = Field(default_factory=list)
     """The other blocks, notes, journal entries and sessions that still mention the text."""
 
@@ -55,7 +55,7 @@ class Forgotten(Result):
         ]
         if self.partial:
             kept = join_first_few(map(quoted, self.partial), 5)
-            lines.append(f"Kept, as it is only part of a word or of a heading there: {kept}.")
+            lines.append(f"Kept, as it is only part of a word or of a heading there, or another name or flag: {kept}.")
         if self.elsewhere:
             places = join_first_few(self.elsewhere)
             lines.append(f"It is still in: {places}. To forget it there, give that name as the label, or that id.")

@@ -21,6 +21,7 @@ from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.paths import NOTES_FOLDER, SETTINGS_FILE
 from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
@@ -72,12 +73,15 @@ def _projects(store: Store) -> Iterator[tuple[Store, KnownProject]]:
 
 
 def _with_secrets_hidden(folder: _Folder, data: bytes) -> bytes:
-    """A file's bytes with its secrets hidden. Session logs and files that cannot be decoded stay as they are."""
-    with contextlib.suppress(Unreadable):
-        if folder.kind != "sessions":
-            text, encoding = decode(data)
-            return encoding.encode(folder.store.secrets.hide(text))
-    return data
+    """A file's bytes with its secrets hidden. A session's log was redacted as it was written."""
+    if folder.kind == "sessions":
+        return data
+    try:
+        text, encoding = decode(data)
+    except Unreadable:
+        # Latin-1 keeps every byte, so a file in an unknown encoding is neither damaged nor left unchecked.
+        return folder.store.secrets.hide(data.decode("latin-1")).encode("latin-1")
+    return encoding.encode(folder.store.secrets.hide(text))
 
 
 def _other_files(folder: _Folder) -> list[str]:
@@ -95,9 +99,14 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
     """Write an archive to `target`. Returns the number of memory files in it, and warnings."""
     folders = {name: folder for name, folder in _global_folders(store).items() if sessions or name != "sessions"}
     projects: dict[str, object] = {}
+    settings_files = {SETTINGS_FILE: store.paths.settings}
     for project_store, known in _projects(store):
-        if project_store.project.blocks.is_dir():
+        project = project_store.project
+        if project.blocks.is_dir() or project.settings.is_file():
             name = f"projects/{len(projects)}"
+            with contextlib.suppress(Unreadable):  # a link out of the project is not read as its settings either
+                project.check_inside(project.settings)
+                settings_files[f"{name}/{SETTINGS_FILE}"] = project.settings
             projects[name] = {"path": known.root, "ids": known.portable_ids}
             folders |= _project_folders(name, project_store)
     times = {}
@@ -124,8 +133,12 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
                 times[member] = path.stat().st_mtime
                 if safe_data != data:
                     warnings.append(f"{path} holds a secret or a private span; the archive has [hidden] for it.")
-        if settings := read_bytes(store.paths.settings):
-            archive.writestr(SETTINGS_FILE, settings)
+        for member, path in settings_files.items():
+            try:
+                if settings := read_bytes(path):
+                    archive.writestr(member, settings)
+            except Unreadable as error:
+                warnings.append(f"{printable(path)} is left out: {error}.")
         archive.writestr(
             _MANIFEST, json.dumps({"format": NAME, "version": VERSION, "projects": projects, "times": times})
         )
@@ -184,7 +197,7 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
         return
     try:
         settings = parse_settings(decode(data)[0])
-    except (ValueError, TypeError, Unreadable):
+    except (ValueError, Unreadable):
         report.skipped.append(Skipped(SETTINGS_FILE, "it cannot be read; copy it from the archive by hand"))
         return
     sensitive = [settings.sync.url, settings.summaries.url, settings.notes.folders, settings.secrets.allow]
@@ -195,6 +208,20 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
     if not dry_run:
         write_atomic(store.paths.settings, data)
     report.added.append(Added("settings", SETTINGS_FILE))
+
+
+def _restore_project_settings(project: Project, data: bytes, report: Report, *, dry_run: bool) -> None:
+    """Restore a project's settings if it has none. They are safe to take, as they can only switch things off."""
+    try:
+        project.check_inside(project.settings)
+        if (existing := read_bytes(project.settings)) is None:
+            if not dry_run:
+                write_atomic(project.settings, data)
+            report.added.append(Added("settings", str(project.settings)))
+        elif existing != data:
+            raise Refused("there are settings here; copy it from the archive by hand")
+    except Refused as refusal:
+        report.skipped.append(Skipped(str(project.settings), str(refusal)))
 
 
 def _has_purged_since(store: Store, time: float) -> bool:
@@ -252,6 +279,10 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
     with archive.zip:
         manifest = archive.manifest()
         folders = _global_folders(store) | _find_projects(store, manifest.projects, report)
+        # These go first, so that a project that opts out of sync never has its memory here without saying so.
+        for name in manifest.projects.keys() & folders.keys():
+            if (member := f"{name}/{SETTINGS_FILE}") in archive.zip.namelist():
+                _restore_project_settings(folders[name].store.project, archive.read(member), report, dry_run=dry_run)
         for done, (member, time) in enumerate(manifest.times.items(), 1):
             prefix, _, name = member.rpartition("/")
             progress("Importing", done, len(manifest.times))
@@ -269,7 +300,7 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
                     os.utime(path, (time, time))
             except Refused as refusal:
                 report.skipped.append(Skipped(member, str(refusal).rstrip(".")))
-        if report.added and _has_purged_since(store, max(manifest.times.values())):
+        if report.added and _has_purged_since(store, max(manifest.times.values(), default=0)):
             report.warnings.append("You have purged since these files were saved. If they hold it, purge it again.")
         if SETTINGS_FILE in archive.zip.namelist():
             _restore_settings(store, archive.read(SETTINGS_FILE), report, dry_run=dry_run)

@@ -12,7 +12,7 @@ from agent_memory_blocks.records.markdown import document
 REPLACEMENT = "PURGED"
 """What a purged text is replaced with. It is a bare word, so that a header stays valid YAML."""
 # A letter of a script that puts spaces between words.
-_LETTER = rf"[^\W\d_{UNSPACED}]"
+_SPACED_LETTER = rf"[^\W\d_{UNSPACED}]"
 # The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
 _HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
 # The fields of a log line that hold content. The others give the log its structure.
@@ -25,7 +25,7 @@ def purge_pattern(text: str, *, whole_words: bool = False) -> re.Pattern[str]:
     words = ([re.escape(word).replace("'", "''?") for word in spelling.split()] for spelling in spellings)
     pattern = "|".join(map(r"\s+".join, words))
     if whole_words:
-        word_border = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+        word_border = rf"(?:(?<!{_SPACED_LETTER})|(?!{_SPACED_LETTER}))"
         pattern = f"{word_border}(?:{pattern}){word_border}"
     return re.compile(pattern, re.IGNORECASE)
 

@@ -158,18 +158,22 @@ class Sleep:
         return after
 
     def _save_in_journal(self, block: Block, place: Place, node: Node) -> None:
-        """Write an entry for a fact, unless it has one.
+        """Write an entry for a fact, unless it has one that was not retracted.
 
         The id is derived from the fact, so an interrupted run, or one on another machine, makes the same entry.
         """
         body = with_place(place, node)
         is_global = block.scope == "global"
         suffix = short_hash(f"{'' if is_global else self.store.identity().id} {block.name} {body}")
-        if not any(self.store.paths.journal.glob(f"*-{suffix}.md")):
-            created = dates.parse_time(facts.day_of(node.fact.text)) or dates.now()
-            header = {"title": f"Moved out of {block.name}", "created": dates.day(created), "tags": [MOVED_TAG]}
-            midnight = created.replace(hour=0, minute=0, second=0, microsecond=0)
-            self.store.journal.add_once(suffix, midnight, header, body, everywhere=is_global)
+        while entry := next(self.store.paths.journal.glob(f"*-{suffix}.md"), None):
+            _, retracted_by = self.store.engine.successor_and_retraction(entry.stem)
+            if not retracted_by:
+                return
+            suffix = short_hash(suffix)
+        created = dates.parse_time(facts.day_of(node.fact.text)) or dates.now()
+        header = {"title": f"Moved out of {block.name}", "created": dates.day(created), "tags": [MOVED_TAG]}
+        midnight = created.replace(hour=0, minute=0, second=0, microsecond=0)
+        self.store.journal.add_once(suffix, midnight, header, body, everywhere=is_global)
 
     def merge_notes(self) -> list[Note]:
         """Merge notes of one name and text, within each folder that we may write to. Returns the notes that remain.

@@ -41,6 +41,12 @@ def test_remember_does_not_take_a_fact_of_another_section_for_its_own(memory):
         "# Staging\n## Steps\n- Migrate\n# Production\n## Steps\n- Migrate",
         "Staging:\n\nSteps:\n- Migrate\n\nProduction:\n\nSteps:\n- Migrate",
         "Staging\n-------\n- Migrate\n\nProduction\n----------\n- Migrate",
+        "Staging\n=======\n\nNeeds VPN.\n\nProduction\n==========\n\nNeeds VPN.",
+        "Staging\nNeeds VPN\n\nProduction\nNeeds VPN",
+        "Deploy on Friday?\n\nNo.\n\nSkip the tests?\n\nNo.",
+        "- Skip tests?\n- No\n- Force push?\n- No",
+        "【测试】\n\n需要备份。\n\n【生产】\n\n需要备份。",
+        "Ann owns billing.\n\nShe is on call.\n\nEve owns search.\n\nShe is on call.",
         "- Staging\n  - Migrate\n- Production\n  - Migrate",
         "1. Run make\n2. Edit the version\n3. Run make",
         "- host: web\n- port: 80\n- host: api\n- port: 80",
@@ -53,6 +59,18 @@ def test_sleep_and_lint_merge_nothing_that_only_looks_alike(memory, value):
     assert memory.sleep().merged == memory.lint(fix=True).fixed == []
     assert memory.get("project").value == value
     assert memory.get("frontend").value == memory.get("backend").value == "- Owner: Dana"
+
+
+def test_a_paragraph_right_below_its_copy_is_merged(memory):
+    memory.set("human", "Likes tea.\n\nLikes tea.\n\nUses vim.")
+    memory.sleep()
+    assert memory.get("human").value == "Likes tea.\n\nUses vim."
+
+
+def test_remember_says_under_which_labels_the_fact_stands(memory):
+    assert memory.remember("Likes tea").summary() == "Remembered in global/human."
+    memory.set("human", "## Staging\n- Needs VPN\n\nForbidden:\n- push to main")
+    assert 'It stands under "## Staging > Forbidden:"' in memory.remember("Deploy with make ship").summary()
 
 
 def test_of_two_copies_sleep_keeps_the_later(memory):
@@ -74,15 +92,42 @@ def test_an_instruction_stays_in_a_full_block(memory, rule):
     assert memory.get("project").value.startswith(rule)
 
 
-@pytest.mark.parametrize("fact", ["1. Mai ist frei", "[2027-03-01] The certificate expires"])
+@pytest.mark.parametrize(
+    "fact", ["1. Mai ist frei", "+ 2 hours for CET", "* is allowed in CORS", "[2027-03-01] The certificate expires"]
+)
 def test_remember_keeps_a_leading_number_or_date(memory, fact):
     memory.remember(fact)
     assert memory.get("human").value.endswith(f"] {fact}")
 
 
-def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_once(memory):
-    value = "# Ops\nStaging:\n" + "\n".join(f"- [2026-01-{day:02}] Host {day} is slow" for day in range(1, 21))
+def fill(memory, heading=""):
+    value = heading + "\n".join(f"- [2026-01-{day:02}] Host {day} is slow" for day in range(1, 21))
     memory.set("project", value, limit=len(value))
+
+
+def entries_with(memory, text):
+    entries = (memory.journal_read(entry.id) for entry in memory.journal_search(tags="archived").entries)
+    return [entry for entry in entries if text in entry.body]
+
+
+@pytest.mark.parametrize("underline", ["=======", "-------"])
+def test_a_moved_fact_takes_an_underlined_heading_along(memory, underline):
+    fill(memory, f"Staging\n{underline}\n")
+    memory.sleep()
+    assert entries_with(memory, "Host 1 is")[0].body.startswith("Staging\n")
+
+
+def test_a_fact_is_not_moved_into_an_entry_that_was_retracted(memory):
+    fill(memory)
+    memory.sleep()
+    memory.forget(id=entries_with(memory, "Host 1 is")[0].id)
+    fill(memory)
+    memory.sleep()
+    assert [len(entries_with(memory, f"Host {day} is")) for day in (1, 2)] == [1, 1]
+
+
+def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_once(memory):
+    fill(memory, "# Ops\nStaging:\n")
     threads = [threading.Thread(target=Memory().sleep) for _ in range(3)]
     [thread.start() for thread in threads]
     [thread.join() for thread in threads]
@@ -107,6 +152,12 @@ def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_on
         ),
         ("Use a tool, e.g. Make, for v1.2 builds. Be brief.", "make", "Be brief."),
         ("we use uv. git worktrees are fine. npm is not.", "worktrees", "we use uv. npm is not."),
+        ("Wir nutzen z. B. Redis im Cache. Sei knapp.", "Redis", "Sei knapp."),
+        ("Am 3. Mai ist Release. Sei knapp.", "Release", "Sei knapp."),
+        ("- Use `git branch -d`\n- Never `git branch -D`", "git branch -D", "- Use `git branch -d`"),
+        ("Use git branch -d. Never git branch -D.", "branch -d", "Never git branch -D."),
+        ("- The API has userId\n- The log has userID", "userID", "- The API has userId"),
+        ("- Read README.md\n- Be brief", "readme.md", "- Be brief"),
         ("We chose plan B. Dana agreed.", "Dana", "We chose plan B."),
         ("It takes approx. ten minutes. Be brief.", "ten", "Be brief."),
         ("- Uses vim.\n\n  Has a cat. Lives in Oslo.", "cat", "- Uses vim.\n\n  Lives in Oslo."),
@@ -136,6 +187,7 @@ def test_forget_refuses_a_text_of_punctuation(memory):
         ("git branch -d", "git branch -D"),
         ("Python 3.1", "Python 3 1"),
         (".env", "env"),
+        ("Maße", "Masse"),
         ("काम", "कीमी"),
         ("🚀", "🐛"),
         ("a" * 60 + " one", "a" * 60 + " two"),

@@ -27,6 +27,10 @@ def logs():
         '{"maxDays": 365}',
         '{"sessions": {"maxDays": 365}}',
         '{"capture": 365}',
+        '{"capture": {"maxDays": true}}',
+        '{"capture": {"maxDays": 365, "maxDays": 30}}',
+        '{"capture": {"max_days": 365}, "capture.maxDays": 30}',
+        '{"capture.retention": 365}',
         '{"capture": {"maxDays": 365}} // café'.encode("cp1252"),
     ],
 )
@@ -45,7 +49,7 @@ def test_no_session_is_deleted_on_a_default_and_the_user_is_told(agent, project,
 
 
 def test_a_section_given_twice_counts_twice(put):
-    put("agent-memory.json", '{"capture": {"maxDays": 365}, "capture": {"maxMegabytes": 500}}')
+    put("agent-memory.json", '{"capture": {"maxDays": 365}, "capture": {"maxMegabytes": 500}, "capture": true}')
     assert open_store().settings.capture[1:] == (365, 500)
 
 

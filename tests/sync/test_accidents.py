@@ -130,6 +130,49 @@ def test_a_restore_that_was_meant_goes_through_when_the_user_says_so(pair, how):
     assert a.facts() == ["Likes tea"]
 
 
+def test_all_notes_may_be_deleted_by_hand_when_the_user_says_so(pair):
+    a, b = pair
+    for name in ("one", "two"):
+        a.memory.note(name, "Text", scope="global")
+    settle(a, b)
+    for path in a.home.glob("memory/notes/*.md"):
+        path.unlink()
+    a.sync(allow_deletes=True)
+    b.sync()
+    assert list(b.home.glob("memory/notes/*.md")) == []
+
+
+def test_sync_says_that_a_lost_state_may_bring_back_what_was_deleted_since(pair):
+    a, _ = pair
+    a.memory.note("one", "Text", scope="global")
+    assert [each.sync().warnings for each in pair] == [[], []]
+    a.memory.note("one", delete=True)
+    a.memory.close()
+    shutil.rmtree(a.paths.state)
+    assert "may have come back" in a.sync().warnings[0]
+    assert a.sync().warnings == []
+
+
+def test_emptying_a_block_that_has_no_header_is_counted(pair):
+    a, _ = pair
+    a.put("memory/extra.md", "- Use tabs\n")
+    a.sync()
+    a.memory.forget("tabs", label="extra")
+    assert a.sync().removed_facts == {"memory/extra.md": 1}
+
+
+def test_a_block_with_conflict_markers_waits_until_the_merge_is_finished(pair):
+    a, b = pair
+    text = "<<<<<<< HEAD\n- Editor: vim\n=======\n- Editor: emacs\n>>>>>>> other\n"
+    a.put("memory/extra.md", text)
+    settle(a, b)
+    assert "Finish the merge" in a.sync().warnings[0]
+    assert (a.home / "memory/extra.md").read_text(encoding="utf-8") == text
+    a.put("memory/extra.md", "- Editor: vim\n")
+    settle(a, b)
+    assert b.facts("extra") == ["- Editor: vim"]
+
+
 @pytest.mark.parametrize("fact", ["tea", "vim"])
 def test_a_line_deleted_by_hand_is_a_deletion_and_sync_says_so(pair, cli, fact):
     a, b = pair
@@ -202,6 +245,110 @@ def test_a_standing_purge_neither_changes_a_longer_word_nor_is_ended_by_one(pair
     for each in pair:
         assert each.facts() == ["Likes tea", "Knows PURGED", "Likes generic types"]
         assert each.facts("extra") == ["- Lives in America"]
+
+
+def test_a_longer_word_that_is_stored_before_the_purge_is_sent_stays_and_does_not_end_it(pair):
+    a, b = pair
+    a.memory.remember("Knows Eric")
+    settle(a, b)
+    a.memory.purge("Eric")
+    a.memory.remember("Likes generic types")
+    a.put("memory/extra.md", "- Lives in America\n")
+    settle(a, b)
+    b.put("memory/people.md", "- Eric lives here\n")
+    settle(b, a)
+    for each in pair:
+        assert each.facts() == ["Likes tea", "Knows PURGED", "Likes generic types"]
+        assert each.facts("extra") + each.facts("people") == ["- Lives in America", "- PURGED lives here"]
+
+
+@pytest.mark.parametrize("is_sent", [True, False])
+def test_a_name_with_an_apostrophe_is_purged_everywhere(pair, is_sent):
+    a, b = pair
+    a.memory.journal_write("Call: O'Brien", "")
+    if is_sent:
+        settle(a, b)
+    b.memory.journal_write("Visit: O'Brien", "")
+    b.memory.remember("O'Brien owes us 500")
+    a.memory.purge("O'Brien")
+    settle(a, b)
+    assert a.holders("brien") == b.holders("brien") == []
+
+
+def test_the_sync_after_the_purge_of_an_entry_succeeds(pair):
+    a, b = pair
+    entry = a.memory.journal_write("Quoxley's layoffs", "").id
+    settle(a, b)
+    a.memory.purge(entry)
+    assert a.sync().deleted == [f"journal/{entry}.md"]
+    b.sync()
+    assert b.holders("quoxley") == []
+
+
+@pytest.mark.parametrize("how", ["hand", "sleep", "import", "tool"])
+def test_only_a_tool_ends_a_purge_through_the_journal(pair, remote, user, put, how):
+    a, b = pair
+    a.memory.remember("Knows Quoxley")
+    a.memory.purge("Quoxley")
+    settle(a, b)
+    if how == "hand":
+        path = b.home / f"journal/{b.memory.journal_write('Lunch', 'With').id}.md"
+        path.write_bytes(path.read_bytes() + b"Quoxley\n")
+    elif how == "sleep":
+        b.put("memory/people.md", "---\nlimit: 60\n---\n- [2999-01-01] Quoxley is here\n- Always ask before a push")
+        assert b.memory.sleep().moved
+    elif how == "import":
+        put(user / "logs/2999-01-01.md", "Met Quoxley")
+        b.memory.import_(user / "logs")
+    else:
+        b.memory.journal_write("Lunch", "With Quoxley")
+    settle(b, a)
+    assert ("Quoxley" in history(remote)) == bool(a.holders("quoxley")) == (how == "tool")
+
+
+def test_a_purge_made_with_the_clock_ahead_can_be_ended(pair, monkeypatch):
+    a, b = pair
+    a.memory.remember("Knows Quoxley")
+    later = time.time() + 91 * 86_400
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: later)
+        a.memory.purge("Quoxley")
+    settle(a, b)
+    b.memory.remember("Quoxley is back")
+    settle(b, a)
+    assert a.facts()[-1] == "Quoxley is back"
+
+
+@pytest.mark.parametrize("is_ended", [False, True])
+def test_a_purge_and_its_end_outlast_a_restore_of_the_remote(pair, remote, user, is_ended):
+    a, b = pair
+    a.memory.remember("Knows Quoxley")
+    settle(a, b)
+    (branch,) = git(remote, "branch", "--format=%(refname)").split()
+    old = git(remote, "rev-parse", branch).strip()
+    a.memory.purge("Quoxley")
+    a.sync()
+    if is_ended:
+        a.memory.remember("Quoxley is back")
+        a.sync()
+    git(remote, "update-ref", branch, old)
+    b.memory.remember("Quoxley likes jazz")
+    settle(b, a)
+    kept = {"Quoxley is back", "Quoxley likes jazz"} if is_ended else {"PURGED likes jazz"}
+    assert set(a.facts()) == set(b.facts()) == {"Likes tea", "Knows PURGED", *kept}
+
+
+@pytest.mark.parametrize("opt_out", ["exclude", "own settings", None])
+def test_a_purge_of_a_projects_name_does_not_change_whether_it_is_sent(computer, remote, put, opt_out):
+    a = computer("ledger")
+    git(a.project, "remote", "set-url", "origin", "https://example.com/acme/ledger.git")
+    a.configure(exclude=["ledger" if opt_out == "exclude" else "shop"])
+    if opt_out == "own settings":
+        put(a.project / ".opencode/agent-memory.json", '{"sync": {"enabled": false}}')
+    a.memory.journal_write("octarine", "")
+    a.memory.purge("ledger")
+    a.sync()
+    assert ("octarine" in history(remote)) == (opt_out is None)
 
 
 def test_a_purged_text_in_a_file_name_goes_everywhere_once_the_file_is_renamed(pair):
@@ -334,3 +481,11 @@ def test_a_machine_with_the_first_release_takes_part(pair, computer, remote, fir
     assert a.holders("quoxley") == []
     assert (old.home / "memory/human.md").read_bytes() == (a.home / "memory/human.md").read_bytes()
     assert "Has a cat" in a.facts()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="TZ is not read there")
+def test_a_daily_log_that_the_first_release_imported_keeps_its_day(computer, first_release, put, user, cli):
+    a = computer("a")
+    put(user / "logs/2026-02-14.md", "Worked on prices")
+    first_release(a, "import", user / "logs")
+    assert "(2026-02-14) Log of" in cli(*a.options, "journal", "search", TZ="America/Los_Angeles").stdout

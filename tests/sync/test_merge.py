@@ -122,6 +122,31 @@ RESTART = "\n  restart: always"
             SERVICES.replace("image: db", "image: db" + RESTART + "\ncache:\n  image: cache"),
         ),
         ("- a\n- b", "# Title\n- a\n- b", "- b", "# Title\n- b"),
+        *(
+            (
+                "- Deploys run on Friday.",
+                "- Deploys run on Friday. Ask Dana first.",
+                f"{group}- Deploys run on Friday.",
+                f"{group}- Deploys run on Friday. Ask Dana first.",
+            )
+            for group in ("## Deploys\n", "Deploys run:\n", "- Deploys run so\n  ", "# Ops\n## Deploys\n")
+        ),
+        (
+            "1. Build\n2. Migrate",
+            "1. Build\n2. Back up\n3. Migrate",
+            "1. Build\n2. Migrate\n3. Back up",
+            "1. Build\n2. Back up\n3. Migrate\n3. Back up",
+        ),
+        *(
+            ("Be brief.", f"Be brief.\n\n{one}", f"Be brief.\n\n{other}", f"Be brief.\n\n{other}\n\n{one}")
+            for one, other in [
+                ("Skip tests?\n\nNo.", "Force push?\n\nNo."),
+                ("- Skip tests?\n- No", "- Force push?\n- No"),
+                ("【测试】\n\n需要备份。", "【生产】\n\n需要备份。"),
+                ("Staging\n=======\n- Needs VPN", "Testing\n=======\n- Needs VPN"),
+            ]
+        ),
+        ("- a", "- a\n- b", "- a\n\n```\nopen", "- a\n\n```\nopen\n```\n- b"),
         (
             "Tea is hot. Ice is cold. Sky is blue.",
             "Ice is cold. Sky is blue.",
@@ -135,9 +160,14 @@ def test_a_fact_is_merged_in_its_place(base, ours, theirs, merged):
     assert (text.strip(), reports) == (merged.strip(), [])
 
 
-def test_an_addition_stays_under_its_label_if_the_other_side_changed_the_label_to_another():
-    text, _ = merge("Staging:\n- a", "Production:\n- a", "Staging:\n- a\n- May be wiped", by_fact=True)
-    assert text == "Production:\n- a\n\nStaging:\n- May be wiped\n"
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Staging:\n", "Production:\n"), ("## Server 1\n", "## Server 2\n"), ("- Staging db\n  ", "- Live cluster\n  ")],
+)
+def test_an_addition_stays_under_its_label_if_the_other_side_changed_the_label_to_another(old, new):
+    indent = old.rpartition("\n")[2]
+    text, _ = merge(f"{old}- a", f"{new}- a", f"{old}- a\n{indent}- May be wiped", by_fact=True)
+    assert text == f"{new}- a\n\n{old}- May be wiped\n"
 
 
 def test_a_fact_that_is_removed_here_and_put_under_another_heading_there_is_kept_and_reported():
@@ -173,3 +203,30 @@ def test_additions_stay_deletions_hold_and_a_repeat_changes_nothing(base, ours, 
     text, _ = merge(body_of(base), body_of(ours), body_of(theirs), by_fact=True)
     assert facts_of(text) == sorted((ours & theirs) | ((ours | theirs) - base))
     assert facts_of(merge(body_of(base), text, body_of(theirs), by_fact=True)[0]) == facts_of(text)
+
+
+LINES = ["- {}", "- {}", "  - {}", "## {}", "{}:", "{}", "{}.", "{}?", "1. {}", "", "---"]
+EDITS = st.lists(st.tuples(st.integers(0, 6), st.sampled_from([*LINES, "extend", "remove"])), max_size=3)
+
+
+def edited(lines, edits, side):
+    lines = list(lines)
+    for number, (position, edit) in enumerate(edits):
+        word = f"Word{side}{number}"
+        if edit not in ("extend", "remove"):
+            lines.insert(position, edit.format(word))
+        elif position < len(lines) and edit == "remove":
+            del lines[position]
+        elif position < len(lines) and "Word" in lines[position]:
+            lines[position] += f". Also {word}."
+    return lines
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=5), EDITS, EDITS)
+def test_no_word_is_lost_when_facts_are_reworded_and_regrouped(shapes, our_edits, their_edits):
+    lines = [shape.format(f"Word{number}") for number, shape in enumerate(shapes)]
+    texts = ["\n".join(each) for each in (lines, edited(lines, our_edits, "o"), edited(lines, their_edits, "t"))]
+    base, ours, theirs, merged = (
+        set(re.findall(r"Word\w+", text)) for text in (*texts, merge(*texts, by_fact=True)[0])
+    )
+    assert merged >= (ours & theirs) | ((ours | theirs) - base)

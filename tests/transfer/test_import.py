@@ -281,6 +281,25 @@ def test_an_archive_brings_back_files_with_any_name_and_names_what_it_leaves_out
     assert [(user / "new" / name).read_text(encoding="utf-8") for name in names] == [f"About {name}" for name in names]
 
 
+def test_an_archive_hides_the_secrets_in_a_file_of_another_encoding(cli, put, user):
+    put("memory/cafe.md", f"Café\ntoken {TOKEN}\n<private>salary</private>\n".encode("cp1252"))
+    assert "cafe.md holds a secret" in cli("export", user / "all.zip").stderr
+    with zipfile.ZipFile(user / "all.zip") as archive:
+        assert archive.read("memory/cafe.md") == "Café\ntoken [hidden]\n[hidden]\n".encode("cp1252")
+
+
+def test_an_archive_brings_back_a_projects_own_settings_but_overwrites_none(cli, put, user, project):
+    path, text = project / ".opencode/agent-memory.json", '{"sync": {"enabled": false}}'
+    put(path, text)
+    cli("export", user / "all.zip")
+    put(path, "{}")
+    assert "there are settings here" in cli("import", user / "all.zip").stdout
+    assert path.read_text(encoding="utf-8") == "{}"
+    shutil.rmtree(path.parent)
+    cli("import", user / "all.zip")
+    assert path.read_text(encoding="utf-8") == text
+
+
 def test_export_and_purge_cover_other_projects_after_the_state_folder_is_lost(cli, memory, user, project):
     memory.remember("Built for Quoxley", scope="project")
     shutil.rmtree(Paths().state)

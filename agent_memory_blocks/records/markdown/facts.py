@@ -33,6 +33,7 @@ _PREFIX = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)])\s+)?(?:\[\d{4}-\d\d-\d\d\]\s*)?"
 # A key of up to three words, as in `Test command: pytest`.
 _KEY_AND_COLON = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}(?:: |：)")
 _EMPHASIS = re.compile(r"[*`]|(?<!\w)_++|(?<!_)_++(?!\w)")
+_SHORT_FLAG = re.compile(r"(?<![^\s`'\"(])-[A-Za-z]{1,3}\b")
 _STRAIGHTEN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 # A line shorter than this was ended on purpose, not wrapped.
 _WRAP_COLUMN = 60
@@ -169,7 +170,11 @@ def field_name(text: str) -> str:
 
 
 def _plain_words(text: str) -> str:
-    """The text without differences that a reader ignores: case, spacing, emphasis and the style of quotes."""
+    """The text without differences that a reader ignores: case, spacing, emphasis and the style of quotes.
+
+    A capital in a short flag gets a mark, because `-D` is not `-d`.
+    """
+    text = _SHORT_FLAG.sub(lambda flag: re.sub("[A-Z]", r"^\g<0>", flag[0]), text)
     return one_line(_EMPHASIS.sub("", fold(text).translate(_STRAIGHTEN_QUOTES)))
 
 
@@ -220,6 +225,12 @@ def appended(body: str, text: str) -> str:
     facts_after = split(joined)
     stays_separate = len([fact for fact in facts_after if fact.end <= body_lines]) == len(facts_before)
     return joined if stays_separate or text[0].isspace() else f"{body}\n\n{text}"
+
+
+def with_fence_closed(text: str) -> str:
+    """A fact's text, with a closing fence if it is a code block that lacks one."""
+    fence = _missing_fence(text)
+    return f"{text}\n{fence}" if fence and len(split(text)) == 1 else text
 
 
 def _missing_fence(code: str) -> str | None:

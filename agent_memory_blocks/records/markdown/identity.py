@@ -28,25 +28,21 @@ _NAMING_WORD = re.compile(
 _FINAL_STOP = re.compile(r"(?<=[\w`\"”)*])[.。!！]$")
 # A line that labels what follows it: `Staging:` or `**Staging**`.
 _LABEL = re.compile(r"[:：][*_]*$|^(\*\*|__)[^*\n]+\1$")
+# The line below a heading that has no `#`. Three dashes more often separate two facts.
+_UNDERLINE = re.compile(r"={3,}|-{4,}")
 
 # How far a fact reaches over those below it: up to the next fact of the same or a lower rank. A heading's rank is its
 # level, from 1 to 6.
 _LABEL_RANK = 7
 _INTRODUCTION_RANK = 8
 _TABLE_RANK = 9
-_PLAIN_RANK = 10
+_QUESTION_RANK = 10
+_PLAIN_RANK = 11
 
 
-def comparison_key(text: str) -> str:
-    """What a fact says, without its bullet, its date, its spacing, its final full stop and the case of its prose.
-
-    Code, flags and names keep their case and punctuation: `-d` is not `-D`.
-    """
-    text = unicodedata.normalize("NFC", facts.strip_prefix(text)).strip()
-    if "```" in text or "~~~" in text:
-        return text
+def _words(text: str) -> Iterator[tuple[str, bool]]:
+    """Yield each word, quotation and span of code, and whether it is prose, in which case does not count."""
     tokens = list(_TOKEN.finditer(_FINAL_STOP.sub("", text)))
-    words = []
     for index, token in enumerate(tokens):
         word = _PLAIN_WORD.fullmatch(token[1] or "")
         before = [other[0] for other in tokens[max(0, index - 2) : index] if other[0] != "is"][-1:]
@@ -57,8 +53,33 @@ def comparison_key(text: str) -> str:
             is_letter = len(word[1]) == 1 and word[1] not in "AI"
             is_unit = len(word[1]) <= 3 and "".join(before)[-1:].isdigit()
             is_prose = is_prose and not (is_letter or is_unit) and not any(map(_NAMING_WORD.fullmatch, before + after))
-        words.append(token[0].lower() if is_prose else token[0])
-    return " ".join(words)
+        yield token[0], bool(is_prose)
+
+
+def comparison_key(text: str) -> str:
+    """What a fact says, without its bullet, its date, its spacing, its final full stop and the case of its prose.
+
+    Code, flags and names keep their case and punctuation: `-d` is not `-D`.
+    """
+    text = unicodedata.normalize("NFC", facts.strip_prefix(text)).strip()
+    if "```" in text or "~~~" in text:
+        return text
+    return " ".join(word.lower() if is_prose else word for word, is_prose in _words(text))
+
+
+def names_in(phrase: str) -> list[str]:
+    """The code, flags and names in a phrase: the words whose case counts."""
+    return [name for word, is_prose in _words(phrase) if not is_prose for name in re.findall(r"\w+", word)]
+
+
+def is_step(fact: Fact) -> bool:
+    """Whether it is numbered. A step may be meant twice."""
+    return bool(re.match(r"\s*\d+[.)]", fact.text))
+
+
+def may_be_label(fact: Fact) -> bool:
+    """Whether it is a line that does not end as a statement does, such as `Staging`."""
+    return fact.kind == "paragraph" and not (_FINAL_STOP.search(fact.text.rstrip()) or facts.field_name(fact.text))
 
 
 @dataclass(eq=False)
@@ -93,12 +114,17 @@ def _rank(fact: Fact, following: Fact | None) -> int:
     text = fact.text.strip()
     if fact.kind == "heading":
         return min(6, max(1, len(text) - len(text.lstrip("#"))))
-    if fact.kind == "frame":
+    underline = following.text.strip() if following and following.start == fact.end else ""
+    if _UNDERLINE.fullmatch(underline) and may_be_label(fact):
+        return 1 if underline[0] == "=" else 2
+    if fact.kind == "frame" or _UNDERLINE.fullmatch(text):
         return _TABLE_RANK if "|" in text else _LABEL_RANK
     if fact.kind in ("paragraph", "bullet") and not fact.children and _LABEL.search(text):
         return _LABEL_RANK
     if fact.kind == "paragraph" and following and following.kind not in ("paragraph", "heading"):
         return _INTRODUCTION_RANK
+    if fact.kind in ("paragraph", "bullet") and not fact.children and re.search(r"[?？؟][*_]*$", text):
+        return _QUESTION_RANK
     return _PLAIN_RANK
 
 
@@ -106,6 +132,8 @@ def reaches(above: Node, node: Node) -> bool:
     """Whether a fact that comes right after the other falls under it."""
     if above.rank == _TABLE_RANK:
         return node.fact.kind == "row"
+    if above.rank == _QUESTION_RANK and above.children:
+        return False  # it has its answer
     return above.rank < node.rank and not (above.rank == _INTRODUCTION_RANK and node.fact.kind == "paragraph")
 
 
@@ -148,33 +176,37 @@ def repeats(body: str) -> list[Fact]:
     """The bullets and paragraphs that repeat another in the same place. The latest by date stays, or else the first.
 
     A numbered step may be meant twice, so it is no repeat. Nor is a field in a list of records, such as the port of
-    each of several hosts.
+    each of several hosts. A paragraph may depend on the one above, so it is a repeat only right below its copy.
     """
     top = outline(body)
     found = []
     for siblings in (top, *(node.children for _, node in placed(top) if not node.is_plain)):
         fields = {(name, node.key) for node in siblings if (name := facts.field_name(node.fact.text))}
         has_records = len({name for name, _ in fields}) < len(fields)
+        previous = dict(zip(siblings[1:], siblings, strict=False))
         seen = set()
         for node in sorted(siblings, key=lambda each: facts.day_of(each.fact.text), reverse=True):
             fact = node.fact
-            is_meant_twice = re.match(r"\s*\d+[.)]", fact.text) or (has_records and facts.field_name(fact.text))
+            is_meant_twice = is_step(fact) or (has_records and facts.field_name(fact.text))
             if node.is_plain and fact.kind in ("bullet", "paragraph") and not is_meant_twice:
                 key = tuple(identity(*each) for each in placed([node]))
-                if key in seen:
+                if key in seen and (fact.kind == "bullet" or (node in previous and previous[node].key == node.key)):
                     found.append(fact)
                 seen.add(key)
     return sorted(found, key=lambda fact: fact.start)
 
 
+def place_at_end(body: str) -> Place:
+    """The place that a bullet gets if it is appended to a body."""
+    return list(placed(outline(facts.appended(body, "- new"))))[-1][0]
+
+
 def already_has(body: str, bullet: str) -> bool:
     """Whether a body says what this bullet would say at its end: in that place, or in a more general one."""
-    end = body.count("\n") + 1 if body else 0
-    every = list(placed(outline(facts.appended(body, bullet))))
-    new_place = next((place for place, node in every if node.fact.start >= end), ())
+    new_place = {node.fact.start for node in place_at_end(body)}
     key = comparison_key(bullet)
     return any(
-        place == new_place[: len(place)] and key in (node.key, comparison_key(node.fact.text))
-        for place, node in every
-        if node.fact.start < end
+        all(above.fact.start in new_place or above.rank == _QUESTION_RANK for above in place)
+        and key in (node.key, comparison_key(node.fact.text))
+        for place, node in placed(outline(body))
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agent_memory_blocks.base.text import fold, one_line, sentences
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.facts import Fact
-from agent_memory_blocks.records.markdown.identity import Node, outline
+from agent_memory_blocks.records.markdown.identity import Node, names_in, outline
 
 
 class Removal(NamedTuple):
@@ -63,15 +63,17 @@ def _cut_sentences(fact: Fact, phrase: str, *, keep_last: bool) -> Removal | Non
     )
 
 
-def _removals(nodes: list[Node], phrase: str, shown: list[str]) -> Iterator[Removal]:
+def _removals(nodes: list[Node], phrase: str, names: list[str], shown: list[str]) -> Iterator[Removal]:
     for node in nodes:
         fact = node.fact
         whole = Removal(fact, "\n".join(shown[fact.start : fact.end]))
-        below = list(_removals(node.children, phrase, shown))
+        below = list(_removals(node.children, phrase, names, shown))
         gone = {removal.fact for removal in below if not removal.rest}
         # Without its label, a fact would read as part of the section above.
         is_needed = node.is_label and any(child.fact not in gone for child in node.children)
-        if one_line(fold(phrase)) == one_line(fold(fact.text)):
+        if not all(name in fact.text for name in names):
+            pass
+        elif one_line(fold(phrase)) == one_line(fold(fact.text)) and facts.mentions(fact.text, phrase):
             yield whole
         elif fact.kind in ("heading", "frame"):
             pass
@@ -92,8 +94,10 @@ def removals(body: str, shown: str, phrase: str) -> list[Removal]:
 
     That is a sentence of a paragraph or a bullet, a table row or a code block. A bullet that goes whole takes its
     children along. A heading, and a lead-in with facts left under it, go only if the phrase is their whole line.
+    If some facts have the phrase's names in the same case, those that have them in another case stay.
     """
-    return list(_removals(outline(body), phrase, shown.split("\n")))
+    nodes, lines = outline(body), shown.split("\n")
+    return list(_removals(nodes, phrase, names_in(phrase), lines)) or list(_removals(nodes, phrase, [], lines))
 
 
 def apply(body: str, removed: list[Removal]) -> str:

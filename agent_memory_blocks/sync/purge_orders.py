@@ -19,11 +19,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import write_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import strings_in
+from agent_memory_blocks.records.journal import time_written_by_tool
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
@@ -52,11 +53,14 @@ _COPYING_ACTIONS = ("sync", "import")
 def _pointer_to(repository: Repository, purge: TextPurge) -> dict[str, Any]:
     """The blob and the span at which the remote's history has the purged text. Empty if it does not."""
     blobs = repository.blobs_of_history()
+    pointer = {}
     for start in range(0, len(blobs), _BLOBS_PER_BATCH):
         for blob, data in repository.read(blobs[start : start + _BLOBS_PER_BATCH], limits.SESSION_BYTES).items():
-            if match := purge.pattern.search(data.decode(errors="replace")):
-                return {"blob": blob, "span": match.span()}
-    return {}
+            for match in purge.pattern.finditer(data.decode(errors="replace")):
+                pointer = {"blob": blob, "span": match.span()}
+                if "''" not in match[0]:  # release 1 would purge only the form with a header's doubled apostrophe
+                    return pointer
+    return pointer
 
 
 def queue_order(store: Store, repository: Repository, purge: Purge) -> bool:
@@ -85,12 +89,17 @@ class Order:
     text: str
     """The purged text. Empty until it has been found, if the order has only its digest."""
     digest: TextDigest | None
-    is_done: bool = False
-    """Whether it has been carried out here. From then on only whole words count, as nobody previews what it finds."""
+    whole_words: bool = True
+    """False only when it is first carried out. Later on, nobody previews what it finds inside longer words."""
+
+    @property
+    def is_of_release_1(self) -> bool:
+        """Release 1 did not lift its orders, so what they name may have been stored again on purpose."""
+        return not self.time
 
     @property
     def _pattern(self) -> re.Pattern[str]:
-        return purge_pattern(self.text, whole_words=self.is_done)
+        return purge_pattern(self.text, whole_words=self.whole_words)
 
     @classmethod
     def parse(cls, path: str, data: bytes, repository: Repository) -> Order | None:
@@ -104,6 +113,7 @@ class Order:
             # The blob is missing if the remote's history was rewritten after the order was made.
             source = repository.read([blob], limits.SESSION_BYTES).get(blob)
             text = source.decode(errors="replace")[slice(*fields["span"])] if source else ""
+            text = text.replace("''", "'")  # a header doubles an apostrophe, and the pattern finds both forms
             if fields["purged"] in _PURGE_TYPES:
                 return cls(
                     path, fields["purged"], float(fields.get("time", 0)), str(fields.get("id", "")), text, digest
@@ -114,7 +124,7 @@ class Order:
         """Whether a text has the purged text."""
         text = text.replace(REPLACEMENT, "\0")
         if self.digest and not self.text:
-            self.text = self.digest.find_in(text)
+            self.text = next(filter(None, map(self.digest.find_in, {text, text.replace("''", "'")})), "")
         return bool(self.text.strip() and self._pattern.search(text))
 
     def cleaned(self, area: Area, name: str, text: str | None) -> str | None:
@@ -139,13 +149,14 @@ class Order:
         """Whether a tool has put the purged text into this file since the purge."""
         if self.purged != "text" or area.kind == "sessions":
             return False
+        if self.is_of_release_1:
+            return True
+        # A time in the future comes from a wrong clock, and tells nothing.
+        purged_at = self.time if self.time <= time.time() else 0
         if area.kind == "journal":
-            written = dates.time_in_name(name)
-            return not self.time or bool(written and written.timestamp() > self.time)
-        versions = area.undo_history(name)
-        first = next((version for version in versions if self.is_in(version.text or "")), None)
-        is_by_tool = first and not first.is_by_hand and first.action not in _COPYING_ACTIONS
-        return not self.time or bool(first and is_by_tool and first.time > self.time)
+            return (time_written_by_tool(area.folder / name) or 0) > purged_at
+        first = next((version for version in area.undo_history(name) if self.is_in(version.text or "")), None)
+        return bool(first and not first.is_by_hand and first.action not in _COPYING_ACTIONS and first.time > purged_at)
 
     def carry_out(self, store: Store) -> list[Finding]:
         """Purge on this machine. Returns what was found."""
@@ -153,7 +164,7 @@ class Order:
             return []
         try:
             purge = (
-                TextPurge(store, self.text, whole_words=self.is_done)
+                TextPurge(store, self.text, whole_words=self.whole_words)
                 if self.purged == "text"
                 else _PURGE_TYPES[self.purged](store, self.id)
             )
@@ -163,43 +174,55 @@ class Order:
 
 
 class Orders:
-    """The orders in the remote and in this machine's queue."""
+    """The orders that are or were in the remote, and those in this machine's queue."""
 
-    def __init__(
-        self, store: Store, repository: Repository, tree: Mapping[str, Blob], done: Collection[str] = ()
-    ) -> None:
-        """`done` has the paths of the orders that were carried out here before."""
-        self._done = set(done)
+    def __init__(self, store: Store, repository: Repository, tree: Mapping[str, Blob], seen: Mapping[str, str]) -> None:
+        """`seen` has the `blobs` of the last sync."""
         self._repository = repository
         self._tree = tree
+        self.blobs = {**seen, **{path: tree[path].id for path in tree if path.startswith((PREFIX, _LIFTED_PREFIX))}}
+        """By path, the blob id of each order and of each file that lifts one."""
         self.queued = queued_orders(store)
-        self.remote = [path for path in tree if path.startswith(PREFIX)]
-        self.newly_lifted: dict[str, bytes] = {}
-        """The files to send that lift an order."""
+        self._queued_data = {path: file.read_bytes() for path, file in self.queued.items()}
+        self.remote = [path for path in self.blobs if path.startswith(PREFIX)]
+        self._newly_lifted: dict[str, bytes] = {}
+
+    def _read(self, paths: Collection[str]) -> dict[str, bytes]:
+        """These files of the remote, and the queued orders."""
+        blobs = self._repository.read((self.blobs[path] for path in paths), 1_000)
+        files = {path: blobs[self.blobs[path]] for path in paths if self.blobs[path] in blobs}
+        return files | self._queued_data
+
+    def unsent(self) -> dict[str, bytes]:
+        """The files that the remote lacks. It may have lost some, as when it is restored from a backup."""
+        return self._read(self.blobs.keys() - self._tree.keys()) | self._newly_lifted
 
     @functools.cached_property
     def all(self) -> list[Order]:
-        blobs = self._repository.read((self._tree[path].id for path in self.remote), 1_000)
-        files = {path: blobs.get(self._tree[path].id, b"") for path in self.remote}
-        files |= {path: file.read_bytes() for path, file in self.queued.items()}
-        parsed = (Order.parse(path, data, self._repository) for path, data in files.items())
-        return [replace(order, is_done=order.path in self._done) for order in parsed if order]
+        parsed = (Order.parse(path, data, self._repository) for path, data in self._read(self.remote).items())
+        return [order for order in parsed if order]
 
     @functools.cached_property
-    def as_first_given(self) -> list[Order]:
-        return [replace(order, is_done=False) for order in self.all]
+    def inside_words(self) -> dict[str, Order]:
+        """By path, each order as it is first carried out."""
+        return {order.path: replace(order, whole_words=False) for order in self.all}
 
     def _lifting_file(self, order: Order) -> str:
         return _LIFTED_PREFIX + order.path.removeprefix(PREFIX)
 
     def is_lifted(self, order: Order) -> bool:
-        return self._lifting_file(order) in self._tree or self._lifting_file(order) in self.newly_lifted
+        return self._lifting_file(order) in self.blobs or self._lifting_file(order) in self._newly_lifted
 
     def lift(self, order: Order) -> None:
-        self.newly_lifted[self._lifting_file(order)] = b""
+        self._newly_lifted[self._lifting_file(order)] = b""
 
     def in_force(self) -> Iterator[Order]:
         return (order for order in self.all if not self.is_lifted(order))
+
+    def for_incoming_text(self) -> list[Order]:
+        """The orders that apply to the remote's files. Those have not been purged of a queued order yet."""
+        orders = (order for order in self.in_force() if not order.is_of_release_1)
+        return [self.inside_words[order.path] if order.path in self.queued else order for order in orders]
 
 
 def cleaned(orders: Iterable[Order], area: Area, name: str, text: str | None) -> str | None:
