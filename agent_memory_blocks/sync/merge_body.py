@@ -126,7 +126,9 @@ def _with_rewrite(siblings: _Siblings, old: _Key, rewrite: _Piece) -> _Siblings:
 
 def _follow_regrouping(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple[_Siblings, _Siblings]:
     """Where one side rewrote a fact that the other put under a new heading or parent, move the rewrite there."""
-    for old in list(_only_in(base, side, other))[:_MAX_COMPARED]:
+    regrouped = {piece.path[-1] for piece in _walk(_only_in(other, base, side))}
+    regrouped -= {piece.path[-1] for piece in _walk(side)}
+    for old in [key for key in _only_in(base, side, other) if key[0] in regrouped][:_MAX_COMPARED]:
         groups = _only_in(other, base, side)
         new = _rewrite_of(base[old], _only_in(side, base, other))
         if new and not side[new].children and (changed := _with_rewrite(groups, old, side[new])) != groups:

@@ -146,6 +146,7 @@ RESTART = "\n  restart: always"
                 ("Staging\n=======\n- Needs VPN", "Testing\n=======\n- Needs VPN"),
             ]
         ),
+        ("- a\n  - b\nLive:\n- c", "- a\n  - b\nLive:\n- c\n- d", "- a\nLive:\n- c", "- a\nLive:\n- c\n- d"),
         ("- a", "- a\n- b", "- a\n\n```\nopen", "- a\n\n```\nopen\n```\n- b"),
         (
             "Tea is hot. Ice is cold. Sky is blue.",
@@ -174,6 +175,11 @@ def test_a_fact_that_is_removed_here_and_put_under_another_heading_there_is_kept
     text, (report,) = merge("A:\n- x\nB:\n- b", "A:\nB:\n- b", "A:\nB:\n- b\n- x", by_fact=True)
     assert text == "A:\nB:\n- b\n- x\n"
     assert "moved it" in report
+
+
+def test_a_fact_that_both_sides_moved_is_not_replaced_by_a_similar_one():
+    text, _ = merge("- Host a", "- Host b\n\nOld:\n- Host a", "Slow:\n- Host a", by_fact=True)
+    assert text == "- Host b\n\nSlow:\n- Host a\n\nOld:\n- Host a\n"
 
 
 PLACES = ["", "Staging:", "Production:", "## Notes", "# Other"]

@@ -101,6 +101,7 @@ def split(body: str) -> list[Fact]:
     if len(lines) == 1 and body[0].isalpha():
         return [Fact("paragraph", 0, 1, body)]
     covered_until = 0
+    cut_off = range(0)  # the last lines that were taken from a bullet, and so from its nested bullets too
     for token in _tokens(body):
         kind = _KINDS_BY_TOKEN.get(token.type)
         if kind is None or token.map is None or (token.map[0] < covered_until and kind != "bullet"):
@@ -112,6 +113,10 @@ def split(body: str) -> list[Fact]:
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1
         covered_until = max(covered_until, end)
+        if kind == "bullet" and start in cut_off:
+            continue
+        if kind == "bullet" and start < cut_off.start:
+            end = min(end, cut_off.start)
         if kind == "bullet" and token.level == 1:
             # Markdown treats an unindented line as part of the bullet above it, but people usually mean a new fact.
             unindented = (number for number in range(start + 1, end) if lines[number][:1].strip())
@@ -121,14 +126,14 @@ def split(body: str) -> list[Fact]:
                 or (_stands_alone(lines[cut - 1], lines[cut]) and not lines[cut][0].islower())
             ):
                 spans.append((kind, start, cut))
-                kind, start = "paragraph", cut
+                kind, start, cut_off = "paragraph", cut, range(cut, end)
         if kind == "paragraph" and all(
             _stands_alone(lines[number - 1], lines[number]) for number in range(start + 1, end)
         ):
             spans.extend((kind, number, number + 1) for number in range(start, end))
         elif not spans or spans[-1][1] != start:
             spans.append((kind, start, end))
-    spans.reverse()
+    spans.sort(key=lambda span: span[1], reverse=True)
     return list(_nest(spans, lines, len(lines)))
 
 
