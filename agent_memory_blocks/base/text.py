@@ -22,7 +22,7 @@ _ABBREVIATION = (
     r"|evtl|inkl|inc|ltd)|\.|(?<![\w.])\d\d?)$"
 )
 # German writes an ordinal with a full stop, and a capital may follow it: `am 3. Mai`.
-_ORDINAL = r"(?i)\b(?:am|im|vom|zum|zur|bis|ab|de[mnrs]|die|das) \d\d?$"
+_ORDINAL = r"(?i)\b(?:(?<!\bI )am|im|vom|zum|zur|bis|ab|de[mnrs]|die|das) \d\d?$"
 _CONTROL_TOKEN = (
     r"<[|｜][^\s<>]*\w[^\s<>]*>|<\w+[|｜]>|<</?SYS>>|</s>|<[be]os>|<(?:start|end)_of_\w+>"
     r"|</?(?:think|thinking|tool_call|tool_response|function_calls|function_results|system-reminder)>"

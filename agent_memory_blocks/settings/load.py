@@ -178,20 +178,20 @@ def parse_settings(text: str) -> Settings:
 
 def _validate(data: _JsonObject) -> _Reading:
     reading = _Reading()
-    ambiguous = set()
+    doubtful = set()
     for name, given in _flatten(data, reading) if data else ():
         try:
             # Only strict validation refuses to read `true` as the number 1.
             value = _validator(name).validate_python(given, strict=isinstance(given, bool))
         except ValidationError as error:
             reading.warnings.append(f"`{name}` is ignored: {error.errors()[0]['msg'].lower()}.")
-            reading.unreadable.add(name)
+            doubtful.add(name)
             continue
         if reading.values.get(name, value) != value:
             reading.warnings.append(f"`{name}` is given twice, with different values.")
-            ambiguous.add(name)
+            doubtful.add(name)
         reading.values[name] = value
-    reading.unreadable = (reading.unreadable - reading.values.keys()) | ambiguous
+    reading.unreadable = (reading.unreadable - reading.values.keys()) | doubtful
     return reading
 
 

@@ -19,6 +19,8 @@ from agent_memory_blocks.sync.merge_text import merge_text
 
 # A new fact counts as a rewrite of a removed fact if their texts are at least this similar.
 _MIN_REWRITE_SIMILARITY = 0.35
+# It takes the removed fact's new place, without a report, only if they are this similar.
+_MIN_MOVE_SIMILARITY = 0.7
 # Comparing every pair of facts is slow, so only this many are considered in one place.
 _MAX_COMPARED = 100
 
@@ -78,14 +80,14 @@ def _only_in(side: _Siblings, base: _Siblings, other: _Siblings) -> _Siblings:
     return {key: piece for key, piece in side.items() if key not in base and key not in other}
 
 
-def _rewrite_of(old: _Piece, candidates: _Siblings) -> _Key | None:
+def _rewrite_of(old: _Piece, candidates: _Siblings, min_similarity: float = _MIN_REWRITE_SIMILARITY) -> _Key | None:
     """The key of the candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
     similarity = {
         key: SequenceMatcher(None, old.path[-1][:500], new.path[-1][:500], autojunk=False).ratio()
         for key, new in itertools.islice(candidates.items(), _MAX_COMPARED)
         if new.node.is_label == old.node.is_label
     }
-    close = (key for key in similarity if similarity[key] >= _MIN_REWRITE_SIMILARITY)
+    close = (key for key in similarity if similarity[key] >= min_similarity)
     return max(close, key=similarity.__getitem__, default=None)
 
 
@@ -126,11 +128,11 @@ def _with_rewrite(siblings: _Siblings, old: _Key, rewrite: _Piece) -> _Siblings:
 
 def _follow_regrouping(base: _Siblings, side: _Siblings, other: _Siblings) -> tuple[_Siblings, _Siblings]:
     """Where one side rewrote a fact that the other put under a new heading or parent, move the rewrite there."""
-    regrouped = {piece.path[-1] for piece in _walk(_only_in(other, base, side))}
-    regrouped -= {piece.path[-1] for piece in _walk(side)}
+    new_places = Counter(piece.path[-1] for piece in _walk(_only_in(other, base, side)))
+    regrouped = {text for text, places in new_places.items() if places == 1} - {piece.path[-1] for piece in _walk(side)}
     for old in [key for key in _only_in(base, side, other) if key[0] in regrouped][:_MAX_COMPARED]:
         groups = _only_in(other, base, side)
-        new = _rewrite_of(base[old], _only_in(side, base, other))
+        new = _rewrite_of(base[old], _only_in(side, base, other), _MIN_MOVE_SIMILARITY)
         if new and not side[new].children and (changed := _with_rewrite(groups, old, side[new])) != groups:
             side, other = {key: piece for key, piece in side.items() if key != new}, other | changed
     return side, other

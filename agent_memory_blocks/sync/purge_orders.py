@@ -145,14 +145,13 @@ class Order:
             return session_log.encode_line(scrub_event(event, self._pattern)).decode()[:-1]
         return line
 
-    def is_overruled_in(self, area: Area, name: str) -> bool:
-        """Whether a tool has put the purged text into this file since the purge."""
+    def is_overruled_in(self, area: Area, name: str, seen_at: float) -> bool:
+        """Whether a tool has put the purged text into this file since the purge, which was no later than `seen_at`."""
         if self.purged != "text" or area.kind == "sessions":
             return False
         if self.is_of_release_1:
             return True
-        # A time in the future comes from a wrong clock, and tells nothing.
-        purged_at = self.time if self.time <= time.time() else 0
+        purged_at = min(self.time, seen_at)
         if area.kind == "journal":
             return (time_written_by_tool(area.folder / name) or 0) > purged_at
         first = next((version for version in area.undo_history(name) if self.is_in(version.text or "")), None)

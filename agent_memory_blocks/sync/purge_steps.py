@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Sequence
 
 from agent_memory_blocks.base.text import join_first_few
@@ -56,6 +57,7 @@ class PurgeSteps:
             self._outcome.purges += 1
             self._carry_out(order)
         state.purges = orders.remote
+        state.purges_seen_at = dict.fromkeys([*orders.remote, *orders.queued], time.time()) | state.purges_seen_at
         state.purge_blobs = orders.blobs
 
     def purge_again(self, diffs: Sequence[FileDiff]) -> bool:
@@ -69,7 +71,7 @@ class PurgeSteps:
                 if order.cleaned(area, name, text) == text or order.path in not_carried_out:
                     continue
                 is_copied = copy and order.cleaned(area, name, copy.text) != copy.text
-                if not is_copied and order.is_overruled_in(area, name):
+                if not is_copied and order.is_overruled_in(area, name, self._state.purges_seen_at[order.path]):
                     self._orders.lift(order)
                 else:
                     self._carry_out(order)

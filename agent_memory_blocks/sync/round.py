@@ -123,7 +123,7 @@ class Round:
     def _old_copy(self, diff: FileDiff, *, is_doubted: bool) -> OldCopy | None:
         area = diff.area
         may_be_copy = is_doubted or area.kind in ("blocks", "notes")
-        is_meant = self._options.allow_deletes and diff.base and area.folder.is_dir()
+        is_meant = self._options.allow_deletes and diff.base and generation.was_synced(area)
         if not diff.is_changed_here or not may_be_copy or is_meant or self._state.keeps_all:
             return None
         in_remote = self._histories().get(diff.path)

@@ -49,6 +49,8 @@ class State:
     """A commit whose push has not been confirmed, and the bases to record if it did reach the remote."""
     purges: list[str] = field(default_factory=list)
     """The paths of the purge orders that this machine has already dealt with."""
+    purges_seen_at: dict[str, float] = field(default_factory=dict)
+    """By path, when this machine first saw each order. The purge was no later, whatever time the order has."""
     purge_blobs: dict[str, str] = field(default_factory=dict)
     """The blob ids of the orders and of the files that lift them, by path. They are sent again if they get lost."""
     unfinished_purge: str = ""
@@ -106,7 +108,8 @@ class State:
         cache = self.looks.setdefault(area.key, {})
         path = f"{area.folder}{os.sep}{name}"
         current = fingerprint(path)
-        if (cached := cache.get(name)) and cached[0] == current:
+        # Release 1, which kept no mtime, would send some files that are now held back.
+        if (cached := cache.get(name)) and cached[0] == current and (cached[2:] or cached[1] == HELD):
             return str(cached[1])
         try:
             text, has_secret = area.outgoing(name)

@@ -21,7 +21,6 @@ from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.paths import NOTES_FOLDER, SETTINGS_FILE
 from agent_memory_blocks.base.progress import Progress
-from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.block import Scope
@@ -210,8 +209,12 @@ def _restore_settings(store: Store, data: bytes, report: Report, *, dry_run: boo
     report.added.append(Added("settings", SETTINGS_FILE))
 
 
-def _restore_project_settings(project: Project, data: bytes, report: Report, *, dry_run: bool) -> None:
+def _restore_project_settings(store: Store, data: bytes, report: Report, *, dry_run: bool) -> None:
     """Restore a project's settings if it has none. They are safe to take, as they can only switch things off."""
+    project = store.project
+    if project.settings == store.paths.settings:  # the home is in the project, so they would be the user's own
+        _restore_settings(store, data, report, dry_run=dry_run)
+        return
     try:
         project.check_inside(project.settings)
         if (existing := read_bytes(project.settings)) is None:
@@ -282,7 +285,7 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
         # These go first, so that a project that opts out of sync never has its memory here without saying so.
         for name in manifest.projects.keys() & folders.keys():
             if (member := f"{name}/{SETTINGS_FILE}") in archive.zip.namelist():
-                _restore_project_settings(folders[name].store.project, archive.read(member), report, dry_run=dry_run)
+                _restore_project_settings(folders[name].store, archive.read(member), report, dry_run=dry_run)
         for done, (member, time) in enumerate(manifest.times.items(), 1):
             prefix, _, name = member.rpartition("/")
             progress("Importing", done, len(manifest.times))

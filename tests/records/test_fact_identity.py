@@ -153,6 +153,7 @@ def test_a_moved_fact_takes_its_headings_along_and_two_sleeps_at_once_move_it_on
         ("Use a tool, e.g. Make, for v1.2 builds. Be brief.", "make", "Be brief."),
         ("we use uv. git worktrees are fine. npm is not.", "worktrees", "we use uv. npm is not."),
         ("Wir nutzen z. B. Redis im Cache. Sei knapp.", "Redis", "Sei knapp."),
+        ("I am 42. My wife is Ann.", "42", "My wife is Ann."),
         ("Am 3. Mai ist Release. Sei knapp.", "Release", "Sei knapp."),
         ("- Use `git branch -d`\n- Never `git branch -D`", "git branch -D", "- Use `git branch -d`"),
         ("Use git branch -d. Never git branch -D.", "branch -d", "Never git branch -D."),

@@ -30,6 +30,7 @@ def logs():
         '{"capture": {"maxDays": true}}',
         '{"capture": {"maxDays": 365, "maxDays": 30}}',
         '{"capture": {"max_days": 365}, "capture.maxDays": 30}',
+        '{"capture": {"maxDays": 30, "maxDays": "a year"}}',
         '{"capture.retention": 365}',
         '{"capture": {"maxDays": 365}} // café'.encode("cp1252"),
     ],

@@ -142,6 +142,16 @@ def test_all_notes_may_be_deleted_by_hand_when_the_user_says_so(pair):
     assert list(b.home.glob("memory/notes/*.md")) == []
 
 
+def test_allowing_deletes_does_not_pass_on_the_loss_of_a_whole_folder(pair):
+    a, b = pair
+    a.memory.close()
+    shutil.rmtree(a.home / "memory")
+    a.memory.remember("Has a cat")
+    a.sync(allow_deletes=True)
+    b.sync()
+    assert set(b.facts()) == {"Likes tea", "Has a cat"}
+
+
 def test_sync_says_that_a_lost_state_may_bring_back_what_was_deleted_since(pair):
     a, _ = pair
     a.memory.note("one", "Text", scope="global")
@@ -306,14 +316,19 @@ def test_only_a_tool_ends_a_purge_through_the_journal(pair, remote, user, put, h
     assert ("Quoxley" in history(remote)) == bool(a.holders("quoxley")) == (how == "tool")
 
 
-def test_a_purge_made_with_the_clock_ahead_can_be_ended(pair, monkeypatch):
+def test_a_purge_made_with_the_clock_ahead_is_ended_by_a_tool_but_not_by_a_backup(pair, monkeypatch, remote, user):
     a, b = pair
+    entry = b.home / f"journal/{b.memory.journal_write('Lunch', 'With Quoxley').id}.md"
+    backup = entry.rename(user / "backup.md")
     a.memory.remember("Knows Quoxley")
     later = time.time() + 91 * 86_400
     with monkeypatch.context() as patch:
         patch.setattr(time, "time", lambda: later)
         a.memory.purge("Quoxley")
     settle(a, b)
+    backup.rename(entry)
+    settle(b, a)
+    assert "Quoxley" not in history(remote)
     b.memory.remember("Quoxley is back")
     settle(b, a)
     assert a.facts()[-1] == "Quoxley is back"
@@ -489,3 +504,11 @@ def test_a_daily_log_that_the_first_release_imported_keeps_its_day(computer, fir
     put(user / "logs/2026-02-14.md", "Worked on prices")
     first_release(a, "import", user / "logs")
     assert "(2026-02-14) Log of" in cli(*a.options, "journal", "search", TZ="America/Los_Angeles").stdout
+
+
+def test_a_block_with_conflict_markers_that_the_first_release_saw_does_not_stop_the_sync(computer, first_release):
+    a = computer("a")
+    a.join()
+    a.put("memory/extra.md", "<<<<<<< HEAD\n- vim\n=======\n- emacs\n>>>>>>> other\n")
+    first_release(a, "sync", "pull")
+    assert "Finish the merge" in a.sync().warnings[0]

@@ -147,6 +147,13 @@ RESTART = "\n  restart: always"
             ]
         ),
         ("- a\n  - b\nLive:\n- c", "- a\n  - b\nLive:\n- c\n- d", "- a\nLive:\n- c", "- a\nLive:\n- c\n- d"),
+        ("- a\n- Use pnpm?", "- a", "- a\n- Use pnpm?\n- [2026-01-01] b", "- a\n- [2026-01-01] b"),
+        (
+            "- Uses pnpm for packages",
+            "- Uses vim for editing",
+            "## At Acme\n- Uses pnpm for packages",
+            "- Uses vim for editing\n\n## At Acme",
+        ),
         ("- a", "- a\n- b", "- a\n\n```\nopen", "- a\n\n```\nopen\n```\n- b"),
         (
             "Tea is hot. Ice is cold. Sky is blue.",
@@ -180,6 +187,11 @@ def test_a_fact_that_is_removed_here_and_put_under_another_heading_there_is_kept
 def test_a_fact_that_both_sides_moved_is_not_replaced_by_a_similar_one():
     text, _ = merge("- Host a", "- Host b\n\nOld:\n- Host a", "Slow:\n- Host a", by_fact=True)
     assert text == "- Host b\n\nSlow:\n- Host a\n\nOld:\n- Host a\n"
+
+
+def test_a_rewrite_does_not_replace_the_copies_of_a_fact_in_several_places():
+    groups = "Staging:\n- Port is 80\n\nProd:\n- Port is 80"
+    assert merge("- Port is 80", "- Port is 8080", groups, by_fact=True)[0] == f"- Port is 8080\n\n{groups}\n"
 
 
 PLACES = ["", "Staging:", "Production:", "## Notes", "# Other"]

@@ -300,6 +300,15 @@ def test_an_archive_brings_back_a_projects_own_settings_but_overwrites_none(cli,
     assert path.read_text(encoding="utf-8") == text
 
 
+def test_a_projects_archived_settings_do_not_become_the_users_own_unchecked(cli, put, user, project):
+    path = project / ".opencode/agent-memory.json"
+    put(path, '{"secrets": {"allow": ["abc"]}}')
+    cli("export", user / "all.zip")
+    path.unlink()
+    assert "folder or secret" in cli("--home", path.parent, "import", user / "all.zip").stdout
+    assert not path.exists()
+
+
 def test_export_and_purge_cover_other_projects_after_the_state_folder_is_lost(cli, memory, user, project):
     memory.remember("Built for Quoxley", scope="project")
     shutil.rmtree(Paths().state)

@@ -132,8 +132,8 @@ def reaches(above: Node, node: Node) -> bool:
     """Whether a fact that comes right after the other falls under it."""
     if above.rank == _TABLE_RANK:
         return node.fact.kind == "row"
-    if above.rank == _QUESTION_RANK and above.children:
-        return False  # it has its answer
+    if above.rank == _QUESTION_RANK and (above.children or facts.day_of(node.fact.text)):
+        return False  # it has its answer, or this fact was remembered by itself
     return above.rank < node.rank and not (above.rank == _INTRODUCTION_RANK and node.fact.kind == "paragraph")
 
 
