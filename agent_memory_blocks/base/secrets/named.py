@@ -107,14 +107,11 @@ class _Name:
         if not value:
             return None
         kind = self._kind
-        # A person may have chosen a `secret` too.
-        is_chosen = re.fullmatch(r"[a-z]{4,}(?:-[a-z]{3,})+-\d\d?", value.text) and self._name.lower() != "secret"
-        if (
-            re.search("(?i)secret|cred", self._name)
-            and kind == names.KEY
-            and (is_chosen or values.is_unmistakable_password(value.text))
-        ):
-            kind = names.PASSWORD
+        if kind == names.KEY and re.search("(?i)secret|cred", self._name):
+            # A person may have chosen a `secret` too.
+            is_chosen = re.fullmatch(r"[a-z]{4,}(?:-[a-z]{3,})+-\d\d?", value.text) and self._name.lower() != "secret"
+            if is_chosen or values.is_unmistakable_password(value.text):
+                kind = names.PASSWORD
         return value if _is_secret(kind, value, is_set=is_set, may_be_code=may_be_code) else None
 
     def assigned(self) -> _Value | None:
