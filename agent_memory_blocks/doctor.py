@@ -62,13 +62,13 @@ def _check_blocks(store: Store) -> Iterator[Check]:
 
 def _check_notes(store: Store) -> Iterator[Check]:
     notes, broken = store.all_notes.scan()
-    rules = [note for note in notes if note.is_rule or note.action != "note"]
+    rules = [note for note in notes if note.is_meant_as_rule]
     other_folders = store.all_notes.folders[2:]  # the first two are our own
     also_read = "".join(f" Also read: {folder.path}." for folder in other_folders if folder.path.is_dir())
     yield Check("notes", "ok", f"{count(len(notes), 'note')}, of which {count(len(rules), 'rule')}.{also_read}")
     yield from (Check("notes", "fail", file.message) for file in broken)
     for rule in rules:
-        rule.triggers.patterns(rule.warnings)  # adds a warning for each bad pattern
+        rule.triggers.parsed(rule.warnings)  # adds a warning for each bad trigger
         yield from (Check("rules", "warn", f"{rule.path}: {warning}.") for warning in rule.warnings)
     for note in (note for note in notes if note not in rules):
         serious = (warning for warning in note.warnings if warning.kind == "merge")

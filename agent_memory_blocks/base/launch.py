@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 
 MODULE = "agent_memory_blocks"
+HOOK_PATTERN = rf"-m\W+{MODULE}\b[^{{}}]*\bhook\b"
+"""Finds our hook command in the JSON of a host's hook entries."""
 
 
 def our_command(*arguments: str) -> list[str]:

@@ -8,6 +8,8 @@ LINE_CHARS = 1_000
 PATH_CHARS = 4_096
 TAGS = 50
 TAG_CHARS = 100
+COMMAND_CHARS = 200_000
+"""The length of a shell command that is parsed. For a longer one, rules take the cautious side."""
 QUERY_CHARS = 10_000
 PAGE_ENTRIES = 1_000
 """The number of items in one page of results, or in one batch of events."""

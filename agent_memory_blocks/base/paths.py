@@ -45,6 +45,8 @@ class Paths:
         # These two are in the home, so that they outlive a lost state folder.
         self.project_list = self.home / f".{APP}" / "projects"
         self.purge_orders = self.home / f".{APP}" / "purges"
+        # A person's terminal and the host must agree on this one too.
+        self.allowances = self.home / f".{APP}" / "allowed-once"
         self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "sessions"

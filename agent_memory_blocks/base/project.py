@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Unreadable
@@ -77,6 +78,16 @@ class Project(NamedTuple):
         return [folder / MEMORY_FOLDER.parent / SETTINGS_FILE for folder in folders]
 
     @property
+    def outer_projects(self) -> list[Project]:
+        """The other places whose rules hold here: each folder up to the repository's root, in the main worktree too."""
+        if not (checkout := self.checkout):
+            return []
+        tops = dict.fromkeys([checkout.top, checkout.main])
+        inner = next((self.root.relative_to(top) for top in tops if self.root.is_relative_to(top)), Path())
+        roots = (top / folder for top in tops for folder in (inner, *inner.parents))
+        return [Project(root, checkout) for root in roots if root != self.root]
+
+    @property
     def settings(self) -> Path:
         return self.blocks.parent / SETTINGS_FILE
 
@@ -104,7 +115,7 @@ def _find_git_dir(folder: Path) -> Path | None:
     return Path(os.path.realpath(folder / line.removeprefix("gitdir:").strip()))
 
 
-def _find_checkout(folder: Path) -> Checkout | None:
+def find_checkout(folder: Path) -> Checkout | None:
     for top in (folder, *folder.parents):
         if git_dir := _find_git_dir(top):
             shared = _first_line(git_dir / "commondir")
@@ -112,19 +123,26 @@ def _find_checkout(folder: Path) -> Checkout | None:
     return None
 
 
-def locate(folder: str | os.PathLike[str]) -> Project:
-    """Find the project that `folder` belongs to.
+def _is_shared(folder: Path) -> bool:
+    """Whether a folder holds unrelated things, as the home folder and the system's folder for temporary files do."""
+    try:
+        is_for_everyone = bool(folder.stat().st_mode & stat.S_ISVTX)
+    except OSError:
+        return True
+    return is_for_everyone or folder == folder.parent or Path(os.path.realpath(Path.home())).is_relative_to(folder)
 
-    In a git repository, its root is the nearest folder that has memory, looking upwards as far as the top of the
-    working tree. If there is none, it is the main worktree. Outside git, it is `folder` itself.
+
+def locate(folder: str | os.PathLike[str]) -> Project:
+    """Find the project that `folder` belongs to. Its root is the nearest folder that has memory, looking upwards.
+
+    In a git repository the search ends at the top of the working tree, and the default is the main worktree. Outside
+    git it ends short of the home folder, and the default is `folder` itself.
     """
     start = Path(os.path.realpath(os.path.expanduser(folder)))
-    checkout = _find_checkout(start)
-    if checkout is None:
-        return Project(start, None)
+    checkout = find_checkout(start)
     for candidate in (start, *start.parents):
         if os.path.isdir(candidate / MEMORY_FOLDER):
-            return Project(candidate, checkout)
-        if candidate == checkout.top:
+            return Project(candidate if checkout or not _is_shared(candidate) else start, checkout)
+        if checkout and candidate == checkout.top:
             break
-    return Project(checkout.main, checkout)
+    return Project(checkout.main if checkout else start, checkout)

@@ -39,7 +39,7 @@ def _global_options(
 
 
 def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
-    """The commands besides the tools and `sync`, grouped by their panel in the help and then by name."""
+    """The commands besides the tools, `rule` and `sync`, grouped by their panel in the help and then by name."""
     # Imported here, because a tool's command needs none of these modules.
     from agent_memory_blocks.cli import agents, edit, history, purge, reports, setup, transfer, web
 
@@ -77,10 +77,11 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     panels = _other_commands()
     requested = next((name for commands in panels.values() for name in commands if [name] == arguments[:1]), None)
     if requested is None:
-        from agent_memory_blocks.cli import sync
+        from agent_memory_blocks.cli import rule, sync
 
+        app.add_typer(rule.app, name="rule")
         app.add_typer(sync.app, name="sync", rich_help_panel=_MACHINES_PANEL)
-        if arguments[:1] == ["sync"]:
+        if arguments[:1] in (["rule"], ["sync"]):
             return app
         tool_commands.add_to(app, tool_commands.ALL)
     for panel, commands in panels.items():

@@ -12,10 +12,10 @@ import time
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.project import Project, locate
+from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.hooks.hook_store import HookStore
+from agent_memory_blocks.hooks.session_project import project_of
 from agent_memory_blocks.hosts.event import Output
-from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.service.connect import open_service
 
@@ -54,19 +54,6 @@ class _Hook:
                 return payload
         raise Refused("its input was not a JSON object" if data.strip() else "it got no input")
 
-    def _find_project(self, host: Host, cwd: str) -> Project:
-        """The project that the event belongs to.
-
-        Outside git, a shell that has moved into a subfolder still belongs to the folder where the host was started,
-        unless the subfolder has a memory of its own.
-        """
-        folder = next(path for path in (cwd, self._options.get("-C", ""), ".") if os.path.isdir(path))
-        project = locate(folder)
-        launch_folder = os.environ.get(host.project_variable)
-        if project.checkout or not launch_folder or project.blocks.is_dir():
-            return project
-        return locate(launch_folder) if project.root.is_relative_to(os.path.realpath(launch_folder)) else project
-
     def _link_last_commit(self) -> None:
         """Link the new commit to its session. Git's post-commit hook runs this."""
         from agent_memory_blocks.sessions.commits import look_up  # other hooks do not need it
@@ -88,10 +75,11 @@ class _Hook:
         if self._host not in HOST_NAMES:
             raise Refused(f"there is no such host. Hosts: {', '.join(HOST_NAMES)}, git")
         host = get_host(self._host)
-        payload = self._read_payload()
+        payload = host.with_local_details(self._read_payload())
         if (event := host.parse(payload)) is None:
             return Output()
-        project = self._find_project(host, event.cwd)
+        folder = next(path for path in (event.cwd, self._options.get("-C", ""), ".") if os.path.isdir(path))
+        project = project_of(self.paths, host, event, folder)
         self.where = f"{host.name} {event.name}"
         if host.is_overruled(self._options.get("--via", ""), project.top):
             return Output()

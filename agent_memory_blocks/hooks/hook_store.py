@@ -9,7 +9,7 @@ import os
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
-from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hooks.snapshot import Snapshot, combined_fingerprint, read_snapshot
 from agent_memory_blocks.hosts.event import Event
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from agent_memory_blocks.context.templates import Features
     from agent_memory_blocks.hooks.remote_client import RemoteClientInfo
     from agent_memory_blocks.store import Store
+
+_MAX_VISITED = 20
 
 
 class HookStore:
@@ -86,6 +88,19 @@ class HookStore:
         """Whether events are written to session logs. The environment, the settings and a remote client must agree."""
         is_on_at_client = self.remote_client is None or self.remote_client.captures
         return is_capture_allowed() and is_on_at_client and self.snapshot.capture_enabled
+
+    def visited_by(self, event: Event) -> list[HookStore]:
+        """The stores of the other projects with notes in which a tool call runs, or in which it edits a file."""
+        if self.remote_client:
+            return []
+        cwd = event.cwd or str(self.project.top)
+        folders = {cwd, *(os.path.dirname(os.path.join(cwd, file)) for file in event.files[:_MAX_VISITED])}
+        projects = {locate(folder) for folder in folders - {str(self.project.root)} if "\0" not in folder}
+        return [
+            HookStore(self.paths, project)
+            for project in projects - {self.project}
+            if any(os.path.isdir(each.blocks / NOTES_FOLDER) for each in (project, *project.outer_projects))
+        ]
 
     def blocks_fingerprint(self) -> int:
         """A number that changes when any block or setting does."""

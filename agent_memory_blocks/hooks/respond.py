@@ -48,11 +48,12 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
 
 def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
     """The reply to a tool call: the verdict of the rules that fire, and reminders unless the call is denied."""
-    if not hook_store.snapshot.rules:
+    with_rules = [each for each in (hook_store, *hook_store.visited_by(event)) if each.snapshot.rules]
+    if not with_rules:
         return Reply()
-    from agent_memory_blocks.hooks.rules import firing_rules  # users without rules do not pay for this import
+    from agent_memory_blocks.hooks.check_call import rules_for_call  # users without rules do not pay for this import
 
-    rules = firing_rules(hook_store, event)
+    rules = rules_for_call(with_rules, event)
     if not rules:
         return Reply()
     from agent_memory_blocks.hooks.rule_messages import reminder_text, verdict_and_reason

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 from agent_memory_blocks.base.paths import short_hash
@@ -11,9 +12,10 @@ from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import open_shown_context
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
-from agent_memory_blocks.hooks.snapshot import Rule
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.registry import get_host
+from agent_memory_blocks.rules.rule import Rule
+from agent_memory_blocks.rules.tampering import TAMPERING
 
 # The budget for the quoted rules in one reply.
 _MAX_CHARS = 4_000
@@ -41,6 +43,15 @@ def _within_budget(texts: Sequence[str]) -> list[str]:
     return kept
 
 
+def _what_the_user_can_do(rules: Sequence[Rule]) -> str:
+    stopping = [rule for rule in rules if rule.stops_calls]
+    if any(rule.text.startswith(TAMPERING) for rule in stopping):
+        return guidance("lift-refused")
+    # An id is a file's name, which must not add to the command that the user is told to run.
+    name = stopping[0].id if len(stopping) == 1 and re.fullmatch(r"\w[\w.-]*", stopping[0].id) else "<id>"
+    return guidance("lift").replace("<id>", name)
+
+
 def verdict_and_reason(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> tuple[str, str]:
     """`ask` or `deny`, and the reason. The strictest rule must be first. A host that cannot ask is told to deny."""
     action = rules[0].action
@@ -51,6 +62,8 @@ def verdict_and_reason(hook_store: HookStore, event: Event, rules: Sequence[Rule
     cannot_ask = action == "ask" and not get_host(event.host).can_ask
     verdict = "deny" if cannot_ask else action
     opening = guidance("cannot-ask" if cannot_ask else action)
+    if verdict == "deny":
+        lines.append(_what_the_user_can_do(rules))
     return verdict, framed("\n".join([opening, *lines]))
 
 

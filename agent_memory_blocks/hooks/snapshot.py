@@ -23,28 +23,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Rule(NamedTuple):
-    """A note with triggers, in the form that the snapshot keeps. It is stored as a list, so the order matters."""
-
-    id: str
-    file: str
-    action: str
-    """`note`, `ask` or `deny`."""
-    severity: str
-    tools: list[str]
-    commands: list[Any]
-    """The patterns for shell commands, each as the fields of a `Pattern`."""
-    paths: list[Any]
-    """The patterns for paths, each as the fields of a `Pattern`."""
-    path_prefixes: list[str]
-    """For each path glob that names a folder, the text before its first wildcard."""
-    summary: str
-    """The rule in one line, for a reminder."""
-    text: str
-    paths_to_verify: list[str]
-    """If one of these paths no longer exists, the rule is shown with a warning."""
-
-
 class Snapshot(NamedTuple):
     """One project's settings, rules and topics. The field names are keys in the cached JSON."""
 

@@ -4,61 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 
 from agent_memory_blocks import briefing
 from agent_memory_blocks.base.files.write import fingerprint, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
-from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.hooks.snapshot import (
-    Rule,
     Snapshot,
     folders_and_their_files,
     settings_fingerprint,
     snapshot_file,
 )
-from agent_memory_blocks.records.note import Note
-from agent_memory_blocks.records.notes import Notes, note_folder_variables
+from agent_memory_blocks.records.notes import note_folder_variables
 from agent_memory_blocks.records.topics import topics_by_folder
+from agent_memory_blocks.rules.loading import load_rules, rule_sources
 from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
-_MAX_RULE_CHARS = 1_200
 # With up to this many notes, each is checked for changes on every event. With more, only the rules, the topic files
 # and the folders are. A plain note that is edited into a rule then takes effect in the next session, or with the next
 # change to its folder.
 _FEW_NOTES = 1_000
 
 
-def _text_before_wildcard(glob: str) -> str:
-    return re.split(r"[*?[{]", glob.removeprefix("./").lstrip("/"))[0]
-
-
-def _rule(notes: Notes, note: Note) -> Rule:
-    commands, paths = note.triggers.patterns([])
-    # Invalid patterns are dropped. If none is left to narrow the rule, it must not fire on every call of its tools.
-    keeps_patterns = bool(commands) == bool(note.triggers.commands) and bool(paths) == bool(note.triggers.paths)
-    text = note.text if note.title == note.id and note.text else f"{note.title}\n{note.text}".strip()
-    return Rule(
-        id=note.id,
-        file=note.path.as_posix(),
-        action=note.action,
-        severity=note.severity,
-        tools=list(note.triggers.tools) if keeps_patterns else [],
-        commands=commands,
-        paths=paths,
-        path_prefixes=[_text_before_wildcard(glob) for glob in note.triggers.paths if "/" in glob],
-        summary=one_line(note.body or note.description or note.title, 200),
-        text=text if len(text) <= _MAX_RULE_CHARS else f"{text[:_MAX_RULE_CHARS]}…",
-        paths_to_verify=notes.paths_to_verify(note),
-    )
-
-
 def _snapshot_of(store: Store) -> Snapshot:
     settings = store.settings
-    notes = store.all_notes
     return Snapshot(
         secrets=store.secrets,
         logs=store.logs,
@@ -69,7 +40,7 @@ def _snapshot_of(store: Store) -> Snapshot:
         tool_names=store.tool_names,
         project_id=store.identity().id,
         ids_for_server=store.identity().ids_for_server,
-        rules=[_rule(notes, note) for note in notes.scan(only_rules=True)[0] if note.is_rule],
+        rules=load_rules(store),
         topics=dict(topics_by_folder(store.notes)),
         features=briefing.features(store),
         settings=store.loaded_settings,
@@ -81,7 +52,7 @@ def build_snapshot(paths: Paths, project: Project, store: Store | None) -> Snaps
     store = store or Store(project, paths.home, mode="hook", tool_names=list(registry.TOOLS))
     # Fingerprints are taken before the files are read, so that an edit made meanwhile is noticed the next time.
     settings = settings_fingerprint(paths, project)
-    folders = [str(folder.path) for folder in store.all_notes.folders]
+    folders = [str(folder.path) for notes in rule_sources(store) for folder in notes.folders]
     fingerprints = {file: fingerprint(file) or 0 for file in folders_and_their_files(folders)}
     snapshot = _snapshot_of(store)
     rule_files = {os.path.normpath(rule.file) for rule in snapshot.rules}

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
         "end",
     ]
 
+UNKNOWN_SESSION = "unknown"
+"""The session of an event that names none."""
 _FAMILIES = {
     "shell": "bash shell powershell runshellcommand execcommand localshell shellcommand",
     "edit": "edit write multiedit notebookedit applypatch patch writefile editfile replace",

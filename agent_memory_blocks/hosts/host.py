@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from agent_memory_blocks.base.launch import HOOK_PATTERN, MODULE
 from agent_memory_blocks.hosts.event import Event, Output, Reply
 from agent_memory_blocks.hosts.payload import event_name, is_failing_status, read_event, reports_error
 
@@ -39,6 +41,19 @@ LIFECYCLE_EVENTS: Events = {
 def folder_from(variable: str, default: Path) -> Path:
     """The folder that an environment variable names, or the default."""
     return Path(os.environ.get(variable) or default)
+
+
+def _has_our_hooks(path: Path) -> bool:
+    """Only the hooks in a settings file count. A permission or an MCP server may mention our command too."""
+    try:
+        text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        if MODULE not in text:
+            return False
+        from agent_memory_blocks.base.files import jsonc
+
+        return re.search(HOOK_PATTERN, json.dumps(jsonc.loads(text)["hooks"])) is not None
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 class Host:
@@ -129,6 +144,10 @@ class Host:
         """The name of the model, if the host puts it in the `_meta` of an MCP request."""
         return None
 
+    def with_local_details(self, payload: Payload) -> Payload:
+        """The payload with what only the host's files on this machine can add. A server never calls this."""
+        return payload
+
     def parse(self, payload: Payload) -> Event | None:
         """The event in a hook's payload, or None for one that we do not use."""
         kind = self.events.get(event_name(payload))
@@ -177,11 +196,4 @@ class Host:
         An install for the user takes precedence over one for a project, and both over the marketplace plugin.
         """
         overruled_by: dict[str, list[Path | None]] = {"project": [None], "plugin": [None, project]}
-        for install in overruled_by.get(via, []):
-            try:
-                path = self.hooks_file(install)
-                if path.is_file() and b"agent_memory_blocks" in path.read_bytes():
-                    return True
-            except OSError:
-                continue
-        return False
+        return any(_has_our_hooks(self.hooks_file(install)) for install in overruled_by.get(via, []))

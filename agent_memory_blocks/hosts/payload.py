@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.hosts.event import Event, safe_id, tool_family
+from agent_memory_blocks.hosts.event import UNKNOWN_SESSION, Event, safe_id, tool_family
+from agent_memory_blocks.shell.writers import files_in_patch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +17,6 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hosts.event import EventKind
 
     Payload = Mapping[str, Any]
-# In a patch, a line that starts with one of these names a changed file.
-_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "+++ b/")
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "paths")
 _OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "content", "text", "message")
 _REPLY_KEYS = ("last_assistant_message", "responseText", "prompt_response", "responsePreview")
@@ -70,7 +70,7 @@ def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
         host=host,
         name=event_name(payload),
         kind=kind,
-        session=safe_id(_first_text(payload, "session_id", "sessionId")) or "unknown",
+        session=safe_id(_first_text(payload, "session_id", "sessionId")) or UNKNOWN_SESSION,
         cwd=_first_text(payload, "cwd"),
         id=short_hash(json.dumps(stable, sort_keys=True)),
         has_unique_id=bool(_first_text(payload, *_UNIQUE_KEYS)),
@@ -92,17 +92,23 @@ def _with_tool_call(event: Event, payload: Payload) -> Event:
         arguments = {}
     tool = _first_text(payload, "tool_name", "toolName", "tool")
     words = arguments.get("command")
-    command = " ".join(map(str, words)) if isinstance(words, list) else _first_text(arguments, "command", "cmd")
+    command = _first_text(arguments, "command", "cmd")
+    if isinstance(words, list):
+        import shlex  # few hosts send a list
+
+        command = (shlex.join if tool_family(tool) == "shell" else " ".join)(map(str, words))
     files: list[str] = []
     for value in [*(arguments.get(key) for key in _PATH_KEYS), payload.get("changedFiles")]:
         paths = value if isinstance(value, list) else [value]
         files += [path for path in paths if isinstance(path, str)]
     if tool_family(tool) == "edit":
-        patch = (command or _first_text(arguments, "patchText", "patch", "input")).split("\n")
-        files += [line[len(header) :].strip() for line in patch for header in _PATCH_HEADERS if line.startswith(header)]
+        files += files_in_patch(command or _first_text(arguments, "patchText", "patch", "input"))
     response = tool_response(payload)
     error = payload.get("error") or (response.get("error") if isinstance(response, dict) else None)
+    # A shell tool can be told to run in another folder. Codex has that in `cwd` already.
+    folder = _first_text(arguments, "workdir", "dir_path", "directory") if tool_family(tool) == "shell" else ""
     return event._replace(
+        cwd=os.path.join(event.cwd, folder) if folder else event.cwd,
         tool=tool,
         call=safe_id(_first_text(payload, "tool_use_id", "toolCallId")),
         arguments=arguments,

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.files import jsonc
-from agent_memory_blocks.base.launch import MODULE
+from agent_memory_blocks.base.launch import HOOK_PATTERN, MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.install.installer import Installer, hook_responds
 from agent_memory_blocks.install.plan import Plan, get_nested, json_or_empty, set_nested, text_or_empty
@@ -44,7 +44,7 @@ def _command_of(entry: Entry) -> tuple[str, ...]:
 
 def _is_ours(handler: object) -> bool:
     """Whether an entry in a host's settings runs our hook command."""
-    return isinstance(handler, dict) and bool(re.search(rf"-m\W+{MODULE}\b.*\bhook\b", json.dumps(handler)))
+    return isinstance(handler, dict) and bool(re.search(HOOK_PATTERN, json.dumps(handler)))
 
 
 def _without_ours(groups: list[Any]) -> Iterator[Any]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, get_args
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
@@ -19,6 +19,10 @@ from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings, without_markers
 from agent_memory_blocks.records.markdown.front_matter import Header
 
+if TYPE_CHECKING:
+    from agent_memory_blocks.shell.named_command import NamedCommand
+
+_Parsed = TypeVar("_Parsed")
 Type = Literal["user", "feedback", "project", "reference"]
 Severity = Literal["critical", "normal", "low"]
 Action = Literal["note", "ask", "deny"]
@@ -26,41 +30,68 @@ Action = Literal["note", "ask", "deny"]
 # The header keys that are accepted for each field of `Triggers`.
 _TRIGGER_KEYS = {
     "tools": ("tools", "tool"),
-    "commands": ("command_pattern", "command_patterns", "command", "pattern"),
+    "commands": ("commands",),
+    "command_patterns": ("command_pattern", "command_patterns", "command", "pattern"),
     "paths": ("paths", "path", "path_globs", "globs", "files"),
 }
 
-
+# Claude Code's own rule files have `paths` at the top level, with another meaning.
+_ONLY_TRIGGER_KEYS = ("commands", "command_pattern", "command_patterns")
+_CURLY_QUOTES = r"^[“”„‘’«「]\s*(.*?)\s*[“”‘’»」]$"
 # Finds a pattern such as `(a+)+`, which can take exponential time to match.
 _NESTED_QUANTIFIER = re.compile(r"[+*]\)[+*{]")
 
 
 class Triggers(NamedTuple):
-    """What makes a rule fire: tool names, regular expressions for commands, and globs for paths."""
+    """What makes a rule fire: tool names, commands, regular expressions for commands, and globs for paths."""
 
     tools: Sequence[str] = ()
     commands: Sequence[str] = ()
+    command_patterns: Sequence[str] = ()
     paths: Sequence[str] = ()
 
-    def patterns(self, warnings: list[FileWarning]) -> tuple[list[Pattern], list[Pattern]]:
-        """The parsed patterns for commands and for paths. An invalid one is left out, and added to `warnings`."""
+    def parsed(self, warnings: list[FileWarning]) -> tuple[list[NamedCommand], list[Pattern], list[Pattern]]:
+        """The commands, the command patterns and the paths. An invalid one is left out, and added to `warnings`."""
 
-        def parse_all(sources: Sequence[str], parse: Callable[[str], Pattern]) -> list[Pattern]:
+        def parse_all(kind: str, sources: Sequence[str], parse: Callable[[str], _Parsed]) -> list[_Parsed]:
             parsed = []
             for source in sources:
                 try:
-                    parsed.append(parse(source))
+                    parsed.append(result := parse(source))
                 except ValueError as error:
-                    warnings.append(FileWarning("rule", f"the pattern {quoted(source, 60)} never fires: {error}"))
+                    warnings.append(FileWarning("rule", f"the {kind} {quoted(source, 60)} never fires: {error}"))
                 else:
-                    if parsed[-1].degree >= EXPONENTIAL and _NESTED_QUANTIFIER.search(source):
+                    if (
+                        isinstance(result, Pattern)
+                        and result.degree >= EXPONENTIAL
+                        and _NESTED_QUANTIFIER.search(source)
+                    ):
                         message = f"the pattern {quoted(source, 60)} has nested repetition, and may time out"
                         warnings.append(FileWarning("rule", message))
             return parsed
 
-        command_patterns = parse_all(self.commands, parse_pattern)
-        path_patterns = parse_all([os.path.expanduser(path) for path in self.paths], parse_glob)
-        return command_patterns, path_patterns
+        for tool in self.tools:
+            if re.search(r"[\s(]", tool):
+                advice = "Give a tool's name alone, and a shell command under `commands`"
+                warnings.append(
+                    FileWarning("rule", f"the tool {quoted(tool, 60)} never fires: no tool is called that. {advice}")
+                )
+        return (
+            parse_all("command", self.commands, _parse_command),
+            parse_all("pattern", self.command_patterns, parse_pattern),
+            parse_all("pattern", [os.path.expanduser(path) for path in self.paths], parse_glob),
+        )
+
+
+def _parse_command(text: str) -> NamedCommand:
+    from agent_memory_blocks.shell.named_command import named_command  # it loads the parser
+
+    return named_command(text)
+
+
+def split_commands(text: str) -> list[str]:
+    """The commands in a text that has commas between them. A comma with no space after it belongs to a command."""
+    return [command.strip() for command in re.split(r",\s|[，、\n]", text) if command.strip()]
 
 
 class Claim(NamedTuple):
@@ -103,6 +134,11 @@ class Note:
         return any(self.triggers)
 
     @property
+    def is_meant_as_rule(self) -> bool:
+        """Whether it is a rule, or would be one but for a mistake in its header."""
+        return self.is_rule or any(warning.kind == "rule" for warning in self.warnings)
+
+    @property
     def asks_or_denies(self) -> bool:
         """Whether this is a rule that stops a tool call, by asking the user or by denying it."""
         return self.is_rule and self.action != "note"
@@ -141,9 +177,11 @@ def _read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
     for key in header.unknown_keys(known_keys):
         message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known_keys)}"
         warnings.append(FileWarning("header", message.rstrip(".")))
-    return Triggers(
+    is_list = isinstance(header.value("commands"), list)
+    found = (
         [tool for key in _TRIGGER_KEYS["tools"] for tool in header.items(key)],
-        [pattern for key in _TRIGGER_KEYS["commands"] for pattern in header.texts(key)],
+        [each for text in header.texts("commands") for each in ([text] if is_list else split_commands(text))],
+        [pattern for key in _TRIGGER_KEYS["command_patterns"] for pattern in header.texts(key)],
         [
             glob
             for key in _TRIGGER_KEYS["paths"]
@@ -151,6 +189,17 @@ def _read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
             for glob in (header.texts(key) if "{" in header.text(key) else header.items(key))
         ],
     )
+    # YAML takes the quotes that a word processor types for part of the text.
+    return Triggers(*([re.sub(_CURLY_QUOTES, r"\1", value) for value in values] for values in found))
+
+
+def _rule_warnings(note: Note, header_for: Callable[[str], Header]) -> Iterator[FileWarning]:
+    is_meant_as_rule = note.is_rule or note.action != "note" or header_for("triggers").value("triggers")
+    keys = [key for keys in _TRIGGER_KEYS.values() for key in keys] if is_meant_as_rule else _ONLY_TRIGGER_KEYS
+    if misplaced := [key for key in keys if header_for(key).value(key)]:
+        yield FileWarning("rule", f"`{misplaced[0]}` never fires where it stands: indent it under `triggers:`")
+    elif is_meant_as_rule and not note.is_rule:
+        yield FileWarning("rule", "it never fires: give `triggers` some `commands`, `paths` or `tools`")
 
 
 def _read_claims(verify: object) -> list[Claim]:
@@ -199,8 +248,7 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         date=date or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
         warnings=warnings,
     )
-    if not note.is_rule and (note.action != "note" or header_for("triggers").value("triggers")):
-        warnings.append(FileWarning("rule", "it never fires: give `triggers` a `command_pattern`, `paths` or `tools`"))
+    warnings += _rule_warnings(note, header_for)
     if document.starts_with_header(parsed.body):
         warnings.append(FileWarning("merge", "it has a second header, which is read as text; join it to the first"))
     warnings += merge_warnings(top_level.source + parsed.body)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.note import Note, parse_note
 
 _ROUTER_VARIABLE = "MEMORY_ROUTER_DIR"
+_RULE_SIGN = rb"(?i)trigger|(?:action|commands|pattern)\W?:"
 
 
 class Folder(NamedTuple):
@@ -96,12 +98,12 @@ class Notes:
         return note.paths_to_verify(self.project.top, is_trusted=folder.scope == "global" or not folder.is_ours)
 
     def scan(self, *, only_rules: bool = False) -> tuple[list[Note], list[BrokenFile]]:
-        """The notes, and the files that cannot be read. `only_rules` skips files that never mention a trigger."""
+        """The notes, and the files that cannot be read. `only_rules` skips files with no sign of a rule."""
         notes, broken = [], []
         for folder, path in self.all_files():
             try:
                 data = self.read_bytes(folder, path)
-                if data is not None and (not only_rules or b"trigger" in data.replace(b"\0", b"").lower()):
+                if data is not None and (not only_rules or re.search(_RULE_SIGN, data.replace(b"\0", b""))):
                     notes.append(parse_note(path, data, self.secrets))
             except Unreadable as error:
                 broken.append(BrokenFile(folder.scope, path, str(error)))

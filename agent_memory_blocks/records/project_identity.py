@@ -238,6 +238,9 @@ class Identity:
             return not any(path in known.paths and project_id in known.ids for known in others)
         # Neither matches. An entry without an id may still name the project's folder, or a folder inside it.
         folder = Path(os.path.expanduser(path))
+        # Outside git, so may an entry with an id: it was written when the subfolder counted as a project of its own.
+        if self._project.checkout is None and folder.is_relative_to(self._project.root) and os.path.isdir(folder):
+            return locate(folder) == self._project
         if project_id or not folder.is_absolute():
             return not project_id and path == self._project.root.name
         if os.path.isdir(folder):

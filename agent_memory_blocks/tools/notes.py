@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,20 +12,40 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import did_you_mean, fenced, fold, one_line, quoted
+from agent_memory_blocks.base.text import count, did_you_mean, fenced, fold, one_line, quoted
 from agent_memory_blocks.records import note_names
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
-from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note
+from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note, split_commands
 from agent_memory_blocks.records.notes import Folder
 from agent_memory_blocks.records.topics import read_topics
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.journal import Line, Tags, tag_list
+
+_MAX_EXAMPLES = 3
+
+
+class RuleReplay(Record):
+    """A rule, tried on the commands that agents ran lately in the project."""
+
+    checked: int
+    matched: int
+    examples: list[str]
+
+    @classmethod
+    def of(cls, store: Store, note: Note) -> RuleReplay:
+        # Other tools do not need these.
+        from agent_memory_blocks.rules.loading import compile_rule
+        from agent_memory_blocks.rules.replay import replay
+
+        checked, matched = replay(store, compile_rule(store.all_notes, note))
+        examples = list(dict.fromkeys(one_line(command, 120) for command in matched))
+        return cls(checked=checked, matched=len(matched), examples=examples[:_MAX_EXAMPLES])
 
 
 class NoteContent(Result):
@@ -48,15 +68,24 @@ class NoteContent(Result):
     """What a rule does when a tool call matches it: `note` shows the rule, `ask` asks the user, and `deny` blocks."""
     triggers: dict[str, list[str]]
     """The `tools`, `commands` and `paths` that make a rule fire. Empty for a plain note."""
+    command_patterns: list[str] = Field(default_factory=list)
+    """Those of the `commands` that are regular expressions."""
+    replay: RuleReplay | None = None
+    """For a rule that was just saved, what it would have done to the latest captured commands."""
     done: Literal["read", "saved", "deleted"]
     """What the call did with the note."""
 
     @classmethod
     def of(cls, note: Note, scope: Scope, done: str, secrets: Secrets) -> NoteContent:
-        triggers = {name: list(map(secrets.hide, values)) for name, values in note.triggers._asdict().items() if values}
+        tools, commands, patterns, paths = (list(map(secrets.hide, values)) for values in note.triggers)
+        listed = {"tools": tools, "commands": commands + patterns, "paths": paths}
+        triggers = {
+            "triggers": {name: values for name, values in listed.items() if values},
+            "command_patterns": patterns,
+        }
         derived = {"id": note.id, "scope": scope, "path": str(note.path), "name": note.title, "done": done}
         warnings = [warning.message for warning in note.warnings]
-        return cls.model_validate(vars(note) | derived | {"triggers": triggers, "warnings": warnings})
+        return cls.model_validate(vars(note) | derived | triggers | {"warnings": warnings})
 
     def summary(self) -> str:
         triggers = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
@@ -64,13 +93,18 @@ class NoteContent(Result):
             heading = one_line(f"{self.scope} rule {self.id} ({self.action} on {triggers})")
         else:
             heading = one_line(f"{self.scope} note {self.id}")
+        if self.replay and self.replay.checked:
+            verb = "been shown for" if self.action == "note" else "stopped"
+            share = f"{self.replay.matched:,} of the last {count(self.replay.checked, 'command')}"
+            examples = ", such as:\n" + fenced("\n".join(self.replay.examples)) if self.replay.examples else "."
+            return f"Saved {heading}. It would have {verb} {share}{examples}"
         if self.done != "read":
             return f"{self.done.capitalize()} {heading}."
         return f"{heading}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
 
 
 class MemoryNote(Tool):
-    """Save a note that is shown only when it applies. With commandPattern, paths or tools it is a rule, checked
+    """Save a note that is shown only when it applies. With commands, paths or tools it is a rule, checked
     before tool calls. With name alone, read it."""
 
     command = "note"
@@ -87,10 +121,14 @@ class MemoryNote(Tool):
     topics: Tags = None
     severity: Severity | None = None
     action: Action | None = None
-    command_pattern: Annotated[Line | None, Field(description="Regex for shell commands")] = None
+    command_pattern: Annotated[Line | None, Field(description="Regex, if commands cannot say it")] = None
     paths: Annotated[Tags, Field(description="Globs, comma-separated")] = None
     tools: Tags = None
     delete: bool = False
+    commands: Annotated[
+        Annotated[list[Line], Field(max_length=limits.TAGS)] | Line | None,
+        Field(description='Such as "git push --force"; matches any spelling'),
+    ] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -122,6 +160,8 @@ class MemoryNote(Tool):
         result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved", store.secrets)
         known_topics = [topic.name for topic in read_topics(store.notes, folder)[0]]
         result.warnings += change.warnings
+        if saved.is_rule and not self.delete:
+            result.replay = RuleReplay.of(store, saved)
         if self.topics and (unknown := [topic for topic in saved.topics if topic not in known_topics]):
             result.warnings.append(
                 f"No prompt matches the topic {quoted(unknown[0])}. Topics: {', '.join(known_topics)}."
@@ -154,14 +194,17 @@ class MemoryNote(Tool):
             raise Refused(f"Nothing was saved: another note has the id {old.id}. Try again, or give another name.")
         given_triggers = (
             tag_list(self.tools),
+            split_commands(self.commands)
+            if isinstance(self.commands, str)
+            else list(filter(None, self.commands or ())),
             [self.command_pattern] if self.command_pattern else [],
             tag_list(self.paths),
         )
         triggers = Triggers(*(new or kept for new, kept in zip(given_triggers, old.triggers, strict=True)))
         problems: list[FileWarning] = []
-        triggers.patterns(problems)  # adds a warning for each bad pattern
+        triggers.parsed(problems)  # adds a warning for each bad trigger
         if self.action in ("ask", "deny") and not any(triggers):
-            problems.append(FileWarning("rule", f"{self.action} needs a commandPattern, paths or tools"))
+            problems.append(FileWarning("rule", f"{self.action} needs a commandPattern, commands, paths or tools"))
         if problems:
             raise Refused(f"Nothing was saved: {problems[0]}.")
         fields: dict[str, Value | None] = {"name": one_line(self.name) if current.data is None else None}
@@ -170,8 +213,13 @@ class MemoryNote(Tool):
             fields["type"] = self.type or ("feedback" if any(triggers) else "project")
         fields |= {"topics": tag_list(self.topics), "severity": self.severity, "action": self.action}
         if any(given_triggers):
-            commands = triggers.commands[0] if len(triggers.commands) == 1 else triggers.commands
-            nested = {"tools": triggers.tools, "command_pattern": commands, "paths": triggers.paths}
+            patterns = triggers.command_patterns
+            nested: dict[str, str | Sequence[str]] = {
+                "tools": triggers.tools,
+                "commands": triggers.commands,
+                "command_pattern": patterns[0] if len(patterns) == 1 else patterns,
+                "paths": triggers.paths,
+            }
             fields["triggers"] = {key: value for key, value in nested.items() if value}
         changed = {key: value for key, value in fields.items() if value}
         return document.parse(current.data or b"").edited(self.body, changed)

@@ -158,7 +158,7 @@ class _Linter:
             known_topics, warnings = topics.read_topics(self._notes, folder)
             yield from (Problem(printable(folder.path / topics.FILE), "topics", warning) for warning in warnings)
             for note in (note for note in notes if note.path.parent == folder.path):
-                note.triggers.patterns(note.warnings)  # adds a warning for each bad pattern
+                note.triggers.parsed(note.warnings)  # adds a warning for each bad trigger
                 yield from self._file_warnings(folder.scope, note.path, note.warnings)
                 yield from self._topic_problems(folder.scope, note, known_topics)
                 yield from self._dead_links(note.path, note.body, link_names)

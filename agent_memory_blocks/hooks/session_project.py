@@ -1,0 +1,33 @@
+"""Find the project that an event belongs to. A session keeps its project wherever its shell goes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+
+from agent_memory_blocks.base.files.write import read_json, write_json
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.project import Project, locate
+from agent_memory_blocks.hosts.event import UNKNOWN_SESSION, Event
+from agent_memory_blocks.hosts.host import Host
+
+
+def project_of(paths: Paths, host: Host, event: Event, folder: str) -> Project:
+    """The project in which the event's session started. `folder` is where the event happened.
+
+    If the session has moved to another worktree of the same repository, that is the working tree in use.
+    """
+    here = locate(folder)
+    record = paths.context_file(f"{event.host}:{event.session}").with_suffix(".start")
+    if event.kind == "start" and event.detail != "compact":
+        with contextlib.suppress(OSError):
+            if event.session != UNKNOWN_SESSION:
+                write_json(record, {"folder": os.path.abspath(folder)})
+        return here
+    start = str(read_json(record).get("folder") or os.environ.get(host.project_variable) or "")
+    if start == folder or not os.path.isdir(start):
+        return here
+    project = locate(start)
+    if project.checkout and here.checkout and project.checkout.common_dir == here.checkout.common_dir:
+        return Project(project.root, here.checkout)
+    return project

@@ -1,0 +1,168 @@
+"""List the rules, try a command against them, remove one, or let one call through."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
+from agent_memory_blocks.records import note_names
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.blocks import require_readable
+from agent_memory_blocks.records.note import Note
+from agent_memory_blocks.records.notes import Notes
+from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.rules import allowances
+from agent_memory_blocks.rules.firing import firing_rules, strictest_first
+from agent_memory_blocks.rules.loading import compile_rule, rule_notes
+from agent_memory_blocks.rules.replay import shell_call
+from agent_memory_blocks.rules.tampering import threatened_rules
+from agent_memory_blocks.shell.reader import read_command
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Record, Result
+
+_VERDICTS = {"deny": "Denied", "ask": "The user is asked", "note": "Allowed, with a reminder"}
+
+
+class RuleInfo(Record):
+    """A rule that holds in the project."""
+
+    id: str
+    scope: Scope
+    path: Path
+    action: str
+    triggers: dict[str, list[str]]
+    """Those of `commands`, `command_patterns`, `paths` and `tools` that it has."""
+    summary: str
+    allowed_once: bool
+    """Whether the next call that it would stop is let through."""
+    problems: list[str]
+
+    @classmethod
+    def of(cls, store: Store, notes: Notes, note: Note) -> RuleInfo:
+        rule = compile_rule(notes, note)
+        problems = [warning for warning in note.warnings if warning.kind == "rule"]
+        note.triggers.parsed(problems)
+        triggers = note.triggers._asdict().items()
+        return cls(
+            id=note.id,
+            scope=notes.folder_of(note.path).scope,
+            path=note.path,
+            action=note.action,
+            triggers={name: list(map(store.secrets.hide, values)) for name, values in triggers if values},
+            summary=rule.summary,
+            allowed_once=allowances.is_allowed(store.paths, rule),
+            problems=list(map(str, problems)),
+        )
+
+
+class RuleList(Result):
+    rules: list[RuleInfo]
+
+    def summary(self) -> str:
+        return "\n".join(rule.id for rule in self.rules) or (
+            'No rules hold here. Add one: agent-memory note "No force push" "Why" --action deny'
+            ' --commands "git push --force"'
+        )
+
+
+class RuleTest(Result):
+    """What a command would meet if an agent ran it."""
+
+    verdict: str
+    """`deny`, `ask`, `note`, or `none` if no rule fires."""
+    rules: list[RuleInfo]
+    """The rules that fire, strictest first."""
+
+    def summary(self) -> str:
+        lines = (
+            f"{rule.id} ({rule.action}{', allowed once' * rule.allowed_once}): {rule.summary}" for rule in self.rules
+        )
+        return "\n".join([f"{_VERDICTS[self.verdict]}.", *lines]) if self.rules else "Allowed: no rule fires."
+
+
+class RuleChange(Result):
+    rule: RuleInfo
+    message: str
+
+    def summary(self) -> str:
+        return self.message
+
+
+def list_rules(store: Store) -> RuleList:
+    rules = [RuleInfo.of(store, notes, note) for notes, note in rule_notes(store) if note.is_meant_as_rule]
+    warnings = [f"{rule.path}: {problem}." for rule in rules for problem in rule.problems]
+    return RuleList(
+        rules=rules, warnings=warnings + [file.message for file in store.all_notes.scan(only_rules=True)[1]]
+    )
+
+
+def try_command(store: Store, command: str, folder: str, *, is_powershell: bool) -> RuleTest:
+    """Check a command as if an agent ran it in `folder`. Nothing is run, and no allowance is used up."""
+    if not command.strip() or len(command) > limits.COMMAND_CHARS:
+        raise BadArguments(f"Give a command of at most {limits.COMMAND_CHARS:,} characters, in quotes.")
+    found = {note.path.as_posix(): (notes, note) for notes, note in rule_notes(store) if note.is_rule}
+    rules = [compile_rule(*each) for each in found.values()]
+    call = shell_call(store, command, "PowerShell" if is_powershell else "Bash", folder)
+    warnings: list[str] = []
+    firing = firing_rules(call, rules, lambda rule: warnings.append(f"The pattern in {rule.file} is too slow."))
+    applying = {rule.file: rule for rule in [*threatened_rules(call, rules, store.paths.allowances), *firing]}
+    ordered = strictest_first(list(applying.values()))
+    if read_command(command, call.event.tool).unparsed:
+        warnings.append("The command does not parse, so rules that ask or deny look at its quoted text too.")
+    return RuleTest(
+        verdict=ordered[0].action if ordered else "none",
+        rules=[RuleInfo.of(store, *found[rule.file]).model_copy(update={"action": rule.action}) for rule in ordered],
+        warnings=warnings,
+    )
+
+
+def _find(store: Store, name: str, scope: Scope | None) -> list[tuple[Notes, Note]]:
+    """The rules with this id or name. There is at least one."""
+    rules = [
+        (notes, note)
+        for notes, note in rule_notes(store)
+        if note.is_meant_as_rule and scope in (None, notes.folder_of(note.path).scope)
+    ]
+    found = [each for each in rules if each[1].id == name] or [
+        each for each in rules if note_names.is_called(each[1], one_line(name))
+    ]
+    if not found:
+        suggestion = did_you_mean(name, [note.id for _, note in rules])
+        raise Refused(f"No rule {quoted(name, 70)} holds here.{suggestion} `agent-memory rule list` shows them.")
+    return found
+
+
+def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
+    """Delete a rule's file, as a person would. Its history is kept."""
+    (notes, note), *others = _find(store, name, scope)
+    if others:
+        paths = ", ".join(str(each.path) for each in [note, *(other for _, other in others)])
+        raise Refused(f"Several rules have that id: {paths}. Choose with --scope, or delete the file.")
+    folder = notes.folder_of(note.path)
+    if not folder.is_ours:
+        raise Refused(f"{note.path} belongs to another tool, and is only read. Delete it there.")
+    rule = RuleInfo.of(store, notes, note)
+    owner = store if notes.project == store.project else store.for_project(notes.project)
+    block = require_readable(owner.blocks.read(folder.scope, note.path))
+    change = owner.writer.apply(block, Edit("delete", lambda current: None, by_hand=True))
+    undo = "agent-memory undo" if owner is store else f'agent-memory -C "{owner.project.root}" undo'
+    # A worktree's copy stood for the original, which holds from now on.
+    left = [str(other.path) for _, other in rule_notes(store) if other.id == note.id and other.is_rule]
+    return RuleChange(
+        rule=rule,
+        message=f"Removed the {folder.scope} rule {note.id}. `{undo}` brings it back.",
+        warnings=change.warnings + [f"A rule with the same id still holds: {path}." for path in left],
+    )
+
+
+def allow_rule_once(store: Store, name: str, scope: Scope | None) -> RuleChange:
+    stopping = [(notes, note) for notes, note in _find(store, name, scope) if note.asks_or_denies]
+    if not stopping:
+        raise Refused(f"The rule {quoted(name, 70)} stops no call, so there is nothing to allow.")
+    for notes, note in stopping:
+        allowances.allow_once(store.paths, compile_rule(notes, note))
+    rule = RuleInfo.of(store, *stopping[0])
+    message = f"The next call that {rule.id} would stop goes through, if it comes within {allowances.MINUTES} minutes."
+    return RuleChange(rule=rule, message=message)

@@ -1,0 +1,39 @@
+"""A rule in the form in which it is checked: plain data, which a hook reads from its snapshot."""
+
+from __future__ import annotations
+
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Rule(NamedTuple):
+    """A note with triggers. It is stored as a list, so the order of the fields matters."""
+
+    id: str
+    file: str
+    action: str
+    """`note`, `ask` or `deny`."""
+    severity: str
+    tools: list[str]
+    commands: list[Any]
+    """The text of each named command, with its `required_words`."""
+    command_patterns: list[Any]
+    """The regular expressions for shell commands, each as the fields of a `Pattern`."""
+    paths: list[Any]
+    """The patterns for paths, each as the fields of a `Pattern`."""
+    path_prefixes: list[str]
+    """For each path glob that names a folder, the text before its first wildcard."""
+    path_words: list[str]
+    """A path that the globs match, or a folder above it, has one of these texts, in lower case."""
+    summary: str
+    """The rule in one line, for a reminder."""
+    text: str
+    paths_to_verify: list[str]
+    """If one of these paths no longer exists, the rule is shown with a warning."""
+
+    @property
+    def stops_calls(self) -> bool:
+        return self.action != "note"

@@ -1,0 +1,54 @@
+"""Notice a tool call that would weaken a rule. The memory tools refuse to, and the host's own must be no way around."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from agent_memory_blocks.rules.rule import Rule
+from agent_memory_blocks.rules.tool_call import ToolCall
+
+TAMPERING = "This call would change or lift the rule, which is for the user to do."
+_FOR_THE_USER = ("remove", "allow-once")
+_REWRITING = ("revert", "edit")
+
+
+def _changes(call: ToolCall, path: str, words: Sequence[str]) -> bool:
+    """Whether the call writes this file or in this folder, or removes it."""
+    written = call.files("written")
+    if call.may_use("written", words, [path]):
+        if call.removes_folder_of(path, cautious=True):
+            return True
+        written = written + call.paths_in_command("written", cautious=True)
+    return any(each == path or each.startswith(f"{path}/") for each in written)
+
+
+def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
+    """The rules that the call would remove, lift or rewrite through `agent-memory`."""
+    if "agent-memory" not in call.names or call.names.isdisjoint((*_FOR_THE_USER, *_REWRITING)):
+        return []
+    named = []
+    for program in call.programs(cautious=True):
+        if program.name == "agent-memory" and not program.arguments.has("help", "h"):
+            command, action, *ids = [*program.arguments.operands, "", ""]
+            if command in _REWRITING:
+                named += [rule for rule in rules if action.lower().removesuffix(".md") == f"notes/{rule.id.lower()}"]
+            elif command == "rule" and action in _FOR_THE_USER:
+                # If no rule has that id, it may be a rule's name, or a variable that holds any of them.
+                named += [rule for rule in rules if rule.id == ids[0]] or rules
+    return named
+
+
+def threatened_rules(call: ToolCall, rules: Sequence[Rule], allowances: Path) -> list[Rule]:
+    """For each rule that asks or denies and that the call would weaken, a rule that asks about that."""
+    guarded = [rule for rule in rules if rule.stops_calls]
+    if _changes(call, allowances.as_posix(), [allowances.name, allowances.parent.name]):
+        threatened = guarded
+    else:
+        named = _named_in_our_commands(call, rules)
+        threatened = [
+            rule
+            for rule in guarded
+            if rule in named or _changes(call, rule.file, [rule.id.lower(), "opencode", "memory", "notes"])
+        ]
+    return [rule._replace(action="ask", text=f"{TAMPERING}\n{rule.summary}") for rule in threatened]

@@ -1,0 +1,1 @@
+"""Read a command line as Bash or PowerShell does, without running it."""

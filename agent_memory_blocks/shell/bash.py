@@ -1,0 +1,191 @@
+"""Walk the syntax tree of a Bash script, and have a `Shell` record each program in it."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Sequence
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from agent_memory_blocks.shell.output import printed_text, printed_words
+from agent_memory_blocks.shell.program import Program
+from agent_memory_blocks.shell.state import MAX_VALUES, Shell
+
+_LANGUAGE = Language(tree_sitter_bash.language())
+_REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
+_VARIABLES = ("simple_expansion", "expansion")
+
+
+def _text(node: Node | None) -> str:
+    return node.text.decode("utf-8", "replace") if node and node.text else ""
+
+
+def _unescaped(text: str, escapable: str) -> str:
+    return re.sub(rf"\\\n|\\({escapable})", r"\1", text) if "\\" in text else text
+
+
+def _product(parts: Sequence[list[str]]) -> list[str]:
+    return ["".join(each) for each in itertools.islice(itertools.product(*parts), MAX_VALUES)]
+
+
+def _with_braces_expanded(word: str) -> list[str]:
+    pieces = re.split(r"(?<!\$)\{([^{},]*,[^{}]*)\}", word)
+    return _product([piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces)])
+
+
+class BashScript:
+    def __init__(self, shell: Shell, script: str) -> None:
+        self._shell = shell
+        self._source = script.replace("\r\n", "\n").encode("utf-8", "replace")
+        self._root = Parser(_LANGUAGE).parse(self._source).root_node
+        self.has_error = self._root.has_error
+
+    def run(self) -> None:
+        self._run(self._root)
+
+    def _run(self, node: Node, source: Program | None = None, redirects: Sequence[Node] = ()) -> Program | None:
+        """Go through a statement whose input comes from `source`. Returns its last program."""
+        kind, children = node.type, node.named_children
+        if kind == "command":
+            return self._run_command(children, source, redirects)
+        if kind == "redirected_statement":
+            own = [child for child in children if child.type in _REDIRECTS]
+            body = node.child_by_field_name("body")
+            return self._run(body, source, [*own, *redirects]) if body else self._run_command([], source, own)
+        if kind in ("list", "pipeline", "negated_command") and children:
+            # The grammar puts a redirection around the whole list, where the shell gives it to the last command.
+            for child in children[:-1]:
+                last = self._run(child, source)
+                source = last if kind == "pipeline" else source
+            return self._run(children[-1], source, redirects)
+        if redirects:
+            self._run_command([], source, redirects)
+        if kind == "variable_assignment":
+            value = node.child_by_field_name("value")
+            self._shell.variables[_text(node.child_by_field_name("name"))] = self._expand(value) if value else []
+            return None
+        if kind == "for_statement":
+            values = node.children_by_field_name("value")
+            self._shell.variables[_text(node.child_by_field_name("variable"))] = self._words(values)[:MAX_VALUES]
+            children = [child for child in children if child not in values]
+        if kind == "declaration_command":
+            words = [_text(child).partition("=")[0] for child in node.children]
+            self._shell.run(Program(words, self._shell.folder))
+        if kind == "subshell" or kind in _SUBSTITUTIONS:
+            with self._shell.subshell():
+                return self._run_all(children, source)
+        return self._run_all(children, source)
+
+    def _run_all(self, nodes: Sequence[Node], source: Program | None) -> Program | None:
+        last = None
+        for node in nodes:
+            last = self._run(node, source) or last
+        return last
+
+    def _run_command(self, nodes: Sequence[Node], source: Program | None, redirects: Sequence[Node]) -> Program | None:
+        word_nodes: list[Node] = []
+        redirected_to: list[str] = []
+        redirected_from: list[str] = []
+        text_input = ""
+        following: list[Node] = []
+        pending = [*reversed(redirects), *reversed(nodes)]
+        while pending:
+            node = pending.pop()
+            if node.type == "file_redirect":
+                # The grammar takes the arguments after a redirection for further destinations.
+                destinations = node.children_by_field_name("destination")
+                operator = next((child.type for child in node.children if not child.is_named), "")
+                paths = [path for path in self._words(destinations[:1]) if path != "/dev/null"]
+                if not (operator.endswith("&") and "".join(paths).isdigit()):
+                    (redirected_to if ">" in operator else redirected_from).extend(paths)
+                word_nodes += destinations[1:]
+            elif node.type == "herestring_redirect":
+                text_input = " ".join(self._words(node.named_children))
+            elif node.type == "heredoc_redirect":
+                # It also holds whatever stands on the line after its delimiter.
+                text_input = self._heredoc_text(node)
+                word_nodes += node.children_by_field_name("argument")
+                pending += reversed(node.children_by_field_name("redirect"))
+                following += [child for child in node.children if child.type == "pipeline"]
+                following += node.children_by_field_name("right")
+            elif node.type in ("variable_assignment", "subshell"):
+                self._run(node)
+            else:
+                word_nodes.append(node)
+        program = Program(
+            self._words(word_nodes),
+            self._shell.folder,
+            redirected_to=redirected_to,
+            redirected_from=redirected_from,
+            text_input=text_input,
+            piped_from=source,
+        )
+        last = self._shell.run(program) if program.words or redirected_to or redirected_from else None
+        return self._run_all(following, last) or last
+
+    def _heredoc_text(self, redirect: Node) -> str:
+        """A heredoc's text. Unless its delimiter is quoted, the substitutions in it are run."""
+        body = next((child for child in redirect.children if child.type == "heredoc_body"), None)
+        self._run_all(body.named_children if body else (), None)
+        delimiter = next((_text(child) for child in redirect.children if child.type == "heredoc_start"), "")
+        if delimiter.isidentifier():  # the grammar does not look for backticks here
+            for script in re.findall(r"`([^`]+)`", re.sub(r"\\.", "", _text(body))):
+                with self._shell.subshell():
+                    self._shell.read_script(self._shell, script, False)
+        return _text(body)
+
+    def _words(self, nodes: Sequence[Node]) -> list[str]:
+        words: list[str] = []
+        end = 0
+        for node in nodes:
+            values = self._expand(node)
+            if node.type in (*_VARIABLES, *_SUBSTITUTIONS, "command_name") and _text(node).startswith(("$", "`")):
+                values = [word for value in values for word in ([value] if "$" in value else value.split())]
+            # The grammar ends a word at a continuation line, and the shell does not.
+            if words and values and self._source[end : node.start_byte] == b"\\\n":
+                words[-1] += values.pop(0)
+            words += values
+            end = node.end_byte
+        return words
+
+    def _expand(self, node: Node) -> list[str]:
+        """The values of a word. What cannot be known, such as a variable from outside, stays as it is written."""
+        kind, text = node.type, _text(node)
+        if kind == "word":
+            return [_unescaped(text, ".")]
+        if kind == "raw_string":
+            return [text[1:-1]]
+        if kind == "ansi_c_string":
+            return [_unescaped(text[2:-1].replace("\\n", "\n"), "['\"]")]
+        if kind == "string":
+            return self._expand_string(node)
+        if kind == "array":
+            return self._words(node.named_children)[:MAX_VALUES]
+        if kind in ("concatenation", "command_name"):
+            values = _product(list(map(self._expand, node.children)))
+            has_braces = any(child.type == "word" and _text(child) == "{" for child in node.children)
+            return _with_braces_expanded(values[0]) if has_braces and len(values) == 1 else values
+        last = self._run(node)
+        if kind == "command_substitution":
+            printed = printed_text(last).strip()
+            return [printed] if printed else printed_words(last)[:MAX_VALUES] or [text]
+        if kind in _VARIABLES:
+            name, _, default = text.strip("${}").removesuffix("[@]").partition(":-")
+            return list(self._shell.variables.get(name) or [default or text])
+        return [text]
+
+    def _expand_string(self, node: Node) -> list[str]:
+        parts = []
+        end = node.start_byte + 1
+        for child in [*(child for child in node.named_children if child.type != "string_content"), None]:
+            literal = self._source[end : child.start_byte if child else node.end_byte - 1].decode("utf-8", "replace")
+            parts.append([_unescaped(literal, r'[$`"\\]')])
+            if child:
+                # The grammar counts the spaces before a substitution as part of it.
+                space = _text(child).removesuffix(_text(child).lstrip())
+                parts += [[space], [value.lstrip() for value in self._expand(child)]]
+                end = child.end_byte
+        return _product(parts)

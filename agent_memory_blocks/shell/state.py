@@ -1,0 +1,85 @@
+"""What a shell keeps track of as it goes through a command line: its folder, its variables and what it has run."""
+
+from __future__ import annotations
+
+import contextlib
+import posixpath
+from collections.abc import Callable, Iterator
+
+from agent_memory_blocks.shell.output import printed_text, printed_words
+from agent_memory_blocks.shell.program import Program
+from agent_memory_blocks.shell.wrappers import inner_commands
+
+MAX_VALUES = 50
+"""The most words that a variable or a brace expansion gives."""
+_MAX_PROGRAMS = 5_000
+_MAX_NESTING = 12
+
+
+class TooComplex(Exception):
+    """The command line is past a limit."""
+
+
+def joined(folder: str, path: str) -> str:
+    """A path as seen from where the command line starts, with forward slashes."""
+    path = path.replace("\\", "/")
+    return path if path.startswith("~") or path[1:2] == ":" else posixpath.join(folder, path)
+
+
+class Shell:
+    """`read_script` is called for a script that a program is given, with whether it is for PowerShell."""
+
+    def __init__(self, read_script: Callable[[Shell, str, bool], None]) -> None:
+        self.programs: list[Program] = []
+        self.unparsed: list[str] = []
+        """The scripts that have a syntax error."""
+        self.folder = ""
+        self.variables: dict[str, list[str]] = {"PWD": ["."], "HOME": ["~"]}
+        """Each variable's values. One in a loop has all that it takes."""
+        self.read_script = read_script
+        self._previous_folder = ""
+        self._pushed_folders: list[str] = []
+        self._written_scripts: dict[str, str] = {}
+        self._nesting = 0
+
+    @contextlib.contextmanager
+    def subshell(self, folder: str = "") -> Iterator[None]:
+        """A change of folder inside the `with` block ends with it."""
+        outer = self.folder
+        self.folder = joined(outer, folder) if folder else outer
+        yield
+        self.folder = outer
+
+    def run(self, program: Program) -> Program:
+        """Record a program, and what it runs in turn. Returns the one whose output a pipe would get."""
+        if len(self.programs) > _MAX_PROGRAMS or self._nesting > _MAX_NESTING:
+            raise TooComplex
+        self.programs.append(program)
+        count = len(self.programs)
+        self._apply(program)
+        self._nesting += 1
+        for inner in inner_commands(program, self._written_scripts):
+            # `eval` and `command` run in the shell itself, so a `cd` there lasts.
+            with contextlib.nullcontext() if program.name in ("eval", "command") else self.subshell(inner.folder):
+                if inner.script:
+                    self.read_script(self, inner.script, inner.is_powershell)
+                elif inner.words:
+                    text, source = program.text_input, program.piped_from
+                    self.run(Program(inner.words, self.folder, text_input=text, piped_from=source))
+        self._nesting -= 1
+        program.is_wrapper = len(self.programs) > count
+        return self.programs[-1]
+
+    def _apply(self, program: Program) -> None:
+        """Take on the program's effect on the shell itself."""
+        if program.name in ("cd", "pushd"):
+            target = next(iter([*program.arguments.operands, *program.arguments.values("path")]), "~")
+            self._pushed_folders += [self.folder] if program.name == "pushd" else []
+            folder = self._previous_folder if target == "-" else joined(self.folder, target)
+            self._previous_folder, self.folder = self.folder, folder
+        elif program.name == "popd" and self._pushed_folders:
+            self.folder = self._pushed_folders.pop()
+        elif program.name == "read" and program.arguments.operands:
+            self.variables[program.arguments.operands[-1]] = printed_words(program.piped_from)
+        for path in program.redirected_to:
+            self._written_scripts[path.removeprefix("./")] = printed_text(program)
