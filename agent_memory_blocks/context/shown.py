@@ -53,6 +53,8 @@ class ShownContext:
         """The keys of the items that have been recalled, so that they are not recalled again."""
         self.prompts = 0
         """How many prompts with a subject of their own were searched for."""
+        self.has_prompt = False
+        """Whether the user has said anything yet. A compaction does not reset it."""
         self.ruled: dict[str, list[str]] = {}
         """For each rule that was shown, the calls that it was shown for."""
         self.recalls: list[dict[str, str | float]] = []

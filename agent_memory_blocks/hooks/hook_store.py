@@ -115,16 +115,20 @@ class HookStore:
             make_folder(self.paths.hooks)
             (self.paths.hooks / host).touch(0o600)
 
+    def _branch(self) -> str:
+        checkout = self.project.checkout
+        branch = self.remote_client.branch if self.remote_client else checkout and checkout.branch
+        return self.secrets.hide(branch or "")
+
     def log_header(self, host: str, session: str) -> dict[str, Any]:
         """The first line of a new session log, which says where the session ran."""
         project = self.project
-        branch = self.remote_client.branch if self.remote_client else project.checkout and project.checkout.branch
         header = {
             "host": host,
             "session": session,
             "project": str(project.root),
             "projectId": self.snapshot.project_id,
-            "branch": self.secrets.hide(branch or ""),
+            "branch": self._branch(),
         }
         if project.worktree:
             header["worktree"] = project.worktree
@@ -143,6 +147,9 @@ class HookStore:
         """Redact the event and append it to its session's log, if capture is on."""
         if self.is_capturing:
             line = to_log_line(event, self.secrets, self.snapshot.tool_names, self.project.top)
+            may_have_switched = event.kind in ("prompt", "reply") or (event.kind != "call" and "git" in event.command)
+            if may_have_switched and (branch := self._branch()):
+                line["branch"] = branch
             self._append(event.host, event.session, line, has_unique_id=event.has_unique_id)
 
     def capture_queued(self, host: str, session: str, line: dict[str, Any]) -> bool:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.markers import framed, unframed, without_hook_text
+from agent_memory_blocks.context.prompt import searchable_text
+from agent_memory_blocks.context.resume import asks_to_continue
 from agent_memory_blocks.context.shown import ShownContext, open_shown_context
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
@@ -18,7 +21,7 @@ from agent_memory_blocks.hosts.messages import typed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from agent_memory_blocks.base.error_lines import ErrorLine
 
@@ -94,24 +97,58 @@ class ContextInjector:
         from agent_memory_blocks.sessions.summary import progress
 
         event = self._event
-        text = "" if event.agent else progress(read_session(self._hook_store.logs.path(event.host, event.session)))
+        session = read_session(self._hook_store.logs.path(event.host, event.session))
+        text = "" if event.agent or not session.turns else progress(session, last_reply_chars=400)
         return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
-    def _renew_standing_context(self, shown: ShownContext, *, compacted: bool) -> None:
-        """Make a fresh standing context, in pieces that each fit into a reply. After a compaction, add a recap.
+    def _notice(self) -> str:
+        """For a new main conversation, one line on the work that the last session left unfinished."""
+        if self._event.agent or not self._hook_store.snapshot.recall_enabled:
+            return ""
+        with self._logging_faults("handoff"):
+            from agent_memory_blocks.hooks.resume import unfinished_work_notice  # slow: it reads sessions
 
-        Where several hooks each send one piece, the hook that runs first does this for all of them.
+            return unfinished_work_notice(self._hook_store, self._event)
+        return ""
+
+    def _handoff(self, shown: ShownContext) -> str:
+        """The handoff if the first prompt asks to continue. A host that takes no text at the start gets the notice."""
+        is_first, shown.has_prompt = not shown.has_prompt, True
+        if not is_first or self._event.agent:
+            return ""
+        if asks_to_continue(searchable_text(self._event.text)):
+            with self._logging_faults("handoff"):
+                from agent_memory_blocks.hooks.resume import handoff_for_first_prompt  # slow: it reads sessions
+
+                return handoff_for_first_prompt(self._hook_store, self._event)
+        return self._notice() if self._host.standing_via == "request" else ""
+
+    @contextlib.contextmanager
+    def _logging_faults(self, step: str) -> Iterator[None]:
+        """If one step fails, the text of the others is still sent."""
+        try:
+            yield
+        except Exception as error:
+            faults.log_error(self._hook_store.paths.faults, f"{self._event.host} {step}", error)
+
+    def _renew_standing_context(self, shown: ShownContext, *, compacted: bool) -> None:
+        """Make a fresh standing context, in pieces that each fit into a reply.
+
+        It ends with the notice of unfinished work, or after a compaction with a recap. Where several hooks each send
+        one piece, the hook that runs first does this for all of them.
         """
         shown.reset()
         fingerprint = self._hook_store.blocks_fingerprint()
         pieces = shown.start(self._briefing, self._fits)  # this is `shown.standing`, which is changed in place below
+        addition = ""
         if compacted and not shown.summarised and self._briefing.features.tools:
-            recap = _join_paragraphs(self._progress_summary(), shown.saved_so_far() if shown.saved else "")
-            last_with_recap = _join_paragraphs(pieces[-1], recap)
-            if self._fits(last_with_recap):
-                pieces[-1] = last_with_recap
-            else:
-                pieces.append(recap)
+            addition = _join_paragraphs(self._progress_summary(), shown.saved_so_far() if shown.saved else "")
+        elif not compacted and self._host.standing_via == "hook":
+            addition = self._notice()
+        if self._fits(last_with_addition := _join_paragraphs(*pieces[-1:], addition)):
+            pieces[-1:] = [last_with_addition] if addition else pieces[-1:]
+        elif addition:
+            pieces.append(addition)
         shown.made_for = self._event.id
         shown.summarised = False
         shown.blocks_fingerprint = fingerprint
@@ -129,7 +166,7 @@ class ContextInjector:
             self._renew_standing_context(shown, compacted=event.detail == "compact")
         if host.standing_via == "file":
             # The host ignores our reply to this event, so the text goes with the first tool result.
-            shown.pending = self._missing_from_file(shown)
+            shown.pending = [*self._missing_from_file(shown), *filter(None, [self._notice()])]
             return ""
         return "".join((shown.standing or [])[part - 1 : part])  # there may be fewer pieces than hooks
 
@@ -179,17 +216,16 @@ class ContextInjector:
         return ""
 
     def _on_prompt(self, shown: ShownContext) -> str:
-        """Recalled items, changes to the blocks, and the guide. What does not fit waits for the next events."""
+        """A handoff, recalled items, changes to the blocks, and the guide. What does not fit waits for later events."""
         from agent_memory_blocks.hooks.recall import recall_for_event  # only prompts need it
 
         changes = self._block_changes(shown)
         guide = self._guide_if_due(shown)
         recalled = ""
-        try:
+        handoff = self._handoff(shown)
+        with self._logging_faults("recall"):
             recalled = recall_for_event(self._hook_store, self._event, shown)
-        except Exception as error:  # the changes and the guide are still sent
-            faults.log_error(self._hook_store.paths.faults, f"{self._event.host} recall", error)
-        parts = [part for part in (recalled, changes, guide) if part]
+        parts = [part for part in (handoff, recalled, changes, guide) if part]
         while parts and not self._fits(_join_paragraphs(*parts)):
             shown.pending.insert(0, parts.pop())
         return _join_paragraphs(*parts)

@@ -35,7 +35,7 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
         if event.command and hook_store.snapshot.recall_enabled and (has_failed or may_have_errors(event.text)):
             from agent_memory_blocks.sessions.command_errors import command_errors  # most outputs do not need it
 
-            errors = command_errors(event.command, event.text, has_failed=has_failed)
+            errors = command_errors(event.command, event.text, has_failed=has_failed, tool=event.tool)
         # Any other tool result carries only text that did not fit earlier. A flag file says whether there is any.
         if not errors and not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
             return ""

@@ -2,13 +2,37 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
+import os
 from pathlib import Path
 
+from agent_memory_blocks.hosts.event import EXIT_STATUS_KNOWN, tool_family
 from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host, folder_from
+from agent_memory_blocks.hosts.payload import event_name, text_in, tool_response
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_memory_blocks.hosts.payload import Payload
+
+# The record of a command holds its output, and so can be long.
+_TAIL_BYTES = 1_000_000
+
+
+def _exit_status(rollout: str, call: str) -> int | None:
+    """The exit status of a command, from the end of the session's rollout file."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        if not os.path.isfile(rollout):
+            return None
+        with open(rollout, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            lines = file.read().split(b"\n")
+        for line in reversed(lines):
+            if b'"CommandExecution"' in line and call.encode() in line:
+                item = json.loads(line)["payload"]["item"]
+                if item["id"] == call:
+                    return int(item["exit_code"])
+    return None
 
 
 class Codex(Host):
@@ -27,6 +51,17 @@ class Codex(Host):
 
     def hooks_file(self, project: Path | None = None) -> Path:
         return self.folder(project) / "hooks.json"
+
+    def with_local_details(self, payload: Payload) -> Payload:
+        """Codex's hooks get no exit status, but its record of the session has it by the time that they run."""
+        path, call = payload.get("transcript_path"), payload.get("tool_use_id")
+        if event_name(payload) != "PostToolUse" or not (isinstance(path, str) and isinstance(call, str)):
+            return payload
+        status = _exit_status(path, call) if tool_family(str(payload.get("tool_name"))) == "shell" else None
+        if status is None:
+            return payload
+        response = {"output": text_in(tool_response(payload)), "exit_code": status}
+        return {**payload, "tool_response": response, "reason": EXIT_STATUS_KNOWN}
 
     def mcp_model(self, meta: Payload) -> object:
         turn = meta.get("x-codex-turn-metadata")

@@ -27,11 +27,14 @@ if TYPE_CHECKING:
         "notice",  # the host shows the user something, such as a request for permission
         "context",  # the host asks for the standing context of a model request
         "commit",  # git made a commit
+        "handoff",  # we gave the agent another session's work to continue
         "end",
     ]
 
 UNKNOWN_SESSION = "unknown"
 """The session of an event that names none."""
+EXIT_STATUS_KNOWN = "exited"
+"""The `detail` of a result whose exit status was found, in a host that does not report it."""
 _FAMILIES = {
     "shell": "bash shell powershell runshellcommand execcommand localshell shellcommand",
     "edit": "edit write multiedit notebookedit applypatch patch writefile editfile replace",

@@ -98,7 +98,7 @@ class Host:
     has_session_end = True
     """False if sessions have no end event or stay open for days. Automatic sync then runs after replies too."""
     reports_exit_status = True
-    """False if a failed shell command looks like one that worked. Failures are then guessed from the output."""
+    """False if a failed shell command looks like one that worked. Failures are then read from the output alone."""
     expands_commands = False
     """Whether a slash command is replaced by its template before the prompt hook sees it."""
 

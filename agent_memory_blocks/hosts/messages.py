@@ -60,6 +60,12 @@ _WHOLE_ERRORS = (
     r"(?i)(?:No response requested|Prompt is too long|Request (?:timed out|was aborted)|Overloaded|Execution error"
     r"|Rate limit (?:exceeded|reached))\W*|[\w -]{0,20}limit reached [·∙].*|Error: (?:\d{3}\b|Connection|Overloaded).*"
 )
+# What hosts ask of a model in a session of their own.
+_BACKGROUND_REQUEST = (
+    r"(?i)\[SUGGESTION MODE|^Warmup$|\b(?:generate|write|create|provide|suggest)\b[^.\n]{0,60}\b(?:title|suggestions)\b"
+    r"[^\n]{0,80}\b(?:conversation|session|thread|chat|user)\b|^You are (?:a |the )?(?:title|summary|memory)[ -]\w+"
+    r"|^(?:Summarize|Your task is to create a detailed summary of) (?:this|the) (?:following )?(?:coding )?conversation"
+)
 _REFUSAL = "The user doesn't want to proceed with this tool use"
 
 
@@ -83,6 +89,12 @@ def typed_text(prompt: str) -> str:
 def is_host_error(reply: str) -> bool:
     """Whether the host wrote this in place of the model's reply."""
     return reply.startswith(_ERROR_STARTS) or re.fullmatch(_WHOLE_ERRORS, reply[:100].strip()) is not None
+
+
+def is_background_task(prompt: str, reply: str) -> bool:
+    """Whether a program asked this, and not a person: by its wording, or because it was answered with JSON alone."""
+    is_json = reply.startswith(('{"', '[{"', '["', "{\n")) and reply.endswith(("}", "]"))
+    return is_json or re.search(_BACKGROUND_REQUEST, prompt[:600]) is not None
 
 
 def is_refusal(tool_output: str) -> bool:

@@ -20,17 +20,17 @@ class Sessions(NamedTuple):
     is_this_project: Callable[[str, str], bool]
     """Tells whether the project path and project id in a log's header belong to this project."""
 
-    def log_files(self) -> Iterator[Path]:
+    def log_files(self, since: float = 0) -> Iterator[Path]:
         """The logs of this project, newest first. Logs that are past the age or size limit are deleted beforehand."""
         self.logs.prune()
-        for path in self.logs.newest_first():
+        for path in self.logs.newest_first(since):
             header = read_header(path)
             if header.id and self.is_this_project(header.project, header.project_id):
                 yield path
 
-    def newest_first(self) -> Iterator[Session]:
-        """The sessions of this project in which anything happened."""
-        return (session for session in map(read_session, self.log_files()) if session.turns)
+    def newest_first(self, since: float = 0) -> Iterator[Session]:
+        """The sessions of this project in which anything happened, at or after the timestamp `since`."""
+        return (session for session in map(read_session, self.log_files(since)) if session.turns)
 
     def find_log(self, name: str) -> Path:
         """The log of a session in any project. `name` is the session's id, the start of it, or a turn's id."""

@@ -12,8 +12,10 @@ from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import join_first_few, one_line
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.sessions import cues
+from agent_memory_blocks.sessions.calls import Call
+from agent_memory_blocks.sessions.command_errors import is_viewer, programs_in
 from agent_memory_blocks.sessions.excerpt import statements
-from agent_memory_blocks.sessions.turns import Call, Session, Turn
+from agent_memory_blocks.sessions.turns import Session, Turn
 
 # How many commands and edits after a failure are searched for what worked.
 _MAX_STEPS = 12
@@ -24,16 +26,16 @@ _MAX_EXPLANATION_CHARS = 400
 # A reply that reports a commit is about the whole change, and not about one error on the way.
 _SHIPPED = r"(?i)\b(?:committed|pushed)\b"
 _PLAIN_WORD = r"[a-z][\w:-]*"
-# Commands that change the environment, and so may be why a later run worked. After a dot, the word is a field.
+# Commands that change the environment, and so may be why a later run worked.
 _SETUP = (
-    r"(?<!\.)\b(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source"
+    r"(?:.*[/:_-])?(?:install|add|sync|ci|update|upgrade|download|tidy|generate|migrate|rebuild|build|export|source"
     r"|activate|chmod|mkdir|touch|chown|ln|cp|mv|rm|kill|pkill|start|restart|up|login|init|fetch|pull|clean|prune|use"
-    r"|config|set|unset|createdb)\b"
+    r"|config|set|unset|createdb)(?:[.:_-]\w+)?"
 )
 # A command with one of these words may pass only because it leaves out what failed, or overrides a safeguard.
 _AVOIDS_THE_WORK = (
     r"-k|-t|-run|--filter|--grep|--deselect|--ignore.*|--help|-h|help|--version|--dry-run|--collect-only|--no-verify"
-    r"|stash|which|type|rm|\|\||--force.*|-f|--hard|--insecure|--skip.*|-DskipTests"
+    r"|stash|which|type|rm|--force.*|-f|--hard|--insecure|--skip.*|-DskipTests"
 )
 # These errors come and go by themselves, so a step before a passing run proves nothing.
 _TRANSIENT = r"could not resolve host|timed out|timeout|connection reset|temporar|rate limit|\b50[234]\b|econnreset"
@@ -96,21 +98,29 @@ def _shown(text: str) -> str:
 
 
 def _main_words(command: str) -> list[str]:
-    """The words of a command, without a leading `cd`, redirections, and the programs that its output is piped to."""
-    command = re.sub(
-        r"^\s*cd \S+ *(?:&&|;)|\d?>&\d|\d?> */dev/null|(?<!\|)\| *(?:tail|head|grep|tee|cat)\b[^;&\n]*", " ", command
-    )
-    return command.split()
+    """The words of a command as it was typed, with `&&` between its programs.
+
+    Left out are `cd`, redirections, and the programs that its output is piped to for viewing.
+    """
+    from agent_memory_blocks.shell.reader import read_command  # a search does not need the parser
+
+    words: list[str] = []
+    for program in read_command(command).programs:
+        if program.is_typed and program.name not in ("", "cd") and not (program.piped_from and is_viewer(program)):
+            words += ["&&"] * bool(words) + program.assignments + program.words
+    return words
 
 
 def _request_words(command: str) -> set[str]:
-    """The words before the first pipe, without numbers, so that two requests for different ids are the same."""
-    return set(re.findall(r"[^\W\d]+", " ".join(_main_words(command)).partition("|")[0]))
+    """The words before any pipe, without numbers, so that two requests for different ids are the same."""
+    words = (word for program in programs_in(command) if not program.piped_from for word in program.words)
+    return set(re.findall(r"[^\W\d]+", " ".join(words)))
 
 
 def _succeeded(call: Call) -> bool:
     """A run through `grep` proves nothing, because the error may have been filtered out."""
-    return call.status == "ok" and not call.shows_failure and not re.search(r"\| *(?:grep|rg)\b", call.command)
+    is_filtered = any(program.piped_from and program.name in ("grep", "rg") for program in call.programs)
+    return call.status == "ok" and not call.shows_failure and not is_filtered
 
 
 def _subcommand(words: list[str]) -> list[str]:
@@ -126,6 +136,8 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     is_a_part = new.count("&&") < old.count("&&") or 2 * len(dropped) > len(old)
     # The difference between two scripts, or two long commands, could not be seen in what is handed over.
     is_too_long = _shown(failed.command) == _shown(call.command) or "\n" in call.command.strip().replace("\\\n", "")
+    if "||" in call.command and "||" not in failed.command:
+        return False
     if not (old and new) or is_a_part or is_too_long or any(re.fullmatch(_AVOIDS_THE_WORK, word) for word in added):
         return False
     if added and all(any(path.startswith(f"{word.rstrip('/')}/") for path in dropped) for word in added):
@@ -142,7 +154,9 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     # Other arguments count for the same subcommand, unless tests failed: then other tests were run.
     is_same_subcommand = all(ours == theirs for ours, theirs in zip(_subcommand(old), _subcommand(new), strict=False))
     return (
-        is_same_subcommand and not failed.looks_failed and not all(re.fullmatch(_PLAIN_WORD, each) for each in dropped)
+        is_same_subcommand
+        and not failed.report.failed_step
+        and not all(re.fullmatch(_PLAIN_WORD, each) for each in dropped)
     )
 
 
@@ -167,9 +181,11 @@ def _may_be_remedy(call: Call) -> bool:
     """Whether a call could be the reason why a later run worked."""
     if not call.command:
         return call.status == "ok"
-    is_other_work = re.search(r"git (?:add|commit|stash|reset)|\n", call.command.strip())
-    is_setup = re.search(_SETUP, call.command) and not is_other_work
-    return bool(is_setup) and not call.shows_failure
+    is_other_work = "\n" in call.command.strip() or any(
+        program.name == "git" and program.subcommand in ("add", "commit", "stash", "reset") for program in call.programs
+    )
+    is_setup = any(re.fullmatch(_SETUP, word) for word in _main_words(call.command)) and not is_other_work
+    return is_setup and not call.shows_failure
 
 
 def _is_worth_passing_on(fix: Fix) -> bool:

@@ -6,15 +6,16 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agent_memory_blocks.hosts.event import tool_family
+from agent_memory_blocks.hosts.event import EXIT_STATUS_KNOWN, tool_family
 from agent_memory_blocks.hosts.messages import typed_text
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.turns import Call, Commit, Session, Turn
+from agent_memory_blocks.sessions.calls import Call
+from agent_memory_blocks.sessions.turns import Commit, Session, Turn
 
 # The line that `git commit` prints, such as `[main 1a2b3c4] Fix the parser`. The groups are the hash and the subject.
 _COMMIT_OUTPUT = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
-_TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text")
+_TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text", "branch")
 
 
 class _Reader:
@@ -49,6 +50,7 @@ class _Reader:
     def add_event(self, line: dict[str, Any]) -> None:
         kind, text = line["kind"], line["text"]
         session = self._session
+        session.branch = line["branch"] or session.branch
         if kind == "prompt":
             if text and not (text := typed_text(text)):
                 return  # the host wrote it, so what follows still belongs to the user's last turn
@@ -72,6 +74,8 @@ class _Reader:
             session.tasks[line["detail"]] = text
         elif kind == "task_done":
             session.tasks.pop(line["detail"], None)
+        elif kind == "handoff":
+            session.continues = line["detail"]
         elif kind == "commit":
             self._add_commit(self._current_turn(line), Commit(line["detail"], text))
 
@@ -95,9 +99,8 @@ class _Reader:
         call, turn = self._open_calls.pop(key)
         call.output = text
         call.files = line["files"] or call.files
-        must_guess_status = not self._has_exit_status and call.command and not call.is_read_only
-        has_failed = line["kind"] == "failure" or (must_guess_status and call.looks_failed)
-        call.status = "failed" if has_failed else "ok"
+        call.status = "failed" if line["kind"] == "failure" else "ok"
+        call.has_exit_status = self._has_exit_status or line["detail"] == EXIT_STATUS_KNOWN
         if "commit" in call.command:
             for commit_hash, subject in _COMMIT_OUTPUT.findall(text):
                 self._add_commit(turn, Commit(commit_hash, subject))

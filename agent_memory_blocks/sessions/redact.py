@@ -15,6 +15,7 @@ from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import without_escape_codes
 from agent_memory_blocks.context.markers import unframed, without_hook_text
 from agent_memory_blocks.hosts.event import Event, tool_family
+from agent_memory_blocks.sessions import secret_commands
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,7 +109,9 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
     """The text and the shell command to log for a tool event. Nothing from a file of secrets is included."""
     family = tool_family(event.tool)
     command = event.command
-    secret_file = next(filter(secret_files.is_secret_file, event.files), None) or secret_files.secret_file_in(command)
+    secret_file = next(filter(secret_files.is_secret_file, event.files), None) or secret_commands.secret_file_in(
+        command
+    )
     # A command that writes or searches the file may itself contain a secret, so only its first word is kept.
     if secret_file and any(sign in command.replace("2>", "") for sign in ("=", ">", "<<", "sed ", "grep ")):
         command = f"{command.split()[0].partition('=')[0]} … {secret_file}"
@@ -118,9 +121,9 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
         if family == "agent":
             return str(event.arguments.get("prompt") or event.arguments.get("message") or ""), command
         return "", command
-    if secret_file or secret_files.prints_secrets(event.command):
+    if secret_file or secret_commands.prints_secrets(event.command):
         return WITHHELD, command
-    if secret_files.is_answer_with_secret(event.command, event.text):
+    if secret_commands.is_answer_with_secret(event.command, event.text):
         return WITHHELD, command
     # These results are not worth keeping: the files are in the repository, and the to-do list is logged with the call.
     if family in ("read", "edit", "todo") and event.kind == "result":

@@ -14,6 +14,7 @@ from agent_memory_blocks.shell.program import Program
 from agent_memory_blocks.shell.state import MAX_VALUES, Shell
 
 _LANGUAGE = Language(tree_sitter_bash.language())
+_MAX_ROUNDS = 6
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _VARIABLES = ("simple_expansion", "expansion")
@@ -68,9 +69,7 @@ class BashScript:
             self._shell.variables[_text(node.child_by_field_name("name"))] = self._expand(value) if value else []
             return None
         if kind == "for_statement":
-            values = node.children_by_field_name("value")
-            self._shell.variables[_text(node.child_by_field_name("variable"))] = self._words(values)[:MAX_VALUES]
-            children = [child for child in children if child not in values]
+            return self._run_loop(node, source)
         if kind == "declaration_command":
             words = [_text(child).partition("=")[0] for child in node.children]
             self._shell.run(Program(words, self._shell.folder))
@@ -78,6 +77,15 @@ class BashScript:
             with self._shell.subshell():
                 return self._run_all(children, source)
         return self._run_all(children, source)
+
+    def _run_loop(self, loop: Node, source: Program | None) -> Program | None:
+        """Go through the body once for each of a few values. With more, the variable has them all in one round."""
+        values = self._words(loop.children_by_field_name("value"))[:MAX_VALUES]
+        last = None
+        for round_values in [[value] for value in values] if 0 < len(values) <= _MAX_ROUNDS else [values]:
+            self._shell.variables[_text(loop.child_by_field_name("variable"))] = round_values
+            last = self._run_all(loop.children_by_field_name("body"), source)
+        return last
 
     def _run_all(self, nodes: Sequence[Node], source: Program | None) -> Program | None:
         last = None
@@ -123,6 +131,7 @@ class BashScript:
             text_input=text_input,
             piped_from=source,
         )
+        program.assignments = [_text(node) for node in nodes if node.type == "variable_assignment"]
         last = self._shell.run(program) if program.words or redirected_to or redirected_from else None
         return self._run_all(following, last) or last
 

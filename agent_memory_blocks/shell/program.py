@@ -39,7 +39,11 @@ class Program:
         self.text_input = text_input
         """The text of a heredoc or a here-string."""
         self.piped_from = piped_from
+        self.assignments: list[str] = []
+        """The variables that are set for this program alone, each as `NAME=value`."""
         self.is_wrapper = False
+        self.is_typed = True
+        """False for a program that a wrapper runs."""
 
     @functools.cached_property
     def arguments(self) -> Arguments:

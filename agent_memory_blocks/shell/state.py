@@ -55,6 +55,7 @@ class Shell:
         if len(self.programs) > _MAX_PROGRAMS or self._nesting > _MAX_NESTING:
             raise TooComplex
         self.programs.append(program)
+        program.is_typed = not self._nesting
         count = len(self.programs)
         self._apply(program)
         self._nesting += 1

@@ -78,7 +78,7 @@ class SessionInfo(Record):
     updated: str
     """The time of the last event. Like `started`, it is in ISO 8601 form and UTC."""
     goal: str
-    """The beginning of the first prompt that is more than small talk."""
+    """The beginning of the first prompt that is more than small talk. In a handoff, that of the task under way."""
     turn_count: int
     """The number of turns, not counting those of subagents."""
 

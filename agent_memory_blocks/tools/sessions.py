@@ -7,13 +7,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, one_line
-from agent_memory_blocks.context.prompt import is_trivial, searchable_text
+from agent_memory_blocks.sessions.failures import open_failures
+from agent_memory_blocks.sessions.goal import current_goal, next_step
+from agent_memory_blocks.sessions.handoff import best_first, recent_sessions, with_predecessors
 from agent_memory_blocks.sessions.reader import read_session
-from agent_memory_blocks.sessions.redact import HANDOFF_PREFIX, own_tool
-from agent_memory_blocks.sessions.summary import progress
-from agent_memory_blocks.sessions.turns import Session
+from agent_memory_blocks.sessions.redact import HANDOFF_PREFIX
+from agent_memory_blocks.sessions.summary import progress, working_tree
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result, Tool
 from agent_memory_blocks.tools.journal import Line
@@ -21,9 +23,6 @@ from agent_memory_blocks.tools.session_models import MAX_TURN_CHARS, Limit, Sess
 
 # A turn that is shown alone gets more room than a turn in a list.
 _MAX_SINGLE_TURN_CHARS = 8_000
-_SHORT_REPLY_CHARS = 120
-# A handoff chooses among this many recent sessions, and lists a few of those that it did not choose.
-_MAX_CANDIDATE_SESSIONS = 8
 _MAX_OTHER_SESSIONS = 3
 
 
@@ -74,7 +73,15 @@ class Handoff(Result):
     session: SessionInfo | None = None
     """The session that is handed off. None if no session has been captured."""
     progress: str = ""
-    """A short text with the session's goal, its last turns and its open work."""
+    """A short text with what is under way, what is open, and the last turns."""
+    goal: str = ""
+    """The request that began the task now under way."""
+    branch: str = ""
+    """The branch that the session's working tree is on now."""
+    uncommitted: list[str] | None = None
+    """The files in that working tree that have uncommitted changes now. None if git cannot tell."""
+    next_step: str = ""
+    """The next step, if the last reply states one."""
     turns: list[TurnInfo] = Field(default_factory=list)
     """The last few turns, without those of subagents."""
     files: list[str] = Field(default_factory=list)
@@ -100,26 +107,6 @@ class Handoff(Result):
         return "\n".join(lines)
 
 
-def _is_trivial_session(session: Session) -> bool:
-    """Whether the session was only a passing question or a look at other sessions, and so has no work to hand off."""
-    calls = [call for turn in session.turns for call in turn.calls]
-    if len(session.turns) > 1 or any(not own_tool(call.tool, ["sessionHandoff", "sessionHistory"]) for call in calls):
-        return False
-    return bool(calls) or all(
-        len(turn.reply) < _SHORT_REPLY_CHARS and (turn.is_over or is_trivial(searchable_text(turn.prompt)))
-        for turn in session.turns
-    )
-
-
-def _with_predecessors(session: Session, recent: list[Session]) -> Session:
-    """The session joined with the chain of recent sessions that it took over from through `sessionHandoff`."""
-    calls = (call for turn in session.turns for call in turn.calls if own_tool(call.tool, ["sessionHandoff"]))
-    handed_off_ids = {call.output for call in calls}
-    others = [other for other in recent if other.id != session.id]
-    predecessor = next((other for other in others if other.id in handed_off_ids), None)
-    return session.with_earlier_session(_with_predecessors(predecessor, others)) if predecessor else session
-
-
 class SessionHandoff(Tool):
     """Where the last session stopped, in any agent, and what is still open."""
 
@@ -130,24 +117,25 @@ class SessionHandoff(Tool):
     session: Line | None = None
 
     def run(self, store: Store) -> Handoff:
-        recent = list(itertools.islice(store.sessions.newest_first(), _MAX_CANDIDATE_SESSIONS))
         caller_id = store.origin.session
-        worktree = store.project.worktree
-        # Prefer a session other than the caller's, then one that did real work, then one in this worktree.
-        recent.sort(
-            key=lambda session: (session.id == caller_id, _is_trivial_session(session), session.worktree != worktree)
-        )
+        recent = best_first(recent_sessions(store.sessions), caller_id, store.project.worktree)
         chosen = read_session(store.sessions.find_log(self.session)) if self.session else next(iter(recent), None)
         if chosen is None:
             return Handoff(warnings=[no_sessions_message(store)])
         others = [session for session in recent if session.id not in (chosen.id, caller_id)]
-        chosen = _with_predecessors(chosen, recent)
+        chosen = with_predecessors(chosen, recent)
+        tree = working_tree(chosen, store.project, store.secrets)
+        goal = one_line(current_goal(chosen), 300)
         return Handoff(
-            session=SessionInfo.of(chosen),
-            progress=progress(chosen, last_reply_chars=1_200),
+            session=SessionInfo.of(chosen).model_copy(update={"goal": goal}),
+            progress=progress(chosen, tree),
+            goal=goal,
+            branch=tree.branch if tree else chosen.branch,
+            uncommitted=tree.uncommitted[: limits.PAGE_ENTRIES] if tree else None,
+            next_step=next_step(chosen),
             turns=list(map(TurnInfo.of, chosen.main_turns[-4:])),
             files=chosen.files,
-            open_failures=chosen.open_failures,
+            open_failures=[call.failure_summary for call in open_failures(chosen)],
             open_tasks=list(chosen.tasks.values()),
             host_summary=chosen.summary,
             earlier=list(map(SessionInfo.of, others[:_MAX_OTHER_SESSIONS])),

@@ -16,6 +16,7 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.identity import comparison_key
 from agent_memory_blocks.search.query import Query
+from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.digest_items import (
     ClassifiedLine,
@@ -104,7 +105,7 @@ def from_sessions(store: Store, period: DigestPeriod) -> Iterator[DigestItem]:
             )
         if turns:
             _, last_time = turns[-1]
-            failures = [f"Fails: {failure}" for failure in session.open_failures]
+            failures = [f"Fails: {call.failure_summary}" for call in open_failures(session)]
             for text in (*session.tasks.values(), *failures):
                 yield DigestItem.of(ClassifiedLine("action", text, 0.5, 0), last_time, f"session {session.id}")
 

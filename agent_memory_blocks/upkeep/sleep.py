@@ -24,6 +24,7 @@ from agent_memory_blocks.records.markdown.identity import Node, Place, outline, 
 from agent_memory_blocks.records.note import Note, parse_note
 from agent_memory_blocks.records.note_names import have_same_name
 from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.sessions.turns import Session
@@ -62,7 +63,7 @@ def plain_summary(session: Session) -> str:
         lines,
         [f"Files edited: {join_first_few(session.files, 30)}"] if session.files else [],
         bullet_list("Commits", commits, 20),
-        bullet_list("Open failures", session.open_failures, 5),
+        bullet_list("Open failures", [call.failure_summary for call in open_failures(session)], 5),
         bullet_list("Still to do", list(session.tasks.values()), 10),
     ]
     return "\n\n".join("\n".join(part) for part in parts if part)

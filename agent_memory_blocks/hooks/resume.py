@@ -1,0 +1,56 @@
+"""Tell a new session of unfinished work, and give it the handoff when the user asks to continue."""
+
+from __future__ import annotations
+
+import time
+
+from agent_memory_blocks.base.text import count, fenced, quoted
+from agent_memory_blocks.context.templates import guidance
+from agent_memory_blocks.hooks.hook_store import HookStore
+from agent_memory_blocks.hosts.event import Event
+from agent_memory_blocks.sessions import handoff
+from agent_memory_blocks.sessions.goal import current_goal
+from agent_memory_blocks.sessions.reader import read_session
+from agent_memory_blocks.sessions.summary import progress, working_tree
+from agent_memory_blocks.sessions.turns import Session
+
+
+def _latest_work(hook_store: HookStore, event: Event, since: float = 0) -> Session | None:
+    recent = [each for each in handoff.recent_sessions(hook_store.store.sessions, since) if each.id != event.session]
+    best = handoff.best_first(recent, None, hook_store.project.worktree)
+    return handoff.with_predecessors(best[0], recent) if best else None
+
+
+def _whose(session: Session) -> str:
+    minutes = max(1, int(time.time() - session.updated) // 60)
+    units = (("day", 24 * 60), ("hour", 60), ("minute", 1))
+    age = next(count(minutes // size, unit) for unit, size in units if minutes >= size)
+    return f"{quoted(session.host, 30)}, {age} ago"
+
+
+def _has_begun(hook_store: HookStore, event: Event) -> bool:
+    """Whether the session has done anything of its own, so that "continue" is about that."""
+    turns = read_session(hook_store.logs.path(event.host, event.session)).turns
+    return len(turns) > 1 or any(turn.calls or turn.reply for turn in turns)
+
+
+def unfinished_work_notice(hook_store: HookStore, event: Event) -> str:
+    """One line, if the latest work in this working tree is recent and stopped in mid-task."""
+    since = time.time() - handoff.SOON_SECONDS
+    session = _latest_work(hook_store, event, since)
+    if not session or session.updated < since or session.worktree != hook_store.project.worktree:
+        return ""
+    if not (sign := handoff.what_is_unfinished(session)) or _has_begun(hook_store, event):
+        return ""
+    goal = current_goal(session)
+    subject = f": {quoted(goal, 100)}" if goal else ""
+    return f"Unfinished work ({_whose(session)}; {sign}){subject}. {guidance('unfinished')}"
+
+
+def handoff_for_first_prompt(hook_store: HookStore, event: Event) -> str:
+    """The handoff of the latest work, unless the session has work of its own. The takeover is logged."""
+    if _has_begun(hook_store, event) or not (session := _latest_work(hook_store, event)):
+        return ""
+    hook_store.capture(event._replace(kind="handoff", id=event.id[::-1], detail=session.id, text=""))
+    text = progress(session, working_tree(session, hook_store.project, hook_store.secrets))
+    return f"{guidance('resume')} ({_whose(session)}):\n{fenced(text)}"

@@ -1,0 +1,203 @@
+"""Tell which of a session's failures are still open: no later run of the same tests or the same command has passed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from agent_memory_blocks.hosts.messages import is_refusal
+from agent_memory_blocks.sessions.calls import Call
+from agent_memory_blocks.sessions.turns import Session
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.shell.program import Program
+
+# How many of the latest turns are searched for failed tests and checks, and for other failures.
+_TURNS_FOR_CHECKS = 12
+_TURNS_FOR_OTHERS = 2
+_TASK_RUNNERS = (
+    "npm",
+    "pnpm",
+    "yarn",
+    "make",
+    "just",
+    "mise",
+    "task",
+    "turbo",
+    "nx",
+    "tox",
+    "gradlew",
+    "gradle",
+    "mvn",
+)
+_SUBCOMMAND_RUNNERS = ("go", "cargo", "bun", "deno", "dotnet", "mix", "swift")
+# The names of the programs, subcommands and tasks that do each job.
+_JOBS = {
+    "test": r".*tests?|jest|mocha|rspec|phpunit|playwright|spec",
+    "types": r"type-?check|types|tsc|mypy|pyright",
+    "lint": r".*lint|ruff|flake8|clippy|vet|staticcheck|rubocop|biome|shellcheck",
+    "build": r"build|compile|check",
+}
+_FILTER_OPTIONS = ("k", "run", "t", "test-name-pattern", "testNamePattern", "grep", "m", "package", "filter", "test")
+_EXCLUDING_OPTIONS = ("deselect", "ignore", "skip", "exclude")
+_NOT_RUNNING_OPTIONS = ("help", "version", "collect-only", "co", "list", "listTests", "dry-run", "no-run")
+_WHOLE_SUITES = ("ci", "all", "full")
+
+
+class _Run(NamedTuple):
+    """A run of tests or of a check, apart from how it was started."""
+
+    job: str
+    """A key of `_JOBS`, or empty for any other command."""
+    tool: str
+    """Empty for a task, such as `npm test`, which may run any tool."""
+    suite: str
+    """`integration` in `test:integration`."""
+    targets: list[str]
+    filters: list[str]
+
+
+def _relative(path: str, root: str) -> str:
+    path = posixpath.normpath(path.removesuffix("...") or ".")
+    return "" if path in (".", root) else path.removeprefix(f"{root}/")
+
+
+def _run_of(program: Program, root: str) -> _Run:
+    arguments = program.arguments
+    words = program.words[program.words.index("--") + 1 :] if "--" in program.words else []
+    operands = [word for word in arguments.operands if word != "run" and not word.startswith("-")]
+    is_task = program.name in _TASK_RUNNERS or (program.name == "bun" and program.subcommand == "run")
+    has_subcommand = is_task or program.name in _SUBCOMMAND_RUNNERS
+    name, _, suite = (operands.pop(0) if has_subcommand and operands else program.name).partition(":")
+    job = next((job for job, names in _JOBS.items() if re.fullmatch(names, name)), "")
+    if arguments.has(*_NOT_RUNNING_OPTIONS) or (name == "ruff" and program.subcommand != "check"):
+        job = ""
+    values = {arguments.operands[index] for index in arguments.possible_values}
+    paths = [word for word in operands if re.search(r"[/.]", word) or word in ("tests", "test", "src")]
+    names = [word for word in operands if word not in paths and word != "check" and not word.isdigit()]
+    filters = [*arguments.values(*_FILTER_OPTIONS), *(word for word in names if word not in values or word in words)]
+    filters += [
+        arguments.operands[index] for index, option in arguments.possible_values.items() if option in _FILTER_OPTIONS
+    ]
+    filters += [f"not {option}" for option in _EXCLUDING_OPTIONS if arguments.has(option)]
+    is_known_tool = not is_task or name in ("jest", "vitest", "mocha", "tsc", "eslint")
+    return _Run(
+        job=job,
+        tool=f"{program.name} {name}" if has_subcommand and not is_task else name if is_known_tool else "",
+        suite="" if suite == "unit" else suite or "".join(arguments.values("tags")),
+        targets=[_relative(posixpath.join(program.folder, path), root) for path in paths or ["."]],
+        filters=filters,
+    )
+
+
+def _is_within(path: str, targets: Sequence[str]) -> bool:
+    return any(not target or path == target or path.startswith((f"{target}/", f"{target}::")) for target in targets)
+
+
+def _selects(run: _Run, test: str) -> bool:
+    """Whether a run that was narrowed down includes this test."""
+    is_in_file = "." in test.split()[0]
+    if is_in_file and not _is_within(test.split()[0].partition("[")[0], run.targets):
+        return False
+    if not run.filters:
+        return is_in_file
+    return all(any(part.strip("^$.*()") in test for part in each.split("|")) for each in run.filters)
+
+
+def _covers(later: _Run, later_call: Call, failed: _Run, failed_call: Call) -> bool:
+    """Whether the later run includes what failed in the earlier one."""
+    if failed.job == "build" and failed.tool.startswith(("go ", "cargo ")) and later.job in ("test", "lint"):
+        later = later._replace(job="build", tool=later.tool and f"{later.tool.split()[0]} {failed.tool.split()[1]}")
+        later = later._replace(filters=[], suite=failed.suite)  # these compile the code first
+    runners = {later_call.report.runner, failed_call.report.runner} - {""} if failed.job == "test" else set()
+    if later.job != failed.job or len({later.tool, failed.tool} - {""}) > 1 or len(runners) > 1:
+        return False
+    if later_call.report.ran_nothing:
+        return False
+    has_suite = later.suite in (failed.suite, *_WHOLE_SUITES) or (failed.suite in _WHOLE_SUITES and not later.suite)
+    has_targets = all(_is_within(target, later.targets) for target in failed.targets)
+    if has_suite and has_targets and set(later.filters) <= set(failed.filters):
+        return True
+    tests = failed_call.report.failed_tests
+    if tests:
+        return all(_selects(later, test) for test in tests)
+    # A compiler names the file, and so a run on its folder alone shows whether that is mended.
+    place = re.match(r"(?:\./)?([^\s:(]+\.\w+)[:(]\d", failed_call.report.significant_line)
+    return bool(place and has_suite and _is_within(place[1], later.targets))
+
+
+def _culprit(call: Call, root: str) -> tuple[Program, _Run] | None:
+    """The program that most likely failed: the last one whose job fits the output."""
+    runs = [(program, _run_of(program, root)) for program in call.workers or call.programs]
+    step, line = call.report.failed_step, call.report.significant_line
+    if step == "check" and re.search(r"error TS\d|: error: .*\[[\w-]+\]$", line):
+        jobs = ["types", "build", "lint"]
+    else:
+        jobs = {"test": ["test"], "check": ["lint", "build", "types", "test"]}.get(step, [])
+    named_task = re.search(r"^\[([a-z]+)[\w:-]*\] ERROR task failed", call.output, re.MULTILINE)
+    for job in [named_task[1], *jobs] if named_task else jobs:
+        if fitting := [each for each in runs if each[1].job == job]:
+            return fitting[-1]
+    return runs[-1] if runs else None
+
+
+def _is_conclusive(call: Call, failed: Call) -> bool:
+    """Whether a run that shows no failure would have shown one. A filter may have dropped it."""
+    if call.report.has_passed or call.report.failed_step:
+        return True
+    old_filters = [program.words for program in failed.programs if program.piped_from]
+    for program in (program for program in call.programs if program.piped_from and program.words not in old_filters):
+        if program.name in ("grep", "rg", "wc") and not re.search(r"(?i)fail|error", " ".join(program.words)):
+            return False
+        if program.name == "head" and len(call.report.lines) > 4:
+            return False
+    return True
+
+
+def _is_same_command(later: Program, failed: Program) -> bool:
+    """Whether a command that is no test or check was tried again. `make` is no new try of `make deploy`."""
+    if later.name != failed.name:
+        return False
+    if later.name in _TASK_RUNNERS or later.name in _SUBCOMMAND_RUNNERS:
+        return later.arguments.operands[:2] == failed.arguments.operands[:2]
+    return later.subcommand == failed.subcommand or not re.fullmatch(r"[\w.-]+", failed.subcommand)
+
+
+def _supersedes(later: Call, failed: Call, root: str) -> bool:
+    """Whether a later call has the last word on a failure. If it failed in the same way, it takes its place."""
+    if not (later.command and failed.command):
+        return bool(later.files) and later.files == failed.files
+    if later.command == failed.command:
+        return True
+    if not (culprit := _culprit(failed, root)):
+        return False
+    program, run = culprit
+    tried = later.programs
+    if later.has_failed and (stop := _culprit(later, root)):
+        tried = tried[: tried.index(stop[0]) + 1]  # what follows may not have run
+    if not run.job:
+        return any(_is_same_command(each, program) for each in tried)
+    return _is_conclusive(later, failed) and any(_covers(_run_of(each, root), later, run, failed) for each in tried)
+
+
+def open_failures(session: Session) -> list[Call]:
+    """The failed calls that no later one superseded, newest first.
+
+    Tests and checks stay open for many turns. Any other command or edit is soon old news, and a search that found
+    nothing or a call that the user refused leaves nothing to fix.
+    """
+    root = (session.worktree or session.project).replace("\\", "/")
+    turns = session.turns[-_TURNS_FOR_CHECKS:]
+    latest = [turn.time for turn in session.main_turns if turn.calls][-_TURNS_FOR_OTHERS:]
+    calls = sorted((call for turn in turns for call in turn.calls if call.is_action), key=lambda call: call.time)
+    found = []
+    for position, call in enumerate(calls):
+        if not call.has_failed or is_refusal(call.output):
+            continue
+        culprit = _culprit(call, root)
+        is_current = (culprit and culprit[1].job) or call.report.failed_step or call.time >= min(latest, default=0)
+        if is_current and not any(_supersedes(later, call, root) for later in calls[position + 1 :]):
+            found.append(call)
+    return found[::-1]

@@ -1,0 +1,71 @@
+"""What a session is working on now, and what it said would come next."""
+
+from __future__ import annotations
+
+import re
+
+from agent_memory_blocks.context.prompt import is_trivial, searchable_text
+from agent_memory_blocks.context.resume import asks_to_continue
+from agent_memory_blocks.context.subject import is_routine, is_shipping_order
+from agent_memory_blocks.sessions import cues, reactions
+from agent_memory_blocks.sessions.excerpt import split_sentences
+from agent_memory_blocks.sessions.outcomes import split_into_tasks
+from agent_memory_blocks.sessions.turns import Session, Turn
+
+_NEXT_STEP = (
+    r"(?i)\W*(?:(?:the |my |our )?next steps?\b|next(?:,| up| i\b| we\b|\W*:)|(?:still )?to ?do\W*:"
+    r"|remaining(?: work)?\W*:"
+    r"|(?:still |what(?:'s| is) )(?:left|to do)|what remains|(?:i|we) still (?:need|have) to|i(?:'ll| will) .* next\W*$"
+    r"|下一步|接下[来來]|nächster schritt|als nächstes|prochaine étape|siguiente paso|próximo passo|次のステップ)"
+)
+_MAX_STEPS = 3
+
+
+def _has_commit(turn: Turn) -> bool:
+    commits = (call for call in turn.calls if "commit" in call.command and call.status == "ok" and not call.has_failed)
+    programs = (program for call in commits for program in call.programs)
+    return bool(turn.commits) or any((program.name, program.subcommand) == ("git", "commit") for program in programs)
+
+
+def _may_set_goal(turn: Turn) -> bool:
+    prompt = turn.prompt
+    is_aside = turn.is_about_memory or asks_to_continue(prompt) or is_shipping_order(prompt)
+    return not (is_aside or is_trivial(searchable_text(prompt)))
+
+
+def current_goal(session: Session) -> str:
+    """The request that began the task now under way. A follow-up or a passing question does not replace it."""
+    tasks = {task.id: task for task in split_into_tasks(session)}
+    goal = ""
+    is_worked_on = is_committed = False
+    for turn in session.main_turns:
+        prompt = turn.prompt
+        task = tasks.get(turn.id)
+        if _may_set_goal(turn):
+            led_to_work = any(each.files for each in (task.turns if task else [turn]))
+            is_passing = reactions.is_question(prompt) and not led_to_work and is_worked_on
+            is_follow_up = is_routine(prompt) or cues.says_no(prompt) or cues.reports_same_failure(prompt)
+            is_new = (task and not is_follow_up) or (is_committed and (led_to_work or not is_follow_up))
+            if not goal or (is_new and not is_passing):
+                goal, is_worked_on, is_committed = prompt, False, False
+        is_worked_on = is_worked_on or bool(turn.files)
+        is_committed = _has_commit(turn) or (is_committed and not turn.files)
+    return goal or session.goal
+
+
+def next_step(session: Session) -> str:
+    """What the last reply gives as the next step, in its own words. Empty if it gives none."""
+    reply = "".join(turn.answer for turn in session.main_turns[-1:])
+    lines = [line.strip() for line in re.sub(r"(?s)```.*?```", "", reply).split("\n")]
+    for position in reversed(range(len(lines))):
+        sentences = list(split_sentences(lines[position]))
+        start = next((index for index, each in enumerate(sentences) if re.match(_NEXT_STEP, each)), None)
+        if start is None:
+            continue
+        step = sentences[start]
+        if step.rstrip("* ").endswith((":", "：")) or lines[position].startswith("#") or len(step.strip("*# ")) < 12:
+            following = [*sentences[start + 1 :], *filter(None, lines[position + 1 :])]
+            items = following[:1] + [line for line in following[1:_MAX_STEPS] if re.match(r"[-*•] |\d+[.)] ", line)]
+            return " ".join(items)
+        return step.lstrip("-* ")
+    return ""
