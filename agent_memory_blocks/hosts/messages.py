@@ -102,6 +102,11 @@ def is_refusal(tool_output: str) -> bool:
     return tool_output.startswith(_REFUSAL)
 
 
+def was_not_run(tool_output: str) -> bool:
+    """Whether a command's result only says that the host or a hook stopped it."""
+    return tool_output.startswith(("<tool_use_error>", "PreToolUse:")) or "blocked by a saved rule" in tool_output[:300]
+
+
 def words_of_refusal(tool_output: str) -> str:
     """What the user typed on refusing a tool call. Empty for any other result."""
     return (

@@ -55,6 +55,10 @@ class Call:
             if not (is_viewer(program) or program.name in _FETCHERS or "logs" in program.arguments.operands[:2])
         ]
 
+    def runs_git(self, subcommand: str) -> bool:
+        programs = self.programs if subcommand in self.command else ()
+        return any((program.name, program.subcommand) == ("git", subcommand) for program in programs)
+
     @property
     def is_read_only(self) -> bool:
         """Whether the call is a shell command that only shows or searches, such as `cat` or `grep`."""

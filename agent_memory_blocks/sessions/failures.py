@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from agent_memory_blocks.hosts.messages import is_refusal
+from agent_memory_blocks.hosts.messages import was_not_run
 from agent_memory_blocks.sessions.calls import Call
 from agent_memory_blocks.sessions.turns import Session
 
@@ -117,8 +117,10 @@ def _covers(later: _Run, later_call: Call, failed: _Run, failed_call: Call) -> b
     if later_call.report.ran_nothing:
         return False
     has_suite = later.suite in (failed.suite, *_WHOLE_SUITES) or (failed.suite in _WHOLE_SUITES and not later.suite)
+    has_suite = has_suite or (not failed.suite and all(failed.targets))  # its paths say what it ran
+    has_filters = all(any(each.strip("^$") in old for old in failed.filters) for each in later.filters)
     has_targets = all(_is_within(target, later.targets) for target in failed.targets)
-    if has_suite and has_targets and set(later.filters) <= set(failed.filters):
+    if has_suite and has_targets and has_filters:
         return True
     tests = failed_call.report.failed_tests
     if tests:
@@ -182,22 +184,32 @@ def _supersedes(later: Call, failed: Call, root: str) -> bool:
     return _is_conclusive(later, failed) and any(_covers(_run_of(each, root), later, run, failed) for each in tried)
 
 
+def _is_on_stash(call: Call) -> bool:
+    """Whether a call sets the work aside and then runs something, to see how things were before."""
+    return call.runs_git("stash") and any(program.name != "git" for program in call.workers)
+
+
 def open_failures(session: Session) -> list[Call]:
     """The failed calls that no later one superseded, newest first.
 
-    Tests and checks stay open for many turns. Any other command or edit is soon old news, and a search that found
-    nothing or a call that the user refused leaves nothing to fix.
+    Tests and checks stay open until they pass. Any other failure is old news once the agent has gone on to edit or
+    commit. A search that found nothing, a call that never ran and a run on stashed changes leave nothing to fix.
     """
     root = (session.worktree or session.project).replace("\\", "/")
     turns = session.turns[-_TURNS_FOR_CHECKS:]
     latest = [turn.time for turn in session.main_turns if turn.calls][-_TURNS_FOR_OTHERS:]
     calls = sorted((call for turn in turns for call in turn.calls if call.is_action), key=lambda call: call.time)
+    calls = [call for call in calls if not (call.command and was_not_run(call.output)) and not _is_on_stash(call)]
     found = []
     for position, call in enumerate(calls):
-        if not call.has_failed or is_refusal(call.output):
+        if not call.has_failed:
             continue
+        later = calls[position + 1 :]
         culprit = _culprit(call, root)
-        is_current = (culprit and culprit[1].job) or call.report.failed_step or call.time >= min(latest, default=0)
-        if is_current and not any(_supersedes(later, call, root) for later in calls[position + 1 :]):
+        is_check = call.report.failed_step or (culprit and culprit[1].job and "not found" not in call.output)
+        has_moved_on = call.time < min(latest, default=0) or any(
+            not each.has_failed and (each.runs_git("commit") or not (each.command and call.command)) for each in later
+        )
+        if (is_check or not has_moved_on) and not any(_supersedes(each, call, root) for each in later):
             found.append(call)
     return found[::-1]

@@ -6,7 +6,7 @@ import re
 
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.context.resume import asks_to_continue
-from agent_memory_blocks.context.subject import is_routine, is_shipping_order
+from agent_memory_blocks.context.subject import is_routine, is_shipping_order, subject_words
 from agent_memory_blocks.sessions import cues, reactions
 from agent_memory_blocks.sessions.excerpt import split_sentences
 from agent_memory_blocks.sessions.outcomes import split_into_tasks
@@ -19,12 +19,14 @@ _NEXT_STEP = (
     r"|下一步|接下[来來]|nächster schritt|als nächstes|prochaine étape|siguiente paso|próximo passo|次のステップ)"
 )
 _MAX_STEPS = 3
+_MIN_REQUEST_WORDS = 4
+_HEAD_CHARS = 1_000
 
 
 def _has_commit(turn: Turn) -> bool:
-    commits = (call for call in turn.calls if "commit" in call.command and call.status == "ok" and not call.has_failed)
-    programs = (program for call in commits for program in call.programs)
-    return bool(turn.commits) or any((program.name, program.subcommand) == ("git", "commit") for program in programs)
+    return bool(turn.commits) or any(
+        call.runs_git("commit") and call.status == "ok" and not call.has_failed for call in turn.calls
+    )
 
 
 def _may_set_goal(turn: Turn) -> bool:
@@ -33,24 +35,41 @@ def _may_set_goal(turn: Turn) -> bool:
     return not (is_aside or is_trivial(searchable_text(prompt)))
 
 
-def current_goal(session: Session) -> str:
-    """The request that began the task now under way. A follow-up or a passing question does not replace it."""
+def _stands_alone(turn: Turn, goal: str) -> bool:
+    """Whether a prompt is a full request on another subject, which the agent then worked on."""
+    words = subject_words(turn.prompt[:_HEAD_CHARS])
+    is_answer = cues.agrees(turn.prompt) or cues.objects(turn.prompt) or cues.adds_more(turn.prompt)
+    is_other_subject = 3 * len(words & subject_words(goal[:_HEAD_CHARS])) < len(words)
+    return bool(turn.files) and len(words) >= _MIN_REQUEST_WORDS and is_other_subject and not is_answer
+
+
+def goal_turns(session: Session) -> list[Turn]:
+    """The turns that began the tasks since the last finished and committed one. The last is the task under way.
+
+    A follow-up or a passing question begins none.
+    """
     tasks = {task.id: task for task in split_into_tasks(session)}
-    goal = ""
+    goals: list[Turn] = []
     is_worked_on = is_committed = False
     for turn in session.main_turns:
-        prompt = turn.prompt
-        task = tasks.get(turn.id)
+        prompt, task = turn.prompt, tasks.get(turn.id)
         if _may_set_goal(turn):
             led_to_work = any(each.files for each in (task.turns if task else [turn]))
             is_passing = reactions.is_question(prompt) and not led_to_work and is_worked_on
             is_follow_up = is_routine(prompt) or cues.says_no(prompt) or cues.reports_same_failure(prompt)
             is_new = (task and not is_follow_up) or (is_committed and (led_to_work or not is_follow_up))
-            if not goal or (is_new and not is_passing):
-                goal, is_worked_on, is_committed = prompt, False, False
+            if not goals or (is_new and not is_passing) or (is_worked_on and _stands_alone(turn, goals[-1].prompt)):
+                goals = [turn] if is_committed else [*goals, turn]
+                is_worked_on = is_committed = False
         is_worked_on = is_worked_on or bool(turn.files)
         is_committed = _has_commit(turn) or (is_committed and not turn.files)
-    return goal or session.goal
+    return goals
+
+
+def current_goal(session: Session) -> str:
+    """The request that began the task now under way."""
+    goals = goal_turns(session)
+    return goals[-1].prompt if goals else session.goal
 
 
 def next_step(session: Session) -> str:

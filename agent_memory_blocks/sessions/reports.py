@@ -70,6 +70,7 @@ _CAUSES = (
 )
 _GO_TEST_MESSAGE = r"\w+_test\.go:\d+:"
 _COMPLAINT = r"(?i:expect|want|got|should|fail|error|not |missing)"
+_TAGS = r"</?tool_use_error>"
 _EXIT_STATUS = r"(?i)(?:exit code|exited with code):? -?\d+$"
 # What only one family of test runners prints.
 _RUNNERS = {
@@ -87,7 +88,9 @@ class Report(NamedTuple):
 
     @classmethod
     def of(cls, output: str) -> Report:
-        lines = (line.strip()[:_MAX_LINE_CHARS] for line in without_escape_codes(output).splitlines())
+        lines = (
+            line.strip()[:_MAX_LINE_CHARS] for line in re.sub(_TAGS, "", without_escape_codes(output)).splitlines()
+        )
         bare = (line if line.startswith(("[ERROR]", "[warn]")) else re.sub(_PREFIX, "", line).strip() for line in lines)
         return cls([line for line in bare if line and not re.match(_EXIT_STATUS, line)])
 

@@ -11,7 +11,7 @@ from agent_memory_blocks.base.project import MEMORY_FOLDER, Project, find_checko
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import join_first_few, one_line
 from agent_memory_blocks.sessions.failures import open_failures
-from agent_memory_blocks.sessions.goal import current_goal, next_step
+from agent_memory_blocks.sessions.goal import goal_turns, next_step
 from agent_memory_blocks.sessions.turns import Session
 
 _RECENT_TURNS = 4
@@ -79,8 +79,11 @@ def _failure_lines(session: Session) -> list[str]:
 
 def progress(session: Session, tree: WorkingTree | None = None, *, last_reply_chars: int = _LAST_REPLY_CHARS) -> str:
     """The task under way, the state of the working tree, what is open, and the latest turns."""
-    goal, step = current_goal(session), next_step(session)
+    goals, step = [turn.prompt for turn in goal_turns(session)], next_step(session)
+    goal = goals[-1] if goals else session.goal
     lines = [f"Goal: {one_line(goal, 400)}"] if goal else []
+    if len(goals) > 1:
+        lines.append(f"Asked earlier: {one_line(goals[0], 200)}")
     lines += _state_lines(session, tree) + _failure_lines(session)
     lines += bullet_list("Still to do", list(session.tasks.values()), 8, 120)
     if step:
