@@ -46,6 +46,7 @@ __all__ = [
     "Remembered",
     "Result",
     "Reverted",
+    "RuleReplay",
     "Said",
     "SessionInfo",
     "SkippedItem",

@@ -20,7 +20,7 @@ from agent_memory_blocks.tools.facts import BlockHits, LineHit, Remembered
 from agent_memory_blocks.tools.forget import Forgotten
 from agent_memory_blocks.tools.hit_models import Explanation
 from agent_memory_blocks.tools.journal import EntryContent, EntryHit, EntryPage, Written
-from agent_memory_blocks.tools.notes import NoteContent
+from agent_memory_blocks.tools.notes import NoteContent, RuleReplay
 from agent_memory_blocks.tools.recall import Judged, Recalled, RecallHit
 from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 from agent_memory_blocks.tools.sessions import Handoff, History
@@ -64,6 +64,7 @@ __all__ = [
     "Remembered",
     "Result",
     "Reverted",
+    "RuleReplay",
     "Said",
     "SessionInfo",
     "SkippedItem",

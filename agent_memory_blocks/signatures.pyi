@@ -128,9 +128,10 @@ class ToolMethods:
         paths: str | list[str] | None = None,
         tools: str | list[str] | None = None,
         delete: bool = False,
+        commands: list[str] | str | None = None,
     ) -> NoteContent:
-        """Save a note that is shown only when it applies. With commandPattern, paths or tools it is a rule, checked
-        before tool calls. With name alone, read it."""
+        """Save a note that is shown only when it applies. With commands, paths or tools it is a rule, checked before
+        tool calls. With name alone, read it."""
 
     def stats(self) -> Stats:
         """Count what is remembered."""
@@ -307,9 +308,10 @@ class AsyncMethods:
         paths: str | list[str] | None = None,
         tools: str | list[str] | None = None,
         delete: bool = False,
+        commands: list[str] | str | None = None,
     ) -> NoteContent:
-        """Save a note that is shown only when it applies. With commandPattern, paths or tools it is a rule, checked
-        before tool calls. With name alone, read it."""
+        """Save a note that is shown only when it applies. With commands, paths or tools it is a rule, checked before
+        tool calls. With name alone, read it."""
 
     async def stats(self) -> Stats:
         """Count what is remembered."""

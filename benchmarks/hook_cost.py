@@ -22,6 +22,7 @@ OUTPUT = "".join(f"tests/test_orders.py::test_case_{n} PASSED  [{n}%]\n" for n i
 CALLS = {
     "Before a shell command": ("PreToolUse", "Bash", {"command": "git status --short"}, None),
     "Before a command that one of the rules denies": ("PreToolUse", "Bash", {"command": "git task0 --force"}, None),
+    "Before a command that has to be parsed": ("PreToolUse", "Bash", {"command": "git task2 -f"}, None),
     "After a command, with 5 KB of output": ("PostToolUse", "Bash", {"command": "pytest -v"}, {"stdout": OUTPUT}),
     "Before an edit": ("PreToolUse", "Edit", {"file_path": "src/orders/service.py", "new_string": "x"}, None),
     "After a command that prints a password": (
@@ -60,7 +61,8 @@ def tool_hooks(folder):
 def write_rules(folder):
     (folder / "memory/notes").mkdir(parents=True, exist_ok=True)
     for n in range(200):
-        trigger = [rf"command_pattern: 'git\s+task{n}\b.*(--force|-f)'", f"paths: ['src/area{n}/**/*.py']"][n % 2]
+        triggers = [rf"command_pattern: 'git\s+task{n}\b.*(--force|-f)'", f"paths: ['src/area{n}/**/*.py']"]
+        trigger = [*triggers, f"commands: ['git task{n} --force']"][n % 3]
         text = f"---\nname: Rule {n}\naction: deny\ntriggers:\n  {trigger}\n---\n{' '.join(corpus.entry(n))}\n"
         (folder / f"memory/notes/rule-{n}.md").write_text(text, encoding="utf-8")
 

@@ -46,6 +46,7 @@ WITHOUT_USER_TEXT = {
     "hooks": "holds the time of each host's last event, and what an install has switched",
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",
+    "allowances": "holds empty files",
     "known_projects": "holds the paths and ids of projects",
     "purges": "holds when a purge was made and by whom, never its text",
 }

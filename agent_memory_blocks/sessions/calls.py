@@ -92,8 +92,11 @@ class Call:
             found_nothing = self.programs and self.programs[-1].name in _SEARCHES and len(self.programs) > 1
             if not found_nothing:
                 return True
-        if not self.workers or self.status == "unknown":
-            return False
+        if not self.workers:
+            # A viewer's own complaint starts with its name.
+            return not self.has_exit_status and self.output.startswith(
+                tuple(f"{each.name}: " for each in self.programs)
+            )
         only_git = all(program.name == "git" for program in self.workers)
         if self.report.failed_step and not (only_git and any(map(_shows_content, self.programs))):
             return True

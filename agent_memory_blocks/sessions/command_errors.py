@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # Programs whose output is the content of something else.
 _VIEWERS = frozenset(
     """
-    cat sed head tail nl rg grep which echo printf pwd wc sort uniq cut tr awk jq tee less ls find diff read test
+    cat sed head tail nl rg grep which echo printf pwd wc sort uniq cut tr tee less ls find diff read test
     select-string select-object agent-memory
     """.split()  # noqa: SIM905
 )
@@ -23,6 +23,8 @@ def is_viewer(program: Program) -> bool:
     """Whether a program only shows or searches something, as `cat` and `git diff` do."""
     if program.name == "git":
         return program.subcommand in _GIT_VIEWERS
+    if program.name in ("jq", "awk"):
+        return program.piped_from is not None
     return program.name in _VIEWERS and not program.arguments.has("in-place", "delete")
 
 

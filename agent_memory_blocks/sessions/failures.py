@@ -189,11 +189,20 @@ def _is_on_stash(call: Call) -> bool:
     return call.runs_git("stash") and any(program.name != "git" for program in call.workers)
 
 
+def _is_left_behind(failed: Call, later: Sequence[Call]) -> bool:
+    """Whether the agent has gone on from a failed edit, or has edited or committed after a failed step with git."""
+    working = [call for call in later if not call.has_failed]
+    if not failed.command:
+        return bool(working)
+    is_about_code = any(program.name != "git" for program in failed.workers)
+    return any(call.runs_git("commit") or not (call.command or is_about_code) for call in working)
+
+
 def open_failures(session: Session) -> list[Call]:
     """The failed calls that no later one superseded, newest first.
 
-    Tests and checks stay open until they pass. Any other failure is old news once the agent has gone on to edit or
-    commit. A search that found nothing, a call that never ran and a run on stashed changes leave nothing to fix.
+    Tests and checks stay open until they pass. Any other failure is soon old news. A search that found nothing, a call
+    that never ran and a run on stashed changes leave nothing to fix.
     """
     root = (session.worktree or session.project).replace("\\", "/")
     turns = session.turns[-_TURNS_FOR_CHECKS:]
@@ -207,9 +216,7 @@ def open_failures(session: Session) -> list[Call]:
         later = calls[position + 1 :]
         culprit = _culprit(call, root)
         is_check = call.report.failed_step or (culprit and culprit[1].job and "not found" not in call.output)
-        has_moved_on = call.time < min(latest, default=0) or any(
-            not each.has_failed and (each.runs_git("commit") or not (each.command and call.command)) for each in later
-        )
-        if (is_check or not has_moved_on) and not any(_supersedes(each, call, root) for each in later):
+        is_current = is_check or (call.time >= min(latest, default=0) and not _is_left_behind(call, later))
+        if is_current and not any(_supersedes(each, call, root) for each in later):
             found.append(call)
     return found[::-1]

@@ -136,6 +136,7 @@ def test_a_tool_hook_loads_nothing_costly(agent, project):
             "hosts",
             "service",
             "sessions",
+            "shell",
         }
         assert "agent_memory_blocks.hosts.codex" not in ours
 

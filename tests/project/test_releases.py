@@ -26,6 +26,8 @@ from support.mcp_client import connect
 
 RELEASES = sorted((DATA / "releases").iterdir())
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the recorded files have POSIX paths")
+# Results that a release got wrong, by field: it missed a failure that only the output shows.
+CORRECTED = dict.fromkeys(("failures", "openFailures"), ([], ["pytest: 1 failed"]))
 FORCE_PUSH = {"command": "git push -f"}
 
 
@@ -70,6 +72,8 @@ def as_text(data):
 
 def assert_still_has(now, then, where):
     """Fields may have been added since. Warnings are wording, which may change."""
+    if CORRECTED.get(where.rpartition(" ")[2]) == (then, now):
+        return
     if isinstance(then, dict):
         for key in then.keys() - {"warnings"}:
             assert_still_has(now[key], then[key], f"{where} {key}")
@@ -114,7 +118,7 @@ def test_its_vectors_are_kept_until_a_purge_removes_their_text(release, monkeypa
     )
     with Memory() as memory:
         memory.reindex()
-        assert embedded == []
+        assert [text for text in embedded if "Failed: pytest" not in text] == []
         assert [path.name for path in Paths().cache.glob("index-*")] == [index_file(Paths().cache).name]
         assert memory.journal_search("how do we store money?").entries[0].title == "Amounts are integer cents"
         memory.purge("drifted")

@@ -61,3 +61,13 @@ class Agent:
     def turn(self, prompt, reply):
         self.prompt(prompt)
         self.stop(reply)
+
+
+def before(agent, tool="Bash", **arguments):
+    """The hook's answer before a tool call."""
+    output = agent.send("PreToolUse", tool_name=tool, tool_input=arguments)
+    return json.loads(output)["hookSpecificOutput"] if output else {}
+
+
+def decision(agent, tool="Bash", **arguments):
+    return before(agent, tool, **arguments).get("permissionDecision")

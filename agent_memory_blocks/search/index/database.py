@@ -12,9 +12,9 @@ from agent_memory_blocks.base.files.write import make_folder
 
 # The version is part of the file's name, so that two installed releases never overwrite each other's index.
 # Raise it with any change to the tables, the terms or the passages.
-VERSION = 5
+VERSION = 6
 # The earlier versions whose table of vectors has the same format, so that their vectors can be copied.
-_VERSIONS_WITH_SAME_VECTORS = (2, 3, 4)
+_VERSIONS_WITH_SAME_VECTORS = (2, 3, 4, 5)
 # How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"

@@ -10,18 +10,9 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base.safe_regex import parse_glob, parse_pattern
-from support.hook_client import Agent, context_in, run_hook
+from support.hook_client import Agent, before, context_in, decision, run_hook
 
 FORCE = r"git\b.*\spush\b.*\s(-\w*f\w*|--force)(?![\w-])"
-
-
-def before(agent, tool="Bash", **arguments):
-    output = agent.send("PreToolUse", tool_name=tool, tool_input=arguments)
-    return json.loads(output)["hookSpecificOutput"] if output else {}
-
-
-def decision(agent, tool="Bash", **arguments):
-    return before(agent, tool, **arguments).get("permissionDecision")
 
 
 @pytest.mark.parametrize("action", ["ask", "deny"])
