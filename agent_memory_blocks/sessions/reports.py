@@ -40,7 +40,7 @@ _DIAGNOSTIC = (
     r"|\d+:\d+ +error +\S|[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]"
 )
 _CHECK_FAILED = (
-    rf"{_SOME} issues?:$|Found {_SOME} errors?(?! \(\d+ fixed, 0 )|✖ \d+ problems? \({_SOME} error"
+    rf"{_SOME} issues?:$|Found {_SOME} errors?\b(?! \(\d+ fixed, 0 )|✖ \d+ problems? \({_SOME} error"
     rf"|{_SOME} errors?, \d+ warn"
     r"|error: could not compile|(?:\[\w+\] )?BUILD FAIL|Build FAILED|Failed to compile|error during build"
     r"|\[warn\] Code style issues|\d+ files? would be reformatted|.+\.{5}Failed$"
