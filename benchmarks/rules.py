@@ -15,8 +15,8 @@ import yaml
 from agent_memory_blocks import Memory
 from agent_memory_blocks.rules.firing import firing_rules
 from agent_memory_blocks.rules.loading import load_rules
-from agent_memory_blocks.rules.replay import shell_call
 from agent_memory_blocks.rules.tampering import threatened_rules
+from agent_memory_blocks.rules.tool_call import ToolCall
 from agent_memory_blocks.service.opening import open_store
 
 DATA = Path(__file__).parent / "data"
@@ -59,7 +59,9 @@ def spellings(name, store):
             for item in items:
                 command, tool = (item, "Bash") if isinstance(item, str) else (item["powershell"], "PowerShell")
                 totals[kind] += 1
-                if bool(firing_rules(shell_call(store, command, tool), [rules[rule]])) != (kind == "stop"):
+                if bool(firing_rules(ToolCall.of_command(command, store.project, tool), [rules[rule]])) != (
+                    kind == "stop"
+                ):
                     wrong[kind].append(f"{rule}: {command}")
     return totals, wrong
 
@@ -75,7 +77,7 @@ def real_hits(data, store):
     rules = load_rules(store)
     for event in real_runs(data):
         command = event["tool_input"]["command"]
-        call = shell_call(store, command.replace("/home/dev/app", str(store.project.top)))
+        call = ToolCall.of_command(command.replace("/home/dev/app", str(store.project.top)), store.project)
         firing = firing_rules(call, rules) + threatened_rules(call, rules, store.paths.allowances)
         yield command, [rule.id for rule in firing]
 

@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, explain_os_error
@@ -63,3 +64,12 @@ def recent(log: Path, seconds: float) -> list[tuple[float, str]]:
                 if record["time"] > time.time() - seconds:
                     faults.append((record["time"], f"{record['where']}: {record['fault']}"))
     return faults
+
+
+@contextlib.contextmanager
+def logging_errors(path: Path, where: str) -> Iterator[None]:
+    """Log and swallow any error in one step of handling an event, so that the other steps still run."""
+    try:
+        yield
+    except Exception as error:  # a fault in memory must never break the agent
+        log_error(path, where, error)

@@ -55,7 +55,8 @@ def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Paramet
             "--" + name.replace("_", "-"), help=with_command_names(help_text), autocompletion=complete
         )
     default = inspect.Parameter.empty if field.is_required() else field.default
-    annotation = Annotated[_plain_type(field.annotation), typer_info]  # type: ignore[valid-type]
+    is_repeatable = "list[" in str(field.annotation) and isinstance(typer_info, typer.models.OptionInfo)
+    annotation = Annotated[list[str] if is_repeatable else _plain_type(field.annotation), typer_info]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
@@ -84,6 +85,7 @@ def _make_command(tool: type[Tool]) -> Callable[..., None]:
     """Build the function that runs a tool, with a signature from which typer derives the arguments and options."""
 
     def command(context: typer.Context, as_json: bool, **given: Any) -> None:
+        given = {name: ", ".join(value) if isinstance(value, list) else value for name, value in given.items()}
         piped = {name: terminal.read_stdin() for name in _STDIN_FIELDS if given.get(name) == "-"}
         typed = {name: terminal.unescape_argument(value) for name, value in given.items()}
         result = open_service().run(terminal.open_store(context, remote=True), tool, typed | piped)

@@ -13,22 +13,30 @@ from agent_memory_blocks.rules.tampering import threatened_rules
 from agent_memory_blocks.rules.tool_call import ToolCall
 
 
-def rules_for_call(hook_stores: list[HookStore], event: Event) -> list[Rule]:
-    """The rules of these projects that apply to a call, strictest first. An allowance that lets it pass is used up."""
-    paths = hook_stores[0].paths
+def _for_paths_only(rule: Rule) -> Rule:
+    return rule._replace(commands=[], command_patterns=[], tools=rule.tools if rule.paths else [])
+
+
+def rules_for_call(own: HookStore, visited: dict[HookStore, bool], event: Event) -> list[Rule]:
+    """The rules that apply to a call, strictest first. An allowance that lets it pass is used up.
+
+    `visited` is from `HookStore.visited_by`.
+    """
+    paths = own.paths
 
     def log_timeout(rule: Rule) -> None:
         faults.log_fault(paths.faults, f"{event.host} rule", f"the pattern in {rule.file} is too slow")
 
-    firing: dict[str, Rule] = {}
-    threatened: dict[str, Rule] = {}
-    for hook_store in hook_stores:
+    firing: list[Rule] = []
+    threatened: list[Rule] = []
+    for hook_store, runs_there in ({own: True} | visited).items():
         call = ToolCall(event, hook_store.project)
         rules = [Rule(*fields) for fields in hook_store.snapshot.rules]
-        firing |= {rule.file: rule for rule in firing_rules(call, rules, log_timeout)}
-        threatened |= {rule.file: rule for rule in threatened_rules(call, rules, paths.allowances)}
+        firing += firing_rules(call, rules if runs_there else list(map(_for_paths_only, rules)), log_timeout)
+        threatened += threatened_rules(call, rules, paths.allowances)
+    applying = strictest_first(threatened + firing)
     if firing and not threatened and os.path.isdir(paths.allowances):
         from agent_memory_blocks.rules.allowances import without_allowed  # few calls need it
 
-        return strictest_first(without_allowed(paths, list(firing.values())))
-    return strictest_first(list((threatened | firing).values()))
+        return strictest_first(without_allowed(paths, applying))
+    return applying

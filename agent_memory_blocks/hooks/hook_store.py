@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import os
 
 from agent_memory_blocks.base import limits
@@ -15,6 +16,8 @@ from agent_memory_blocks.hooks.snapshot import Snapshot, combined_fingerprint, r
 from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.sessions.log import Logs, is_capture_allowed
 from agent_memory_blocks.sessions.redact import redact_text, to_log_line
+from agent_memory_blocks.shell.words import loose_words, program_name
+from agent_memory_blocks.shell.writers import may_write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hooks.remote_client import RemoteClientInfo
     from agent_memory_blocks.store import Store
 
-_MAX_VISITED = 20
+_MAX_VISITED_WORDS = 50
 
 
 class HookStore:
@@ -89,18 +92,28 @@ class HookStore:
         is_on_at_client = self.remote_client is None or self.remote_client.captures
         return is_capture_allowed() and is_on_at_client and self.snapshot.capture_enabled
 
-    def visited_by(self, event: Event) -> list[HookStore]:
-        """The stores of the other projects with notes in which a tool call runs, or in which it edits a file."""
+    def visited_by(self, event: Event) -> dict[HookStore, bool]:
+        """The stores of the other projects with notes that a tool call reaches, each with whether it runs there.
+
+        Otherwise it may only change a file there. The folders come from the command's words, which are not parsed.
+        """
         if self.remote_client:
-            return []
-        cwd = event.cwd or str(self.project.top)
-        folders = {cwd, *(os.path.dirname(os.path.join(cwd, file)) for file in event.files[:_MAX_VISITED])}
-        projects = {locate(folder) for folder in folders - {str(self.project.root)} if "\0" not in folder}
-        return [
-            HookStore(self.paths, project)
-            for project in projects - {self.project}
-            if any(os.path.isdir(each.blocks / NOTES_FOLDER) for each in (project, *project.outer_projects))
-        ]
+            return {}
+        words = loose_words(event.command)[:_MAX_VISITED_WORDS]
+        may_change = may_write(event.command, set(map(program_name, words)))
+        files = [*event.files[:_MAX_VISITED_WORDS], *(word for word in words if may_change and "/" in word)]
+        entered = [word for before, word in itertools.pairwise(words) if before in ("cd", "pushd")]
+        folders = dict.fromkeys(map(os.path.dirname, files), False) | dict.fromkeys(["", *entered], True)
+        projects = {}
+        for name, runs_there in sorted(folders.items(), key=lambda folder: folder[1]):
+            with contextlib.suppress(OSError, ValueError):
+                projects[locate(os.path.join(event.cwd or self.project.top, name))] = runs_there
+        return {
+            HookStore(self.paths, project): runs_there
+            for project, runs_there in projects.items()
+            if project != self.project
+            and any(os.path.isdir(each.blocks / NOTES_FOLDER) for each in (project, *project.outer_projects))
+        }
 
     def blocks_fingerprint(self) -> int:
         """A number that changes when any block or setting does."""

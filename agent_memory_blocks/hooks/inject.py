@@ -21,7 +21,7 @@ from agent_memory_blocks.hosts.messages import typed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
     from agent_memory_blocks.base.error_lines import ErrorLine
 
@@ -123,13 +123,8 @@ class ContextInjector:
                 return handoff_for_first_prompt(self._hook_store, self._event)
         return self._notice() if self._host.standing_via == "request" else ""
 
-    @contextlib.contextmanager
-    def _logging_faults(self, step: str) -> Iterator[None]:
-        """If one step fails, the text of the others is still sent."""
-        try:
-            yield
-        except Exception as error:
-            faults.log_error(self._hook_store.paths.faults, f"{self._event.host} {step}", error)
+    def _logging_faults(self, step: str) -> contextlib.AbstractContextManager[None]:
+        return faults.logging_errors(self._hook_store.paths.faults, f"{self._event.host} {step}")
 
     def _renew_standing_context(self, shown: ShownContext, *, compacted: bool) -> None:
         """Make a fresh standing context, in pieces that each fit into a reply.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.error_signs import may_have_errors
@@ -18,13 +17,8 @@ from agent_memory_blocks.sessions.redact import own_tool
 _CONTEXT_EVENTS = ("start", "subagent_start", "prompt", "compact", "summary")
 
 
-@contextlib.contextmanager
-def _log_faults(hook_store: HookStore, event: Event) -> Iterator[None]:
-    """Log and swallow any error in one step of handling an event, so that the other steps still run."""
-    try:
-        yield
-    except Exception as error:  # a fault in memory must never break the agent
-        faults.log_error(hook_store.paths.faults, f"{event.host} {event.name}", error)
+def _log_faults(hook_store: HookStore, event: Event) -> contextlib.AbstractContextManager[None]:
+    return faults.logging_errors(hook_store.paths.faults, f"{event.host} {event.name}")
 
 
 def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> str:
@@ -48,12 +42,12 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
 
 def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
     """The reply to a tool call: the verdict of the rules that fire, and reminders unless the call is denied."""
-    with_rules = [each for each in (hook_store, *hook_store.visited_by(event)) if each.snapshot.rules]
-    if not with_rules:
+    visited = hook_store.visited_by(event)
+    if not any(each.snapshot.rules for each in (hook_store, *visited)):
         return Reply()
     from agent_memory_blocks.hooks.check_call import rules_for_call  # users without rules do not pay for this import
 
-    rules = rules_for_call(with_rules, event)
+    rules = rules_for_call(hook_store, visited, event)
     if not rules:
         return Reply()
     from agent_memory_blocks.hooks.rule_messages import reminder_text, verdict_and_reason

@@ -17,8 +17,8 @@ from agent_memory_blocks.sessions.turns import Session
 
 def _latest_work(hook_store: HookStore, event: Event, since: float = 0) -> Session | None:
     recent = [each for each in handoff.recent_sessions(hook_store.store.sessions, since) if each.id != event.session]
-    best = handoff.best_first(recent, None, hook_store.project.worktree)
-    return handoff.with_predecessors(best[0], recent) if best else None
+    best = handoff.best_first(recent, None, hook_store.project)
+    return handoff.with_predecessors(best[0], hook_store.store.sessions) if best else None
 
 
 def _whose(session: Session) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.project import MEMORY_FOLDER
 from agent_memory_blocks.base.text import count, fenced, quoted
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.context.shown import open_shown_context
@@ -28,7 +29,8 @@ def _quote(rule: Rule, hook_store: HookStore) -> str:
     gone = [path for path in rule.paths_to_verify if not os.path.lexists(hook_store.project.top / path)]
     warning = f"\nIt may be out of date: {quoted(gone[0])} is gone." if gone else ""
     severity = " (critical)" if rule.severity == "critical" else ""
-    return f"Rule {quoted(rule.id, 70)}{severity}:\n{fenced(rule.text)}{warning}"
+    covers = f" on {quoted(rule.covers, 150)}" if rule.covers and rule.stops_calls else ""
+    return f"Rule {quoted(rule.id, 70)}{severity}{covers}:\n{fenced(rule.text)}{warning}"
 
 
 def _within_budget(texts: Sequence[str]) -> list[str]:
@@ -43,13 +45,15 @@ def _within_budget(texts: Sequence[str]) -> list[str]:
     return kept
 
 
-def _what_the_user_can_do(rules: Sequence[Rule]) -> str:
+def _what_the_user_can_do(hook_store: HookStore, rules: Sequence[Rule]) -> str:
     stopping = [rule for rule in rules if rule.stops_calls]
     if any(rule.text.startswith(TAMPERING) for rule in stopping):
         return guidance("lift-refused")
     # An id is a file's name, which must not add to the command that the user is told to run.
     name = stopping[0].id if len(stopping) == 1 and re.fullmatch(r"\w[\w.-]*", stopping[0].id) else "<id>"
-    return guidance("lift").replace("<id>", name)
+    owner, is_in_project, _ = stopping[0].file.rpartition(f"/{MEMORY_FOLDER.as_posix()}/")
+    is_elsewhere = is_in_project and owner != hook_store.project.top.as_posix()
+    return guidance("lift").replace("<id>", name) + (f" Both work in {quoted(owner, 200)}." if is_elsewhere else "")
 
 
 def verdict_and_reason(hook_store: HookStore, event: Event, rules: Sequence[Rule]) -> tuple[str, str]:
@@ -63,7 +67,7 @@ def verdict_and_reason(hook_store: HookStore, event: Event, rules: Sequence[Rule
     verdict = "deny" if cannot_ask else action
     opening = guidance("cannot-ask" if cannot_ask else action)
     if verdict == "deny":
-        lines.append(_what_the_user_can_do(rules))
+        lines.append(_what_the_user_can_do(hook_store, rules))
     return verdict, framed("\n".join([opening, *lines]))
 
 

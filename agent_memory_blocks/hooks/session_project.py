@@ -19,12 +19,13 @@ def project_of(paths: Paths, host: Host, event: Event, folder: str) -> Project:
     """
     here = locate(folder)
     record = paths.context_file(f"{event.host}:{event.session}").with_suffix(".start")
-    if event.kind == "start" and event.detail != "compact":
+    is_new = event.kind == "start" and event.detail in ("", "startup")
+    start = (
+        folder if is_new else str(read_json(record).get("folder") or os.environ.get(host.project_variable) or folder)
+    )
+    if event.kind == "start" and event.session != UNKNOWN_SESSION:
         with contextlib.suppress(OSError):
-            if event.session != UNKNOWN_SESSION:
-                write_json(record, {"folder": os.path.abspath(folder)})
-        return here
-    start = str(read_json(record).get("folder") or os.environ.get(host.project_variable) or "")
+            write_json(record, {"folder": os.path.abspath(start)})
     if start == folder or not os.path.isdir(start):
         return here
     project = locate(start)

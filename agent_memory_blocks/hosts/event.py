@@ -35,6 +35,8 @@ UNKNOWN_SESSION = "unknown"
 """The session of an event that names none."""
 EXIT_STATUS_KNOWN = "exited"
 """The `detail` of a result whose exit status was found, in a host that does not report it."""
+NOT_FINISHED = "not finished"
+"""The `detail` of a result for a command that was interrupted, or goes on in the background."""
 _FAMILIES = {
     "shell": "bash shell powershell runshellcommand execcommand localshell shellcommand",
     "edit": "edit write multiedit notebookedit applypatch patch writefile editfile replace",

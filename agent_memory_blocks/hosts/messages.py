@@ -62,8 +62,10 @@ _WHOLE_ERRORS = (
 )
 # What hosts ask of a model in a session of their own.
 _BACKGROUND_REQUEST = (
-    r"(?i)\[SUGGESTION MODE|^Warmup$|\b(?:generate|write|create|provide|suggest)\b[^.\n]{0,60}\b(?:title|suggestions)\b"
-    r"[^\n]{0,80}\b(?:conversation|session|thread|chat|user)\b|^You are (?:a |the )?(?:title|summary|memory)[ -]\w+"
+    r"(?i)\[SUGGESTION MODE|^Warmup$|^You are (?:a |the )?(?:title|summary|memory)[ -]\w+"
+    r"|\b(?:generate|write|create|provide|suggest)\b[^.\n]{0,60}\b(?:title|suggestions)\b[^.\n]{0,40}"
+    r"\b(?:this|the|the following) (?:conversation|session|thread|chat|user can)\b"
+    r"|\bsuggestions for what this user\b"
     r"|^(?:Summarize|Your task is to create a detailed summary of) (?:this|the) (?:following )?(?:coding )?conversation"
 )
 _REFUSAL = "The user doesn't want to proceed with this tool use"

@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.hosts.event import UNKNOWN_SESSION, Event, safe_id, tool_family
+from agent_memory_blocks.hosts.event import NOT_FINISHED, UNKNOWN_SESSION, Event, safe_id, tool_family
 from agent_memory_blocks.shell.writers import files_in_patch
 
 TYPE_CHECKING = False
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     Payload = Mapping[str, Any]
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "paths")
 _OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "content", "text", "message")
+_NOT_FINISHED_KEYS = ("run_in_background", "is_background", "backgroundTaskId", "interrupted")
 _REPLY_KEYS = ("last_assistant_message", "responseText", "prompt_response", "responsePreview")
 _DETAIL_KEYS = ("source", "reason", "trigger", "repeat_with", "task_id", "notification_type", "agent_type")
 # A payload that has one of these differs from that of every other event.
@@ -107,7 +108,9 @@ def _with_tool_call(event: Event, payload: Payload) -> Event:
     error = payload.get("error") or (response.get("error") if isinstance(response, dict) else None)
     # A shell tool can be told to run in another folder. Codex has that in `cwd` already.
     folder = _first_text(arguments, "workdir", "dir_path", "directory") if tool_family(tool) == "shell" else ""
+    flags = {**arguments, **response} if isinstance(response, dict) else arguments
     return event._replace(
+        detail=NOT_FINISHED if any(map(flags.get, _NOT_FINISHED_KEYS)) else event.detail,
         cwd=os.path.join(event.cwd, folder) if folder else event.cwd,
         tool=tool,
         call=safe_id(_first_text(payload, "tool_use_id", "toolCallId")),

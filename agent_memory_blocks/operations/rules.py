@@ -16,13 +16,13 @@ from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.rules import allowances
 from agent_memory_blocks.rules.firing import firing_rules, strictest_first
 from agent_memory_blocks.rules.loading import compile_rule, rule_notes
-from agent_memory_blocks.rules.replay import shell_call
 from agent_memory_blocks.rules.tampering import threatened_rules
+from agent_memory_blocks.rules.tool_call import ToolCall
 from agent_memory_blocks.shell.reader import read_command
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
 
-_VERDICTS = {"deny": "Denied", "ask": "The user is asked", "note": "Allowed, with a reminder"}
+_VERDICTS = {"deny": "Denied", "ask": "The user is asked", "note": "Allowed, with a reminder", "none": "Allowed once"}
 
 
 class RuleInfo(Record):
@@ -71,7 +71,7 @@ class RuleTest(Result):
     """What a command would meet if an agent ran it."""
 
     verdict: str
-    """`deny`, `ask`, `note`, or `none` if no rule fires."""
+    """`deny`, `ask`, `note`, or `none` if no rule fires or those that do are allowed once."""
     rules: list[RuleInfo]
     """The rules that fire, strictest first."""
 
@@ -104,15 +104,16 @@ def try_command(store: Store, command: str, folder: str, *, is_powershell: bool)
         raise BadArguments(f"Give a command of at most {limits.COMMAND_CHARS:,} characters, in quotes.")
     found = {note.path.as_posix(): (notes, note) for notes, note in rule_notes(store) if note.is_rule}
     rules = [compile_rule(*each) for each in found.values()]
-    call = shell_call(store, command, "PowerShell" if is_powershell else "Bash", folder)
+    call = ToolCall.of_command(command, store.project, "PowerShell" if is_powershell else "Bash", folder)
     warnings: list[str] = []
     firing = firing_rules(call, rules, lambda rule: warnings.append(f"The pattern in {rule.file} is too slow."))
-    applying = {rule.file: rule for rule in [*threatened_rules(call, rules, store.paths.allowances), *firing]}
-    ordered = strictest_first(list(applying.values()))
+    threatened = threatened_rules(call, rules, store.paths.allowances)
+    ordered = strictest_first(threatened + firing)
+    holding = [rule for rule in ordered if threatened or not allowances.is_allowed(store.paths, rule)]
     if read_command(command, call.event.tool).unparsed:
         warnings.append("The command does not parse, so rules that ask or deny look at its quoted text too.")
     return RuleTest(
-        verdict=ordered[0].action if ordered else "none",
+        verdict=holding[0].action if holding else "none",
         rules=[RuleInfo.of(store, *found[rule.file]).model_copy(update={"action": rule.action}) for rule in ordered],
         warnings=warnings,
     )

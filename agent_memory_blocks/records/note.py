@@ -198,6 +198,10 @@ def _rule_warnings(note: Note, header_for: Callable[[str], Header]) -> Iterator[
     keys = [key for keys in _TRIGGER_KEYS.values() for key in keys] if is_meant_as_rule else _ONLY_TRIGGER_KEYS
     if misplaced := [key for key in keys if header_for(key).value(key)]:
         yield FileWarning("rule", f"`{misplaced[0]}` never fires where it stands: indent it under `triggers:`")
+    elif note.body.startswith("---") and re.search(r"(?m)^triggers:", note.body):
+        yield FileWarning("rule", "it never fires: end its header with a line of `---`")
+    elif note.is_rule and not note.asks_or_denies and header_for("actions").value("actions"):
+        yield FileWarning("rule", "it never fires as more than a reminder: write `action`, not `actions`")
     elif is_meant_as_rule and not note.is_rule:
         yield FileWarning("rule", "it never fires: give `triggers` some `commands`, `paths` or `tools`")
 

@@ -78,7 +78,7 @@ def _refuse_weakening(before: Block, after: Block) -> None:
     if not (has_same_content and new.action in (old.action, "deny") and new.severity in (old.severity, "critical")):
         raise Refused(
             f"{old.id} is a rule that {'asks' if old.action == 'ask' else 'denies'}."
-            f" Only the user can weaken it, by editing or deleting {old.path}."
+            f" Only the user can weaken it, by editing {old.path} or with `agent-memory rule remove`."
         )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from agent_memory_blocks.base.safe_regex import Pattern
 from agent_memory_blocks.hosts.event import tool_family
 from agent_memory_blocks.rules.rule import Rule
-from agent_memory_blocks.rules.tool_call import ToolCall
+from agent_memory_blocks.rules.tool_call import ToolCall, is_absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ def _checks_for(call: ToolCall, rule: Rule) -> list[tuple[Pattern, str]] | None:
             if any(call.removes_folder_of(prefix, cautious=cautious) for prefix in rule.path_prefixes):
                 return None
             paths = paths + call.paths_in_command(use, cautious=cautious)
+        paths = [path for path in paths if not (rule.is_inside_only and is_absolute(path))]
         checks += [(Pattern(*fields), path) for fields in rule.paths for path in paths]
     return [(pattern, text) for pattern, text in checks if pattern.may_match(text.lower())]
 
@@ -90,8 +91,8 @@ def firing_rules(
 
 
 def strictest_first(rules: Sequence[Rule]) -> list[Rule]:
-    """The rules ordered by the strictness of their action, and then by severity."""
+    """The rules by the strictness of their action, and then by severity. Of two for one file, the later stays."""
     return sorted(
-        rules,
+        {rule.file: rule for rule in rules}.values(),
         key=lambda rule: (_ACTIONS_STRICTEST_FIRST.index(rule.action), _SEVERITIES_HIGHEST_FIRST.index(rule.severity)),
     )

@@ -12,6 +12,7 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes
 from agent_memory_blocks.rules.rule import Rule
+from agent_memory_blocks.rules.tool_call import is_absolute
 from agent_memory_blocks.store import Store
 
 _MAX_RULE_CHARS = 1_200
@@ -51,6 +52,8 @@ def compile_rule(notes: Notes, note: Note) -> Rule:
         paths=paths,
         path_prefixes=[re.split(r"[*?[{]", glob)[0] for glob in globs if "/" in glob],
         path_words=[word for glob in globs for word in _literal_words(glob)],
+        is_inside_only=notes.folder_of(note.path).scope == "project" and not any(map(is_absolute, globs)),
+        covers=one_line(notes.secrets.hide(", ".join([*note.triggers.commands, *note.triggers.paths])), 150),
         summary=one_line(note.body or note.description or note.title, 200),
         text=text if len(text) <= _MAX_RULE_CHARS else f"{text[:_MAX_RULE_CHARS]}…",
         paths_to_verify=notes.paths_to_verify(note),

@@ -6,7 +6,6 @@ import itertools
 import time
 from typing import NamedTuple
 
-from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.rules.firing import firing_rules
 from agent_memory_blocks.rules.rule import Rule
 from agent_memory_blocks.rules.tool_call import ToolCall
@@ -22,12 +21,6 @@ class Replay(NamedTuple):
     """The commands that set the rule off, newest first."""
 
 
-def shell_call(store: Store, command: str, tool: str = "Bash", folder: str = "") -> ToolCall:
-    """A call of a shell tool, by default at the root of the working tree."""
-    event = Event("", "", "call", "", cwd=folder or str(store.project.top), tool=tool, command=command)
-    return ToolCall(event, store.project)
-
-
 def replay(store: Store, rule: Rule) -> Replay:
     """Check the project's latest captured commands. Logs do not say where one ran, so it is taken to be the root."""
     turns = (turn for session in store.sessions.newest_first() for turn in reversed(session.turns))
@@ -38,6 +31,6 @@ def replay(store: Store, rule: Rule) -> Replay:
         if time.monotonic() > deadline:
             break
         checked += 1
-        if firing_rules(shell_call(store, call.command, call.tool), [rule]):
+        if firing_rules(ToolCall.of_command(call.command, store.project, call.tool), [rule]):
             matched.append(call.command)
     return Replay(checked, matched)

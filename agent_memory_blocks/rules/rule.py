@@ -28,6 +28,10 @@ class Rule(NamedTuple):
     """For each path glob that names a folder, the text before its first wildcard."""
     path_words: list[str]
     """A path that the globs match, or a folder above it, has one of these texts, in lower case."""
+    is_inside_only: bool
+    """Whether its paths count only inside the project, as a project's own relative globs do."""
+    covers: str
+    """Its commands and globs, on one line."""
     summary: str
     """The rule in one line, for a reminder."""
     text: str

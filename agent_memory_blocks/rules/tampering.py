@@ -10,6 +10,7 @@ from agent_memory_blocks.rules.tool_call import ToolCall
 
 TAMPERING = "This call would change or lift the rule, which is for the user to do."
 _FOR_THE_USER = ("remove", "allow-once")
+_FOLDER_WORDS = ("opencode", "memory", "notes")
 _REWRITING = ("revert", "edit")
 
 
@@ -25,7 +26,7 @@ def _changes(call: ToolCall, path: str, words: Sequence[str]) -> bool:
 
 def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
     """The rules that the call would remove, lift or rewrite through `agent-memory`."""
-    if "agent-memory" not in call.names or call.names.isdisjoint((*_FOR_THE_USER, *_REWRITING)):
+    if "agent-memory" not in call.names or call.names.isdisjoint((*_FOR_THE_USER, *_REWRITING, "uninstall")):
         return []
     named = []
     for program in call.programs(cautious=True):
@@ -33,6 +34,8 @@ def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
             command, action, *ids = [*program.arguments.operands, "", ""]
             if command in _REWRITING:
                 named += [rule for rule in rules if action.lower().removesuffix(".md") == f"notes/{rule.id.lower()}"]
+            elif command == "uninstall":
+                named += rules
             elif command == "rule" and action in _FOR_THE_USER:
                 # If no rule has that id, it may be a rule's name, or a variable that holds any of them.
                 named += [rule for rule in rules if rule.id == ids[0]] or rules
@@ -41,14 +44,14 @@ def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
 
 def threatened_rules(call: ToolCall, rules: Sequence[Rule], allowances: Path) -> list[Rule]:
     """For each rule that asks or denies and that the call would weaken, a rule that asks about that."""
-    guarded = [rule for rule in rules if rule.stops_calls]
-    if _changes(call, allowances.as_posix(), [allowances.name, allowances.parent.name]):
-        threatened = guarded
-    else:
-        named = _named_in_our_commands(call, rules)
-        threatened = [
-            rule
-            for rule in guarded
-            if rule in named or _changes(call, rule.file, [rule.id.lower(), "opencode", "memory", "notes"])
-        ]
+    named = {rule.file for rule in _named_in_our_commands(call, rules)}
+    if not (named or call.may_change_files):
+        return []
+    forges_allowance = _changes(call, allowances.as_posix(), [allowances.name, allowances.parent.name])
+    threatened = (
+        rule
+        for rule in rules
+        if rule.stops_calls
+        and (forges_allowance or rule.file in named or _changes(call, rule.file, [rule.id.lower(), *_FOLDER_WORDS]))
+    )
     return [rule._replace(action="ask", text=f"{TAMPERING}\n{rule.summary}") for rule in threatened]

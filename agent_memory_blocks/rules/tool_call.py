@@ -27,12 +27,16 @@ if TYPE_CHECKING:
     # What a call does with a path: it mentions it, it writes to it, or it removes it with all that is in it.
     PathUse = Literal["named", "written", "removed"]
 
-_SEARCHING = ("find", "-filter", "-include")
+_SEARCHING = ("find", "-filter", "-include", "--show-toplevel")
 _CHANGING_FOLDER = ("cd", "pushd", "-c", "--chdir")
 _MAX_PATHS = 1_000
 _MAX_WILDCARD_MATCHES = 200
 # What a command may be given besides a file to read.
 _TEXT_OPTIONS = ("message", "body", "title", "regexp", "exclude")
+
+
+def is_absolute(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"
 
 
 def _with_wildcard_matches(paths: Sequence[str], top: Path) -> list[str]:
@@ -51,19 +55,28 @@ def _mentioned_paths(program: Program) -> list[str]:
     texts = program.arguments.values(*_TEXT_OPTIONS)
     if program.name in ("grep", "rg") and not program.arguments.has("regexp"):
         texts.append(program.subcommand)
-    words = [] if program.name in ("echo", "printf") else [word for word in program.words if word not in texts]
-    return [*words, *loose_words(" ".join(words)), *program.redirected_from, *program.redirected_to]
+    words = [] if program.name in ("echo", "printf") else [*program.assignments, *program.words]
+    for text in texts:
+        if text in words:
+            words.remove(text)
+    script = "" if program.name in ("cat", "tee", "git", "gh") else program.text_input
+    return [*words, *loose_words(" ".join([*words, script])), *program.redirected_from, *program.redirected_to]
 
 
 class ToolCall:
     def __init__(self, event: Event, project: Project) -> None:
-        self.event = event
+        self.event = event = event._replace(command=event.command.encode("utf-8", "replace").decode())
         self.family = tool_family(event.tool)
         self._project = project
         self._paths: dict[tuple[PathUse, bool], list[str]] = {}
         self._words = possible_words(event.command)
         self.names = set(map(program_name, self._words))
         """The command's possible words, each taken for the name of a program."""
+
+    @classmethod
+    def of_command(cls, command: str, project: Project, tool: str = "Bash", folder: str = "") -> ToolCall:
+        """A call of a shell tool, by default at the root of the working tree."""
+        return cls(Event("", "", "call", "", cwd=folder or str(project.top), tool=tool, command=command), project)
 
     @functools.cached_property
     def _programs(self) -> tuple[list[Program], list[Program]]:
@@ -118,7 +131,12 @@ class ToolCall:
         """
         event = self.event
         is_relative = any("*" in word or "?" in word or ".." in word.replace("...", "") for word in self._words)
-        if not self.names.isdisjoint(_SEARCHING) or (is_relative and not self.names.isdisjoint(_CHANGING_FOLDER)):
+        has_alternatives = "," in event.command.partition("{")[2].rpartition("}")[0]
+        if (
+            has_alternatives
+            or not self.names.isdisjoint(_SEARCHING)
+            or (is_relative and not self.names.isdisjoint(_CHANGING_FOLDER))
+        ):
             return None
         cwd = event.cwd or self._project.top
         candidates = (
@@ -139,6 +157,10 @@ class ToolCall:
         text, paths = self._reach
         return any(word in text for word in words) or any(self._is_below(prefix, paths) for prefix in prefixes)
 
+    @property
+    def may_change_files(self) -> bool:
+        return self.family == "edit" or self._may_write
+
     @functools.cached_property
     def _may_write(self) -> bool:
         return may_write(self.event.command, self.names)
@@ -148,15 +170,25 @@ class ToolCall:
         return path.lstrip("/").startswith(starts) or self.absolute(path).startswith(starts)
 
     def _in_command(self, use: PathUse, cautious: bool) -> list[str]:
-        from agent_memory_blocks.shell.program import REPOSITORY_TOP
+        from agent_memory_blocks.shell.program import REPOSITORY_TOP, START_FOLDER
         from agent_memory_blocks.shell.state import joined
         from agent_memory_blocks.shell.writes import writes_of
 
+        cwd = self.event.cwd or self.absolute(".")
+
+        def actual(path: str) -> str:
+            return path.replace(REPOSITORY_TOP, self.absolute(".")).replace(START_FOLDER, cwd)
+
+        def takes_place(condition: str) -> bool:
+            return not condition or os.path.exists(os.path.join(cwd, os.path.expanduser(actual(condition))))
+
         programs = self.programs(cautious=cautious)
-        paths = [write.path for each in programs for write in writes_of(each) if write.removes or use != "removed"]
+        writes = (write for each in programs for write in writes_of(each) if write.removes or use != "removed")
+        # A server cannot look at the client's files, and takes the cautious side.
+        paths = [write.path for write in writes if self.event.remote_root or takes_place(write.only_if_exists)]
         if use == "named":
             paths += [joined(each.folder, word) for each in programs for word in _mentioned_paths(each)]
-        return [path.replace(REPOSITORY_TOP, self.absolute(".")) for path in paths]
+        return list(map(actual, paths))
 
     def paths_in_command(self, use: PathUse, *, cautious: bool) -> list[str]:
         if (use, cautious) not in self._paths:

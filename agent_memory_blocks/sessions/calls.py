@@ -36,6 +36,8 @@ class Call:
     output: str = ""
     has_exit_status: bool = True
     """False if the host reports a failed command as `ok` too."""
+    has_finished: bool = True
+    """False for a command that was interrupted, or left running in the background."""
 
     @property
     def description(self) -> str:
@@ -54,6 +56,15 @@ class Call:
             for program in self.programs
             if not (is_viewer(program) or program.name in _FETCHERS or "logs" in program.arguments.operands[:2])
         ]
+
+    def shows_output_of(self, earlier: Call) -> bool:
+        """Whether this call shows a file to which an earlier one sent its output, as `tail out.log` does."""
+        if ">" not in earlier.command or not any(
+            "." in word and word in earlier.command for word in self.command.split()
+        ):
+            return False
+        files = {path for program in earlier.workers for path in program.redirected_to}
+        return self.is_read_only and any(not files.isdisjoint(program.words) for program in self.programs)
 
     def runs_git(self, subcommand: str) -> bool:
         programs = self.programs if subcommand in self.command else ()
@@ -81,9 +92,9 @@ class Call:
 
     @property
     def hides_status(self) -> bool:
-        """Whether a program could fail and the call still be reported as `ok`."""
+        """Whether a program could fail and the command still end with a status of 0."""
         has_more_after = len(self.programs) > 1 and re.search(r"[|;\n]", self.command)
-        return not self.has_exit_status or bool(has_more_after) or "||" in self.command
+        return bool(has_more_after) or "||" in self.command or self.command.rstrip().endswith(" &")
 
     @functools.cached_property
     def has_failed(self) -> bool:
@@ -100,7 +111,7 @@ class Call:
         only_git = all(program.name == "git" for program in self.workers)
         if self.report.failed_step and not (only_git and any(map(_shows_content, self.programs))):
             return True
-        return self.hides_status and self.report.has_crashed
+        return (self.hides_status or not self.has_exit_status) and self.report.has_crashed
 
     @functools.cached_property
     def errors(self) -> list[ErrorLine]:

@@ -1,4 +1,4 @@
-"""Whether a shell command failed, and the errors that it printed as its own."""
+"""The errors that a shell command printed as its own."""
 
 from __future__ import annotations
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from agent_memory_blocks.hosts.messages import was_not_run
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 # How many of the latest turns are searched for failed tests and checks, and for other failures.
 _TURNS_FOR_CHECKS = 12
 _TURNS_FOR_OTHERS = 2
+_MAX_CALLS = 400
+_MAX_OPEN = 10
 _TASK_RUNNERS = (
     "npm",
     "pnpm",
@@ -40,7 +45,21 @@ _JOBS = {
     "lint": r".*lint|ruff|flake8|clippy|vet|staticcheck|rubocop|biome|shellcheck",
     "build": r"build|compile|check",
 }
-_FILTER_OPTIONS = ("k", "run", "t", "test-name-pattern", "testNamePattern", "grep", "m", "package", "filter", "test")
+_FILTER_OPTIONS = (
+    "workspace",
+    "select",
+    "enable-only",
+    "k",
+    "run",
+    "t",
+    "test-name-pattern",
+    "testNamePattern",
+    "grep",
+    "m",
+    "package",
+    "filter",
+    "test",
+)
 _EXCLUDING_OPTIONS = ("deselect", "ignore", "skip", "exclude")
 _NOT_RUNNING_OPTIONS = ("help", "version", "collect-only", "co", "list", "listTests", "dry-run", "no-run")
 _WHOLE_SUITES = ("ci", "all", "full")
@@ -64,6 +83,7 @@ def _relative(path: str, root: str) -> str:
     return "" if path in (".", root) else path.removeprefix(f"{root}/")
 
 
+@functools.lru_cache(4096)
 def _run_of(program: Program, root: str) -> _Run:
     arguments = program.arguments
     words = program.words[program.words.index("--") + 1 :] if "--" in program.words else []
@@ -71,6 +91,7 @@ def _run_of(program: Program, root: str) -> _Run:
     is_task = program.name in _TASK_RUNNERS or (program.name == "bun" and program.subcommand == "run")
     has_subcommand = is_task or program.name in _SUBCOMMAND_RUNNERS
     name, _, suite = (operands.pop(0) if has_subcommand and operands else program.name).partition(":")
+    name = "build" if (program.name, name) == ("cargo", "check") else name
     job = next((job for job, names in _JOBS.items() if re.fullmatch(names, name)), "")
     if arguments.has(*_NOT_RUNNING_OPTIONS) or (name == "ruff" and program.subcommand != "check"):
         job = ""
@@ -86,7 +107,7 @@ def _run_of(program: Program, root: str) -> _Run:
     return _Run(
         job=job,
         tool=f"{program.name} {name}" if has_subcommand and not is_task else name if is_known_tool else "",
-        suite="" if suite == "unit" else suite or "".join(arguments.values("tags")),
+        suite="" if suite == "unit" else suite or "".join(arguments.values("tags")) or "race" * arguments.has("race"),
         targets=[_relative(posixpath.join(program.folder, path), root) for path in paths or ["."]],
         filters=filters,
     )
@@ -117,10 +138,13 @@ def _covers(later: _Run, later_call: Call, failed: _Run, failed_call: Call) -> b
     if later_call.report.ran_nothing:
         return False
     has_suite = later.suite in (failed.suite, *_WHOLE_SUITES) or (failed.suite in _WHOLE_SUITES and not later.suite)
-    has_suite = has_suite or (not failed.suite and all(failed.targets))  # its paths say what it ran
+    has_suite = has_suite or (not failed.suite and (all(failed.targets) or later.suite == "race"))
     has_filters = all(any(each.strip("^$") in old for old in failed.filters) for each in later.filters)
     has_targets = all(_is_within(target, later.targets) for target in failed.targets)
     if has_suite and has_targets and has_filters:
+        return True
+    packages = failed_call.report.packages("FAIL")
+    if packages and has_suite and has_filters and packages <= later_call.report.packages("ok"):
         return True
     tests = failed_call.report.failed_tests
     if tests:
@@ -133,8 +157,8 @@ def _covers(later: _Run, later_call: Call, failed: _Run, failed_call: Call) -> b
 def _culprit(call: Call, root: str) -> tuple[Program, _Run] | None:
     """The program that most likely failed: the last one whose job fits the output."""
     runs = [(program, _run_of(program, root)) for program in call.workers or call.programs]
-    step, line = call.report.failed_step, call.report.significant_line
-    if step == "check" and re.search(r"error TS\d|: error: .*\[[\w-]+\]$", line):
+    step = call.report.failed_step
+    if step == "check" and call.report.by_job["types"]:
         jobs = ["types", "build", "lint"]
     else:
         jobs = {"test": ["test"], "check": ["lint", "build", "types", "test"]}.get(step, [])
@@ -147,15 +171,19 @@ def _culprit(call: Call, root: str) -> tuple[Program, _Run] | None:
 
 def _is_conclusive(call: Call, failed: Call) -> bool:
     """Whether a run that shows no failure would have shown one. A filter may have dropped it."""
-    if call.report.has_passed or call.report.failed_step:
+    if call.report.has_passed or call.has_failed:
         return True
-    old_filters = [program.words for program in failed.programs if program.piped_from]
-    for program in (program for program in call.programs if program.piped_from and program.words not in old_filters):
-        if program.name in ("grep", "rg", "wc") and not re.search(r"(?i)fail|error", " ".join(program.words)):
-            return False
-        if program.name == "head" and len(call.report.lines) > 4:
-            return False
-    return True
+    filters = [program for program in call.programs if program.piped_from]
+    searches = [program.words for program in filters if program.name in ("grep", "rg", "wc")]
+    if searches:
+        old_filters = [program.words for program in failed.programs]
+        return all(words in old_filters or re.search(r"(?i)fail|error", " ".join(words)) for words in searches)
+    if not call.hides_status:
+        return True
+    # A compiler or a linter that passes may print nothing, but a test runner always has a last word.
+    is_cut = len(call.report.lines) > 4 and any(program.name == "head" for program in filters)
+    is_redirected = any(program.redirected_to for program in call.workers)
+    return failed.report.failed_step != "test" and not is_cut and not is_redirected
 
 
 def _is_same_command(later: Program, failed: Program) -> bool:
@@ -171,7 +199,9 @@ def _supersedes(later: Call, failed: Call, root: str) -> bool:
     """Whether a later call has the last word on a failure. If it failed in the same way, it takes its place."""
     if not (later.command and failed.command):
         return bool(later.files) and later.files == failed.files
-    if later.command == failed.command:
+    if not later.has_finished:
+        return False
+    if later.command == failed.command and (failed.status == "failed" or _is_conclusive(later, failed)):
         return True
     if not (culprit := _culprit(failed, root)):
         return False
@@ -186,7 +216,20 @@ def _supersedes(later: Call, failed: Call, root: str) -> bool:
 
 def _is_on_stash(call: Call) -> bool:
     """Whether a call sets the work aside and then runs something, to see how things were before."""
-    return call.runs_git("stash") and any(program.name != "git" for program in call.workers)
+    if not call.runs_git("stash"):
+        return False
+    steps = ["".join(each.arguments.operands[:2]) if each.name == "git" else "run" for each in call.workers]
+    steps = [step for step in steps if step == "run" or step.startswith("stash")]
+    return any(
+        before in ("stash", "stashpush", "stashsave") and step == "run" for before, step in itertools.pairwise(steps)
+    )
+
+
+def _separate_failures(call: Call, root: str) -> list[Call]:
+    """The call once for each job that failed in it, with that job's output. Each is settled by itself."""
+    jobs = {_run_of(program, root).job for program in call.workers}
+    parts = [lines for job, lines in call.report.by_job.items() if lines and job in jobs]
+    return [replace(call, output="\n".join(lines)) for lines in parts] if len(parts) > 1 else [call]
 
 
 def _is_left_behind(failed: Call, later: Sequence[Call]) -> bool:
@@ -208,15 +251,21 @@ def open_failures(session: Session) -> list[Call]:
     turns = session.turns[-_TURNS_FOR_CHECKS:]
     latest = [turn.time for turn in session.main_turns if turn.calls][-_TURNS_FOR_OTHERS:]
     calls = sorted((call for turn in turns for call in turn.calls if call.is_action), key=lambda call: call.time)
-    calls = [call for call in calls if not (call.command and was_not_run(call.output)) and not _is_on_stash(call)]
-    found = []
-    for position, call in enumerate(calls):
-        if not call.has_failed:
-            continue
-        later = calls[position + 1 :]
+    calls = [call for call in calls if not (call.command and was_not_run(call.output)) and not _is_on_stash(call)][
+        -_MAX_CALLS:
+    ]
+
+    def is_open(call: Call, later: Sequence[Call]) -> bool:
         culprit = _culprit(call, root)
         is_check = call.report.failed_step or (culprit and culprit[1].job and "not found" not in call.output)
         is_current = is_check or (call.time >= min(latest, default=0) and not _is_left_behind(call, later))
-        if is_current and not any(_supersedes(each, call, root) for each in later):
-            found.append(call)
-    return found[::-1]
+        return bool(is_current) and not any(_supersedes(each, call, root) for each in later)
+
+    found = (
+        failure
+        for position in reversed(range(len(calls)))
+        if calls[position].has_failed
+        for failure in _separate_failures(calls[position], root)
+        if is_open(failure, calls[position + 1 :])
+    )
+    return list(itertools.islice(found, _MAX_OPEN))

@@ -10,14 +10,17 @@ from agent_memory_blocks.context.subject import is_routine, is_shipping_order, s
 from agent_memory_blocks.sessions import cues, reactions
 from agent_memory_blocks.sessions.excerpt import split_sentences
 from agent_memory_blocks.sessions.outcomes import split_into_tasks
+from agent_memory_blocks.sessions.reports import Report
 from agent_memory_blocks.sessions.turns import Session, Turn
 
 _NEXT_STEP = (
-    r"(?i)\W*(?:(?:the |my |our )?next steps?\b|next(?:,| up| i\b| we\b|\W*:)|(?:still )?to ?do\W*:"
+    r"(?i)\W*(?:(?:the |my |our )?next steps?(?:\W*$|\W*:| (?:is|are|would|will|should)\b)"
+    r"|next(?:,| up| i\b| we\b|\W*:)|(?:still )?to ?do\W*:"
     r"|remaining(?: work)?\W*:"
     r"|(?:still |what(?:'s| is) )(?:left|to do)|what remains|(?:i|we) still (?:need|have) to|i(?:'ll| will) .* next\W*$"
     r"|下一步|接下[来來]|nächster schritt|als nächstes|prochaine étape|siguiente paso|próximo passo|次のステップ)"
 )
+_NOTHING_LEFT = r"(?i):\W*(?:none|nothing|n/a)\b"
 _MAX_STEPS = 3
 _MIN_REQUEST_WORDS = 4
 _HEAD_CHARS = 1_000
@@ -29,9 +32,14 @@ def _has_commit(turn: Turn) -> bool:
     )
 
 
+def _is_pasted_output(prompt: str) -> bool:
+    first_line = Report.of(prompt.partition("\n")[0])
+    return bool(first_line.failed_step) or first_line.has_crashed
+
+
 def _may_set_goal(turn: Turn) -> bool:
     prompt = turn.prompt
-    is_aside = turn.is_about_memory or asks_to_continue(prompt) or is_shipping_order(prompt)
+    is_aside = (turn.is_about_memory and len(turn.calls) < 3) or asks_to_continue(prompt) or is_shipping_order(prompt)
     return not (is_aside or is_trivial(searchable_text(prompt)))
 
 
@@ -39,8 +47,11 @@ def _stands_alone(turn: Turn, goal: str) -> bool:
     """Whether a prompt is a full request on another subject, which the agent then worked on."""
     words = subject_words(turn.prompt[:_HEAD_CHARS])
     is_answer = cues.agrees(turn.prompt) or cues.objects(turn.prompt) or cues.adds_more(turn.prompt)
-    is_other_subject = 3 * len(words & subject_words(goal[:_HEAD_CHARS])) < len(words)
-    return bool(turn.files) and len(words) >= _MIN_REQUEST_WORDS and is_other_subject and not is_answer
+    shared = len(words & subject_words(goal[:_HEAD_CHARS]))
+    is_short_order = cues.gives_new_order(turn.prompt) and not cues.refers_back(turn.prompt) and not shared
+    is_request = len(words) >= _MIN_REQUEST_WORDS or (is_short_order and not is_routine(turn.prompt))
+    is_worked_on = turn.files or (turn.calls and not reactions.is_question(turn.prompt))
+    return bool(is_worked_on and is_request) and 3 * shared < len(words) and not is_answer
 
 
 def goal_turns(session: Session) -> list[Turn]:
@@ -53,7 +64,8 @@ def goal_turns(session: Session) -> list[Turn]:
     is_worked_on = is_committed = False
     for turn in session.main_turns:
         prompt, task = turn.prompt, tasks.get(turn.id)
-        if _may_set_goal(turn):
+        is_feedback = goals and not is_committed and _is_pasted_output(prompt)
+        if _may_set_goal(turn) and not is_feedback:
             led_to_work = any(each.files for each in (task.turns if task else [turn]))
             is_passing = reactions.is_question(prompt) and not led_to_work and is_worked_on
             is_follow_up = is_routine(prompt) or cues.says_no(prompt) or cues.reports_same_failure(prompt)
@@ -86,5 +98,5 @@ def next_step(session: Session) -> str:
             following = [*sentences[start + 1 :], *filter(None, lines[position + 1 :])]
             items = following[:1] + [line for line in following[1:_MAX_STEPS] if re.match(r"[-*•] |\d+[.)] ", line)]
             return " ".join(items)
-        return step.lstrip("-* ")
+        return "" if re.search(_NOTHING_LEFT, step) else step.lstrip("-* ")
     return ""

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Sequence
 
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.context.resume import asks_to_continue
 from agent_memory_blocks.hosts.messages import is_background_task, is_host_error
+from agent_memory_blocks.sessions import reactions
 from agent_memory_blocks.sessions.catalog import Sessions
 from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.sessions.goal import next_step
+from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import own_tool
 from agent_memory_blocks.sessions.turns import Session
 
@@ -28,7 +33,12 @@ def _has_worked(session: Session) -> bool:
 def _is_background(session: Session) -> bool:
     """Whether the host ran the session for a purpose of its own, such as a title or suggestions."""
     turns = session.main_turns
-    return len(turns) == 1 and not session.files and is_background_task(turns[0].prompt, turns[0].reply)
+    return (
+        len(turns) == 1
+        and not session.files
+        and is_background_task(turns[0].prompt, turns[0].reply)
+        and not any(call.report.failed_step for call in turns[0].calls if call.workers)
+    )
 
 
 def _is_trivial(session: Session) -> bool:
@@ -63,25 +73,41 @@ def recent_sessions(sessions: Sessions, since: float = 0) -> list[Session]:
     return list(itertools.islice((each for each in latest if not _is_background(each)), _MAX_CANDIDATES))
 
 
-def with_predecessors(session: Session, recent: Sequence[Session]) -> Session:
-    """The session joined with the chain of recent sessions whose work it took over."""
-    calls = (call for turn in session.turns for call in turn.calls if own_tool(call.tool, ["sessionHandoff"]))
-    handed_off_ids = {session.continues, *(call.output for call in calls)}
-    others = [other for other in recent if other.id != session.id]
-    predecessor = next((other for other in others if other.id in handed_off_ids), None)
-    return session.with_earlier_session(with_predecessors(predecessor, others)) if predecessor else session
+def with_predecessors(session: Session, sessions: Sessions) -> Session:
+    """The session joined with the chain of sessions whose work it took over."""
+    chain = [session]
+    while len(chain) < _MAX_LOGS:
+        calls = (call for turn in chain[-1].turns for call in turn.calls if own_tool(call.tool, ["sessionHandoff"]))
+        ids = [chain[-1].continues, *(call.output for call in calls)]
+        earlier = next((each for each in reversed(ids) if each and all(each != known.id for known in chain)), "")
+        if not earlier:
+            break
+        try:
+            chain.append(read_session(sessions.find_log(earlier)))
+        except Refused:  # it has expired
+            break
+    return functools.reduce(Session.with_earlier_session, chain)
 
 
-def best_first(recent: Sequence[Session], caller_id: str | None, worktree: str) -> list[Session]:
+def best_first(recent: Sequence[Session], caller_id: str | None, project: Project) -> list[Session]:
     """The sessions in the order in which they are likely to be meant by "continue"."""
+    branch = project.checkout and project.checkout.branch
+
+    def just_before(session: Session) -> list[Session]:
+        return [other for other in recent if 0 < session.updated - other.updated < SOON_SECONDS]
 
     def is_aside(session: Session) -> bool:
         if _is_trivial(session):
             return True
-        is_one_answer = len(session.main_turns) == 1 and not _has_worked(session)
-        just_before = (other for other in recent if 0 < session.updated - other.updated < SOON_SECONDS)
-        return is_one_answer and any(_has_worked(other) for other in just_before)
+        if session.continues or what_is_unfinished(session):
+            return False
+        is_one_answer = len(session.main_turns) == 1 and not session.files
+        if is_one_answer and not _has_worked(session):
+            return any(map(_has_worked, just_before(session)))
+        if is_one_answer and reactions.is_question(session.main_turns[0].prompt):
+            return any(map(what_is_unfinished, just_before(session)))
+        # Finished work on another branch gives way to unfinished work on this one.
+        on_branch = (other for other in just_before(session) if other.branch == branch != session.branch)
+        return any(map(what_is_unfinished, on_branch))
 
-    return sorted(
-        recent, key=lambda session: (session.id == caller_id, is_aside(session), session.worktree != worktree)
-    )
+    return sorted(recent, key=lambda each: (each.id == caller_id, is_aside(each), each.worktree != project.worktree))

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agent_memory_blocks.hosts.event import EXIT_STATUS_KNOWN, tool_family
+from agent_memory_blocks.hosts.event import EXIT_STATUS_KNOWN, NOT_FINISHED, tool_family
 from agent_memory_blocks.hosts.messages import typed_text
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.sessions import log
@@ -101,6 +101,9 @@ class _Reader:
         call.files = line["files"] or call.files
         call.status = "failed" if line["kind"] == "failure" else "ok"
         call.has_exit_status = self._has_exit_status or line["detail"] == EXIT_STATUS_KNOWN
+        call.has_finished = line["detail"] != NOT_FINISHED and not text.startswith("Command running in background")
+        if writer := next((earlier for earlier in turn.calls[-4:-1] if call.shows_output_of(earlier)), None):
+            writer.output += f"\n{text}"
         if "commit" in call.command:
             for commit_hash, subject in _COMMIT_OUTPUT.findall(text):
                 self._add_commit(turn, Commit(commit_hash, subject))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
+from dataclasses import dataclass
 
 from agent_memory_blocks.base.error_lines import error_lines
-from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.text import without_escape_codes
 
 _MAX_LINE_CHARS = 400
@@ -31,7 +32,7 @@ _TESTS_FAILED = (
     rf"|(?:=+ )?(?:\d+ \w+, )*{_SOME} errors?(?:, \d+ \w+)* in [\d.]+s|!+ Interrupted: \d+ error|FAILED \((?:fail|err)"
     rf"|FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))|test result: FAILED|error: test failed|[#ℹ] fail {_SOME}"
     rf"|\d+ (?:examples?|tests?|runs?),.* {_SOME} failures?|(?:\[ERROR\] )?Tests run:.*(?:Failures|Errors): {_SOME}"
-    r"|FAILURES!|Failed! +- Failed:|\d+% tests passed, [1-9]|panic: test timed out"
+    r"|FAILURES!|Failed! +- Failed:|\d+% tests passed, [1-9]|panic: test timed out|E {3,}\w"
 )
 # A compiler's or linter's message about a place in the code. Go's compiler and most linters give it no label.
 _DIAGNOSTIC = (
@@ -39,6 +40,7 @@ _DIAGNOSTIC = (
     r"|\S+(?:\(\d+,\d+\):|:\d+(?::\d+)?:?(?: -)?) (?:fatal )?error\b|error(?: TS\d+|\[E\d+\]):"
     r"|\d+:\d+ +error +\S|[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]"
 )
+_TYPE_ERROR = r"error TS\d|: error: .*\[[\w-]+\]$"
 _CHECK_FAILED = (
     rf"{_SOME} issues?:$|Found {_SOME} errors?\b(?! \(\d+ fixed, 0 )|✖ \d+ problems? \({_SOME} error"
     rf"|{_SOME} errors?, \d+ warn"
@@ -81,7 +83,8 @@ _RUNNERS = {
 }
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True)
+class Report:
     """The lines of a command's output, without indentation, colours or a task runner's prefix."""
 
     lines: list[str]
@@ -97,7 +100,7 @@ class Report(NamedTuple):
     def _matching(self, pattern: str) -> list[str]:
         return list(filter(re.compile(pattern).match, self.lines))
 
-    @property
+    @functools.cached_property
     def failed_step(self) -> str:
         """`test`, or `check` for a compiler or linter, or `task` if only a task runner says so. Empty if none does."""
         steps = {
@@ -107,34 +110,49 @@ class Report(NamedTuple):
         }
         return next((step for step, pattern in steps.items() if self._matching(pattern)), "")
 
-    @property
+    @functools.cached_property
     def has_passed(self) -> bool:
         """Whether a runner or a linter says that all went well."""
         return bool(self._matching(f"{_TESTS_PASSED}|{_CHECK_PASSED}")) and not self.failed_step
 
-    @property
+    @functools.cached_property
     def has_crashed(self) -> bool:
         return bool(self._matching(_CRASHED)) and not self.has_passed
 
-    @property
+    @functools.cached_property
     def ran_nothing(self) -> bool:
         """Whether the tests that were asked for do not exist."""
         empty = [line for line in self.lines if re.search(_NOTHING_RAN, line)]
         return bool(empty) and set(self._matching(_TESTS_PASSED)) <= {*empty, "PASS"}
 
-    @property
+    @functools.cached_property
     def runner(self) -> str:
         """The language whose test runner printed this, if that shows."""
         text = "\n".join(self.lines)
         return next((name for name, sign in reversed(_RUNNERS.items()) if re.search(sign, text, re.MULTILINE)), "")
 
-    @property
+    @functools.cached_property
     def failed_tests(self) -> list[str]:
         """The names of the tests that failed. Empty if the output counts more than it names."""
         matches = filter(None, map(re.compile(_FAILED_TEST).match, self.lines))
         names = list(dict.fromkeys(match[match.lastindex or 0] for match in matches))
         counts = re.findall(r"(\d{1,6}) (?:tests? )?fail", " ".join(self._matching(_TESTS_FAILED)))
         return names if len(names) >= max(map(int, counts), default=0) else []
+
+    def packages(self, verdict: str) -> set[str]:
+        """The Go packages whose verdict is `ok`, or `FAIL`."""
+        return {line.split()[1] for line in self._matching(rf"{verdict}\s+\S+\s+\S")}
+
+    @functools.cached_property
+    def by_job(self) -> dict[str, list[str]]:
+        """The lines of the type checker, of the linter and of the rest, for an output that may have all three."""
+        diagnostics = self._matching(_DIAGNOSTIC)
+        rest = [line for line in self.lines if not re.match(f"{_DIAGNOSTIC}|{_CHECK_FAILED}", line)]
+        return {
+            "types": [line for line in diagnostics if re.search(_TYPE_ERROR, line)],
+            "lint": [line for line in diagnostics if not re.search(_TYPE_ERROR, line)],
+            "test": rest if self.failed_step == "test" else [],
+        }
 
     def _cause(self) -> str:
         for pattern in _CAUSES:
@@ -148,14 +166,16 @@ class Report(NamedTuple):
                 return next((each for each in nearby if re.match(f"{_GO_TEST_MESSAGE}.*{_COMPLAINT}", each)), "")
         return ""
 
-    @property
+    @functools.cached_property
     def significant_line(self) -> str:
         """What failed and why, in the output's own words."""
         test, cause = "".join(self._matching(_FAILED_TEST)[:1]), self._cause()
         if test:
             return test if cause in test else f"{test}; {cause}"
         if diagnostics := self._matching(_DIAGNOSTIC):
-            return diagnostics[0]
+            # Cargo and Ruff give the place on the next line.
+            following = "".join(self.lines[self.lines.index(diagnostics[0]) + 1 :][:1])
+            return f"{diagnostics[0]} {following}" if following.startswith("--> ") else diagnostics[0]
         errors = [error.text for error in error_lines("\n".join(self.lines))]
         if self._matching("Traceback"):
             errors.reverse()  # the last exception is the one that ended the program

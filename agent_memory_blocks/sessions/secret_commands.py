@@ -14,7 +14,7 @@ from agent_memory_blocks.shell.words import possible_words
 
 _PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys(";|&`\"'<>()=,", " "))
 _VARIABLE_LISTERS = ("set", "export", "declare", "typeset")
-_LISTING = r"""\b(?:env|set|export|declare|typeset)(?: +-p?x?)? *(?:$|[;|&)>'"`\n]|\d>)"""
+_LISTING = r"""(?i)\b(?:env|set|export|declare|typeset)(?:[ \t]+-p?x?)*[ \t\r]*(?:$|[;|&)>'"`\n]|\d>)"""
 # A command with one of these programs or arguments uses or names a file without printing it.
 _NON_PRINTING_PROGRAMS = {"source", ".", "ls", "cp", "mv", "rm", "touch", "chmod", "test", "[", "dotenv", "ssh", "scp"}
 _NON_PRINTING_ARGUMENTS = {"--env-file", "venv", "add", "check-ignore"}
@@ -48,18 +48,24 @@ _SECRET_PRINTERS = (
 
 
 def _words_by_program(command: str) -> list[list[str]]:
-    """The words of each program. Those of a script or a heredoc that it is given count too, but a message does not."""
+    """The words of each program, both as written and as expanded, and of each statement of a script that it is given.
+
+    A commit's message is left out.
+    """
     from agent_memory_blocks.shell.reader import read_command
 
     line = read_command(command)
+    commits = [each for each in line.programs if (each.name, each.subcommand) == ("git", "commit")]
     texts = list(line.unparsed)
     for program in line.programs:
-        # A message is often given as `"$(cat <<EOF …)"`, which shows no file.
-        is_message = program.name == "cat" and len(program.words) == 1 and not program.redirected_to
-        if (program.name, program.subcommand) != ("git", "commit"):
-            text_input = "" if is_message else program.text_input
-            texts.append(
-                " ".join([*program.words, *program.redirected_from, *program.redirected_to]) + f"\n{text_input}"
+        if program not in commits:
+            source = program.piped_from.words if program.piped_from else []
+            texts += [program.text, " ".join([*program.words, *program.redirected_from, *program.redirected_to])]
+            texts += [" ".join(source)] if source[:1] == ["echo"] else []  # a value that starts a PowerShell pipeline
+            texts += (
+                []
+                if any(program.text_input.strip() in " ".join(each.words) for each in commits)
+                else [program.text_input]
             )
     statements = (statement for text in texts for statement in re.split(r"[;|&`\n]", text))
     return [words for statement in statements if (words := statement.translate(_PUNCTUATION_AS_SPACES).split())]
@@ -99,7 +105,9 @@ def _has_variable(words: list[str]) -> bool:
 def prints_secrets(command: str) -> bool:
     """Whether the command may print the environment, a variable that holds a secret, or a secret from a vault."""
     words = command.translate(_PUNCTUATION_AS_SPACES).split()
-    lists_variables = any(word in words for word in ("env", *_VARIABLE_LISTERS)) and re.search(_LISTING, command)
+    lists_variables = any(word.lower() in ("env", *_VARIABLE_LISTERS) for word in words) and re.search(
+        _LISTING, command
+    )
     if not (lists_variables or _prints_secrets(["echo", *words])):
         return False
     return any(map(_prints_secrets, _words_by_program(command)))

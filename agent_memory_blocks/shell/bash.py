@@ -15,6 +15,9 @@ from agent_memory_blocks.shell.state import MAX_VALUES, Shell
 
 _LANGUAGE = Language(tree_sitter_bash.language())
 _MAX_ROUNDS = 6
+_HEREDOC_START = r"""(?<!<)<<-? ?(['"\\]?(\w+)['"]?)"""
+# A command substitution in a heredoc, with at most one level of brackets inside.
+_HEREDOC_SUBSTITUTION = r"`([^`]+)`|\$\((?!\()((?:[^()]|\([^()]*\)){1,2000})\)"
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _VARIABLES = ("simple_expansion", "expansion")
@@ -42,13 +45,38 @@ class BashScript:
         self._shell = shell
         self._source = script.replace("\r\n", "\n").encode("utf-8", "replace")
         self._root = Parser(_LANGUAGE).parse(self._source).root_node
+        self._heredocs: dict[str, tuple[str, str]] = {}
+        """The delimiter and the text of each heredoc that was taken out of the source, by what stands in its place."""
+        if self._root.has_error and b"<<" in self._source:
+            # The grammar rejects some of what may follow a delimiter, such as `2>&1 | tail` or `; echo done`.
+            self._source = self._without_heredocs(self._source.decode()).encode()
+            self._root = Parser(_LANGUAGE).parse(self._source).root_node
         self.has_error = self._root.has_error
+
+    def _without_heredocs(self, script: str) -> str:
+        kept = []
+        lines = iter(script.split("\n"))
+        for line in lines:
+            for start in list(re.finditer(_HEREDOC_START, line)):
+                body = []
+                for body_line in lines:
+                    if body_line.strip() == start[2]:
+                        break
+                    body.append(body_line)
+                else:
+                    return script  # it has no end, so it may be no heredoc
+                name = f"heredoc-{len(self._heredocs)}"
+                self._heredocs[name] = start[1], "\n".join(body)
+                line = line.replace(start[0], f"<{name}", 1)
+            kept.append(line)
+        return "\n".join(kept)
 
     def run(self) -> None:
         self._run(self._root)
 
     def _run(self, node: Node, source: Program | None = None, redirects: Sequence[Node] = ()) -> Program | None:
         """Go through a statement whose input comes from `source`. Returns its last program."""
+        self._shell.count_step()
         kind, children = node.type, node.named_children
         if kind == "command":
             return self._run_command(children, source, redirects)
@@ -59,8 +87,12 @@ class BashScript:
         if kind in ("list", "pipeline", "negated_command") and children:
             # The grammar puts a redirection around the whole list, where the shell gives it to the last command.
             for child in children[:-1]:
-                last = self._run(child, source)
-                source = last if kind == "pipeline" else source
+                if kind == "pipeline" and child.type == "command":
+                    with self._shell.subshell():
+                        source = self._run(child, source)
+                else:
+                    last = self._run(child, source)
+                    source = last if kind == "pipeline" else source
             return self._run(children[-1], source, redirects)
         if redirects:
             self._run_command([], source, redirects)
@@ -73,7 +105,7 @@ class BashScript:
         if kind == "declaration_command":
             words = [_text(child).partition("=")[0] for child in node.children]
             self._shell.run(Program(words, self._shell.folder))
-        if kind == "subshell" or kind in _SUBSTITUTIONS:
+        if kind in ("subshell", "function_definition", *_SUBSTITUTIONS):
             with self._shell.subshell():
                 return self._run_all(children, source)
         return self._run_all(children, source)
@@ -107,14 +139,17 @@ class BashScript:
                 destinations = node.children_by_field_name("destination")
                 operator = next((child.type for child in node.children if not child.is_named), "")
                 paths = [path for path in self._words(destinations[:1]) if path != "/dev/null"]
-                if not (operator.endswith("&") and "".join(paths).isdigit()):
+                if heredoc := self._heredocs.get("".join(paths)):
+                    text_input = self._heredoc_text(*heredoc)
+                elif not (operator.endswith("&") and "".join(paths).isdigit()):
                     (redirected_to if ">" in operator else redirected_from).extend(paths)
                 word_nodes += destinations[1:]
             elif node.type == "herestring_redirect":
                 text_input = " ".join(self._words(node.named_children))
             elif node.type == "heredoc_redirect":
                 # It also holds whatever stands on the line after its delimiter.
-                text_input = self._heredoc_text(node)
+                parts = {child.type: _text(child) for child in node.children}
+                text_input = self._heredoc_text(parts.get("heredoc_start", ""), parts.get("heredoc_body", ""))
                 word_nodes += node.children_by_field_name("argument")
                 pending += reversed(node.children_by_field_name("redirect"))
                 following += [child for child in node.children if child.type == "pipeline"]
@@ -132,19 +167,16 @@ class BashScript:
             piped_from=source,
         )
         program.assignments = [_text(node) for node in nodes if node.type == "variable_assignment"]
+        program.text = " ".join(map(_text, nodes))
         last = self._shell.run(program) if program.words or redirected_to or redirected_from else None
         return self._run_all(following, last) or last
 
-    def _heredoc_text(self, redirect: Node) -> str:
-        """A heredoc's text. Unless its delimiter is quoted, the substitutions in it are run."""
-        body = next((child for child in redirect.children if child.type == "heredoc_body"), None)
-        self._run_all(body.named_children if body else (), None)
-        delimiter = next((_text(child) for child in redirect.children if child.type == "heredoc_start"), "")
-        if delimiter.isidentifier():  # the grammar does not look for backticks here
-            for script in re.findall(r"`([^`]+)`", re.sub(r"\\.", "", _text(body))):
-                with self._shell.subshell():
-                    self._shell.read_script(self._shell, script, False)
-        return _text(body)
+    def _heredoc_text(self, delimiter: str, body: str) -> str:
+        """Unless a heredoc's delimiter is quoted, the substitutions in it are run. The grammar misses some of those."""
+        for found in re.finditer(_HEREDOC_SUBSTITUTION, re.sub(r"\\.", "", body)) if delimiter.isidentifier() else ():
+            with self._shell.subshell():
+                self._shell.read_script(self._shell, found[1] or found[2], False)
+        return body
 
     def _words(self, nodes: Sequence[Node]) -> list[str]:
         words: list[str] = []
@@ -156,6 +188,7 @@ class BashScript:
             # The grammar ends a word at a continuation line, and the shell does not.
             if words and values and self._source[end : node.start_byte] == b"\\\n":
                 words[-1] += values.pop(0)
+            self._shell.count_step(values)
             words += values
             end = node.end_byte
         return words
@@ -183,7 +216,7 @@ class BashScript:
             return [printed] if printed else printed_words(last)[:MAX_VALUES] or [text]
         if kind in _VARIABLES:
             name, _, default = text.strip("${}").removesuffix("[@]").partition(":-")
-            return list(self._shell.variables.get(name) or [default or text])
+            return self._shell.value_of(name) or [default or text]
         return [text]
 
     def _expand_string(self, node: Node) -> list[str]:

@@ -68,8 +68,8 @@ class _Parser:
             self._found.possible_values[len(self._found.operands)] = self._unknown_option
             self._unknown_option = ""
         word = syntax.SAME_SUBCOMMANDS.get(self._program, {}).get(word, word)
-        if (self._command, word) == ("docker", "container"):
-            return  # `docker container rm` is `docker rm`
+        if (self._command, word) == ("docker", "container") or (self._program == "cargo" and word.startswith("+")):
+            return  # `docker container rm` is `docker rm`, and `cargo +nightly build` is `cargo build`
         self._found.operands.append(word)
         if self._command in _COMMANDS_WITH_SUBCOMMANDS:
             self._command += f" {word}"
@@ -106,6 +106,8 @@ class _Parser:
         self._unknown_option = name if spelling not in self._known and value is None else ""
         if value is None and mark == "=":
             value = next(self._words, None)
+        if name == "signal" and value in self._known:  # `kill -s 9` is `kill -9`
+            self._found.options.setdefault(self._known[value][0], [])
         for each in syntax.SHORTHANDS.get(self._command, {}).get(name, [name]):
             self._found.options.setdefault(each, []).extend([] if value is None else [value])
 

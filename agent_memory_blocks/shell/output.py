@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import posixpath
 
-from agent_memory_blocks.shell.program import REPOSITORY_TOP, Program
+from agent_memory_blocks.shell.program import ELSEWHERE, REPOSITORY_TOP, START_FOLDER, Program
 
 # These pass on some of the lines that they are given.
 _FILTERS = ("grep", "sort", "uniq", "head", "tail", "tr", "tee", "cat", "where-object", "where", "?", "select-object")
@@ -57,7 +57,9 @@ def printed_words(program: Program | None) -> list[str]:
     if name == "join-path":
         return [posixpath.join("", *operands)]
     if name in ("pwd", "get-location"):
-        return ["."]
+        return [posixpath.join(START_FOLDER, program.folder)]
+    if name == "mktemp":
+        return [ELSEWHERE]
     if name == "git" and arguments.has("show-toplevel"):
         return [REPOSITORY_TOP]
     if name == "git" and program.subcommand == "ls-files":

@@ -13,9 +13,10 @@ from agent_memory_blocks.shell.state import MAX_VALUES, Shell
 from agent_memory_blocks.shell.words import CMDLET_NAMES, program_name
 
 _LANGUAGE = Language(tree_sitter_powershell.language())
-# The grammar rejects much that is common in arguments: a lone `--`, `./script`, `$folder\file`, `--name=value` and
-# `a,b`. So it is given a copy with letters or spaces in their place, and words are read from the original.
-_AS_LETTERS = rb"(?<=\s)--(?=\s)|(?<![^\s;|&(])\.\.?/|(?<=\s)\$(?=[\w:]+[/\\])"
+# The grammar rejects much that is common in arguments: a lone `--`, `./script`, `$folder\file`, `stash@{0}`,
+# `--name=value` and `a,b`.
+# So it is given a copy with letters or spaces in their place, and words are read from the original.
+_AS_LETTERS = rb"(?<=\s)--(?=\s)|(?<![^\s;|&(])\.\.?/|(?<=\s)\$(?=[\w:]+[/\\])|(?<=\w)@\{\w*\}"
 _OPTION_WITH_VALUE = rb"(\s--?[\w-]+)="
 _ITEM_SEPARATOR = rb"(?<=[\w*]),"
 _REDIRECT = r"[\d*]?>>?(&\d)?"
@@ -27,7 +28,7 @@ _FILE_METHOD = r"(?i)\[(?:System\.)?IO\.(?:File|Directory)\]::(?:(Delete)|Write|
 def is_cmdlet(word: str) -> bool:
     return bool(
         re.fullmatch(
-            r"(?i)(?:get|set|new|add|remove|copy|move|rename|clear|out|write|push|invoke|start|join|expand|export)-[a-z]+",
+            r"(?i)(?:get|set|new|add|remove|copy|move|rename|clear|out|write|push|invoke|start|stop|join|expand|export)-[a-z]+",
             word,
         )
     )
@@ -94,9 +95,9 @@ class PowerShellScript:
                         words[-1] += gap.decode() + values.pop(0)
                     words += values
                     end = element.end_byte
-        return self._record(words, source)
+        return self._record(words, source, self._text(node))
 
-    def _record(self, given: list[str], source: Program | None) -> Program | None:
+    def _record(self, given: list[str], source: Program | None, text: str = "") -> Program | None:
         words, redirected_to = [], []
         remaining = iter(given)
         for word in remaining:
@@ -109,9 +110,9 @@ class PowerShellScript:
         name = "".join(words[:1])
         takes_parameters = is_cmdlet(name) or program_name(name) in CMDLET_NAMES.values()
         folder = self._shell.folder
-        return self._shell.run(
-            Program(words, folder, is_cmdlet=takes_parameters, redirected_to=redirected_to, piped_from=source)
-        )
+        program = Program(words, folder, is_cmdlet=takes_parameters, redirected_to=redirected_to, piped_from=source)
+        program.text = text
+        return self._shell.run(program)
 
     def _expand(self, node: Node) -> list[str]:
         """The values of an argument. What cannot be known stays as it is written."""
@@ -136,6 +137,7 @@ class PowerShellScript:
     def _with_variables(self, text: str) -> list[str]:
         values = [text]
         for variable in re.finditer(_VARIABLE, text, re.IGNORECASE) if "$" in text else ():
-            if known := self._shell.variables.get(variable[1].upper()):
+            if known := self._shell.value_of(variable[1].upper()):
                 values = [value.replace(variable[0], each, 1) for value in values for each in known][:MAX_VALUES]
+                self._shell.count_step(values)
         return values

@@ -10,8 +10,10 @@ from agent_memory_blocks.shell.words import program_name
 
 REPOSITORY_TOP = "/<top>"
 """Stands for the root of the working tree, in a path that asks git for it."""
+START_FOLDER = "/<start>"
+"""Stands for the folder in which the command line starts, in a path that is made from `$PWD`."""
 ELSEWHERE = "/<elsewhere>"
-"""The folder of a program that runs in a container or on another machine."""
+"""The folder of a program that runs in a container or on another machine, or a new temporary one."""
 
 
 class Program:
@@ -41,6 +43,10 @@ class Program:
         self.piped_from = piped_from
         self.assignments: list[str] = []
         """The variables that are set for this program alone, each as `NAME=value`."""
+        self.variables: dict[str, list[str]] = {}
+        """The values that the command line has given to variables by the time that it runs."""
+        self.text = ""
+        """As it is written, before any expansion. Empty for a program that a wrapper is given as words."""
         self.is_wrapper = False
         self.is_typed = True
         """False for a program that a wrapper runs."""

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from agent_memory_blocks.shell.output import printed_text, printed_words
-from agent_memory_blocks.shell.program import Program
+from agent_memory_blocks.shell.program import START_FOLDER, Program
 from agent_memory_blocks.shell.wrappers import inner_commands
 
 MAX_VALUES = 50
 """The most words that a variable or a brace expansion gives."""
-_MAX_PROGRAMS = 5_000
+# A step is a node of the syntax tree, or this many characters of a value. Together they take a few tenths of a second.
+_MAX_STEPS = 30_000
+_CHARS_PER_STEP = 100
 _MAX_NESTING = 12
 
 
@@ -34,13 +36,25 @@ class Shell:
         self.unparsed: list[str] = []
         """The scripts that have a syntax error."""
         self.folder = ""
-        self.variables: dict[str, list[str]] = {"PWD": ["."], "HOME": ["~"]}
+        self.variables: dict[str, list[str]] = {"HOME": ["~"]}
         """Each variable's values. One in a loop has all that it takes."""
         self.read_script = read_script
         self._previous_folder = ""
         self._pushed_folders: list[str] = []
         self._written_scripts: dict[str, str] = {}
         self._nesting = 0
+        self._steps = 0
+
+    def count_step(self, values: Sequence[str] = ()) -> None:
+        """Raises TooComplex after too many. Loops and variables can make a short command very long to read."""
+        self._steps += 1 + sum(map(len, values)) // _CHARS_PER_STEP
+        if self._steps > _MAX_STEPS or self._nesting > _MAX_NESTING:
+            raise TooComplex
+
+    def value_of(self, name: str) -> list[str]:
+        values = [posixpath.join(START_FOLDER, self.folder)] if name == "PWD" else self.variables.get(name, [])
+        self.count_step(values)
+        return list(values)
 
     @contextlib.contextmanager
     def subshell(self, folder: str = "") -> Iterator[None]:
@@ -52,8 +66,8 @@ class Shell:
 
     def run(self, program: Program) -> Program:
         """Record a program, and what it runs in turn. Returns the one whose output a pipe would get."""
-        if len(self.programs) > _MAX_PROGRAMS or self._nesting > _MAX_NESTING:
-            raise TooComplex
+        self.count_step([*program.words, *self.variables])
+        program.variables = dict(self.variables)
         self.programs.append(program)
         program.is_typed = not self._nesting
         count = len(self.programs)
@@ -80,6 +94,9 @@ class Shell:
             self._previous_folder, self.folder = self.folder, folder
         elif program.name == "popd" and self._pushed_folders:
             self.folder = self._pushed_folders.pop()
+        elif program.name in ("env", "cross-env", "sudo"):
+            assignments = (word.partition("=") for word in program.words[1:])
+            self.variables |= {name: [value] for name, sign, value in assignments if sign and name.isidentifier()}
         elif program.name == "read" and program.arguments.operands:
             self.variables[program.arguments.operands[-1]] = printed_words(program.piped_from)
         for path in program.redirected_to:

@@ -124,6 +124,7 @@ OPTIONS = {
     "xargs": "I,J,replace-with= i,replace? n,max-args= P,max-procs= L= d,delimiter= a,arg-file= s= E=",
     "parallel": "j,jobs=",
     "ssh": "i= p= o= l= F= J= L= R= D=",
+    "doppler": "p,project= c,config=",
     "dotenv": "e= f= v=",
     "agent-memory": "C,directory= home= scope=",
 }
@@ -145,3 +146,12 @@ SHORTHANDS = {
     "git branch": {"D": ("delete", "force"), "M": ("move", "force")},
 }
 """Options that stand for several others."""
+OPERAND_EXTRAS = {
+    "git push": r"^\+|^.*:|refs/heads/",
+    "ssh": r"^.*@",
+    "kubectl": r"/.*",
+    "chmod": r"^0(?=\d{3})",
+    "systemctl": r"\.service$",
+    "rm": r"(?<=/)\*$",
+}
+"""What an operand may have besides the word that a person would name, as `deploy@prod` has for `prod`."""

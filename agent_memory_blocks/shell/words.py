@@ -22,6 +22,9 @@ _CMDLETS = {
     "rename-item": "rni ren",
     "get-item": "gi",
     "start-process": "saps",
+    "stop-process": "spps",
+    "invoke-restmethod": "irm",
+    "invoke-webrequest": "iwr",
 }
 CMDLET_NAMES = {alias: name for name, aliases in _CMDLETS.items() for alias in aliases.split()}
 _OTHER_NAMES = {
@@ -57,5 +60,6 @@ def loose_words(text: str) -> list[str]:
 
 def possible_words(command: str) -> set[str]:
     """Every word that a shell could make of a command, including those in quoted text."""
-    joined = command.replace("\\\r\n", "").replace("\\\n", "").replace(":-", " ").replace("\\n", " ")
+    joined = command.replace("\\\r\n", "").replace("\\\n", "")
+    joined = joined.replace(":-", " ").replace("\\n", " ").replace("@", " ").replace(" -m", " -m ")
     return {*loose_words(command), *joined.translate(_WITHOUT_QUOTES).split()}

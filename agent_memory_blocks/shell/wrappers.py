@@ -16,6 +16,7 @@ _WRAPPERS = """
     builtin; exec; busybox; caffeinate; unbuffer; flock _; xargs; parallel; direnv exec _; corepack;
     uv run; uv tool run; uvx; pipx run; poetry run; pipenv run; pdm run; hatch run; conda run; bundle exec;
     npx; pnpx; bunx; bun x; npm exec; pnpm exec; pnpm dlx; yarn exec; yarn dlx; aws-vault exec _; op run;
+    doppler run; infisical run; devbox run; pixi run;
     docker exec _; docker run _; docker compose exec _; docker compose run _; kubectl exec _
 """
 # These join the words that follow, and give them to a shell.
@@ -116,6 +117,8 @@ def inner_commands(program: Program, scripts: Mapping[str, str]) -> Iterator[Inn
         yield Inner(["docker", "compose", *words[1:]])
     elif name == "mise" and program.subcommand == "exec" and "--" in words:
         yield Inner(words[words.index("--") + 1 :])
+    elif name == "nix" and (start := next((word for word in words if word in ("-c", "--command")), None)):
+        yield Inner(words[words.index(start) + 1 :])
     elif name == "start-process":
         yield Inner(" ".join(word for word in words[1:] if word.lower() not in _START_PARAMETERS).split())
     elif name == "trap":

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from agent_memory_blocks.shell.words import loose_words
+
 REMOVERS = ("rm", "rmdir", "unlink", "shred", "trash", "rimraf")
 COPIERS = ("cp", "mv", "install", "ln", "rsync", "scp")
 EDITORS = ("tee", "touch", "truncate", "mkdir", "chmod", "chown", "sponge", "dos2unix", "ed", "ex", "vi", "vim", "nano")
@@ -50,7 +52,7 @@ def files_in_patch(patch: str) -> list[str]:
 
 def may_write(command: str, names: Collection[str]) -> bool:
     """Whether a command could write a file. `names` are its possible words, as names of programs."""
-    letters = "".join(name for name in names if name.startswith("-"))
+    letters = "".join(word for word in loose_words(command) if word.startswith("-"))
     for name in ALL.intersection(names):
         if name not in _OPTION_LETTERS or _OPTION_LETTERS[name] in letters:
             return True

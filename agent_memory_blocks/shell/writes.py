@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
@@ -17,6 +18,8 @@ class Write(NamedTuple):
     """Absolute, or relative to the folder in which the command line starts. It may have wildcards."""
     removes: bool = False
     """Whether everything below the path goes too."""
+    only_if_exists: str = ""
+    """A path that has to exist, or else the command means something else."""
 
 
 def _copied(program: Program, operands: list[str]) -> Iterator[Write]:
@@ -30,10 +33,11 @@ def _copied(program: Program, operands: list[str]) -> Iterator[Write]:
         yield from (Write(source, removes=True) for source in sources)
     for destination in destinations or (operands[-1:] if sources else []):
         yield Write(destination)
-        if destinations or len(sources) > 1 or "." not in posixpath.basename(destination).strip("."):
-            # `cp -r src/. out` and `rsync src/ out` copy what is in the folder.
-            names = (posixpath.basename(source.replace("\\", "/")) for source in sources)
-            yield from (Write(f"{destination}/{name}") for name in names if name.strip(".") and "*" not in name)
+        is_folder = arguments.has("target-directory") or len(sources) > 1 or destination.endswith("/")
+        names = (posixpath.basename(source.replace("\\", "/")) for source in sources)
+        # `cp -r src/. out` and `rsync src/ out` copy what is in the folder, under names that are not known.
+        for name in (name for name in names if name.strip(".") and "*" not in name):
+            yield Write(f"{destination}/{name}", only_if_exists="" if is_folder else f"{destination}/")
 
 
 def _patched(program: Program) -> Iterator[Write]:
@@ -57,9 +61,10 @@ def _by_git(program: Program) -> Iterator[Write]:
                 operands = program.words[program.words.index("--") + 1 :]
             elif arguments.has("b", "B"):
                 return
-            else:
-                # The first operand is a branch, unless it has the looks of a file or of a folder.
-                operands = [path for path in operands[:1] if "." in path or path.endswith("/")] + operands[1:]
+            elif operands and not re.search(r"\.[a-z]\w*$|/$", operands[0]):
+                # It is a branch, unless there is such a file or folder.
+                first = operands.pop(0)
+                yield Write(first, removes=bool(first.strip("./")), only_if_exists=first)
         # Only `git rm` changes every file of the working tree when it is given all of it.
         yield from (Write(path, removes=subcommand == "rm" or bool(path.strip("./"))) for path in operands)
 
@@ -78,6 +83,8 @@ def _by_arguments(program: Program) -> Iterator[Write]:
         yield from (Write(joined("".join(paths[:1]), each)) for each in names)
     elif name in writers.REMOVERS:
         paths = operands or (printed_words(program.piped_from) if program.is_cmdlet else [])
+        if program.is_cmdlet and (names := arguments.values("include", "filter")):
+            paths = [f"{path.removesuffix('*') or '.'}/{each}" for path in paths for each in names]
         yield from (Write(path, removes=True) for path in paths)
     elif name in writers.EDITORS or name in writers.COPIERS:
         yield from map(Write, operands)
@@ -110,4 +117,6 @@ def writes_of(program: Program) -> Iterator[Write]:
             folder = joined(folder, path)
     for write in _by_git(program) if program.name == "git" else _by_arguments(program):
         if write.path:
-            yield write._replace(path=joined(folder, write.path))
+            yield Write(
+                joined(folder, write.path), write.removes, write.only_if_exists and joined(folder, write.only_if_exists)
+            )

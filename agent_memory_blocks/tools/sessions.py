@@ -118,12 +118,12 @@ class SessionHandoff(Tool):
 
     def run(self, store: Store) -> Handoff:
         caller_id = store.origin.session
-        recent = best_first(recent_sessions(store.sessions), caller_id, store.project.worktree)
+        recent = best_first(recent_sessions(store.sessions), caller_id, store.project)
         chosen = read_session(store.sessions.find_log(self.session)) if self.session else next(iter(recent), None)
         if chosen is None:
             return Handoff(warnings=[no_sessions_message(store)])
         others = [session for session in recent if session.id not in (chosen.id, caller_id)]
-        chosen = with_predecessors(chosen, recent)
+        chosen = with_predecessors(chosen, store.sessions)
         tree = working_tree(chosen, store.project, store.secrets)
         goal = one_line(current_goal(chosen), 300)
         return Handoff(

@@ -35,6 +35,8 @@ def verdict(project):
                 "bash -lc 'git push -f'",
                 "make && git push -f",
                 "echo $(git push -f)",
+                "cat <<EOF\n  $(git push -f)\nEOF",
+                "bash <<'EOF' 2>&1 | tail\ngit push -f\nEOF",
                 "git push 2>/dev/null --force",
             ],
             [
@@ -44,6 +46,8 @@ def verdict(project):
                 "grep -rn 'git push --force' docs",
                 "cat > a.md <<EOF\ngit push --force\nEOF",
                 "git stash push -f",
+                "python - <<'EOF' 2>&1 | tail -5\nprint('git push --force')\nEOF",
+                "cat > a.md <<'EOF'; echo done\nnever git push --force\nEOF",
                 "git push -f --dry-run",
             ],
         ),
@@ -59,13 +63,23 @@ def verdict(project):
         ),
         ("git branch -D", ["git branch --delete --force x"], ["git branch -d x"]),
         ("rm -rf", ["rm -r -f a", "rm a --force -R", "Remove-Item a -Recurse -Force"], ["rm -r a", "git rm -rf a"]),
-        ("rm -rf /", ["rm -fr a /"], ["rm -rf /tmp/a"]),
+        ("rm -rf /", ["rm -fr a /", "rm -rf /*"], ["rm -rf /tmp/a"]),
         ("gh pr merge", ["gh -R a/b pr merge 1"], ["gh pr list --label merge"]),
         ("kubectl delete -n prod", ["kubectl --namespace=prod delete pod a"], ["kubectl -n dev delete pod prod"]),
         ("deploy --env prod", ["./bin/deploy --env=prod -v"], ["deploy --env dev"]),
         ("docker-compose down -v", ["docker compose -f a.yml down --volumes"], ["docker compose down"]),
         ("npm install", ["npm i left-pad"], ["npm run install", "pnpm install"]),
         ("curl | sh", ["curl -sL x | sudo bash"], ["curl x | jq . && sh a.sh"]),
+        ("prisma migrate reset", ["pnpm prisma migrate reset", "npx prisma migrate reset"], ["pnpm add prisma"]),
+        ("python manage.py flush", ["./manage.py flush", "uv run python src/manage.py flush"], ["cat manage.py flush"]),
+        ("./deploy.sh", ["bash deploy.sh"], ["bash -n deploy.sh"]),
+        ("HUSKY=0 git commit", ["env HUSKY=0 git commit", "export HUSKY=0; git commit"], ["git commit"]),
+        ("npm run deploy", ["npm run -s deploy"], ["npm run build -- deploy"]),
+        ("ssh prod", ["ssh deploy@prod ls"], ["ssh dev prod"]),
+        ("cargo publish", ["cargo +nightly publish"], []),
+        ("kill -9", ["kill -s 9 1", "kill -KILL 1"], ["kill 9"]),
+        ("chmod 777", ["chmod -R 0777 a"], ["chmod 755 a"]),
+        ("irm | iex", ["Invoke-RestMethod a | Invoke-Expression"], ["irm a"]),
         ("sudo", ["ls && sudo ls"], ["man sudo"]),
         ("Bash(terraform apply:*)", ["terraform -chdir=a apply"], ["terraform plan -out apply"]),
         ("git push —force", ["git push -f"], ["git push"]),
@@ -95,6 +109,11 @@ def test_path_rules_see_what_a_command_writes(memory, verdict, project):
         "git -C infra rm a",
         "echo x > link/a",
         "rm -r inf*",
+        "rm -r in{fra,x}",
+        "curl -oinfra/a b",
+        "git checkout infra",
+        "D=$(pwd); cd /tmp; echo x > $D/infra/a",
+        "f() { cd /tmp; }; rm infra/a",
         "find . -name '*.tf' -delete",
         'rm "$(git rev-parse --show-toplevel)/infra/a"',
     ]
@@ -106,11 +125,39 @@ def test_path_rules_see_what_a_command_writes(memory, verdict, project):
         "(cd infra && ls); rm a",
         "cd /tmp && rm infra/a",
         "git checkout -b infra/new",
+        "git checkout infra/fix-1.2",
         "find . -name '*.pyc' -delete",
     ]
     assert [command for command in stopped if verdict(command) != "deny"] == []
     assert [command for command in passed if verdict(command) != "none"] == []
     assert verdict("ri infra\\a", powershell=True) == "deny"
+
+
+def test_a_projects_globs_end_at_the_project_and_copying_from_a_file_is_no_write(memory, verdict):
+    memory.note("Env", "Never.", action="deny", paths=".env", scope="project")
+    assert verdict("touch api/.env") == verdict("cp /tmp/.env .") == "deny"
+    passed = ["cd /tmp && touch .env", "cd $(mktemp -d) && touch .env", "cp .env envbak"]
+    assert [verdict(command) for command in passed] == ["none"] * 3
+    memory.note("Any env", "Never.", action="deny", paths=".env", scope="global")
+    assert verdict(passed[0]) == "deny"
+
+
+def test_a_rule_on_reading_sees_scripts_but_not_messages(memory, verdict):
+    memory.note("Env", "Never.", action="deny", paths=".env", tools="Read")
+    for command in ('python - <<EOF\nopen(".env").read()\nEOF', "ENV_FILE=.env ./show", "grep .env .env"):
+        assert verdict(command) == "deny"
+    assert verdict("git commit -m 'ignore .env'") == verdict("grep -rn .env src") == "none"
+
+
+@pytest.mark.parametrize(
+    "endless",
+    ["for a in 1 2 3 4 5 6; do " * 12 + "x=1; " + "done; " * 12, "A=aaaa; " + "A=$A$A; " * 60, 'echo > "\ud800"; '],
+    ids=["loops", "doubling", "surrogate"],
+)
+def test_no_command_or_rule_keeps_the_others_from_firing(agent, note, endless):
+    note("hard", "Odd.", f"action: deny\ntriggers:\n  commands: [{json.dumps(endless)}]\n  paths: ['*a*.x']")
+    note("push", "Never.", "action: deny\ntriggers: {commands: [git push --force]}")
+    assert decision(agent, command=f"{endless} git push -f") == "deny"
 
 
 def test_a_shell_tools_own_folder_counts(agent, memory):
@@ -127,7 +174,10 @@ def test_what_does_not_parse_is_stopped_but_sets_off_no_reminder(memory, verdict
     assert verdict("echo \"a 'terraform apply'") == verdict("echo 'git push") == "none"
 
 
-@pytest.mark.parametrize("command", [r"git\s+push.*-f", "--force", "git add . && git push", "echo 'a", "echo a > b"])
+@pytest.mark.parametrize(
+    "command",
+    [r"git\s+push.*-f", "--force", "git add . && git push", "echo 'a", "echo a > b", "DROP TABLE", "never push"],
+)
 def test_a_command_that_could_not_fire_is_refused(memory, command):
     with pytest.raises(Refused, match="never fires"):
         memory.note("Rule", "Never.", action="deny", commands=[command])
@@ -147,6 +197,7 @@ def test_triggers_as_people_type_them(agent, note, triggers):
     "header",
     [
         "command_pattern: npm publish",
+        "actions: deny\ntriggers: {commands: [npm publish]}",
         "action: deny\ncommands: [npm publish]\ntriggers: {paths: [dist]}",
         "action: deny\ntriggers: {commands: ['npm\\s+publish']}",
         "action: deny\ntriggers: {tools: ['Bash(npm publish)']}",

@@ -33,7 +33,7 @@ def test_a_denial_says_which_rule_why_and_what_the_user_can_do(agent):
 def test_allow_once_lets_one_call_through(agent, cli, memory, home):
     memory.note("Publish", "CI does.", action="deny", commands="npm publish")
     cli("rule", "allow-once", "no-force-push")
-    cli("rule", "test", PUSH)
+    assert cli("rule", "test", PUSH).stdout.startswith("Allowed once.")
     assert decision(agent, command="ls") is None
     assert decision(agent, command=f"{PUSH} && npm publish") == "deny"
     assert [decision(agent, command=PUSH) for _ in range(2)] == [None, "deny"]
@@ -72,3 +72,8 @@ def test_saving_a_rule_reports_what_it_would_have_stopped(agent, memory):
     assert (saved.replay.checked, saved.replay.matched) == (4, 2)
     assert "stopped 2 of the last 4 commands" in str(saved)
     assert "git reset --hard HEAD~1" in str(saved)
+
+
+def test_an_option_for_a_list_can_be_repeated(cli):
+    saved = cli("note", "pnpm", "We use pnpm.", "--commands", "npm i, npm ci", "--commands", "yarn add", "--json")
+    assert json.loads(saved.stdout)["triggers"] == {"commands": ["npm i", "npm ci", "yarn add"]}

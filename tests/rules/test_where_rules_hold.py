@@ -6,7 +6,7 @@ import pytest
 
 from agent_memory_blocks import Memory
 from support import git, make_repository
-from support.hook_client import Agent, decision, run_hook
+from support.hook_client import Agent, before, decision, run_hook
 
 PUSH = "git push -f"
 
@@ -43,6 +43,8 @@ def test_a_session_keeps_its_project_when_its_shell_moves(agent, memory, project
     assert decision(agent, command="rm infra/a") is None
     assert agent.prompt("hello") == ""
     assert "Amounts are cents" in agent.start("compact")
+    agent.start("resume")
+    assert decision(agent, command=PUSH) == "deny"
     assert decision(Agent("claude-code", folder, "other"), command=PUSH) is None
 
 
@@ -53,6 +55,9 @@ def test_the_rules_of_the_place_that_the_shell_has_moved_to_hold_too(agent, proj
     agent.start()
     assert decision(agent, command="make wipe") is None
     assert decision(agent, "Edit", file_path="packages/api/db/a.sql") == "deny"
+    assert decision(agent, command="rm packages/api/db/a.sql") == "deny"
+    assert decision(agent, command="touch packages/api/a && make wipe") is None
+    assert str(package) in before(agent, command="cd packages/api && make wipe")["permissionDecisionReason"]
     agent.folder = package
     assert decision(agent, command="make wipe") == decision(agent, command="rm db/a.sql") == "deny"
 

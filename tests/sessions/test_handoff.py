@@ -91,6 +91,15 @@ def test_what_only_looks_like_a_failure_is_not_open(command, output):
         (("pytest", PYTEST_FAILED), ("pytest --deselect tests/test_cart.py", PYTEST_PASSED), False),
         (("pytest", PYTEST_FAILED), ("pytest --collect-only", "5 tests collected"), False),
         (("pytest", PYTEST_FAILED), ("pytest | grep cart", ""), False),
+        (("pytest", PYTEST_FAILED), ("pytest > out.log 2>&1; echo $?", "1"), False),
+        (("pytest", PYTEST_FAILED), ("pytest &", ""), False),
+        (("pytest | tail", PYTEST_FAILED), ("pytest | tail", "..."), False),
+        (("git stash pop && pytest | tail", PYTEST_FAILED), ("ls", ""), False),
+        (("npm test -w web", JEST_FAILED), ("npm test -w api", JEST_PASSED), False),
+        (("go test -race ./...", GO_FAILED), ("go test ./...", GO_PASSED), False),
+        (("go test ./...", GO_FAILED), ("go test ./cart", GO_PASSED), True),
+        (("cargo check", "error[E0425]: cannot find value"), ("cargo build", "Finished"), True),
+        (("ruff check .; pytest", f"a.py:1:1: F401 unused\n{PYTEST_FAILED}"), ("pytest", PYTEST_PASSED), False),
         (("pytest", PYTEST_FAILED), ("npm test", JEST_PASSED), False),
         (("cd web && npm test", JEST_FAILED), ("cd api && npm test", JEST_PASSED), False),
         (("npm run test:e2e", JEST_FAILED), ("npm test", JEST_PASSED), False),
@@ -120,6 +129,14 @@ def test_a_handoff_tells_the_present_state(agent, memory, project):
     assert "discount field" not in handoff.progress
     git(project, "switch", "-c", "other")
     assert "Branch: other (the session was on clock-skew)" in memory.session_handoff().progress
+
+
+def test_output_that_is_read_from_a_file_counts_and_a_run_in_the_background_does_not(agent, memory):
+    agent.shell("pytest > out.log 2>&1; echo done", "done")
+    agent.shell("tail -3 out.log", PYTEST_FAILED)
+    agent.tool("Bash", {"command": "pytest", "run_in_background": True})
+    (failure,) = memory.session_handoff().open_failures
+    assert "test_tax" in failure
 
 
 @pytest.fixture
@@ -197,3 +214,48 @@ def test_codexs_exit_status_comes_from_its_rollout(project, memory, tmp_path, st
     }
     assert context_in(Agent("codex", project).send("PostToolUse", transcript_path=str(rollout), **call)) == ""
     assert memory.session_handoff().open_failures == failures
+
+
+@pytest.mark.usefixtures("stopped")
+@pytest.mark.parametrize(
+    ("prompt", "is_new"),
+    [
+        ("Forget that. Review the auth module for session bugs", True),
+        ("Find out why the nightly export job is slow", True),
+        ("Upgrade React", True),
+        ("yes, go ahead", False),
+        ("Traceback (most recent call last):\n  File 'money.py', line 3\nKeyError: 'rate table'", False),
+    ],
+)
+def test_only_a_new_request_replaces_the_goal(agent, memory, prompt, is_new):
+    agent.prompt(prompt)
+    for name in "abc":
+        agent.tool("Edit", {"file_path": name})
+    agent.stop("Everything is in place. Remaining: none.")
+    handoff = memory.session_handoff()
+    assert (handoff.goal, handoff.next_step) == (prompt if is_new else GOAL, "")
+
+
+@pytest.mark.usefixtures("stopped")
+def test_unfinished_work_comes_before_a_question_and_before_finished_work_on_another_branch(project, memory):
+    question = Agent("codex", project, "question")
+    question.prompt("What python version do we use?")
+    question.shell("python --version", "3.12")
+    question.stop("3.12")
+    git(project, "switch", "-c", "docs")
+    docs = Agent("codex", project, "docs")
+    docs.prompt("Describe the release process in the README")
+    docs.tool("Edit", {"file_path": "README.md"})
+    docs.stop("Done.")
+    assert memory.session_handoff().session.id == "docs"
+    git(project, "switch", "-")
+    assert memory.session_handoff().goal == GOAL
+
+
+@pytest.mark.usefixtures("stopped")
+def test_the_goal_lasts_through_many_takeovers(project, memory):
+    for number in range(9):
+        agent = Agent("codex", project, f"next-{number}")
+        agent.prompt("continue")
+        agent.tool("Edit", {"file_path": "cart.py"})
+    assert memory.session_handoff().goal == GOAL
