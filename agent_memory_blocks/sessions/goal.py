@@ -21,6 +21,7 @@ _NEXT_STEP = (
     r"|下一步|接下[来來]|nächster schritt|als nächstes|prochaine étape|siguiente paso|próximo passo|次のステップ)"
 )
 _NOTHING_LEFT = r"(?i):\W*(?:none|nothing|n/a)\b"
+_drops_task = cues.Cue(at_start="(?:forget|scratch|drop|leave) (?:about )?(?:that|it); never ?mind; 算了")
 _MAX_STEPS = 3
 _MIN_REQUEST_WORDS = 4
 _HEAD_CHARS = 1_000
@@ -49,6 +50,7 @@ def _stands_alone(turn: Turn, goal: str) -> bool:
     is_answer = cues.agrees(turn.prompt) or cues.objects(turn.prompt) or cues.adds_more(turn.prompt)
     shared = len(words & subject_words(goal[:_HEAD_CHARS]))
     is_short_order = cues.gives_new_order(turn.prompt) and not cues.refers_back(turn.prompt) and not shared
+    is_short_order = is_short_order or (_drops_task(turn.prompt) and bool(words))
     is_request = len(words) >= _MIN_REQUEST_WORDS or (is_short_order and not is_routine(turn.prompt))
     is_worked_on = turn.files or (turn.calls and not reactions.is_question(turn.prompt))
     return bool(is_worked_on and is_request) and 3 * shared < len(words) and not is_answer
