@@ -23,8 +23,6 @@ def is_viewer(program: Program) -> bool:
     """Whether a program only shows or searches something, as `cat` and `git diff` do."""
     if program.name == "git":
         return program.subcommand in _GIT_VIEWERS
-    if program.name in ("jq", "awk"):
-        return program.piped_from is not None
     return program.name in _VIEWERS and not program.arguments.has("in-place", "delete")
 
 

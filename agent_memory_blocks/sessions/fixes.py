@@ -98,7 +98,7 @@ def _shown(text: str) -> str:
 
 
 def _main_words(command: str) -> list[str]:
-    """The words of a command as it was typed, with `&&` between its programs.
+    """The words of a command as it was typed, quotes included, with `&&` between its programs.
 
     Left out are `cd`, redirections, and the programs that its output is piped to for viewing.
     """
@@ -106,8 +106,8 @@ def _main_words(command: str) -> list[str]:
 
     words: list[str] = []
     for program in read_command(command).programs:
-        if program.is_typed and program.name not in ("", "cd") and not (program.piped_from and is_viewer(program)):
-            words += ["&&"] * bool(words) + program.assignments + program.words
+        if program.is_outermost and program.name not in ("", "cd") and not (program.piped_from and is_viewer(program)):
+            words += ["&&"] * bool(words) + program.text.split()
     return words
 
 
@@ -155,7 +155,7 @@ def _is_another_try(failed: Call, call: Call) -> bool:
     is_same_subcommand = all(ours == theirs for ours, theirs in zip(_subcommand(old), _subcommand(new), strict=False))
     return (
         is_same_subcommand
-        and not failed.report.failed_step
+        and not (failed.report.failed_step or failed.report.has_crashed)
         and not all(re.fullmatch(_PLAIN_WORD, each) for each in dropped)
     )
 

@@ -104,8 +104,13 @@ class BashScript:
             return self._run_loop(node, source)
         if kind == "declaration_command":
             words = [_text(child).partition("=")[0] for child in node.children]
-            self._shell.run(Program(words, self._shell.folder))
-        if kind in ("subshell", "function_definition", *_SUBSTITUTIONS):
+            declaration = Program(words, self._shell.folder)
+            declaration.text = _text(node)
+            self._shell.run(declaration)
+        if kind in _SUBSTITUTIONS:
+            with self._shell.subshell(), self._shell.nested():
+                return self._run_all(children, source)
+        if kind in ("subshell", "function_definition"):
             with self._shell.subshell():
                 return self._run_all(children, source)
         return self._run_all(children, source)
@@ -174,7 +179,7 @@ class BashScript:
     def _heredoc_text(self, delimiter: str, body: str) -> str:
         """Unless a heredoc's delimiter is quoted, the substitutions in it are run. The grammar misses some of those."""
         for found in re.finditer(_HEREDOC_SUBSTITUTION, re.sub(r"\\.", "", body)) if delimiter.isidentifier() else ():
-            with self._shell.subshell():
+            with self._shell.subshell(), self._shell.nested():
                 self._shell.read_script(self._shell, found[1] or found[2], False)
         return body
 

@@ -48,8 +48,8 @@ class Program:
         self.text = ""
         """As it is written, before any expansion. Empty for a program that a wrapper is given as words."""
         self.is_wrapper = False
-        self.is_typed = True
-        """False for a program that a wrapper runs."""
+        self.is_outermost = True
+        """False for a program that a wrapper runs, or that is in a substitution."""
 
     @functools.cached_property
     def arguments(self) -> Arguments:

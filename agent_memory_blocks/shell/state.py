@@ -64,24 +64,30 @@ class Shell:
         yield
         self.folder = outer
 
+    @contextlib.contextmanager
+    def nested(self) -> Iterator[None]:
+        """The programs inside the `with` block are part of another."""
+        self._nesting += 1
+        yield
+        self._nesting -= 1
+
     def run(self, program: Program) -> Program:
         """Record a program, and what it runs in turn. Returns the one whose output a pipe would get."""
         self.count_step([*program.words, *self.variables])
         program.variables = dict(self.variables)
         self.programs.append(program)
-        program.is_typed = not self._nesting
+        program.is_outermost = not self._nesting
         count = len(self.programs)
         self._apply(program)
-        self._nesting += 1
         for inner in inner_commands(program, self._written_scripts):
             # `eval` and `command` run in the shell itself, so a `cd` there lasts.
-            with contextlib.nullcontext() if program.name in ("eval", "command") else self.subshell(inner.folder):
+            scope = contextlib.nullcontext() if program.name in ("eval", "command") else self.subshell(inner.folder)
+            with scope, self.nested():
                 if inner.script:
                     self.read_script(self, inner.script, inner.is_powershell)
                 elif inner.words:
                     text, source = program.text_input, program.piped_from
                     self.run(Program(inner.words, self.folder, text_input=text, piped_from=source))
-        self._nesting -= 1
         program.is_wrapper = len(self.programs) > count
         return self.programs[-1]
 
