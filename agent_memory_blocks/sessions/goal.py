@@ -75,7 +75,7 @@ def goal_turns(session: Session) -> list[Turn]:
             if not goals or (is_new and not is_passing) or (is_worked_on and _stands_alone(turn, goals[-1].prompt)):
                 goals = [turn] if is_committed else [*goals, turn]
                 is_worked_on = is_committed = False
-        is_worked_on = is_worked_on or bool(turn.files)
+        is_worked_on = is_worked_on or bool(turn.files) or any(call.has_failed for call in turn.calls if call.is_action)
         is_committed = _has_commit(turn) or (is_committed and not turn.files)
     return goals
 
