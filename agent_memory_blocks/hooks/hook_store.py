@@ -104,6 +104,8 @@ class HookStore:
         files = [*event.files[:_MAX_VISITED_WORDS], *(word for word in words if may_change and "/" in word)]
         entered = [word for before, word in itertools.pairwise(words) if before in ("cd", "pushd")]
         folders = dict.fromkeys(map(os.path.dirname, files), False) | dict.fromkeys(["", *entered], True)
+        if event.cwd == str(self.project.root):
+            del folders[""]
         projects = {}
         for name, runs_there in sorted(folders.items(), key=lambda folder: folder[1]):
             with contextlib.suppress(OSError, ValueError):

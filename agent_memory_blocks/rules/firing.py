@@ -54,7 +54,9 @@ def _checks_for(call: ToolCall, rule: Rule) -> list[tuple[Pattern, str]] | None:
     is_listed = bool(rule.tools) and _is_tool_listed(call.event.tool, rule.tools)
     if is_listed and not rule.paths and not ((rule.commands or rule.command_patterns) and call.family == "shell"):
         return None
-    if any(call.runs(text, required_words, cautious=cautious) for text, required_words in rule.commands):
+    if rule.commands and any(
+        call.runs(text, required_words, cautious=cautious) for text, required_words in rule.commands
+    ):
         return None
     checks = [(Pattern(*fields), command) for fields in rule.command_patterns if command]
     if rule.paths and (use := _path_use(call, rule, is_listed=is_listed)):
@@ -63,7 +65,8 @@ def _checks_for(call: ToolCall, rule: Rule) -> list[tuple[Pattern, str]] | None:
             if any(call.removes_folder_of(prefix, cautious=cautious) for prefix in rule.path_prefixes):
                 return None
             paths = paths + call.paths_in_command(use, cautious=cautious)
-        paths = [path for path in paths if not (rule.is_inside_only and is_absolute(path))]
+        if rule.is_inside_only:
+            paths = [path for path in paths if not is_absolute(path)]
         checks += [(Pattern(*fields), path) for fields in rule.paths for path in paths]
     return [(pattern, text) for pattern, text in checks if pattern.may_match(text.lower())]
 
@@ -86,7 +89,7 @@ def firing_rules(
     return [
         rule
         for rule, checks in zip(rules, checks_by_rule, strict=True)
-        if checks is None or any(matches(rule, pattern, text) for pattern, text in checks)
+        if checks is None or (checks and any(matches(rule, pattern, text) for pattern, text in checks))
     ]
 
 
