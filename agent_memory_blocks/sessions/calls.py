@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 # These end with a status other than 0 when they find nothing, or find a difference.
 _SEARCHES = ("grep", "rg", "diff", "which", "pgrep", "test", "select-string")
-# What these print is a report from elsewhere, such as a CI log or a reviewer's comment.
-_FETCHERS = ("gh", "glab", "curl", "wget", "tmux", "journalctl", "jq", "awk")
+# What these print comes from elsewhere, such as a CI log, a reviewer's comment or a folder.
+_FETCHERS = ("gh", "glab", "curl", "wget", "tmux", "journalctl", "jq", "awk", "ls")
 
 
 @dataclass

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # Programs whose output is the content of something else.
 _VIEWERS = frozenset(
     """
-    cat sed head tail nl rg grep which echo printf pwd wc sort uniq cut tr tee less ls find diff read test
+    cat sed head tail nl rg grep which echo printf pwd wc sort uniq cut tr tee less find diff read test
     select-string select-object agent-memory
     """.split()  # noqa: SIM905
 )

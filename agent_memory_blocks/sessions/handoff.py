@@ -27,7 +27,7 @@ _SHORT_REPLY_CHARS = 120
 
 
 def _has_worked(session: Session) -> bool:
-    return any(call.is_action for turn in session.turns for call in turn.calls)
+    return any(call.is_action and (call.workers or not call.command) for turn in session.turns for call in turn.calls)
 
 
 def _is_background(session: Session) -> bool:

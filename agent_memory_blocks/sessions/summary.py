@@ -61,7 +61,7 @@ def _state_lines(session: Session, tree: WorkingTree | None) -> list[str]:
         lines.append(f"Worktree: {one_line(session.worktree)}")
     if tree:
         lines.append(f"Uncommitted: {one_line(join_first_few(tree.uncommitted, 15), 600) or 'nothing'}")
-    if (files := session.files) and not (tree and set(files) <= set(tree.uncommitted[:15])):
+    if files := session.files:
         lines.append(f"Files edited: {one_line(join_first_few(files, 10), 600)}")
     commits = [f"{commit.hash[:10]} {commit.subject}" for turn in session.turns for commit in turn.commits]
     return lines + bullet_list("Commits", commits[::-1], 3, 100)
@@ -78,16 +78,12 @@ def _failure_lines(session: Session) -> list[str]:
 
 
 def progress(session: Session, tree: WorkingTree | None = None, *, last_reply_chars: int = _LAST_REPLY_CHARS) -> str:
-    """The task under way, the state of the working tree, what is open, and the latest turns."""
+    """The task under way, its latest turns, the state of the working tree, and what is open."""
     goals, step = [turn.prompt for turn in goal_turns(session)], next_step(session)
     goal = goals[-1] if goals else session.goal
     lines = [f"Goal: {one_line(goal, 400)}"] if goal else []
     if len(goals) > 1:
         lines.append(f"Asked earlier: {one_line(goals[0], 200)}")
-    lines += _state_lines(session, tree) + _failure_lines(session)
-    lines += bullet_list("Still to do", list(session.tasks.values()), 8, 120)
-    if step:
-        lines.append(f"Next step: {one_line(step, 300)}")
     turns = [turn for turn in session.main_turns if turn.prompt or turn.reply]
     # The turns of a finished task would only distract from the present one.
     first = max((index for index, turn in enumerate(turns) if turn.prompt == goal), default=0)
@@ -101,4 +97,8 @@ def progress(session: Session, tree: WorkingTree | None = None, *, last_reply_ch
     if not turns:
         commands = [command for turn in session.turns for command in turn.commands]
         lines += bullet_list("Last commands", commands[::-1], 5, 150)
+    lines += _state_lines(session, tree) + _failure_lines(session)
+    lines += bullet_list("Still to do", list(session.tasks.values()), 8, 120)
+    if step:
+        lines.append(f"Next step: {one_line(step, 300)}")
     return "\n".join(lines)

@@ -97,7 +97,7 @@ def test_work_that_starts_in_one_host_is_picked_up_in_another(names, wired):
     steps = [morning.memory("memoryRemember", fact="We use pnpm", scope="project"), morning.create("cart.py")]
     morning.run("Add prices to the cart", steps=[*steps, morning.shell("ls missing"), Say("Tax is still to do.")])
     steps = [afternoon.memory("sessionHandoff"), afternoon.memory("memoryRecall", query="what is left of the tax?")]
-    first, handed, recalled = map(all_text, afternoon.run("Where were we?", steps=steps))
+    first, handed, recalled = map(all_text, afternoon.run("Hello", steps=steps))
     assert "We use pnpm" in first
     assert "Tax is" not in first
     assert re.search(
