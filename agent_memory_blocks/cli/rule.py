@@ -11,19 +11,10 @@ from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.history import OneScope
 from agent_memory_blocks.operations import rules
-from agent_memory_blocks.tools.declaration import Result
 
 app = typer.Typer(help="See, try, remove or lift the rules that hold here.", no_args_is_help=True)
 
 RuleId = Annotated[str, typer.Argument(metavar="ID", help="As `rule list` and a denial show it", show_default=False)]
-
-
-def _report(result: Result, as_json: bool) -> None:
-    if as_json:
-        terminal.say_result_json(result)
-    else:
-        terminal.say(result.summary())
-        terminal.warn(*result.warnings)
 
 
 def _row(rule: rules.RuleInfo) -> tuple[str, ...]:
@@ -36,7 +27,7 @@ def list_(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """List the rules that hold in this folder."""
     result = rules.list_rules(terminal.open_store(context))
     if as_json or not result.rules:
-        _report(result, as_json)
+        terminal.say_result(result, as_json=as_json)
     else:
         terminal.say_table(("Id", "Scope", "Action", "Fires on"), list(map(_row, result.rules)))
         terminal.warn(*result.warnings)
@@ -52,16 +43,18 @@ def test(
     """Show which rules a shell command would set off in this folder. The command is not run."""
     text = terminal.read_stdin() if command == "-" else str(terminal.unescape_argument(command))
     folder = os.path.abspath(os.path.expanduser(context.find_root().params.get("directory") or "."))
-    _report(rules.try_command(terminal.open_store(context), text, folder, is_powershell=powershell), as_json)
+    terminal.say_result(
+        rules.try_command(terminal.open_store(context), text, folder, is_powershell=powershell), as_json=as_json
+    )
 
 
 @app.command()
 def remove(context: typer.Context, rule: RuleId, scope: OneScope = None, as_json: terminal.AsJson = False) -> None:
     """Delete a rule, even one that asks or denies."""
-    _report(rules.remove_rule(terminal.open_store(context), rule, scope), as_json)
+    terminal.say_result(rules.remove_rule(terminal.open_store(context), rule, scope), as_json=as_json)
 
 
 @app.command()
 def allow_once(context: typer.Context, rule: RuleId, scope: OneScope = None, as_json: terminal.AsJson = False) -> None:
     """Let the next call through that a rule would stop."""
-    _report(rules.allow_rule_once(terminal.open_store(context), rule, scope), as_json)
+    terminal.say_result(rules.allow_rule_once(terminal.open_store(context), rule, scope), as_json=as_json)

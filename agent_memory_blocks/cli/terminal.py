@@ -20,7 +20,7 @@ from agent_memory_blocks.base.paths import server_url
 from agent_memory_blocks.service import opening
 from agent_memory_blocks.store import Mode, Store
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Record
+from agent_memory_blocks.tools.declaration import Record, Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
@@ -101,6 +101,15 @@ def say_json(value: object) -> None:
 
 def say_result_json(result: Record) -> None:
     say_json(result.model_dump(mode="json"))
+
+
+def say_result(result: Result, *, as_json: bool) -> None:
+    """Print a result as JSON, or else its summary and its warnings."""
+    if as_json:
+        say_result_json(result)
+    else:
+        say(result.summary())
+        warn(*result.warnings)
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -23,11 +23,7 @@ def import_(
 
     with terminal.progress_bars() as progress:
         report = import_memories(terminal.open_store(context), path, scope, dry_run=dry_run, progress=progress)
-    if as_json:
-        terminal.say_result_json(report)
-    else:
-        terminal.say(report.summary())
-        terminal.warn(*report.warnings)
+    terminal.say_result(report, as_json=as_json)
 
 
 def export(

@@ -97,8 +97,10 @@ class ContextInjector:
         from agent_memory_blocks.sessions.summary import progress
 
         event = self._event
+        if event.agent:
+            return ""
         session = read_session(self._hook_store.logs.path(event.host, event.session))
-        text = "" if event.agent or not session.turns else progress(session, last_reply_chars=400)
+        text = progress(session, last_reply_chars=400) if session.turns else ""
         return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
     def _notice(self) -> str:
@@ -140,8 +142,8 @@ class ContextInjector:
             addition = _join_paragraphs(self._progress_summary(), shown.saved_so_far() if shown.saved else "")
         elif not compacted and self._host.standing_via == "hook":
             addition = self._notice()
-        if self._fits(last_with_addition := _join_paragraphs(*pieces[-1:], addition)):
-            pieces[-1:] = [last_with_addition] if addition else pieces[-1:]
+        if addition and self._fits(last_with_addition := _join_paragraphs(*pieces[-1:], addition)):
+            pieces[-1:] = [last_with_addition]
         elif addition:
             pieces.append(addition)
         shown.made_for = self._event.id

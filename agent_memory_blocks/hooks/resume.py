@@ -36,11 +36,13 @@ def _has_begun(hook_store: HookStore, event: Event) -> bool:
 
 def unfinished_work_notice(hook_store: HookStore, event: Event) -> str:
     """One line, if the latest work in this working tree is recent and stopped in mid-task."""
+    if _has_begun(hook_store, event):
+        return ""
     since = time.time() - handoff.SOON_SECONDS
     session = _latest_work(hook_store, event, since)
     if not session or session.updated < since or session.worktree != hook_store.project.worktree:
         return ""
-    if not (sign := handoff.what_is_unfinished(session)) or _has_begun(hook_store, event):
+    if not (sign := handoff.what_is_unfinished(session)):
         return ""
     goal = current_goal(session)
     subject = f": {quoted(goal, 100)}" if goal else ""

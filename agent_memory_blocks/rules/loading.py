@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
 
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.project import MEMORY_FOLDER, Project
@@ -69,10 +68,10 @@ def rule_sources(store: Store) -> list[Notes]:
 
 def rule_notes(store: Store) -> list[tuple[Notes, Note]]:
     """The notes of the rules that hold in the project. A worktree's copy of a rule stands for the original."""
-    found: dict[object, tuple[Notes, Note]] = {}
+    found: dict[str, tuple[Notes, Note]] = {}
     for notes in rule_sources(store):
         for note in notes.scan(only_rules=True)[0]:
-            place = Path(_package_of(note, notes.project)), notes.folder_of(note.path).scope
+            place = _package_of(note, notes.project), notes.folder_of(note.path).scope
             found.setdefault(repr((place, note.id, note.action, note.triggers)), (notes, note))
     return list(found.values())
 

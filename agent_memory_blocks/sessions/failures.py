@@ -6,15 +6,11 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from agent_memory_blocks.hosts.messages import was_not_run
 from agent_memory_blocks.sessions.calls import Call
 from agent_memory_blocks.sessions.runs import covers, culprit_of, is_same_command, run_of
 from agent_memory_blocks.sessions.turns import Session
-
-if TYPE_CHECKING:
-    pass
 
 # How many of the latest turns are searched for failed tests and checks, and for other failures.
 _TURNS_FOR_CHECKS = 12
@@ -96,9 +92,8 @@ def open_failures(session: Session) -> list[Call]:
     turns = session.turns[-_TURNS_FOR_CHECKS:]
     latest = [turn.time for turn in session.main_turns if turn.calls][-_TURNS_FOR_OTHERS:]
     calls = sorted((call for turn in turns for call in turn.calls if call.is_action), key=lambda call: call.time)
-    calls = [call for call in calls if not (call.command and was_not_run(call.output)) and not _is_on_stash(call)][
-        -_MAX_CALLS:
-    ]
+    calls = [call for call in calls if not (call.command and was_not_run(call.output)) and not _is_on_stash(call)]
+    calls = calls[-_MAX_CALLS:]
 
     def is_open(call: Call, later: Sequence[Call]) -> bool:
         culprit = culprit_of(call, root)

@@ -96,11 +96,8 @@ def best_first(recent: Sequence[Session], caller_id: str | None, project: Projec
     def just_before(session: Session) -> list[Session]:
         return [other for other in recent if 0 < session.updated - other.updated < SOON_SECONDS]
 
-    def is_aside(session: Session) -> bool:
-        if _is_trivial(session):
-            return True
-        if session.continues or what_is_unfinished(session):
-            return False
+    def gives_way(session: Session) -> bool:
+        """Whether an earlier session comes first, provided that this one is finished."""
         is_one_answer = len(session.main_turns) == 1 and not session.files
         if is_one_answer and not _has_worked(session):
             return any(map(_has_worked, just_before(session)))
@@ -109,5 +106,10 @@ def best_first(recent: Sequence[Session], caller_id: str | None, project: Projec
         # Finished work on another branch gives way to unfinished work on this one.
         on_branch = (other for other in just_before(session) if other.branch == branch != session.branch)
         return any(map(what_is_unfinished, on_branch))
+
+    def is_aside(session: Session) -> bool:
+        return _is_trivial(session) or (
+            not session.continues and gives_way(session) and not what_is_unfinished(session)
+        )
 
     return sorted(recent, key=lambda each: (each.id == caller_id, is_aside(each), each.worktree != project.worktree))

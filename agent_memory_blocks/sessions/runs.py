@@ -90,9 +90,7 @@ def run_of(program: Program, root: str) -> Run:
     paths = [word for word in operands if re.search(r"[/.]", word) or word in ("tests", "test", "src")]
     names = [word for word in operands if word not in paths and word != "check" and not word.isdigit()]
     filters = [*arguments.values(*_FILTER_OPTIONS), *(word for word in names if word not in values or word in words)]
-    filters += [
-        arguments.operands[index] for index, option in arguments.possible_values.items() if option in _FILTER_OPTIONS
-    ]
+    filters += arguments.operands_after(*_FILTER_OPTIONS)
     filters += [f"not {option}" for option in _EXCLUDING_OPTIONS if arguments.has(option)]
     is_known_tool = not is_task or name in ("jest", "vitest", "mocha", "tsc", "eslint")
     return Run(

@@ -58,15 +58,13 @@ def _words_by_program(command: str) -> list[list[str]]:
     commits = [each for each in line.programs if (each.name, each.subcommand) == ("git", "commit")]
     texts = list(line.unparsed)
     for program in line.programs:
-        if program not in commits:
-            source = program.piped_from.words if program.piped_from else []
-            texts += [program.text, " ".join([*program.words, *program.redirected_from, *program.redirected_to])]
-            texts += [" ".join(source)] if source[:1] == ["echo"] else []  # a value that starts a PowerShell pipeline
-            texts += (
-                []
-                if any(program.text_input.strip() in " ".join(each.words) for each in commits)
-                else [program.text_input]
-            )
+        if program in commits:
+            continue
+        texts += [program.text, " ".join([*program.words, *program.redirected_from, *program.redirected_to])]
+        if program.piped_from and program.piped_from.words[:1] == ["echo"]:  # a value that starts a PowerShell pipeline
+            texts.append(" ".join(program.piped_from.words))
+        if not any(program.text_input.strip() in " ".join(commit.words) for commit in commits):
+            texts.append(program.text_input)
     statements = (statement for text in texts for statement in re.split(r"[;|&`\n]", text))
     return [words for statement in statements if (words := statement.translate(_PUNCTUATION_AS_SPACES).split())]
 

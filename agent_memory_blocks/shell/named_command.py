@@ -9,7 +9,6 @@ import re
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.shell import syntax
-from agent_memory_blocks.shell.options import Arguments
 from agent_memory_blocks.shell.program import Program
 from agent_memory_blocks.shell.reader import read_command
 from agent_memory_blocks.shell.words import program_name
@@ -71,7 +70,7 @@ def _wanted_operands(named: Program) -> list[str]:
 
 def _has_operands(named: Program, program: Program) -> bool:
     """Whether the named operands are there, in order. A subcommand has to come first."""
-    given: Arguments = program.arguments
+    given = program.arguments
     position = 0
     for index, wanted in enumerate(_wanted_operands(named)):
         option = named.arguments.possible_values.get(index)
@@ -103,10 +102,8 @@ def _is_spelling(named: Program, program: Program) -> bool:
     wanted, options = _options(named), _options(program)
     if any(name in options and name not in wanted for name in TRIAL_OPTIONS):
         return False
-    arguments = program.arguments
     for name, wanted_values in wanted.items():
-        following = [arguments.operands[index] for index, option in arguments.possible_values.items() if option == name]
-        values = [value.lower() for value in [*options.get(name, ()), *following]]
+        values = [value.lower() for value in [*options.get(name, ()), *program.arguments.operands_after(name)]]
         if name not in options or not all(
             any(_is_same_word(each.lower(), value, program) for value in values) for each in wanted_values
         ):

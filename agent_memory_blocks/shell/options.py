@@ -40,6 +40,10 @@ class Arguments:
     def values(self, *names: str) -> list[str]:
         return [value for name in names for value in self.options.get(name, ())]
 
+    def operands_after(self, *names: str) -> list[str]:
+        """The operands that may be the values of these options, which are not known to take one."""
+        return [self.operands[index] for index, option in self.possible_values.items() if option in names]
+
 
 class _Parser:
     def __init__(self, program: str, words: Sequence[str], *, is_cmdlet: bool) -> None:
