@@ -84,6 +84,8 @@ class Event(NamedTuple):
     files: Sequence[str] = ()
     remote_root: str = ""
     """The project's root folder, if the event happened on another machine."""
+    time: float = 0
+    """When it happened, if it was read from a transcript. An event from a hook is happening now."""
 
     @property
     def conversation_key(self) -> str:

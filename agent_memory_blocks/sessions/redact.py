@@ -154,7 +154,7 @@ def to_log_line(event: Event, secrets: Secrets, tools: Collection[str], root: Pa
     fields = {
         "kind": event.kind,
         "id": event.id,
-        "time": round(time.time(), 3),
+        "time": round(event.time or time.time(), 3),
         "agent": event.agent,
         "detail": redact_text(event.detail, secrets, limits.LINE_CHARS),
         "tool": redact_text(event.tool, secrets, limits.LINE_CHARS),

@@ -1,0 +1,1 @@
+"""Read the conversations that hosts and other tools have kept on disk."""
