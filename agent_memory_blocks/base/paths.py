@@ -42,14 +42,16 @@ class Paths:
         self.settings = self.home / SETTINGS_FILE
         # All processes must use the same lock. It is in the home because hosts pass on different XDG variables.
         self.lock = self.home / f".{APP}.lock"
-        # These two are in the home, so that they outlive a lost state folder.
+        # These three are in the home, so that they outlive a lost state folder.
         self.project_list = self.home / f".{APP}" / "projects"
         self.purge_orders = self.home / f".{APP}" / "purges"
+        self.purged = self.home / f".{APP}" / "purged"
         # A person's terminal and the host must agree on this one too.
         self.allowances = self.home / f".{APP}" / "allowed-once"
         self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "sessions"
+        self.inbox = self.state / "inbox"
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"

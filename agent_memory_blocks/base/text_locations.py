@@ -14,6 +14,7 @@ PurgeMethod = Literal[
     "markdown",  # the text is replaced in each file
     "history",  # the text is replaced in each stored version of a block
     "logs",  # the text is replaced in each event of a session's log
+    "lessons",  # a lesson that has the text is deleted
     "delete",  # a file that has the text is deleted, and is rebuilt when it is needed
     "index",  # the index drops whatever the files no longer have
     "reports",  # a report of a sync conflict that has the text is removed
@@ -27,6 +28,7 @@ TEXT_LOCATIONS: dict[str, PurgeMethod] = {
     "history": "history",
     "sessions": "logs",
     "queue": "logs",
+    "inbox": "lessons",
     "contexts": "delete",
     "snapshots": "delete",
     "cache": "index",
@@ -46,6 +48,7 @@ WITHOUT_USER_TEXT = {
     "hooks": "holds the time of each host's last event, and what an install has switched",
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",
+    "purged": "holds hashes of the purged texts and sessions",
     "allowances": "holds empty files",
     "known_projects": "holds the paths and ids of projects",
     "purges": "holds when a purge was made and by whom, never its text",

@@ -25,11 +25,13 @@ from agent_memory_blocks.base.files.write import write_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import strings_in
 from agent_memory_blocks.records.journal import time_written_by_tool
+from agent_memory_blocks.records.purged import PurgedTexts
+from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern, scrub_event, scrub_markdown
+from agent_memory_blocks.records.text_digest import TextDigest
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 from agent_memory_blocks.sync.repository import Blob, Repository
-from agent_memory_blocks.sync.text_digest import TextDigest
 from agent_memory_blocks.upkeep.purge import (
     EntryPurge,
     Finding,
@@ -39,7 +41,6 @@ from agent_memory_blocks.upkeep.purge import (
     run_purge,
     stored_texts,
 )
-from agent_memory_blocks.upkeep.scrub import REPLACEMENT, purge_pattern, scrub_event, scrub_markdown
 
 PREFIX = "purges/"
 # An empty file with an order's name in this folder says that the order is lifted.
@@ -160,6 +161,8 @@ class Order:
     def carry_out(self, store: Store) -> list[Finding]:
         """Purge on this machine. Returns what was found."""
         if self.purged == "text" and not self.text and not any(map(self.is_in, stored_texts(store))):
+            if self.digest:
+                PurgedTexts(store.paths).add_digest(self.digest)  # a transcript or a commit here may have it
             return []
         try:
             purge = (

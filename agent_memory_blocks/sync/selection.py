@@ -15,9 +15,9 @@ from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.records import git_remotes, layout
 from agent_memory_blocks.records.project_identity import KnownProject
+from agent_memory_blocks.records.scrub import REPLACEMENT
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
-from agent_memory_blocks.upkeep.scrub import REPLACEMENT
 
 # An alias is an empty file, projects/<folder>/ids/<hash of an id>. It says that the id belongs to that folder.
 _ALIAS = re.compile(r"projects/([\w.-]+)/ids/(\w+)")

@@ -21,10 +21,10 @@ from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purge
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.scrub import purge_pattern, scrub_event, scrub_markdown
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.upkeep.scrub import purge_pattern, scrub_event, scrub_markdown
 from agent_memory_blocks.upkeep.sleep import summary_suffix
 
 _MIN_CHARS = 3

@@ -1,4 +1,4 @@
-"""A salted hash of a text, by which another machine can find the text without being told what it is."""
+"""A salted hash of a text, by which the text can be found later, or on another machine, without being kept."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def _hash(salt: str, text: str) -> str:
 
 def _checksums(salt: str, text: str, length: int) -> NDArray[np.uint16]:
     """A 16-bit checksum of each run of `length` characters. It picks the few runs that are worth hashing."""
-    import numpy as np  # slow to import, and most syncs meet no purge
+    import numpy as np  # slow to import, and most users never purge
 
     multiplier = np.uint32(_MULTIPLIER)
     codes = (np.frombuffer(text.encode("utf-32-le", "replace"), "<u4") + np.uint32(int(salt[:8], 16))) * multiplier

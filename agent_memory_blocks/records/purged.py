@@ -1,0 +1,56 @@
+"""A lasting record of what was purged, so that it does not come back from a transcript, a file or a commit.
+
+The record has only hashes. A text is recognized when it is met again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import re
+
+from agent_memory_blocks.base.files.write import read_json, write_json
+from agent_memory_blocks.base.paths import Paths, short_hash
+from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern
+from agent_memory_blocks.records.text_digest import TextDigest
+
+
+class PurgedTexts:
+    """The texts that had been purged when this object was first used."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._folder = paths.purged / "texts"
+
+    @functools.cached_property
+    def _digests(self) -> list[TextDigest]:
+        digests = []
+        for path in self._folder.glob("*.json"):
+            with contextlib.suppress(TypeError):
+                digests.append(TextDigest(**read_json(path)))
+        return digests
+
+    @property
+    def version(self) -> str:
+        """Changes whenever another text is purged. Empty if none ever was."""
+        names = sorted(os.listdir(self._folder)) if self._folder.is_dir() else []
+        return short_hash(" ".join(names)) if names else ""
+
+    def add(self, text: str) -> None:
+        digest = TextDigest.of(text)
+        if not any(known.length == digest.length and known.find_in(text) for known in self._digests):
+            self.add_digest(digest)
+
+    def add_digest(self, digest: TextDigest) -> None:
+        write_json(self._folder / f"{short_hash(digest.salt)}.json", digest._asdict())
+
+    def patterns_in(self, text: str) -> list[re.Pattern[str]]:
+        """A pattern for each purged text that this text has, the longest first."""
+        found = filter(None, (digest.find_in(text) for digest in self._digests))
+        return [purge_pattern(purged) for purged in sorted(found, key=len, reverse=True)]
+
+    def hide(self, text: str) -> str:
+        """The text as a purge would have left it."""
+        for pattern in self.patterns_in(text):
+            text = pattern.sub(REPLACEMENT, text)
+        return text
