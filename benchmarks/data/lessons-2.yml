@@ -1,4 +1,4 @@
-# These prompts are model-written, model-labelled and kept out of development.
+# Model-written and model-labelled prompts, for developing the detection of lessons.
 lessons_en:
   - "we use uv here, pip install just messed up my env"
   - "you edited 0042 again. once a migration is on main its frozen, make a new one"
