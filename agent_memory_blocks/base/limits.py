@@ -30,5 +30,7 @@ MESSAGE_BYTES = 32_000
 """The size of a prompt or a reply in a session's log. A longer message is shortened."""
 SESSION_BYTES = 100_000_000
 """The size of a session log that is synced or restored, and of a file to import."""
+TRANSCRIPT_RECORD_BYTES = 16_000_000
+"""The size of one line or message of a past conversation. A larger one is skipped."""
 GUEST_PROJECTS = 1_000
 """The number of projects that a server keeps memory for without having a clone of them."""

@@ -44,12 +44,12 @@ _FAMILIES = {
     "agent": "agent task subagent spawnagent invokeagent",
     "todo": "todowrite writetodos updateplan",
 }
+_FAMILY_OF = {member: name for name, members in _FAMILIES.items() for member in members.split()}
 
 
 def tool_family(tool: str) -> str:
     """`shell`, `edit`, `read`, `agent` or `todo`, whatever the host calls the tool. Other tools keep their name."""
-    normalized = tool.lower().replace("_", "")
-    return next((name for name, members in _FAMILIES.items() if normalized in members.split()), tool.lower())
+    return _FAMILY_OF.get(tool.lower().replace("_", ""), tool.lower())
 
 
 def safe_id(text: str) -> str:

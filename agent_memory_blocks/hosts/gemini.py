@@ -20,14 +20,30 @@ _SUMMARY_START, _SUMMARY_END = "<state_snapshot>", "</state_snapshot>"
 _OUTPUT_WRAPPING = r"</?untrusted_context>|(?m:^Output: |^Process Group PGID: \d+$)"
 
 
+def summary_in_text(text: str) -> str | None:
+    """The compaction summary that a message is, or None for any other message."""
+    if _SUMMARY_START in text and text.rstrip().endswith(_SUMMARY_END):
+        return text.rpartition(_SUMMARY_START)[2].rstrip().removesuffix(_SUMMARY_END).strip()
+    return None
+
+
 def _summary_in(request: object) -> str | None:
     """The compaction summary in a model request, or None. After a compaction it is among the first messages."""
     messages = request.get("messages") if isinstance(request, dict) else None
     for message in messages[:3] if isinstance(messages, list) else ():
-        text = text_in(message)
-        if _SUMMARY_START in text and text.rstrip().endswith(_SUMMARY_END):
-            return text.rpartition(_SUMMARY_START)[2].rstrip().removesuffix(_SUMMARY_END).strip()
+        if (summary := summary_in_text(text_in(message))) is not None:
+            return summary
     return None
+
+
+def unwrapped(output: str) -> str:
+    """A tool's output without the tags and labels that Gemini adds."""
+    return re.sub(_OUTPUT_WRAPPING, "", output).strip() if output.startswith("<untrusted_context>") else output
+
+
+def ends_with_failing_status(output: str) -> bool:
+    _, marker, status = output[-200:].rpartition("\nExit Code: ")
+    return bool(marker) and is_failing_status(status)
 
 
 class Gemini(Host):
@@ -58,8 +74,8 @@ class Gemini(Host):
         if self.events.get(event_name(payload)) == "summary":
             return self._parse_summary(payload)
         event = super().parse(payload)
-        if event and event.kind in ("result", "failure") and event.text.startswith("<untrusted_context>"):
-            return event._replace(text=re.sub(_OUTPUT_WRAPPING, "", event.text).strip())
+        if event and event.kind in ("result", "failure"):
+            return event._replace(text=unwrapped(event.text))
         return event
 
     def _parse_summary(self, payload: Payload) -> Event | None:
@@ -74,8 +90,7 @@ class Gemini(Host):
         response = tool_response(payload)
         if not (isinstance(response, dict) and "llmContent" in response):
             return super().output_shows_failure(output, payload)
-        _, marker, status = output[-200:].rpartition("\nExit Code: ")
-        return bool(marker) and is_failing_status(status)
+        return ends_with_failing_status(output)
 
     def subagent_event(self, event: Event) -> Event | None:
         """Gemini has no subagent events, so they are derived from the tool call that runs the subagent."""

@@ -23,8 +23,10 @@ _HOST_MESSAGES = (
     "<environment_context",
     "<subagent_notification",
     "<turn_aborted",
+    "<user_instructions",
     # Gemini CLI
     "<session_context",
+    "System: Please continue.",
     # OpenCode, after a compaction
     "Continue if you have next steps",
 )
@@ -36,6 +38,8 @@ _WRAPPERS = {
     "<ide_selection": "</ide_selection>",
     "<command-message": "</command-message>",
     "[Request interrupted by user": "]",
+    "# Context from my IDE setup:": "## My request for Codex:",
+    "# Files mentioned by the user:": "## My request for Codex:",
     "Implement the following plan:": ":",
 }
 _MAX_WRAPPERS = 20

@@ -5,7 +5,19 @@ from __future__ import annotations
 from pathlib import Path
 
 from agent_memory_blocks.base.paths import xdg
+from agent_memory_blocks.hosts.event import Event
 from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_memory_blocks.hosts.payload import Payload
+
+
+def unquoted(prompt: str) -> str:
+    """A prompt without the quotes that `opencode run` puts around an argument that has spaces."""
+    inner = prompt[1:-1]
+    is_quoted = prompt[:1] == prompt[-1:] == '"' and " " in inner and '"' not in inner.replace('\\"', "")
+    return inner.replace('\\"', '"') if is_quoted else prompt
 
 
 class OpenCode(Host):
@@ -32,6 +44,10 @@ class OpenCode(Host):
 
     def hooks_file(self, project: Path | None = None) -> Path:
         return self.folder(project) / "plugins/agent-memory-blocks.js"
+
+    def parse(self, payload: Payload) -> Event | None:
+        event = super().parse(payload)
+        return event._replace(text=unquoted(event.text)) if event and event.kind == "prompt" else event
 
 
 HOST = OpenCode()

@@ -28,8 +28,10 @@ _UNIQUE_KEYS = ("prompt_id", "turn_id", "turnId", "tool_use_id", "toolCallId", "
 
 def _first_text(source: Payload, *keys: str) -> str:
     """The first non-empty string or non-zero integer under one of the keys, as a string. Empty if there is none."""
-    values = (source.get(key) for key in keys)
-    return next((str(value) for value in values if value and type(value) in (str, int)), "")
+    for key in keys:
+        if (value := source.get(key)) and type(value) in (str, int):
+            return str(value)
+    return ""
 
 
 def event_name(payload: Payload) -> str:
@@ -62,6 +64,11 @@ def is_failing_status(text: str) -> bool:
     return text[:1] in tuple("-123456789")
 
 
+def is_unfinished(fields: Payload) -> bool:
+    """Whether a tool's arguments or result say that it was interrupted, or goes on in the background."""
+    return any(map(fields.get, _NOT_FINISHED_KEYS))
+
+
 def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
     """Build the Event for a payload whose kind the host has already determined."""
     # The event's id is a hash of the payload, without the transcript's path, which can differ between two deliveries.
@@ -79,10 +86,10 @@ def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
         detail=_first_text(payload, *_DETAIL_KEYS)[:100],
         text=_first_text(payload, *text_keys),
     )
-    return _with_tool_call(event, payload) if kind in ("call", "result", "failure") else event
+    return with_tool_call(event, payload) if kind in ("call", "result", "failure") else event
 
 
-def _with_tool_call(event: Event, payload: Payload) -> Event:
+def with_tool_call(event: Event, payload: Payload) -> Event:
     """The event with the tool's name, arguments, command, files and output filled in from the payload."""
     tool_input = payload.get("tool_input") or payload.get("toolInput") or payload.get("args")
     if isinstance(tool_input, dict):
@@ -110,7 +117,7 @@ def _with_tool_call(event: Event, payload: Payload) -> Event:
     folder = _first_text(arguments, "workdir", "dir_path", "directory") if tool_family(tool) == "shell" else ""
     flags = {**arguments, **response} if isinstance(response, dict) else arguments
     return event._replace(
-        detail=NOT_FINISHED if any(map(flags.get, _NOT_FINISHED_KEYS)) else event.detail,
+        detail=NOT_FINISHED if is_unfinished(flags) else event.detail,
         cwd=os.path.join(event.cwd, folder) if folder else event.cwd,
         tool=tool,
         call=safe_id(_first_text(payload, "tool_use_id", "toolCallId")),

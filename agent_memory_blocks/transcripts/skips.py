@@ -1,0 +1,12 @@
+"""The names under which readers count what they leave out."""
+
+DAMAGED_LINES = "damaged lines"
+DAMAGED_RECORDS = "damaged records"
+"""Valid JSON with a field of the wrong type, or a database's row that is not JSON."""
+UNKNOWN_RECORDS = "unknown records"
+OVERSIZED_RECORDS = "oversized records"
+UNREADABLE_FILES = "unreadable files"
+DAMAGED_FILES = "damaged files"
+"""Compressed files that end early or are corrupt. What comes before the damage is read."""
+UNKNOWN_FILES = "files in an unknown format"
+UNREADABLE_DATABASES = "locked or damaged databases"
