@@ -88,6 +88,7 @@ def install(*, extra: bool, hosts: bool) -> None:
         print(f"Add {command.parent} to your PATH to run it as `agent-memory`.")
     if extra:
         print('To use the extra, set "search": {"backend": "sentence-transformers"} in agent-memory.json.')
+    print("Next, run `agent-memory init` in a project, to start from your past conversations and commits.")
 
 
 def uninstall() -> None:

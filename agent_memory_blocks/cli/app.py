@@ -39,7 +39,7 @@ def _global_options(
 
 
 def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
-    """The commands besides the tools, `rule` and `sync`, grouped by their panel in the help and then by name."""
+    """The commands besides the tools, `inbox`, `rule` and `sync`, by their panel in the help and then by name."""
     # Imported here, because a tool's command needs none of these modules.
     from agent_memory_blocks.cli import agents, edit, history, purge, reports, setup, transfer, web
 
@@ -55,7 +55,7 @@ def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
         "For scripts and agents": by_name(
             agents.call, agents.print_context, agents.mcp, web.serve, agents.hook, agents.opencode_bridge
         ),
-        "Set-up": by_name(setup.install, setup.uninstall, setup.doctor, setup.reindex),
+        "Set-up": by_name(setup.install, transfer.init, setup.uninstall, setup.doctor, setup.reindex),
     }
 
 
@@ -77,11 +77,12 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     panels = _other_commands()
     requested = next((name for commands in panels.values() for name in commands if [name] == arguments[:1]), None)
     if requested is None:
-        from agent_memory_blocks.cli import rule, sync
+        from agent_memory_blocks.cli import inbox, rule, sync
 
+        app.add_typer(inbox.app, name="inbox")
         app.add_typer(rule.app, name="rule")
         app.add_typer(sync.app, name="sync", rich_help_panel=_MACHINES_PANEL)
-        if arguments[:1] in (["rule"], ["sync"]):
+        if arguments[:1] in (["inbox"], ["rule"], ["sync"]):
             return app
         tool_commands.add_to(app, tool_commands.ALL)
     for panel, commands in panels.items():

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.cli import terminal
 
 
 def _confirm() -> None:
-    print("Remove it for good? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise Refused("Nothing was removed. Answer y, or give --yes.")
+    terminal.confirm("Remove it for good? This cannot be undone.", "Nothing was removed.")
 
 
 def purge(

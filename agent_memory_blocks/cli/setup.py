@@ -21,7 +21,7 @@ HostNames = Annotated[
         metavar="[HOST]...", help=", ".join(installers.INSTALLERS), autocompletion=lambda: list(installers.INSTALLERS)
     ),
 ]
-
+_NEXT_STEP = "To start from your past conversations and commits, run `agent-memory init` in a project."
 
 ForProject = Annotated[bool, typer.Option("--project", help="For this project only, in its own folder.")]
 
@@ -70,7 +70,7 @@ def install(
         if project:
             terminal.say("These files name this machine's Python, so keep them out of git.")
         if dry_run or names != ["git"]:
-            terminal.say("No host was changed." if dry_run else "Agents that are running need a restart.")
+            terminal.say("No host was changed." if dry_run else f"Agents that are running need a restart. {_NEXT_STEP}")
     elif not refused:
         terminal.say(
             f"No host was found. Name one (`agent-memory install {HOST_NAMES[0]}`),"

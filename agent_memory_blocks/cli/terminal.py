@@ -95,6 +95,20 @@ def warn(*lines: str) -> None:
         print(_without_control_chars(line), file=sys.stderr)
 
 
+def ask(question: str) -> str:
+    """Ask on standard error, and return the answer. Raises EOFError if the input has ended."""
+    print(f"{_without_control_chars(question)} ", end="", file=sys.stderr, flush=True)
+    return input().strip()
+
+
+def confirm(question: str, refusal: str) -> None:
+    """Raise Refused unless the answer is yes."""
+    with contextlib.suppress(EOFError):
+        if ask(f"{question} [y/N]").lower() in ("y", "yes"):
+            return
+    raise Refused(f"{refusal} Answer y, or give --yes.")
+
+
 def say_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 

@@ -1,4 +1,4 @@
-"""`import` and `export`."""
+"""`init`, `import` and `export`."""
 
 from __future__ import annotations
 
@@ -11,14 +11,45 @@ from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.records.block import Scope
 
 
+def init(
+    context: typer.Context,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what there is.")] = False,
+    every_project: Annotated[bool, typer.Option("--all", help="Every project, not only this one.")] = False,
+    no_files: Annotated[bool, typer.Option("--no-files", help="Leave instruction and memory files out.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Start with what you have: past conversations, commits, and instruction and memory files. It asks first."""
+    from agent_memory_blocks.operations.first_day import InitReport, initialize  # other commands do not need it
+
+    def approve(found: InitReport) -> None:
+        # With --json, standard output must hold nothing but the JSON.
+        (terminal.warn if as_json else terminal.say)(found.summary(), *found.warnings, "")
+        if not yes and found.has_anything:
+            terminal.confirm("Bring this in?", "Nothing was changed.")
+
+    with terminal.progress_bars() as progress:
+        report = initialize(
+            terminal.open_store(context),
+            every_project=every_project,
+            with_files=not no_files,
+            dry_run=dry_run,
+            approve=approve,
+            progress=progress,
+        )
+    terminal.say_result(report, as_json=as_json)
+
+
 def import_(
     context: typer.Context,
-    path: Annotated[Path, typer.Argument(help="Another tool's file or folder, or an archive from `export`")],
+    path: Annotated[
+        Path, typer.Argument(help="A transcript, another tool's file or folder, or an archive from `export`")
+    ],
     scope: Annotated[Scope | None, typer.Option(help="Default: as the format suggests")] = None,
     dry_run: terminal.DryRun = False,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Bring in memories from another tool, or restore an archive. Nothing is overwritten, or added twice."""
+    """Bring in past conversations, another tool's memories, or an archive. Nothing is overwritten, or added twice."""
     from agent_memory_blocks.operations.transfer import import_memories  # other commands do not need it
 
     with terminal.progress_bars() as progress:

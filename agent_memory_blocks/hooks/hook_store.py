@@ -14,7 +14,7 @@ from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hooks.snapshot import Snapshot, combined_fingerprint, read_snapshot
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.sessions.log import Logs, is_capture_allowed
+from agent_memory_blocks.sessions.log import Logs, is_capture_allowed, new_header
 from agent_memory_blocks.sessions.redact import redact_text, to_log_line
 from agent_memory_blocks.shell.words import loose_words, program_name
 from agent_memory_blocks.shell.writers import may_write
@@ -137,17 +137,7 @@ class HookStore:
 
     def log_header(self, host: str, session: str) -> dict[str, Any]:
         """The first line of a new session log, which says where the session ran."""
-        project = self.project
-        header = {
-            "host": host,
-            "session": session,
-            "project": str(project.root),
-            "projectId": self.snapshot.project_id,
-            "branch": self._branch(),
-        }
-        if project.worktree:
-            header["worktree"] = project.worktree
-        return header
+        return new_header(host, session, self.project, self.snapshot.project_id, self._branch())
 
     def _append(self, host: str, session: str, line: dict[str, Any], *, has_unique_id: bool) -> bool:
         """Append a line to a session's log. Returns False if the log has that event already."""

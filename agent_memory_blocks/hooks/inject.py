@@ -104,14 +104,22 @@ class ContextInjector:
         return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
     def _notice(self) -> str:
-        """For a new main conversation, one line on the work that the last session left unfinished."""
-        if self._event.agent or not self._hook_store.snapshot.recall_enabled:
+        """For a new main conversation, a line on the work that the last session left unfinished, and on the inbox."""
+        if self._event.agent:
             return ""
-        with self._logging_faults("handoff"):
-            from agent_memory_blocks.hooks.resume import unfinished_work_notice  # slow: it reads sessions
+        lines = []
+        if self._hook_store.snapshot.recall_enabled:
+            with self._logging_faults("handoff"):
+                from agent_memory_blocks.hooks.resume import unfinished_work_notice  # slow: it reads sessions
 
-            return unfinished_work_notice(self._hook_store, self._event)
-        return ""
+                lines.append(unfinished_work_notice(self._hook_store, self._event))
+        # A client cannot review its server's inbox.
+        if not self._hook_store.remote_client and self._hook_store.features.tools:
+            with self._logging_faults("inbox"):
+                from agent_memory_blocks.inbox.notice import inbox_notice  # slow: it imports the full store
+
+                lines.append(inbox_notice(self._hook_store.store))
+        return "\n".join(filter(None, lines))
 
     def _handoff(self, shown: ShownContext) -> str:
         """The handoff if the first prompt asks to continue. A host that takes no text at the start gets the notice."""

@@ -110,6 +110,7 @@ def purge_from_store(
     elif findings:
         findings = run_purge(store, purge)
     else:
+        purge.keep_out()  # a transcript or a commit may have it
         store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
         if syncer.is_in_use:
             warnings.append("To purge it on your other machines all the same, add --yes.")

@@ -1,8 +1,10 @@
-"""Import another tool's memories or an archive, and export to an archive or to AGENTS.md."""
+"""Import another tool's memories, past conversations or an archive, and export to an archive or to AGENTS.md."""
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -10,17 +12,23 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import with_section
-from agent_memory_blocks.base.files.read import decode, read_bytes
+from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.progress import Progress
-from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.briefing import build_briefing
+from agent_memory_blocks.operations.inbox import list_inbox
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.layout import UNKNOWN_PROJECTS
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.transcripts import find
+from agent_memory_blocks.transcripts.transcript import SkipCounts
 from agent_memory_blocks.transfer import archive
+from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter
 from agent_memory_blocks.transfer.detect import import_path
-from agent_memory_blocks.transfer.save import AddedKind
+from agent_memory_blocks.transfer.project_finder import ProjectFinder
+from agent_memory_blocks.transfer.save import AddedKind, Report
 
 _MAX_LISTED = 30
 _PLURALS = {"entry": "entries", "settings": "settings"}
@@ -34,11 +42,20 @@ class AddedItem(Record):
     title: str
 
 
+def count_added(items: Iterable[AddedItem]) -> str:
+    """Such as `2 blocks, 1 entry`. Empty if there are none."""
+    kinds = Counter(item.kind for item in items)
+    return ", ".join(count(number, kind, _PLURALS.get(kind)) for kind, number in kinds.items())
+
+
 class SkippedItem(Record):
     """Something that an import left out, and the reason."""
 
     what: str
     why: str
+
+    def summary(self) -> str:
+        return f"Skipped {one_line(self.what)}: {self.why}."
 
 
 class ImportReport(Result):
@@ -57,11 +74,10 @@ class ImportReport(Result):
     skipped: list[SkippedItem]
 
     def summary(self) -> str:
-        kinds = Counter(item.kind for item in self.items)
-        added = ", ".join(count(number, kind, _PLURALS.get(kind)) for kind, number in kinds.items())
+        added = count_added(self.items)
         lines = [f"Format: {self.format}. {'Would add' if self.dry_run else 'Added'} {added or 'nothing'}."]
         lines += _first_few([f"  {line}" for line in self.added])
-        lines += _first_few([f"Skipped {one_line(item.what)}: {item.why}." for item in self.skipped])
+        lines += _first_few([item.summary() for item in self.skipped])
         if self.present:
             lines.append(f"{self.present:,} were here already.")
         if self.redacted:
@@ -89,12 +105,49 @@ def _first_few(lines: list[str]) -> list[str]:
     return [*lines[:_MAX_LISTED], f"  and {len(lines) - _MAX_LISTED:,} more; the JSON form lists all"]
 
 
+def index_keywords(store: Store, progress: Progress) -> None:
+    store.search(Query(kinds=["session"], limit=1))
+
+
+def _import_conversations(
+    store: Store, path: Path, scope: Scope | None, progress: Progress, *, dry_run: bool
+) -> Report | None:
+    """Import the transcripts at a path, each into the project that it names. Returns None if there are none."""
+    skipped = SkipCounts()
+    if not (transcripts := list(find.at_path(path, skipped) if path.exists() else ())):
+        return None
+    finder = ProjectFinder(store)
+    conversations = [
+        Conversation(each, store if scope == "project" else finder.store_for(each.folder)) for each in transcripts
+    ]
+    report = Report(", ".join(sorted({f"{transcript.host} transcripts" for transcript in transcripts})))
+    ConversationWriter(store, report, skipped, dry_run=dry_run).add_all(conversations, progress)
+    if others := sorted(
+        {str(each.store.project.root) for each in conversations if not finder.is_this_project(each.store)}
+    ):
+        report.warnings.append(
+            f"Conversations go to the project in which they were held, here {printable(join_first_few(others, 5))}."
+            " To put them into this project, import them with --scope project."
+        )
+    if report.added and not dry_run:
+        index_keywords(store, progress)
+        if lessons := list_inbox(store, with_wording=False).items:
+            report.warnings.append(f"{count(len(lessons), 'possible lesson')} to review: run `agent-memory inbox`.")
+    return report
+
+
 def import_memories(
     store: Store, path: Path, scope: Scope | None, *, dry_run: bool, progress: Progress | None = None
 ) -> ImportReport:
-    report = import_path(
-        store, path.expanduser(), scope, progress or (lambda stage, done, total: None), dry_run=dry_run
-    )
+    path, progress = path.expanduser(), progress or (lambda stage, done, total: None)
+    report = _import_conversations(store, path, scope, progress, dry_run=dry_run)
+    if report is None:
+        report = import_path(store, path, scope, progress, dry_run=dry_run)
+    elif path.is_dir():
+        with contextlib.suppress(Refused):  # a host's folder may have memory files too
+            files = import_path(store, path, scope, progress, dry_run=dry_run)
+            report.extend(files)
+            report.format += f", {files.format}"
     if len(report.added) > _MAX_LISTED and not dry_run:
         report.warnings.append("Run `agent-memory reindex` to make all of it searchable by meaning now.")
     return ImportReport(

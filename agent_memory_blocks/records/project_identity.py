@@ -137,10 +137,11 @@ def _current_ids(project: Project, known: KnownProject) -> list[str]:
 
 
 class KnownProjects:
-    """The projects that this store has seen, each saved as a JSON file in `folder`."""
+    """The projects that this store has seen, each saved as a JSON file in `folder`. Without `save`, none is written."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, save: bool = True) -> None:
         self._folder = folder
+        self._save = save
         self.known: dict[str, KnownProject] = {}
         for path in folder.glob("*"):
             with contextlib.suppress(TypeError, OSError):
@@ -169,7 +170,8 @@ class KnownProjects:
         if known != previous:
             self.known[known.key] = known
             with contextlib.suppress(OSError):
-                write_json(self._folder / f"{known.key}.json", asdict(known))
+                if self._save:
+                    write_json(self._folder / f"{known.key}.json", asdict(known))
         return known
 
     def _at_same_path(self, root: str, ids: list[str]) -> KnownProject | None:
@@ -183,9 +185,9 @@ class KnownProjects:
 class Identity:
     """A project's id, and the test of whether a journal entry or a session belongs to the project."""
 
-    def __init__(self, project: Project, folder: Path) -> None:
+    def __init__(self, project: Project, folder: Path, *, save: bool = True) -> None:
         self._project = project
-        self.known_projects = KnownProjects(folder)
+        self.known_projects = KnownProjects(folder, save=save)
         self.known_project = self.known_projects.register(project)
         self.id = next(iter(_current_ids(project, self.known_project)), "")
         self._owns_cache: dict[tuple[str, str], bool] = {}

@@ -9,11 +9,14 @@ import contextlib
 import functools
 import os
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern
 from agent_memory_blocks.records.text_digest import TextDigest
+from agent_memory_blocks.sessions.copies import TurnKey
 
 
 class PurgedTexts:
@@ -54,3 +57,25 @@ class PurgedTexts:
         for pattern in self.patterns_in(text):
             text = pattern.sub(REPLACEMENT, text)
         return text
+
+
+class PurgedSessions:
+    """The sessions that were purged, with the keys of their turns, by which a fork's copies are recognized."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._folder = paths.purged / "sessions"
+
+    def _path(self, session: str) -> Path:
+        return self._folder / f"{short_hash(session)}.json"
+
+    def add(self, session: str, turns: list[TurnKey]) -> None:
+        if turns or not self.has(session):
+            write_json(self._path(session), {"turns": turns})
+
+    def has(self, session: str) -> bool:
+        return self._path(session).exists()
+
+    def turns(self) -> Iterator[TurnKey]:
+        for path in self._folder.glob("*.json"):
+            with contextlib.suppress(TypeError):
+                yield from (TurnKey(*fields) for fields in read_json(path).get("turns", ()))

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import Any
 
-from agent_memory_blocks.base.text import UNSPACED
+from agent_memory_blocks.base.text import UNSPACED, strings_in
 from agent_memory_blocks.records.markdown import document
 
 REPLACEMENT = "PURGED"
@@ -41,6 +41,11 @@ def scrub_markdown(data: bytes, pattern: re.Pattern[str]) -> bytes:
 
     header = pattern.sub(replace_in_header, parsed.header.source)
     return parsed.encoding.encode(parsed.opening + header + parsed.closing + pattern.sub(REPLACEMENT, parsed.source))
+
+
+def content_of(event: dict[str, Any]) -> str:
+    """All the text in a log event that a purge may replace."""
+    return "\0".join(strings_in([event.get(key) for key in _CONTENT_FIELDS]))
 
 
 def scrub_event(event: dict[str, Any], pattern: re.Pattern[str]) -> dict[str, Any]:

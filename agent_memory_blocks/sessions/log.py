@@ -12,17 +12,21 @@ from pathlib import Path
 from agent_memory_blocks.base.clock import confirmed_time
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.try_lock import try_lock
-from agent_memory_blocks.base.files.write import make_folder, write_atomic
+from agent_memory_blocks.base.files.write import make_folder, read_json, rename, staged, write_atomic, write_json
 from agent_memory_blocks.base.paths import short_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from agent_memory_blocks.base.project import Project
+
     Line = dict[str, Any]
 
 FORMAT = 1
 SUFFIX = ".jsonl"
+IMPORTED = "imported"
+"""In a header, the key of the time of the last import. In an event, it marks one that came from a transcript."""
 # How much of the end of a log is searched for an earlier delivery of the same event.
 _TAIL_BYTES = 256_000
 _LOCK_SECONDS = 0.5
@@ -50,6 +54,33 @@ def read(path: Path) -> Iterator[Line]:
     """Yield the lines of a log. A damaged line, such as one that a crash cut short, is skipped."""
     with contextlib.suppress(OSError), open(path, "rb") as file:
         yield from (line for line in map(parse_line, file) if line is not None)
+
+
+def has_time(line: Line) -> bool:
+    """Whether a line is an event with a plausible time. Any other line but the header is damaged."""
+    timestamp = line.get("time")
+    return isinstance(timestamp, int | float) and 0 < timestamp < 1e11
+
+
+def new_header(host: str, session: str, project: Project, project_id: str, branch: str) -> Line:
+    """The first line of a log, which says where the session ran."""
+    header = {"format": FORMAT, "host": host, "session": session}
+    header |= {"project": str(project.root), "projectId": project_id, "branch": branch}
+    return header | ({"worktree": project.worktree} if project.worktree else {})
+
+
+def shortened(lines: list[Line], max_bytes: int) -> list[Line]:
+    """The events cut to a size. The output of older tool calls is dropped first, and then the oldest events."""
+    kept: list[Line] = []
+    room = max_bytes
+    for line in reversed(lines):
+        if line.get("kind") == "result" and room < max_bytes * 0.8:
+            line.pop("text", None)
+        room -= len(encode_line(line))
+        if room < 0 and kept:
+            break
+        kept.append(line)
+    return kept[::-1]
 
 
 class LogFile(NamedTuple):
@@ -93,7 +124,7 @@ class Logs(NamedTuple):
             if f'"id": "{line["id"]}"'.encode() in recent_lines:
                 return False
             if not size:
-                opening = encode_line({"format": FORMAT, **header()})
+                opening = encode_line(header())
             elif not tail.endswith(b"\n"):
                 opening = b"\n"  # ends a line that a crash cut short
             else:
@@ -112,23 +143,20 @@ class Logs(NamedTuple):
         write_atomic(path, b"".join(map(encode_line, lines)))
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
-    def _shorten(self, path: Path) -> None:
-        """Cut a log to a quarter of the total size limit, so that one session cannot crowd out all the others.
+    def write_imported(self, path: Path, lines: list[Line]) -> None:
+        """Write a log, and date the file by its last event. The caller must hold the lock on the logs."""
+        self.folder.with_suffix(".imported").unlink(missing_ok=True)
+        # Dated before it is in place, so that an interruption cannot make it the newest session.
+        with staged(path, b"".join(map(encode_line, lines))) as (temporary, target):
+            modified = min(lines[-1]["time"], time.time())
+            os.utime(temporary, (modified, modified))
+            rename(temporary, target)
 
-        The output of older tool calls is dropped first, and then the oldest events.
-        """
+    def _shorten(self, path: Path) -> None:
+        """Cut a log to a quarter of the total size limit, so that one session cannot crowd out all the others."""
         with self.held():
             header, *lines = read(path)
-            kept: list[Line] = []
-            room = self.max_bytes // 4
-            for line in reversed(lines):
-                if line.get("kind") == "result" and room < self.max_bytes // 5:
-                    line.pop("text", None)
-                room -= len(encode_line(line))
-                if room < 0 and kept:
-                    break
-                kept.append(line)
-            self.rewrite(path, [header, *reversed(kept)])
+            self.rewrite(path, [header, *shortened(lines, self.max_bytes // 4)])
 
     def by_age(self) -> list[LogFile]:
         """The files in the folder, newest first."""
@@ -144,15 +172,34 @@ class Logs(NamedTuple):
         """The paths of the logs that were modified at or after the timestamp `since`, newest first."""
         return [file.path for file in self.by_age() if file.path.suffix == SUFFIX and file.modified >= since]
 
+    def _import_times(self, paths: list[Path]) -> dict[str, float]:
+        """By file name, when each of these logs was imported, for those that were.
+
+        The times are cached, because there may be thousands of such logs, and hooks prune often.
+        """
+        cache = self.folder.with_suffix(".imported")
+        cached = read_json(cache) if paths else {}
+        times = {path.name: cached.get(path.name) or next(read(path), {}).get(IMPORTED) for path in paths}
+        imported = {name: when for name, when in times.items() if isinstance(when, float | int)}
+        if imported != cached:
+            with contextlib.suppress(OSError):
+                write_json(cache, imported)
+        return imported
+
     def prune(self) -> None:
-        """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size."""
+        """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size.
+
+        An imported log's age counts from the import.
+        """
         if not (files := self.by_age()):
             return
         total_bytes = 0
         now = confirmed_time(self.folder.with_suffix(".clock"), (file.changed for file in files))
         cutoff = now - self.max_days * 86_400
+        import_times = self._import_times([file.path for file in files if file.modified < cutoff])
         for index, (modified, size, path, _) in enumerate(files):
             total_bytes += size
-            if modified < cutoff or (index > 0 and total_bytes > self.max_bytes):
+            is_too_old = max(modified, import_times.get(path.name, 0)) < cutoff
+            if is_too_old or (index > 0 and total_bytes > self.max_bytes):
                 with contextlib.suppress(OSError):
                     path.unlink()

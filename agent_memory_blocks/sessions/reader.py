@@ -24,6 +24,7 @@ class _Reader:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._has_exit_status = session.host not in HOST_NAMES or get_host(session.host).reports_exit_status
+        self._turn_ids: set[str] = set()
         self._current_turns: dict[str, Turn] = {}
         """The latest turn of each subagent, by its id. The key of the main conversation is the empty string."""
         self._open_calls: dict[str, tuple[Call, Turn]] = {}
@@ -33,8 +34,9 @@ class _Reader:
 
     def _begin_turn(self, line: dict[str, Any]) -> Turn:
         turn = Turn(f"{self._session.id}#{line['id'][:6]}", line["time"])
-        if any(other.id == turn.id for other in self._session.turns):
+        if turn.id in self._turn_ids:
             turn.id += f"-{len(self._session.turns)}"
+        self._turn_ids.add(turn.id)
         if agent := line["agent"]:
             earlier = self._current_turns.get(agent)
             turn.agent = earlier.agent if earlier else line["detail"] or "subagent"
@@ -134,12 +136,11 @@ def read_session(path: Path) -> Session:
     lines = log.read(path)
     session = _session_from_header(next(lines, {}))
     reader = _Reader(session)
-    for line in lines:
-        timestamp, files = line.get("time"), line.get("files")
-        if isinstance(timestamp, int | float) and 0 < timestamp < 1e11:
-            session.started = session.started or timestamp
-            session.updated = timestamp
-            text_fields = {key: str(line.get(key, "")) for key in _TEXT_KEYS}
-            paths = list(map(str, files)) if isinstance(files, list) else []
-            reader.add_event(text_fields | {"time": timestamp, "files": paths})
+    for line in filter(log.has_time, lines):
+        timestamp, files = line["time"], line.get("files")
+        session.started = session.started or timestamp
+        session.updated = timestamp
+        text_fields = {key: str(line.get(key, "")) for key in _TEXT_KEYS}
+        paths = list(map(str, files)) if isinstance(files, list) else []
+        reader.add_event(text_fields | {"time": timestamp, "files": paths})
     return session

@@ -25,7 +25,7 @@ from agent_memory_blocks.base.files.write import write_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import strings_in
 from agent_memory_blocks.records.journal import time_written_by_tool
-from agent_memory_blocks.records.purged import PurgedTexts
+from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
 from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern, scrub_event, scrub_markdown
 from agent_memory_blocks.records.text_digest import TextDigest
 from agent_memory_blocks.sessions import log as session_log
@@ -171,6 +171,8 @@ class Order:
                 else _PURGE_TYPES[self.purged](store, self.id)
             )
         except Refused:
+            if self.purged == "session":
+                PurgedSessions(store.paths).add(self.id, [])
             return []  # this machine does not have what was purged
         return run_purge(store, purge)
 

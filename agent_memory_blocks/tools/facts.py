@@ -80,9 +80,26 @@ class MemoryRemember(Tool):
     label: FactLabel = None
 
     def run(self, store: Store) -> Remembered:
+        try:
+            return self.add_to_block(store)
+        except OverLimit as over_limit:
+            if not store.settings.journal.enabled:
+                raise
+            block = block_for_facts(store, self.label, self.scope, create=True)
+            warning = f"To have it in every prompt, free {over_limit.excess:,} characters and remember it again."
+            entry_id = _save_to_journal(store, self._text)
+            return Remembered(
+                scope=block.scope, label=block.label, fact=self._text, stored="journal", id=entry_id, warnings=[warning]
+            )
+
+    @property
+    def _text(self) -> str:
+        return _without_bullet(tidy(self.fact))
+
+    def add_to_block(self, store: Store) -> Remembered:
+        """Raises OverLimit if the block is full."""
         store.secrets.refuse(self.fact)  # before its lines are indented
-        text = _without_bullet(tidy(self.fact))
-        if not text:
+        if not (text := self._text):
             raise Refused("memoryRemember: `fact` must not be empty.")
         bullet = f"- [{dates.day(dates.now())}] " + "\n  ".join(text.split("\n"))
 
@@ -93,17 +110,7 @@ class MemoryRemember(Tool):
 
         block = block_for_facts(store, self.label, self.scope, create=True)
         result = Remembered(scope=block.scope, label=block.label, fact=text, stored="block")
-        try:
-            change = store.writer.apply(block, Edit("remember", add))
-        except OverLimit as over_limit:
-            if not store.settings.journal.enabled:
-                raise
-            result.id = _save_to_journal(store, text)
-            result.stored = "journal"
-            result.warnings.append(
-                f"To have it in every prompt, free {over_limit.excess:,} characters and remember it again."
-            )
-            return result
+        change = store.writer.apply(block, Edit("remember", add))
         result.warnings = change.warnings
         if change.after.data == change.before.data:
             result.stored = "already"

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.text import join_first_few, quoted
+from agent_memory_blocks.inbox.lessons import reopen_undone
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
@@ -54,6 +55,8 @@ class MemoryUndo(Tool):
 
     def run(self, store: Store) -> Undone:
         change, version = undo.undo(store.writer, self.label, self.scope)
+        if version.by == "inbox" and reopen_undone(store.paths, change):
+            change.warnings.append("The lesson is back in the inbox.")
         old = _distinct_lines(change.before.redacted_value)
         new = _distinct_lines(change.after.redacted_value)
         return Undone(

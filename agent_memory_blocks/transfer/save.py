@@ -7,7 +7,7 @@ import functools
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -22,12 +22,13 @@ from agent_memory_blocks.records.layout import is_portable, names_in
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note_names import slug
+from agent_memory_blocks.records.purged import PurgedTexts
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
 AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "addition"]
-"""An `addition` extends a block or a note that was imported earlier."""
+"""An `addition` extends a block, a note or a session that was imported earlier."""
 
 
 class Added(NamedTuple):
@@ -57,6 +58,13 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def extend(self, other: Report) -> None:
+        self.added += other.added
+        self.present += other.present
+        self.redacted += other.redacted
+        self.skipped += other.skipped
+        self.warnings += other.warnings
+
 
 def _block_label(name: str) -> str:
     """A valid block label for an imported name."""
@@ -78,6 +86,7 @@ class ImportWriter:
         self.store = store
         self.report = report
         self.dry_run = dry_run
+        self._purged = PurgedTexts(store.paths)
         self._folders: dict[Path, tuple[set[str], set[str]]] = {}
 
     def _folder_contents(self, folder: Path, scope: Scope) -> tuple[set[str], set[str]]:
@@ -149,7 +158,9 @@ class ImportWriter:
         self.report.added.append(Added("entry", self._entry_ids[suffix], one_line(str(header["title"]), 70)))
 
     def add(self, item: ImportedItem) -> None:
-        """Save one item with its secrets hidden. An item that is refused is reported as skipped."""
+        """Save one item without secrets or purged texts. An item that is refused is reported as skipped."""
+        purged = self._purged.hide
+        item = replace(item, name=purged(item.name), body=purged(item.body), header=purged(item.header))
         hide = self.store.secrets.hide
         name = one_line(hide(item.name), 200)
         body = document.tidy(hide(item.body))

@@ -20,15 +20,18 @@ class Summariser:
         self._secrets = store.secrets
         self.warnings: list[str] = []
 
-    def summary(self, plain: str) -> str | None:
-        """The model's summary of the text, with secrets hidden. None if no model is configured or the request fails."""
+    def summary(self, plain: str, instructions: str = "summary") -> str | None:
+        """The model's summary of the text, with secrets hidden. None if no model is configured or the request fails.
+
+        `instructions` names a text in `guidance/`.
+        """
         settings = self._settings
         if not settings.url or self.warnings or not plain:
             return None
         from agent_memory_blocks.base.http import BadStatus, post_json  # the HTTP client is slow to import
 
         content = fenced(self._secrets.hide(plain)[:_MAX_INPUT_CHARS])
-        messages = [{"role": "system", "content": guidance("summary")}, {"role": "user", "content": content}]
+        messages = [{"role": "system", "content": guidance(instructions)}, {"role": "user", "content": content}]
         url = settings.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         key = os.environ.get(settings.api_key_env or "")
         try:

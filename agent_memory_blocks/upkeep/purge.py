@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
@@ -21,8 +21,10 @@ from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purge
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
 from agent_memory_blocks.records.scrub import purge_pattern, scrub_event, scrub_markdown
 from agent_memory_blocks.sessions import log as session_log
+from agent_memory_blocks.sessions.copies import turn_keys
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.sleep import summary_suffix
@@ -73,7 +75,7 @@ def stored_texts(store: Store) -> Iterator[str]:
         with contextlib.suppress(Unreadable):
             text = decode(read_bytes(path) or b"")[0]
             yield from (path.name, text, text.replace("''", "'"))
-    for method in ("history", "logs", "delete", "reports"):
+    for method in ("history", "logs", "lessons", "delete", "reports"):
         for path in _files_purged_by(store, method):
             yield "\0".join(strings_in(list(session_log.read(path))))
 
@@ -90,6 +92,16 @@ def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
         if removed := len(state.get("reports", [])) - len(reports):
             rewrite = functools.partial(write_json, path, state | {"reports": reports})
             yield Finding(str(path), count(removed, "report of a sync conflict", "reports of sync conflicts"), rewrite)
+
+
+def _texts_of(lesson: dict[str, Any]) -> Iterator[str]:
+    return strings_in([lesson.get(key) for key in ("quote", "text", "wording", "saved")])
+
+
+def _lessons(store: Store, is_purged: Callable[[dict[str, Any]], bool]) -> Iterator[Finding]:
+    for path in _files_purged_by(store, "lessons"):
+        if is_purged(read_json(path)):
+            yield Finding(f"lesson {path.stem}", "a lesson in the inbox", functools.partial(_delete, path))
 
 
 class TextPurge:
@@ -109,6 +121,9 @@ class TextPurge:
         # A note's file is named after its name, with hyphens between the words.
         self._in_name = re.compile(self.pattern.pattern.replace(r"\s+", r"[\s_-]+"), re.IGNORECASE)
         self.audit = {"purged": "text"}
+
+    def keep_out(self) -> None:
+        PurgedTexts(self._store.paths).add(self.text)
 
     def findings(self) -> Iterator[Finding]:
         for path in _markdown_files(self._store):
@@ -130,6 +145,7 @@ class TextPurge:
             if event_count := sum(scrub_event(event, self.pattern) != event for event in session_log.read(path)):
                 place = f"session {read_header(path).id or path.name}"
                 yield Finding(place, count(event_count, "event"), functools.partial(self._rewrite_session, path))
+        yield from _lessons(self._store, lambda lesson: any(map(self.pattern.search, _texts_of(lesson))))
         yield from _cached_copies(self._store, self._prefix)
 
     def _rewrite_session(self, path: Path) -> None:
@@ -189,6 +205,9 @@ class EntryPurge:
         self._path = store.journal.path(entry_id)
         self.audit = {"purged": "entry", "id": self._path.stem}
 
+    def keep_out(self) -> None:
+        """Nothing is recorded, since no entry is imported unless the user names its source."""
+
     def findings(self) -> Iterator[Finding]:
         path = self._path
         try:
@@ -202,7 +221,7 @@ class EntryPurge:
 
 
 class SessionPurge:
-    """Deletes a session's log, its queued events, its summary, and the record of what it was shown."""
+    """Deletes a session's log, its queued events, its summary, its lessons, and the record of what it was shown."""
 
     def __init__(self, store: Store, name: str) -> None:
         self._store = store
@@ -211,11 +230,15 @@ class SessionPurge:
         self._header = read_header(self._path)
         self.audit = {"purged": "session", "id": self._header.id}
 
+    def keep_out(self) -> None:
+        PurgedSessions(self._store.paths).add(self._header.id, turn_keys(session_log.read(self._path)))
+
     def findings(self) -> Iterator[Finding]:
         shown_path = self._store.paths.context_file(f"{self._header.host}:{self._header.id}")
         logs = [path for path in _files_purged_by(self._store, "logs") if path.name == self._path.name]
         for path in self._store.paths.journal.glob(f"*-{summary_suffix(self._header)}.md"):
             yield from EntryPurge(self._store, path.stem).findings()
+        yield from _lessons(self._store, lambda lesson: lesson.get("session") == self._header.id)
         if shown_path.exists():
             yield Finding(str(shown_path), "what it was shown", functools.partial(_delete, shown_path))
         # The log goes last, because an interrupted purge needs it to find the rest.
@@ -223,7 +246,10 @@ class SessionPurge:
 
 
 Purge = TextPurge | EntryPurge | SessionPurge
-"""Each kind has `findings`, which changes nothing, and `audit`, which describes the purge without the purged text."""
+"""Each kind has `findings`, which changes nothing, and `audit`, which describes the purge without the purged text.
+
+`keep_out` records the purge, so that no import brings back what it removed.
+"""
 
 
 def run_purge(store: Store, purge: Purge) -> list[Finding]:
@@ -232,6 +258,7 @@ def run_purge(store: Store, purge: Purge) -> list[Finding]:
     The search is made again under the lock, so that nothing written since the preview is missed.
     """
     with store.lock.held(), store.blocks.recorder.writing():
+        purge.keep_out()
         findings = list(purge.findings())
         for finding in findings:
             if finding.remove:

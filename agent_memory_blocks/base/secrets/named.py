@@ -274,22 +274,32 @@ def _may_have_value(text: str, position: int) -> bool:
     return bool(re.search("[=:\"'`>0-9]|[a-z][A-Z]", near)) or near.count("-") > 1
 
 
+def _words_with_cues(text: str, lowercase: str) -> Iterator[re.Match[str]]:
+    """The words that may name a secret. Most lines have none, and are not split into words."""
+    cues = [cue for cue in names.CUES if cue in lowercase]
+    start = 0
+    for line in text.split("\n") if cues else ():
+        folded = line.lower()
+        if cues_in_line := [cue for cue in cues if cue in folded]:
+            for match in re.compile(_NAME).finditer(text, start, start + len(line)):
+                name = match[0][-_MAX_NAME_CHARS:].lower()
+                if any(map(name.__contains__, cues_in_line)):
+                    yield match
+        start += len(line) + 1
+
+
 def _names_in(text: str, lowercase: str) -> Iterator[_Name]:
-    if any(cue in lowercase for cue in names.CUES):
-        for match in re.finditer(_NAME, text):
-            name = match[0][-_MAX_NAME_CHARS:]
-            folded = name.lower()
-            if not any(cue in folded for cue in names.CUES):
-                continue
-            kind = names.kind_of(name)
-            # In a sentence, the word that qualifies a key or a token stands apart: `API key`, `next page token`.
-            if kind and name.isalpha() and (previous := text[max(0, match.start() - 20) : match.start()]).endswith(" "):
-                qualifier = re.split(r"\W", previous[:-1])[-1]
-                if qualifier.isalpha() and kind != names.PASSWORD and name[1:].islower():
-                    kind = names.kind_of(f"{qualifier.lower()}_{name}")
-            is_in_resource_name = name == "secret" and text[match.start() - 1 : match.start()] == ":"
-            if kind and not is_in_resource_name and _may_have_value(text, match.start()):
-                yield _Name(text, match.start(), match.end(), kind)
+    for match in _words_with_cues(text, lowercase):
+        name = match[0][-_MAX_NAME_CHARS:]
+        kind = names.kind_of(name)
+        # In a sentence, the word that qualifies a key or a token stands apart: `API key`, `next page token`.
+        if kind and name.isalpha() and (previous := text[max(0, match.start() - 20) : match.start()]).endswith(" "):
+            qualifier = re.split(r"\W", previous[:-1])[-1]
+            if qualifier.isalpha() and kind != names.PASSWORD and name[1:].islower():
+                kind = names.kind_of(f"{qualifier.lower()}_{name}")
+        is_in_resource_name = name == "secret" and text[match.start() - 1 : match.start()] == ":"
+        if kind and not is_in_resource_name and _may_have_value(text, match.start()):
+            yield _Name(text, match.start(), match.end(), kind)
     for word in (word for word in names.OTHER_SCRIPTS if word in lowercase):
         for match in re.finditer(word, text, re.IGNORECASE):
             yield _Name(text, match.start(), match.end(), names.PASSWORD)

@@ -1,0 +1,122 @@
+"""`inbox`, `inbox accept` and `inbox dismiss`."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.text import count, quoted
+from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.operations import inbox
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.note import Action, split_commands
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools.declaration import Result
+
+app = typer.Typer(invoke_without_command=True)
+
+_CHOICES = "[a]ccept, accept [g]lobally, [e]dit, make a [r]ule, [d]ismiss, [s]kip, [q]uit"
+_ACTIONS: dict[str, Action] = {"remind": "note", "ask": "ask", "deny": "deny"}
+
+
+def _make_rule(store: Store, item: inbox.InboxItem, text: str) -> inbox.Accepted | None:
+    """Ask what the rule fires on and what it does. Returns None if it is to fire on nothing."""
+    commands = split_commands(terminal.ask("Commands that it fires on, such as git push --force (Enter for none):"))
+    paths = re.findall(r"[^,\s][^,]*", terminal.ask("Files that it fires on, such as dist/** (Enter for none):"))
+    if not (commands or paths):
+        return None
+    answer = None
+    while answer not in (*_ACTIONS, ""):
+        answer = terminal.ask("Should it remind, ask or deny? [remind]").lower()
+    return inbox.accept_lesson(
+        store, item.id, text, commands=commands, paths=paths, action=_ACTIONS[answer or "remind"]
+    )
+
+
+def _review(store: Store, item: inbox.InboxItem) -> bool:
+    """Ask about one lesson until it is settled or skipped. Returns False if the user quits."""
+    text = item.text
+    result: Result | None = None
+    while result is None:
+        try:
+            match terminal.ask(f"{_CHOICES}:").lower():
+                case "a" | "accept":
+                    result = inbox.accept_lesson(store, item.id, text)
+                case "g" | "globally" | "global":
+                    result = inbox.accept_lesson(store, item.id, text, "global")
+                case "e" | "edit":
+                    text = terminal.ask("New wording (Enter keeps it):") or text
+                    terminal.say(f"It now reads {quoted(text, 1_000)}.")
+                case "r" | "rule":
+                    result = _make_rule(store, item, text)
+                case "d" | "dismiss":
+                    result = inbox.dismiss_lessons(store, [item.id])
+                case "s" | "skip" | "":
+                    return True
+                case "q" | "quit":
+                    return False
+        except Refused as refusal:
+            terminal.warn(str(refusal))
+    terminal.say_result(result, as_json=False)
+    return True
+
+
+@app.callback()
+def inbox_(
+    context: typer.Context,
+    only_list: Annotated[bool, typer.Option("--list", help="Only list them, even in a terminal.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Review the lessons from your corrections. None enters memory until you accept it."""
+    if context.invoked_subcommand:
+        return
+    store = terminal.open_store(context)
+    result = inbox.list_inbox(store)
+    if as_json or only_list or not (result.items and sys.stdin.isatty() and sys.stdout.isatty()):
+        terminal.say_result(result, as_json=as_json)
+        return
+    terminal.say(f"Waiting: {count(len(result.items), 'lesson')}. An accepted one is saved for this project.")
+    with contextlib.suppress(EOFError):
+        for number, item in enumerate(result.items, 1):
+            terminal.say("", f"[{number}/{len(result.items)}] {item.summary()}")
+            if item.context:
+                terminal.say(f"  The agent had said {quoted(item.context, 400)}")
+            if not _review(store, item):
+                break
+    terminal.warn(*result.warnings)
+
+
+@app.command()
+def accept(
+    context: typer.Context,
+    lesson_id: Annotated[str, typer.Argument(metavar="ID", help="As `inbox` shows it", show_default=False)],
+    text: Annotated[str | None, typer.Option(help="Your own wording. Give - to read standard input")] = None,
+    scope: Annotated[Scope, typer.Option(help="global if it holds in every project")] = "project",
+    commands: Annotated[list[str] | None, typer.Option(help="Make it a rule that fires on this command")] = None,
+    paths: Annotated[list[str] | None, typer.Option(help="Make it a rule that fires on these files")] = None,
+    action: Annotated[Action | None, typer.Option(help="What the rule does. Default: note, a reminder")] = None,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Save a lesson as a fact, or as a rule. `undo` takes it back."""
+    if text is not None:
+        text = terminal.read_stdin() if text == "-" else str(terminal.unescape_argument(text))
+    named = [command for listed in commands or () for command in split_commands(listed)]
+    result = inbox.accept_lesson(
+        terminal.open_store(context), lesson_id, text, scope, commands=named, paths=paths or (), action=action
+    )
+    terminal.say_result(result, as_json=as_json)
+
+
+@app.command()
+def dismiss(
+    context: typer.Context,
+    lesson_ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `inbox` shows it", show_default=False)],
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Drop lessons. They are not proposed again, even if you repeat them."""
+    terminal.say_result(inbox.dismiss_lessons(terminal.open_store(context), lesson_ids), as_json=as_json)

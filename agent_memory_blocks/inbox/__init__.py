@@ -1,0 +1,1 @@
+"""Lessons from what users say to agents, which wait for review before they become memory."""

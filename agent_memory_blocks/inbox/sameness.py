@@ -1,0 +1,81 @@
+"""Whether two wordings are one lesson. Words are compared, so that a hook can do it without the model.
+
+In doubt they are two lessons: a repeat costs the user a key press, and a lesson that is hidden is lost.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import NamedTuple
+
+from agent_memory_blocks.base.terms import STOP_WORDS, stem, text_terms, without_unspaced_filler
+from agent_memory_blocks.base.text import UNSPACED
+
+# The share of a statement's words that the other must have.
+_COVERAGE = 0.75
+_CLAUSE_END = r"[.;:!?,](?:\s|$)|[。；，！？：\n]|\s(?:but|unless|because|so|since|[-–—])\s"
+_NEGATION = (
+    r"(?i)\b(?:never|not|no|dont|avoid|stop|quit|instead of|rather than|over)\b|n['’]t\b"
+    r"|不要|不得|禁止|不[能许許准用该該]|[别別]|而不是|不"
+)
+# These say that something is a lesson, and not which.
+_WORDING = frozenset(
+    map(
+        stem,
+        """
+        always never ever avoid stop quit must should prefer use using please pls remember told tell said say again
+        keep dont don now going forward future next time times make sure want like really just only also ok okay yes
+        yeah nope actually wrong instead rather project repo codebase here note mind already many thing add put write
+        claude agents md claudemd agentsmd memory rule do does
+        """.split(),  # noqa: SIM905
+    )
+)
+_CHINESE_WORDING = (
+    "以[后後]|今[后後]|下次|[记記][住得]|一律|永[远遠]|必[须須]|一定|[说說讲講][过過了](?:很多|多少)?[次遍]?了?|我[们們]|咱们"
+    "|[项項]目|[专專]案|使?用|都|再|又|要"
+)
+
+
+def subject_terms(text: str) -> frozenset[str]:
+    """The words that say what a lesson is about."""
+    if not text.isascii():
+        text = without_unspaced_filler(re.sub(_CHINESE_WORDING, " ", text))
+    terms = (term for term in text_terms(text) if term not in STOP_WORDS and not re.fullmatch(f"[{UNSPACED}]", term))
+    return frozenset(map(stem, terms)) - _WORDING
+
+
+class Claim(NamedTuple):
+    """What a text says, as the words that it is for and those that it is against."""
+
+    wanted: frozenset[str]
+    unwanted: frozenset[str]
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.wanted | self.unwanted
+
+    def covers(self, other: Claim) -> bool:
+        """Whether this says nearly all that the other does, and nothing against it."""
+        is_opposed = (self.wanted - self.unwanted) & other.unwanted or (other.wanted - other.unwanted) & self.unwanted
+        numbers = {term for term in other.terms if term.isdigit()}
+        shared = self.terms & other.terms
+        return bool(shared) and not is_opposed and numbers <= shared and len(shared) >= _COVERAGE * len(other.terms)
+
+    def repeats(self, other: Claim) -> bool:
+        """Whether the two are one lesson, though one may go on to give a reason or an example."""
+        shorter, longer = sorted((self, other), key=lambda claim: len(claim.terms))
+        return longer.covers(shorter) and (len(shorter.terms) > 1 or len(longer.terms) <= 2)
+
+
+@functools.lru_cache(maxsize=4096)
+def claim_of(text: str) -> Claim:
+    """What follows a negation, up to the end of its clause, is unwanted. A place after it, as "in tests", is not."""
+    wanted: set[str] = set()
+    unwanted: set[str] = set()
+    for clause in re.split(_CLAUSE_END, text):
+        before, *after = re.split(_NEGATION, clause, maxsplit=1)
+        denied, *place = re.split(r"\s(?:in|for|on|when)\s", "".join(after), maxsplit=1)
+        wanted |= subject_terms(" ".join([before, *place]))
+        unwanted |= subject_terms(denied)
+    return Claim(frozenset(wanted), frozenset(unwanted))

@@ -1,0 +1,63 @@
+"""Which lessons wait for review: those that are neither dismissed nor in memory, with repeats put together."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+
+from agent_memory_blocks.base.text import sentences
+from agent_memory_blocks.inbox.lessons import Lesson, project_lessons
+from agent_memory_blocks.inbox.sameness import Claim, claim_of
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.store import Store
+
+# A longer text has many words by chance, so only its single sentences are compared.
+_MAX_STATEMENT_CHARS = 300
+
+
+class _Memory:
+    """What the blocks and the notes say."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @functools.cached_property
+    def _claims(self) -> list[Claim]:
+        bodies = [block.redacted_value for block in self._store.blocks.scan()[0]]
+        bodies += [f"{note.description}\n\n{note.body}" for note in self._store.notes.scan()[0]]
+        statements = [facts.strip_prefix(fact.own_text) for body in bodies for fact in facts.statements(body)]
+        parts = {part for text in statements for part in (text, *sentences(text)) if len(part) <= _MAX_STATEMENT_CHARS}
+        return list(map(claim_of, parts))
+
+    def has(self, text: str) -> bool:
+        claim = claim_of(text)
+        return any(known.covers(claim) for known in self._claims)
+
+
+def _is_repeat(lesson: Lesson, other: Lesson) -> bool:
+    return lesson.quote == other.quote or claim_of(lesson.text).repeats(claim_of(other.text))
+
+
+def waiting_lessons(store: Store) -> Iterator[Lesson]:
+    """Every statement of a lesson that waits, oldest first."""
+    lessons = project_lessons(store)
+    memory = _Memory(store)
+    settled = [lesson for lesson in lessons if lesson.status != "waiting"]
+    for lesson in (lesson for lesson in lessons if lesson.status == "waiting"):
+        earlier = (other for other in settled if _is_repeat(lesson, other))
+        # One that was accepted and has since been forgotten is worth proposing again.
+        is_settled = any(other.status == "dismissed" or memory.has(other.saved) for other in earlier)
+        if not (is_settled or memory.has(lesson.text)):
+            yield lesson
+
+
+def waiting_groups(store: Store) -> list[list[Lesson]]:
+    """The statements of each waiting lesson, oldest first. The most repeated lessons come first, then the newest."""
+    groups: list[list[Lesson]] = []
+    for lesson in waiting_lessons(store):
+        group = next((group for group in groups if _is_repeat(lesson, group[0])), None)
+        if group:
+            group.append(lesson)
+        else:
+            groups.append([lesson])
+    return sorted(groups, key=lambda group: (-len(group), -group[-1].time))

@@ -1,0 +1,209 @@
+"""List the lessons that wait in the inbox, and accept or dismiss them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
+from agent_memory_blocks.inbox.collect import collect_lessons
+from agent_memory_blocks.inbox.lessons import Lesson, all_lessons, project_lessons
+from agent_memory_blocks.inbox.waiting import waiting_groups
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.note import Action
+from agent_memory_blocks.records.note_names import slug
+from agent_memory_blocks.records.writer import OverLimit
+from agent_memory_blocks.sessions.reader import read_session
+from agent_memory_blocks.sessions.turns import Session
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.tools.facts import MemoryRemember
+from agent_memory_blocks.tools.notes import MemoryNote
+from agent_memory_blocks.upkeep.llm_summary import Summariser
+
+_CONTEXT_CHARS = 300
+_MAX_WORDING_CHARS = 500
+_MAX_NAME_CHARS = 50
+_UNDO_HINT = "`agent-memory undo` takes it back."
+
+
+class InboxItem(Record):
+    """A lesson that waits for review."""
+
+    id: str
+    quote: str
+    """The user's words, the last time that they stated it."""
+    text: str
+    """The proposed fact."""
+    source: str
+    """The host, the session and the day of the quote."""
+    count: int
+    """How often the user has stated it."""
+    earlier_quotes: list[str]
+    context: str
+    """The end of the agent's reply that the user answered, while its session is kept."""
+
+    def summary(self) -> str:
+        times = f" (said {self.count} times)" if self.count > 1 else ""
+        quotes = [f"  You said {quoted(quote, 300)}" for quote in (self.quote, *self.earlier_quotes[-2:])]
+        return "\n".join([f"{self.id}  {one_line(self.text)}{times}", *quotes, f"  {self.source}"])
+
+
+class Inbox(Result):
+    """The lessons that wait in this project. Repeated ones come first."""
+
+    items: list[InboxItem]
+
+    def summary(self) -> str:
+        if not self.items:
+            return "No lessons are waiting in this project."
+        hint = "Use `agent-memory inbox accept <id>` or `inbox dismiss <id>`, or /memory-review in an agent."
+        return "\n\n".join([*(item.summary() for item in self.items), f"{count(len(self.items), 'lesson')}. {hint}"])
+
+
+class Accepted(Result):
+    """A lesson that went into memory."""
+
+    id: str
+    text: str
+    scope: Scope
+    saved_as: Literal["fact", "note", "rule"]
+    message: str = Field(exclude=True)
+
+    def summary(self) -> str:
+        return self.message
+
+
+class Dismissed(Result):
+    """Lessons that will not be proposed again."""
+
+    ids: list[str]
+
+    def summary(self) -> str:
+        return f"Dismissed {count(len(self.ids), 'lesson')}. To keep one after all, accept it by its id."
+
+
+def _catch_up(store: Store) -> None:
+    if store.settings.capture.enabled:
+        with contextlib.suppress(PermissionError):  # an agent's sandbox may allow only reading
+            collect_lessons(store.paths, store.logs)
+
+
+def _reply_before(session: Session, lesson: Lesson) -> str:
+    earlier = [turn.answer for turn in session.main_turns if turn.time < lesson.time]
+    text = one_line("".join(earlier[-1:]))
+    return text if len(text) <= _CONTEXT_CHARS else f"…{text[-_CONTEXT_CHARS:]}"
+
+
+def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
+    """With `with_wording`, the summary model words each lesson once, if the settings name one."""
+    _catch_up(store)
+    summariser = Summariser(store)
+    session_in = functools.lru_cache(maxsize=1)(read_session)
+    items = []
+    for group in waiting_groups(store):
+        latest = group[-1]
+        context = _reply_before(session_in(store.logs.path(latest.host, latest.session)), latest)
+        if with_wording and not latest.wording:
+            exchange = f"Agent: {context}\n" + "\n".join(f"User: {lesson.quote}" for lesson in group[-3:])
+            if (wording := summariser.summary(exchange, "lesson")) and latest.path(store.paths).exists():
+                latest = latest._replace(wording=one_line(wording, _MAX_WORDING_CHARS))
+                latest.save(store.paths)
+        item = InboxItem(
+            id=group[0].id,
+            quote=latest.quote,
+            text=latest.wording or latest.text,
+            source=f"{latest.host} session {latest.session}, {dates.day(latest.time)}",
+            count=len(group),
+            earlier_quotes=list(dict.fromkeys(lesson.quote for lesson in group if lesson.quote != latest.quote)),
+            context=context,
+        )
+        items.append(item)
+    warnings = summariser.warnings
+    if elsewhere := _other_projects(store):
+        warnings.append(f"Other projects may have lessons too. Run this in: {join_first_few(elsewhere, 5)}.")
+    if not store.settings.capture.enabled:
+        warnings.append("No new lessons are collected: inbox.enabled is off in the settings.")
+    return Inbox(items=items, warnings=warnings)
+
+
+def _other_projects(store: Store) -> list[str]:
+    waiting = (lesson for lesson in all_lessons(store.paths) if lesson.status == "waiting")
+    others = {lesson.project for lesson in waiting if not store.identity().owns(lesson.project, lesson.project_id)}
+    return sorted(filter(os.path.isdir, others))
+
+
+def _find(store: Store, lesson_id: str) -> list[Lesson]:
+    """The statements of the lesson with this id. One that no longer waits is found too."""
+    _catch_up(store)
+    wanted = lesson_id.strip().lower()
+    groups = [*waiting_groups(store), *([lesson] for lesson in project_lessons(store))]
+    if group := next((group for group in groups if any(lesson.id == wanted for lesson in group)), None):
+        return group
+    if other := next((lesson for lesson in all_lessons(store.paths) if lesson.id == wanted), None):
+        raise Refused(f"That lesson belongs to another project. Run this in {other.project}.")
+    raise Refused(f"No lesson has the id {quoted(lesson_id, 40)}. `agent-memory inbox` lists them.")
+
+
+def _save_note(store: Store, lesson: Lesson, text: str, scope: Scope, rule: dict[str, object]) -> Result:
+    """Save a new note. Its name has the lesson's id if a note has the plain name already."""
+    name = one_line(text)[:_MAX_NAME_CHARS].rpartition(" ")[0] if len(text) > _MAX_NAME_CHARS else one_line(text)
+    name = re.sub(r"\W+$", "", name or text[:_MAX_NAME_CHARS])
+    if not name or any(path.stem == slug(name) for _, path in store.notes.all_files()):
+        name = f"{name} {lesson.id}"
+    return registry.run(store, MemoryNote, {"name": name, "body": text, "scope": scope, "type": "feedback", **rule})
+
+
+def accept_lesson(
+    store: Store,
+    lesson_id: str,
+    text: str | None = None,
+    scope: Scope = "project",
+    *,
+    commands: Sequence[str] = (),
+    paths: Sequence[str] = (),
+    action: Action | None = None,
+) -> Accepted:
+    """Save a lesson as a fact, or with `commands` or `paths` as a rule. If the block is full, it becomes a note."""
+    group = _find(store, lesson_id)
+    if group[0].status == "accepted":
+        raise Refused(f"That lesson was accepted already, as {quoted(group[0].saved)}.")
+    if action and not (commands or paths):
+        raise BadArguments("A rule needs something to fire on. Give --commands or --paths too.")
+    text = (group[-1].wording or group[-1].text) if text is None else text.strip()
+    store = store.acting_as(Origin("inbox"))
+    saved_as: Literal["fact", "note", "rule"]
+    if commands or paths:
+        rule: dict[str, object] = {"commands": list(commands), "paths": ", ".join(paths), "action": action}
+        saved_as, saved = "rule", _save_note(store, group[0], text, scope, rule)
+    else:
+        try:
+            saved_as, saved = "fact", MemoryRemember.from_arguments({"fact": text, "scope": scope}).add_to_block(store)
+            text = saved.fact
+        except OverLimit:
+            saved_as, saved = "note", _save_note(store, group[0], text, scope, {})
+            saved.warnings.append("The block is full, so it is a note, which is shown only when it applies.")
+    for lesson in group:
+        lesson._replace(status="accepted", saved=text).save(store.paths)
+    message = saved.summary() if getattr(saved, "stored", "") == "already" else f"{saved.summary()}\n{_UNDO_HINT}"
+    return Accepted(id=group[0].id, text=text, scope=scope, saved_as=saved_as, message=message, warnings=saved.warnings)
+
+
+def dismiss_lessons(store: Store, lesson_ids: Sequence[str]) -> Dismissed:
+    """If an id is unknown, or its lesson is in memory, nothing is dismissed."""
+    groups = [_find(store, lesson_id) for lesson_id in lesson_ids]
+    if accepted := next((group[0] for group in groups if group[0].status == "accepted"), None):
+        raise Refused(f"{accepted.id} was accepted already. Use `agent-memory undo` or `agent-memory forget`.")
+    for lesson in (lesson for group in groups for lesson in group):
+        lesson._replace(status="dismissed").save(store.paths)
+    return Dismissed(ids=list(dict.fromkeys(group[0].id for group in groups)))

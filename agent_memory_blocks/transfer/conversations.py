@@ -1,0 +1,175 @@
+"""Save past conversations as sessions, without adding anything twice or bringing back what was purged."""
+
+from __future__ import annotations
+
+import contextlib
+import heapq
+import itertools
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.secrets.find import HIDDEN
+from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.hosts.messages import typed_text
+from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
+from agent_memory_blocks.records.scrub import content_of
+from agent_memory_blocks.sessions import log
+from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey, split_turns, turn_keys
+from agent_memory_blocks.sessions.reader import read_header
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.transcripts.transcript import SkipCounts, Transcript
+from agent_memory_blocks.transfer.conversation_lines import log_lines
+from agent_memory_blocks.transfer.items import Skipped
+from agent_memory_blocks.transfer.save import Added, Report
+
+# An import leaves the rest of `capture.maxMegabytes` to new sessions, so that it makes no session expire.
+_SHARE_OF_ROOM = 0.9
+# A transcript notes a prompt a moment before or after its hook runs.
+_HOOK_DELAY_SECONDS = 2
+# The key in a log's header for the size and time of the transcript at the last import.
+_SOURCE = "importedFrom"
+
+CAPTURE_IS_OFF = "capture is switched off"
+_PURGED = "purged earlier"
+_NO_ROOM = "no room is left for sessions; raise capture.maxMegabytes in the settings, and import again"
+
+Turn = list[log.Line]
+
+
+class Conversation(NamedTuple):
+    """A transcript, with the store of the project that it goes to."""
+
+    transcript: Transcript
+    store: Store
+
+    @property
+    def log_path(self) -> Path:
+        return self.store.logs.path(self.transcript.host, self.transcript.session)
+
+    @property
+    def source_version(self) -> list[float]:
+        return [self.transcript.size, self.transcript.updated]
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether it has been imported, and has not changed since."""
+        return next(log.read(self.log_path), {}).get(_SOURCE) == self.source_version
+
+    @property
+    def why_left_out(self) -> str:
+        """Empty if it may be imported."""
+        if not (log.is_capture_allowed() and self.store.settings.capture.enabled):
+            return CAPTURE_IS_OFF
+        return _PURGED if PurgedSessions(self.store.paths).has(self.transcript.session) else ""
+
+
+def _missing_from(logged: list[log.Line], turns: list[Turn]) -> Iterator[log.Line]:
+    """The events of these turns that the same session's log lacks."""
+    ids = {line.get("id") for line in logged}
+    prompts = Counter(key.prompt for key in turn_keys(logged) if key.prompt)
+    captured = [line["time"] for line in logged if not line.get(log.IMPORTED)]
+    for turn in turns:
+        key = TurnKey.of(turn)
+        prompts[key.prompt] -= 1
+        is_logged = prompts[key.prompt] >= 0
+        # Hooks do not see every prompt as the transcript has it. They did see the work on it.
+        if captured and min(captured) - _HOOK_DELAY_SECONDS * (not is_logged) <= key.time <= max(captured):
+            continue
+        if key.id in ids or not is_logged:
+            before_hooks = min(captured) if captured and key.time < min(captured) else float("inf")
+            yield from (line for line in turn if line["id"] not in ids and line["time"] < before_hooks)
+
+
+class ConversationWriter:
+    """Writes conversations to the session logs, and records in `report` what became of each."""
+
+    def __init__(self, store: Store, report: Report, skipped: SkipCounts, *, dry_run: bool) -> None:
+        self._paths = store.paths
+        self._logs = store.logs
+        self._report = report
+        self._skipped = skipped
+        self._dry_run = dry_run
+        self._purged_texts = PurgedTexts(store.paths)
+        self._known_turns: dict[Path, KnownTurns] = {}
+        self._room = self._logs.max_bytes * _SHARE_OF_ROOM - sum(file.size for file in self._logs.by_age())
+        self._left_out: Counter[str] = Counter()
+
+    def add_all(self, conversations: Sequence[Conversation], progress: Progress) -> None:
+        """The newest go first, in case the room runs out. A fork starts when its original does, and goes after it."""
+        ordered = sorted(conversations, key=lambda each: (-each.transcript.started, each.transcript.updated))
+        for done, conversation in enumerate(ordered, 1):
+            if reason := conversation.why_left_out:
+                self._left_out[reason] += 1
+            elif conversation.is_up_to_date:
+                self._report.present += 1
+            elif self._room <= 0:
+                self._left_out[_NO_ROOM] += 1
+            else:
+                self._add(conversation)
+            progress("Conversations", done, len(ordered))
+        self._report.skipped += [Skipped(count(number, "conversation"), why) for why, number in self._left_out.items()]
+        self._report.skipped += [Skipped(what, f"{number:,} in all") for what, number in self._skipped.items()]
+
+    def _turns_of_project(self, store: Store) -> KnownTurns:
+        """The turns that a project's sessions have, and those that were purged."""
+        if (root := store.project.root) not in self._known_turns:
+            known = self._known_turns[root] = KnownTurns()
+            known.add("", PurgedSessions(self._paths).turns())
+            for path in self._logs.newest_first():
+                if (header := read_header(path)).project == str(root):
+                    known.add(header.id, turn_keys(log.read(path)))
+        return self._known_turns[root]
+
+    def _add(self, conversation: Conversation) -> None:
+        transcript, store = conversation
+        turns = split_turns(log_lines(store, transcript, self._purged_texts, self._skipped))
+        known = self._turns_of_project(store)
+
+        def is_copied(turn: Turn) -> bool:
+            key = TurnKey.of(turn)
+            return not key.prompt or known.has_elsewhere(transcript.session, key)
+
+        # A fork or a resumed copy begins with the turns of its original.
+        own_turns = list(itertools.dropwhile(is_copied, turns))
+        if not own_turns:
+            self._report.present += any(TurnKey.of(turn).prompt for turn in turns)
+            return
+        header = self._new_header(conversation)
+        if self._save(conversation, header, own_turns):
+            known.add(transcript.session, map(TurnKey.of, own_turns))
+
+    def _new_header(self, conversation: Conversation) -> log.Line:
+        transcript, store = conversation
+        has_identity = os.path.isdir(store.project.root) and not self._dry_run
+        project_id = store.identity().id if has_identity else ""
+        branch = self._purged_texts.hide(store.secrets.hide(one_line(transcript.branch, limits.LINE_CHARS)))
+        return log.new_header(transcript.host, transcript.session, store.project, project_id, branch)
+
+    def _save(self, conversation: Conversation, header: log.Line, turns: list[Turn]) -> bool:
+        """Merge the turns into the session's log. Returns False if there is no room for them."""
+        path = conversation.log_path
+        with contextlib.nullcontext() if self._dry_run else self._logs.held(limits.LOCK_SECONDS):
+            old_header, *events = list(log.read(path)) or [header]
+            logged = list(filter(log.has_time, events))
+            new = list(_missing_from(logged, turns))
+            if not new:
+                self._report.present += 1
+                return True
+            self._room -= sum(len(log.encode_line(line)) for line in new)
+            if self._room < 0:
+                self._left_out[_NO_ROOM] += 1
+                return False
+            stamps = {log.IMPORTED: time.time(), _SOURCE: conversation.source_version}
+            merged = heapq.merge(logged, new, key=lambda line: line["time"])
+            if not self._dry_run:
+                self._logs.write_imported(path, [old_header | stamps, *merged])
+        title = f"{dates.day(new[0]['time'])} {one_line(typed_text(turns[0][0].get('text', '')), 60)}"
+        self._report.added.append(Added("addition" if logged else "session", conversation.transcript.session, title))
+        self._report.redacted += any(HIDDEN in content_of(line) for line in new)
+        return True
