@@ -39,7 +39,7 @@ CAPTURE_IS_OFF = "capture is switched off"
 _PURGED = "purged earlier"
 _NO_ROOM = "no room is left for sessions; raise capture.maxMegabytes in the settings, and import again"
 
-Turn = list[log.Line]
+Turn = list["log.Line"]
 
 
 class Conversation(NamedTuple):
