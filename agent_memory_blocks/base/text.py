@@ -45,8 +45,8 @@ def is_latin(text: str) -> bool:
     """Whether most of the text's letters are in the Latin script. ASCII text always counts as Latin."""
     if text.isascii():
         return True
-    letters = [letter for letter in text if letter.isalpha()]
-    return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
+    letters = "".join(filter(str.isalpha, text))
+    return 2 * len(re.sub("[A-\u024f]+", "", letters)) < len(letters)
 
 
 def without_escape_codes(text: str) -> str:

@@ -7,12 +7,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from agent_memory_blocks.base.text import one_line, sentences
-from agent_memory_blocks.hosts.messages import is_background_task
+from agent_memory_blocks.hosts.messages import is_background_task, typed_text
 from agent_memory_blocks.inbox.own_words import own_paragraphs, without_quotations
 from agent_memory_blocks.inbox.sameness import subject_terms
 from agent_memory_blocks.inbox.signs import REJECTS, SIGNS, THRESHOLD, Sign
 
+# The shorter a prompt is, the more a sign says about all of it.
+_ONE_REMARK_CHARS = 130
 _SHORT_CHARS = 250
+_LONG_CHARS = 700
 _MIN_TERMS = 2
 _BULLET = r"^(?:[-*•#]|\d+[.)])\s+"
 _LEAD_IN = r"""(?ix)^(?:
@@ -50,13 +53,22 @@ def _weight(signs: Iterable[Sign]) -> int:
     return sum(sign.weight for sign in signs)
 
 
+def _is_enough(signs: set[Sign], needed: int) -> bool:
+    """Weak signs alone never are."""
+    return _weight(signs) >= needed and any(sign.weight > 1 for sign in signs)
+
+
+def _needed_weight(prompt: str, paragraph: str, *, is_first: bool) -> int:
+    is_one_remark = len(prompt) < _ONE_REMARK_CHARS and not re.search("[?？]", prompt)
+    return THRESHOLD + (len(prompt) > _LONG_CHARS) - (is_one_remark or (is_first and REJECTS.is_in(paragraph)))
+
+
 def _lesson_sentences(parts: list[str], needed: int, *, is_short: bool) -> list[str]:
     """The sentences of a paragraph that make a lesson. In a short prompt, the signs of several sentences add up."""
     signs = list(map(_signs_in, parts))
-    weights = list(map(_weight, signs))
-    supporting = {index for index, weight in enumerate(weights) if weight > 0}
-    chosen = {index for index in supporting if weights[index] >= needed}
-    if is_short and max(weights) > 1 and _weight(set().union(*(signs[index] for index in supporting))) >= needed:
+    supporting = {index for index, own in enumerate(signs) if _weight(own) > 0}
+    chosen = {index for index in supporting if _is_enough(signs[index], needed)}
+    if is_short and _is_enough(set().union(*(signs[index] for index in supporting)), max(needed, THRESHOLD)):
         chosen = supporting
     for index in sorted(chosen):
         # "Remember that." and "Don't do it again." need the sentence that they speak of.
@@ -77,7 +89,7 @@ def lessons_in(prompt: str) -> list[Detected]:
     paragraphs = [] if is_background_task(prompt, "") else own_paragraphs(prompt)
     found = []
     for index, paragraph in enumerate(paragraphs):
-        needed = THRESHOLD - (REJECTS.weight if index == 0 and REJECTS.is_in(paragraph) else 0)
+        needed = _needed_weight(typed_text(prompt), paragraph, is_first=index == 0)
         is_short = len(paragraph) <= _SHORT_CHARS and len(paragraphs) <= 2
         parts = _lesson_sentences(_sentences(paragraph), needed, is_short=is_short)
         # Words that only lead in to pasted text state nothing.

@@ -239,6 +239,8 @@ def _is_disowned(fix: Fix, session: Session) -> bool:
 
 def learn_fixes(session: Session) -> list[Fix]:
     """The errors that were solved in a session, oldest first."""
+    if not any(call.errors for turn in session.turns for call in turn.calls):
+        return []  # which spares parsing every command
     actions = [(turn, call) for turn in session.turns for call in turn.calls if call.is_action]
     actions.sort(key=lambda pair: pair[1].time)
     return [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import posixpath
 import re
@@ -60,11 +61,17 @@ def _cut_middle(text: str, max_bytes: int) -> str:
 
 def redact_text(text: str, secrets: Secrets, max_bytes: int) -> str:
     """The text in at most `max_bytes`, without secrets, base64, terminal escape codes or the context that we added."""
+    if not text:
+        return ""
     text = without_escape_codes(unframed(text.replace("\0", "").encode("utf-8", "replace").decode()))
     # A private key or a private span can be longer than the margin, so a text that has one is searched in full.
     if "PRIVATE KEY" not in text and "<private>" not in text.lower():
         text = _cut_middle(text, max_bytes + 2 * _CUT_MARGIN_BYTES)
     return _cut_middle(_without_base64(secrets.hide(text)), max_bytes).strip()
+
+
+# An import meets the same tools and paths again and again.
+_redact_name = functools.lru_cache(maxsize=1_000)(redact_text)
 
 
 def project_relative_path(path: str, event: Event, root: Path) -> str:
@@ -156,11 +163,11 @@ def to_log_line(event: Event, secrets: Secrets, tools: Collection[str], root: Pa
         "id": event.id,
         "time": round(event.time or time.time(), 3),
         "agent": event.agent,
-        "detail": redact_text(event.detail, secrets, limits.LINE_CHARS),
-        "tool": redact_text(event.tool, secrets, limits.LINE_CHARS),
+        "detail": _redact_name(event.detail, secrets, limits.LINE_CHARS),
+        "tool": _redact_name(event.tool, secrets, limits.LINE_CHARS),
         "call": event.call,
         "command": redact_text(command, secrets, limits.OUTPUT_BYTES),
-        "files": [redact_text(path, secrets, limits.PATH_CHARS) for path in files],
+        "files": [_redact_name(path, secrets, limits.PATH_CHARS) for path in files],
         "text": redact_text(text, secrets, limits.OUTPUT_BYTES if event.tool else limits.MESSAGE_BYTES),
     }
     return {key: value for key, value in fields.items() if value}

@@ -8,7 +8,7 @@ from pathlib import Path
 from agent_memory_blocks.base.error_signs import both_ends, may_have_errors
 from agent_memory_blocks.briefing import features
 from agent_memory_blocks.context.templates import as_typed
-from agent_memory_blocks.hosts.event import Event
+from agent_memory_blocks.hosts.event import Event, tool_family
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.records.purged import PurgedTexts
 from agent_memory_blocks.records.scrub import content_of, scrub_event
@@ -59,6 +59,8 @@ def log_lines(store: Store, transcript: Transcript, purged: PurgedTexts, skipped
     lines: list[log.Line] = []
     size = 0
     for original in transcript.events(skipped):
+        if original.kind == "call" and tool_family(original.tool) not in ("agent", "todo"):
+            continue  # its result repeats it
         event = original._replace(cwd=original.cwd or folder, remote_root=missing_root)
         if event.kind == "prompt" and expands_commands:
             event = event._replace(text=as_typed(event.text, features(store)))

@@ -42,7 +42,7 @@ def _matches_if(pattern: str, text: str, has_cue: bool, flags: int = 0) -> Itera
 
 def _has_cue(text: str, cues: str) -> bool:
     """Whether the text contains any of the space-separated cues."""
-    return any(cue in text for cue in cues.split())
+    return any(map(text.__contains__, cues.split()))
 
 
 def _prefixed_tokens(text: str) -> Iterator[Secret]:

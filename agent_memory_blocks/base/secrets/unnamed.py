@@ -166,11 +166,21 @@ def _kubernetes_data(text: str) -> Iterator[Found]:
                         yield *field.span(group), "Kubernetes secret"
 
 
+def _has_cues(lowercase: str, cues: str) -> bool:
+    for group in cues.split("&"):
+        for cue in group.split("|"):
+            if cue in lowercase:
+                break
+        else:
+            return False
+    return True
+
+
 def unnamed_secrets(text: str, lowercase: str) -> Iterator[Found]:
     """Compiling every pattern would cost a hook more than its other work, so one is used only if the text has a cue."""
     lowercase = f" {lowercase}"
     for cues, pattern, is_secret, kind in _ROWS:
-        if all(any(cue in lowercase for cue in group.split("|")) for group in cues.split("&")):
+        if _has_cues(lowercase, cues):
             for match in re.finditer(pattern, text):
                 group = next(name for name, value in match.groupdict().items() if value and name != "user")
                 if is_secret(match[group]):
