@@ -7,6 +7,7 @@ import copy
 import os
 import threading
 import time
+import weakref
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
@@ -29,6 +30,7 @@ from agent_memory_blocks.settings.schema import LoadedSettings, Settings, Settin
 
 if TYPE_CHECKING:
     from agent_memory_blocks.base.progress import Progress
+    from agent_memory_blocks.search.commits.index import CommitIndex
     from agent_memory_blocks.search.engine import Engine, IndexStatus
     from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
@@ -72,6 +74,7 @@ class _SharedEngine:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.engine: Engine | None = None
+        self.other_projects: weakref.WeakSet[Store] = weakref.WeakSet()
 
 
 class Store:
@@ -120,7 +123,14 @@ class Store:
         other = Store(project, self.paths.home, mode=self.mode, tool_names=self.tool_names, listeners=self._listeners)
         other.origin = self.origin
         other._shared = self._shared
+        with self._shared.lock:
+            self._shared.other_projects.add(other)
         return other
+
+    def other_open_projects(self) -> list[Store]:
+        """The stores that `for_project` has made, and that are still in use."""
+        with self._shared.lock:
+            return list(self._shared.other_projects)
 
     def acting_as(self, origin: Origin) -> Self:
         """A view of this store whose writes are recorded as made by `origin`."""
@@ -256,7 +266,38 @@ class Store:
     def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""
         self.logs.prune()
-        return self.engine.reindex(self.index_sources(), progress)
+        problems = []
+        try:
+            count = self.index_commits(progress)
+        except Refused as reason:
+            count = 0
+            problems.append(str(reason))
+        status = self.engine.reindex(self.index_sources(), progress)
+        if count and (commits := self.commits):
+            commits.engine.embed_all(progress)
+        status.unreadable.extend(problems)
+        return status
+
+    @property
+    def commits(self) -> CommitIndex | None:
+        """The index of the checked-out history. None outside git, or if the settings switch commits off."""
+        if not (self.project.checkout and self.settings.commits.enabled):
+            return None
+        from agent_memory_blocks.search.commits.index import CommitIndex  # numpy loads only for a search
+
+        return CommitIndex(self, self.project.checkout, self.engine)
+
+    def count_commits(self) -> int:
+        """How many commits `index_commits` would index. Nothing is written."""
+        from agent_memory_blocks.search.commits.history import count_commits  # most commands never read history
+
+        settings = self.settings.commits
+        return count_commits(self.project, settings.max) if settings.enabled else 0
+
+    def index_commits(self, progress: Progress | None = None) -> int:
+        """Make the checked-out history searchable by keyword, and return how many commits that is. Raises Refused."""
+        commits = self.commits
+        return commits.catch_up(progress) if commits else 0
 
     def unreadable_files(self) -> list[str]:
         """A message for each note and journal entry that cannot be understood."""

@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 from statistics import median
 
 import corpus
+import histories
 from agent_memory_blocks.embed import onnx
 from agent_memory_blocks.embed.backend import cached_model_folder
 from agent_memory_blocks.servers.opencode import Bridge
@@ -18,6 +20,7 @@ from speed import write_files
 
 STARTS = 60
 PYTHON = [sys.executable, "-P", "-E"]
+HOOK = [*PYTHON, "-m", "agent_memory_blocks", "hook", "claude-code"]
 OUTPUT = "".join(f"tests/test_orders.py::test_case_{n} PASSED  [{n}%]\n" for n in range(100)) + "100 passed in 2.1s"
 CALLS = {
     "Before a shell command": ("PreToolUse", "Bash", {"command": "git status --short"}, None),
@@ -44,8 +47,7 @@ def timed(folder, command, payload=None):
 
 def beside(folder, baseline, payloads):
     """The medians of the hook and of the baseline. They take turns, so that a change in load falls on both."""
-    hook = [*PYTHON, "-m", "agent_memory_blocks", "hook", "claude-code"]
-    pairs = [(timed(folder, hook, payload), timed(folder, baseline)) for payload in payloads]
+    pairs = [(timed(folder, HOOK, payload), timed(folder, baseline)) for payload in payloads]
     return [median(times[1:]) for times in zip(*pairs, strict=True)]
 
 
@@ -106,8 +108,47 @@ def prompts(folder):
     return found
 
 
+def long_history(size):
+    """Every message gives a reason, which is the costliest case."""
+    for number in range(size):
+        title, body = corpus.entry(number)
+        yield {
+            "time": datetime.fromtimestamp(1_500_000_000 + 600 * number, UTC).isoformat(),
+            "message": f"{title}\n\nThis is needed because of change {number}. {body}",
+            "files": [f"src/area{number % 20}/file{number % 7}.py"],
+        }
+
+
+def with_history(scratch):
+    """The hooks in a repository of one commit and in a large one, each with the same notes. They take turns."""
+    folders = {size: scratch / f"history-{size}" for size in (1, 100_000)}
+    for size, folder in folders.items():
+        if not folder.exists():
+            histories.build(folder, long_history(size) if size > 1 else [next(long_history(1)) | {"message": "Start"}])
+        write_notes(folder, [note for project in PROJECTS.values() for note in project["notes"]])
+        store = open_store(folder, folder)
+        shutil.rmtree(store.paths.state, ignore_errors=True)
+        store.reindex()
+        store.close()
+    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][: STARTS // 2]
+    call = {"tool_name": "Bash", "tool_input": {"command": "python app.py"}}
+    events = {
+        "A prompt": lambda text: {"hook_event_name": "UserPromptSubmit", "prompt": text},
+        "Before a shell command": lambda text: call | {"hook_event_name": "PreToolUse"},
+        "After a command that prints an error": lambda text: (
+            call | {"hook_event_name": "PostToolUseFailure", "error": "ModuleNotFoundError: No module named 'flask'"}
+        ),
+    }
+    found = {}
+    for name, event in events.items():
+        payloads = [event(text) | {"session_id": f"s{n}", "tool_use_id": f"{name} {n}"} for n, text in enumerate(texts)]
+        pairs = [[timed(folder, HOOK, payload) for folder in folders.values()] for payload in payloads]
+        found[name] = [median(times[1:]) for times in zip(*pairs, strict=True)]
+    return found
+
+
 def measure(scratch):
-    found = {"tools": {}, "prompts": {}}
+    found = {"tools": {}, "prompts": {}, "history": with_history(scratch)}
     for name, size in (("Empty", 0), ("10,000 entries and 200 rules", 10_000)):
         folder = scratch / f"hooks-{size}"
         if not folder.exists():
@@ -142,4 +183,8 @@ def tables(found, table):
             *(_with_ratio(each["hook"]) for each in asked.values()),
         ),
         ("In a warm process (target 50 ms)", *(f"{each['warm']:.0f} ms" for each in asked.values())),
+    )
+    yield table(
+        ("With 450 notes", "One commit", "100,000 commits"),
+        *((name, f"{one:.0f} ms", _with_ratio((many, one))) for name, (one, many) in found["history"].items()),
     )

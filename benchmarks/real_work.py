@@ -3,6 +3,7 @@
 Every injection is written to a text file in the scratch folder, to be read.
 """
 
+import bisect
 import itertools
 import json
 import re
@@ -12,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from statistics import mean
 from unittest import mock
 
+import histories
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.respond import respond
 from agent_memory_blocks.hosts.registry import get_host
@@ -62,6 +64,15 @@ def sessions_in(added):
     return re.findall(r'^- session "(.*?)[#"]', added, re.MULTILINE)
 
 
+def commits_in(added):
+    """The ids of the commits that an injection quotes."""
+    return re.findall(r'^- commit "(.*?)"', added, re.MULTILINE)
+
+
+def is_given(added):
+    return bool(sessions_in(added) or commits_in(added))
+
+
 def write_out(path, injections):
     """`injections` has a heading, what was asked or printed, and what was added."""
     parts = (f"===== {heading}\n{asked[:1500]}\n-----\n{added}\n" for heading, asked, added in injections)
@@ -73,18 +84,29 @@ def read_events(path, root):
     return [json.loads(line) for line in text.split("\n") if line]
 
 
-def replay(path, other_paths, scratch):
-    """Feed one project's conversations to the hooks, and then the prompts of the other projects."""
+def replay(path, other_paths, scratch, *, all_commits=False):
+    """Feed one project's conversations to the hooks, and then the prompts of the other projects.
+
+    If the project's commits were published, a conversation sees those that were made before it, or else `all_commits`.
+    """
     prompts, results = [], []
-    with empty_project(scratch / f"replay-{path.stem}") as project:
-        for _, events in itertools.groupby(read_events(path, project.folder), lambda event: event["session_id"]):
+    folder, commits_path = scratch / f"replay-{path.stem}", path.with_suffix(".commits.jsonl")
+    commits = sorted(histories.read_commits(commits_path), key=histories.timestamp) if commits_path.exists() else []
+    hashes = histories.build(folder, commits) if commits else []
+    with empty_project(folder) as project:
+        for _, group in itertools.groupby(read_events(path, project.folder), lambda event: event["session_id"]):
+            events = list(group)
+            if commits and not all_commits:
+                made = bisect.bisect_left(commits, histories.timestamp(events[0]), key=histories.timestamp)
+                histories.check_out(folder, hashes[max(0, made - 1)])
+            project.store.reindex()
             for event in events:
                 added = project.send(event)
                 if "prompt" in event:
                     prompts.append((event, added))
                 elif event.get("tool_name") == "Bash":
                     results.append((event, added))
-            project.store.reindex()
+        project.store.reindex()
         others = [event for other in other_paths for event in read_events(other, project.folder) if "prompt" in event]
         foreign = [(event, project.first_prompt(f"other-{n}", event["prompt"])) for n, event in enumerate(others)]
 
@@ -95,7 +117,7 @@ def replay(path, other_paths, scratch):
         return f"$ {event['tool_input']['command'][:300]}\n{event.get('error') or event['tool_response']['stdout']}"
 
     for name, pairs in (("prompts", prompts), ("other-prompts", foreign)):
-        given = [(heading(event), event["prompt"], added) for event, added in pairs if sessions_in(added)]
+        given = [(heading(event), event["prompt"], added) for event, added in pairs if is_given(added)]
         write_out(scratch / f"injections-{path.stem}-{name}.txt", given)
     fixes = [(heading(event), output(event), added) for event, added in results if added]
     write_out(scratch / f"injections-{path.stem}-errors.txt", fixes)
@@ -104,8 +126,10 @@ def replay(path, other_paths, scratch):
         "routine": [(event, added) for event, added in prompts if event.get("label") == "routine"],
         "other": foreign,
     }
-    counts = {name: [sum(bool(sessions_in(added)) for _, added in pairs), len(pairs)] for name, pairs in groups.items()}
-    sizes = [len(added) for _, added in prompts if sessions_in(added)]
+    counts = {name: [sum(is_given(added) for _, added in pairs), len(pairs)] for name, pairs in groups.items()}
+    for name, quoted_in in (("conversations", sessions_in), ("commits", commits_in)):
+        counts[name] = [sum(bool(quoted_in(added)) for _, added in prompts), len(prompts)]
+    sizes = [len(added) for _, added in prompts if is_given(added)]
     return counts | {"commands": [len(fixes), len(results)], "size": mean(sizes or [0])}
 
 
@@ -123,13 +147,21 @@ def words(text):
     return set(re.findall(r"[a-z]{4,}|\d+", text.lower()))
 
 
+def commit_message(task):
+    return f"{task['decision_subject']}\n\n{task['decision_rationale']}"
+
+
 def told(task, added):
-    """The share of the policy's words that the injection has, among those in the last chat and not in the report.
+    """The share of the policy's words that the injection has, among those in the decision and not in the report.
 
     None if there are no such words.
     """
-    last_chat = " ".join(message["text"] for message in task["chats"][-1])
-    wanted = words(task["policy"]) & words(last_chat) - words(task["bug_report"])
+    decision = (
+        commit_message(task)
+        if task.get("source") == "history"
+        else " ".join(each["text"] for each in task["chats"][-1])
+    )
+    wanted = words(task["policy"]) & words(decision) - words(task["bug_report"])
     return len(wanted & words(added)) / len(wanted) if wanted else None
 
 
@@ -162,6 +194,42 @@ def decisions(name, tasks, decoys, scratch):
     }
 
 
+def commit_decisions(tasks, history, scratch):
+    """Spread the tasks' commits over a real history, and send each bug report as the first prompt of a new session."""
+    commits = list(history)
+    places = [number * len(history) // len(tasks) + number for number in range(len(tasks))]
+    for place, task in zip(places, tasks, strict=True):
+        commits.insert(
+            place, {"time": commits[place]["time"], "message": commit_message(task), "files": [task["module"]]}
+        )
+    hashes = histories.build(scratch / "decisions-commits", commits)
+    with empty_project(scratch / "decisions-commits") as project:
+        project.store.reindex()
+        answers = [(task, project.first_prompt(f"bug-{task['codebase']}", task["bug_report"])) for task in tasks]
+    write_out(
+        scratch / "injections-decisions-commits.txt",
+        [(f"{task['codebase']}: {task['policy']}", task["bug_report"], added) for task, added in answers],
+    )
+    # For each commit that was given, whether it is the task's own.
+    given = [
+        hashes[place].startswith(each)
+        for place, (_, added) in zip(places, answers, strict=True)
+        for each in commits_in(added)
+    ]
+    return {
+        "tasks": len(tasks),
+        "told": mean(share for task, added in answers if (share := told(task, added)) is not None),
+        "deciding": sum(given),
+        "others": given.count(False),
+        "size": mean([len(added) for _, added in answers if added] or [0]),
+    }
+
+
+def measure_commits(folder, scratch):
+    tasks = [task for task in json.loads((folder / "tasks.json").read_bytes()) if task["source"] == "history"]
+    return commit_decisions(tasks, histories.read_commits(folder / "boltons.commits.jsonl"), scratch)
+
+
 def measure_decisions(folder, scratch):
     tasks, decoys = (json.loads((folder / name).read_bytes()) for name in ("tasks.json", "decoys.json"))
     return {
@@ -183,6 +251,7 @@ def measure_replays(folder, scratch):
 def measure(data, scratch):
     return {
         "decisions": measure_decisions(data / "sde-bench", scratch),
+        "commits": measure_commits(data / "sde-bench", scratch),
         "replays": measure_replays(data / "sessions", scratch),
     }
 
@@ -197,11 +266,21 @@ def tables(found, table):
         ("The overruled chat is given alone (target 0)", "", amended["overruled alone"]),
         ("Mean characters (target 2,000)", *(f"{each['size']:,.0f}" for each in (one, amended))),
     )
+    commits = found["commits"]
+    yield table(
+        ("sde-bench", "Decided in a commit"),
+        ("The deciding commit is given (target 85%)", f"{commits['deciding']} of {commits['tasks']}"),
+        ("Other commits given", commits["others"]),
+        ("Told", f"{commits['told']:.2f}"),
+        ("Mean characters", f"{commits['size']:,.0f}"),
+    )
     replays = found["replays"]
     rows = {
-        "prompts": "Prompts that get an old conversation (target 5% or more)",
-        "routine": "Routine prompts that get one (target 5% or less)",
-        "other": "Other projects' prompts that get one (target 2% or less)",
+        "conversations": "Prompts that get an old conversation (target 5% or more)",
+        "commits": "Prompts that get a commit",
+        "prompts": "Prompts that get either",
+        "routine": "Routine prompts that get either (target 5% or less)",
+        "other": "Other projects' prompts that get either (target 2% or less)",
         "commands": "Commands whose result gets a fix",
     }
 

@@ -146,7 +146,7 @@ def fill_with_synthetic_vectors(folder, size):
         engine.model.embed([" ".join(corpus.entry(number)) for number in range(1000)]),
         np.random.default_rng(0),
     )
-    database = engine._index.database
+    database = engine.index.database
     hashes = [content for (content,) in database.sql.execute("SELECT DISTINCT hash FROM chunks")]
     for start in range(0, len(hashes), 10_000):
         batch = hashes[start : start + 10_000]

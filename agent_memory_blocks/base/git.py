@@ -15,6 +15,8 @@ _REPOSITORY_VARIABLES = (
     "GIT_PREFIX",
     "GIT_OBJECT_DIRECTORY",
 )
+# A partial clone fetches the objects that it lacks. Older versions of git know only the second way to prevent that.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 def find_executable() -> str | None:
@@ -30,20 +32,25 @@ def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
-def output_lines(*arguments: str | Path) -> list[str]:
-    """Run git and return the lines that it prints. Returns no lines if it fails or is not installed."""
+def output(*arguments: str | Path, stdin: str = "", timeout: float = _TIMEOUT_SECONDS) -> str | None:
+    """Run git and return what it prints, or None if it fails or is not installed."""
     import subprocess  # most processes never run git
 
     try:
         command = [find_executable() or "", "-c", "core.quotePath=false", *map(str, arguments)]
         process = subprocess.run(
             command,
-            stdin=subprocess.DEVNULL,
+            input=stdin.encode(),
             capture_output=True,
-            env=clean_environment(),
-            timeout=_TIMEOUT_SECONDS,
+            env=clean_environment() | _OFFLINE,
+            timeout=timeout,
             check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError):
-        return []
-    return process.stdout.decode("utf-8", "replace").splitlines()
+        return None
+    return process.stdout.decode("utf-8", "replace")
+
+
+def output_lines(*arguments: str | Path) -> list[str]:
+    """Run git and return the lines that it prints. Returns no lines if it fails or is not installed."""
+    return (output(*arguments) or "").splitlines()

@@ -6,6 +6,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 
+from agent_memory_blocks.base.commit_state import commit_folder, read_state
 from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.context.shown import ShownContext
@@ -24,10 +25,20 @@ def _has_anything_to_recall(hook_store: HookStore, event: Event) -> bool:
     return False
 
 
+def _has_commits_to_recall(hook_store: HookStore) -> bool:
+    """Whether recall and commits are on, and a commit that gives a reason is indexed. A hook never indexes them."""
+    snapshot = hook_store.snapshot
+    setting_values = snapshot.settings[0]
+    if not (snapshot.recall_enabled and setting_values.get("commits.enabled", True)):
+        return False
+    state = read_state(commit_folder(hook_store.paths, hook_store.project))
+    return bool(state and state.has_reasons)
+
+
 def recall_for_event(hook_store: HookStore, event: Event, shown: ShownContext) -> str:
     """The text of the items that apply to the event's prompt. They are recorded in `shown`, so none comes twice."""
     text = searchable_text(event.text)
-    if not (text and _has_anything_to_recall(hook_store, event)):
+    if not (text and (_has_anything_to_recall(hook_store, event) or _has_commits_to_recall(hook_store))):
         return ""
     topics = {folder: match_topics(folder_topics, text) for folder, folder_topics in hook_store.snapshot.topics.items()}
     has_sure_topic = any(any(is_sure_by_name.values()) for is_sure_by_name in topics.values())

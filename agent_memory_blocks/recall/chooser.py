@@ -105,6 +105,7 @@ class Chooser:
             key=lambda item: (
                 item.fit < item.bar,
                 not item.is_fix,
+                item.is_commit,
                 item.is_conversation,
                 not item.is_critical,
                 -item.priority,
@@ -113,7 +114,7 @@ class Chooser:
         saved = (
             item
             for item in items
-            if not (item.hit.superseded_by or item.is_conversation or item.is_fix or item.left_out)
+            if not (item.hit.superseded_by or item.is_conversation or item.is_commit or item.is_fix or item.left_out)
         )
         best_fit = max((item.fit for item in saved), default=0)
         for item in self._items:
@@ -126,7 +127,7 @@ class Chooser:
         return self._recall
 
     def _why_not_applicable(self, item: ScoredHit, best_fit: float) -> str:
-        if item.hit.superseded_by:
+        if item.hit.superseded_by and not item.is_commit:  # a reverted commit is given, with a warning
             return f"superseded by {item.hit.superseded_by}"
         if item.left_out or item.is_fix:
             return item.left_out
@@ -135,7 +136,9 @@ class Chooser:
         if item.is_conversation:
             if any(isinstance(content, Outcome) for content in self._applicable):
                 return "another conversation fits better"
-        elif item.fit < min(best_fit, item.bar + 2 * _MARGIN) - _MARGIN and not (item.is_critical or item.is_on_topic):
+        elif item.fit < min(best_fit, item.bar + 2 * _MARGIN) - _MARGIN and not (
+            item.is_critical or item.is_on_topic or item.is_commit
+        ):
             return "near the bar, and far behind the best"
         return "enough others apply" if len(self._applicable) >= _MAX_RECALLED else ""
 

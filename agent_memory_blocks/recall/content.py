@@ -9,6 +9,8 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line, quoted
 from agent_memory_blocks.context.subject import subject_words
+from agent_memory_blocks.search.commits.items import StoredCommit
+from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
 from agent_memory_blocks.search.query import Hit
@@ -35,7 +37,7 @@ def _cut(text: str, max_chars: int) -> str:
 
 
 class Content:
-    """A note, an entry or another saved item. The subclasses are for outcomes and fixes."""
+    """A note, an entry or another saved item. The subclasses are for outcomes, fixes and commits."""
 
     def __init__(self, hit: Hit, text: str, statement: str = "", warning: str = "") -> None:
         self.hit = hit
@@ -149,6 +151,26 @@ class LearnedFix(Content):
         return _cut(self.text, max_chars), _conversation_hint(self.hit)
 
 
+class CommitMessage(Content):
+    """The body of a commit's message. If the commit was reverted, the reason for that comes with it."""
+
+    def __init__(self, hit: Hit, commit: StoredCommit, revert: StoredCommit | None, wanted_words: set[str]) -> None:
+        super().__init__(hit, commit.body, f"{commit.subject} {commit.body}")
+        self.files = commit.files
+        self.key = short_hash(f"{self.statement} {bool(hit.superseded_by)}")  # a rebase changes the id
+        self._wanted_words = wanted_words
+        if hit.superseded_by:
+            self.warning = f"Reverted by commit {hit.superseded_by}, so this no longer holds."
+        if revert and revert.body:
+            self.warning += f" Its message: {quoted(revert.body, _SHORT_CONCLUSION_CHARS)}"
+
+    def render(self, max_chars: int) -> tuple[str, str]:
+        max_chars = min(max_chars, _MAX_SAVED_CHARS)
+        if len(self.text) <= max_chars:
+            return self.text, ""
+        return excerpt(self.text, self._wanted_words, max_chars), f"(A part; `git show {self.hit.id}` has all.)"
+
+
 class ContentReader:
     """Reads the content of hits for one prompt or query. Each session's log is read only once."""
 
@@ -156,9 +178,9 @@ class ContentReader:
         self._store = store
         self.wanted_words = wanted_words
         """The subject words of the prompt or query."""
-        self._session = functools.cache(self._read_session)
-        self._tasks = functools.cache(lambda file: split_into_tasks(self._session(file)))
-        self._fixes = functools.cache(lambda file: learn_fixes(self._session(file)))
+        self.session = functools.cache(self._read_session)
+        self._tasks = functools.cache(lambda file: split_into_tasks(self.session(file)))
+        self._fixes = functools.cache(lambda file: learn_fixes(self.session(file)))
         self._contents: dict[tuple[str, str], Content | None] = {}
 
     def _read_session(self, file: str) -> Session:
@@ -172,11 +194,20 @@ class ContentReader:
         """The fixes for the errors of a turn."""
         return [fix for fix in self._fixes(hit.file) if fix.turn.id == hit.id]
 
+    def _read_commit(self, hit: Hit) -> Content | None:
+        commits = self._store.commits
+        if not (commits and (commit := commits.stored(hit.id))):
+            return None
+        revert = commits.stored(hit.superseded_by) if hit.superseded_by else None
+        return CommitMessage(hit, commit, revert, self.wanted_words)
+
     def _read(self, hit: Hit) -> Content | None:
         kind = KINDS[hit.kind]
         if kind.is_conversation:
             task = self.task_of(hit)
             return Outcome(hit, task, self.wanted_words) if task and task.has_outcome else None
+        if hit.kind == COMMIT:
+            return self._read_commit(hit)
         try:
             return Content(hit, *(kind.full_text(self._store, hit) or ("",)))
         except Refused:

@@ -7,11 +7,10 @@ over must also have the prompt's rare words. The weights were tuned on the repla
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 
-from agent_memory_blocks.base.terms import stem, term_size
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.subject import has_shipping_step, subject_words
+from agent_memory_blocks.recall import likeness
 from agent_memory_blocks.recall.boilerplate import without_boilerplate
 from agent_memory_blocks.recall.content import ContentReader, Outcome
 from agent_memory_blocks.recall.prompt import Prompt
@@ -22,23 +21,8 @@ from agent_memory_blocks.search.query import Evidence, Hit
 
 _CONVERSATION_KINDS = [name for name, kind in KINDS.items() if kind.is_conversation]
 _MAX_CANDIDATES = 8
-# The weight of the shared words beside the cosine, and the most that they can count.
-_WORDS_WEIGHT = 0.25
-_MAX_WORD_SCORE = 2
-# A prompt counts as having this many more rare words, so that a short one with common words cannot score high.
-_EXTRA_WORDS = 2
-# With fewer shared words than this, a task applies only if its cosine is high.
-_MIN_SHARED_WORDS = 2
-_HIGH_COSINE = 0.55
-# A single line, such as the old question, is alike by chance more often than a passage is.
-_LINE_DISCOUNT = 0.25
-# Stands in for the cosine in a search by keywords only.
-_ASSUMED_COSINE = 0.45
 # Reading a log takes time, so it is read only for the top hit and for a turn whose own fit is this near the threshold.
 _MAX_SHORTFALL = 0.2
-# The threshold rises with the logarithm of the prompts so far: the agent then has the context that a follow-up needs.
-_PER_EARLIER_PROMPT = 0.15
-_MAX_EARLIER_PROMPTS = 12
 # The fit falls with the logarithm of a task's turns, because a long task's outcome is less likely to be on the point.
 _PER_TURN = 0.03
 # The best task gains this share of its lead over the best of any other session. The lead counts up to a maximum.
@@ -50,34 +34,15 @@ _MIN_BAR = 0.64
 _SAME_ORDER_SHARE = 0.7
 
 
-def _weights(evidence: Evidence, prompt: Prompt) -> dict[str, float]:
-    """The weight of each of the prompt's subject words."""
-    return {word: rarity * term_size(word) for word, rarity in evidence.rarity.items() if stem(word) in prompt.words}
-
-
-def _plain_fit(evidence: Evidence, prompt: Prompt, shared: Iterable[str]) -> float:
-    weights = _weights(evidence, prompt)
-    # Dividing by the root lies between counting the shared words, which favours long prompts, and taking their share.
-    word_score = sum(weights.get(word, 0) for word in shared) / math.sqrt(_EXTRA_WORDS + sum(weights.values()))
-    return _cosine(evidence, prompt) + _WORDS_WEIGHT * min(word_score, _MAX_WORD_SCORE)
-
-
 def _score(content: Outcome, evidence: Evidence, prompt: Prompt, bar: float) -> ScoredHit:
     shown_words = subject_words(f"{content.title}\n{content.render()[0]}")
-    weights = _weights(evidence, prompt)
-    shared = sorted((word for word in weights if stem(word) in shown_words), key=weights.__getitem__, reverse=True)
-    fit = _plain_fit(evidence, prompt, shared)
+    shared = likeness.shared_words(evidence, prompt, shown_words)
+    fit = likeness.fit(evidence, prompt, shared)
     fit -= _PER_TURN * math.log(len(content.task.turns))
     scored = ScoredHit(content.hit, fit, bar, fit - bar, describe_match(shared, evidence.cosine), content=content)
-    if sum(map(term_size, shared)) < (1 if _cosine(evidence, prompt) >= _HIGH_COSINE else _MIN_SHARED_WORDS):
+    if not likeness.are_enough(shared, evidence, prompt):
         scored.left_out = "its outcome has too few of the prompt's words"
     return scored
-
-
-def _cosine(evidence: Evidence, prompt: Prompt) -> float:
-    if evidence.cosine is None or prompt.misleads_model:
-        return _ASSUMED_COSINE
-    return max(evidence.cosine, evidence.line_cosine - _LINE_DISCOUNT)
 
 
 def _repeats_an_order(prompt: Prompt, hit: Hit) -> bool:
@@ -108,8 +73,8 @@ def _score_tasks(prompt: Prompt, hits: list[Hit], searcher: Searcher, reader: Co
         if not hit.evidence:
             continue
         bar = max(_MIN_BAR, threshold(hit, hit.evidence))
-        bar += _PER_EARLIER_PROMPT * math.log(1 + min(searcher.session.earlier_prompts, _MAX_EARLIER_PROMPTS))
-        is_close = _plain_fit(hit.evidence, prompt, hit.evidence.shared_words) >= bar - _MAX_SHORTFALL
+        bar += likeness.rise_with_prompts(searcher.session.earlier_prompts)
+        is_close = likeness.fit(hit.evidence, prompt, hit.evidence.shared_words) >= bar - _MAX_SHORTFALL
         if not (is_close or hit is hits[0]):
             continue
         content = reader.content_of(hit)

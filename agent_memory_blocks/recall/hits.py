@@ -1,7 +1,8 @@
-"""Turn the hits of an explicit search from turns into outcomes."""
+"""Turn the hits of an explicit search from turns into outcomes, and add commits to them."""
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,12 @@ from agent_memory_blocks.store import Store
 
 # For this many of the top hits, a later word is searched for. The others are compared only with the hits.
 _MAX_REVISION_SEARCHES = 2
+# A commit's score is multiplied by this, so that what was saved on purpose comes first where both match.
+_COMMIT_WEIGHT = 0.8
+# A commit is left out if it has less than this share of the best score.
+_MIN_SHARE_OF_BEST = 0.5
+# Commits may take one in this many places from other hits.
+_PLACES_PER_COMMIT = 4
 
 
 def _as_outcome(hit: Hit, reader: ContentReader) -> Hit:
@@ -71,3 +78,18 @@ def with_outcomes(store: Store, query: str, hits: Sequence[Hit], limit: int) -> 
     shown = [_as_outcome(hit, reader) if KINDS[hit.kind].is_conversation else hit for hit in ordered.values()]
     # A prompt that got no reply matches the query best, and says nothing.
     return sorted(shown, key=lambda hit: KINDS[hit.kind].is_conversation and not hit.snippet)[:limit]
+
+
+def _weighted(commit: Hit) -> Hit:
+    explain = commit.explain
+    if explain:
+        explain = replace(explain, parts=explain.parts | {"commit": round((_COMMIT_WEIGHT - 1) * commit.score, 4)})
+    return replace(commit, score=round(_COMMIT_WEIGHT * commit.score, 4), explain=explain)
+
+
+def with_commits(hits: Sequence[Hit], commits: Sequence[Hit], limit: int) -> list[Hit]:
+    """Up to `limit` hits, with the best commits among them. Commits are many, so they may displace only a few."""
+    commits = list(map(_weighted, commits[: max(1, limit // _PLACES_PER_COMMIT, limit - len(hits))]))
+    best_score = max((hit.score for hit in [*hits, *commits]), default=0)
+    close = [commit for commit in commits if commit.score >= _MIN_SHARE_OF_BEST * best_score]
+    return list(heapq.merge(hits, close, key=lambda hit: -hit.score))[:limit]

@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 
 from agent_memory_blocks.context.subject import EVERYDAY_WORDS
 from agent_memory_blocks.recall.content import Content
+from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Evidence, Hit
 
@@ -76,6 +77,10 @@ class ScoredHit:
     @property
     def is_conversation(self) -> bool:
         return KINDS[self.hit.kind].is_conversation
+
+    @property
+    def is_commit(self) -> bool:
+        return self.hit.kind == COMMIT
 
     @property
     def shown_hit(self) -> Hit:

@@ -36,6 +36,21 @@ class Searcher:
     store: Store
     session: RecallSession
 
+    @property
+    def own_log(self) -> str:
+        """The name of the session's log file."""
+        return self.store.logs.path(self.session.host, self.session.session).name
+
+    def _may_use_model(self) -> bool:
+        mode, model = self.store.settings.recall.mode, self.store.engine.model
+        return mode == "meaning" or (mode == "auto" and bool(model and model.is_quick))
+
+    def search_commits(self, text: str, limit: int) -> list[Hit]:
+        """The commits that give a reason, as far as they are indexed and known to be in the history."""
+        commits = self.store.commits
+        query = Query(text, limit=limit, by_meaning=self._may_use_model(), for_prompt=True)
+        return commits.search(query).hits if commits else []
+
     def search(
         self,
         text: str,
@@ -47,17 +62,14 @@ class Searcher:
         since: datetime | None = None,
     ) -> list[Hit]:
         store, session = self.store, self.session
-        if by_meaning:
-            mode, model = store.settings.recall.mode, store.engine.model
-            by_meaning = mode == "meaning" or (mode == "auto" and bool(model and model.is_quick))
         query = Query(
             text,
             kinds,
             since=since,
             limit=limit,
             session=session.session,
-            by_meaning=by_meaning,
+            by_meaning=by_meaning and self._may_use_model(),
             for_prompt=True,
             topics=topics,
         )
-        return store.search(query, skip_file=store.logs.path(session.host, session.session).name).hits
+        return store.search(query, skip_file=self.own_log).hits

@@ -9,6 +9,7 @@ from pathlib import Path
 from agent_memory_blocks.base.error_lines import ErrorLine
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.chooser import Chooser, Recall
+from agent_memory_blocks.recall.commits import score_commits
 from agent_memory_blocks.recall.content import ContentReader
 from agent_memory_blocks.recall.conversations import score_conversations
 from agent_memory_blocks.recall.errors import FixFinder, is_about_another_error
@@ -71,13 +72,14 @@ def recall(store: Store, text: str, topics: Mapping[str, Mapping[str, bool]], se
         if not any(prompt_topics.values()):
             return result
     elif prompt.is_routine:
-        result.remarks.append("A routine order gets no earlier conversation.")
+        result.remarks.append("A routine order gets no earlier conversation and no commit.")
     else:
         result.had_subject = True
     searcher = Searcher(store, session)
     reader = ContentReader(store, prompt.words)
     fixes = FixFinder(searcher, reader, prompt.errors).find()
     items = [*_score_saved(prompt, prompt_topics, searcher), *score_conversations(prompt, searcher, reader)]
+    items += score_commits(prompt, searcher, reader)
     items = [item for item in items if item.is_conversation or all(item.hit.id != fix.hit.id for fix in fixes)]
     for item in items:
         content = item.fit >= item.bar and not item.is_on_topic and reader.content_of(item.hit)

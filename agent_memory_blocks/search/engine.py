@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from agent_memory_blocks.base import dates
+from agent_memory_blocks.base import commit_state, dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
@@ -25,6 +27,7 @@ from agent_memory_blocks.search.date_phrases import Period, named_period
 from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Mask
 from agent_memory_blocks.search.index.connection import IndexConnection
+from agent_memory_blocks.search.index.database import WAIT_SECONDS
 from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sources
 from agent_memory_blocks.search.index.lookups import hit_id
 from agent_memory_blocks.search.index.vector_table import remove_unused_vectors, remove_vectors_of_other_models
@@ -83,12 +86,26 @@ class Engine:
         )
         self._paths = paths
         self._wait_for_download = wait_for_download
-        self._index = IndexConnection(paths, in_hook=in_hook)
-        self._indexer = Indexer(self._index, in_hook=in_hook)
-        last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
-        self._embedding_queue = EmbeddingQueue(self._index, paths, last_kinds, in_hook=in_hook)
+        self._in_hook = in_hook
         self._journal = journal_source(paths.journal, secrets)
+        self._embeds_for_prompts = True
+        self._use_index_in(paths.cache)
+
+    def _use_index_in(self, folder: Path) -> None:
+        self.index = IndexConnection(self._paths, folder, in_hook=self._in_hook)
+        self._indexer = Indexer(self.index, in_hook=self._in_hook)
+        last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
+        self._embedding_queue = EmbeddingQueue(self.index, self._paths, last_kinds, in_hook=self._in_hook)
         self._cached_scorer: KeywordScorer | None = None
+        self._separate: dict[Path, Engine] = {}
+
+    def separate(self, folder: Path) -> Engine:
+        """An engine with the same models, for a separate index in `folder`. No prompt waits for its vectors."""
+        if (engine := self._separate.get(folder)) is None:
+            engine = copy.copy(self)
+            engine._use_index_in(folder)
+            engine._embeds_for_prompts = False
+        return self._separate.setdefault(folder, engine)
 
     def search(
         self, query: Query, sources: Sequence[IndexSource], in_project: ProjectFilter, skip_file: str = ""
@@ -97,7 +114,7 @@ class Engine:
 
         The index's lock is released while the embedding model works, so that other threads can search meanwhile.
         """
-        index = self._index
+        index = self.index
 
         def update_index(*, thorough: bool = False) -> None:
             self._indexer.update(sources, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
@@ -145,12 +162,12 @@ class Engine:
         return page
 
     def _scope(self, sources: Sequence[IndexSource], in_project: ProjectFilter) -> SearchScope:
-        projects = (ProjectRef(*project) for project in self._index.columns.projects if in_project(*project))
+        projects = (ProjectRef(*project) for project in self.index.columns.projects if in_project(*project))
         return SearchScope(frozenset(source.key for source in sources), frozenset(projects))
 
     def _items_needing_vectors(self, query: Query, scope: SearchScope) -> Mask:
         """The items whose vectors a query needs. This includes other projects' entries, for `Page.elsewhere`."""
-        columns = self._index.columns
+        columns = self.index.columns
         other_sources = scope.sources - {self._journal.key}
         items = matching_items(columns, Query(), scope.sources - other_sources)  # the whole journal, if it is searched
         if other_sources:
@@ -159,7 +176,7 @@ class Engine:
 
     def _keyword_scorer(self) -> KeywordScorer:
         """The scorer for the current version of the index. It is cached until the index changes."""
-        columns = self._index.columns
+        columns = self.index.columns
         scorer = self._cached_scorer
         if scorer is None or scorer.columns is not columns or scorer.version != columns.version:
             scorer = self._cached_scorer = KeywordScorer(columns)
@@ -179,7 +196,11 @@ class Engine:
         if self.model.english_only and not is_latin(text):
             return None
         self.model.identify()
-        if not self._embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt):
+        if for_prompt and not self._embeds_for_prompts:
+            has_vectors = self._embedding_queue.has_vectors(self.model)
+        else:
+            has_vectors = self._embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt)
+        if not has_vectors:
             return None
         # A word that is in most passages pulls the vector towards all of them. Adding up the query's vectors with and
         # without such words makes them count half.
@@ -205,7 +226,7 @@ class Engine:
         reranker: CrossEncoder | None,
     ) -> tuple[Page, bool]:
         """A page from the index as it is, and whether the files of all its hits are still as they were indexed."""
-        index = self._index
+        index = self.index
         matrix = None
         vectors = None
         if self.model and query.text and query.by_meaning and self._embedding_queue.is_in_use:
@@ -228,21 +249,28 @@ class Engine:
 
     def _unreadable_in_index(self) -> list[str]:
         """The path and the reason for each journal file that the indexer could not read."""
-        columns = self._index.columns
+        columns = self.index.columns
         return [
             f"{self._paths.journal / file}: {reason}"
             for item, (file, reason) in columns.problems.items()
             if columns.source_of(item) == self._journal.key
         ]
 
+    def _lacks_vectors(self, model: Model) -> bool:
+        def look_up() -> bool:
+            self.index.refresh_columns()
+            return bool(len(self.index.matrix(model).missing))
+
+        return self.index.run(look_up)
+
     def warm_up(self, sources: Sequence[IndexSource], *, load_model: bool) -> None:
         """Index what is new and embed it in the background, so that no prompt has to wait for that."""
         with contextlib.suppress(Refused):
-            self._index.run(lambda: self._indexer.update(sources))
+            self.index.run(lambda: self._indexer.update(sources))
             if (model := self.model) and model.download.is_available():
                 if load_model and not model.is_remote:
                     model.identify()
-                if self._index.run(lambda: len(self._index.matrix(model).missing)):
+                if self._lacks_vectors(model):
                     self._embedding_queue.start(model)
 
     def successor_and_retraction(self, entry_id: str) -> tuple[str | None, str | None]:
@@ -250,11 +278,11 @@ class Engine:
 
         def look_up() -> tuple[str | None, str | None]:
             columns = self._indexer.update([self._journal])
-            sql = self._index.database.sql
+            sql = self.index.database.sql
             item = columns.find_entry(self._journal.key, entry_id) or 0
             return hit_id(sql, columns.successors().get(item)), hit_id(sql, columns.retractions().get(item))
 
-        return self._index.run(look_up)
+        return self.index.run(look_up)
 
     def ids_with_all_words(self, query: Query, sources: Sequence[IndexSource]) -> list[str]:
         """The ids of the newest items, in any project, that have all of the query's words. Loads no model."""
@@ -262,14 +290,14 @@ class Engine:
         def look_up() -> list[str]:
             columns = self._indexer.update(sources)
             candidates = matching_items(columns, query, {source.key for source in sources})
-            with self._index.database.transaction() as sql:
+            with self.index.database.transaction() as sql:
                 coverage = self._keyword_scorer().match(sql, query.text).coverage
                 has_all_words = candidates & (coverage > ranking.FULL_COVERAGE)
                 # With equal scores, the newest items come first.
                 items = ranking.top_items(columns, np.zeros_like(coverage), has_all_words, query.limit).tolist()
                 return list(filter(None, (hit_id(sql, item) for item in items)))
 
-        return self._index.run(look_up)
+        return self.index.run(look_up)
 
     def _with_journal(self, sources: Sequence[IndexSource]) -> list[IndexSource]:
         """The sources and the journal. All projects share the journal, so it stays indexed if one switches it off."""
@@ -281,26 +309,46 @@ class Engine:
         The folders among `sources` are checked. Everything else is dropped, and indexed again when it is next searched.
         """
         folders = [source for source in self._with_journal(sources) if isinstance(source, FolderSource)]
+        self._keep_only(folders)
+        for folder in commit_state.all_commit_folders(self._paths):
+            with commit_state.changing(folder, WAIT_SECONDS):
+                commit_state.write_state(folder, None)
+                self.separate(folder)._keep_only([])
 
+    def _keep_only(self, folders: Sequence[FolderSource]) -> None:
         def drop_and_compact() -> None:
             self._indexer.update(folders, thorough=True)
-            with self._index.database.transaction(write=True) as sql:
+            with self.index.database.transaction(write=True) as sql:
                 remove_other_sources(sql, [source.key for source in folders])
                 remove_unused_vectors(sql)
-            self._index.database.scrub()
+            self.index.database.scrub()
 
         self._embedding_queue.stop()
-        self._index.run(drop_and_compact)
+        self.index.run(drop_and_compact)
 
     def status(self) -> IndexStatus:
         """Check every journal file, and report on the index. Nothing is embedded."""
 
         def measure() -> tuple[int, int, float]:
             columns = self._indexer.update([self._journal], thorough=True)
-            waiting = self._index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
-            return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self._index.database.sql)
+            waiting = self.index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
+            return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self.index.database.sql)
 
-        return IndexStatus(*self._index.run(measure), unreadable_entries(self._paths, self.secrets))
+        return IndexStatus(*self.index.run(measure), unreadable_entries(self._paths, self.secrets))
+
+    def embed_all(self, progress: Progress | None = None) -> None:
+        """Download the model if needed, embed all text that has no vector, and drop unused vectors. Raises Refused."""
+        self._embedding_queue.stop()
+        if model := self.model:
+            try:
+                model.download.fetch()
+                model.identify()
+                while self._lacks_vectors(model):
+                    self._embedding_queue.finish(model, progress)
+            except Unavailable as reason:
+                raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
+            self.index.run(lambda: remove_vectors_of_other_models(self.index.database.sql, model.key))
+        self.index.run(lambda: remove_unused_vectors(self.index.database.sql))
 
     def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> IndexStatus:
         """Check every file, download the models if needed, and embed all text that has no vector.
@@ -308,18 +356,10 @@ class Engine:
         Raises Refused if a model is unavailable. The keywords are indexed even then.
         """
         self._embedding_queue.stop()
-        self._index.run(lambda: self._indexer.update(self._with_journal(sources), progress, thorough=True))
-        try:
-            if self.model:
-                self.model.download.fetch()
-                self.model.identify()
-            while (status := self.status()).without_vectors and self.model:
-                self._embedding_queue.finish(self.model, progress)
-        except Unavailable as reason:
-            raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
-        self._index.run(lambda: remove_unused_vectors(self._index.database.sql))
-        if model := self.model:
-            self._index.run(lambda: remove_vectors_of_other_models(self._index.database.sql, model.key))
+        self.index.run(lambda: self._indexer.update(self._with_journal(sources), progress, thorough=True))
+        self.embed_all(progress)
+        while (status := self.status()).without_vectors:  # entries were written meanwhile
+            self.embed_all(progress)
         try:
             if self.reranker_download:
                 self.reranker_download.fetch()
@@ -328,5 +368,7 @@ class Engine:
         return status
 
     def close(self) -> None:
+        for engine in list(self._separate.values()):
+            engine.close()
         self._embedding_queue.stop()
-        self._index.close()
+        self.index.close()

@@ -178,6 +178,6 @@ def serve(service: Service, store: Store, offer: Offer) -> None:
         async with stdio_server() as (read_stream, write_stream):
             await server.run(read_stream, write_stream, server.create_initialization_options())
 
-    if offer == "tools":
+    if offer != "nothing":
         service.warm_up(store, load_model=False)
     anyio.run(over_stdio)

@@ -54,6 +54,11 @@ class NoteSettings(NamedTuple):
     host_memory: Annotated[bool, KeyInFile("claudeCode"), "Read the project's Claude Code memory as notes."] = True
 
 
+class CommitSettings(NamedTuple):
+    enabled: Annotated[bool, "Off leaves git commits out of searches and prompts."] = True
+    max: Annotated[int, Field(ge=1, le=100_000), "How many of the newest commits are indexed."] = 2_000
+
+
 class RecallSettings(NamedTuple):
     enabled: Annotated[bool, "Off adds nothing to prompts. Rules still fire."] = True
     mode: Annotated[
@@ -124,6 +129,7 @@ class Settings(NamedTuple):
     blocks: BlockSettings = BlockSettings()
     journal: JournalSettings = JournalSettings()
     notes: NoteSettings = NoteSettings()
+    commits: CommitSettings = CommitSettings()
     recall: RecallSettings = RecallSettings()
     capture: CaptureSettings = CaptureSettings()
     context: ContextSettings = ContextSettings()

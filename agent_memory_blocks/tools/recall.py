@@ -7,10 +7,11 @@ from typing import Annotated
 from pydantic import Field, WithJsonSchema
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.text import count, one_line
-from agent_memory_blocks.recall.hits import with_outcomes
+from agent_memory_blocks.base.text import count, one_line, quoted
+from agent_memory_blocks.recall.hits import with_commits, with_outcomes
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
+from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
@@ -20,16 +21,17 @@ from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hi
 
 # The turns of one task become one hit, so more hits are asked for than are needed.
 _SPARE_FACTOR = 2
+_MAX_QUOTED_CHARS = 1_500
 
 KindName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(KINDS)})]
 
 
 class RecallHit(Record):
-    """A fact, note, journal entry or session turn that a search of all memory found."""
+    """A fact, note, journal entry, session turn or commit that a search of all memory found."""
 
     kind: KindName
     id: str
-    """The item's id. For a fact it is the name of its block, and for a session it is the id of the turn."""
+    """The item's id. For a fact it is the name of its block, for a session the turn's id, and for a commit a hash."""
     title: str
     snippet: str
     score: float
@@ -37,7 +39,7 @@ class RecallHit(Record):
     created: str | None
     """The item's time, in ISO 8601 form and UTC. None for a kind of memory that has no dates."""
     superseded_by: str | None
-    """The id of a later journal entry or turn that corrects this one."""
+    """The id of a later journal entry or turn that corrects this one, or of the commit that reverts it."""
     explain: Explanation | None
     """Why the item got its score, if `explain` was asked for."""
 
@@ -50,6 +52,9 @@ class RecallHit(Record):
         day = f"({dates.day(self.created)})" if self.created else ""
         superseded = f"(superseded by {self.superseded_by})" if self.superseded_by else ""
         heading = one_line(f"{self.kind} {self.id} {day} {self.title if self.title != self.id else ''} {superseded}")
+        if self.kind == COMMIT:  # others wrote it, so it is quoted as data
+            snippet = quoted(self.snippet, _MAX_QUOTED_CHARS) if self.snippet else ""
+            return format_hit(f"{self.kind} {self.id} {day} {quoted(self.title)}", snippet, self.explain)
         return format_hit(heading, self.snippet, self.explain)
 
 
@@ -116,16 +121,19 @@ class MemoryRecall(Tool):
     def run(self, store: Store) -> Recalled:
         store.logs.prune()
         session = store.origin.session or ""
-        page = store.search(
-            Query(
-                self.query.strip(), list(KINDS), limit=self.limit * _SPARE_FACTOR, explain=self.explain, session=session
-            )
+        query = Query(
+            self.query.strip(), list(KINDS), limit=self.limit * _SPARE_FACTOR, explain=self.explain, session=session
         )
+        page = store.search(query)
         if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
         shows_search_hits = self.explain or not self.as_prompt
         hits = with_outcomes(store, self.query, page.hits, self.limit) if shows_search_hits else []
+        if commits := store.commits:
+            commit_page = commits.search(query)
+            hits = with_commits(hits, commit_page.hits, self.limit) if shows_search_hits else []
+            page.warnings += [warning for warning in commit_page.warnings if warning not in page.warnings]
         result = Recalled(hits=list(map(RecallHit.of, hits)), warnings=page.warnings)
         if self.explain or self.as_prompt:
             recall = recall_for_prompt(store, self.query)

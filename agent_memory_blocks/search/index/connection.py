@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from agent_memory_blocks.base import faults
@@ -25,8 +26,8 @@ _POSSIBLE_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryErro
 class IndexConnection:
     """The database, together with the in-memory copies of its columns and vectors."""
 
-    def __init__(self, paths: Paths, *, in_hook: bool = False) -> None:
-        self.database = Database(paths.cache, _HOOK_WAIT_SECONDS if in_hook else WAIT_SECONDS)
+    def __init__(self, paths: Paths, folder: Path, *, in_hook: bool = False) -> None:
+        self.database = Database(folder, _HOOK_WAIT_SECONDS if in_hook else WAIT_SECONDS)
         self._fault_log = paths.faults
         self.columns = Columns()
         self._lock = threading.Lock()

@@ -99,12 +99,17 @@ def open_read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=0.2, uri=True)
 
 
+def copy_vectors(sql: sqlite3.Connection, other_index: Path) -> None:
+    """Copy the vectors of another index, if it can be read."""
+    with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(other_index)) as other:
+        vectors = other.execute("SELECT hash, model, data FROM vectors")
+        sql.executemany("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?)", vectors)
+
+
 def _copy_earlier_vectors(sql: sqlite3.Connection, cache: Path) -> None:
     """Copy the vectors of an earlier release's index. Embedding everything again takes minutes or costs money."""
     for version in _VERSIONS_WITH_SAME_VECTORS:
-        with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index_file(cache, version))) as old:
-            vectors = old.execute("SELECT hash, model, data FROM vectors")
-            sql.executemany("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?, ?)", vectors)
+        copy_vectors(sql, index_file(cache, version))
 
 
 def _delete_earlier_indexes(cache: Path) -> None:

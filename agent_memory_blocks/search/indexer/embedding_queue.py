@@ -91,6 +91,11 @@ class EmbeddingQueue:
             done += len(batch)
             yield done
 
+    def has_vectors(self, model: Model) -> bool:
+        """Like `catch_up`, for a search that embeds nothing."""
+        self.is_in_use = True
+        return self._index.run(lambda: bool(self._index.matrix(model).usable.any()))
+
     def finish(self, model: Model, progress: Progress | None) -> None:
         """Embed the whole backlog before returning."""
         chunks, sizes, _ = self._backlog(model)
@@ -133,7 +138,7 @@ class EmbeddingQueue:
             # Only one process embeds in the background. The others read the vectors that it saves.
             with (
                 contextlib.suppress(filelock.Timeout, Unavailable),
-                filelock.FileLock(self._paths.cache / "embedding.lock", timeout=0, mode=0o600),
+                filelock.FileLock(self._index.database.path.with_name("embedding.lock"), timeout=0, mode=0o600),
             ):
                 chunks, sizes, _ = self._backlog(model)
                 for _done in self._embed_in_batches(model, chunks, sizes):

@@ -1,4 +1,4 @@
-"""Where the items of the index come from: a folder of files, or a list that is already in memory."""
+"""Where the items of the index come from: a folder of files, a list that is already in memory, or their owner."""
 
 from __future__ import annotations
 
@@ -52,4 +52,15 @@ class ListSource(NamedTuple):
         return source_key(self.kind, self.folder)
 
 
-IndexSource = FolderSource | ListSource
+class FilledSource(NamedTuple):
+    """Items that their owner writes to the index itself. A search takes them as they are."""
+
+    kind: str
+    folder: Path
+
+    @property
+    def key(self) -> str:
+        return source_key(self.kind, self.folder)
+
+
+IndexSource = FolderSource | ListSource | FilledSource

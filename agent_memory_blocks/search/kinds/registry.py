@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agent_memory_blocks.search.kinds.block import BlockKind
+from agent_memory_blocks.search.kinds.commit import CommitKind
 from agent_memory_blocks.search.kinds.journal import JournalKind
 from agent_memory_blocks.search.kinds.kind import Kind
 from agent_memory_blocks.search.kinds.note import NoteKind
@@ -13,6 +14,7 @@ _ALL = (
     BlockKind(),
     NoteKind(),
     SessionKind(),
+    CommitKind(),
 )
 KINDS: dict[str, Kind] = {kind.name: kind for kind in _ALL}
 RECALLED_KINDS = [kind.name for kind in _ALL if kind.is_recalled]
