@@ -32,10 +32,10 @@ def _users_words(path: Path) -> Iterator[tuple[str, float]]:
 def _collect_from(paths: Paths, path: Path) -> None:
     session = read_header(path)
     for words, when in _users_words(path):
-        for quote, text in lessons_in(words):
-            lesson_id = short_hash(f"{session.id} {quote}")[:8]
-            lesson = Lesson(lesson_id, quote, text, when, session.host, session.id, session.project, session.project_id)
-            if REPLACEMENT not in quote and not lesson.path(paths).exists():
+        for found in lessons_in(words):
+            lesson_id = short_hash(f"{session.id} {found.text}")[:8]
+            lesson = Lesson(lesson_id, *found, when, session.host, session.id, session.project, session.project_id)
+            if REPLACEMENT not in found.quote and not lesson.path(paths).exists():
                 lesson.save(paths)
 
 

@@ -16,12 +16,13 @@ from agent_memory_blocks.inbox.signs import REJECTS, SIGNS, THRESHOLD, Sign
 _ONE_REMARK_CHARS = 130
 _SHORT_CHARS = 250
 _LONG_CHARS = 700
+_MAX_QUOTE_CHARS = 500
 _MIN_TERMS = 2
 _BULLET = r"^(?:[-*•#]|\d+[.)])\s+"
 _LEAD_IN = r"""(?ix)^(?:
     (?:no+|nope|nah|wrong|yes|yeah|yep|actually|wait|again|ugh|wtf|oh|well|right|thanks|that'?s[ ]wrong)
     (?:[,.!:]+(?:\s+|$)|[ ][-–—][ ])
-  | (?:ok|okay|hm+|um+|so|but|and|also|btw|fyi|please|pls|from[ ]now[ ]on|going[ ]forward)\b[,.!:]?\s+
+  | (?:ok|okay|hm+|um+|so|but|and|also|btw|fyi|please|pls|yeah|from[ ]now[ ]on|going[ ]forward)\b[,.!:]?\s+
   | remember(?:[ ]this:|:|,|[ ]that(?=[ ]\w+[ ]\w+[ ]\w))\s+ | keep[ ]in[ ]mind[ ]that\s+
   | I(?:[ ]already)?[ ]told[ ]you(?:[ ]before)?[,:]\s+
   | (?:不[对對]|不是的?|[对對]了|另外|拜[托託]|[请請]?(?:[帮幫]我)?[记記](?:住|一下))[，,：:！!\s]+
@@ -34,9 +35,11 @@ _CAPITALIZED_START = (
 
 class Detected(NamedTuple):
     quote: str
-    """The paragraph that has the lesson."""
+    """The user's own part of the prompt. If that is long, the paragraph that has the lesson."""
     text: str
     """The lesson alone, in the user's words."""
+    weight: int
+    """The more, the likelier it is to be a lesson."""
 
 
 def _sentences(paragraph: str) -> list[str]:
@@ -87,6 +90,7 @@ def _as_fact(parts: list[str]) -> str:
 def lessons_in(prompt: str) -> list[Detected]:
     """One for each of the user's own paragraphs that has a lesson."""
     paragraphs = [] if is_background_task(prompt, "") else own_paragraphs(prompt)
+    typed = "\n\n".join(paragraphs)
     found = []
     for index, paragraph in enumerate(paragraphs):
         needed = _needed_weight(typed_text(prompt), paragraph, is_first=index == 0)
@@ -94,5 +98,6 @@ def lessons_in(prompt: str) -> list[Detected]:
         parts = _lesson_sentences(_sentences(paragraph), needed, is_short=is_short)
         # Words that only lead in to pasted text state nothing.
         if parts and not (len(parts) == 1 and parts[0].endswith((":", "："))):
-            found.append(Detected(paragraph, _as_fact(parts)))
+            quote = typed if len(typed) <= _MAX_QUOTE_CHARS else paragraph
+            found.append(Detected(quote, _as_fact(parts), _weight(set().union(*map(_signs_in, parts)))))
     return found

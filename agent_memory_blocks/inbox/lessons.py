@@ -21,6 +21,7 @@ class Lesson(NamedTuple):
     id: str
     quote: str
     text: str
+    weight: int
     time: float
     host: str
     session: str
@@ -45,7 +46,8 @@ def all_lessons(paths: Paths) -> Iterator[Lesson]:
         fields = {name: value for name, value in read_json(path).items() if name in Lesson._fields}
         with contextlib.suppress(TypeError):
             lesson = Lesson(**fields)._replace(id=path.stem)
-            if has_time(fields) and all(isinstance(value, str) for name, value in fields.items() if name != "time"):
+            texts = (value for name, value in fields.items() if name not in ("weight", "time"))
+            if has_time(fields) and isinstance(lesson.weight, int) and all(isinstance(text, str) for text in texts):
                 yield lesson
 
 

@@ -39,6 +39,9 @@ _SPEAKS_FOR_SELF = r"""(?ix)
     \b(?:I|we)(?:'ve|[ ]have)?[ ](?:\w+[ ])?(?:say|said|told)\b | \bmy[ ]feedback | (?:agents|claude|gemini)\.md
   | 我再?[说說] | [写寫][到进進入]
 """
+_PERSON = r"(?i)\b(?:i|me|my|we|us|our|you|your|please|let's)\b|[我你咱]"
+_CODE_NAME = r"[a-z][A-Z]|\w[_/]\w"
+_MIN_REVIEW_CHARS = 180
 _QUOTATION = r'"[^"\n]{25,}"|“[^”\n]{12,}”|「[^」\n]{12,}」'
 
 
@@ -56,9 +59,15 @@ def _without_introduced_text(paragraphs: list[str]) -> Iterator[str]:
         yield paragraph[: introduction.end()]
         later = paragraphs[index + (1 if paragraph[introduction.end() :].strip() else 2) :]
         # A typed remark speaks of someone, or begins carelessly.
-        if later and re.search(r"^[a-z]|\b(?:I|[Ww]e|[Yy]ou)\b|[我你咱]", later[-1]):
+        if later and (later[-1][0].islower() or re.search(_PERSON, later[-1])):
             yield later[-1]
         return
+
+
+def _is_review_comment(paragraph: str) -> bool:
+    """Reviewers' comments are pasted with no word of introduction. They are long, name code, and name no person."""
+    is_formal = len(paragraph) >= _MIN_REVIEW_CHARS and paragraph[0].isupper() and not re.search(_PERSON, paragraph)
+    return is_formal and re.search(_CODE_NAME, paragraph) is not None
 
 
 def own_paragraphs(prompt: str) -> list[str]:
@@ -78,7 +87,7 @@ def own_paragraphs(prompt: str) -> list[str]:
         # A line of prose in the midst of a log belongs to the log.
         if 2 * len(kept) < len(lines):
             kept = [line for line in kept if line in (lines[0], lines[-1])]
-        if 0 < len(joined := "\n".join(kept).strip()) <= _MAX_PARAGRAPH_CHARS:
+        if 0 < len(joined := "\n".join(kept).strip()) <= _MAX_PARAGRAPH_CHARS and not _is_review_comment(joined):
             typed.append(joined)
     return typed
 

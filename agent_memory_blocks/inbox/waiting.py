@@ -35,7 +35,7 @@ class _Memory:
 
 
 def _is_repeat(lesson: Lesson, other: Lesson) -> bool:
-    return lesson.quote == other.quote or claim_of(lesson.text).repeats(claim_of(other.text))
+    return lesson.text == other.text or claim_of(lesson.text).repeats(claim_of(other.text))
 
 
 def waiting_lessons(store: Store) -> Iterator[Lesson]:
@@ -52,7 +52,7 @@ def waiting_lessons(store: Store) -> Iterator[Lesson]:
 
 
 def waiting_groups(store: Store) -> list[list[Lesson]]:
-    """The statements of each waiting lesson, oldest first. The most repeated lessons come first, then the newest."""
+    """The statements of each waiting lesson, oldest first. The most repeated come first, then the likeliest."""
     groups: list[list[Lesson]] = []
     for lesson in waiting_lessons(store):
         group = next((group for group in groups if _is_repeat(lesson, group[0])), None)
@@ -60,4 +60,4 @@ def waiting_groups(store: Store) -> list[list[Lesson]]:
             group.append(lesson)
         else:
             groups.append([lesson])
-    return sorted(groups, key=lambda group: (-len(group), -group[-1].time))
+    return sorted(groups, key=lambda group: (-len(group), -group[-1].weight, -group[-1].time))

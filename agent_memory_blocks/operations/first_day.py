@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import Field
@@ -20,8 +21,11 @@ from agent_memory_blocks.operations.transfer import AddedItem, SkippedItem, coun
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.project_identity import KnownProjects
+from agent_memory_blocks.search.kinds.commit import COMMIT
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.tools.recall import MemoryRecall
 from agent_memory_blocks.transcripts import find
 from agent_memory_blocks.transcripts.transcript import SkipCounts
 from agent_memory_blocks.transfer import memory_files
@@ -30,10 +34,11 @@ from agent_memory_blocks.transfer.detect import import_path
 from agent_memory_blocks.transfer.items import Skipped
 from agent_memory_blocks.transfer.project_finder import ProjectFinder
 from agent_memory_blocks.transfer.save import Report
+from agent_memory_blocks.upkeep.duplicates import statements
 
 _SHOWN_LESSONS = 3
 _EXAMPLE_TRIES = 20
-_MAX_EXAMPLE_PROMPT_CHARS = 300
+_MAX_PROMPT_CHARS = 300
 
 
 class FoundInProject(Record):
@@ -63,7 +68,12 @@ class FoundInProject(Record):
 class RecallExample(Record):
     prompt: str
     context: str
-    """What would be added to that prompt."""
+    is_automatic: bool
+    """Whether `context` would be added to that prompt. Otherwise it is what a search for those words finds."""
+
+    def summary(self) -> str:
+        lead = "the prompt {} now gets" if self.is_automatic else "a search for {} finds"
+        return f"For example, {lead.format(quoted(self.prompt, _MAX_PROMPT_CHARS))}:\n{self.context}"
 
 
 class InitReport(Result):
@@ -95,7 +105,7 @@ class InitReport(Result):
             lines += [f"  {quoted(item.text, 150)}" for item in self.lessons[:_SHOWN_LESSONS]]
             lines.append("None is in memory yet. Review them with `agent-memory inbox`, or /memory-review in an agent.")
         if self.example:
-            lines += ["", f"For example, the prompt {quoted(self.example.prompt, 300)} now gets:", self.example.context]
+            lines += ["", self.example.summary()]
         return "\n".join(lines)
 
 
@@ -169,17 +179,31 @@ def _import_file(store: Store, path: Path, *, dry_run: bool) -> Report:
         return Report("", skipped=[Skipped(str(path), str(refusal).rstrip("."))])
 
 
-def _example_prompts(store: Store) -> Iterator[str]:
-    """Prompts that the project's user might send again: those that began sessions."""
-    goals = (session.goal for session in store.sessions.newest_first())
-    return (goal for goal in goals if 0 < len(goal) <= _MAX_EXAMPLE_PROMPT_CHARS)
-
-
 def _example(store: Store) -> RecallExample | None:
-    for prompt in itertools.islice(_example_prompts(store), _EXAMPLE_TRIES):
+    """What a prompt would get that began a session or names a commit. If none gets anything, what a search finds."""
+    goals = (session.goal for session in store.sessions.newest_first())
+    prompts = list(itertools.islice((goal for goal in goals if 0 < len(goal) <= _MAX_PROMPT_CHARS), _EXAMPLE_TRIES))
+    if store.commits:
+        newest = store.commits.search(Query(kinds=[COMMIT], limit=_EXAMPLE_TRIES)).hits
+        prompts += [commit.title for commit in newest]
+    for prompt in prompts:
         if context := recall_for_prompt(store, prompt).text:
-            return RecallExample(prompt=prompt, context=context)
+            return RecallExample(prompt=prompt, context=context, is_automatic=True)
+    facts = (fact.text for fact in statements(store.blocks.scan()[0], store.notes.scan()[0]))
+    for prompt in (one_line(text, 100) for text in itertools.chain(prompts[:1], itertools.islice(facts, 1))):
+        if (found := MemoryRecall(query=prompt, limit=1).run(store)).hits:
+            return RecallExample(prompt=prompt, context=found.summary(), is_automatic=False)
     return None
+
+
+def _embed(stores: list[Store], progress: Progress) -> list[str]:
+    """Returns the warnings. This step takes longest, so the user may cut it short and still get the report."""
+    try:
+        return [problem for store in stores for problem in store.reindex(progress).unreadable]
+    except Refused as reason:
+        return [str(reason)]
+    except KeyboardInterrupt:
+        return ["Search by keyword works. The rest is embedded while agents run, or by `agent-memory reindex`."]
 
 
 def initialize(
@@ -210,6 +234,7 @@ def initialize(
     if any(project.conversations for project in result.found):
         days = store.settings.capture.max_days
         result.warnings.append(f"Conversations are redacted, and kept on this machine for {days:g} days from now.")
+        result.warnings.append("You can stop at any point with Ctrl-C, and run this again later.")
     if any(path.is_file() for sources in projects for path in sources.files):
         result.warnings.append(
             "An instruction file is copied for all agents. One that reads the file itself then gets its text twice;"
@@ -234,11 +259,9 @@ def initialize(
     )
     existing = [sources.store for sources in projects if sources.exists]
     index_keywords(store, progress)
-    try:
-        result.commits = sum(each.index_commits(progress) for each in existing)
-        for each in existing:
-            result.warnings += each.reindex(progress).unreadable
-    except Refused as reason:
-        result.warnings.append(f"{reason} Search by keyword works already. Run `agent-memory reindex` later.")
+    for each in existing:
+        with contextlib.suppress(Refused):  # the next step reports it
+            result.commits += each.index_commits(progress)
+    result.warnings += _embed(existing, progress)
     result.example = _example(store)
     return result

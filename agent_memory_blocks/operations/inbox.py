@@ -55,7 +55,8 @@ class InboxItem(Record):
 
     def summary(self) -> str:
         times = f" (said {self.count} times)" if self.count > 1 else ""
-        quotes = [f"  You said {quoted(quote, 300)}" for quote in (self.quote, *self.earlier_quotes[-2:])]
+        said = (quote for quote in (self.quote, *self.earlier_quotes[-2:]) if quote.lower() != self.text.lower())
+        quotes = [f"  You said {quoted(quote, 500)}" for quote in said]
         return "\n".join([f"{self.id}  {one_line(self.text)}{times}", *quotes, f"  {self.source}"])
 
 
