@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hosts.payload import Payload
 
 _SUMMARY_START, _SUMMARY_END = "<state_snapshot>", "</state_snapshot>"
-# The tags and labels that Gemini adds around a tool's output.
-_OUTPUT_WRAPPING = r"</?untrusted_context>|(?m:^Output: |^Process Group PGID: \d+$)"
+_OUTPUT_START, _OUTPUT_END = "<untrusted_context>", "</untrusted_context>"
 
 
 def summary_in_text(text: str) -> str | None:
@@ -38,7 +37,10 @@ def _summary_in(request: object) -> str | None:
 
 def unwrapped(output: str) -> str:
     """A tool's output without the tags and labels that Gemini adds."""
-    return re.sub(_OUTPUT_WRAPPING, "", output).strip() if output.startswith("<untrusted_context>") else output
+    if not output.startswith(_OUTPUT_START):
+        return output
+    inner = output.replace(_OUTPUT_START, "").replace(_OUTPUT_END, "").replace("\nOutput: ", "\n")
+    return re.sub(r"\nProcess Group PGID: \d+(?m:$)", "\n", inner).strip()
 
 
 def ends_with_failing_status(output: str) -> bool:

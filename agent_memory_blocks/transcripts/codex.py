@@ -43,6 +43,8 @@ _IGNORED_NAMES = """
 _IGNORED = frozenset(_IGNORED_NAMES.split())
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
+# These run a script of the model's, whose commands and edits have events of their own.
+_SCRIPT_TOOLS = ("exec", "wait")
 _SUMMARY_PREFACE = "Another language model started to solve this problem"
 _NOT_DONE = re.compile(
     r"apply_patch verification failed|(?:patch|exec command) rejected|unsupported call|(?:command )?aborted"
@@ -129,6 +131,9 @@ class CodexReader(Reader):
                 yield from self._end_call(event, SHELL, arguments)
         elif kind in ("FileChange", "patch_apply_end"):
             yield from self._end_call(event, PATCH, {"paths": list(object_at(event, "changes"))})
+        elif kind in ("SubAgentActivity", "sub_agent_activity") and event.get("kind") == "started":
+            call_id = text_at(event, "event_id") or text_at(event, "id")
+            yield from self.result(call_id, "", failed=False, subagent=text_at(event, "agent_thread_id"))
         else:
             self.count_unless_in(kind, _IGNORED)
 
@@ -166,7 +171,7 @@ class CodexReader(Reader):
             tool, arguments = codex_tools.read_call(item)
             if tool == "write_stdin":
                 self._polls[call_id] = str(arguments.get("session_id"))
-            else:
+            elif tool not in _SCRIPT_TOOLS:
                 yield from self.call(call_id, tool, arguments)
         elif kind not in _OUTPUTS:
             self.count_unless_in(kind, _IGNORED)

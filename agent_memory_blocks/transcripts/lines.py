@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from pydantic_core import from_json
+
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import read_bytes
@@ -26,15 +28,15 @@ _BUFFER_BYTES = 65_536
 
 def _bounded_lines(file: IO[bytes] | io.BufferedIOBase, skipped: SkipCounts) -> Iterator[bytes]:
     limit = limits.TRANSCRIPT_RECORD_BYTES
-    line = file.readline(limit).removeprefix(codecs.BOM_UTF8)
-    while line:
-        if len(line) < limit - len(codecs.BOM_UTF8):
+    if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+        file.seek(0)
+    while line := file.readline(limit):
+        if len(line) < limit:
             yield line
         else:
             skipped[skips.OVERSIZED_RECORDS] += 1
             while line and not line.endswith(b"\n"):
                 line = file.readline(_BUFFER_BYTES)
-        line = file.readline(limit)
 
 
 def _decompressed_lines(file: IO[bytes], skipped: SkipCounts) -> Iterator[bytes]:
@@ -67,9 +69,13 @@ def read_lines(path: Path, skipped: SkipCounts) -> Iterator[bytes]:
 def parse_record(data: bytes) -> Record | None:
     """The JSON object in the data, or None if it is not one."""
     try:
-        value = json.loads(data.decode())
-    except (ValueError, RecursionError):
-        return None
+        value = from_json(data)
+    except ValueError:
+        # The faster parser refuses half of a surrogate pair, which a host leaves when it cuts a text short.
+        try:
+            value = json.loads(data.decode())
+        except (ValueError, RecursionError):
+            return None
     return value if isinstance(value, dict) else None
 
 

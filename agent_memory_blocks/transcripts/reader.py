@@ -148,17 +148,16 @@ class Reader:
 
     def _subagent_run(self, call: Event, subagent: str, report: str) -> Events:
         """If the subagent's own records are gone, the call's result stands for its reply."""
-        if subagent in self._subagents_read:
-            return
         source = self._find_subagent(subagent) if subagent and self._depth < _MAX_SUBAGENT_DEPTH else None
-        if not (source or report):
+        subagent = source.id if source else subagent or call.id
+        if subagent in self._subagents_read or not (source or report):
             return
+        self._subagents_read.add(subagent)
         agent_type = next(filter(None, map(call.arguments.get, _AGENT_TYPE_KEYS)), "")
-        start = self.event("subagent_start", detail=str(agent_type))._replace(agent=safe_id(subagent) or call.id)
+        start = self.event("subagent_start", detail=str(agent_type))._replace(agent=safe_id(subagent))
         yield call
         yield start._replace(time=call.time)
         if source:
-            self._subagents_read.add(subagent)
             yield from type(self)(source, self._find_subagent, self.skipped, self)._events()
         else:
             yield self.event("subagent_stop", report)._replace(agent=start.agent)

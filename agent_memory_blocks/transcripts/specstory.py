@@ -26,9 +26,10 @@ _LINES_AT_START = 20
 _ROLE = re.compile(rb"_\*\*(User|Agent|Assistant)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*")
 _SESSION = re.compile(r"^<!-- (.{1,40}?) Session (\S+)", re.MULTILINE)
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T_](\d\d)[:-](\d\d)(?:[:-](\d\d))?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?")
+_TOOL_END = b"</tool-use>"
 # How the parts of an agent's message start and end that are not its text. The last has no end of its own.
 _BLOCKS = {
-    b"<tool-use": b"</tool-use>",
+    b"<tool-use": _TOOL_END,
     b"<think>": b"</think>",
     b"<details": b"</details>",
     b"Tool use: **": b"---",
@@ -41,12 +42,12 @@ _COMMAND = re.compile(
     r"(?ms)^(?P<fence>`{3,})(?:bash|sh|shell|powershell)\n(?:\$ )?(?P<fenced>.*?)\n(?P=fence)$"
     r"|^(?:- command: |<summary>Tool use: \*\*\w+\*\* )?`(?P<inline>[^`\n]+)`"
 )
-_FENCE = re.compile(r"(?m)^`{3,}\w*$")
+_FENCE = re.compile(r"\n```+\w*(?m:$)")
 _FILE = re.compile(
     r"(?:(?:Edit|Read) file: |<summary>Tool use: \*\*\w+\*\* `|\bThe file (?=\S+ has been))"
     r"([^\s`<][^`<\n]*?)(?:[`<]| has been)"
 )
-_FAILURE = re.compile(r"(?m)^(?:\*\*Error:\*\*|(?:Exit [Cc]ode:?|(?:Process e|E)xited with code) -?[1-9])")
+_FAILURE = re.compile(r"\n(?:\*\*Error:\*\*|(?:Exit [Cc]ode:?|(?:Process e|E)xited with code) -?[1-9])")
 _SEARCHED_CHARS = 20_000
 
 
@@ -64,6 +65,17 @@ def _time_in(text: str) -> float:
     return max(moment.timestamp(), 0) if moment else 0
 
 
+def _tool_block(lines: Iterator[bytes]) -> bytearray:
+    """Take the lines up to the end of a tool's block. Little more than the limit is kept."""
+    block, limit, ends = bytearray(), limits.TRANSCRIPT_RECORD_BYTES, (_TOOL_END + b"\n", _TOOL_END + b"\r\n")
+    for line in lines:
+        if len(block) < limit:
+            block += line
+        if line.endswith(ends):
+            break
+    return block
+
+
 def _read_records(path: Path, skipped: SkipCounts) -> Iterator[Record]:
     """A record for each of the user's messages, and for each text and each block in the agent's."""
     role, time, block_end, content = "", 0.0, b"", bytearray()
@@ -71,7 +83,7 @@ def _read_records(path: Path, skipped: SkipCounts) -> Iterator[Record]:
     def take() -> Iterator[Record]:
         if len(content) >= limits.TRANSCRIPT_RECORD_BYTES:
             skipped[skips.OVERSIZED_RECORDS] += 1
-        elif role and content.strip():
+        elif role and content and not content.isspace():
             try:
                 text = content.decode().replace("\r\n", "\n")
                 yield {"type": "block" if block_end else role, "time": time, "text": text}
@@ -79,9 +91,9 @@ def _read_records(path: Path, skipped: SkipCounts) -> Iterator[Record]:
                 skipped[skips.DAMAGED_RECORDS] += 1
         content.clear()
 
-    for line in read_lines(path, skipped):
-        # A tool's output may quote another conversation.
-        if line.startswith(_LINE_STARTS) and block_end != _BLOCKS[b"<tool-use"]:
+    lines = read_lines(path, skipped)
+    for line in lines:
+        if line.startswith(_LINE_STARTS):
             if header := _ROLE.fullmatch(line):
                 yield from take()
                 role = "" if header[2] else "user" if header[1] == b"User" else "agent"
@@ -92,6 +104,10 @@ def _read_records(path: Path, skipped: SkipCounts) -> Iterator[Record]:
             if role != "user" and not block_end and (start := next(filter(line.startswith, _BLOCKS), None)):
                 yield from take()
                 block_end = _BLOCKS[start]
+        if block_end == _TOOL_END:
+            # A tool's output may quote another conversation, so no turn starts inside it.
+            content += _tool_block(itertools.chain([line], lines))
+            line = _TOOL_END
         if len(content) < limits.TRANSCRIPT_RECORD_BYTES:
             content += line
         if block_end and block_end in line and line.rstrip().endswith(block_end):

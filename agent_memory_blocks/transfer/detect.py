@@ -16,6 +16,7 @@ from agent_memory_blocks.transfer import archive
 from agent_memory_blocks.transfer.formats import (
     agentmemory,
     claude_memory,
+    codex_memory,
     daily_logs,
     instructions,
     letta_code,
@@ -27,14 +28,24 @@ from agent_memory_blocks.transfer.items import ImportSource, Skipped
 from agent_memory_blocks.transfer.save import ImportWriter, Report
 
 # The first reader that recognizes a source reads it, so those with the most reliable detection come first.
-READERS = (mnemosyne, agentmemory, letta_file, mcp_graph, instructions, letta_code, daily_logs, claude_memory)
+READERS = (
+    mnemosyne,
+    agentmemory,
+    letta_file,
+    mcp_graph,
+    codex_memory,
+    instructions,
+    letta_code,
+    daily_logs,
+    claude_memory,
+)
 
 
 def _reader_for(source: ImportSource) -> ModuleType:
     path = source.path
     readers = list(READERS)
     try:
-        if (path / "MEMORY.md").is_file() and not daily_logs.detect(source):
+        if (path / "MEMORY.md").is_file() and not (daily_logs.detect(source) or codex_memory.detect(source)):
             readers.insert(0, claude_memory)
         reader = next((module for module in readers if module.detect(source)), None)
     except Unreadable as error:
