@@ -23,7 +23,7 @@ _LEAD_IN = r"""(?ix)^(?:
     (?:no+|nope|nah|wrong|yes|yeah|yep|actually|wait|again|ugh|wtf|oh|well|right|thanks|that'?s[ ]wrong)
     (?:[,.!:]+(?:\s+|$)|[ ][-–—][ ])
   | (?:ok|okay|hm+|um+|so|but|and|also|btw|fyi|please|pls|yeah|from[ ]now[ ]on|going[ ]forward)\b[,.!:]?\s+
-  | remember(?:[ ]this:|:|,|[ ]that(?=[ ]\w+[ ]\w+[ ]\w))\s+ | keep[ ]in[ ]mind[ ]that\s+
+  | remember(?:[ ]this:|:|,|[ ]that(?=[ ]\S+[ ]\S+[ ]\S))\s+ | keep[ ]in[ ]mind[ ]that\s+
   | I(?:[ ]already)?[ ]told[ ]you(?:[ ]before)?[,:]\s+
   | (?:不[对對]|不是的?|[对對]了|另外|拜[托託]|[请請]?(?:[帮幫]我)?[记記](?:住|一下))[，,：:！!\s]+
 )+"""

@@ -12,7 +12,7 @@ _COLLECT_SECONDS = 0.2
 
 def inbox_notice(store: Store) -> str:
     """It has no count, so that it stays the same from one session to the next. Empty if nothing waits."""
-    if not store.settings.capture.enabled:
+    if not store.settings.inbox.enabled:
         return ""
     collect_lessons(store.paths, store.logs, _COLLECT_SECONDS)
     return guidance("inbox") if any(waiting_lessons(store)) else ""

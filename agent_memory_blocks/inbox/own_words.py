@@ -85,7 +85,7 @@ def own_paragraphs(prompt: str) -> list[str]:
         lines = paragraph.split("\n")
         kept = [line for line in lines if not re.search(_PASTED_LINE, line)]
         # A line of prose in the midst of a log belongs to the log.
-        if 2 * len(kept) < len(lines):
+        if 2 * len(kept) <= len(lines):
             kept = [line for line in kept if line in (lines[0], lines[-1])]
         if 0 < len(joined := "\n".join(kept).strip()) <= _MAX_PARAGRAPH_CHARS and not _is_review_comment(joined):
             typed.append(joined)

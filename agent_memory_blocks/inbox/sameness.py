@@ -12,13 +12,15 @@ from typing import NamedTuple
 from agent_memory_blocks.base.terms import STOP_WORDS, stem, text_terms, without_unspaced_filler
 from agent_memory_blocks.base.text import UNSPACED
 
-# The share of a statement's words that the other must have.
-_COVERAGE = 0.75
 _CLAUSE_END = r"[.;:!?,](?:\s|$)|[。；，！？：\n]|\s(?:but|unless|because|so|since|[-–—])\s"
 _NEGATION = (
     r"(?i)\b(?:never|not|no|dont|avoid|stop|quit|instead of|rather than|over)\b|n['’]t\b"
     r"|不要|不得|禁止|不[能许許准用该該]|[别別]|而不是|不"
 )
+_ORDER = r"(?i)\b(?:always|must|should|use|prefer|only|keep|make sure)\b|必[须須]|一律|一定|都|要|用"
+_CONDITION = r"^\s*(?:in|for|on|when|if|before|after)\b|[时時]候?$"
+# A text with up to this many words is about each of them.
+_FEW_TERMS = 3
 # These say that something is a lesson, and not which.
 _WORDING = frozenset(
     map(
@@ -50,22 +52,23 @@ class Claim(NamedTuple):
 
     wanted: frozenset[str]
     unwanted: frozenset[str]
-
-    @property
-    def terms(self) -> frozenset[str]:
-        return self.wanted | self.unwanted
+    core: frozenset[str]
+    """The words of the clauses that order or forbid. The others give a reason or an example."""
 
     def covers(self, other: Claim) -> bool:
-        """Whether this says nearly all that the other does, and nothing against it."""
+        """Whether this says what the other does, and nothing against it."""
         is_opposed = (self.wanted - self.unwanted) & other.unwanted or (other.wanted - other.unwanted) & self.unwanted
-        numbers = {term for term in other.terms if term.isdigit()}
-        shared = self.terms & other.terms
-        return bool(shared) and not is_opposed and numbers <= shared and len(shared) >= _COVERAGE * len(other.terms)
+        if is_opposed or not other.core:
+            return False
+        if len(other.core) == 1:
+            return other.core <= self.core and len(self.core) <= _FEW_TERMS
+        return other.core <= self.wanted | self.unwanted
 
     def repeats(self, other: Claim) -> bool:
-        """Whether the two are one lesson, though one may go on to give a reason or an example."""
-        shorter, longer = sorted((self, other), key=lambda claim: len(claim.terms))
-        return longer.covers(shorter) and (len(shorter.terms) > 1 or len(longer.terms) <= 2)
+        return self.covers(other) or other.covers(self) or self._forbids_the_same(other)
+
+    def _forbids_the_same(self, other: Claim) -> bool:
+        return len(self.unwanted) > 1 and self.unwanted == other.unwanted
 
 
 @functools.lru_cache(maxsize=4096)
@@ -73,9 +76,13 @@ def claim_of(text: str) -> Claim:
     """What follows a negation, up to the end of its clause, is unwanted. A place after it, as "in tests", is not."""
     wanted: set[str] = set()
     unwanted: set[str] = set()
+    core: set[str] = set()
     for clause in re.split(_CLAUSE_END, text):
         before, *after = re.split(_NEGATION, clause, maxsplit=1)
         denied, *place = re.split(r"\s(?:in|for|on|when)\s", "".join(after), maxsplit=1)
-        wanted |= subject_terms(" ".join([before, *place]))
-        unwanted |= subject_terms(denied)
-    return Claim(frozenset(wanted), frozenset(unwanted))
+        terms = subject_terms(" ".join([before, *place])), subject_terms(denied)
+        wanted |= terms[0]
+        unwanted |= terms[1]
+        if after or re.search(f"{_ORDER}|{_CONDITION}", clause):
+            core.update(*terms)
+    return Claim(frozenset(wanted), frozenset(unwanted), frozenset(core if len(core) > 1 else wanted | unwanted))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 
-from agent_memory_blocks.base.text import sentences
+from agent_memory_blocks.base.text import one_line, sentences
 from agent_memory_blocks.inbox.lessons import Lesson, project_lessons
 from agent_memory_blocks.inbox.sameness import Claim, claim_of
 from agent_memory_blocks.records.markdown import facts
@@ -15,21 +15,26 @@ from agent_memory_blocks.store import Store
 _MAX_STATEMENT_CHARS = 300
 
 
-class _Memory:
+class SavedFacts:
     """What the blocks and the notes say."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
     @functools.cached_property
-    def _claims(self) -> list[Claim]:
+    def _bodies(self) -> list[str]:
         bodies = [block.redacted_value for block in self._store.blocks.scan()[0]]
-        bodies += [f"{note.description}\n\n{note.body}" for note in self._store.notes.scan()[0]]
-        statements = [facts.strip_prefix(fact.own_text) for body in bodies for fact in facts.statements(body)]
+        return bodies + [f"{note.description}\n\n{note.body}" for note in self._store.notes.scan()[0]]
+
+    @functools.cached_property
+    def _claims(self) -> list[Claim]:
+        statements = [facts.strip_prefix(fact.own_text) for body in self._bodies for fact in facts.statements(body)]
         parts = {part for text in statements for part in (text, *sentences(text)) if len(part) <= _MAX_STATEMENT_CHARS}
         return list(map(claim_of, parts))
 
     def has(self, text: str) -> bool:
+        if any(one_line(text) in one_line(body) for body in self._bodies if len(text) > _MAX_STATEMENT_CHARS):
+            return True
         claim = claim_of(text)
         return any(known.covers(claim) for known in self._claims)
 
@@ -41,7 +46,7 @@ def _is_repeat(lesson: Lesson, other: Lesson) -> bool:
 def waiting_lessons(store: Store) -> Iterator[Lesson]:
     """Every statement of a lesson that waits, oldest first."""
     lessons = project_lessons(store)
-    memory = _Memory(store)
+    memory = SavedFacts(store)
     settled = [lesson for lesson in lessons if lesson.status != "waiting"]
     for lesson in (lesson for lesson in lessons if lesson.status == "waiting"):
         earlier = (other for other in settled if _is_repeat(lesson, other))

@@ -28,10 +28,8 @@ from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.tools.recall import MemoryRecall
 from agent_memory_blocks.transcripts import find
 from agent_memory_blocks.transcripts.transcript import SkipCounts
-from agent_memory_blocks.transfer import memory_files
-from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter
-from agent_memory_blocks.transfer.detect import import_path
-from agent_memory_blocks.transfer.items import Skipped
+from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter, without_copies
+from agent_memory_blocks.transfer.memory_files import import_found, project_files, user_files
 from agent_memory_blocks.transfer.project_finder import ProjectFinder
 from agent_memory_blocks.transfer.save import Report
 from agent_memory_blocks.upkeep.duplicates import statements
@@ -159,24 +157,16 @@ def _find_sources(store: Store, skipped: SkipCounts, *, every_project: bool) -> 
         for folder in dict.fromkeys([sources.store.project.root, sources.store.project.top]):
             found = find.at_path(folder / ".specstory", skipped) if os.path.isdir(folder / ".specstory") else ()
             sources.conversations += [Conversation(transcript, sources.store) for transcript in found]
+        sources.conversations = without_copies(sources.conversations)
     return list(by_root.values()), elsewhere
 
 
-def _add_new_files(projects: list[_Sources]) -> None:
+def _add_new_files(projects: list[_Sources], *, every_project: bool) -> None:
     """Give each project the files that hold anything that it lacks. The user's own go with the first."""
     for sources in (sources for sources in projects if sources.exists):
-        paths = [
-            *memory_files.project_files(sources.store),
-            *(memory_files.user_files() if sources is projects[0] else ()),
-        ]
-        sources.files = [path for path in paths if _import_file(sources.store, path, dry_run=True).added]
-
-
-def _import_file(store: Store, path: Path, *, dry_run: bool) -> Report:
-    try:
-        return import_path(store, path, None, lambda stage, done, total: None, dry_run=dry_run)
-    except Refused as refusal:
-        return Report("", skipped=[Skipped(str(path), str(refusal).rstrip("."))])
+        for path in (*project_files(sources.store), *(user_files() if sources is projects[0] else ())):
+            if import_found(sources.store, path, every_project=every_project, dry_run=True).added:
+                sources.files.append(path)
 
 
 def _example(store: Store) -> RecallExample | None:
@@ -219,7 +209,7 @@ def initialize(
     skipped = SkipCounts()
     projects, elsewhere = _find_sources(store, skipped, every_project=every_project)
     if with_files:
-        _add_new_files(projects)
+        _add_new_files(projects, every_project=every_project)
     conversations = [conversation for sources in projects for conversation in sources.conversations]
     left_out = Counter(filter(None, (conversation.why_left_out for conversation in conversations)))
     result = InitReport(
@@ -247,7 +237,7 @@ def initialize(
     report = Report("")
     for sources in projects:
         for path in sources.files:
-            report.extend(_import_file(sources.store, path, dry_run=False))
+            report.extend(import_found(sources.store, path, every_project=every_project, dry_run=False))
     ConversationWriter(store, report, skipped, dry_run=False).add_all(conversations, progress)
     result = InitReport(
         dry_run=False,

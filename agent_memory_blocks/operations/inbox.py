@@ -17,7 +17,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
 from agent_memory_blocks.inbox.collect import collect_lessons
 from agent_memory_blocks.inbox.lessons import Lesson, all_lessons, project_lessons
-from agent_memory_blocks.inbox.waiting import waiting_groups
+from agent_memory_blocks.inbox.waiting import SavedFacts, waiting_groups
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.note import Action
 from agent_memory_blocks.records.note_names import slug
@@ -27,14 +27,13 @@ from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Record, Result
-from agent_memory_blocks.tools.facts import MemoryRemember
-from agent_memory_blocks.tools.notes import MemoryNote
+from agent_memory_blocks.tools.facts import MemoryRemember, Remembered
+from agent_memory_blocks.tools.notes import MemoryNote, NoteContent
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 
 _CONTEXT_CHARS = 300
 _MAX_WORDING_CHARS = 500
 _MAX_NAME_CHARS = 50
-_UNDO_HINT = "`agent-memory undo` takes it back."
 
 
 class InboxItem(Record):
@@ -95,7 +94,7 @@ class Dismissed(Result):
 
 
 def _catch_up(store: Store) -> None:
-    if store.settings.capture.enabled:
+    if store.settings.inbox.enabled:
         with contextlib.suppress(PermissionError):  # an agent's sandbox may allow only reading
             collect_lessons(store.paths, store.logs)
 
@@ -133,7 +132,7 @@ def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
     warnings = summariser.warnings
     if elsewhere := _other_projects(store):
         warnings.append(f"Other projects may have lessons too. Run this in: {join_first_few(elsewhere, 5)}.")
-    if not store.settings.capture.enabled:
+    if not store.settings.inbox.enabled:
         warnings.append("No new lessons are collected: inbox.enabled is off in the settings.")
     return Inbox(items=items, warnings=warnings)
 
@@ -156,6 +155,10 @@ def _find(store: Store, lesson_id: str) -> list[Lesson]:
     raise Refused(f"No lesson has the id {quoted(lesson_id, 40)}. `agent-memory inbox` lists them.")
 
 
+def _is_in_memory(store: Store, lesson: Lesson) -> bool:
+    return lesson.status == "accepted" and SavedFacts(store).has(lesson.saved)
+
+
 def _save_note(store: Store, lesson: Lesson, text: str, scope: Scope, rule: dict[str, object]) -> Result:
     """Save a new note. Its name has the lesson's id if a note has the plain name already."""
     name = one_line(text)[:_MAX_NAME_CHARS].rpartition(" ")[0] if len(text) > _MAX_NAME_CHARS else one_line(text)
@@ -163,6 +166,12 @@ def _save_note(store: Store, lesson: Lesson, text: str, scope: Scope, rule: dict
     if not name or any(path.stem == slug(name) for _, path in store.notes.all_files()):
         name = f"{name} {lesson.id}"
     return registry.run(store, MemoryNote, {"name": name, "body": text, "scope": scope, "type": "feedback", **rule})
+
+
+def _how_to_undo(saved: Result) -> str:
+    if isinstance(saved, NoteContent) and saved.action != "note":
+        return f"`agent-memory rule remove {saved.id}` takes it back."  # an undo cannot weaken a rule
+    return "" if isinstance(saved, Remembered) and saved.stored == "already" else "`agent-memory undo` takes it back."
 
 
 def accept_lesson(
@@ -177,7 +186,7 @@ def accept_lesson(
 ) -> Accepted:
     """Save a lesson as a fact, or with `commands` or `paths` as a rule. If the block is full, it becomes a note."""
     group = _find(store, lesson_id)
-    if group[0].status == "accepted":
+    if _is_in_memory(store, group[0]):
         raise Refused(f"That lesson was accepted already, as {quoted(group[0].saved)}.")
     if action and not (commands or paths):
         raise BadArguments("A rule needs something to fire on. Give --commands or --paths too.")
@@ -196,14 +205,14 @@ def accept_lesson(
             saved.warnings.append("The block is full, so it is a note, which is shown only when it applies.")
     for lesson in group:
         lesson._replace(status="accepted", saved=text).save(store.paths)
-    message = saved.summary() if getattr(saved, "stored", "") == "already" else f"{saved.summary()}\n{_UNDO_HINT}"
+    message = f"{saved.summary()}\n{_how_to_undo(saved)}".strip()
     return Accepted(id=group[0].id, text=text, scope=scope, saved_as=saved_as, message=message, warnings=saved.warnings)
 
 
 def dismiss_lessons(store: Store, lesson_ids: Sequence[str]) -> Dismissed:
     """If an id is unknown, or its lesson is in memory, nothing is dismissed."""
     groups = [_find(store, lesson_id) for lesson_id in lesson_ids]
-    if accepted := next((group[0] for group in groups if group[0].status == "accepted"), None):
+    if accepted := next((group[0] for group in groups if _is_in_memory(store, group[0])), None):
         raise Refused(f"{accepted.id} was accepted already. Use `agent-memory undo` or `agent-memory forget`.")
     for lesson in (lesson for group in groups for lesson in group):
         lesson._replace(status="dismissed").save(store.paths)

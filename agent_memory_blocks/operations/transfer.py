@@ -25,7 +25,7 @@ from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.transcripts import find
 from agent_memory_blocks.transcripts.transcript import SkipCounts
 from agent_memory_blocks.transfer import archive
-from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter
+from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter, without_copies
 from agent_memory_blocks.transfer.detect import import_path
 from agent_memory_blocks.transfer.project_finder import ProjectFinder
 from agent_memory_blocks.transfer.save import AddedKind, Report
@@ -116,12 +116,12 @@ def _import_conversations(
     skipped = SkipCounts()
     if not (transcripts := list(find.at_path(path, skipped) if path.exists() else ())):
         return None
-    finder = ProjectFinder(store)
+    finder, is_assigned = ProjectFinder(store), scope == "project"
     conversations = [
-        Conversation(each, store if scope == "project" else finder.store_for(each.folder)) for each in transcripts
+        Conversation(each, store if is_assigned else finder.store_for(each.folder), is_assigned) for each in transcripts
     ]
     report = Report(", ".join(sorted({f"{transcript.host} transcripts" for transcript in transcripts})))
-    ConversationWriter(store, report, skipped, dry_run=dry_run).add_all(conversations, progress)
+    ConversationWriter(store, report, skipped, dry_run=dry_run).add_all(without_copies(conversations), progress)
     if others := sorted(
         {str(each.store.project.root) for each in conversations if not finder.is_this_project(each.store)}
     ):

@@ -9,14 +9,14 @@ import contextlib
 import functools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern
 from agent_memory_blocks.records.text_digest import TextDigest
-from agent_memory_blocks.sessions.copies import TurnKey
+from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey
 
 
 class PurgedTexts:
@@ -68,14 +68,16 @@ class PurgedSessions:
     def _path(self, session: str) -> Path:
         return self._folder / f"{short_hash(session)}.json"
 
-    def add(self, session: str, turns: list[TurnKey]) -> None:
+    def add(self, session: str, host: str = "", turns: Sequence[TurnKey] = ()) -> None:
         if turns or not self.has(session):
-            write_json(self._path(session), {"turns": turns})
+            write_json(self._path(session), {"host": host, "turns": turns})
 
     def has(self, session: str) -> bool:
         return self._path(session).exists()
 
-    def turns(self) -> Iterator[TurnKey]:
-        for path in self._folder.glob("*.json"):
-            with contextlib.suppress(TypeError):
-                yield from (TurnKey(*fields) for fields in read_json(path).get("turns", ()))
+    def known_turns(self) -> KnownTurns:
+        known = KnownTurns()
+        for record in map(read_json, self._folder.glob("*.json")):
+            with contextlib.suppress(TypeError, KeyError):
+                known.add(record["host"], "", [TurnKey(*fields) for fields in record["turns"]])
+        return known

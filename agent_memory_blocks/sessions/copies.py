@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.hosts.messages import typed_text
-from agent_memory_blocks.sessions.log import has_time
+from agent_memory_blocks.hosts.registry import HOST_NAMES
+from agent_memory_blocks.sessions.log import IMPORTED, has_time
 
 if TYPE_CHECKING:
     from agent_memory_blocks.sessions.log import Line
 
-# A hook and a transcript do not note the same instant, and some transcripts give only the minute.
-_SAME_TIME_SECONDS = 90
+# A transcript notes a prompt a moment before or after its hook runs.
+HOOK_DELAY_SECONDS = 5
+# A tool such as SpecStory keeps copies of hosts' conversations, and may give only the minute.
+_COPIER_SECONDS = 90
 _COMPARED_CHARS = 500
 
 
@@ -44,19 +47,14 @@ class TurnKey(NamedTuple):
     reply: str
     time: float
     id: str
+    is_imported: bool
 
     @classmethod
     def of(cls, turn: list[Line]) -> TurnKey:
         first = turn[0]
-        prompt = typed_text(str(first["text"])) if _is_users_prompt(first) else ""
+        prompt = _text_hash(typed_text(str(first["text"]))) if _is_users_prompt(first) else ""
         replies = (str(line.get("text", "")) for line in turn if line.get("kind") == "reply")
-        return cls(_text_hash(prompt), _text_hash(next(replies, "")), first["time"], str(first.get("id")))
-
-    def is_copy_of(self, other: TurnKey) -> bool:
-        """Agents that run side by side may get one prompt at one time, so their replies are compared too."""
-        is_same_moment = self.id == other.id or abs(self.time - other.time) <= _SAME_TIME_SECONDS
-        replies_differ = self.reply and other.reply and self.reply != other.reply
-        return self.prompt == other.prompt and is_same_moment and not replies_differ
+        return cls(prompt, _text_hash(next(replies, "")), first["time"], str(first.get("id")), IMPORTED in first)
 
 
 def turn_keys(lines: Iterable[Line]) -> list[TurnKey]:
@@ -64,17 +62,30 @@ def turn_keys(lines: Iterable[Line]) -> list[TurnKey]:
     return list(map(TurnKey.of, split_turns(filter(has_time, lines))))
 
 
+def _is_same_turn(host: str, key: TurnKey, other_host: str, other: TurnKey) -> bool:
+    """For turns with the same prompt. Agents that run side by side may get it at one time, but answer differently."""
+    seconds = abs(key.time - other.time)
+    if host != other_host and not {host, other_host} <= set(HOST_NAMES):
+        return seconds <= _COPIER_SECONDS
+    is_same_moment = key.id == other.id or seconds <= (0 if other.is_imported else HOOK_DELAY_SECONDS)
+    replies_differ = key.reply and other.reply and key.reply != other.reply
+    return host == other_host and is_same_moment and not replies_differ
+
+
 class KnownTurns:
     """The turns of many sessions."""
 
     def __init__(self) -> None:
-        self._by_prompt: dict[str, list[tuple[str, TurnKey]]] = defaultdict(list)
+        self._by_prompt: dict[str, list[tuple[str, str, TurnKey]]] = defaultdict(list)
 
-    def add(self, session: str, keys: Iterable[TurnKey]) -> None:
+    def add(self, host: str, session: str, keys: Iterable[TurnKey]) -> None:
         for key in keys:
             if key.prompt:
-                self._by_prompt[key.prompt].append((session, key))
+                self._by_prompt[key.prompt].append((host, session, key))
 
-    def has_elsewhere(self, session: str, key: TurnKey) -> bool:
-        """Whether another session has this turn."""
-        return any(owner != session and key.is_copy_of(other) for owner, other in self._by_prompt.get(key.prompt, ()))
+    def has_elsewhere(self, host: str, session: str, key: TurnKey) -> bool:
+        """Whether another session has this turn of a transcript."""
+        return any(
+            other_session != session and _is_same_turn(host, key, other_host, other)
+            for other_host, other_session, other in self._by_prompt.get(key.prompt, ())
+        )

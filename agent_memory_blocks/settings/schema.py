@@ -75,6 +75,12 @@ class CaptureSettings(NamedTuple):
     max_megabytes: Annotated[float, Field(ge=0.1), "Past this size in all, the oldest sessions are deleted."] = 200
 
 
+class InboxSettings(NamedTuple):
+    enabled: Annotated[
+        bool, "Off collects no lessons from your corrections, and tells no agent of those that wait."
+    ] = True
+
+
 class ContextSettings(NamedTuple):
     max_chars: Annotated[
         int, Field(ge=2_000), "The most characters of standing context. Past it, blocks are cut between facts."
@@ -132,6 +138,7 @@ class Settings(NamedTuple):
     commits: CommitSettings = CommitSettings()
     recall: RecallSettings = RecallSettings()
     capture: CaptureSettings = CaptureSettings()
+    inbox: InboxSettings = InboxSettings()
     context: ContextSettings = ContextSettings()
     search: SearchSettings = SearchSettings()
     sync: SyncSettings = SyncSettings()

@@ -172,7 +172,7 @@ class Order:
             )
         except Refused:
             if self.purged == "session":
-                PurgedSessions(store.paths).add(self.id, [])
+                PurgedSessions(store.paths).add(self.id)
             return []  # this machine does not have what was purged
         return run_purge(store, purge)
 

@@ -20,22 +20,20 @@ from agent_memory_blocks.hosts.messages import typed_text
 from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
 from agent_memory_blocks.records.scrub import content_of
 from agent_memory_blocks.sessions import log
-from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey, split_turns, turn_keys
+from agent_memory_blocks.sessions.copies import HOOK_DELAY_SECONDS, KnownTurns, TurnKey, split_turns, turn_keys
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transcripts.transcript import SkipCounts, Transcript
 from agent_memory_blocks.transfer.conversation_lines import log_lines
 from agent_memory_blocks.transfer.items import Skipped
-from agent_memory_blocks.transfer.save import Added, Report
+from agent_memory_blocks.transfer.save import Added, AddedKind, Report
 
 # An import leaves the rest of `capture.maxMegabytes` to new sessions, so that it makes no session expire.
 _SHARE_OF_ROOM = 0.9
-# A transcript notes a prompt a moment before or after its hook runs.
-_HOOK_DELAY_SECONDS = 2
 # The key in a log's header for the size and time of the transcript at the last import.
 _SOURCE = "importedFrom"
 
-CAPTURE_IS_OFF = "capture is switched off"
+_CAPTURE_IS_OFF = "capture is switched off"
 _PURGED = "purged earlier"
 _NO_ROOM = "no room is left for sessions; raise capture.maxMegabytes in the settings, and import again"
 
@@ -47,6 +45,11 @@ class Conversation(NamedTuple):
 
     transcript: Transcript
     store: Store
+    is_assigned: bool = False
+    """True if the user has chosen the project. An earlier import of it into another project is then moved."""
+
+    def needs_move(self, header: log.Line) -> bool:
+        return self.is_assigned and log.IMPORTED in header and header.get("project") != str(self.store.project.root)
 
     @property
     def log_path(self) -> Path:
@@ -59,14 +62,21 @@ class Conversation(NamedTuple):
     @property
     def is_up_to_date(self) -> bool:
         """Whether it has been imported, and has not changed since."""
-        return next(log.read(self.log_path), {}).get(_SOURCE) == self.source_version
+        header = next(log.read(self.log_path), {})
+        return header.get(_SOURCE) == self.source_version and not self.needs_move(header)
 
     @property
     def why_left_out(self) -> str:
         """Empty if it may be imported."""
         if not (log.is_capture_allowed() and self.store.settings.capture.enabled):
-            return CAPTURE_IS_OFF
+            return _CAPTURE_IS_OFF
         return _PURGED if PurgedSessions(self.store.paths).has(self.transcript.session) else ""
+
+
+def without_copies(conversations: list[Conversation]) -> list[Conversation]:
+    """Leave out a markdown copy of a conversation whose own transcript is there too, which has more detail."""
+    originals = {each.log_path for each in conversations if each.transcript.path.suffix != ".md"}
+    return [each for each in conversations if each.transcript.path.suffix != ".md" or each.log_path not in originals]
 
 
 def _missing_from(logged: list[log.Line], turns: list[Turn]) -> Iterator[log.Line]:
@@ -79,7 +89,7 @@ def _missing_from(logged: list[log.Line], turns: list[Turn]) -> Iterator[log.Lin
         prompts[key.prompt] -= 1
         is_logged = prompts[key.prompt] >= 0
         # Hooks do not see every prompt as the transcript has it. They did see the work on it.
-        if captured and min(captured) - _HOOK_DELAY_SECONDS * (not is_logged) <= key.time <= max(captured):
+        if captured and min(captured) - HOOK_DELAY_SECONDS * (not is_logged) <= key.time <= max(captured):
             continue
         if key.id in ids or not is_logged:
             before_hooks = min(captured) if captured and key.time < min(captured) else float("inf")
@@ -119,21 +129,20 @@ class ConversationWriter:
     def _turns_of_project(self, store: Store) -> KnownTurns:
         """The turns that a project's sessions have, and those that were purged."""
         if (root := store.project.root) not in self._known_turns:
-            known = self._known_turns[root] = KnownTurns()
-            known.add("", PurgedSessions(self._paths).turns())
+            known = self._known_turns[root] = PurgedSessions(self._paths).known_turns()
             for path in self._logs.newest_first():
                 if (header := read_header(path)).project == str(root):
-                    known.add(header.id, turn_keys(log.read(path)))
+                    known.add(header.host, header.id, turn_keys(log.read(path)))
         return self._known_turns[root]
 
     def _add(self, conversation: Conversation) -> None:
-        transcript, store = conversation
+        transcript, store = conversation.transcript, conversation.store
         turns = split_turns(log_lines(store, transcript, self._purged_texts, self._skipped))
         known = self._turns_of_project(store)
 
         def is_copied(turn: Turn) -> bool:
             key = TurnKey.of(turn)
-            return not key.prompt or known.has_elsewhere(transcript.session, key)
+            return not key.prompt or known.has_elsewhere(transcript.host, transcript.session, key)
 
         # A fork or a resumed copy begins with the turns of its original.
         own_turns = list(itertools.dropwhile(is_copied, turns))
@@ -142,10 +151,10 @@ class ConversationWriter:
             return
         header = self._new_header(conversation)
         if self._save(conversation, header, own_turns):
-            known.add(transcript.session, map(TurnKey.of, own_turns))
+            known.add(transcript.host, transcript.session, map(TurnKey.of, own_turns))
 
     def _new_header(self, conversation: Conversation) -> log.Line:
-        transcript, store = conversation
+        transcript, store = conversation.transcript, conversation.store
         has_identity = os.path.isdir(store.project.root) and not self._dry_run
         project_id = store.identity().id if has_identity else ""
         branch = self._purged_texts.hide(store.secrets.hide(one_line(transcript.branch, limits.LINE_CHARS)))
@@ -156,9 +165,10 @@ class ConversationWriter:
         path = conversation.log_path
         with contextlib.nullcontext() if self._dry_run else self._logs.held(limits.LOCK_SECONDS):
             old_header, *events = list(log.read(path)) or [header]
+            is_moved = conversation.needs_move(old_header)
             logged = list(filter(log.has_time, events))
             new = list(_missing_from(logged, turns))
-            if not new:
+            if not (new or is_moved):
                 self._report.present += 1
                 return True
             self._room -= sum(len(log.encode_line(line)) for line in new)
@@ -168,8 +178,9 @@ class ConversationWriter:
             stamps = {log.IMPORTED: time.time(), _SOURCE: conversation.source_version}
             merged = heapq.merge(logged, new, key=lambda line: line["time"])
             if not self._dry_run:
-                self._logs.write_imported(path, [old_header | stamps, *merged])
-        title = f"{dates.day(new[0]['time'])} {one_line(typed_text(turns[0][0].get('text', '')), 60)}"
-        self._report.added.append(Added("addition" if logged else "session", conversation.transcript.session, title))
+                self._logs.write_imported(path, [(header if is_moved else old_header) | stamps, *merged])
+        title = f"{dates.day(turns[0][0]['time'])} {one_line(typed_text(turns[0][0].get('text', '')), 60)}"
+        kind: AddedKind = "addition" if logged and not is_moved else "session"
+        self._report.added.append(Added(kind, conversation.transcript.session, title))
         self._report.redacted += any(HIDDEN in content_of(line) for line in new)
         return True

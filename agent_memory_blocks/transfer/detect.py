@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
@@ -24,7 +25,7 @@ from agent_memory_blocks.transfer.formats import (
     mcp_graph,
     mnemosyne,
 )
-from agent_memory_blocks.transfer.items import ImportSource, Skipped
+from agent_memory_blocks.transfer.items import ImportedItem, ImportSource, Skipped
 from agent_memory_blocks.transfer.save import ImportWriter, Report
 
 # The first reader that recognizes a source reads it, so those with the most reliable detection come first.
@@ -56,7 +57,15 @@ def _reader_for(source: ImportSource) -> ModuleType:
     return reader
 
 
-def import_path(store: Store, path: Path, scope: Scope | None, progress: Progress, *, dry_run: bool) -> Report:
+def import_path(
+    store: Store,
+    path: Path,
+    scope: Scope | None,
+    progress: Progress,
+    *,
+    dry_run: bool,
+    is_wanted: Callable[[ImportedItem], bool] = lambda item: True,
+) -> Report:
     """Import a file or folder. `scope` overrides the scope that the reader gives to each item. Raises Refused."""
     if not path.exists():
         raise Refused(f"{path} does not exist. Give the file or folder to import.")
@@ -71,7 +80,7 @@ def import_path(store: Store, path: Path, scope: Scope | None, progress: Progres
         for done, item in enumerate(items, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)
-            else:
+            elif is_wanted(item):
                 writer.add(dataclasses.replace(item, scope=scope or item.scope))
             progress("Importing", done, len(items))
         return report

@@ -231,7 +231,8 @@ class SessionPurge:
         self.audit = {"purged": "session", "id": self._header.id}
 
     def keep_out(self) -> None:
-        PurgedSessions(self._store.paths).add(self._header.id, turn_keys(session_log.read(self._path)))
+        turns = turn_keys(session_log.read(self._path))
+        PurgedSessions(self._store.paths).add(self._header.id, self._header.host, turns)
 
     def findings(self) -> Iterator[Finding]:
         shown_path = self._store.paths.context_file(f"{self._header.host}:{self._header.id}")

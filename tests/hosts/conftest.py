@@ -3,7 +3,6 @@
 So a host can reach only the scripted model, and whatever it starts ends with the test.
 """
 
-import functools
 import os
 import shutil
 import subprocess
@@ -12,12 +11,10 @@ import sys
 import pytest
 
 from support import ROOT, require
-from support.opencode_rig import BINARIES, OpenCode
-from support.rig import Claude, Codex, Gemini
+from support.opencode_rig import BINARIES
+from support.past_conversations import HOSTS
 
 ISOLATED = os.environ.get("HOST_TEST_ISOLATED") == "1"
-HOSTS = {kind.name: kind for kind in (Claude, Codex, Gemini)}
-HOSTS |= {f"opencode{version}": functools.partial(OpenCode, version=version) for version in BINARIES}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -16,10 +16,10 @@ from support.mcp_client import connect
 
 PACKAGE = ROOT / "agent_memory_blocks"
 # Besides the hosts' own folders: OpenCode's bridge, and the readers of other tools' files.
-HOST_CODE = ("hosts/", "install/", "servers/opencode.py", "transfer/formats/")
+HOST_CODE = ("hosts/", "install/", "servers/opencode.py", "transcripts/", "transfer/formats/")
 # Names that are part of the public surface.
 RELEASED_NAMES = re.compile(
-    r"\.?opencode(?:[/_].*)?|claude_memory|claudeCode|.*Claude Code memory.*|.*\.(?:config/)?opencode.*"
+    r"\.?opencode(?:[/_].*)?|(?:claude|codex)_memory|claudeCode|.*Claude Code memory.*|.*\.(?:config/)?opencode.*"
 )
 
 

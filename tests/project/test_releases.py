@@ -116,9 +116,10 @@ def test_its_vectors_are_kept_until_a_purge_removes_their_text(release, monkeypa
     monkeypatch.setattr(
         OnnxBackend, "embed", lambda self, texts, query: embedded.extend(texts) or embed(self, texts, query=query)
     )
+    commits = git(".", "log", "--format=%s").splitlines()  # no release had indexed these
     with Memory() as memory:
         memory.reindex()
-        assert [text for text in embedded if "Failed: pytest" not in text] == []
+        assert [text for text in embedded if "Failed: pytest" not in text and text not in commits] == []
         assert [path.name for path in Paths().cache.glob("index-*")] == [index_file(Paths().cache).name]
         assert memory.journal_search("how do we store money?").entries[0].title == "Amounts are integer cents"
         memory.purge("drifted")
