@@ -7,12 +7,13 @@ project are all much alike too. The threshold was set on the replay in benchmark
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall import likeness
-from agent_memory_blocks.recall.content import CommitMessage, ContentReader
+from agent_memory_blocks.recall.content import CommitMessage, Content, ContentReader
 from agent_memory_blocks.recall.prompt import Prompt
 from agent_memory_blocks.recall.relevance import ScoredHit, describe_match, threshold
 from agent_memory_blocks.recall.searcher import Searcher
@@ -20,17 +21,28 @@ from agent_memory_blocks.search.query import Evidence, Hit
 from agent_memory_blocks.sessions.turns import Session
 
 _MAX_CANDIDATES = 8
-# A commit gains this if it has a file or an identifier that the prompt names, and that few other commits have.
+# A commit gains this if it has an identifier that the prompt names, and that few other commits have.
 _NAME_BONUS = 0.08
 _MIN_NAME_RARITY = 0.8
+# It gains this instead if it is one of the few commits to have changed a file that the prompt names.
+_FILE_BONUS = 0.3
+_FEW_COMMITS = 3
 # A commit gains this share of its lead over the third best, up to a maximum. The second may be its later version.
 _LEAD_SHARE = 0.4
 _MAX_LEAD = 0.3
-# A later commit on the same files comes with the best one, even if its fit is this far below the threshold.
-_LATER_SHORTFALL = 0.1
+# A later commit on the same matter comes with the best one, even if its fit is this far below the threshold.
+_LATER_SHORTFALL = 0.15
+# Two commits are on the same matter if they share a file, and the shorter has this share of its words in the other.
+_SAME_MATTER_SHARE = 0.4
 # A word with a bracket or an equals sign, or a quoted value in a list.
 _CODE = r"""\S*[\[\]{}=]\S*|(?<!\S)['"]\S+['"][:,](?!\S)"""
 _EXTENSION = r"\.\w+$"
+
+
+def _has_named_file(content: CommitMessage, prompt: Prompt, searcher: Searcher) -> bool:
+    named = [file for file in content.files if "." in file and file.rpartition("/")[2] in prompt.names]
+    commits = searcher.store.commits if named else None
+    return commits is not None and any(commits.count_changing(file) <= _FEW_COMMITS for file in named)
 
 
 def _has_named_code(evidence: Evidence, prompt: Prompt) -> bool:
@@ -43,11 +55,15 @@ def _has_named_code(evidence: Evidence, prompt: Prompt) -> bool:
 def _score(content: CommitMessage, hit: Hit, evidence: Evidence, prompt: Prompt, searcher: Searcher) -> ScoredHit:
     paths = (re.sub(_EXTENSION, "", file) for file in content.files)
     shared = likeness.shared_words(evidence, prompt, subject_words("\n".join([content.titled_text, *paths])))
-    is_named = _has_named_code(evidence, prompt)
-    fit = likeness.fit(evidence, prompt, shared) + _NAME_BONUS * is_named
+    bonus = (
+        _FILE_BONUS if _has_named_file(content, prompt, searcher) else _NAME_BONUS * _has_named_code(evidence, prompt)
+    )
+    # A long message has many of the project's own common words, so these count for even less than in a conversation.
+    rarity = {word: weight**2 for word, weight in evidence.rarity.items()}
+    fit = likeness.fit(replace(evidence, rarity=rarity), prompt, shared) + bonus
     bar = threshold(hit, evidence) + likeness.rise_with_prompts(searcher.session.earlier_prompts)
     scored = ScoredHit(hit, fit, bar, 0, describe_match(shared, evidence.cosine), content=content)
-    if not (is_named or likeness.are_enough(shared, evidence, prompt)):
+    if not (bonus or likeness.are_enough(shared, evidence, prompt)):
         scored.left_out = "its message has too few of the prompt's words"
     return scored
 
@@ -76,18 +92,20 @@ def _was_made_in(session: Session, commit: Hit) -> bool:
     return any(re.search(r"\bgit\b.*\bcommit\b", command) and commit.title in command for command in commands)
 
 
+def _is_same_matter(one: Content | None, other: Content | None) -> bool:
+    if not (isinstance(one, CommitMessage) and isinstance(other, CommitMessage) and set(one.files) & set(other.files)):
+        return False
+    return len(one.words & other.words) >= _SAME_MATTER_SHARE * min(len(one.words), len(other.words))
+
+
 def _later_change(best: ScoredHit, others: list[ScoredHit]) -> ScoredHit | None:
-    """The newest commit that came back to the best one's files, and that is about the prompt too."""
-
-    def files(item: ScoredHit) -> set[str]:
-        return set(item.content.files) if isinstance(item.content, CommitMessage) else set()
-
+    """The newest commit that came back to the best one's matter, and that is about the prompt too."""
     later = (
         item
         for item in others
         if item.hit.created > best.hit.created
         and item.fit >= item.bar - _LATER_SHORTFALL
-        and files(item) & files(best)
+        and _is_same_matter(item.content, best.content)
         and not (item.left_out or item.hit.superseded_by or item.hit.id == best.hit.superseded_by)
     )
     return max(later, key=lambda item: item.hit.created, default=None)

@@ -157,6 +157,7 @@ class CommitMessage(Content):
     def __init__(self, hit: Hit, commit: StoredCommit, revert: StoredCommit | None, wanted_words: set[str]) -> None:
         super().__init__(hit, commit.body, f"{commit.subject} {commit.body}")
         self.files = commit.files
+        self.is_title_shown = not commit.body.startswith(commit.subject.removesuffix("…"))
         self.key = short_hash(f"{self.statement} {bool(hit.superseded_by)}")  # a rebase changes the id
         self._wanted_words = wanted_words
         if hit.superseded_by:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-
-from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.context.prompt import searchable_text
 from agent_memory_blocks.context.topics import match_topics
 from agent_memory_blocks.recall.chooser import Recall
@@ -17,8 +14,8 @@ from agent_memory_blocks.store import Store
 def recall_for_prompt(store: Store, prompt: str, session: RecallSession | None = None) -> Recall:
     """What to add to a prompt. Without a `session`, it counts as the first prompt of the session in `store.origin`."""
     text = searchable_text(prompt)
-    with contextlib.suppress(Refused):
-        store.index_commits()  # unlike a hook, this caller can wait
+    if commits := store.commits:
+        commits.warm_up()  # unlike a hook, this caller can wait for git
     topics = {
         folder: match_topics(folder_topics, text) for folder, folder_topics in topics_by_folder(store.notes).items()
     }

@@ -68,7 +68,7 @@ class IndexStatus:
     foreign_share: float
     """The share of the newest items that are not in English."""
     unreadable: list[str]
-    """A message for each journal file that cannot be read."""
+    """A message for each journal file that cannot be read, and after a `reindex` for a history that git cannot."""
 
 
 class Engine:
@@ -307,6 +307,7 @@ class Engine:
         """Erase from the index all text that is no longer in the stored files, as a purge requires.
 
         The folders among `sources` are checked. Everything else is dropped, and indexed again when it is next searched.
+        That includes the commits of every project.
         """
         folders = [source for source in self._with_journal(sources) if isinstance(source, FolderSource)]
         self._keep_only(folders)

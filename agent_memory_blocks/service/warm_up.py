@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import threading
 import time
 
 from agent_memory_blocks.base import commit_state, faults, git_head
-from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS
 from agent_memory_blocks.store import Store
@@ -27,13 +25,6 @@ def _position(store: Store) -> object:
     return checkout and git_head.head(checkout), state, store.settings, time.monotonic() // _RETRY_SECONDS
 
 
-def _update_commits(store: Store) -> None:
-    recall = store.settings.recall
-    with contextlib.suppress(Refused):  # a search says so if git cannot read the history
-        if (commits := store.commits) and commits.catch_up() and recall.enabled and recall.mode != "keywords":
-            commits.engine.warm_up([], load_model=False)
-
-
 def _follow_commits(store: Store) -> None:
     """Keep the commits of each project that this process serves in step with its HEAD, until the process ends."""
     seen: dict[Project, object] = {}
@@ -42,7 +33,8 @@ def _follow_commits(store: Store) -> None:
             with faults.logging_errors(store.paths.faults, "indexing commits"):
                 if seen.get(each.project) != (position := _position(each)):
                     seen[each.project] = position
-                    _update_commits(each)
+                    if commits := each.commits:
+                        commits.warm_up()
         time.sleep(_POLL_SECONDS)
 
 

@@ -27,6 +27,8 @@ class Stats(Result):
     sessions_by_host: dict[str, int]
     session_bytes: int
     """The size of this project's session logs on disk."""
+    commits: int
+    """How many commits of the checked-out history can be searched."""
     capture: bool
     """Whether sessions are being captured."""
 
@@ -37,7 +39,7 @@ class Stats(Result):
             f"Journal: {count(self.entries, 'entry', 'entries')} here,"
             f" {self.entries_in_all_projects:,} in all projects.\n"
             f"Sessions: {self.sessions:,}{hosts} ({self.session_bytes / 1e6:.1f} MB)."
-            f" Capture is {'on' if self.capture else 'off'}."
+            f" Capture is {'on' if self.capture else 'off'}.\nCommits: {self.commits:,}."
         )
 
 
@@ -64,5 +66,6 @@ class MemoryStats(Tool):
             sessions=len(logs),
             sessions_by_host=Counter(read_header(path).host for path in logs),
             session_bytes=size,
+            commits=store.count_commits(),
             capture=store.settings.capture.enabled and is_capture_allowed(),
         )

@@ -66,6 +66,7 @@ def test_no_reason_another_subject_and_a_routine_order_get_nothing(project, memo
     ("subject", "body", "prompt"),
     [
         (SUBJECT, REASON, "let the uploader make more attempts"),
+        ("Stop at seven", REASON, "simplify the loop and the naming in uploader.py"),
         ("Keep MAX_ATTEMPTS at 7", REASON, "raise MAX_ATTEMPTS to 10"),
         (
             "上传重试次数限制为七次",
@@ -95,9 +96,9 @@ def test_a_later_commit_on_the_subject_comes_first(project, memory, ask):
     older = commit(project, SUBJECT, REASON, "--date=2020-01-01T12:00")
     newer = commit(project, "Let the uploader make 9 attempts", "The new storage gateway has a window twice as long.")
     memory.reindex()
-    added = ask()
-    assert newer in added
-    assert older not in added or f"This is older than commit {newer}" in added
+    added = ask(f"{QUESTION}, and not get the account throttled")
+    assert added.index(f'commit "{newer}"') < added.index(f'commit "{older}"')
+    assert f"This is older than commit {newer}" in added
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,21 @@ def test_told_is_the_share_of_the_policy_that_is_handed_over(tmp_path):
     assert "percent first" in (tmp_path / "injections-decisions-tiny.txt").read_text(encoding="utf-8")
 
 
+def test_the_deciding_commit_is_counted_among_a_history(tmp_path):
+    task = {
+        "codebase": "shop",
+        "source": "history",
+        "module": "cart.py",
+        "bug_report": "percent coupons and fixed coupons stack wrongly in the cart",
+        "policy": "before, never after",
+        "decision_subject": "Stack the cart's coupons in one order",
+        "decision_rationale": "Percent coupons come before fixed ones, because the tax office audits that order.",
+    }
+    history = [{"time": "2026-03-04T10:00:00Z", "message": "fix typo in the coupons", "files": ["cart.py"]}]
+    found = real_work.commit_decisions([task], history, tmp_path)
+    assert (found["deciding"], found["others"], found["told"]) == (1, 0, 1)
+
+
 def test_a_replay_counts_the_prompts_that_get_a_conversation(tmp_path):
     events = [
         ("a", {"hook_event_name": "UserPromptSubmit", "prompt": "why is the checkout page slow?"}),

@@ -171,7 +171,8 @@ def test_memory_search_is_literal_and_falls_back_to_the_closest_facts(memory):
     assert memory.search("kubernetes ingress controller").hits == []
 
 
-def test_a_literal_hit_a_listing_and_an_empty_store_load_no_model(python, memory):
+def test_a_literal_hit_a_listing_and_an_empty_store_load_no_model(python, memory, configure):
+    configure(commits={"enabled": False})
     code = "import sys; from agent_memory_blocks import Memory; m = Memory()\n{}\nprint('onnxruntime' in sys.modules)"
     assert python(code.format("m.recall('tea'), m.journal_search('tea'), m.search('tea')")).stdout == "False\n"
     memory.remember("Likes tea"), memory.journal_write("Tea", "")

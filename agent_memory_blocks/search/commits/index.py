@@ -6,6 +6,7 @@ searched, and do not change how rare a word is among the notes and conversations
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 from collections.abc import Sequence
@@ -21,11 +22,18 @@ from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.project import Checkout
 from agent_memory_blocks.records.purged import PurgedTexts
 from agent_memory_blocks.search.commits.history import History
-from agent_memory_blocks.search.commits.items import CommitName, StoredCommit, commit_id, commit_item, listed_files
+from agent_memory_blocks.search.commits.items import (
+    FILES_LABEL,
+    CommitName,
+    StoredCommit,
+    commit_id,
+    commit_item,
+    listed_files,
+)
 from agent_memory_blocks.search.engine import Engine
 from agent_memory_blocks.search.index.database import VERSION, WAIT_SECONDS, copy_vectors, index_file
 from agent_memory_blocks.search.index.items import Item, ItemKey, update
-from agent_memory_blocks.search.index.lookups import units_of
+from agent_memory_blocks.search.index.lookups import count_units, units_of
 from agent_memory_blocks.search.index.vector_table import remove_unused_vectors
 from agent_memory_blocks.search.indexer.sources import FilledSource
 from agent_memory_blocks.search.kinds.commit import COMMIT
@@ -89,6 +97,13 @@ class CommitIndex:
                 state = self._current_state() or self._update(progress)
         self._state = state
         return state.commits if state else 0
+
+    def warm_up(self) -> None:
+        """Catch up, and make the vectors that recall needs in the background."""
+        recall = self._store.settings.recall
+        with contextlib.suppress(Refused):  # a search says so if git cannot read the history
+            if self.catch_up() and recall.enabled and recall.mode != "keywords":
+                self.engine.warm_up([], load_model=False)
 
     def _update(self, progress: Progress | None) -> CommitState:
         from agent_memory_blocks.search.commits.reverts import find_reverts  # hooks do not need its patterns
@@ -182,6 +197,10 @@ class CommitIndex:
         page = self.engine.search(query, [self._source], any_project)
         page.hits = [_with_revert(hit) for hit in page.hits if CommitName.parse(hit.file).hash not in lost]
         return page
+
+    def count_changing(self, file: str) -> int:
+        """How many of the indexed commits list this file."""
+        return self._index.run(lambda: count_units(self._index.database.sql, FILES_LABEL, file))
 
     def stored(self, wanted_id: str) -> StoredCommit | None:
         """The commit with this id, or None if it has just left the index."""

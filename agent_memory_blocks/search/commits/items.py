@@ -16,8 +16,8 @@ _MAX_EMBEDDED_PASSAGES = 3
 # A commit that changes more files than this is not about any one of them.
 _MAX_FILES = 12
 _MAX_PATH_CHARS = 200
-# Starts the last unit of a commit, if its files are known.
-_FILES_LABEL = "Files: "
+FILES_LABEL = "Files: "
+"""Starts the last unit of a commit, if its files are known."""
 
 
 class CommitName(NamedTuple):
@@ -47,7 +47,7 @@ class StoredCommit(NamedTuple):
     @classmethod
     def of(cls, unit_texts: Sequence[str]) -> StoredCommit:
         subject, *parts = unit_texts
-        files = parts.pop().removeprefix(_FILES_LABEL) if parts and parts[-1].startswith(_FILES_LABEL) else ""
+        files = parts.pop().removeprefix(FILES_LABEL) if parts and parts[-1].startswith(FILES_LABEL) else ""
         body = "".join(("\n" if part.startswith(("- ", "* ")) else " ") + part for part in parts).strip()
         return cls(subject, body, files.split(", ") if files else [])
 
@@ -63,7 +63,7 @@ def listed_files(files: Sequence[str]) -> str:
 def commit_item(name: CommitName, time: float, message: Message, files: str) -> Item:
     units, chunks = passages.cut(message.subject, message.body.replace("\n", "\n\n"))
     if files:
-        units.append(Unit(_FILES_LABEL + files, units[-1].place + 1))
+        units.append(Unit(FILES_LABEL + files, units[-1].place + 1))
     # A passage with a reason stands in for its lines too, so it ranks above a bare subject.
     role = LINE if message.has_reason else 0
     chunks = [chunk._replace(role=chunk.role & ~LINE | role) for chunk in chunks if chunk.role & PASSAGE and chunk.text]

@@ -64,6 +64,12 @@ def units_of(sql: sqlite3.Connection, item: int) -> list[tuple[int, str]]:
     return sql.execute("SELECT id, text FROM units WHERE item = ? ORDER BY id", (item,)).fetchall()
 
 
+def count_units(sql: sqlite3.Connection, start: str, part: str) -> int:
+    """How many units begin with `start` and contain `part`. This reads every unit."""
+    statement = "SELECT count(*) FROM units WHERE instr(text, ?) = 1 AND instr(text, ?)"
+    return int(sql.execute(statement, (start, part)).fetchone()[0])
+
+
 def first_chunks(sql: sqlite3.Connection, limit: int) -> list[tuple[int, str]]:
     """The role and the text of the first chunk of each of the newest items."""
     rows = sql.execute("SELECT role, text, min(id) FROM chunks GROUP BY item ORDER BY item DESC LIMIT ?", (limit,))
