@@ -181,25 +181,28 @@ class Logs(NamedTuple):
         cached = read_json(cache) if paths else {}
         times = {path.name: cached.get(path.name) or next(read(path), {}).get(IMPORTED) for path in paths}
         imported = {name: when for name, when in times.items() if isinstance(when, float | int)}
-        if imported != cached:
+        if not imported.items() <= cached.items():
             with contextlib.suppress(OSError):
-                write_json(cache, imported)
+                write_json(cache, cached | imported)
         return imported
 
-    def prune(self) -> None:
-        """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size.
+    def kept_since(self, files: list[LogFile], cutoff: float) -> list[float]:
+        """For each log, the time from which its age counts: its last event, or its import if that came later.
 
-        An imported log's age counts from the import.
+        The time of an import is looked up only for a log whose last event was before `cutoff`.
         """
+        import_times = self._import_times([file.path for file in files if file.modified < cutoff])
+        return [max(file.modified, import_times.get(file.path.name, 0)) for file in files]
+
+    def prune(self) -> None:
+        """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size."""
         if not (files := self.by_age()):
             return
         total_bytes = 0
         now = confirmed_time(self.folder.with_suffix(".clock"), (file.changed for file in files))
         cutoff = now - self.max_days * 86_400
-        import_times = self._import_times([file.path for file in files if file.modified < cutoff])
-        for index, (modified, size, path, _) in enumerate(files):
-            total_bytes += size
-            is_too_old = max(modified, import_times.get(path.name, 0)) < cutoff
-            if is_too_old or (index > 0 and total_bytes > self.max_bytes):
+        for index, (file, since) in enumerate(zip(files, self.kept_since(files, cutoff), strict=True)):
+            total_bytes += file.size
+            if since < cutoff or (index > 0 and total_bytes > self.max_bytes):
                 with contextlib.suppress(OSError):
-                    path.unlink()
+                    file.path.unlink()

@@ -24,7 +24,16 @@ from agent_memory_blocks.settings.caution import precautions
 from agent_memory_blocks.settings.schema import KeyInFile, LoadedSettings, Settings, SettingsWarning, settings_from
 
 # A project's settings may come from an untrusted clone, so they can only turn these switches off and suggest tags.
-_SWITCHES = ("blocks.enabled", "blocks.global", "journal.enabled", "capture.enabled", "recall.enabled", "sync.enabled")
+_SWITCHES = (
+    "blocks.enabled",
+    "blocks.global",
+    "journal.enabled",
+    "capture.enabled",
+    "commits.enabled",
+    "inbox.enabled",
+    "recall.enabled",
+    "sync.enabled",
+)
 _PROJECT_MAY_SET = ("journal.tags",)
 
 

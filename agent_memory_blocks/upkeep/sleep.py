@@ -218,13 +218,13 @@ class Sleep:
         """The session logs, of any project, that will soon be deleted for their age or to make room."""
         logs = self.store.logs
         total_bytes = 0
-        for modified, size, path, _ in logs.by_age():
-            total_bytes += size
-            age_days = (time.time() - modified) / 86_400
-            is_old = age_days > _AGE_LIMIT_SHARE * logs.max_days
-            is_crowded_out = total_bytes > _SIZE_LIMIT_SHARE * logs.max_bytes and age_days > 1
-            if is_old or is_crowded_out:
-                yield path
+        files = logs.by_age()
+        cutoff = time.time() - _AGE_LIMIT_SHARE * logs.max_days * 86_400
+        for file, since in zip(files, logs.kept_since(files, cutoff), strict=True):
+            total_bytes += file.size
+            is_crowded_out = total_bytes > _SIZE_LIMIT_SHARE * logs.max_bytes and file.modified < time.time() - 86_400
+            if since < cutoff or is_crowded_out:
+                yield file.path
 
     def condense_sessions(self) -> None:
         """Write a journal entry that summarises each session whose log will soon be deleted, unless it has one."""

@@ -132,7 +132,7 @@ def test_an_old_conversation_is_kept_from_the_day_of_its_import_and_is_not_the_l
     agent.turn("Add a health check", "Added.")
     memory.import_(past.path)
     agent.turn("And a test", "Added.")
-    assert sessions(memory) == ["one", "past"]
+    assert (sessions(memory), memory.sleep().condensed) == (["one", "past"], [])
     for days, kept in ((80, True), (85, True), (92, True), (94, False)):
         with mock.patch("time.time", return_value=time.time() + days * 86_400):
             assert ("past" in sessions(memory)) == kept
