@@ -86,7 +86,7 @@ def main():
         seconds = time.monotonic() - started
         print(
             f"{run}: {size / 1e6:,.0f} MB in {seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU),"
-            f" {size / 1e6 / seconds:.1f} MB/s, at most {usage.ru_maxrss / 1e3:.0f} MB of memory"
+            f" {size / 1e6 / seconds:.1f} MB/s, at most {usage.ru_maxrss / 1e3:.0f} MB of memory in a process"
         )
 
 

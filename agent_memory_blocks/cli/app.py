@@ -51,7 +51,7 @@ def _other_commands() -> dict[str | None, dict[str, Callable[..., None]]]:
         None: by_name(edit.edit, web.view),
         "History": by_name(history.history, history.diff, history.revert, purge.purge),
         "Upkeep": by_name(reports.lint, reports.stale, reports.digest, reports.eval_),
-        _MACHINES_PANEL: by_name(transfer.import_, transfer.export),
+        _MACHINES_PANEL: by_name(transfer.import_, transfer.export, transfer.index_sessions),
         "For scripts and agents": by_name(
             agents.call, agents.print_context, agents.mcp, web.serve, agents.hook, agents.opencode_bridge
         ),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +57,15 @@ def import_(
     with terminal.progress_bars() as progress:
         report = import_memories(terminal.open_store(context), path, scope, dry_run=dry_run, progress=progress)
     terminal.say_result(report, as_json=as_json)
+
+
+def index_sessions(context: typer.Context) -> None:
+    # Without a docstring it is hidden. An import starts it: see `transfer/indexing.py`.
+    from agent_memory_blocks.operations.transfer import index_keywords
+
+    store = terminal.open_store(context, quiet=True)
+    while os.read(sys.stdin.fileno(), 65_536):
+        index_keywords(store, lambda stage, done, total: None)
 
 
 def export(

@@ -92,8 +92,10 @@ def merge_logs(base: str | None, ours: str | None, theirs: str | None) -> str | 
     if ours is None or theirs is None:
         return ours or theirs
     base_lines, our_lines, their_lines = (dict.fromkeys((text or "").split("\n")[:-1]) for text in (base, ours, theirs))
-    return "".join(
-        f"{line}\n"
+    kept = [
+        line
         for line in their_lines | our_lines
         if line not in base_lines or (line in our_lines and line in their_lines)
-    )
+    ]
+    # An import changes the header, which has to stay first.
+    return "".join(f"{line}\n" for line in sorted(kept, key=lambda line: not line.startswith('{"format"')))

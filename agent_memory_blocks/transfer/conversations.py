@@ -17,6 +17,7 @@ from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.hosts.messages import typed_text
+from agent_memory_blocks.inbox.collect import collect_lessons
 from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
 from agent_memory_blocks.records.scrub import content_of
 from agent_memory_blocks.sessions import log
@@ -25,6 +26,7 @@ from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transcripts.transcript import SkipCounts, Transcript
 from agent_memory_blocks.transfer.conversation_lines import log_lines
+from agent_memory_blocks.transfer.indexing import indexing_alongside
 from agent_memory_blocks.transfer.items import Skipped
 from agent_memory_blocks.transfer.save import Added, AddedKind, Report
 
@@ -100,6 +102,7 @@ class ConversationWriter:
     """Writes conversations to the session logs, and records in `report` what became of each."""
 
     def __init__(self, store: Store, report: Report, skipped: SkipCounts, *, dry_run: bool) -> None:
+        self._store = store
         self._paths = store.paths
         self._logs = store.logs
         self._report = report
@@ -113,18 +116,29 @@ class ConversationWriter:
     def add_all(self, conversations: Sequence[Conversation], progress: Progress) -> None:
         """The newest go first, in case the room runs out. A fork starts when its original does, and goes after it."""
         ordered = sorted(conversations, key=lambda each: (-each.transcript.started, each.transcript.updated))
-        for done, conversation in enumerate(ordered, 1):
-            if reason := conversation.why_left_out:
-                self._left_out[reason] += 1
-            elif conversation.is_up_to_date:
-                self._report.present += 1
-            elif self._room <= 0:
-                self._left_out[_NO_ROOM] += 1
-            else:
-                self._add(conversation)
-            progress("Conversations", done, len(ordered))
+        wanted = [each for each in ordered if self._is_wanted(each)]
+        size = 0 if self._dry_run else sum(each.transcript.size for each in wanted)
+        with indexing_alongside(self._store, size) as index_new_logs:
+            for done, conversation in enumerate(wanted, 1):
+                if self._room > 0:
+                    self._add(conversation)
+                    index_new_logs()
+                else:
+                    self._left_out[_NO_ROOM] += 1
+                progress("Conversations", done, len(wanted))
+            if not self._dry_run and self._store.settings.inbox.enabled:
+                collect_lessons(self._paths, self._logs)
         self._report.skipped += [Skipped(count(number, "conversation"), why) for why, number in self._left_out.items()]
         self._report.skipped += [Skipped(what, f"{number:,} in all") for what, number in self._skipped.items()]
+
+    def _is_wanted(self, conversation: Conversation) -> bool:
+        """One that is not is counted."""
+        if reason := conversation.why_left_out:
+            self._left_out[reason] += 1
+            return False
+        is_up_to_date = conversation.is_up_to_date
+        self._report.present += is_up_to_date
+        return not is_up_to_date
 
     def _turns_of_project(self, store: Store) -> KnownTurns:
         """The turns that a project's sessions have, and those that were purged."""

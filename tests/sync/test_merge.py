@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_memory_blocks.records.markdown.conflict_markers import without_markers
-from agent_memory_blocks.sync.merge import merge
+from agent_memory_blocks.sync.merge import merge, merge_logs
 
 SIX = "".join(f"Line {n}.\n" for n in range(1, 7))
 CODE = "```sh\nmake\nmake test\nmake ship\n```\n"
@@ -248,3 +248,8 @@ def test_no_word_is_lost_when_facts_are_reworded_and_regrouped(shapes, our_edits
         set(re.findall(r"Word\w+", text)) for text in (*texts, merge(*texts, by_fact=True)[0])
     )
     assert merged >= (ours & theirs) | ((ours | theirs) - base)
+
+
+def test_a_logs_changed_header_stays_first():
+    old, new = '{"format": 1}\n', '{"format": 1, "imported": 5}\n'
+    assert merge_logs(f"{old}a\n", f"{new}a\nb\n", f"{old}a\nc\n") == f"{new}a\nc\nb\n"

@@ -196,6 +196,14 @@ def test_a_dry_run_writes_nothing(past, user, cli):
     assert files_under(user) == before
 
 
+def test_a_large_import_which_a_second_process_indexes_is_found(past, memory):
+    for _ in range(3):
+        past.tool("Read", {"file_path": "big.txt"}, "word " * 1_500_000)
+    memory.import_(past.turn("Now the zeppelin report").path)
+    assert [hit.kind for hit in memory.recall("zeppelin").hits] == ["session"]
+    assert not Paths().faults.exists()
+
+
 def test_a_killed_import_is_finished_by_the_next(user, project, memory):
     for day in range(150):
         Past(user, project, f"s{day}", LONG_AGO + timedelta(days=day)).turn(f"Task {day}").turn("Go on")
