@@ -202,7 +202,8 @@ class Store:
         """The project's identity. It is cached only briefly, because the project's remote or folder can change."""
         cached = self._cache.identity
         if cached is None or time.monotonic() - cached[0] > _IDENTITY_CACHE_SECONDS or not cached[1].is_current:
-            cached = self._cache.identity = (time.monotonic(), Identity(self.project, self.paths.known_projects))
+            identity = Identity(self.project, self.paths.known_projects, in_hook=self.mode == "hook")
+            cached = self._cache.identity = (time.monotonic(), identity)
         return cached[1]
 
     @property
@@ -262,6 +263,12 @@ class Store:
         A change to the file called `skip_file` is left for a later search to read.
         """
         return self.engine.search(query, self.index_sources(query.kinds), in_project or self.identity().owns, skip_file)
+
+    def index_sessions(self, progress: Progress | None = None) -> None:
+        """Make the sessions of every project searchable by keyword."""
+        from agent_memory_blocks.search.kinds.session import SESSION  # only a search needs it
+
+        self.engine.index_keywords(self.index_sources([SESSION]), progress)
 
     def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""

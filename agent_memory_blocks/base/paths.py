@@ -52,6 +52,7 @@ class Paths:
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "sessions"
         self.inbox = self.state / "inbox"
+        self.inbox_progress = self.state / "inbox.json"
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"

@@ -49,6 +49,7 @@ WITHOUT_USER_TEXT = {
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",
     "purged": "holds hashes of the purged texts and sessions",
+    "inbox_progress": "holds the sizes of the session logs that were read for lessons",
     "allowances": "holds empty files",
     "known_projects": "holds the paths and ids of projects",
     "purges": "holds when a purge was made and by whom, never its text",

@@ -61,11 +61,9 @@ def import_(
 
 def index_sessions(context: typer.Context) -> None:
     # Without a docstring it is hidden. An import starts it: see `transfer/indexing.py`.
-    from agent_memory_blocks.operations.transfer import index_keywords
-
     store = terminal.open_store(context, quiet=True)
     while os.read(sys.stdin.fileno(), 65_536):
-        index_keywords(store, lambda stage, done, total: None)
+        store.index_sessions()
 
 
 def export(

@@ -42,7 +42,7 @@ def _collect_from(paths: Paths, path: Path) -> None:
 def collect_lessons(paths: Paths, logs: log.Logs, seconds: float | None = None) -> None:
     """Read the logs that have changed since the last call, newest first. After `seconds`, leave the rest for later."""
     deadline = None if seconds is None else time.monotonic() + seconds
-    record = paths.inbox.with_suffix(".read")
+    record = paths.inbox_progress
     before = read_json(record)
     files = [file for file in logs.by_age() if file.path.suffix == log.SUFFIX]
     sizes = {file.path.name: file.size for file in files if before.get(file.path.name) == file.size}

@@ -29,7 +29,7 @@ _WORDING = frozenset(
         always never ever avoid stop quit must should prefer use using please pls remember told tell said say again
         keep dont don now going forward future next time times make sure want like really just only also ok okay yes
         yeah nope actually wrong instead rather project repo codebase here note mind already many thing add put write
-        claude agents md claudemd agentsmd memory rule do does
+        memory rule do does
         """.split(),  # noqa: SIM905
     )
 )

@@ -17,7 +17,7 @@ from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, one_line, quoted
 from agent_memory_blocks.operations.inbox import InboxItem, list_inbox
-from agent_memory_blocks.operations.transfer import AddedItem, SkippedItem, count_added, index_keywords
+from agent_memory_blocks.operations.transfer import AddedItem, SkippedItem, count_added
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.project_identity import KnownProjects
@@ -248,7 +248,7 @@ def initialize(
         warnings=report.warnings,
     )
     existing = [sources.store for sources in projects if sources.exists]
-    index_keywords(store, progress)
+    store.index_sessions(progress)
     for each in existing:
         with contextlib.suppress(Refused):  # the next step reports it
             result.commits += each.index_commits(progress)

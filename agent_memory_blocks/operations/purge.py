@@ -53,7 +53,10 @@ class PurgeReport(Result):
 
     def summary(self) -> str:
         if not self.findings:
-            return f"It is not stored anywhere on this machine.\n{layout.UNKNOWN_PROJECTS}"
+            return (
+                f"It is not stored anywhere on this machine by this memory.\n{layout.UNKNOWN_PROJECTS}\n"
+                "Git history and your agents' own transcripts may have it. A purge keeps it from coming in from there."
+            )
         if self.dry_run:
             return "\n".join(f"{finding.place}: {finding.detail}" for finding in self.findings)
         return (

@@ -19,7 +19,6 @@ from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.operations.inbox import list_inbox
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.layout import UNKNOWN_PROJECTS
-from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.transcripts import find
@@ -105,10 +104,6 @@ def _first_few(lines: list[str]) -> list[str]:
     return [*lines[:_MAX_LISTED], f"  and {len(lines) - _MAX_LISTED:,} more; the JSON form lists all"]
 
 
-def index_keywords(store: Store, progress: Progress) -> None:
-    store.search(Query(kinds=["session"], limit=1))
-
-
 def _import_conversations(
     store: Store, path: Path, scope: Scope | None, progress: Progress, *, dry_run: bool
 ) -> Report | None:
@@ -130,7 +125,7 @@ def _import_conversations(
             " To put them into this project, import them with --scope project."
         )
     if report.added and not dry_run:
-        index_keywords(store, progress)
+        store.index_sessions(progress)
         if lessons := list_inbox(store, with_wording=False).items:
             report.warnings.append(f"{count(len(lessons), 'possible lesson')} to review: run `agent-memory inbox`.")
     return report

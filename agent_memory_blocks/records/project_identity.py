@@ -102,8 +102,11 @@ def _folder_mark(project: Project) -> str:
     return short_hash(f"{status.st_ino} {status.st_mtime_ns}") + _subfolder_suffix(project)
 
 
-def _update_from_git(project: Project, known: KnownProject) -> None:
-    """Update the remote and first commit in `known`, unless git's files show that they cannot have changed."""
+def _update_from_git(project: Project, known: KnownProject, *, in_hook: bool) -> None:
+    """Update the remote and first commit in `known`, unless git's files show that they cannot have changed.
+
+    To find the first commit, git reads the whole history. If a remote names the project, a hook leaves that to others.
+    """
     if (guest_id := _guest_id(project)) or project.checkout is None:
         known.remote = guest_id or known.remote
         return
@@ -111,7 +114,8 @@ def _update_from_git(project: Project, known: KnownProject) -> None:
     # Git is asked again when its config changes, or when a first commit may have been made.
     watched = ["config"] if known.commit else ["config", "logs/HEAD"]
     git_fingerprint = hash(tuple(fingerprint(git_dir / name) or 0 for name in watched))
-    if known.git_stamp == git_fingerprint:
+    partial_fingerprint = git_fingerprint + 1
+    if known.git_stamp == git_fingerprint or (in_hook and known.git_stamp == partial_fingerprint):
         return
     url = git_remotes.remote_url(git_dir)
     name = git_remotes.remote_name(url)
@@ -121,6 +125,9 @@ def _update_from_git(project: Project, known: KnownProject) -> None:
         name = git_remotes.remote_name(git_remotes.remote_url(source.common_dir)) if is_repository_root else None
     known.remote = name or ""
     known.is_clone = bool(url)
+    if in_hook and known.remote and not known.commit:
+        known.git_stamp = partial_fingerprint
+        return
     known.commit = known.commit or git_remotes.first_commit(git_dir)
     known.git_stamp = hash((fingerprint(git_dir / "config") or 0,)) if known.commit else git_fingerprint
 
@@ -139,8 +146,9 @@ def _current_ids(project: Project, known: KnownProject) -> list[str]:
 class KnownProjects:
     """The projects that this store has seen, each saved as a JSON file in `folder`. Without `save`, none is written."""
 
-    def __init__(self, folder: Path, *, save: bool = True) -> None:
+    def __init__(self, folder: Path, *, save: bool = True, in_hook: bool = False) -> None:
         self._folder = folder
+        self._in_hook = in_hook
         self._save = save
         self.known: dict[str, KnownProject] = {}
         for path in folder.glob("*"):
@@ -158,7 +166,7 @@ class KnownProjects:
         known = replace(previous) if previous else KnownProject(short_hash(root + mark))
         known.root = root
         known.mark = mark
-        _update_from_git(project, known)
+        _update_from_git(project, known, in_hook=self._in_hook)
         ids = _current_ids(project, known)
         if previous is None and (previous := self._at_same_path(root, ids)):
             known = replace(known, key=previous.key, ids=previous.ids, paths=previous.paths)
@@ -185,9 +193,9 @@ class KnownProjects:
 class Identity:
     """A project's id, and the test of whether a journal entry or a session belongs to the project."""
 
-    def __init__(self, project: Project, folder: Path, *, save: bool = True) -> None:
+    def __init__(self, project: Project, folder: Path, *, save: bool = True, in_hook: bool = False) -> None:
         self._project = project
-        self.known_projects = KnownProjects(folder, save=save)
+        self.known_projects = KnownProjects(folder, save=save, in_hook=in_hook)
         self.known_project = self.known_projects.register(project)
         self.id = next(iter(_current_ids(project, self.known_project)), "")
         self._owns_cache: dict[tuple[str, str], bool] = {}

@@ -263,10 +263,13 @@ class Engine:
 
         return self.index.run(look_up)
 
+    def index_keywords(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> None:
+        self.index.run(lambda: self._indexer.update(sources, progress))
+
     def warm_up(self, sources: Sequence[IndexSource], *, load_model: bool) -> None:
         """Index what is new and embed it in the background, so that no prompt has to wait for that."""
         with contextlib.suppress(Refused):
-            self.index.run(lambda: self._indexer.update(sources))
+            self.index_keywords(sources)
             if (model := self.model) and model.download.is_available():
                 if load_model and not model.is_remote:
                     model.identify()
