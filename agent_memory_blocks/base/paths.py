@@ -53,6 +53,7 @@ class Paths:
         self.sessions = self.state / "sessions"
         self.inbox = self.state / "inbox"
         self.inbox_progress = self.state / "inbox.json"
+        self.imports = self.state / "imports.json"
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"

@@ -27,7 +27,7 @@ def init(
     def approve(found: InitReport) -> None:
         # With --json, standard output must hold nothing but the JSON.
         (terminal.warn if as_json else terminal.say)(found.summary(), *found.warnings, "")
-        if not yes and found.has_anything:
+        if not yes and found.needs_consent:
             terminal.confirm("Bring this in?", "Nothing was changed.")
 
     with terminal.progress_bars() as progress:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import math
+import os
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from agent_memory_blocks.base.files.write import read_json, write_json
@@ -15,41 +16,60 @@ from agent_memory_blocks.inbox.lessons import Lesson
 from agent_memory_blocks.records.scrub import REPLACEMENT
 from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.reader import read_header
+from agent_memory_blocks.sessions.turns import Session
 
 
-def _users_words(path: Path) -> Iterator[tuple[str, float]]:
-    """Each prompt of a log and what the user said on refusing a tool, with its time. A subagent's prompt is not."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        # Most lines are tool calls, which need not be parsed.
-        lines = (log.parse_line(data) for data in file if b'"prompt"' in data or b"the user said" in data)
-        for line in (line for line in lines if line and log.has_time(line)):
-            text = str(line.get("text", ""))
-            is_prompt = line.get("kind") == "prompt" and not line.get("agent")
-            if words := text if is_prompt else words_of_refusal(text):
-                yield words, line["time"]
+def _users_words(data: bytes) -> tuple[str, float] | None:
+    """The prompt in a log's line, or what the user said on refusing a tool, with its time. Not a subagent's prompt."""
+    # Most lines are tool calls, which need not be parsed.
+    line = log.parse_line(data) if b'"prompt"' in data or b"the user said" in data else None
+    if not (line and log.has_time(line)):
+        return None
+    text = str(line.get("text", ""))
+    words = text if line.get("kind") == "prompt" and not line.get("agent") else words_of_refusal(text)
+    return (words, line["time"]) if words else None
 
 
-def _collect_from(paths: Paths, path: Path) -> None:
+def _save_lessons(paths: Paths, session: Session, words: str, when: float) -> None:
+    for found in lessons_in(words):
+        lesson_id = short_hash(f"{session.id} {found.text}")[:8]
+        lesson = Lesson(lesson_id, *found, when, session.host, session.id, session.project, session.project_id)
+        earlier = read_json(lesson.path(paths))
+        has_moved = earlier.get("status") == "waiting" and earlier.get("project") != lesson.project
+        if REPLACEMENT not in found.quote and (has_moved or not earlier):
+            lesson.save(paths)
+
+
+def _read_on(paths: Paths, path: Path, position: object, deadline: float) -> list[int]:
+    """Read a log from where the last call stopped. A position is an offset and an inode, which a rewrite changes."""
     session = read_header(path)
-    for words, when in _users_words(path):
-        for found in lessons_in(words):
-            lesson_id = short_hash(f"{session.id} {found.text}")[:8]
-            lesson = Lesson(lesson_id, *found, when, session.host, session.id, session.project, session.project_id)
-            if REPLACEMENT not in found.quote and not lesson.path(paths).exists():
-                lesson.save(paths)
+    with open(path, "rb") as file:
+        inode = os.fstat(file.fileno()).st_ino
+        match position:
+            case [int(offset), earlier_inode] if earlier_inode == inode:
+                file.seek(offset)
+            case _:
+                offset = 0
+        for data in file:
+            if time.monotonic() > deadline or not data.endswith(b"\n"):
+                break
+            if said := _users_words(data):
+                _save_lessons(paths, session, *said)
+            offset += len(data)
+    return [offset, inode]
 
 
-def collect_lessons(paths: Paths, logs: log.Logs, seconds: float | None = None) -> None:
-    """Read the logs that have changed since the last call, newest first. After `seconds`, leave the rest for later."""
-    deadline = None if seconds is None else time.monotonic() + seconds
-    record = paths.inbox_progress
-    before = read_json(record)
-    files = [file for file in logs.by_age() if file.path.suffix == log.SUFFIX]
-    sizes = {file.path.name: file.size for file in files if before.get(file.path.name) == file.size}
-    for file in (file for file in files if file.path.name not in sizes):
-        if deadline and time.monotonic() > deadline:
-            break
-        _collect_from(paths, file.path)
-        sizes[file.path.name] = file.size
-    if sizes != before:
-        write_json(record, sizes)
+def collect_lessons(paths: Paths, logs: log.Logs, seconds: float = math.inf) -> None:
+    """Read what is new in the logs, the newest log first. After `seconds`, leave the rest for the next call."""
+    deadline = time.monotonic() + seconds
+    before = read_json(paths.inbox_progress)
+    positions = {}
+    for file in (file for file in logs.by_age() if file.path.suffix == log.SUFFIX):
+        position = before.get(file.path.name)
+        is_read = isinstance(position, list) and position[:1] == [file.size]
+        if not is_read and time.monotonic() < deadline:
+            with contextlib.suppress(FileNotFoundError):
+                position = _read_on(paths, file.path, position, deadline)
+        positions[file.path.name] = position
+    if positions != before:
+        write_json(paths.inbox_progress, positions)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from agent_memory_blocks.context.markers import unframed
 from agent_memory_blocks.hosts.messages import typed_text
 
 # People type before and after what they paste. So of a longer prompt, only the first and the last paragraph count.
 _TYPED_CHARS = 1_200
 _MAX_PARAGRAPH_CHARS = 900
-_BLOCKS = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?```|\"\"\".*?\"\"\"|<([a-z][\w-]*)[^<>\n]*>.*?</\2>"
+_MAX_TAGS = 20
+_BLOCKS = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?```|\"\"\".*?\"\"\""
 # A line of a log, a terminal, a diff, a table, a quotation or a program.
 _PASTED_LINE = r"""(?x)
     ^(?:[ ]{2,}|\t)(?![ \t]*[-*\d])
@@ -23,7 +25,7 @@ _PASTED_LINE = r"""(?x)
 """
 # The rest of the prompt is someone else's document.
 _DOCUMENT_START = r"""(?mx)
-    ^\#{2,4}[ ]\S | ^\#[ ]\S.*\n\s*\S | ^\W*(?:High|Medium|Low)[ ]Severity | ^-{3,}\s*$
+    ^\#{2,4}[ ]\S | ^\#[ ]\S.*\n\n?\S | ^[^\w\n]{0,9}(?:High|Medium|Low)[ ]Severity | ^-{3,}[ ]*$
   | ^You[ ]are[ ]an?[ ] | ^你是一[个個名位]
 """
 # The words that announce pasted text. They are followed by a colon.
@@ -36,7 +38,7 @@ _INTRODUCTION = r"""(?ix)
 """
 # Unless it is the user who says it.
 _SPEAKS_FOR_SELF = r"""(?ix)
-    \b(?:I|we)(?:'ve|[ ]have)?[ ](?:\w+[ ])?(?:say|said|told)\b | \bmy[ ]feedback | (?:agents|claude|gemini)\.md
+    \b(?:I|we)(?:'ve|[ ]have)?[ ](?:\w+[ ])?(?:say|said|told)\b | \bmy[ ]feedback | \b[a-z]+\.md\b
   | 我再?[说說] | [写寫][到进進入]
 """
 _PERSON = r"(?i)\b(?:i|me|my|we|us|our|you|your|please|let's)\b|[我你咱]"
@@ -46,7 +48,7 @@ _QUOTATION = r'"[^"\n]{25,}"|“[^”\n]{12,}”|「[^」\n]{12,}」'
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+    return [paragraph for paragraph in re.split(r"\n[ \t]*\n", text) if paragraph.strip()]
 
 
 def _without_introduced_text(paragraphs: list[str]) -> Iterator[str]:
@@ -74,8 +76,11 @@ def own_paragraphs(prompt: str) -> list[str]:
     """The paragraphs that the user typed."""
     if "Implement the following plan" in prompt:
         return []
-    text = re.sub(r"^/[\w:-]+\s|\[(?:Image|Pasted text) #[^]\n]*\]", "", typed_text(prompt)).replace("\r\n", "\n")
-    if document := re.search(_DOCUMENT_START, text := re.sub(_BLOCKS, "\n\n", text)):
+    text = re.sub(r"^/[\w:-]+\s|\[(?:Image|Pasted text) #[^]\n]{1,30}\]", "", typed_text(prompt)).replace("\r\n", "\n")
+    text = re.sub(_BLOCKS, "\n\n", text)
+    for tag in list(dict.fromkeys(re.findall(r"</([a-z][\w-]*)>", text)))[:_MAX_TAGS]:
+        text = unframed(text, f"<{tag}", f"</{tag}>")
+    if document := re.search(_DOCUMENT_START, text):
         text = text[: document.start()]
     paragraphs = list(_without_introduced_text(_paragraphs(text)))
     if len(text) > _TYPED_CHARS and len(paragraphs) > 2:
@@ -83,7 +88,7 @@ def own_paragraphs(prompt: str) -> list[str]:
     typed = []
     for paragraph in paragraphs:
         lines = paragraph.split("\n")
-        kept = [line for line in lines if not re.search(_PASTED_LINE, line)]
+        kept = [line for line in lines if not re.search(_PASTED_LINE, line[:_MAX_PARAGRAPH_CHARS])]
         # A line of prose in the midst of a log belongs to the log.
         if 2 * len(kept) <= len(lines):
             kept = [line for line in kept if line in (lines[0], lines[-1])]

@@ -10,14 +10,15 @@ import re
 from typing import NamedTuple
 
 from agent_memory_blocks.base.terms import STOP_WORDS, stem, text_terms, without_unspaced_filler
-from agent_memory_blocks.base.text import UNSPACED
+from agent_memory_blocks.base.text import UNSPACED, sentences
 
 _CLAUSE_END = r"[.;:!?,](?:\s|$)|[。；，！？：\n]|\s(?:but|unless|because|so|since|[-–—])\s"
 _NEGATION = (
-    r"(?i)\b(?:never|not|no|dont|avoid|stop|quit|instead of|rather than|over)\b|n['’]t\b"
+    r"(?i)\b(?:never|not|no|dont|avoid|stop|quit|instead of|rather than|over|dropped|replaced)\b|n['’]t\b"
+    r"|\b(?:migrat|mov|switch)(?:ed|ing) (?:away )?(?:from|off)\b"
     r"|不要|不得|禁止|不[能许許准用该該]|[别別]|而不是|不"
 )
-_ORDER = r"(?i)\b(?:always|must|should|use|prefer|only|keep|make sure)\b|必[须須]|一律|一定|都|要|用"
+_ORDER = r"(?i:\b(?:always|must|should|use|prefer|only|keep|make sure)\b)|必[须須]|一律|一定|都|要|用"
 _CONDITION = r"^\s*(?:in|for|on|when|if|before|after)\b|[时時]候?$"
 # A text with up to this many words is about each of them.
 _FEW_TERMS = 3
@@ -54,6 +55,8 @@ class Claim(NamedTuple):
     unwanted: frozenset[str]
     core: frozenset[str]
     """The words of the clauses that order or forbid. The others give a reason or an example."""
+    place: frozenset[str]
+    """The words that say where something is unwanted."""
 
     def covers(self, other: Claim) -> bool:
         """Whether this says what the other does, and nothing against it."""
@@ -62,13 +65,14 @@ class Claim(NamedTuple):
             return False
         if len(other.core) == 1:
             return other.core <= self.core and len(self.core) <= _FEW_TERMS
-        return other.core <= self.wanted | self.unwanted
+        return other.core <= self.wanted | self.unwanted and len(self.core) <= 2 * len(other.core) + 1
 
     def repeats(self, other: Claim) -> bool:
         return self.covers(other) or other.covers(self) or self._forbids_the_same(other)
 
     def _forbids_the_same(self, other: Claim) -> bool:
-        return len(self.unwanted) > 1 and self.unwanted == other.unwanted
+        is_elsewhere = self.place and other.place and self.place != other.place
+        return len(self.unwanted) > 1 and self.unwanted == other.unwanted and not is_elsewhere
 
 
 @functools.lru_cache(maxsize=4096)
@@ -77,12 +81,27 @@ def claim_of(text: str) -> Claim:
     wanted: set[str] = set()
     unwanted: set[str] = set()
     core: set[str] = set()
+    places: set[str] = set()
     for clause in re.split(_CLAUSE_END, text):
         before, *after = re.split(_NEGATION, clause, maxsplit=1)
-        denied, *place = re.split(r"\s(?:in|for|on|when)\s", "".join(after), maxsplit=1)
-        terms = subject_terms(" ".join([before, *place])), subject_terms(denied)
-        wanted |= terms[0]
-        unwanted |= terms[1]
+        denied, *place = re.split(r"\s(?:in|for|on|when|to|with)\s", "".join(after), maxsplit=1)
+        places |= subject_terms("".join(place))
+        wanted |= subject_terms(before)
+        unwanted |= subject_terms(denied)
         if after or re.search(f"{_ORDER}|{_CONDITION}", clause):
-            core.update(*terms)
-    return Claim(frozenset(wanted), frozenset(unwanted), frozenset(core if len(core) > 1 else wanted | unwanted))
+            core |= subject_terms(" ".join([before, denied, *place]))
+    wanted |= places
+    core = core if len(core) > 1 else wanted | unwanted
+    return Claim(frozenset(wanted), frozenset(unwanted), frozenset(core), frozenset(places))
+
+
+@functools.lru_cache(maxsize=4096)
+def claims_of(text: str) -> list[Claim]:
+    """One for each sentence that orders or forbids something, if there are several. Otherwise one for the whole."""
+    orders = [part for part in sentences(text) if re.search(f"{_NEGATION}|{_ORDER}", part) and claim_of(part).core]
+    return list(map(claim_of, orders if len(orders) > 1 else [text]))
+
+
+def includes(text: str, other: str) -> bool:
+    """Whether a lesson has every point of the other."""
+    return text == other or all(any(own.repeats(claim) for own in claims_of(text)) for claim in claims_of(other))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from agent_memory_blocks.base.text import one_line, sentences
 from agent_memory_blocks.inbox.lessons import Lesson, project_lessons
-from agent_memory_blocks.inbox.sameness import Claim, claim_of
+from agent_memory_blocks.inbox.sameness import Claim, claim_of, claims_of, includes
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.store import Store
 
@@ -35,12 +35,7 @@ class SavedFacts:
     def has(self, text: str) -> bool:
         if any(one_line(text) in one_line(body) for body in self._bodies if len(text) > _MAX_STATEMENT_CHARS):
             return True
-        claim = claim_of(text)
-        return any(known.covers(claim) for known in self._claims)
-
-
-def _is_repeat(lesson: Lesson, other: Lesson) -> bool:
-    return lesson.text == other.text or claim_of(lesson.text).repeats(claim_of(other.text))
+        return all(any(known.covers(claim) for known in self._claims) for claim in claims_of(text))
 
 
 def waiting_lessons(store: Store) -> Iterator[Lesson]:
@@ -49,7 +44,7 @@ def waiting_lessons(store: Store) -> Iterator[Lesson]:
     memory = SavedFacts(store)
     settled = [lesson for lesson in lessons if lesson.status != "waiting"]
     for lesson in (lesson for lesson in lessons if lesson.status == "waiting"):
-        earlier = (other for other in settled if _is_repeat(lesson, other))
+        earlier = (other for other in settled if includes(other.text, lesson.text))
         # One that was accepted and has since been forgotten is worth proposing again.
         is_settled = any(other.status == "dismissed" or memory.has(other.saved) for other in earlier)
         if not (is_settled or memory.has(lesson.text)):
@@ -57,12 +52,15 @@ def waiting_lessons(store: Store) -> Iterator[Lesson]:
 
 
 def waiting_groups(store: Store) -> list[list[Lesson]]:
-    """The statements of each waiting lesson, oldest first. The most repeated come first, then the likeliest."""
+    """The statements of each waiting lesson. The most repeated lessons come first, then the likeliest.
+
+    A lesson's first statement is the one to propose: of those with the most points, the earliest.
+    """
     groups: list[list[Lesson]] = []
-    for lesson in waiting_lessons(store):
-        group = next((group for group in groups if _is_repeat(lesson, group[0])), None)
+    for lesson in sorted(waiting_lessons(store), key=lambda lesson: -len(claims_of(lesson.text))):
+        group = next((group for group in groups if includes(group[0].text, lesson.text)), None)
         if group:
             group.append(lesson)
         else:
             groups.append([lesson])
-    return sorted(groups, key=lambda group: (-len(group), -group[-1].weight, -group[-1].time))
+    return sorted(groups, key=lambda group: (-len(group), -max(each.weight for each in group), -group[-1].time))

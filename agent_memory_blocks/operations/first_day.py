@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import os
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 from pydantic import Field
 
@@ -19,18 +17,17 @@ from agent_memory_blocks.base.text import count, one_line, quoted
 from agent_memory_blocks.operations.inbox import InboxItem, list_inbox
 from agent_memory_blocks.operations.transfer import AddedItem, SkippedItem, count_added
 from agent_memory_blocks.recall.queries import recall_for_prompt
-from agent_memory_blocks.records import layout
-from agent_memory_blocks.records.project_identity import KnownProjects
 from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.tools.recall import MemoryRecall
-from agent_memory_blocks.transcripts import find
 from agent_memory_blocks.transcripts.transcript import SkipCounts
-from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter, without_copies
-from agent_memory_blocks.transfer.memory_files import import_found, project_files, user_files
-from agent_memory_blocks.transfer.project_finder import ProjectFinder
+from agent_memory_blocks.transfer.conversation_writer import ConversationWriter
+from agent_memory_blocks.transfer.conversations import Selection, select
+from agent_memory_blocks.transfer.discovery import ProjectSources, add_new_files, find_conversations
+from agent_memory_blocks.transfer.items import Skipped
+from agent_memory_blocks.transfer.memory_files import import_found
 from agent_memory_blocks.transfer.save import Report
 from agent_memory_blocks.upkeep.duplicates import statements
 
@@ -88,8 +85,9 @@ class InitReport(Result):
     example: RecallExample | None = None
 
     @property
-    def has_anything(self) -> bool:
-        return any(project.conversations or project.commits or project.files for project in self.found)
+    def needs_consent(self) -> bool:
+        """Commits need none: they are only indexed, as any search would."""
+        return any(project.conversations or project.files for project in self.found)
 
     def summary(self) -> str:
         skipped = [item.summary() for item in self.skipped]
@@ -107,66 +105,37 @@ class InitReport(Result):
         return "\n".join(lines)
 
 
-class _Sources:
-    """What there is for one project, in any of its clones and worktrees."""
+def _describe(sources: ProjectSources, selection: Selection) -> FoundInProject:
+    new = [conversation.transcript for conversation in selection.new]
+    return FoundInProject(
+        project=printable(str(sources.store.project.root)),
+        conversations=Counter(transcript.host for transcript in new),
+        first_day=dates.day(min(transcript.started for transcript in new)) if new else None,
+        last_day=dates.day(max(transcript.started for transcript in new)) if new else None,
+        megabytes=round(sum(transcript.size for transcript in new) / 1e6, 1),
+        commits=sources.store.count_commits() if sources.exists else 0,
+        files=[printable(str(path)) for path in sources.files],
+    )
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.conversations: list[Conversation] = []
-        self.files: list[Path] = []
 
-    @property
-    def exists(self) -> bool:
-        return self.store.project.root.is_absolute() and os.path.isdir(self.store.project.root)
-
-    def describe(self) -> FoundInProject:
-        new = [each.transcript for each in self.conversations if not (each.why_left_out or each.is_up_to_date)]
-        return FoundInProject(
-            project=printable(str(self.store.project.root)),
-            conversations=Counter(transcript.host for transcript in new),
-            first_day=dates.day(min(transcript.started for transcript in new)) if new else None,
-            last_day=dates.day(max(transcript.started for transcript in new)) if new else None,
-            megabytes=round(sum(transcript.size for transcript in new) / 1e6, 1),
-            commits=self.store.count_commits() if self.exists else 0,
-            files=[printable(str(path)) for path in self.files],
+def _preview(store: Store, projects: list[ProjectSources], skipped: list[Skipped]) -> InitReport:
+    selections = [select(store.paths, sources.conversations) for sources in projects]
+    skipped = [*(item for selection in selections for item in selection.left_out), *skipped]
+    preview = InitReport(
+        dry_run=True,
+        found=list(map(_describe, projects, selections)),
+        skipped=[SkippedItem(**item._asdict()) for item in skipped],
+    )
+    if any(selection.new for selection in selections):
+        days = store.settings.capture.max_days
+        preview.warnings.append(f"Conversations are redacted, and kept on this machine for {days:g} days from now.")
+        preview.warnings.append("You can stop at any point with Ctrl-C, and run this again later.")
+    if any(path.is_file() for sources in projects for path in sources.files):
+        preview.warnings.append(
+            "An instruction file is copied for all agents. One that reads the file itself then gets its text twice;"
+            " --no-files leaves the files out."
         )
-
-
-def _find_sources(store: Store, skipped: SkipCounts, *, every_project: bool) -> tuple[list[_Sources], int]:
-    """The sources of each project, this one first, and how many conversations of other projects are left out."""
-    finder = ProjectFinder(store)
-    by_root = {store.project.root: _Sources(store)}
-
-    def sources_of(other: Store) -> _Sources:
-        root = (store if finder.is_this_project(other) else other).project.root
-        return by_root.setdefault(root, _Sources(other))
-
-    elsewhere = 0
-    for transcript in find.on_this_machine(skipped):
-        owner = finder.store_for(transcript.folder)
-        if not transcript.folder:
-            skipped["conversations that name no folder"] += 1
-        elif every_project or finder.is_this_project(owner):
-            sources_of(owner).conversations.append(Conversation(transcript, owner))
-        else:
-            elsewhere += 1
-    if every_project:
-        for project, _ in layout.projects(store.paths, KnownProjects(store.paths.known_projects, save=False)):
-            sources_of(finder.store_for(str(project.root)))
-    for sources in (sources for sources in by_root.values() if sources.exists):
-        for folder in dict.fromkeys([sources.store.project.root, sources.store.project.top]):
-            found = find.at_path(folder / ".specstory", skipped) if os.path.isdir(folder / ".specstory") else ()
-            sources.conversations += [Conversation(transcript, sources.store) for transcript in found]
-        sources.conversations = without_copies(sources.conversations)
-    return list(by_root.values()), elsewhere
-
-
-def _add_new_files(projects: list[_Sources], *, every_project: bool) -> None:
-    """Give each project the files that hold anything that it lacks. The user's own go with the first."""
-    for sources in (sources for sources in projects if sources.exists):
-        for path in (*project_files(sources.store), *(user_files() if sources is projects[0] else ())):
-            if import_found(sources.store, path, every_project=every_project, dry_run=True).added:
-                sources.files.append(path)
+    return preview
 
 
 def _example(store: Store) -> RecallExample | None:
@@ -207,33 +176,16 @@ def initialize(
 ) -> InitReport:
     """`approve` is called with what was found before anything is written, and can raise an exception to stop."""
     skipped = SkipCounts()
-    projects, elsewhere = _find_sources(store, skipped, every_project=every_project)
-    if with_files:
-        _add_new_files(projects, every_project=every_project)
-    conversations = [conversation for sources in projects for conversation in sources.conversations]
-    left_out = Counter(filter(None, (conversation.why_left_out for conversation in conversations)))
-    result = InitReport(
-        dry_run=True,
-        found=[sources.describe() for sources in projects],
-        skipped=[SkippedItem(what=count(number, "conversation"), why=why) for why, number in left_out.items()],
-    )
+    projects, elsewhere = find_conversations(store, skipped, every_project=every_project)
+    left_out = add_new_files(projects, every_project=every_project) if with_files else []
     if elsewhere:
-        result.skipped.append(
-            SkippedItem(what=f"{count(elsewhere, 'conversation')} of other projects", why="add --all")
-        )
-    if any(project.conversations for project in result.found):
-        days = store.settings.capture.max_days
-        result.warnings.append(f"Conversations are redacted, and kept on this machine for {days:g} days from now.")
-        result.warnings.append("You can stop at any point with Ctrl-C, and run this again later.")
-    if any(path.is_file() for sources in projects for path in sources.files):
-        result.warnings.append(
-            "An instruction file is copied for all agents. One that reads the file itself then gets its text twice;"
-            " --no-files leaves the files out."
-        )
+        left_out.append(Skipped(f"{count(elsewhere, 'conversation')} of other projects", "add --all"))
+    preview = _preview(store, projects, left_out)
     if dry_run:
-        return result
-    approve(result)
+        return preview
+    approve(preview)
 
+    conversations = [conversation for sources in projects for conversation in sources.conversations]
     report = Report("")
     for sources in projects:
         for path in sources.files:
@@ -241,7 +193,7 @@ def initialize(
     ConversationWriter(store, report, skipped, dry_run=False).add_all(conversations, progress)
     result = InitReport(
         dry_run=False,
-        found=result.found,
+        found=preview.found,
         skipped=[SkippedItem(**item._asdict()) for item in report.skipped],
         added=[AddedItem(**item._asdict()) for item in report.added],
         lessons=list_inbox(store, with_wording=False).items,

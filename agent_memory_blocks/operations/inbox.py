@@ -41,20 +41,20 @@ class InboxItem(Record):
 
     id: str
     quote: str
-    """The user's words, the last time that they stated it."""
+    """The user's words."""
     text: str
     """The proposed fact."""
     source: str
     """The host, the session and the day of the quote."""
     count: int
     """How often the user has stated it."""
-    earlier_quotes: list[str]
+    other_quotes: list[str]
     context: str
     """The end of the agent's reply that the user answered, while its session is kept."""
 
     def summary(self) -> str:
         times = f" (said {self.count} times)" if self.count > 1 else ""
-        said = (quote for quote in (self.quote, *self.earlier_quotes[-2:]) if quote.lower() != self.text.lower())
+        said = (quote for quote in (self.quote, *self.other_quotes[-2:]) if quote.lower() != self.text.lower())
         quotes = [f"  You said {quoted(quote, 500)}" for quote in said]
         return "\n".join([f"{self.id}  {one_line(self.text)}{times}", *quotes, f"  {self.source}"])
 
@@ -112,20 +112,20 @@ def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
     session_in = functools.lru_cache(maxsize=1)(read_session)
     items = []
     for group in waiting_groups(store):
-        latest = group[-1]
-        context = _reply_before(session_in(store.logs.path(latest.host, latest.session)), latest)
-        if with_wording and not latest.wording:
-            exchange = f"Agent: {context}\n" + "\n".join(f"User: {lesson.quote}" for lesson in group[-3:])
-            if (wording := summariser.summary(exchange, "lesson")) and latest.path(store.paths).exists():
-                latest = latest._replace(wording=one_line(wording, _MAX_WORDING_CHARS))
-                latest.save(store.paths)
+        lesson = group[0]
+        context = _reply_before(session_in(store.logs.path(lesson.host, lesson.session)), lesson)
+        if with_wording and not lesson.wording:
+            exchange = f"Agent: {context}\n" + "\n".join(f"User: {each.quote}" for each in group[:3])
+            if (wording := summariser.summary(exchange, "lesson")) and lesson.path(store.paths).exists():
+                lesson = lesson._replace(wording=one_line(wording, _MAX_WORDING_CHARS))
+                lesson.save(store.paths)
         item = InboxItem(
-            id=group[0].id,
-            quote=latest.quote,
-            text=latest.wording or latest.text,
-            source=f"{latest.host} session {latest.session}, {dates.day(latest.time)}",
+            id=lesson.id,
+            quote=lesson.quote,
+            text=lesson.wording or lesson.text,
+            source=f"{lesson.host} session {lesson.session}, {dates.day(lesson.time)}",
             count=len(group),
-            earlier_quotes=list(dict.fromkeys(lesson.quote for lesson in group if lesson.quote != latest.quote)),
+            other_quotes=list(dict.fromkeys(each.quote for each in group if each.quote != lesson.quote)),
             context=context,
         )
         items.append(item)
@@ -143,16 +143,17 @@ def _other_projects(store: Store) -> list[str]:
     return sorted(filter(os.path.isdir, others))
 
 
-def _find(store: Store, lesson_id: str) -> list[Lesson]:
-    """The statements of the lesson with this id. One that no longer waits is found too."""
+def _find(store: Store, lesson_ids: Sequence[str]) -> list[list[Lesson]]:
+    """The statements of the lesson with each id. One that no longer waits is found too."""
     _catch_up(store)
-    wanted = lesson_id.strip().lower()
-    groups = [*waiting_groups(store), *([lesson] for lesson in project_lessons(store))]
-    if group := next((group for group in groups if any(lesson.id == wanted for lesson in group)), None):
-        return group
-    if other := next((lesson for lesson in all_lessons(store.paths) if lesson.id == wanted), None):
-        raise Refused(f"That lesson belongs to another project. Run this in {other.project}.")
-    raise Refused(f"No lesson has the id {quoted(lesson_id, 40)}. `agent-memory inbox` lists them.")
+    groups = {lesson.id: [lesson] for lesson in project_lessons(store)}
+    groups |= {lesson.id: group for group in waiting_groups(store) for lesson in group}
+    wanted = [lesson_id.strip().lower() for lesson_id in lesson_ids]
+    for unknown in (lesson_id for lesson_id in wanted if lesson_id not in groups):
+        if other := next((lesson for lesson in all_lessons(store.paths) if lesson.id == unknown), None):
+            raise Refused(f"That lesson belongs to another project. Run this in {other.project}.")
+        raise Refused(f"No lesson has the id {quoted(unknown, 40)}. `agent-memory inbox` lists them.")
+    return [groups[lesson_id] for lesson_id in wanted]
 
 
 def _is_in_memory(store: Store, lesson: Lesson) -> bool:
@@ -185,12 +186,12 @@ def accept_lesson(
     action: Action | None = None,
 ) -> Accepted:
     """Save a lesson as a fact, or with `commands` or `paths` as a rule. If the block is full, it becomes a note."""
-    group = _find(store, lesson_id)
+    (group,) = _find(store, [lesson_id])
     if _is_in_memory(store, group[0]):
         raise Refused(f"That lesson was accepted already, as {quoted(group[0].saved)}.")
     if action and not (commands or paths):
         raise BadArguments("A rule needs something to fire on. Give --commands or --paths too.")
-    text = (group[-1].wording or group[-1].text) if text is None else text.strip()
+    text = (group[0].wording or group[0].text) if text is None else text.strip()
     store = store.acting_as(Origin("inbox"))
     saved_as: Literal["fact", "note", "rule"]
     if commands or paths:
@@ -211,7 +212,7 @@ def accept_lesson(
 
 def dismiss_lessons(store: Store, lesson_ids: Sequence[str]) -> Dismissed:
     """If an id is unknown, or its lesson is in memory, nothing is dismissed."""
-    groups = [_find(store, lesson_id) for lesson_id in lesson_ids]
+    groups = _find(store, lesson_ids)
     if accepted := next((group[0] for group in groups if _is_in_memory(store, group[0])), None):
         raise Refused(f"{accepted.id} was accepted already. Use `agent-memory undo` or `agent-memory forget`.")
     for lesson in (lesson for group in groups for lesson in group):

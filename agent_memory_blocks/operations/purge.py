@@ -53,10 +53,7 @@ class PurgeReport(Result):
 
     def summary(self) -> str:
         if not self.findings:
-            return (
-                f"It is not stored anywhere on this machine by this memory.\n{layout.UNKNOWN_PROJECTS}\n"
-                "Git history and your agents' own transcripts may have it. A purge keeps it from coming in from there."
-            )
+            return f"It is not stored anywhere on this machine.\n{layout.UNKNOWN_PROJECTS}"
         if self.dry_run:
             return "\n".join(f"{finding.place}: {finding.detail}" for finding in self.findings)
         return (
@@ -113,7 +110,10 @@ def purge_from_store(
     elif findings:
         findings = run_purge(store, purge)
     else:
-        purge.keep_out()  # a transcript or a commit may have it
+        if confirm is None:
+            purge.keep_out()
+        else:
+            warnings.append("A transcript or a commit may have it. To keep it from coming in from there, add --yes.")
         store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
         if syncer.is_in_use:
             warnings.append("To purge it on your other machines all the same, add --yes.")

@@ -13,7 +13,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
-from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.progress import Progress, no_progress
 from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.operations.inbox import list_inbox
@@ -24,7 +24,8 @@ from agent_memory_blocks.tools.declaration import Record, Result
 from agent_memory_blocks.transcripts import find
 from agent_memory_blocks.transcripts.transcript import SkipCounts
 from agent_memory_blocks.transfer import archive
-from agent_memory_blocks.transfer.conversations import Conversation, ConversationWriter, without_copies
+from agent_memory_blocks.transfer.conversation_writer import ConversationWriter
+from agent_memory_blocks.transfer.conversations import Conversation
 from agent_memory_blocks.transfer.detect import import_path
 from agent_memory_blocks.transfer.project_finder import ProjectFinder
 from agent_memory_blocks.transfer.save import AddedKind, Report
@@ -116,7 +117,7 @@ def _import_conversations(
         Conversation(each, store if is_assigned else finder.store_for(each.folder), is_assigned) for each in transcripts
     ]
     report = Report(", ".join(sorted({f"{transcript.host} transcripts" for transcript in transcripts})))
-    ConversationWriter(store, report, skipped, dry_run=dry_run).add_all(without_copies(conversations), progress)
+    ConversationWriter(store, report, skipped, dry_run=dry_run).add_all(conversations, progress)
     if others := sorted(
         {str(each.store.project.root) for each in conversations if not finder.is_this_project(each.store)}
     ):
@@ -134,7 +135,7 @@ def _import_conversations(
 def import_memories(
     store: Store, path: Path, scope: Scope | None, *, dry_run: bool, progress: Progress | None = None
 ) -> ImportReport:
-    path, progress = path.expanduser(), progress or (lambda stage, done, total: None)
+    path, progress = path.expanduser(), progress or no_progress
     report = _import_conversations(store, path, scope, progress, dry_run=dry_run)
     if report is None:
         report = import_path(store, path, scope, progress, dry_run=dry_run)

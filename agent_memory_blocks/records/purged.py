@@ -18,6 +18,9 @@ from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern
 from agent_memory_blocks.records.text_digest import TextDigest
 from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey
 
+# Nobody previews what is hidden later on, and a shorter text is part of many other words.
+_MIN_CHARS_INSIDE_WORDS = 6
+
 
 class PurgedTexts:
     """The texts that had been purged when this object was first used."""
@@ -50,13 +53,27 @@ class PurgedTexts:
     def patterns_in(self, text: str) -> list[re.Pattern[str]]:
         """A pattern for each purged text that this text has, the longest first."""
         found = filter(None, (digest.find_in(text) for digest in self._digests))
-        return [purge_pattern(purged) for purged in sorted(found, key=len, reverse=True)]
+        ordered = sorted(found, key=len, reverse=True)
+        return [purge_pattern(purged, whole_words=len(purged) < _MIN_CHARS_INSIDE_WORDS) for purged in ordered]
 
     def hide(self, text: str) -> str:
         """The text as a purge would have left it."""
         for pattern in self.patterns_in(text):
             text = pattern.sub(REPLACEMENT, text)
         return text
+
+
+class PurgedEntries:
+    """The journal entries that were purged. An imported entry's id ends in a hash of its origin and its text."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._folder = paths.purged / "entries"
+
+    def add(self, entry_id: str) -> None:
+        write_json(self._folder / short_hash(entry_id.rpartition("-")[2]), {})
+
+    def has(self, id_suffix: str) -> bool:
+        return (self._folder / short_hash(id_suffix)).exists()
 
 
 class PurgedSessions:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.sessions.log import Line
 
 # A transcript notes a prompt a moment before or after its hook runs.
-HOOK_DELAY_SECONDS = 5
+_HOOK_DELAY_SECONDS = 5
 # A tool such as SpecStory keeps copies of hosts' conversations, and may give only the minute.
 _COPIER_SECONDS = 90
 _COMPARED_CHARS = 500
@@ -62,12 +63,34 @@ def turn_keys(lines: Iterable[Line]) -> list[TurnKey]:
     return list(map(TurnKey.of, split_turns(filter(has_time, lines))))
 
 
+def missing_events(logged: list[Line], turns: list[list[Line]]) -> list[Line]:
+    """The events of a transcript's turns that the log of the same session lacks."""
+    ids = {line.get("id") for line in logged}
+    captured = [line["time"] for line in logged if IMPORTED not in line]
+    hooks_began, hooks_ended = min(captured, default=math.inf), max(captured, default=0)
+    # The prompts that can only be matched by their text.
+    turn_ids = {turn[0]["id"] for turn in turns}
+    logged_prompts = Counter(key.prompt for key in turn_keys(logged) if key.id not in turn_ids)
+    missing = []
+    # Newest first, because a captured "continue" is the last one that the transcript has, not the first.
+    for turn in reversed(turns):
+        key = TurnKey.of(turn)
+        is_logged = key.id not in ids and logged_prompts[key.prompt] > 0
+        logged_prompts[key.prompt] -= is_logged
+        # Hooks do not see every prompt as the transcript has it, but they did see the work on it.
+        was_captured = hooks_began <= key.time <= hooks_ended
+        if not (was_captured or is_logged):
+            end = hooks_began if key.time < hooks_began else math.inf
+            missing.append([line for line in turn if line["id"] not in ids and line["time"] < end])
+    return [line for turn in reversed(missing) for line in turn]
+
+
 def _is_same_turn(host: str, key: TurnKey, other_host: str, other: TurnKey) -> bool:
     """For turns with the same prompt. Agents that run side by side may get it at one time, but answer differently."""
     seconds = abs(key.time - other.time)
     if host != other_host and not {host, other_host} <= set(HOST_NAMES):
         return seconds <= _COPIER_SECONDS
-    is_same_moment = key.id == other.id or seconds <= (0 if other.is_imported else HOOK_DELAY_SECONDS)
+    is_same_moment = key.id == other.id or seconds <= (0 if other.is_imported else _HOOK_DELAY_SECONDS)
     replies_differ = key.reply and other.reply and key.reply != other.reply
     return host == other_host and is_same_moment and not replies_differ
 

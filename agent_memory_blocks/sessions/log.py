@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 FORMAT = 1
 SUFFIX = ".jsonl"
 IMPORTED = "imported"
-"""In a header, the key of the time of the last import. In an event, it marks one that came from a transcript."""
+"""The key that marks an event that came from a transcript."""
+IMPORT_TIME = "importedAt"
+"""The key in a header for the time of the last import."""
 # How much of the end of a log is searched for an earlier delivery of the same event.
 _TAIL_BYTES = 256_000
 _LOCK_SECONDS = 0.5
@@ -179,7 +181,7 @@ class Logs(NamedTuple):
         """
         cache = self.folder.with_suffix(".imported")
         cached = read_json(cache) if paths else {}
-        times = {path.name: cached.get(path.name) or next(read(path), {}).get(IMPORTED) for path in paths}
+        times = {path.name: cached.get(path.name) or next(read(path), {}).get(IMPORT_TIME) for path in paths}
         imported = {name: when for name, when in times.items() if isinstance(when, float | int)}
         if not imported.items() <= cached.items():
             with contextlib.suppress(OSError):

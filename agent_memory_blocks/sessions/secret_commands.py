@@ -92,7 +92,7 @@ def _prints_secrets(words: list[str]) -> bool:
         or any(word.rstrip("\\/*") == "env:" or word.endswith("getenvironmentvariables") for word in lowercase)
         or (lowercase[0] in _VARIABLE_LISTERS and set(words[1:]) <= {"-p", "-x", "-px"})
         or (is_printing and any(kind_of(variable) in (PASSWORD, KEY) for variable in variables))
-        or any(set(command.split()) <= set(lowercase) for command in _SECRET_PRINTERS)
+        or any(map(set(lowercase).issuperset, map(str.split, _SECRET_PRINTERS)))
     )
 
 

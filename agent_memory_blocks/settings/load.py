@@ -30,7 +30,6 @@ _SWITCHES = (
     "journal.enabled",
     "capture.enabled",
     "commits.enabled",
-    "inbox.enabled",
     "recall.enabled",
     "sync.enabled",
 )

@@ -98,7 +98,8 @@ class ClaudeCodeReader(Reader):
         if message.get("model") == "<synthetic>" or record.get("isApiErrorMessage"):
             return
         if self._command:
-            now, (key, command, self.time) = self.time, self._command
+            now = self.time
+            key, command, self.time = self._command
             yield from self.prompt(key, command)
             self._command, self.time = None, now
         for part in parts_at(message, "content"):

@@ -48,7 +48,7 @@ def _without_purged_text(lines: list[log.Line], purged: PurgedTexts) -> list[log
     return cleaned
 
 
-def log_lines(store: Store, transcript: Transcript, purged: PurgedTexts, skipped: SkipCounts) -> list[log.Line]:
+def log_lines(store: Store, transcript: Transcript, skipped: SkipCounts) -> list[log.Line]:
     """The conversation's events, redacted as the hooks would have, and without any purged text."""
     secrets, top = store.secrets, store.project.top
     folder = transcript.folder or str(top)
@@ -73,4 +73,4 @@ def log_lines(store: Store, transcript: Transcript, purged: PurgedTexts, skipped
         if size > max_bytes:
             lines, size = log.shortened(lines, max_bytes // 2), max_bytes // 2
             skipped["older parts of very long conversations"] += 1
-    return _without_purged_text(lines, purged)
+    return _without_purged_text(lines, PurgedTexts(store.paths))

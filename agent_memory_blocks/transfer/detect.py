@@ -65,6 +65,7 @@ def import_path(
     *,
     dry_run: bool,
     is_wanted: Callable[[ImportedItem], bool] = lambda item: True,
+    follows_source: bool = False,
 ) -> Report:
     """Import a file or folder. `scope` overrides the scope that the reader gives to each item. Raises Refused."""
     if not path.exists():
@@ -76,7 +77,7 @@ def import_path(
         reader = _reader_for(source)
         report = Report(reader.NAME)
         items = list(reader.read(source))
-        writer = ImportWriter(importing, report, dry_run=dry_run)
+        writer = ImportWriter(importing, report, dry_run=dry_run, follows_source=follows_source)
         for done, item in enumerate(items, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)

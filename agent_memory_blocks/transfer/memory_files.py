@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import read_bytes
+from agent_memory_blocks.base.progress import no_progress
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.records.notes import is_note
 from agent_memory_blocks.store import Store
@@ -61,6 +62,6 @@ def import_found(store: Store, path: Path, *, every_project: bool, dry_run: bool
         return every_project or finder.is_this_project(finder.store_for(str(item.fields.get("project", ""))))
 
     try:
-        return import_path(store, path, None, lambda stage, done, total: None, dry_run=dry_run, is_wanted=is_wanted)
+        return import_path(store, path, None, no_progress, dry_run=dry_run, is_wanted=is_wanted, follows_source=True)
     except Refused as refusal:
         return Report("", skipped=[Skipped(str(path), str(refusal).rstrip("."))])

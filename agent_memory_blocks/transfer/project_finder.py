@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from agent_memory_blocks.store import Store
 
 def _project_at(folder: str) -> Project:
     """A folder that is gone still belongs to the repository around it. A path of another system is taken as it is."""
-    if os.path.isabs(folder) and "\0" not in folder:
-        return locate(folder)
-    return Project(Path(folder.replace("\0", "")), None)
+    with contextlib.suppress(ValueError):
+        if os.path.isabs(folder):
+            return locate(folder)
+    return Project(Path(folder.replace("\0", "").encode(errors="replace").decode()), None)
 
 
 class ProjectFinder:

@@ -22,13 +22,13 @@ from agent_memory_blocks.records.layout import is_portable, names_in
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note_names import slug
-from agent_memory_blocks.records.purged import PurgedTexts
+from agent_memory_blocks.records.purged import PurgedEntries, PurgedTexts
 from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
 AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "addition"]
-"""An `addition` extends a block, a note or a session that was imported earlier."""
+"""An `addition` updates a block, a note or a session that was imported earlier."""
 
 
 class Added(NamedTuple):
@@ -82,7 +82,9 @@ def _candidate_names(path: Path) -> Iterator[str]:
 class ImportWriter:
     """Writes items to the store, and records in `report` what became of each."""
 
-    def __init__(self, store: Store, report: Report, *, dry_run: bool) -> None:
+    def __init__(self, store: Store, report: Report, *, dry_run: bool, follows_source: bool = False) -> None:
+        """With `follows_source`, a source that was edited replaces its earlier import, and is not saved beside it."""
+        self._follows_source = follows_source
         self.store = store
         self.report = report
         self.dry_run = dry_run
@@ -138,6 +140,15 @@ class ImportWriter:
         ids = [name[:-3] for name in sorted(names_in(self.store.paths.journal, "journal") or ())]
         return {entry_id.rpartition("-")[2][:length]: entry_id for entry_id in ids for length in (8, 14)}
 
+    def _without_purged(self, fields: dict[str, Value]) -> dict[str, Value]:
+        cleaned = dict(fields)
+        for key, value in fields.items():
+            if isinstance(value, str):
+                cleaned[key] = self._purged.hide(value)
+            elif isinstance(value, list):
+                cleaned[key] = list(map(self._purged.hide, value))
+        return cleaned
+
     def _add_entry(self, item: ImportedItem, title: str, body: str, fields: dict[str, Value]) -> None:
         # The id ends with a hash of the entry's origin (8 characters) and a hash of its text (6 characters). If both
         # match, the entry is there already. If only the origin matches, a daily log supersedes its earlier version.
@@ -147,6 +158,9 @@ class ImportWriter:
         if suffix in self._entry_ids:
             self.report.present += 1
             return
+        if PurgedEntries(self.store.paths).has(suffix):
+            raise Refused("it was purged earlier")
+        title, body, fields = self._purged.hide(title), self._purged.hide(body), self._without_purged(fields)
         created = item.created or datetime.now(UTC)
         everywhere = item.scope == "global" or bool(fields.get("project"))
         earlier_id = self._entry_ids.get(origin_hash, "") if item.created and self.report.format == "daily-logs" else ""
@@ -159,8 +173,6 @@ class ImportWriter:
 
     def add(self, item: ImportedItem) -> None:
         """Save one item without secrets or purged texts. An item that is refused is reported as skipped."""
-        purged = self._purged.hide
-        item = replace(item, name=purged(item.name), body=purged(item.body), header=purged(item.header))
         hide = self.store.secrets.hide
         name = one_line(hide(item.name), 200)
         body = document.tidy(hide(item.body))
@@ -186,6 +198,8 @@ class ImportWriter:
     def _add_block_or_note(self, item: ImportedItem, name: str, body: str, fields: dict[str, Value]) -> None:
         store = self.store
         scope = item.scope if store.settings.blocks.global_ else "project"
+        name, body, fields = self._purged.hide(name), self._purged.hide(body), self._without_purged(fields)
+        item = replace(item, header=self._purged.hide(item.header))
         fields["source"] = f"{fields['source']} {short_hash(body)}"
         header_only = document.parse(
             f"---\n{store.secrets.hide(item.header)}---\n".encode() if item.header.strip() else b""
@@ -222,10 +236,14 @@ class ImportWriter:
             return False
         earlier = document.parse(block.data or b"")
         source = str(fields["source"])
-        is_untouched = earlier.header.text("source") == f"{source.rpartition(' ')[0]} {short_hash(earlier.body)}"
+        earlier_origin, _, earlier_hash = earlier.header.text("source").rpartition(" ")
+        is_same_source = earlier_origin == source.rpartition(" ")[0]
+        is_untouched = is_same_source and earlier_hash == short_hash(earlier.body)
         # `in` consumes the iterator, so the earlier lines must all appear in the same order.
         lines = iter(body.split("\n"))
-        if not (is_untouched and all(line in lines for line in earlier.body.split("\n"))):
+        if self._follows_source and is_same_source and not is_untouched:
+            raise Refused(f"both it and its copy in {block.name} have changed; edit the copy by hand")
+        if not (is_untouched and (self._follows_source or all(line in lines for line in earlier.body.split("\n")))):
             return False
         new_limit: dict[str, Value] = (
             {"limit": fields["limit"]} if "limit" in fields and len(body) > block.limit else {}

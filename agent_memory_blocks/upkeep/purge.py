@@ -21,7 +21,7 @@ from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purge
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
-from agent_memory_blocks.records.purged import PurgedSessions, PurgedTexts
+from agent_memory_blocks.records.purged import PurgedEntries, PurgedSessions, PurgedTexts
 from agent_memory_blocks.records.scrub import purge_pattern, scrub_event, scrub_markdown
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.copies import turn_keys
@@ -32,6 +32,7 @@ from agent_memory_blocks.upkeep.sleep import summary_suffix
 _MIN_CHARS = 3
 # The record of what a session was shown is truncated, so it may hold only the beginning of the text.
 _PREFIX_CHARS = 16
+_LESSON_STRUCTURE = ("id", "host", "session", "project", "project_id", "status")
 
 
 class Finding(NamedTuple):
@@ -95,7 +96,7 @@ def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
 
 
 def _texts_of(lesson: dict[str, Any]) -> Iterator[str]:
-    return strings_in([lesson.get(key) for key in ("quote", "text", "wording", "saved")])
+    return strings_in([value for key, value in lesson.items() if key not in _LESSON_STRUCTURE])
 
 
 def _lessons(store: Store, is_purged: Callable[[dict[str, Any]], bool]) -> Iterator[Finding]:
@@ -206,7 +207,7 @@ class EntryPurge:
         self.audit = {"purged": "entry", "id": self._path.stem}
 
     def keep_out(self) -> None:
-        """Nothing is recorded, since no entry is imported unless the user names its source."""
+        PurgedEntries(self._store.paths).add(self._path.stem)
 
     def findings(self) -> Iterator[Finding]:
         path = self._path

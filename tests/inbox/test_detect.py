@@ -81,6 +81,7 @@ def test_any_prompt_gives_lessons_with_text(parts):
         ("以后不要 mock 数据库", "說過了，不要 mock 数据库", True),
         ("Never mock the database, use the real one", "Don't mock the database in these tests", True),
         ("In the billing service, use decimals", "In the billing service, never log cards", False),
+        ("Never edit generated files in api", "Never edit generated files in web", False),
         ("Use pnpm, not npm", "Use npm, not pnpm", False),
         ("Never mock the database", "Always mock the database", False),
         ("Never mock the database", "Never mock the clock", False),

@@ -1,14 +1,18 @@
 """Lessons wait in the inbox until the user decides."""
 
+import itertools
 import json
 import os
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.inbox import collect
+from agent_memory_blocks.sessions.log import Logs
 from support import COMMAND, files_under, fill_default_blocks, make_repository, require
 from support.claude_transcripts import Past
 from support.hook_client import Agent, decision
@@ -52,7 +56,7 @@ def test_repeats_are_one_item_and_come_first(say, items, cli):
     for prompt in (LESSON, "I told you, don't mock the database in tests", "From now on, never use emoji"):
         say(prompt)
     first, _ = items()
-    assert (first["count"], first["earlierQuotes"]) == (2, [LESSON])
+    assert (first["count"], first["quote"], len(first["otherQuotes"])) == (2, LESSON, 1)
     cli("inbox", "accept", first["id"])
     assert [item["text"] for item in items()] == ["Never use emoji"]
 
@@ -105,6 +109,35 @@ def test_one_that_is_in_memory_is_not_proposed_but_its_opposite_is(say, items, m
     for prompt in (LESSON, "no, we use pnpm and never npm", "from now on use npm, not pnpm"):
         say(prompt)
     assert [item["text"] for item in items()] == ["Use npm, not pnpm"]
+
+
+def test_a_lesson_with_one_more_point_is_not_lost_among_repeats(say, items, cli, memory):
+    longer = "Never mock the database. Always use pnpm for installs."
+    say(LESSON)
+    cli("inbox", "dismiss", items()[0]["id"])
+    say(longer)
+    say("always use pnpm for installs")
+    memory.remember("We migrated from jest to vitest for tests")
+    say("From now on always use jest for tests")
+    assert [(item["text"], item["count"]) for item in items()] == [(longer, 2), ("Always use jest for tests", 1)]
+
+
+def test_lessons_move_with_their_session(user, items, cli):
+    path = Past(user, user / "gone").turn(LESSON).path
+    cli("import", path)
+    assert items() == []
+    cli("import", path, "--scope", "project")
+    assert len(items()) == 1
+
+
+def test_collecting_that_runs_out_of_time_goes_on_from_there(agent, monkeypatch):
+    for word in ("emoji", "tabs", "globals"):
+        agent.prompt(f"never use {word}")
+    ticks = itertools.count()
+    monkeypatch.setattr(collect, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    for expected in (1, 3):
+        collect.collect_lessons(Paths(), Logs(Paths().sessions, 90, 200), seconds=3)
+        assert len(list(Paths().inbox.iterdir())) == expected
 
 
 def test_each_project_has_its_own(say, user, items, cli):

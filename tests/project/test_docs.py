@@ -22,9 +22,9 @@ def test_the_readmes_commands_run(cli):
         line for block in examples(PAGES[0], "sh") for line in block.splitlines() if line.startswith("agent-memory")
     ]
     said = [cli(*shlex.split(line, comments=True)[1:]).stdout for line in lines]
-    assert "integer cents" in said[2]
-    assert "We use pnpm" in said[3]
-    assert "We use pnpm" in said[4]
+    assert "integer cents" in said[4]
+    assert "We use pnpm" in said[5]
+    assert "We use pnpm" in said[6]
 
 
 def is_run_elsewhere(code):

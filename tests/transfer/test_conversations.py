@@ -96,6 +96,41 @@ def test_what_hooks_captured_is_not_added_again_but_what_came_before_them_is(pas
     assert (logged().count("Switched."), prompts(memory, "fork")) == (1, ["Try decimals"])
 
 
+def test_a_prompt_that_hooks_saw_again_hides_no_earlier_turn(past, project, memory):
+    past.turn("continue", "We use redis.").time = datetime.now(UTC) - timedelta(seconds=2)
+    past.prompt("continue").reply("Finished.")
+    Agent("claude-code", project, "past").turn("continue", "Finished.")
+    for _ in range(2):
+        os.utime(past.path)
+        memory.import_(past.path)
+        assert (logged().count("We use redis."), logged().count("Finished.")) == (1, 1)
+
+
+def test_an_odd_folder_or_time_stops_no_import(past, user, project, memory):
+    Past(user, "/tmp/\ud800", "odd").turn("Hello").tool("Edit", {"file_path": "a.py"})
+    Past(user, project, "early", datetime(1969, 12, 31, 23, 59, 59, 100, UTC)).prompt("Hello")
+    assert "past" in [item.name for item in memory.import_(past.path.parent).items]
+
+
+def test_a_purge_that_found_nothing_is_recorded_only_with_yes_and_spares_longer_words(past, cli, memory):
+    assert "--yes" in cli("purge", "invoices").stderr
+    cli("purge", "wrong", "--yes")
+    memory.import_(past.path)
+    assert prompts(memory) == ["Why do invoices round wrongly?"]
+
+
+def test_purged_text_and_entries_do_not_return_from_imported_files(user, memory):
+    logs = user / "logs"
+    logs.mkdir()
+    for day, text in ((1, "Met Zebulon."), (2, "Chose cents.")):
+        (logs / f"2026-01-0{day}.md").write_text(text, encoding="utf-8")
+    second = memory.import_(logs).items[1].name
+    memory.purge("Zebulon")
+    memory.purge(id=second)
+    report = memory.import_(logs)
+    assert (report.items, report.present, len(report.skipped)) == ([], 1, 1)
+
+
 def test_a_captured_session_is_recognized_whatever_the_clocks_said(past, project, memory):
     Agent("claude-code", project, "past").turn("Why do invoices round wrongly?", "Amounts are floats.")
     assert memory.import_(past.path).items == []

@@ -130,3 +130,26 @@ def test_with_nothing_to_find_it_does_not_ask(user, cli):
 
 def test_the_installer_points_to_it(cli):
     assert "agent-memory init" in cli("install", "claude-code").stdout
+
+
+def test_an_edited_file_replaces_its_copy_unless_that_was_edited_too(project, cli, memory):
+    for text in ("Use npm.", "Use pnpm."):
+        write(project / "AGENTS.md", text)
+        cli("init", "--yes")
+    assert ("Use pnpm." in memory.context(), "Use npm." in memory.context()) == (True, False)
+    memory.append("agents-md", "And mise.")
+    write(project / "AGENTS.md", "Use bun.")
+    assert "edit the copy by hand" in cli("init", "--yes").stdout
+    assert "bun" not in memory.context()
+
+
+def test_a_captured_conversation_is_new_only_once(user, project, cli):
+    Agent("claude-code", project, "past").turn("Add prices", "Done.")
+    Past(user, project).turn("Add prices")
+    assert json.loads(cli("init", "--yes", "--json").stdout)["added"] == []
+    assert "1 conversation" not in cli("init", "--dry-run").stdout
+
+
+def test_a_link_in_specstorys_place_is_not_followed(history, user, project, cli):
+    (project / ".specstory").symlink_to(user / ".claude/projects")
+    assert json.loads(cli("init", "--dry-run", "--json").stdout)["found"][0]["conversations"] == {"claude-code": 1}

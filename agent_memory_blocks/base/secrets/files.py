@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 
 # The names of files that hold secrets, and parts of such names.
@@ -27,6 +28,7 @@ _DATA_EXTENSIONS = ("json", "yml", "yaml", "toml", "ini")
 _HARMLESS_ENDINGS = (".example", ".sample", ".template", ".pub", "process.env", "meta.env")
 
 
+@functools.lru_cache(maxsize=1_000)  # it is asked about every word of every command
 def is_secret_file(path: str) -> bool:
     normalized = path.lower().replace("\\", "/")
     name = normalized.rpartition("/")[2]

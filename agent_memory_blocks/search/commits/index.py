@@ -20,6 +20,7 @@ from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.project import Checkout
+from agent_memory_blocks.base.text import without_escape_codes
 from agent_memory_blocks.records.purged import PurgedTexts
 from agent_memory_blocks.search.commits.history import History
 from agent_memory_blocks.search.commits.items import (
@@ -156,7 +157,7 @@ class CommitIndex:
         secrets = self._store.secrets
 
         def redacted(text: str) -> str:
-            return secrets.hide(self._purged.hide(text[:_MAX_MESSAGE_CHARS]))
+            return secrets.hide(self._purged.hide(without_escape_codes(text[:_MAX_MESSAGE_CHARS])))
 
         by_hash = {name.hash: name for name in names}
         files = history.files(by_hash) if names else {}
