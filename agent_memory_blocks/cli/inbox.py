@@ -21,21 +21,19 @@ from agent_memory_blocks.tools.declaration import Result
 app = typer.Typer(invoke_without_command=True)
 
 _CHOICES = "[a]ccept, accept [g]lobally, [e]dit, make a [r]ule, [d]ismiss, [s]kip, [q]uit"
-_ACTIONS: dict[str, Action] = {"remind": "note", "ask": "ask", "deny": "deny"}
+_ACTIONS: dict[str, Action] = {"": "note", "note": "note", "ask": "ask", "deny": "deny"}
 
 
-def _make_rule(store: Store, item: inbox.InboxItem, text: str) -> inbox.Accepted | None:
-    """Ask what the rule fires on and what it does. Returns None if it is to fire on nothing."""
+def _make_rule(store: Store, item: inbox.InboxItem, text: str) -> inbox.Accepted:
+    """Ask what the rule fires on, and what it does."""
     commands = split_commands(terminal.ask("Commands that it fires on, such as git push --force (Enter for none):"))
     paths = re.findall(r"[^,\s][^,]*", terminal.ask("Files that it fires on, such as dist/** (Enter for none):"))
     if not (commands or paths):
-        return None
-    answer = None
-    while answer not in (*_ACTIONS, ""):
-        answer = terminal.ask("Should it remind, ask or deny? [remind]").lower()
-    return inbox.accept_lesson(
-        store, item.id, text, commands=commands, paths=paths, action=_ACTIONS[answer or "remind"]
-    )
+        raise Refused("No rule was made: it needs a command or a file to fire on.")
+    answer = "?"
+    while answer not in _ACTIONS:
+        answer = terminal.ask("Should it show the agent a note, ask you, or deny? [note/ask/deny]").lower()
+    return inbox.accept_lesson(store, item.id, text, commands=commands, paths=paths, action=_ACTIONS[answer])
 
 
 def _review(store: Store, item: inbox.InboxItem) -> bool:
@@ -50,16 +48,18 @@ def _review(store: Store, item: inbox.InboxItem) -> bool:
                 case "g" | "globally" | "global":
                     result = inbox.accept_lesson(store, item.id, text, "global")
                 case "e" | "edit":
-                    text = terminal.ask("New wording (Enter keeps it):") or text
-                    terminal.say(f"It now reads {quoted(text, 1_000)}.")
+                    text = terminal.edit_line("Wording:", text) or text
+                    terminal.say(f"It now reads {quoted(text, 1_000)}. It is saved when you accept it.")
                 case "r" | "rule":
                     result = _make_rule(store, item, text)
                 case "d" | "dismiss":
                     result = inbox.dismiss_lessons(store, [item.id])
-                case "s" | "skip" | "":
+                case "s" | "skip":
                     return True
                 case "q" | "quit":
                     return False
+                case _:
+                    terminal.say("Type one of the letters in brackets, and press Enter.")
         except Refused as refusal:
             terminal.warn(str(refusal))
     terminal.say_result(result, as_json=False)
@@ -69,7 +69,6 @@ def _review(store: Store, item: inbox.InboxItem) -> bool:
 @app.callback()
 def inbox_(
     context: typer.Context,
-    only_list: Annotated[bool, typer.Option("--list", help="Only list them, even in a terminal.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Review the lessons from your corrections. None enters memory until you accept it."""
@@ -77,7 +76,7 @@ def inbox_(
         return
     store = terminal.open_store(context)
     result = inbox.list_inbox(store)
-    if as_json or only_list or not (result.items and sys.stdin.isatty() and sys.stdout.isatty()):
+    if as_json or not (result.items and sys.stdin.isatty() and sys.stdout.isatty()):
         terminal.say_result(result, as_json=as_json)
         return
     terminal.say(f"Waiting: {count(len(result.items), 'lesson')}. An accepted one is saved for this project.")
@@ -91,6 +90,12 @@ def inbox_(
     terminal.warn(*result.warnings)
 
 
+@app.command("list")
+def list_(context: typer.Context, as_json: terminal.AsJson = False) -> None:
+    """Only list the lessons that wait, even in a terminal."""
+    terminal.say_result(inbox.list_inbox(terminal.open_store(context)), as_json=as_json)
+
+
 @app.command()
 def accept(
     context: typer.Context,
@@ -102,7 +107,7 @@ def accept(
     action: Annotated[Action | None, typer.Option(help="What the rule does. Default: note, a reminder")] = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Save a lesson as a fact, or as a rule. `undo` takes it back."""
+    """Save a lesson as a fact, or as a rule. The reply says how to take it back."""
     if text is not None:
         text = terminal.read_stdin() if text == "-" else str(terminal.unescape_argument(text))
     named = [command for listed in commands or () for command in split_commands(listed)]

@@ -101,6 +101,20 @@ def ask(question: str) -> str:
     return input().strip()
 
 
+def edit_line(label: str, text: str) -> str:
+    """Let the user edit a line in the terminal. On Windows, Python cannot fill the line in, so it is typed anew."""
+    if sys.platform != "win32":
+        with contextlib.suppress(ImportError):
+            import readline
+
+            readline.set_startup_hook(lambda: readline.insert_text(_without_control_chars(text)))
+            try:
+                return input(f"{label} ").strip()
+            finally:
+                readline.set_startup_hook()
+    return ask(label)
+
+
 def confirm(question: str, refusal: str) -> None:
     """Raise Refused unless the answer is yes."""
     with contextlib.suppress(EOFError):

@@ -30,15 +30,19 @@ def init(
         if not yes and found.needs_consent:
             terminal.confirm("Bring this in?", "Nothing was changed.")
 
-    with terminal.progress_bars() as progress:
-        report = initialize(
-            terminal.open_store(context),
-            every_project=every_project,
-            with_files=not no_files,
-            dry_run=dry_run,
-            approve=approve,
-            progress=progress,
-        )
+    try:
+        with terminal.progress_bars() as progress:
+            report = initialize(
+                terminal.open_store(context),
+                every_project=every_project,
+                with_files=not no_files,
+                dry_run=dry_run,
+                approve=approve,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        terminal.warn("Stopped. Whatever was brought in is kept. Run `agent-memory init` again for the rest.")
+        raise
     terminal.say_result(report, as_json=as_json)
 
 

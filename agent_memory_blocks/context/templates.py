@@ -53,6 +53,8 @@ class Command(NamedTuple):
     argument: str
     """A hint at what to type after the command's name. Empty if the command takes no argument."""
     template: str
+    allowed_tools: str = ""
+    """What it may run without asking, in hosts that take such a list."""
 
     def expand(self, arguments: str) -> str:
         return self.template.replace("$ARGUMENTS", arguments).strip()
@@ -66,7 +68,8 @@ def commands(features: Features) -> list[Command]:
         fields = dict(line.split(": ", 1) for line in header.splitlines())
         if "needs" not in fields or fields["needs"] in features.tools:
             template = _applicable_lines(body, features).replace("{{guide}}", framed(guidance("guide", features)))
-            available.append(Command(path.stem, fields["description"], fields.get("argument-hint", ""), template))
+            argument, allowed_tools = fields.get("argument-hint", ""), fields.get("allowed-tools", "")
+            available.append(Command(path.stem, fields["description"], argument, template, allowed_tools))
     return available
 
 

@@ -26,6 +26,7 @@ _LEAD_IN = r"""(?ix)^(?:
   | remember(?:[ ]this:|:|,|[ ]that(?=[ ]\S+[ ]\S+[ ]\S))\s+ | keep[ ]in[ ]mind[ ]that\s+
   | I(?:[ ]already)?[ ]told[ ]you(?:[ ]before)?[,:]\s+
   | (?:不[对對]|不是的?|[对對]了|另外|拜[托託]|[请請]?(?:[帮幫]我)?[记記](?:住|一下))[，,：:！!\s]+
+  | 我?[说說讲講][过過了](?:很多|多少)[次遍]了?[，,：:！!\s]+
 )+"""
 # Any other first word may be a name, such as `npm`, whose case counts.
 _CAPITALIZED_START = (
@@ -96,8 +97,8 @@ def lessons_in(prompt: str) -> list[Detected]:
         needed = _needed_weight(typed_text(prompt), paragraph, is_first=index == 0)
         is_short = len(paragraph) <= _SHORT_CHARS and len(paragraphs) <= 2
         parts = _lesson_sentences(_sentences(paragraph), needed, is_short=is_short)
-        # Words that only lead in to pasted text state nothing.
-        if parts and not (len(parts) == 1 and parts[0].endswith((":", "："))):
+        is_only_introduction = len(parts) == 1 and parts[0].endswith((":", "："))
+        if subject_terms(" ".join(parts)) and not is_only_introduction:
             quote = typed if len(typed) <= _MAX_QUOTE_CHARS else paragraph
             found.append(Detected(quote, _as_fact(parts), _weight(set().union(*map(_signs_in, parts)))))
     return found

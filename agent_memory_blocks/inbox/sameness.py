@@ -58,10 +58,16 @@ class Claim(NamedTuple):
     place: frozenset[str]
     """The words that say where something is unwanted."""
 
+    def _differs_on(self, other: Claim) -> frozenset[str]:
+        return (self.wanted - self.unwanted) & other.unwanted | (other.wanted - other.unwanted) & self.unwanted
+
+    def contradicts(self, other: Claim) -> bool:
+        """Whether one is against at least half of what the shorter of the two is about."""
+        return 2 * len(self._differs_on(other)) >= max(1, min(len(self.core), len(other.core)))
+
     def covers(self, other: Claim) -> bool:
         """Whether this says what the other does, and nothing against it."""
-        is_opposed = (self.wanted - self.unwanted) & other.unwanted or (other.wanted - other.unwanted) & self.unwanted
-        if is_opposed or not other.core:
+        if self._differs_on(other) or not other.core:
             return False
         if len(other.core) == 1:
             return other.core <= self.core and len(self.core) <= _FEW_TERMS

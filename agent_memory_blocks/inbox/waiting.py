@@ -64,3 +64,10 @@ def waiting_groups(store: Store) -> list[list[Lesson]]:
         else:
             groups.append([lesson])
     return sorted(groups, key=lambda group: (-len(group), -max(each.weight for each in group), -group[-1].time))
+
+
+def later_opposite(group: list[Lesson], lessons: list[Lesson]) -> str | None:
+    """The quote of the latest of `lessons` that came after a lesson's statements, and goes against it."""
+    claim, last_stated = claim_of(group[0].text), max(lesson.time for lesson in group)
+    later = (other for other in reversed(lessons) if other.time > last_stated and other.status != "dismissed")
+    return next((other.quote for other in later if claim.contradicts(claim_of(other.text))), None)

@@ -33,10 +33,16 @@ def reference_skill(features: Features) -> dict[str, str]:
 
 def _commands(features: Features, form: CommandForm | None) -> Iterator[tuple[str, str]]:
     """The path and the text of each command's file."""
-    for name, description, argument, template in templates.commands(features):
+    for name, description, argument, template, allowed_tools in templates.commands(features):
         if form == "markdown":
             # Only the user can invoke the commands, so that listing them costs the model no tokens.
-            text = _markdown(template, description=description, argument_hint=argument, disable_model_invocation=True)
+            text = _markdown(
+                template,
+                description=description,
+                argument_hint=argument,
+                allowed_tools=allowed_tools,
+                disable_model_invocation=True,
+            )
             yield f"commands/{name}.md", text
         elif form == "toml":
             prompt = json.dumps(template.replace("$ARGUMENTS", "{{args}}"), ensure_ascii=False)

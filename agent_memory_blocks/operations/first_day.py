@@ -32,7 +32,9 @@ from agent_memory_blocks.transfer.save import Report
 from agent_memory_blocks.upkeep.duplicates import statements
 
 _SHOWN_LESSONS = 3
-_EXAMPLE_TRIES = 20
+_EXAMPLE_TRIES = 15
+# The example is the newest that adds this much to its prompt, or else the one that adds most.
+_ENOUGH_CHARS = 700
 _MAX_PROMPT_CHARS = 300
 
 
@@ -40,6 +42,7 @@ class FoundInProject(Record):
     """What there is to bring in for one project."""
 
     project: str
+    exists: bool
     conversations: dict[str, int]
     """By host, how many are new or have changed since they were imported."""
     first_day: str | None
@@ -54,10 +57,11 @@ class FoundInProject(Record):
             hosts = ", ".join(f"{host} {number:,}" for host, number in self.conversations.items())
             days = " to ".join(dict.fromkeys(filter(None, (self.first_day, self.last_day))))
             total = count(sum(self.conversations.values()), "conversation")
-            lines.append(f"{total} ({hosts}), {days}, {self.megabytes:,.1f} MB")
+            lines.append(f"{total} ({hosts}), {days}" + (f", {self.megabytes:,.1f} MB" if self.megabytes else ""))
         if self.commits:
             lines.append(count(self.commits, "commit"))
-        return "\n  ".join([one_line(self.project), *([*lines, *self.files] or ["nothing new"])])
+        heading = one_line(self.project) + ("" if self.exists else " (not on this machine)")
+        return "\n  ".join([heading, *([*lines, *self.files] or ["nothing to bring in"])])
 
 
 class RecallExample(Record):
@@ -109,6 +113,7 @@ def _describe(sources: ProjectSources, selection: Selection) -> FoundInProject:
     new = [conversation.transcript for conversation in selection.new]
     return FoundInProject(
         project=printable(str(sources.store.project.root)),
+        exists=sources.exists,
         conversations=Counter(transcript.host for transcript in new),
         first_day=dates.day(min(transcript.started for transcript in new)) if new else None,
         last_day=dates.day(max(transcript.started for transcript in new)) if new else None,
@@ -130,6 +135,10 @@ def _preview(store: Store, projects: list[ProjectSources], skipped: list[Skipped
         days = store.settings.capture.max_days
         preview.warnings.append(f"Conversations are redacted, and kept on this machine for {days:g} days from now.")
         preview.warnings.append("You can stop at any point with Ctrl-C, and run this again later.")
+    if not all(sources.exists for sources in projects):
+        preview.warnings.append(
+            "If a project has moved, run `agent-memory import <its transcripts> --scope project` in its new folder."
+        )
     if any(path.is_file() for sources in projects for path in sources.files):
         preview.warnings.append(
             "An instruction file is copied for all agents. One that reads the file itself then gets its text twice;"
@@ -145,9 +154,14 @@ def _example(store: Store) -> RecallExample | None:
     if store.commits:
         newest = store.commits.search(Query(kinds=[COMMIT], limit=_EXAMPLE_TRIES)).hits
         prompts += [commit.title for commit in newest]
-    for prompt in prompts:
-        if context := recall_for_prompt(store, prompt).text:
-            return RecallExample(prompt=prompt, context=context, is_automatic=True)
+    contexts = {prompt: recall_for_prompt(store, prompt).text for prompt in prompts}
+
+    def news_in(prompt: str) -> int:
+        return min(_ENOUGH_CHARS, len(contexts[prompt].replace(prompt, "")))
+
+    if any(contexts.values()):
+        best = max(prompts, key=news_in)
+        return RecallExample(prompt=best, context=contexts[best], is_automatic=True)
     facts = (fact.text for fact in statements(store.blocks.scan()[0], store.notes.scan()[0]))
     for prompt in (one_line(text, 100) for text in itertools.chain(prompts[:1], itertools.islice(facts, 1))):
         if (found := MemoryRecall(query=prompt, limit=1).run(store)).hits:

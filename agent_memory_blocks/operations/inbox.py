@@ -17,7 +17,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
 from agent_memory_blocks.inbox.collect import collect_lessons
 from agent_memory_blocks.inbox.lessons import Lesson, all_lessons, project_lessons
-from agent_memory_blocks.inbox.waiting import SavedFacts, waiting_groups
+from agent_memory_blocks.inbox.waiting import SavedFacts, later_opposite, waiting_groups
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.note import Action
 from agent_memory_blocks.records.note_names import slug
@@ -31,9 +31,11 @@ from agent_memory_blocks.tools.facts import MemoryRemember, Remembered
 from agent_memory_blocks.tools.notes import MemoryNote, NoteContent
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 
+_BLOCKS = {"project": "conventions", "global": "preferences"}
 _CONTEXT_CHARS = 300
 _MAX_WORDING_CHARS = 500
 _MAX_NAME_CHARS = 50
+_LEAD_IN_CHARS = 20
 
 
 class InboxItem(Record):
@@ -49,13 +51,20 @@ class InboxItem(Record):
     count: int
     """How often the user has stated it."""
     other_quotes: list[str]
+    later_quote: str | None
+    """The user's later words, if they say the opposite."""
     context: str
     """The end of the agent's reply that the user answered, while its session is kept."""
 
+    def _adds_to_text(self, quote: str) -> bool:
+        return self.text.lower() not in quote.lower() or len(quote) > len(self.text) + _LEAD_IN_CHARS
+
     def summary(self) -> str:
         times = f" (said {self.count} times)" if self.count > 1 else ""
-        said = (quote for quote in (self.quote, *self.other_quotes[-2:]) if quote.lower() != self.text.lower())
+        said = (quote for quote in (self.quote, *self.other_quotes[-2:]) if self._adds_to_text(quote))
         quotes = [f"  You said {quoted(quote, 500)}" for quote in said]
+        if self.later_quote:
+            quotes.append(f"  But later you said {quoted(self.later_quote, 500)}")
         return "\n".join([f"{self.id}  {one_line(self.text)}{times}", *quotes, f"  {self.source}"])
 
 
@@ -110,6 +119,7 @@ def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
     _catch_up(store)
     summariser = Summariser(store)
     session_in = functools.lru_cache(maxsize=1)(read_session)
+    lessons = project_lessons(store)
     items = []
     for group in waiting_groups(store):
         lesson = group[0]
@@ -126,6 +136,7 @@ def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
             source=f"{lesson.host} session {lesson.session}, {dates.day(lesson.time)}",
             count=len(group),
             other_quotes=list(dict.fromkeys(each.quote for each in group if each.quote != lesson.quote)),
+            later_quote=later_opposite(group, lessons),
             context=context,
         )
         items.append(item)
@@ -192,6 +203,8 @@ def accept_lesson(
     if action and not (commands or paths):
         raise BadArguments("A rule needs something to fire on. Give --commands or --paths too.")
     text = (group[0].wording or group[0].text) if text is None else text.strip()
+    if not text:
+        raise BadArguments("The wording is empty. Give one, or leave --text out.")
     store = store.acting_as(Origin("inbox"))
     saved_as: Literal["fact", "note", "rule"]
     if commands or paths:
@@ -199,7 +212,12 @@ def accept_lesson(
         saved_as, saved = "rule", _save_note(store, group[0], text, scope, rule)
     else:
         try:
-            saved_as, saved = "fact", MemoryRemember.from_arguments({"fact": text, "scope": scope}).add_to_block(store)
+            saved_as, saved = (
+                "fact",
+                MemoryRemember.from_arguments({"fact": text, "scope": scope, "label": _BLOCKS[scope]}).add_to_block(
+                    store
+                ),
+            )
             text = saved.fact
         except OverLimit:
             saved_as, saved = "note", _save_note(store, group[0], text, scope, {})

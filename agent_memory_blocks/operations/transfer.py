@@ -79,7 +79,7 @@ class ImportReport(Result):
         lines += _first_few([f"  {line}" for line in self.added])
         lines += _first_few([item.summary() for item in self.skipped])
         if self.present:
-            lines.append(f"{self.present:,} were here already.")
+            lines.append(f"{self.present:,} {'was' if self.present == 1 else 'were'} here already.")
         if self.redacted:
             lines.append(f"Secrets were hidden in {self.redacted:,}.")
         return "\n".join(lines)
@@ -125,6 +125,12 @@ def _import_conversations(
             f"Conversations go to the project in which they were held, here {printable(join_first_few(others, 5))}."
             " To put them into this project, import them with --scope project."
         )
+    if path.is_dir():
+        with contextlib.suppress(Refused):  # a host's folder may have memory files too
+            paths = {transcript.path for transcript in transcripts}
+            files = import_path(store, path, scope, progress, dry_run=dry_run, transcripts=paths)
+            report.extend(files)
+            report.format += f", {files.format}"
     if report.added and not dry_run:
         store.index_sessions(progress)
         if lessons := list_inbox(store, with_wording=False).items:
@@ -137,13 +143,7 @@ def import_memories(
 ) -> ImportReport:
     path, progress = path.expanduser(), progress or no_progress
     report = _import_conversations(store, path, scope, progress, dry_run=dry_run)
-    if report is None:
-        report = import_path(store, path, scope, progress, dry_run=dry_run)
-    elif path.is_dir():
-        with contextlib.suppress(Refused):  # a host's folder may have memory files too
-            files = import_path(store, path, scope, progress, dry_run=dry_run)
-            report.extend(files)
-            report.format += f", {files.format}"
+    report = report or import_path(store, path, scope, progress, dry_run=dry_run)
     if len(report.added) > _MAX_LISTED and not dry_run:
         report.warnings.append("Run `agent-memory reindex` to make all of it searchable by meaning now.")
     return ImportReport(

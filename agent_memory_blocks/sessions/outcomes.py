@@ -110,7 +110,9 @@ class Task:
                 texts.insert(0, f"{turn.prompt} [the option: {option}]")
             elif before or cues.amends(turn.prompt) or cues.is_standing_order(turn.prompt):
                 texts.insert(0, reactions.ruling_in(turn.prompt))
-            found += [Remark(index, _USER, text) for text in texts if text and not turn.is_about_memory]
+            # A transcript has the words of a refusal once more, as the next prompt.
+            new = (text for text in texts if text and not (found and found[-1].text == text))
+            found += [Remark(index, _USER, text) for text in new if not turn.is_about_memory]
             before = turn if turn.answer or turn.calls else before
         return found
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.hosts.event import tool_family
-from agent_memory_blocks.hosts.messages import is_host_error
+from agent_memory_blocks.hosts.messages import is_host_error, is_refusal
 from agent_memory_blocks.sessions.calls import Call
 from agent_memory_blocks.sessions.cues import is_standing_order
 
@@ -54,7 +54,8 @@ class Turn:
     @property
     def commands(self) -> list[str]:
         """The distinct shell commands that finished in this turn."""
-        return list(dict.fromkeys(call.command for call in self.calls if call.command and call.status != "unknown"))
+        ran = (call for call in self.calls if call.status != "unknown" and not is_refusal(call.output))
+        return list(dict.fromkeys(call.command for call in ran if call.command))
 
     @property
     def failures(self) -> list[str]:

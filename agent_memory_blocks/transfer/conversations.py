@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.text import count
@@ -71,7 +72,7 @@ def select(paths: Paths, conversations: Sequence[Conversation]) -> Selection:
     left_out: Counter[str] = Counter()
     for conversation in _without_copies(conversations):
         if not (is_capture_allowed() and conversation.store.settings.capture.enabled):
-            left_out["capture is switched off"] += 1
+            left_out[f"capture is switched off for {printable(str(conversation.store.project.root))}"] += 1
         elif purged.has(conversation.transcript.session):
             left_out["purged earlier"] += 1
         elif record.has(conversation) and not conversation.is_assigned:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from types import ModuleType
 
@@ -53,7 +53,7 @@ def _reader_for(source: ImportSource) -> ModuleType:
         raise Refused(f"{path} cannot be read: {error}.") from None
     if reader is None:
         names = ", ".join(module.NAME for module in (archive, *READERS))
-        raise Refused(f"{path} is not in a known format, or is damaged. Formats: {names}.")
+        raise Refused(f"{path} is not in a known format, or is damaged. Formats: {names}, and hosts' transcripts.")
     return reader
 
 
@@ -66,6 +66,7 @@ def import_path(
     dry_run: bool,
     is_wanted: Callable[[ImportedItem], bool] = lambda item: True,
     follows_source: bool = False,
+    transcripts: Collection[Path] = (),
 ) -> Report:
     """Import a file or folder. `scope` overrides the scope that the reader gives to each item. Raises Refused."""
     if not path.exists():
@@ -73,7 +74,7 @@ def import_path(
     with store.acting_as(Origin("import")).batch() as importing:
         if path.is_file() and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
             return archive.restore(importing, path, progress, dry_run=dry_run)
-        source = ImportSource(path)
+        source = ImportSource(path, transcripts)
         reader = _reader_for(source)
         report = Report(reader.NAME)
         items = list(reader.read(source))

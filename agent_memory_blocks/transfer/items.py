@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import functools
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -53,8 +54,10 @@ ReadResults = Iterator[ImportedItem | Skipped]
 class ImportSource:
     """The file or folder to import. Its content is cached, because each reader in turn tries to recognize it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, transcripts: Collection[Path] = ()) -> None:
+        """`transcripts` are the absolute paths of files in it that are imported as conversations."""
         self.path = path
+        self._transcripts = transcripts
 
     @functools.cached_property
     def text(self) -> str:
@@ -77,6 +80,7 @@ class ImportSource:
         if not self.path.is_dir():
             return [self.path] if document.is_markdown(self.path.name) else []
         paths = (path for path in self.path.rglob("*") if document.is_markdown(path.name))
+        paths = (path for path in paths if Path(os.path.abspath(path)) not in self._transcripts)
         return sorted(path for path in paths if not any(part[0] == "." for part in path.relative_to(self.path).parts))
 
     def name_of(self, path: Path) -> str:

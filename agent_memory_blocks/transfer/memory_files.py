@@ -33,10 +33,15 @@ def _distinct(paths: Iterable[Path]) -> Iterator[Path]:
                 yield path
 
 
+def _has_markdown(folder: Path) -> bool:
+    """A host makes its memory folder before it has anything to put there."""
+    return os.path.isdir(folder) and any(path.stat().st_size for path in folder.rglob("*.md") if path.is_file())
+
+
 def user_files() -> list[Path]:
     """The instruction files that hold in every project, and the memory folders that all projects share."""
     paths = (host.user_folder() / name for host in all_hosts() for name in (*host.instruction_files, _SHARED_NAME))
-    return [*_distinct(paths), *codex_memory.usual_folders()]
+    return [*_distinct(paths), *filter(_has_markdown, codex_memory.usual_folders())]
 
 
 def project_files(store: Store) -> Iterator[Path]:
@@ -48,7 +53,7 @@ def project_files(store: Store) -> Iterator[Path]:
             project._replace(root=folder).check_inside(folder / name)
             inside.append(folder / name)
     yield from _distinct(inside)
-    yield from (path for host in all_hosts() if (path := host.memory_folder(project)) and os.path.isdir(path))
+    yield from (path for host in all_hosts() if (path := host.memory_folder(project)) and _has_markdown(path))
 
 
 def import_found(store: Store, path: Path, *, every_project: bool, dry_run: bool) -> Report:

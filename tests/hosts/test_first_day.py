@@ -1,6 +1,9 @@
 """A new user's first day, in each real host: conversations without memory, then `install` and `init`."""
 
 import json
+import os
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +31,17 @@ def test_the_next_conversation_is_given_a_decision_from_before(name, user, proje
     assert "compound them" not in request
     assert request.count("wait in the inbox") == 1
     assert json.loads(cli("init", "--yes", "--json").stdout)["added"] == []
+
+
+def test_the_review_command_lists_the_inbox_without_asking(wired, agent, user, monkeypatch):
+    agent.prompt(RULING)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    host = wired("claude-code")
+    settings = json.loads((user / ".claude/settings.json").read_bytes())
+    settings["permissions"]["allow"].remove("Bash")
+    host.write(".claude/settings.json", json.dumps(settings))
+    asked, listed = map(
+        all_text, host.run("/memory-review", steps=[host.shell("agent-memory inbox --json"), Say("Ok.")])
+    )
+    assert "let me decide on each" in asked
+    assert RULING in listed.rpartition('"items"')[2]

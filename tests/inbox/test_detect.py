@@ -37,6 +37,7 @@ def test_a_lesson_is_proposed_in_the_users_words(prompt, text):
     "prompt",
     [
         "commit and push",
+        "Don't do that again.",
         "the spinner never stops, can you check why?",
         "don't commit yet",
         "do we always run the migrations first?",

@@ -50,6 +50,8 @@ def test_imported_prompts_and_words_of_refusal_count_but_not_a_subagents_prompt(
     agent.send("UserPromptSubmit", prompt="Never edit the lock file", agent_id="sub")
     assert "1 possible lesson" in cli("import", past.path).stderr
     assert [(item["text"], item["count"]) for item in items()] == [("We use pnpm here", 1)]
+    assert cli("recall", "install lodash", "--as-prompt").stdout.count("we use pnpm here") == 1
+    assert "Ran:" not in cli("session", "history", "past").stdout
 
 
 def test_repeats_are_one_item_and_come_first(say, items, cli):
@@ -65,14 +67,14 @@ def test_an_accept_is_saved_as_worded_and_can_be_undone(say, items, cli, memory)
     say(LESSON)
     (item,) = items()
     cli("inbox", "accept", item["id"], "--text", "Tests run on a real Postgres")
-    assert "Tests run on a real Postgres" in memory.get("project").value
+    assert "Tests run on a real Postgres" in memory.get("conventions").value
     assert "accepted already" in cli("inbox", "accept", item["id"], expect=1).stderr
     say("again: we never mock the database")
     assert items() == []
     assert "back in the inbox" in cli("undo").stderr
-    assert (memory.get("project").value, items()[0]["id"]) == ("", item["id"])
+    assert (memory.get("conventions").value, items()[0]["id"]) == ("", item["id"])
     cli("inbox", "accept", item["id"], "--scope", "global")
-    assert "mock the database" in memory.get("human").value
+    assert "mock the database" in memory.get("preferences").value
 
 
 def test_a_lesson_becomes_a_rule_that_can_be_taken_back(say, agent, items, cli):
@@ -120,6 +122,17 @@ def test_a_lesson_with_one_more_point_is_not_lost_among_repeats(say, items, cli,
     memory.remember("We migrated from jest to vitest for tests")
     say("From now on always use jest for tests")
     assert [(item["text"], item["count"]) for item in items()] == [(longer, 2), ("Always use jest for tests", 1)]
+
+
+def test_a_lesson_that_was_contradicted_later_says_so(say, items):
+    later = "We switched. From now on always use pnpm in this repo, not npm."
+    for prompt in ("Always use npm in this repo, not yarn.", later, LESSON):
+        say(prompt)
+    assert {item["text"][:14]: item["laterQuote"] for item in items()} == {
+        "Always use npm": later,
+        "Always use pnp": None,
+        "We never mock ": None,
+    }
 
 
 def test_lessons_move_with_their_session(user, items, cli):
@@ -208,7 +221,7 @@ def test_the_summary_model_words_each_lesson_once(say, configure, items, cli, me
     assert LESSON.encode() in asked[0]
     assert (item["quote"], item["text"], items()) == (LESSON, "Tests use a real database.", [item])
     cli("inbox", "accept", item["id"])
-    assert "Tests use a real database." in memory.get("project").value
+    assert "Tests use a real database." in memory.get("conventions").value
 
 
 def test_in_a_terminal_they_are_reviewed_one_by_one(say, items, agent, memory):
@@ -223,8 +236,8 @@ def test_in_a_terminal_they_are_reviewed_one_by_one(say, items, agent, memory):
     os.close(keyboard)
     os.close(terminal)
     assert done.returncode == 0, done.stderr
-    assert order[0] in memory.get("project").value
-    assert "My wording" in memory.get("human").value
+    assert order[0] in memory.get("conventions").value
+    assert "My wording" in memory.get("preferences").value
     assert decision(agent, command="git push -f") == "deny"
     assert [item["text"] for item in items()] == order[4:]
 

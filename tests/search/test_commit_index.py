@@ -232,7 +232,7 @@ def test_another_encoding(project, memory, declared, shown):
 
 def test_secrets_never_reach_the_index(project, user, memory):
     token = "ghp_" + "a1B2c3D4e5F6" * 3
-    made = commit(project, f"{SUBJECT} {token}", f"{REASON} <private>Ask\nMarguerite</private>")
+    made = commit(project, f"{SUBJECT} {token}", f"{REASON} ghp_\x1b[0m{token[4:]} <private>Ask\nMarguerite</private>")
     assert commit_hits(memory)[made].title == f"{SUBJECT} [hidden]"
     assert is_cached(user, "throttled")
     assert not is_cached(user, token)
@@ -261,3 +261,10 @@ def test_commits_do_not_crowd_out_what_was_saved(project, memory, note):
     for number in range(7):
         note(f"gateway-{number}", f"Storage gateway {number} allows the uploader a retry.")
     assert len(commit_hits(memory)) <= 2
+
+
+def test_a_hook_leaves_finding_the_root_commit_to_others_if_a_remote_names_the_project(project):
+    git(project, "remote", "add", "origin", "https://example.com/dev/app")
+    in_hook = open_store(project, mode="hook").identity()
+    assert (in_hook.id, in_hook.known_project.commit) == ("example.com/dev/app", "")
+    assert open_store(project).identity().known_project.commit.startswith(head(project))
