@@ -100,7 +100,7 @@ class Task:
     @functools.cached_property
     def rulings(self) -> list[Remark]:
         """What the user laid down, in answer to the agent or on refusing a tool call."""
-        found = []
+        found: list[Remark] = []
         before = None
         for index, turn in enumerate(self.turns):
             texts = [

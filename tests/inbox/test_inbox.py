@@ -50,8 +50,6 @@ def test_imported_prompts_and_words_of_refusal_count_but_not_a_subagents_prompt(
     agent.send("UserPromptSubmit", prompt="Never edit the lock file", agent_id="sub")
     assert "1 possible lesson" in cli("import", past.path).stderr
     assert [(item["text"], item["count"]) for item in items()] == [("We use pnpm here", 1)]
-    assert cli("recall", "install lodash", "--as-prompt").stdout.count("we use pnpm here") == 1
-    assert "Ran:" not in cli("session", "history", "past").stdout
 
 
 def test_repeats_are_one_item_and_come_first(say, items, cli):

@@ -58,6 +58,15 @@ def test_it_is_redacted_like_live_capture(past, memory, user):
     assert not any(secret.encode() in stored for secret in (TOKEN, "my diagnosis", "octarine"))
 
 
+def test_the_words_of_a_refusal_are_recalled_once_and_the_command_did_not_run(past, memory):
+    refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+    ruling = "never force push to main, open a PR instead"
+    past.tool("Bash", {"command": "git push --force"}, refusal + ruling, failed=True).reply("I opened a PR.")
+    memory.import_(past.path)
+    assert str(memory.recall("invoices round wrongly").hits[0]).count(ruling) == 1
+    assert "Ran:" not in str(memory.session_history("past"))
+
+
 def test_a_second_import_adds_only_what_is_new(past, memory):
     past.turn("yes").prompt("yes")
     memory.import_(past.path)
