@@ -84,6 +84,9 @@ class ConversationWriter:
         except ValueError:  # such as a path that this system cannot encode
             self._skipped["unreadable conversations"] += 1
             return True
+        if not any(TurnKey.of(turn).prompt for turn in turns):
+            self._skipped["conversations without a prompt"] += 1
+            return True
         known = self._turns_of_project(store)
 
         def is_copied(turn: list[log.Line]) -> bool:
@@ -93,7 +96,7 @@ class ConversationWriter:
         # A fork or a resumed copy begins with the turns of its original.
         own_turns = list(itertools.dropwhile(is_copied, turns))
         if not own_turns:
-            self._report.present += any(TurnKey.of(turn).prompt for turn in turns)
+            self._report.present += 1
             return True
         known.add(transcript.host, transcript.session, map(TurnKey.of, own_turns))
         return self._save(conversation, own_turns)

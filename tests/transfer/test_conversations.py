@@ -220,11 +220,16 @@ def test_an_import_stops_short_of_the_size_limit_with_the_newest_and_expires_not
         assert memory.import_(user / ".claude").items == []
 
 
-def test_damage_is_counted_and_the_rest_is_read(past, cli, memory):
+def test_damage_is_counted_and_the_rest_is_read(past, user, project, cli, memory):
+    Past(user, project, "silent").prompt("<task-notification>Done</task-notification>").reply("Noted.")
     with past.path.open("a", encoding="utf-8") as file:
         file.write('{"type": "user", "mess\n{"type": "hologram", "sessionId": "past"}\n')
-    report = json.loads(cli("import", past.turn("Switch to cents").path, "--json").stdout)
-    assert {item["what"] for item in report["skipped"]} == {"damaged lines", "unknown records"}
+    report = json.loads(cli("import", past.turn("Switch to cents").path.parent, "--json").stdout)
+    assert {item["what"] for item in report["skipped"]} == {
+        "damaged lines",
+        "unknown records",
+        "conversations without a prompt",
+    }
     assert len(prompts(memory)) == 2
 
 
