@@ -78,12 +78,18 @@ class Project(NamedTuple):
         return [folder / MEMORY_FOLDER.parent / SETTINGS_FILE for folder in folders]
 
     @property
+    def subfolder(self) -> Path:
+        """The project's folder within its repository. It has no parts at the repository's root, or outside git."""
+        tops = (self.checkout.top, self.checkout.main) if self.checkout else ()
+        return next((self.root.relative_to(top) for top in tops if self.root.is_relative_to(top)), Path())
+
+    @property
     def outer_projects(self) -> list[Project]:
         """The other places whose rules hold here: each folder up to the repository's root, in the main worktree too."""
         if not (checkout := self.checkout):
             return []
         tops = dict.fromkeys([checkout.top, checkout.main])
-        inner = next((self.root.relative_to(top) for top in tops if self.root.is_relative_to(top)), Path())
+        inner = self.subfolder
         roots = (top / folder for top in tops for folder in (inner, *inner.parents))
         return [Project(root, checkout) for root in roots if root != self.root]
 

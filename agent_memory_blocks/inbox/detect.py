@@ -64,7 +64,8 @@ def _is_enough(signs: set[Sign], needed: int) -> bool:
 
 def _needed_weight(prompt: str, paragraph: str, *, is_first: bool) -> int:
     is_one_remark = len(prompt) < _ONE_REMARK_CHARS and not re.search("[?？]", prompt)
-    return THRESHOLD + (len(prompt) > _LONG_CHARS) - (is_one_remark or (is_first and REJECTS.is_in(paragraph)))
+    rejection = REJECTS.weight if is_first and REJECTS.is_in(paragraph) else 0
+    return THRESHOLD + (len(prompt) > _LONG_CHARS) - max(is_one_remark, rejection)
 
 
 def _lesson_sentences(parts: list[str], needed: int, *, is_short: bool) -> list[str]:

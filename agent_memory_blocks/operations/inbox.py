@@ -31,6 +31,7 @@ from agent_memory_blocks.tools.facts import MemoryRemember, Remembered
 from agent_memory_blocks.tools.notes import MemoryNote, NoteContent
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 
+_SavedAs = Literal["fact", "note", "rule"]
 _BLOCKS = {"project": "conventions", "global": "preferences"}
 _CONTEXT_CHARS = 300
 _MAX_WORDING_CHARS = 500
@@ -86,7 +87,7 @@ class Accepted(Result):
     id: str
     text: str
     scope: Scope
-    saved_as: Literal["fact", "note", "rule"]
+    saved_as: _SavedAs
     message: str = Field(exclude=True)
 
     def summary(self) -> str:
@@ -180,6 +181,17 @@ def _save_note(store: Store, lesson: Lesson, text: str, scope: Scope, rule: dict
     return registry.run(store, MemoryNote, {"name": name, "body": text, "scope": scope, "type": "feedback", **rule})
 
 
+def _save_fact(store: Store, lesson: Lesson, text: str, scope: Scope) -> Result:
+    """If the block is full, it becomes a note, because a journal entry could not be undone."""
+    remember = MemoryRemember.from_arguments({"fact": text, "scope": scope, "label": _BLOCKS[scope]})
+    try:
+        return remember.add_to_block(store)
+    except OverLimit:
+        note = _save_note(store, lesson, text, scope, {})
+        note.warnings.append("The block is full, so it is a note, which is shown only when it applies.")
+        return note
+
+
 def _how_to_undo(saved: Result) -> str:
     if isinstance(saved, NoteContent) and saved.action != "note":
         return f"`agent-memory rule remove {saved.id}` takes it back."  # an undo cannot weaken a rule
@@ -196,7 +208,7 @@ def accept_lesson(
     paths: Sequence[str] = (),
     action: Action | None = None,
 ) -> Accepted:
-    """Save a lesson as a fact, or with `commands` or `paths` as a rule. If the block is full, it becomes a note."""
+    """Save a lesson as a fact, or with `commands` or `paths` as a rule."""
     (group,) = _find(store, [lesson_id])
     if _is_in_memory(store, group[0]):
         raise Refused(f"That lesson was accepted already, as {quoted(group[0].saved)}.")
@@ -206,22 +218,14 @@ def accept_lesson(
     if not text:
         raise BadArguments("The wording is empty. Give one, or leave --text out.")
     store = store.acting_as(Origin("inbox"))
-    saved_as: Literal["fact", "note", "rule"]
     if commands or paths:
         rule: dict[str, object] = {"commands": list(commands), "paths": ", ".join(paths), "action": action}
-        saved_as, saved = "rule", _save_note(store, group[0], text, scope, rule)
+        saved = _save_note(store, group[0], text, scope, rule)
     else:
-        try:
-            saved_as, saved = (
-                "fact",
-                MemoryRemember.from_arguments({"fact": text, "scope": scope, "label": _BLOCKS[scope]}).add_to_block(
-                    store
-                ),
-            )
-            text = saved.fact
-        except OverLimit:
-            saved_as, saved = "note", _save_note(store, group[0], text, scope, {})
-            saved.warnings.append("The block is full, so it is a note, which is shown only when it applies.")
+        saved = _save_fact(store, group[0], text, scope)
+    saved_as: _SavedAs = "rule" if commands or paths else "note"
+    if isinstance(saved, Remembered):
+        saved_as, text = "fact", saved.fact
     for lesson in group:
         lesson._replace(status="accepted", saved=text).save(store.paths)
     message = f"{saved.summary()}\n{_how_to_undo(saved)}".strip()

@@ -39,10 +39,12 @@ def _is_bulk(event: Event) -> bool:
 
 
 def _without_purged_text(lines: list[log.Line], purged: PurgedTexts) -> list[log.Line]:
+    if not purged.version:
+        return lines
     cleaned = []
     for start in range(0, len(lines), _LINES_PER_SEARCH):
         batch = lines[start : start + _LINES_PER_SEARCH]
-        for pattern in purged.patterns_in("\0".join(map(content_of, batch))) if purged.version else ():
+        for pattern in purged.patterns_in("\0".join(map(content_of, batch))):
             batch = [scrub_event(line, pattern) for line in batch]
         cleaned += batch
     return cleaned
@@ -55,6 +57,7 @@ def log_lines(store: Store, transcript: Transcript, skipped: SkipCounts) -> list
     # The paths of a folder that is gone, or on another machine, can only be handled as text.
     missing_root = "" if os.path.isdir(folder) or Path(folder).is_relative_to(top) else folder
     expands_commands = transcript.host in HOST_NAMES and get_host(transcript.host).expands_commands
+    offered = features(store) if expands_commands else None
     max_bytes = min(_MAX_LOG_BYTES, store.logs.max_bytes // 2)
     lines: list[log.Line] = []
     size = 0
@@ -62,8 +65,8 @@ def log_lines(store: Store, transcript: Transcript, skipped: SkipCounts) -> list
         if original.kind == "call" and tool_family(original.tool) not in ("agent", "todo"):
             continue  # its result repeats it
         event = original._replace(cwd=original.cwd or folder, remote_root=missing_root)
-        if event.kind == "prompt" and expands_commands:
-            event = event._replace(text=as_typed(event.text, features(store)))
+        if event.kind == "prompt" and offered:
+            event = event._replace(text=as_typed(event.text, offered))
         elif event.kind == "result" and _is_bulk(event) and not own_tool(event.tool, ["sessionHandoff"]):
             event = event._replace(text="")
         line = to_log_line(event, secrets, store.tool_names, top)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from agent_memory_blocks.base import git
@@ -27,18 +26,12 @@ class Commit(NamedTuple):
     message: str
 
 
-def _subfolder(project: Project, checkout: Checkout) -> Path:
-    """The project's folder within the repository."""
-    tops = (top for top in (checkout.top, checkout.main) if project.root.is_relative_to(top))
-    return project.root.relative_to(next(tops, project.root))
-
-
 class History:
     """The commits of one working tree. Methods raise Refused if git fails. Nothing is written or fetched."""
 
     def __init__(self, project: Project, checkout: Checkout) -> None:
         self._checkout = checkout
-        subfolder = _subfolder(project, checkout)
+        subfolder = project.subfolder
         self._pathspec = [subfolder.as_posix()] if subfolder.parts else []
 
     def _git(self, *arguments: str, stdin: Iterable[str] = ()) -> str:
