@@ -20,6 +20,8 @@ _NEGATION = (
 )
 _ORDER = r"(?i:\b(?:always|must|should|use|prefer|only|keep|make sure)\b)|必[须須]|一律|一定|都|要|用"
 _CONDITION = r"^\s*(?:in|for|on|when|if|before|after)\b|[时時]候?$"
+# "Add this to AGENTS.md" says where a lesson is to go, and not what it is.
+_INSTRUCTION_FILE = r"(?i)\b(?:to|in|into) [A-Z]+\.md\b"
 # A text with up to this many words is about each of them.
 _FEW_TERMS = 3
 # These say that something is a lesson, and not which.
@@ -62,8 +64,8 @@ class Claim(NamedTuple):
         return (self.wanted - self.unwanted) & other.unwanted | (other.wanted - other.unwanted) & self.unwanted
 
     def contradicts(self, other: Claim) -> bool:
-        """Whether one is against at least half of what the shorter of the two is about."""
-        return 2 * len(self._differs_on(other)) >= max(1, min(len(self.core), len(other.core)))
+        """Whether one is against at least half of what the longer of the two is about."""
+        return 2 * len(self._differs_on(other)) >= max(1, len(self.core), len(other.core))
 
     def covers(self, other: Claim) -> bool:
         """Whether this says what the other does, and nothing against it."""
@@ -88,7 +90,7 @@ def claim_of(text: str) -> Claim:
     unwanted: set[str] = set()
     core: set[str] = set()
     places: set[str] = set()
-    for clause in re.split(_CLAUSE_END, text):
+    for clause in re.split(_CLAUSE_END, re.sub(_INSTRUCTION_FILE, "", text)):
         before, *after = re.split(_NEGATION, clause, maxsplit=1)
         denied, *place = re.split(r"\s(?:in|for|on|when|to|with)\s", "".join(after), maxsplit=1)
         places |= subject_terms("".join(place))
@@ -110,4 +112,4 @@ def claims_of(text: str) -> list[Claim]:
 
 def includes(text: str, other: str) -> bool:
     """Whether a lesson has every point of the other."""
-    return text == other or all(any(own.repeats(claim) for own in claims_of(text)) for claim in claims_of(other))
+    return all(any(own.repeats(claim) for own in claims_of(text)) for claim in claims_of(other))

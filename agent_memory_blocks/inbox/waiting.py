@@ -9,6 +9,7 @@ from agent_memory_blocks.base.text import one_line, sentences
 from agent_memory_blocks.inbox.lessons import Lesson, project_lessons
 from agent_memory_blocks.inbox.sameness import Claim, claim_of, claims_of, includes
 from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.sessions.cues import asks
 from agent_memory_blocks.store import Store
 
 # A longer text has many words by chance, so only its single sentences are compared.
@@ -68,6 +69,8 @@ def waiting_groups(store: Store) -> list[list[Lesson]]:
 
 def later_opposite(group: list[Lesson], lessons: list[Lesson]) -> str | None:
     """The quote of the latest of `lessons` that came after a lesson's statements, and goes against it."""
+    if asks(group[0].text):
+        return None  # the words of a request or a question do not tell what the user is for or against
     claim, last_stated = claim_of(group[0].text), max(lesson.time for lesson in group)
     later = (other for other in reversed(lessons) if other.time > last_stated and other.status != "dismissed")
     return next((other.quote for other in later if claim.contradicts(claim_of(other.text))), None)

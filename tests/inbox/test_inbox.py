@@ -126,11 +126,25 @@ def test_a_lesson_that_was_contradicted_later_says_so(say, items):
     later = "We switched. From now on always use pnpm in this repo, not npm."
     for prompt in ("Always use npm in this repo, not yarn.", later, LESSON):
         say(prompt)
+    say("we always seed the database from the nightly fixtures before a demo")
+    say("can you add tests so we don't break this again?")
+    say("always break long lines")
     assert {item["text"][:14]: item["laterQuote"] for item in items()} == {
+        "We always seed": None,
+        "Can you add te": None,
+        "Always break l": None,
         "Always use npm": later,
         "Always use pnp": None,
         "We never mock ": None,
     }
+
+
+def test_requests_to_write_down_different_things_are_no_repeats(say, items, cli):
+    say("Can you add this to CLAUDE.md?")
+    cli("inbox", "dismiss", items()[0]["id"])
+    say("Can you add this to CLAUDE.md?")
+    say("add to CLAUDE.md that seeds load with make")
+    assert [item["count"] for item in items()] == [1, 1]
 
 
 def test_lessons_move_with_their_session(user, items, cli):
