@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.launch import HOOK_PATTERN, MODULE
 from agent_memory_blocks.hosts.event import Event, Output, Reply
 from agent_memory_blocks.hosts.payload import event_name, is_failing_status, read_event, reports_error
@@ -38,9 +38,9 @@ LIFECYCLE_EVENTS: Events = {
 }
 
 
-def folder_from(variable: str, default: Path) -> Path:
+def folder_from(name: str, default: Path) -> Path:
     """The folder that an environment variable names, or the default."""
-    return Path(os.environ.get(variable) or default)
+    return Path(variable(name) or default)
 
 
 def _has_our_hooks(path: Path) -> bool:
@@ -144,6 +144,10 @@ class Host:
         """The name of the model, if the host puts it in the `_meta` of an MCP request."""
         return None
 
+    def actual_host(self, payload: Payload) -> Host:
+        """The host that sent a payload to this host's hook line. Some hosts run the lines of others."""
+        return self
+
     def with_local_details(self, payload: Payload) -> Payload:
         """The payload with what only the host's files on this machine can add. A server never calls this."""
         return payload
@@ -190,7 +194,7 @@ class Host:
             return False
         return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace")) <= self.max_bytes
 
-    def is_overruled(self, via: str, project: Path) -> bool:
+    def is_overruled(self, via: str, project: Path, installed_for: str = "") -> bool:
         """Whether another install answers this host's events, so that the one named by `via` must stay silent.
 
         An install for the user takes precedence over one for a project, and both over the marketplace plugin.
