@@ -21,7 +21,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from agent_memory_blocks import __version__
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import garbage, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.servers import mcp
@@ -135,4 +135,5 @@ def run(store: Store, listener: socket.socket, token: str, names: Sequence[str])
     Local().warm_up(store, load_model=True)
     options = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
     config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **options)  # type: ignore[arg-type]
+    garbage.resume_collection()
     uvicorn.Server(config).run([listener])
