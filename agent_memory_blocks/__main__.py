@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import io
 import os
@@ -25,6 +24,8 @@ def main() -> None:
         from agent_memory_blocks.cli.hook import run_if_hook  # a hook runs before any slow import
 
         run_if_hook(sys.argv[1:])
+    import contextlib
+
     from agent_memory_blocks.cli.app import run  # loads typer, so it comes after the stream setup and the hook
 
     try:

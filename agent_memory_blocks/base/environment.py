@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import _thread
-import contextlib
 import os
-from collections.abc import Iterator, Mapping
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
 
 _thread_state = _thread._local()
 
@@ -19,11 +21,5 @@ def variable(name: str) -> str:
     return variables().get(name, "")
 
 
-@contextlib.contextmanager
-def using(others: Mapping[str, str]) -> Iterator[None]:
-    """Have this thread see another process's variables."""
+def use_in_this_thread(others: Mapping[str, str]) -> None:
     _thread_state.variables = others
-    try:
-        yield
-    finally:
-        del _thread_state.variables

@@ -1,26 +1,19 @@
-"""Stand-ins for `typing.NamedTuple` and `hashlib.sha256`, for the modules that a tool hook loads.
+"""A stand-in for `typing.NamedTuple`, for the modules that a tool hook loads.
 
-Importing `typing` and `hashlib` would add 17 ms, about 30%, to a hook that takes 58 ms as a whole process.
-A process that has already imported `typing` gets the real implementations.
+Importing `typing` would add a quarter of a Python start. A process that has already imported it gets the real one.
 """
 
 from __future__ import annotations
 
 import sys
 
-__all__ = ["NamedTuple", "sha256"]
+__all__ = ["NamedTuple"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or "typing" in sys.modules:
-    from hashlib import sha256
     from typing import NamedTuple
 else:
     from operator import itemgetter
-
-    try:
-        sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-    except ImportError:
-        from hashlib import sha256
 
     class NamedTuple(tuple):
         """The part of `typing.NamedTuple` that hooks use.

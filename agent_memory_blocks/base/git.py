@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from agent_memory_blocks.base.environment import variables
+
 _TIMEOUT_SECONDS = 5
 # Git sets these while it runs its own hooks. If we passed them on, every command would use that repository.
 _REPOSITORY_VARIABLES = (
@@ -29,7 +31,7 @@ def find_executable() -> str | None:
 
 def clean_environment() -> dict[str, str]:
     """The environment to run git in: this process's own, without the variables that select a repository."""
-    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    return {name: value for name, value in variables().items() if name not in _REPOSITORY_VARIABLES}
 
 
 def output(*arguments: str | Path, stdin: str = "", timeout: float = _TIMEOUT_SECONDS) -> str | None:

@@ -5,38 +5,32 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from agent_memory_blocks.base.fast_stdlib import sha256
+from agent_memory_blocks.base import folders
+from agent_memory_blocks.base.environment import variable
+from agent_memory_blocks.base.folders import APP as APP
+from agent_memory_blocks.base.folders import short_hash as short_hash
 
-APP = "agent-memory"
 SETTINGS_FILE = f"{APP}.json"
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 NOTES_FOLDER = "notes"
 """The folder for notes inside a block folder."""
 
 
-def short_hash(text: str) -> str:
-    """A 16-digit hash of any text, which is safe as a file name on every file system."""
-    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
-
-
 def server_url() -> str:
     """The URL of the server whose store is used in place of this machine's. Empty if there is none."""
-    return os.environ.get("AGENT_MEMORY_URL", "").strip()
+    return variable("AGENT_MEMORY_URL").strip()
 
 
-def xdg(variable: str, fallback: str) -> Path:
-    """An XDG base folder, or `fallback` in the user's home. A relative value is ignored, as the standard requires."""
-    value = os.environ.get(variable, "")
-    return Path(value) if os.path.isabs(value) else Path.home() / fallback
+def xdg(name: str, fallback: str) -> Path:
+    return Path(folders.xdg_folder(name, fallback))
 
 
 class Paths:
     """The paths of one store's files and folders. Constructing this object creates nothing on disk."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        chosen = home or os.environ.get("AGENT_MEMORY_HOME") or Path.home() / ".config" / "opencode"
-        self.home = Path(os.path.realpath(os.path.expanduser(chosen)))
-        self.key = short_hash(os.path.normcase(self.home))
+        self.home = Path(folders.home_folder(home))
+        self.key = folders.store_key(str(self.home))
         self.blocks = self.home / "memory"
         self.journal = self.home / "journal"
         self.settings = self.home / SETTINGS_FILE
@@ -48,7 +42,7 @@ class Paths:
         self.purged = self.home / f".{APP}" / "purged"
         # A person's terminal and the host must agree on this one too.
         self.allowances = self.home / f".{APP}" / "allowed-once"
-        self.state = xdg("XDG_STATE_HOME", ".local/state") / APP / self.key
+        self.state = Path(folders.state_folder(str(self.home)))
         self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
         self.sessions = self.state / "sessions"
         self.inbox = self.state / "inbox"
@@ -57,6 +51,7 @@ class Paths:
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"
+        self.servers = self.state / folders.SERVERS_FOLDER
         self.snapshots = self.cache / "compiled"
         self.faults = self.state / "faults.jsonl"
         self.history = self.state / "history"

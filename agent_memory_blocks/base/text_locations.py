@@ -46,6 +46,7 @@ WITHOUT_USER_TEXT = {
     "history_lock": "is empty",
     "calls": "holds ids of sessions, under hashes of tool calls",
     "hooks": "holds the time of each host's last event, and what an install has switched",
+    "servers": "holds the addresses of running servers",
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",
     "purged": "holds hashes of the purged texts and sessions",

@@ -63,8 +63,10 @@ def mcp(
     store = terminal.open_store(context, mode="agent", remote=True)
     if hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top):
         serve(open_service(), store, "nothing")  # another install already serves this host
-    else:
-        serve(open_service(), store, "tools" if hooked else "everything")
+        return
+    service = open_service()
+    with service.answering_hooks(store):
+        serve(service, store, "tools" if hooked else "everything")
 
 
 # The OpenCode plugin runs this command. It has no docstring, which keeps it out of the help.

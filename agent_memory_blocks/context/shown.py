@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from agent_memory_blocks.base import faults
+from agent_memory_blocks.base.delivery import Delivery
 from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths
@@ -20,6 +21,7 @@ _MAX_AGE_SECONDS = 60 * 24 * 3600
 _LOCK_SECONDS = 1.2
 _MAX_NOTE_CHARS = 1_500
 _MAX_SAVED = 30
+_MAX_REPLIES = 4
 
 
 def _count_lines(value: str) -> Counter[str]:
@@ -65,6 +67,8 @@ class ShownContext:
         """The id of the last summary that was seen, in a host that does not announce compactions."""
         self.pending: list[str] = []
         """Texts that could not be sent when they were due. They are sent with the replies to the next events."""
+        self.replies: list[tuple[str, str]] = []
+        """The latest texts whose making changed this record, each after the id of its delivery."""
 
     def start(self, briefing: Briefing, fits: Callable[[str], bool] = lambda text: True) -> list[str]:
         """Build the standing context in pieces that each pass `fits`, and record the blocks as seen."""
@@ -141,7 +145,7 @@ _unsaved: dict[str, ShownContext] = {}
 
 
 @contextlib.contextmanager
-def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownContext]:
+def open_shown_context(paths: Paths, conversation_key: str, delivery: Delivery | None = None) -> Iterator[ShownContext]:
     """Load a conversation's record, and save it afterwards if it has changed. Parallel hooks take turns."""
     path = paths.context_file(conversation_key)
     with try_lock(path.with_suffix(".lock"), _LOCK_SECONDS):
@@ -153,10 +157,10 @@ def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownCon
         shown = _unsaved.pop(str(path), shown)
         yield shown
         try:
-            if json.dumps(vars(shown)) != before:
+            if json.dumps(vars(shown)) != before and not (delivery and delivery.is_overdue):
                 if not stored:
                     _remove_old_files(paths)
-                write_json(path, vars(shown))
+                write_json(path, vars(shown), durable=False)
                 # This empty file lets a tool hook check for pending text without loading the record.
                 pending_flag = path.with_suffix(".pending")
                 if shown.pending:
@@ -166,6 +170,23 @@ def open_shown_context(paths: Paths, conversation_key: str) -> Iterator[ShownCon
         except OSError as error:
             _unsaved[str(path)] = shown
             faults.report(paths.faults, "session state", error)
+
+
+def reply_once(
+    paths: Paths, conversation_key: str, delivery: Delivery, make_reply: Callable[[ShownContext], str]
+) -> str:
+    """Make a text from the conversation's record. A repeat of the delivery gets the same text, and changes nothing.
+
+    Otherwise a server that ended just before it answered would leave text recorded as shown that was never sent.
+    """
+    with open_shown_context(paths, conversation_key, delivery) as shown:
+        if text := dict(shown.replies).get(delivery.id):
+            return text
+        before = json.dumps(vars(shown))
+        text = make_reply(shown)
+        if text and delivery.id and json.dumps(vars(shown)) != before:
+            shown.replies = [*shown.replies, (delivery.id, text)][-_MAX_REPLIES:]
+        return text
 
 
 def _remove_old_files(paths: Paths) -> None:

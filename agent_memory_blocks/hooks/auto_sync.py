@@ -5,6 +5,7 @@ from __future__ import annotations
 import subprocess
 import time
 
+from agent_memory_blocks.base.environment import variables
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.hooks.hook_store import HookStore
@@ -23,6 +24,7 @@ def start_sync(hook_store: HookStore, *, skip_if_recent: bool) -> None:
     # The process must not inherit our streams, or the host would wait for them to close.
     subprocess.Popen(
         command,
+        env=variables(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -8,6 +8,7 @@ import itertools
 import os
 
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.delivery import Delivery
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
 from agent_memory_blocks.base.project import Project, locate
@@ -37,11 +38,17 @@ class HookStore:
     """
 
     def __init__(
-        self, paths: Paths, project: Project, store: Store | None = None, remote_client: RemoteClientInfo | None = None
+        self,
+        paths: Paths,
+        project: Project,
+        store: Store | None = None,
+        remote_client: RemoteClientInfo | None = None,
+        delivery: Delivery | None = None,
     ) -> None:
         self.paths = paths
         self.project = project
         self._store = store
+        self.delivery = delivery or Delivery()
         self.remote_client = remote_client
         """Set in a server, for an event that came from another machine."""
         self.check_every_note = False
@@ -143,7 +150,9 @@ class HookStore:
         """Append a line to a session's log. Returns False if the log has that event already."""
         logs = self.logs
         path = logs.path(host, session)
-        is_new = logs.append(path, line, lambda: self.log_header(host, session), has_unique_id=has_unique_id)
+        is_new = logs.append(
+            path, line, lambda: self.log_header(host, session), self.delivery, has_unique_id=has_unique_id
+        )
         if line["kind"] in ("start", "reply", "end"):
             logs.prune()
         return is_new

@@ -11,7 +11,7 @@ from agent_memory_blocks.context.intent import shows_memory_intent
 from agent_memory_blocks.context.markers import framed, unframed, without_hook_text
 from agent_memory_blocks.context.prompt import searchable_text
 from agent_memory_blocks.context.resume import asks_to_continue
-from agent_memory_blocks.context.shown import ShownContext, open_shown_context
+from agent_memory_blocks.context.shown import ShownContext, open_shown_context, reply_once
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
@@ -43,31 +43,35 @@ class ContextInjector:
 
         `part` is as for `respond`. `errors` are those that a command printed.
         """
-        kind = self._event.kind
-        if kind == "end":
+        hook_store = self._hook_store
+        if self._event.kind == "end":
             from agent_memory_blocks.hooks.standing_file import refresh_standing_file  # slow: it imports the full store
 
-            refresh_standing_file(self._host, self._hook_store.store)
+            refresh_standing_file(self._host, hook_store.store)
             return ""
-        with open_shown_context(self._hook_store.paths, self._event.conversation_key) as shown:
-            if kind in ("start", "subagent_start"):
-                return self._on_start(shown, part)
-            if kind == "compact":
-                return self._before_compaction(shown)
-            if kind == "summary":
-                return self._after_summary(shown)
-            if kind != "prompt":
-                return self._with_pending(shown, self._fixes(shown, errors) if errors else "")
-            if not typed_text(without_hook_text(self._event.text)):
-                return self._with_pending(shown, "")  # the host wrote it
-            asks_per_request = self._host.standing_via == "request"
-            if asks_per_request:
-                self._standing_context(shown)  # fixes the standing context, if this is the first prompt
-            text = self._with_pending(shown, self._on_prompt(shown))
-            if text and asks_per_request and self._event.detail:
-                # Such a host does not keep what we add to a prompt, so it is sent again with every request.
-                shown.notes[self._event.detail] = framed(text)
-            return text
+        make_reply = functools.partial(self._reply, part, errors)
+        return reply_once(hook_store.paths, self._event.conversation_key, hook_store.delivery, make_reply)
+
+    def _reply(self, part: int, errors: Sequence[ErrorLine], shown: ShownContext) -> str:
+        kind = self._event.kind
+        if kind in ("start", "subagent_start"):
+            return self._on_start(shown, part)
+        if kind == "compact":
+            return self._before_compaction(shown)
+        if kind == "summary":
+            return self._after_summary(shown)
+        if kind != "prompt":
+            return self._with_pending(shown, self._fixes(shown, errors) if errors else "")
+        if not typed_text(without_hook_text(self._event.text)):
+            return self._with_pending(shown, "")  # the host wrote it
+        asks_per_request = self._host.standing_via == "request"
+        if asks_per_request:
+            self._standing_context(shown)  # fixes the standing context, if this is the first prompt
+        text = self._with_pending(shown, self._on_prompt(shown))
+        if text and asks_per_request and self._event.detail:
+            # Such a host does not keep what we add to a prompt, so it is sent again with every request.
+            shown.notes[self._event.detail] = framed(text)
+        return text
 
     def _standing_context(self, shown: ShownContext) -> str:
         """The conversation's standing context. It is made on first use, and stays the same until a compaction."""

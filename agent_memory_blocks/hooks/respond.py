@@ -31,7 +31,8 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
 
             errors = command_errors(event.command, event.text, has_failed=has_failed, tool=event.tool)
         # Any other tool result carries only text that did not fit earlier. A flag file says whether there is any.
-        if not errors and not hook_store.paths.context_file(event.conversation_key).with_suffix(".pending").exists():
+        flag = hook_store.paths.context_file(event.conversation_key).with_suffix(".pending")
+        if not (errors or flag.exists() or hook_store.delivery.is_repeat):
             return ""
     elif event.kind not in _CONTEXT_EVENTS and not (event.kind == "end" and host.standing_via == "file"):
         return ""
@@ -84,7 +85,7 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     reply = Reply()
     subagent_event = host.subagent_event(event)
     faults_before = faults.logged_count
-    hook_store.check_every_note = event.kind == "start"
+    hook_store.check_every_note = event.kind == "start" and part == 1
     if event.kind == "prompt" and host.expands_commands:
         from agent_memory_blocks.context.templates import as_typed  # only prompts need it
 
@@ -108,7 +109,7 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
             reply = reply._replace(brief=framed(_context_for(hook_store, host, subagent_event, part)))
         elif event.kind != "call":
             reply = reply._replace(context=framed(_context_for(hook_store, host, event, part)))
-    if part == 1 and event.kind in ("start", "end", "reply"):
+    if part == 1 and event.kind in ("start", "end", "reply") and not hook_store.delivery.is_overdue:
         with _log_faults(hook_store, event):
             _sync_if_due(hook_store, host, event)
     if faults.logged_count == faults_before:

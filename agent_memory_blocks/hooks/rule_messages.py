@@ -10,7 +10,7 @@ from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER
 from agent_memory_blocks.base.text import count, fenced, quoted
 from agent_memory_blocks.context.markers import framed
-from agent_memory_blocks.context.shown import open_shown_context
+from agent_memory_blocks.context.shown import ShownContext, reply_once
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
@@ -78,7 +78,8 @@ def reminder_text(hook_store: HookStore, event: Event, rules: Sequence[Rule]) ->
     If the host takes no text before a call, the text is queued to go with the call's result.
     """
     call_key = short_hash(repr((event.command, event.files)))
-    with open_shown_context(hook_store.paths, event.conversation_key) as shown:
+
+    def make_reply(shown: ShownContext) -> str:
         due_texts = {}
         for rule in rules:
             if rule.action != "note":
@@ -96,4 +97,6 @@ def reminder_text(hook_store: HookStore, event: Event, rules: Sequence[Rule]) ->
         if text and not get_host(event.host).takes_context_before_calls:
             shown.pending.insert(0, text)
             return ""
-    return text
+        return text
+
+    return reply_once(hook_store.paths, event.conversation_key, hook_store.delivery, make_reply)

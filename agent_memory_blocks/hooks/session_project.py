@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
@@ -20,12 +21,10 @@ def project_of(paths: Paths, host: Host, event: Event, folder: str) -> Project:
     here = locate(folder)
     record = paths.context_file(f"{event.host}:{event.session}").with_suffix(".start")
     is_new = event.kind == "start" and event.detail in ("", "startup")
-    start = (
-        folder if is_new else str(read_json(record).get("folder") or os.environ.get(host.project_variable) or folder)
-    )
+    start = folder if is_new else str(read_json(record).get("folder") or variable(host.project_variable) or folder)
     if event.kind == "start" and event.session != UNKNOWN_SESSION:
         with contextlib.suppress(OSError):
-            write_json(record, {"folder": os.path.abspath(start)})
+            write_json(record, {"folder": os.path.abspath(start)}, durable=False)
     if start == folder or not os.path.isdir(start):
         return here
     project = locate(start)

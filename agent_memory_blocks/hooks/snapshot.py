@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterable, Sequence
 
 from agent_memory_blocks import __version__
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.write import fingerprint, read_json
 from agent_memory_blocks.base.paths import Paths, short_hash
@@ -86,7 +87,7 @@ def folders_and_their_files(folders: Sequence[str]) -> list[str]:
 
 def _notes_are_unchanged(stored: dict[str, Any], *, check_every_note: bool) -> bool:
     """Whether the notes are as they were when `stored` was written. Among many notes, only some files are checked."""
-    if any(os.environ.get(name) != value for name, value in stored["variables"].items()):
+    if any(variable(name) != value for name, value in stored["variables"].items()):
         return False
     if check_every_note or stored["has_few_notes"]:
         return bool(stored["all_notes"] == combined_fingerprint(folders_and_their_files(stored["folders"])))

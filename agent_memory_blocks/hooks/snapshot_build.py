@@ -6,6 +6,7 @@ import contextlib
 import os
 
 from agent_memory_blocks import briefing
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.files.write import fingerprint, write_json
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
@@ -60,7 +61,7 @@ def build_snapshot(paths: Paths, project: Project, store: Store | None) -> Snaps
     # The two hashes must be computed as `combined_fingerprint` computes them.
     stored = {
         "settings": settings,
-        "variables": {name: os.environ.get(name) for name in note_folder_variables()},
+        "variables": {name: variable(name) for name in note_folder_variables()},
         "folders": folders,
         "has_few_notes": len(fingerprints) <= _FEW_NOTES,
         "all_notes": hash(tuple(fingerprints.values())),

@@ -23,11 +23,19 @@ def allow_once(paths: Paths, rule: Rule) -> None:
     _file(paths, rule).touch(0o600)
 
 
-def is_allowed(paths: Paths, rule: Rule) -> bool:
+def _is_fresh(file: Path) -> bool:
     try:
-        return abs(time.time() - _file(paths, rule).stat().st_mtime) < MINUTES * 60
+        return abs(time.time() - file.stat().st_mtime) < MINUTES * 60
     except OSError:
         return False
+
+
+def is_allowed(paths: Paths, rule: Rule) -> bool:
+    return _is_fresh(_file(paths, rule))
+
+
+def has_allowances(paths: Paths) -> bool:
+    return any(map(_is_fresh, paths.allowances.glob("*")))
 
 
 def without_allowed(paths: Paths, firing: Sequence[Rule]) -> list[Rule]:

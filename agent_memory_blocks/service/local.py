@@ -8,6 +8,7 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
+    from contextlib import AbstractContextManager
     from typing import Any
 
     from agent_memory_blocks.base.checks import Check
@@ -56,6 +57,12 @@ class Local:
         from agent_memory_blocks.service.warm_up import warm_up_in_background
 
         warm_up_in_background(store, load_model=load_model)
+
+    def answering_hooks(self, store: Store) -> AbstractContextManager[None]:
+        from agent_memory_blocks.service.warm_server import WarmServer
+
+        self.warm_up(store, load_model=False)
+        return WarmServer(self, store)
 
     def checks(self, store: Store) -> Iterable[Check]:
         return ()

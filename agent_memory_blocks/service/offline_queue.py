@@ -77,7 +77,11 @@ class Relay:
             header = hook_store.log_header(event.host, event.session) | {"ids": hook_store.snapshot.ids_for_server}
             line = to_log_line(event, hook_store.secrets, hook_store.snapshot.tool_names, hook_store.project.top)
             self._queue.append(
-                self._queue.path(event.host, event.session), line, lambda: header, has_unique_id=event.has_unique_id
+                self._queue.path(event.host, event.session),
+                line,
+                lambda: header,
+                hook_store.delivery,
+                has_unique_id=event.has_unique_id,
             )
             self._queue.prune()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from agent_memory_blocks.base.checks import Check
@@ -37,6 +38,9 @@ class Service(Protocol):
 
     def warm_up(self, store: Store, *, load_model: bool) -> None:
         """Get the index ready in the background, in a process that stays running."""
+
+    def answering_hooks(self, store: Store) -> AbstractContextManager[None]:
+        """Until the `with` block ends, keep the index ready, and do the work of this machine's hooks."""
 
     def checks(self, store: Store) -> Iterable[Check]:
         """The health checks of the connection, for `doctor`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from urllib.parse import quote
 
 from agent_memory_blocks.base import faults
@@ -79,6 +80,10 @@ class Remote:
 
     def warm_up(self, store: Store, *, load_model: bool) -> None:
         """The server keeps its own index ready."""
+
+    def answering_hooks(self, store: Store) -> contextlib.AbstractContextManager[None]:
+        """Hooks ask the server themselves."""
+        return contextlib.nullcontext()
 
     def checks(self, store: Store) -> Iterator[Check]:
         relay = Relay(HookStore.of(store), self._url)

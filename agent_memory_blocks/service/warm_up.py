@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 import threading
 import time
 
 from agent_memory_blocks.base import commit_state, faults, git_head
 from agent_memory_blocks.base.project import Project
-from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS
 from agent_memory_blocks.store import Store
 
 # The work starts after this delay, so that it does not slow down the answers to the host's first requests.
@@ -38,6 +39,27 @@ def _follow_commits(store: Store) -> None:
         time.sleep(_POLL_SECONDS)
 
 
+def _recalls_by_meaning(store: Store) -> bool:
+    recall = store.settings.recall
+    is_on = recall.enabled and recall.mode != "keywords"
+    from agent_memory_blocks.search.kinds.registry import RECALLED_KINDS  # not needed for a server's first answer
+
+    return is_on and any(source.folder.is_dir() for source in store.index_sources(RECALLED_KINDS))
+
+
+def load_for_prompts(store: Store) -> None:
+    """Load the code and the local model that recall on a prompt needs, so that the first prompt need not wait."""
+    importlib.import_module("agent_memory_blocks.hooks.inject")
+    if _recalls_by_meaning(store):
+        importlib.import_module("agent_memory_blocks.recall.select")
+        from agent_memory_blocks.embed.backend import Unavailable  # loads numpy
+
+        model = store.engine.model
+        if model and not model.is_remote and model.download.is_available():
+            with contextlib.suppress(Unavailable):
+                model.embed(["ready"], query=True)
+
+
 def warm_up_in_background(store: Store, *, load_model: bool) -> None:
     """Update the index and its vectors in a thread, which then follows the commits.
 
@@ -45,20 +67,13 @@ def warm_up_in_background(store: Store, *, load_model: bool) -> None:
     """
 
     def work() -> None:
-        try:
-            recall = store.settings.recall
-            if not recall.enabled or recall.mode == "keywords":
-                return
-            if any(source.folder.is_dir() for source in store.index_sources(RECALLED_KINDS)):
+        # Nobody is waiting for this thread, so its faults go to the log.
+        with faults.logging_errors(store.paths.faults, "indexing"):
+            if _recalls_by_meaning(store):
                 store.logs.prune()
                 store.engine.warm_up(store.index_sources(), load_model=load_model)
-        except Exception as error:  # nobody is waiting for this thread, so its faults go to the log
-            faults.log_error(store.paths.faults, "indexing", error)
-
-    def work_and_follow() -> None:
-        work()
         _follow_commits(store)
 
-    timer = threading.Timer(_DELAY_SECONDS, work_and_follow)
+    timer = threading.Timer(_DELAY_SECONDS, work)
     timer.daemon = True
     timer.start()

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from agent_memory_blocks.base.clock import confirmed_time
+from agent_memory_blocks.base.delivery import Delivery
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.try_lock import try_lock
 from agent_memory_blocks.base.files.write import make_folder, read_json, rename, staged, write_atomic, write_json
@@ -37,7 +39,7 @@ _APPEND_FLAGS = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0
 
 def is_capture_allowed() -> bool:
     """Whether the environment allows capture. The settings can switch it off too, which is not checked here."""
-    return os.environ.get("AGENT_MEMORY_CAPTURE", "").strip().lower() not in ("0", "off", "false", "no")
+    return variable("AGENT_MEMORY_CAPTURE").strip().lower() not in ("0", "off", "false", "no")
 
 
 def encode_line(line: Mapping[str, Any]) -> bytes:
@@ -62,6 +64,17 @@ def has_time(line: Line) -> bool:
     """Whether a line is an event with a plausible time. Any other line but the header is damaged."""
     timestamp = line.get("time")
     return isinstance(timestamp, int | float) and 0 < timestamp < 1e11
+
+
+def _has_event(tail: bytes, event_id: str, since: float) -> bool:
+    """Whether the end of a log has the event as its last line, or with a time at or after `since`."""
+    position = tail.rfind(f'"id": "{event_id}"'.encode())
+    if position < 0:
+        return False
+    data, _, later_lines = tail[tail.rfind(b"\n", 0, position) + 1 :].partition(b"\n")
+    line = parse_line(data)
+    # A line that a crash cut short does not count. Times are logged to the millisecond.
+    return line is not None and (not later_lines or (has_time(line) and line["time"] >= since - 0.001))
 
 
 def new_header(host: str, session: str, project: Project, project_id: str, branch: str) -> Line:
@@ -111,19 +124,20 @@ class Logs(NamedTuple):
         """Lock the logs against other writers. After `seconds`, the `with` block runs without the lock."""
         return try_lock(self.folder.with_suffix(".lock"), seconds)
 
-    def append(self, path: Path, line: Line, header: Callable[[], Line], *, has_unique_id: bool) -> bool:
+    def append(
+        self, path: Path, line: Line, header: Callable[[], Line], delivery: Delivery, *, has_unique_id: bool
+    ) -> bool:
         """Append an event unless it is a repeated delivery, and return whether it was appended.
 
         `header` is called for the first line of a new log. Without `has_unique_id`, two different events can have the
-        same id, so only a repeat of the very last event counts as a repeated delivery.
+        same id, so it counts as a repeat only if it is the last event, or was logged during `delivery`.
         """
         make_folder(self.folder)
         with self.held(), open(os.open(path, _APPEND_FLAGS, 0o600), "r+b") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(0, size - _TAIL_BYTES))
             tail = file.read()
-            recent_lines = tail if has_unique_id else tail[:-1].rpartition(b"\n")[2]
-            if f'"id": "{line["id"]}"'.encode() in recent_lines:
+            if delivery.is_overdue or _has_event(tail, line["id"], 0 if has_unique_id else delivery.started):
                 return False
             if not size:
                 opening = encode_line(header())

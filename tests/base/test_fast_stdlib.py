@@ -4,7 +4,8 @@ PROGRAM = """
 from __future__ import annotations
 import json, sys
 {first}
-from agent_memory_blocks.base.fast_stdlib import NamedTuple, sha256
+from agent_memory_blocks.base.fast_stdlib import NamedTuple
+from agent_memory_blocks.base.folders import short_hash
 
 class Point(NamedTuple):
     x: int
@@ -23,7 +24,7 @@ for wrong in (lambda: Point(), lambda: Point(1, 2, "", 4), lambda: Point(1, x=1)
         wrong()
     except TypeError:
         print("refused")
-print(sha256(b"a").hexdigest(), "typing" in sys.modules)
+print(short_hash("a"), "typing" in sys.modules)
 """
 
 

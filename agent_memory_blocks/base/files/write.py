@@ -62,10 +62,12 @@ def rename(temporary: Path, target: Path) -> None:
 
 
 @contextlib.contextmanager
-def staged(path: Path, data: bytes, temporary_name: str | Path | None = None) -> Iterator[tuple[Path, Path]]:
+def staged(
+    path: Path, data: bytes, temporary_name: str | Path | None = None, *, durable: bool = True
+) -> Iterator[tuple[Path, Path]]:
     """Flush `data` to a temporary file, by default beside `path`. Yields that file and the one it is to replace.
 
-    A symlink stays a symlink, and a file keeps its permissions.
+    A symlink stays a symlink, and a file keeps its permissions. Without `durable`, a power cut may damage it.
     """
     target = Path(os.path.realpath(path))
     make_folder(target.parent)
@@ -75,7 +77,8 @@ def staged(path: Path, data: bytes, temporary_name: str | Path | None = None) ->
         with open(os.open(temporary, _CREATE_FLAGS, 0o600), "wb") as file:
             file.write(data)
             file.flush()
-            _flush_file(file.fileno())
+            if durable:
+                _flush_file(file.fileno())
         with contextlib.suppress(OSError):
             os.chmod(temporary, stat.S_IMODE(target.stat().st_mode))
         yield temporary, target
@@ -85,12 +88,13 @@ def staged(path: Path, data: bytes, temporary_name: str | Path | None = None) ->
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
-    flush_folder(target.parent)
+    if durable:
+        flush_folder(target.parent)
 
 
-def write_atomic(path: Path, data: bytes, temporary_name: str | Path | None = None) -> None:
+def write_atomic(path: Path, data: bytes, temporary_name: str | Path | None = None, *, durable: bool = True) -> None:
     """Replace a file, so that a crash at any point leaves the old content or the new."""
-    with staged(path, data, temporary_name) as (temporary, target):
+    with staged(path, data, temporary_name, durable=durable) as (temporary, target):
         rename(temporary, target)
 
 
@@ -102,8 +106,10 @@ def is_write_protected(path: Path) -> bool:
         return False
 
 
-def write_json(path: Path, value: object, temporary_name: str | Path | None = None) -> None:
-    write_atomic(path, json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace"), temporary_name)
+def write_json(path: Path, value: object, temporary_name: str | Path | None = None, *, durable: bool = True) -> None:
+    write_atomic(
+        path, json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace"), temporary_name, durable=durable
+    )
 
 
 def read_json(path: Path) -> dict[str, Any]:
