@@ -10,8 +10,9 @@ from pathlib import Path
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.launch import MODULE
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller, command_line
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
 from agent_memory_blocks.install.plan import Plan, get_nested, text_or_empty
+from agent_memory_blocks.install.shell_line import command_line
 from agent_memory_blocks.records.notes import note_folder_variables
 
 # Codex passes almost none of its environment to an MCP server. Without these variables, the server could use a
@@ -39,7 +40,8 @@ class CodexInstaller(HookInstaller):
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
         timeout = _END_TIMEOUT_SECONDS if kind == "end" else TIMEOUT_SECONDS
-        entry = {"type": "command", "command": command_line(command), "timeout": timeout}
+        # Codex carries on after a hook that cannot start, and would ask the user to trust a changed line again.
+        entry = {"type": "command", "command": command_line(command, fails_open=False), "timeout": timeout}
         return entry | ({"additionalContextLimit": 0} if kind in _KINDS_WITH_CONTEXT else {})
 
     def server_entry(self) -> Entry:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from agent_memory_blocks.base.paths import APP
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller, command_line
+from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
 from agent_memory_blocks.install.plan import Plan
+from agent_memory_blocks.install.shell_line import command_line
 
 
 class GeminiInstaller(HookInstaller):
@@ -12,6 +13,7 @@ class GeminiInstaller(HookInstaller):
     program = "gemini"
     command_form = "toml"
     off_switch = (("hooksConfig", "enabled"), False)
+    stops_if_hook_fails = True
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
         return {"name": APP, "type": "command", "command": command_line(command), "timeout": TIMEOUT_SECONDS * 1000}

@@ -5,9 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-import shlex
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -17,29 +15,12 @@ from agent_memory_blocks.base.launch import HOOK_PATTERN, MODULE
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.install.installer import Installer, hook_responds
 from agent_memory_blocks.install.plan import Plan, get_nested, json_or_empty, set_nested, text_or_empty
+from agent_memory_blocks.install.shell_line import command_in, command_line, is_failing_open
 
 Entry = dict[str, Any]
 
 TIMEOUT_SECONDS = 15
 _KINDS_WITH_STANDING_CONTEXT = ("start", "subagent_start")
-
-
-def command_line(command: Sequence[str]) -> str:
-    """Quote a command for a host that takes only a shell command line. On Windows that shell is PowerShell."""
-    if sys.platform != "win32":
-        return shlex.join(command)
-    words = [word.replace("\\", "/") for word in command]
-    quoted = [word if re.fullmatch(r"[\w./:-]+", word) else "'" + word.replace("'", "''") + "'" for word in words]
-    line = " ".join(quoted)
-    # PowerShell runs a quoted program only after its call operator.
-    return line if quoted[0] == words[0] else f"& {line}"
-
-
-def _command_of(entry: Entry) -> tuple[str, ...]:
-    """The program and the arguments that a hook's entry runs."""
-    if "args" in entry:
-        return (entry["command"], *entry["args"])
-    return tuple(shlex.split(entry["command"].removeprefix("& ")))
 
 
 def _is_ours(handler: object) -> bool:
@@ -68,13 +49,20 @@ class HookInstaller(Installer):
     """False if the host ignores a settings file that has comments or trailing commas."""
     off_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
     """The path of keys to a setting that switches all hooks off, and the value that does so."""
-
+    stops_if_hook_fails: ClassVar[bool] = False
+    """True if the host blocks the prompt or the tool call when a hook cannot start."""
     plugin_folder: ClassVar[str] = ""
     """For a host that can install our marketplace plugin: the folder in which it looks for the plugin's manifest."""
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
         """The entry in the host's settings that runs `command` on events of this kind."""
         return {"type": "command", "command": command_line(command), "timeout": TIMEOUT_SECONDS}
+
+    def command_of(self, entry: Entry) -> tuple[str, ...]:
+        """The program and the arguments that an entry from `hook_entry` runs."""
+        if "args" in entry:
+            return (entry["command"], *entry["args"])
+        return command_in(entry["command"])
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
         with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
@@ -145,6 +133,13 @@ class HookInstaller(Installer):
                 detail = f"`{'.'.join(keys)}` in {self.file} switches all hooks off."
                 yield Check(self.name, "warn", detail, "Remove it.")
 
+    def checks(self) -> Iterator[Check]:
+        yield from super().checks()
+        lines = [entry.get("command") for *_, entry in self._installed_hooks() if "args" not in entry]
+        if self.stops_if_hook_fails and any(isinstance(line, str) and not is_failing_open(line) for line in lines):
+            detail = f"The hooks in {self.file} stop {self.name} whenever our Python cannot start."
+            yield Check(self.name, "warn", detail, self.reinstall_advice)
+
     def _installed_hooks(self) -> Iterator[tuple[str, int, int, Entry]]:
         """For each of our hooks in the file: its event, its group's index, its index in that group, and its entry."""
         with contextlib.suppress(ValueError, TypeError, AttributeError):
@@ -155,5 +150,5 @@ class HookInstaller(Installer):
                             yield event, group_index, hook_index, entry
 
     def hooks_respond(self) -> bool:
-        commands = {_command_of(entry) for *_, entry in self._installed_hooks()}
+        commands = {self.command_of(entry) for *_, entry in self._installed_hooks()}
         return all(map(hook_responds, commands))
