@@ -9,7 +9,8 @@ from pathlib import Path
 from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.hosts.event import Event
-from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host, folder_from
+from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host, folder_from, get_host
+from agent_memory_blocks.hosts.payload import borrowing_host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,9 @@ class ClaudeCode(Host):
             return folder / os.path.expanduser(configured)
         root = project.checkout.main if project.checkout else project.root
         return folder / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory"
+
+    def actual_host(self, payload: Payload) -> Host:
+        return get_host(borrowing_host(payload) or self.name)
 
     def parse(self, payload: Payload) -> Event | None:
         event = super().parse(payload)

@@ -3,35 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-import json
-import os
 from pathlib import Path
 
 from agent_memory_blocks.hosts.event import EXIT_STATUS_KNOWN, tool_family
 from agent_memory_blocks.hosts.host import COMMON_EVENTS, LIFECYCLE_EVENTS, Host, folder_from
-from agent_memory_blocks.hosts.payload import event_name, text_in, tool_response
+from agent_memory_blocks.hosts.payload import event_name, last_records, text_in, tool_response
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_memory_blocks.hosts.payload import Payload
 
-# The record of a command holds its output, and so can be long.
-_TAIL_BYTES = 1_000_000
-
 
 def _exit_status(rollout: str, call: str) -> int | None:
     """The exit status of a command, from the end of the session's rollout file."""
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        if not os.path.isfile(rollout):
-            return None
-        with open(rollout, "rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
-            lines = file.read().split(b"\n")
-        for line in reversed(lines):
-            if b'"CommandExecution"' in line and call.encode() in line:
-                item = json.loads(line)["payload"]["item"]
-                if item["id"] == call:
-                    return int(item["exit_code"])
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        for record in last_records(rollout, '"CommandExecution"', call):
+            if (item := record["payload"]["item"])["id"] == call:
+                return int(item["exit_code"])
     return None
 
 

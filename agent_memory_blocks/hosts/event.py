@@ -38,11 +38,12 @@ EXIT_STATUS_KNOWN = "exited"
 NOT_FINISHED = "not finished"
 """The `detail` of a result for a command that was interrupted, or goes on in the background."""
 _FAMILIES = {
-    "shell": "bash shell powershell runshellcommand execcommand localshell shellcommand",
-    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile replace",
-    "read": "read readfile readmanyfiles notebookread",
-    "agent": "agent task subagent spawnagent invokeagent",
-    "todo": "todowrite writetodos updateplan",
+    "shell": "bash shell powershell runshellcommand execcommand localshell shellcommand runinterminal monitor",
+    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile replace create createfile editfiles"
+    " strreplace delete editnotebook editnotebookfile inserteditintofile replacestringinfile multireplacestringinfile",
+    "read": "read readfile readmanyfiles notebookread view",
+    "agent": "agent task subagent spawnagent invokeagent runsubagent",
+    "todo": "todowrite writetodos updateplan managetodolist",
 }
 _FAMILY_OF = {member: name for name, members in _FAMILIES.items() for member in members.split()}
 

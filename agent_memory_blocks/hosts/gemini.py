@@ -61,6 +61,9 @@ class Gemini(Host):
         "Notification": "notice",
         "SessionEnd": "end",
     }
+    # Under `-p`, text for SessionStart is put in front of the first prompt, and `--resume` then drops both.
+    takes_context_at = ("subagent_start",)
+    keeps_context_on_resume = True
     takes_context_before_calls = False
     # Gemini can ask in its terminal UI, but under `-p` it would wait forever, and a hook cannot tell the two apart.
     can_ask = False

@@ -63,6 +63,10 @@ class Host:
     """As in `agent-memory hook <name>` and `agent-memory install <name>`."""
     events: Events = COMMON_EVENTS
     """The events that we install hooks for: the host's name for each, and its kind."""
+    has_installer = True
+    """False if the host only runs the hooks that were installed for others."""
+    borrowed_hooks: tuple[tuple[str, str], ...] = ()
+    """The installs for other hosts that this one runs too, the preferred first: a host, and `user` or `project`."""
 
     # How text reaches the model
 
@@ -84,6 +88,8 @@ class Host:
     """The name of a file in `guidance/` that is added to the standing context for this host only."""
     keeps_context_on_resume = False
     """Whether a resumed session still has the text that it was given at its start."""
+    takes_context_at: tuple[EventKind, ...] = ("start", "subagent_start")
+    """The starts whose reply can carry the standing context. After any other, it goes with the next events."""
     takes_context_before_calls = True
     """Whether a hook before a tool call can add text. If not, the text is sent with the call's result."""
     takes_context_for_compaction = False
@@ -94,7 +100,7 @@ class Host:
     can_ask = True
     """Whether a hook can have the host ask the user about a tool call. If not, an `ask` rule denies the call."""
     announces_compaction = True
-    """False if a `summary` event, which may be repeated, is the only sign of a compaction."""
+    """False if a `summary` event, which may be repeated or have no text, is the only sign of a compaction."""
     has_session_end = True
     """False if sessions have no end event or stay open for days. Automatic sync then runs after replies too."""
     reports_exit_status = True
@@ -174,6 +180,9 @@ class Host:
         """Our reply in the form that the host reads."""
         if event.kind == "compact":
             return Output(reply.context)  # only plain text reaches the model that writes the summary
+        return self.render_json(event, reply)
+
+    def render_json(self, event: Event, reply: Reply) -> Output:
         fields = self.reply_fields(event, reply)
         if not fields:
             return Output()
@@ -195,9 +204,27 @@ class Host:
         return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace")) <= self.max_bytes
 
     def is_overruled(self, via: str, project: Path, installed_for: str = "") -> bool:
-        """Whether another install answers this host's events, so that the one named by `via` must stay silent.
+        """Whether another install answers this host's events, so that the one in question must stay silent.
 
-        An install for the user takes precedence over one for a project, and both over the marketplace plugin.
+        That one is for the host `installed_for`, by default this host, and `via` is `project`, `plugin` or empty.
+        The order of precedence is: for the user, for a project, `borrowed_hooks`, and the marketplace plugin.
         """
-        overruled_by: dict[str, list[Path | None]] = {"project": [None], "plugin": [None, project]}
-        return any(_has_our_hooks(self.hooks_file(install)) for install in overruled_by.get(via, []))
+        asking = (installed_for or self.name, via if via in ("project", "plugin") else "user")
+        own = ((self.name, "user"), (self.name, "project")) if self.has_installer else ()
+        for name, scope in (*own, *self.borrowed_hooks):
+            if (name, scope) == asking:
+                break
+            owner = self if name == self.name else get_host(name)
+            if _has_our_hooks(owner.hooks_file(project if scope == "project" else None)):
+                return True
+        return False
+
+
+def get_host(name: str) -> Host:
+    """The host with a name from HOST_NAMES. Its module is imported on use, so that a hook loads only its own host."""
+    host: Host = __import__(f"agent_memory_blocks.hosts.{module_name(name)}", fromlist=["HOST"]).HOST
+    return host
+
+
+def module_name(host: str) -> str:
+    return host.replace("-", "_")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.hosts.event import NOT_FINISHED, UNKNOWN_SESSION, Event, safe_id, tool_family
 from agent_memory_blocks.shell.writers import files_in_patch
@@ -19,11 +21,13 @@ if TYPE_CHECKING:
     Payload = Mapping[str, Any]
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "paths")
 _OUTPUT_KEYS = ("stdout", "stderr", "output", "llmContent", "content", "text", "message")
-_NOT_FINISHED_KEYS = ("run_in_background", "is_background", "backgroundTaskId", "interrupted")
+_NOT_FINISHED_KEYS = ("run_in_background", "is_background", "isBackground", "backgroundTaskId", "interrupted")
 _REPLY_KEYS = ("last_assistant_message", "responseText", "prompt_response", "responsePreview")
 _DETAIL_KEYS = ("source", "reason", "trigger", "repeat_with", "task_id", "notification_type", "agent_type")
 # A payload that has one of these differs from that of every other event.
 _UNIQUE_KEYS = ("prompt_id", "turn_id", "turnId", "tool_use_id", "toolCallId", "timestamp")
+# A record of a transcript may hold a command's output, and so can be long.
+_TAIL_BYTES = 1_000_000
 
 
 def _first_text(source: Payload, *keys: str) -> str:
@@ -36,6 +40,23 @@ def _first_text(source: Payload, *keys: str) -> str:
 
 def event_name(payload: Payload) -> str:
     return _first_text(payload, "hook_event_name", "hookEventName", "event")
+
+
+def borrowing_host(payload: Payload) -> str:
+    """Which of the hosts that run the hook lines of others sent this payload. Empty if none of them did.
+
+    The environment alone cannot tell, because one host may have been started from another's terminal.
+    """
+    if "cursor_version" in payload:
+        return "cursor"
+    transcript = _first_text(payload, "transcript_path", "transcriptPath").lower().replace("\\", "/").split("/")
+    if "timestamp" not in payload or "permission_mode" in payload or transcript[-3:-2] == ["projects"]:
+        return ""  # as Claude Code sends it
+    if "github.copilot-chat" in transcript:
+        return "vscode"
+    if variable("COPILOT_CLI"):
+        return "copilot"
+    return "vscode" if "hookEventName" in payload or variable("VSCODE_CWD") or variable("VSCODE_PID") else ""
 
 
 def tool_response(payload: Payload) -> object:
@@ -67,6 +88,22 @@ def is_failing_status(text: str) -> bool:
 def is_unfinished(fields: Payload) -> bool:
     """Whether a tool's arguments or result say that it was interrupted, or goes on in the background."""
     return any(map(fields.get, _NOT_FINISHED_KEYS))
+
+
+def last_records(path: object, *signs: str) -> Iterator[Payload]:
+    """The JSON lines near the end of a host's transcript that contain all the signs, last first."""
+    lines = []
+    with contextlib.suppress(OSError, ValueError):
+        if isinstance(path, str) and os.path.isfile(path):
+            with open(path, "rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+                lines = file.read().split(b"\n")
+    wanted = [sign.encode("utf-8", "replace") for sign in signs]
+    for line in reversed(lines):
+        if all(sign in line for sign in wanted):
+            with contextlib.suppress(ValueError, RecursionError):
+                if isinstance(record := json.loads(line), dict):
+                    yield record
 
 
 def read_event(host: str, kind: EventKind, payload: Payload) -> Event:
