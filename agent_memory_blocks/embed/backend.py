@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files.write import read_json
+from agent_memory_blocks.base.paths import Paths
 
 Vectors = NDArray[np.float32]
 
@@ -32,6 +34,12 @@ class Downloadable(Protocol):
 class Backend(Downloadable, Protocol):
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         """Return one row for each text. The first call loads the model."""
+
+
+def use_recorded_model_folder(paths: Paths) -> None:
+    """Look for models where `install` found them. A sandbox may change XDG_CACHE_HOME, and so the usual place."""
+    if isinstance(folder := read_json(paths.state / "sandbox.json").get("models"), str):
+        os.environ.setdefault("HF_HOME", folder)
 
 
 def cached_model_folder(repository: str) -> Path | None:
