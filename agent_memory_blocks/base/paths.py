@@ -43,7 +43,11 @@ class Paths:
         # A person's terminal and the host must agree on this one too.
         self.allowances = self.home / f".{APP}" / "allowed-once"
         self.state = Path(folders.state_folder(str(self.home)))
-        self.cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
+        # This file exists if a host's sandbox may write the state folder. All processes then keep the cache there.
+        self.sandbox_record = self.state / "sandbox.json"
+        self.usual_cache = xdg("XDG_CACHE_HOME", ".cache") / APP / self.key
+        self.sandbox_cache = self.state / "cache"
+        self.cache = self.sandbox_cache if os.path.exists(self.sandbox_record) else self.usual_cache
         self.sessions = self.state / "sessions"
         self.inbox = self.state / "inbox"
         self.inbox_progress = self.state / "inbox.json"

@@ -177,6 +177,9 @@ class ContextInjector:
             # The host ignores our reply to this event, so the text goes with the first tool result.
             shown.pending = [*self._missing_from_file(shown), *filter(None, [self._notice()])]
             return ""
+        if event.kind not in host.takes_context_at:
+            shown.pending = list(shown.standing or [])
+            return ""
         return "".join((shown.standing or [])[part - 1 : part])  # there may be fewer pieces than hooks
 
     def _missing_from_file(self, shown: ShownContext) -> list[str]:

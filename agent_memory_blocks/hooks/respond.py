@@ -77,6 +77,8 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     `part` numbers those hooks from 1, and only the first does the other work.
     """
     host = get_host(event.host)
+    if part > host.standing_parts:  # a host that runs the hooks of another
+        return Reply()
     if event.kind == "context":
         from agent_memory_blocks.hooks.inject import ContextInjector
 
