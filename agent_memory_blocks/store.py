@@ -228,7 +228,7 @@ class Store:
         """The notes of every scope. Rules come from here, so a project's settings cannot switch off the user's."""
         note_settings = self.settings.notes
         folders = note_folders(self.paths, self.project, note_settings.folders, host_memory=note_settings.host_memory)
-        return Notes(folders if note_settings.enabled else [], self.project, self.secrets)
+        return Notes(folders if note_settings.enabled else [], self.project, self.secrets, self.paths.snapshots)
 
     @property
     def notes(self) -> Notes:
@@ -236,7 +236,7 @@ class Store:
         folders = [
             folder for folder in self.all_notes.folders if folder.scope == "project" or self.settings.blocks.global_
         ]
-        return Notes(folders, self.project, self.secrets)
+        return Notes(folders, self.project, self.secrets, self.paths.snapshots)
 
     @property
     def logs(self) -> Logs:
@@ -310,8 +310,8 @@ class Store:
         """A message for each note and journal entry that cannot be understood."""
         from agent_memory_blocks.search.unreadable import unreadable_entries  # this loads SQLite
 
-        entries = unreadable_entries(self.paths, self.secrets) if self.settings.journal.enabled else []
-        return [file.message for file in self.notes.scan()[1]] + entries
+        entries = unreadable_entries(self.paths, thorough=False) if self.settings.journal.enabled else []
+        return [file.message for file in self.notes.broken_files()] + entries
 
     @property
     def engine(self) -> Engine:

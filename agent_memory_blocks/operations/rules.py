@@ -93,9 +93,7 @@ class RuleChange(Result):
 def list_rules(store: Store) -> RuleList:
     rules = [RuleInfo.of(store, notes, note) for notes, note in rule_notes(store) if note.is_meant_as_rule]
     warnings = [f"{rule.path}: {problem}." for rule in rules for problem in rule.problems]
-    return RuleList(
-        rules=rules, warnings=warnings + [file.message for file in store.all_notes.scan(only_rules=True)[1]]
-    )
+    return RuleList(rules=rules, warnings=warnings + [file.message for file in store.all_notes.broken_files()])
 
 
 def try_command(store: Store, command: str, folder: str, *, is_powershell: bool) -> RuleTest:

@@ -219,6 +219,15 @@ def _read_claims(verify: object) -> list[Claim]:
     return [claim._replace(kind=claim.kind or "path") for claim in claims if claim.value]
 
 
+def may_be_rule(data: bytes) -> bool:
+    """Whether a note's file may be meant as a rule. This is much quicker than `parse_note`. Raises Unreadable."""
+    parsed = document.parse(data)
+    headers = (parsed.header, parsed.header.section("metadata"))
+    if any(header.has(key) for header in headers for key in ("triggers", "trigger", "action", *_ONLY_TRIGGER_KEYS)):
+        return True
+    return "triggers:" in parsed.source
+
+
 def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
     """Parse a note's file. Each field is looked for at the top level, and then under `metadata`. Raises Unreadable."""
     parsed = document.parse(data)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
 from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
@@ -17,11 +17,11 @@ from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.records.block import BrokenFile
+from agent_memory_blocks.records.file_cache import FileCache
 from agent_memory_blocks.records.markdown.document import is_markdown
-from agent_memory_blocks.records.note import Note, parse_note
+from agent_memory_blocks.records.note import Note, may_be_rule, parse_note
 
 _ROUTER_VARIABLE = "MEMORY_ROUTER_DIR"
-_RULE_SIGN = rb"(?i)trigger|(?:action|commands|pattern)\W?:"
 
 
 class Folder(NamedTuple):
@@ -31,6 +31,14 @@ class Folder(NamedTuple):
     scope: Literal["global", "project"]
     is_ours: bool = True
     """False for another tool's folder, which is only read."""
+
+
+class Survey(NamedTuple):
+    """The notes of a folder that are more than plain, readable notes."""
+
+    rule_files: list[str]
+    """The names of the files that are, or may be meant as, rules."""
+    broken: list[BrokenFile]
 
 
 def is_note(name: str) -> bool:
@@ -48,7 +56,7 @@ def note_folders(paths: Paths, project: Project, configured: Sequence[str], *, h
 
     The extra folders are those `configured` in the settings and the one in MEMORY_ROUTER_DIR. Duplicates are left out.
     """
-    router_folder = os.environ.get(_ROUTER_VARIABLE)
+    router_folder = variable(_ROUTER_VARIABLE)
     extra_paths = [paths.home / os.path.expanduser(name) for name in configured]
     if router_folder:
         extra_paths.append(Path(os.path.abspath(os.path.expanduser(router_folder))))
@@ -70,11 +78,16 @@ class Notes:
     folders: Sequence[Folder]
     project: Project
     secrets: Secrets
+    cache_folder: Path
+
+    def names(self, folder: Folder) -> list[str]:
+        """The names of a folder's notes, in no order."""
+        with contextlib.suppress(OSError):
+            return list(filter(is_note, os.listdir(folder.path)))
+        return []
 
     def files(self, folder: Folder) -> list[Path]:
-        with contextlib.suppress(OSError):
-            return [folder.path / name for name in sorted(os.listdir(folder.path)) if is_note(name)]
-        return []
+        return [folder.path / name for name in sorted(self.names(folder))]
 
     def all_files(self) -> list[tuple[Folder, Path]]:
         return [(folder, path) for folder in self.folders for path in self.files(folder)]
@@ -97,14 +110,41 @@ class Notes:
         folder = self.folder_of(note.path)
         return note.paths_to_verify(self.project.top, is_trusted=folder.scope == "global" or not folder.is_ours)
 
-    def scan(self, *, only_rules: bool = False) -> tuple[list[Note], list[BrokenFile]]:
-        """The notes, and the files that cannot be read. `only_rules` skips files with no sign of a rule."""
+    def scan(self) -> tuple[list[Note], list[BrokenFile]]:
+        """The notes, and the files that cannot be read. This reads every file."""
         notes, broken = [], []
         for folder, path in self.all_files():
             try:
-                data = self.read_bytes(folder, path)
-                if data is not None and (not only_rules or re.search(_RULE_SIGN, data.replace(b"\0", b""))):
-                    notes.append(parse_note(path, data, self.secrets))
+                if note := self.read(folder, path):
+                    notes.append(note)
             except Unreadable as error:
                 broken.append(BrokenFile(folder.scope, path, str(error)))
         return notes, broken
+
+    def survey(self, folder: Folder) -> Survey:
+        """Find a folder's rules and unreadable files. Only the files that have changed since the last time are read."""
+        reasons: dict[str, str] = {}
+
+        def examine(name: str) -> bool | str | None:
+            """Whether the file may be a rule, or else why its content is unreadable."""
+            path, data = folder.path / name, None
+            try:
+                if (data := self.read_bytes(folder, path)) is None:
+                    return None
+                return may_be_rule(data) and bool(parse_note(path, data, self.secrets))
+            except Unreadable as error:
+                reasons[name] = str(error)
+                # A failure to open the file may pass while the file stays the same, so it is not remembered.
+                return None if data is None else str(error)
+
+        # Through a link, the same folder can be readable as the user's and refused as a project's.
+        cache = FileCache(self.cache_folder, folder.path, f"survey {folder.scope} {folder.is_ours}")
+        found = {name: finding for name, finding in cache.values(self.names(folder), examine).items() if finding}
+        reasons |= {name: finding for name, finding in found.items() if isinstance(finding, str)}
+        return Survey(
+            sorted(found.keys() - reasons.keys()),
+            [BrokenFile(folder.scope, folder.path / name, reasons[name]) for name in sorted(reasons)],
+        )
+
+    def broken_files(self) -> list[BrokenFile]:
+        return [file for folder in self.folders for file in self.survey(folder).broken]

@@ -91,4 +91,4 @@ def read_topics(notes: Notes, folder: Folder) -> tuple[list[Topic], list[str]]:
 
 def topics_by_folder(notes: Notes) -> dict[str, list[Topic]]:
     """The topics of each folder that has any notes, by the folder's path."""
-    return {str(folder.path): read_topics(notes, folder)[0] for folder in notes.folders if notes.files(folder)}
+    return {str(folder.path): read_topics(notes, folder)[0] for folder in notes.folders if notes.names(folder)}

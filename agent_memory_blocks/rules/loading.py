@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import os
 import re
+from collections.abc import Iterator
+from typing import Any
 
-from agent_memory_blocks.base.paths import NOTES_FOLDER
+from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER, Project
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.records.file_cache import FileCache
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes
 from agent_memory_blocks.rules.rule import Rule
@@ -63,18 +69,62 @@ def rule_sources(store: Store) -> list[Notes]:
     """The project's notes and the user's, and then those of each place from which the project inherits rules."""
     own = store.all_notes
     outer = store.project.outer_projects if own.folders else []
-    return [own, *(Notes([Folder(each.blocks / NOTES_FOLDER, "project")], each, store.secrets) for each in outer)]
+    inherited = (
+        dataclasses.replace(own, folders=[Folder(each.blocks / NOTES_FOLDER, "project")], project=each)
+        for each in outer
+    )
+    return [own, *inherited]
+
+
+def _folders(store: Store) -> Iterator[tuple[Notes, Folder]]:
+    return ((notes, folder) for notes in rule_sources(store) for folder in notes.folders)
+
+
+def _read(notes: Notes, folder: Folder, name: str) -> Note | None:
+    with contextlib.suppress(Unreadable):
+        return notes.read(folder, folder.path / name)
+    return None
+
+
+def _identity(notes: Notes, folder: Folder, note: Note) -> str:
+    """The same for a rule and for a worktree's copy of it, which stands for the original."""
+    return short_hash(repr((_package_of(note, notes.project), folder.scope, note.id, note.action, note.triggers)))
 
 
 def rule_notes(store: Store) -> list[tuple[Notes, Note]]:
-    """The notes of the rules that hold in the project. A worktree's copy of a rule stands for the original."""
+    """The notes of the rules that hold in the project, and those that may be meant as rules."""
     found: dict[str, tuple[Notes, Note]] = {}
-    for notes in rule_sources(store):
-        for note in notes.scan(only_rules=True)[0]:
-            place = _package_of(note, notes.project), notes.folder_of(note.path).scope
-            found.setdefault(repr((place, note.id, note.action, note.triggers)), (notes, note))
+    for notes, folder in _folders(store):
+        for name in notes.survey(folder).rule_files:
+            if note := _read(notes, folder, name):
+                found.setdefault(_identity(notes, folder, note), (notes, note))
     return list(found.values())
 
 
+def _compiled_rules(notes: Notes, folder: Folder) -> Iterator[tuple[str, Rule]]:
+    """A folder's rules, each after its identity. Only the files that have changed since the last time are read."""
+
+    def compile_file(name: str) -> list[Any] | None:
+        if (note := _read(notes, folder, name)) is None:
+            return None
+        return [_identity(notes, folder, note), *compile_rule(notes, note)] if note.is_rule else []
+
+    project = notes.project
+    depends_on = (
+        project.root,
+        project.checkout and project.checkout.main,
+        folder,
+        notes.secrets.allow,
+        os.path.expanduser("~"),
+    )
+    cache = FileCache(notes.cache_folder, folder.path, f"rules {project.top}", depends_on)
+    for identity, *fields in filter(None, cache.values(notes.survey(folder).rule_files, compile_file).values()):
+        yield identity, Rule(*fields)
+
+
 def load_rules(store: Store) -> list[Rule]:
-    return [compile_rule(notes, note) for notes, note in rule_notes(store) if note.is_rule]
+    found: dict[str, Rule] = {}
+    for notes, folder in _folders(store):
+        for identity, rule in _compiled_rules(notes, folder):
+            found.setdefault(identity, rule)
+    return list(found.values())

@@ -17,6 +17,7 @@ from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import count, is_latin, join_first_few
+from agent_memory_blocks.embed import patience
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
@@ -79,7 +80,7 @@ class Engine:
     ) -> None:
         self.settings = settings
         self.secrets = secrets
-        self.model = None if settings.backend == "none" else Model(settings, paths, in_hook=in_hook)
+        self.model = None if settings.backend == "none" else Model(settings, paths)
         self._reranker = CrossEncoder(settings.reranker, paths.home) if settings.reranker else None
         self.reranker_download = (
             Download(self._reranker, f"{settings.reranker}", paths.cache) if self._reranker else None
@@ -149,8 +150,11 @@ class Engine:
         reranker = None
         warnings = []
         if text and candidates.any() and query.by_meaning:
+            # A command only tries recall out, and no agent waits for it.
+            is_hurried = self._in_hook or (query.for_prompt and not self._wait_for_download)
             try:
-                vector = self._query_vector(text, significant_text, candidates, for_prompt=query.for_prompt)
+                with patience.using(patience.PROMPT if is_hurried else patience.SEARCH):
+                    vector = self._query_vector(text, significant_text, candidates, for_prompt=query.for_prompt)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:
@@ -275,6 +279,8 @@ class Engine:
                     model.identify()
                 if self._lacks_vectors(model):
                     self._embedding_queue.start(model)
+                elif model.is_loaded_by_server:
+                    model.identify()
 
     def successor_and_retraction(self, entry_id: str) -> tuple[str | None, str | None]:
         """The id of the journal entry that supersedes the given entry, and the id of the marker that retracts it."""
@@ -338,7 +344,7 @@ class Engine:
             waiting = self.index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
             return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self.index.database.sql)
 
-        return IndexStatus(*self.index.run(measure), unreadable_entries(self._paths, self.secrets))
+        return IndexStatus(*self.index.run(measure), unreadable_entries(self._paths, thorough=True))
 
     def embed_all(self, progress: Progress | None = None) -> None:
         """Download the model if needed, embed all text that has no vector, and drop unused vectors. Raises Refused."""
@@ -346,9 +352,10 @@ class Engine:
         if model := self.model:
             try:
                 model.download.fetch()
-                model.identify()
-                while self._lacks_vectors(model):
-                    self._embedding_queue.finish(model, progress)
+                with patience.using(patience.INDEXING):
+                    model.identify()
+                    while self._lacks_vectors(model):
+                        self._embedding_queue.finish(model, progress)
             except Unavailable as reason:
                 raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
             self.index.run(lambda: remove_vectors_of_other_models(self.index.database.sql, model.key))

@@ -4,45 +4,66 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sqlite3
 
 from agent_memory_blocks.base.errors import Unreadable
-from agent_memory_blocks.base.files.read import printable
+from agent_memory_blocks.base.files.read import check_name, printable, read_bytes
 from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.records.journal import read_entry
-from agent_memory_blocks.records.markdown.document import is_markdown
-from agent_memory_blocks.search.index.database import index_file
-from agent_memory_blocks.search.index.lookups import indexed_files
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.search.index import lookups
+from agent_memory_blocks.search.index.database import index_file, open_read_only
 from agent_memory_blocks.search.indexer.sources import source_key
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 
 # Of the files that the index does not know yet, only this many of the newest are read. The next search reads the rest.
 _MAX_NEW_FILES = 300
+# Entries are not meant to be edited, so only this many of the latest are checked for that. A search checks them all.
+_MAX_CHECKED_FILES = 500
 
 
-def unreadable_entries(paths: Paths, secrets: Secrets) -> list[str]:
-    """A message for each journal file that cannot be read. The index answers for the files that have not changed."""
+def _compare_with_index(paths: Paths, names: list[str], *, thorough: bool) -> tuple[set[str], list[str]]:
+    """The files that are new or changed since they were indexed, and those that were unreadable then."""
+    source = source_key(JOURNAL, paths.journal)
+    prefix = os.path.join(paths.journal, "")
+    with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index_file(paths.cache))) as sql:
+        indexed = sorted(lookups.file_names(sql, source))
+        first_checked = "" if thorough or len(indexed) <= _MAX_CHECKED_FILES else indexed[-_MAX_CHECKED_FILES]
+        changed = {
+            name
+            for name, old in lookups.fingerprints(sql, source, first_checked).items()
+            if old != fingerprint(prefix + name)
+        }
+        return changed | set(names).difference(indexed), lookups.unreadable_names(sql, source)
+    return set(names), []
+
+
+def _newest(prefix: str, names: set[str]) -> list[str]:
+    times = {}
+    for name in filter(document.is_markdown, names):
+        with contextlib.suppress(OSError):
+            times[name] = os.lstat(prefix + name).st_ctime
+    return sorted(times, key=lambda name: (times[name], name))[-_MAX_NEW_FILES:]
+
+
+def unreadable_entries(paths: Paths, *, thorough: bool) -> list[str]:
+    """A message for each journal file that cannot be read. The index answers for the files that have not changed.
+
+    Unless it is `thorough`, an old entry that was damaged since the last search is not noticed.
+    """
     try:
-        names = list(filter(is_markdown, os.listdir(paths.journal)))
+        names = os.listdir(paths.journal)
     except FileNotFoundError:
         return []
     except OSError as error:
         return [f"{paths.journal} cannot be read: {error.strerror}."]
-    indexed = indexed_files(index_file(paths.cache), source_key(JOURNAL, paths.journal))
-    problems = {}
-    new_files = []
     prefix = os.path.join(paths.journal, "")
-    for name in names:
-        indexed_fingerprint, problem = indexed.get(name, (0, ""))
-        if indexed_fingerprint != fingerprint(prefix + name):
-            with contextlib.suppress(OSError):
-                new_files.append((os.lstat(prefix + name).st_ctime, name))
-        elif problem:
-            problems[name] = problem
-    for _, name in sorted(new_files)[-_MAX_NEW_FILES:]:
+    unknown, unreadable = _compare_with_index(paths, names, thorough=thorough)
+    messages = []
+    for name in sorted({*_newest(prefix, unknown), *unreadable}):
         try:
-            read_entry(paths.journal / name, secrets)
+            check_name(name)
+            document.parse(read_bytes(prefix + name) or b"")
         except Unreadable as error:
-            problems[name] = str(error)
-    return [f"{printable(prefix + name)} cannot be read: {problem}." for name, problem in sorted(problems.items())]
+            messages.append(f"{printable(prefix + name)} cannot be read: {error}.")
+    return messages

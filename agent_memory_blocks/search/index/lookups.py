@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import sqlite3
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from agent_memory_blocks.search.index.database import open_read_only
+from agent_memory_blocks.search.index.database import HAS_RARE_FIELDS
 
 
 def stems(sql: sqlite3.Connection, terms: Sequence[str]) -> list[str]:
@@ -76,12 +74,22 @@ def first_chunks(sql: sqlite3.Connection, limit: int) -> list[tuple[int, str]]:
     return [(role, text) for role, text, _ in rows]
 
 
-def indexed_files(index: Path, source: str) -> dict[str, tuple[int, str]]:
-    """For each indexed file of a source, its fingerprint and the reason, if any, why it could not be read.
+def file_names(sql: sqlite3.Connection, source: str) -> list[str]:
+    """The names of a source's indexed files. They are fetched as one text, which is far quicker than rows."""
+    (names,) = sql.execute("SELECT group_concat(file, '/') FROM items WHERE source = ?", (source,)).fetchone()
+    return names.split("/") if names else []
 
-    The index is opened read-only, so it is never created. The result is empty if it cannot be read.
-    """
-    with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index)) as sql:
-        rows = sql.execute("SELECT file, fingerprint, problem FROM items WHERE source = ? AND part = ''", (source,))
-        return {file: (fingerprint, problem) for file, fingerprint, problem in rows}
-    return {}
+
+def unreadable_names(sql: sqlite3.Connection, source: str) -> list[str]:
+    """The names of a source's files that could not be read when they were indexed."""
+    rows = sql.execute(
+        f"SELECT file FROM items INDEXED BY items_with_rare_fields"
+        f" WHERE {HAS_RARE_FIELDS} AND problem != '' AND source = ?",
+        (source,),
+    )
+    return [name for (name,) in rows]
+
+
+def fingerprints(sql: sqlite3.Connection, source: str, first_name: str) -> dict[str, int]:
+    """The fingerprint of each indexed file of a source, from `first_name` on in the order of names."""
+    return dict(sql.execute("SELECT file, fingerprint FROM items WHERE source = ? AND file >= ?", (source, first_name)))
