@@ -12,7 +12,7 @@ import numpy as np
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths, short_hash
 from agent_memory_blocks.embed import calibration
-from agent_memory_blocks.embed.backend import Backend, Unavailable, Vectors
+from agent_memory_blocks.embed.backend import Backend, Unavailable, Vectors, use_recorded_model_folder
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.embed.transformers import TransformersBackend
@@ -23,23 +23,16 @@ if TYPE_CHECKING:
 # Two vectors for one text come from the same model if their cosine is at least this. It is below 1 because a
 # quantised model's output varies by about 0.01 with the other texts in the batch.
 _SAME_MODEL_COSINE = 0.97
-_HOOK_TIMEOUT_SECONDS = 1.2
 
 
-def _make_backend(settings: SearchSettings, paths: Paths, max_seconds: float) -> Backend:
+def _make_backend(settings: SearchSettings, paths: Paths) -> Backend:
     if settings.backend == "onnx":
         return OnnxBackend(settings.model)
     if settings.backend == "sentence-transformers":
         return TransformersBackend(settings.model, paths.home)
     from agent_memory_blocks.embed.endpoint import EndpointBackend  # the HTTP client is slow to import
 
-    return EndpointBackend(
-        settings.backend,
-        settings.model,
-        settings.url,
-        settings.api_key_env,
-        min(settings.timeout_seconds, max_seconds),
-    )
+    return EndpointBackend(settings, paths.cache)
 
 
 class Model:
@@ -48,16 +41,19 @@ class Model:
     For that it keeps a profile in the cache: the model's `key`, its `scale`, and its vector for a fixed probe text.
     """
 
-    def __init__(self, settings: SearchSettings, paths: Paths, *, in_hook: bool = False) -> None:
+    def __init__(self, settings: SearchSettings, paths: Paths) -> None:
+        use_recorded_model_folder(paths)
         self.name = settings.model
         self.english_only = self.name in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2])
         self.is_remote = settings.backend in ("openai", "ollama")
+        self.is_loaded_by_server = settings.backend == "ollama"
         self._prefixes = {True: settings.query_prefix, False: settings.document_prefix}
         """The prefix for a text, by whether the text is a query."""
         self._settings_hash = short_hash(repr((settings.backend, self.name, settings.url, self._prefixes)))
-        self._backend = _make_backend(settings, paths, _HOOK_TIMEOUT_SECONDS if in_hook else settings.timeout_seconds)
+        self._backend = _make_backend(settings, paths)
         self.download = Download(self._backend, f"{settings.backend}:{self.name}", paths.cache)
-        self._embed_lock = threading.Lock()
+        # A server takes several requests at once, so no prompt has to queue behind a batch that waits for a retry.
+        self._embed_lock = contextlib.nullcontext() if self.is_remote else threading.Lock()
         # The model in a folder or on a server can be replaced. The built-in one cannot, so it needs no profile.
         self._profile_file = None if settings.backend == "onnx" else paths.cache / f"model-{self._settings_hash}.json"
         self._profile = read_json(self._profile_file) if self._profile_file else {}
@@ -67,6 +63,12 @@ class Model:
     def is_quick(self) -> bool:
         """Whether a text can be embedded without first loading PyTorch."""
         return self._profile_file is None or self.is_remote or self._is_identified
+
+    @property
+    def batch_size(self) -> int | None:
+        """How many texts a server takes in one request, beside the probe text. None for a local model."""
+        size: int | None = getattr(self._backend, "batch_size", None)
+        return size and max(1, size - 1)
 
     @property
     def key(self) -> str:

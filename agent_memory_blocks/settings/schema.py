@@ -105,6 +105,11 @@ class SearchSettings(NamedTuple):
         Variable, "The variable that holds the server's key. For OpenAI's own address, `OPENAI_API_KEY` by default."
     ] = None
     timeout_seconds: Annotated[float, Field(gt=0, le=100), "How long the server may take for one request."] = 10.0
+    keep_alive_minutes: Annotated[
+        int | None,
+        Field(ge=-1, le=1_000_000),
+        "How long Ollama keeps the model loaded after a request. -1 is for ever, and `null` leaves it to the server.",
+    ] = 60
     query_prefix: Annotated[str, "Put before each query, for models that expect it, such as E5."] = ""
     document_prefix: Annotated[str, "Put before each stored text, likewise."] = ""
 

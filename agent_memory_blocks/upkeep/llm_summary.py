@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.text import fenced
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.store import Store
@@ -28,20 +27,21 @@ class Summariser:
         settings = self._settings
         if not settings.url or self.warnings or not plain:
             return None
-        from agent_memory_blocks.base.http import BadStatus, post_json  # the HTTP client is slow to import
+        from agent_memory_blocks.base.http import BadStatus, Retries, post_json  # the HTTP client is slow to import
 
         content = fenced(self._secrets.hide(plain)[:_MAX_INPUT_CHARS])
         messages = [{"role": "system", "content": guidance(instructions)}, {"role": "user", "content": content}]
         url = settings.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-        key = os.environ.get(settings.api_key_env or "")
+        key = variable(settings.api_key_env or "")
+        body, seconds = {"model": settings.model, "messages": messages}, settings.timeout_seconds
         try:
-            reply = post_json(url, {"model": settings.model, "messages": messages}, key, settings.timeout_seconds)
+            reply = post_json(url, body, key, seconds, retries=Retries(seconds))
             if text := reply["choices"][0]["message"]["content"].strip():
                 storable = text.replace("\0", "").encode("utf-8", "replace").decode()  # no NUL or lone surrogate
                 return self._secrets.hide(storable)[:_MAX_SUMMARY_CHARS]
             failure = "gave an empty answer"
         except BadStatus as error:
-            failure = f"answered with {error}"
+            failure = f"answered with {error.with_message}"
         except OSError:
             failure = "could not be reached in time"
         except (ValueError, LookupError, TypeError, AttributeError):

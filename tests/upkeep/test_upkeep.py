@@ -154,6 +154,29 @@ def test_a_summary_server_writes_it_and_any_failure_leaves_the_plain_one(reply, 
     assert body == "An index was added." if "An index" in str(reply) else (warnings and "root cause" in body)
 
 
+@pytest.mark.parametrize("wait", ["0", "600"])
+def test_a_busy_summary_server_is_asked_again_if_there_is_time(wait, old_session, memory, configure):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            agents.append(self.headers["User-Agent"])
+            self.send_response(429 if len(agents) == 1 else 200)
+            self.send_header("Retry-After", wait)
+            self.end_headers()
+            summary = {"choices": [{"message": {"content": "An index was added."}}]}
+            self.wfile.write(json.dumps({"error": {"message": "Slow down"}} if len(agents) == 1 else summary).encode())
+
+    agents = []
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        configure(summaries={"url": f"http://127.0.0.1:{server.server_port}/v1", "model": "m"})
+        warnings = memory.sleep().warnings
+        server.shutdown()
+    body = memory.journal_read(memory.journal_search().entries[0].id).body
+    assert body == "An index was added." if wait == "0" else any('429 ("Slow down")' in each for each in warnings)
+    assert [agent.partition("/")[0] for agent in agents] == ["agent-memory"] * (2 if wait == "0" else 1)
+
+
 def test_a_digest_of_daily_logs(cli, put, user):
     lines = ["# Day", "- migration INCOMPLETE", "- had lunch with the team", "- root cause: stale DNS cache", "```"]
     lines += [

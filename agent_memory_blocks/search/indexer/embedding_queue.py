@@ -13,6 +13,7 @@ import numpy as np
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.embed import patience
 from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.search.index.columns import Ints, Mask
@@ -85,7 +86,8 @@ class EmbeddingQueue:
         """Embed and save one batch at a time. After each batch, yield how many chunks are done."""
         done = 0
         while done < len(chunks):
-            fitting_count = int((sizes[done : done + _BATCH_CHUNKS].cumsum() <= _BATCH_CHARS).sum())
+            most = min(_BATCH_CHUNKS, model.batch_size or _BATCH_CHUNKS)
+            fitting_count = int((sizes[done : done + most].cumsum() <= _BATCH_CHARS).sum())
             batch = chunks[done : done + max(1, fitting_count)]
             self._embed(model, batch.tolist())
             done += len(batch)
@@ -128,6 +130,7 @@ class EmbeddingQueue:
         if not self._in_hook and (self._worker is None or not self._worker.is_alive()):
             self._worker = threading.Thread(target=self._work_in_background, args=(model,), daemon=True)
             # The process crashes if a thread is still inside the model's runtime when the interpreter exits.
+            atexit.unregister(self.stop)
             atexit.register(self.stop)
             self._worker.start()
 
@@ -138,6 +141,7 @@ class EmbeddingQueue:
             # Only one process embeds in the background. The others read the vectors that it saves.
             with (
                 contextlib.suppress(filelock.Timeout, Unavailable),
+                patience.using(patience.INDEXING._replace(cancelled=self._stopping)),
                 filelock.FileLock(self._index.database.path.with_name("embedding.lock"), timeout=0, mode=0o600),
             ):
                 chunks, sizes, _ = self._backlog(model)
