@@ -25,9 +25,9 @@ def _text_of(version: Version) -> str | None:
     return None if version.text is None else normalized_text(version.text.encode())
 
 
-def _blob_of(version: Version) -> str:
+def _blob_of(version: Version, object_format: str) -> str:
     text = _text_of(version)
-    return blob_id(None if text is None else text.encode())
+    return blob_id(None if text is None else text.encode(), object_format)
 
 
 def fact_identities(text: str | None) -> set[tuple[str, ...]]:
@@ -69,7 +69,9 @@ def _edited_backup(versions: Sequence[Version]) -> OldCopy | None:
     return None
 
 
-def find_old_copy(area: Area, name: str, base: str, in_remote: Sequence[str], *, is_doubted: bool) -> OldCopy | None:
+def find_old_copy(
+    area: Area, name: str, base: str, in_remote: Sequence[str], object_format: str, *, is_doubted: bool
+) -> OldCopy | None:
     """The old copy that a changed file is or was edited from, if any.
 
     `in_remote` has the file's blobs in the remote's history, oldest first. In a doubted folder, every change that we
@@ -81,7 +83,7 @@ def find_old_copy(area: Area, name: str, base: str, in_remote: Sequence[str], *,
     versions = area.undo_history(name)
     if not versions or _text_of(versions[-1]) != current:
         versions.append(Version(0, name, 0, BY_HAND, "edit", current))
-    blobs = list(map(_blob_of, versions))
+    blobs = [_blob_of(version, object_format) for version in versions]
     for index in reversed(range(len(versions))):
         version, blob = versions[index], blobs[index]
         is_synced = blob == base or version.action == "sync"

@@ -6,7 +6,9 @@ import contextlib
 import hashlib
 import os
 import re
+import shutil
 import signal
+import stat
 import subprocess
 import sys
 import time
@@ -24,7 +26,6 @@ _FETCHED = "refs/remotes/fetched"
 _OUTGOING = "refs/heads/outgoing"
 # Git must run no hooks, show no prompts, and do no housekeeping in the background.
 _CONFIG = """[core]
-repositoryformatversion = 0
 bare = true
 hooksPath = no-hooks
 askPass =
@@ -43,6 +44,12 @@ lowSpeedTime = 60
 [protocol "ext"]
 allow = never
 """
+_FORMAT_CONFIGS = {
+    "sha1": "[core]\nrepositoryformatversion = 0\n",
+    "sha256": "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectFormat = sha256\n",
+}
+# An empty file, which says that the copy is of a SHA-256 repository.
+_SHA256_MARK = "is-sha256"
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never", "LC_ALL": "C"}
 _LOCAL_TIMEOUT_SECONDS = 600
 
@@ -59,9 +66,11 @@ class Blob(NamedTuple):
     """False for a symbolic link or a submodule."""
 
 
-def blob_id(data: bytes | None) -> str:
+def blob_id(data: bytes | None, object_format: str) -> str:
     """The id that git gives to a file with this content, or an empty string for no file."""
-    return "" if data is None else hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+    if data is None:
+        return ""
+    return hashlib.new(object_format, b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def _quoted_path(path: str) -> bytes:
@@ -77,6 +86,26 @@ class Repository:
         self._url = url
         self._network_timeout = network_timeout
 
+    @property
+    def object_format(self) -> str:
+        """The hash that names the objects. Git fetches and pushes only between repositories with the same one."""
+        return "sha256" if (self._folder / _SHA256_MARK).exists() else "sha1"
+
+    def _use_format(self, object_format: str) -> None:
+        """Start the copy anew, unless it has that format already."""
+        if object_format == self.object_format:
+            return
+        (self._folder / "packed-refs").unlink(missing_ok=True)
+        for name in ("refs", "objects"):
+            for path in (self._folder / name).rglob("*"):
+                path.chmod(stat.S_IRWXU)  # git's objects are read-only, and Windows deletes no such file
+            shutil.rmtree(self._folder / name)
+        if object_format == "sha256":
+            (self._folder / _SHA256_MARK).touch()
+        else:
+            (self._folder / _SHA256_MARK).unlink()
+        self.prepare()
+
     def prepare(self) -> None:
         """Create or repair the bare repository, and remove the lock files that a killed git left behind.
 
@@ -84,18 +113,24 @@ class Repository:
         """
         for name in ("objects", "refs"):
             make_folder(self._folder / name)
-        for name, text in (("config", _CONFIG), ("HEAD", f"ref: {_OUTGOING}\n")):
+        config = _FORMAT_CONFIGS[self.object_format] + _CONFIG
+        for name, text in (("config", config), ("HEAD", f"ref: {_OUTGOING}\n")):
             if not (path := self._folder / name).is_file() or path.read_bytes() != text.encode():
                 path.write_bytes(text.encode())
         for stale in (*self._folder.glob("*.lock"), *self._folder.glob("refs/**/*.lock")):
             stale.unlink()
 
-    def _run(self, *arguments: str, data: bytes = b"", seconds: float = _LOCAL_TIMEOUT_SECONDS) -> bytes:
-        """Run a git command with `data` as its input, and return its output. Raises Unreachable if it fails."""
+    def _run(
+        self, *arguments: str, data: bytes = b"", seconds: float = _LOCAL_TIMEOUT_SECONDS, trace: Path | None = None
+    ) -> bytes:
+        """Run a git command with `data` as its input, and return its output. Raises Unreachable if it fails.
+
+        What git and the remote say to each other is written to the file `trace`.
+        """
         if (program := git.find_executable()) is None:
             raise Refused("Sync needs git. Install it, and put it on your PATH.")
         variables = {name: value for name, value in git.clean_environment().items() if not name.endswith("_ASKPASS")}
-        variables |= _NO_PROMPTS
+        variables |= _NO_PROMPTS | ({"GIT_TRACE_PACKET": os.path.abspath(trace)} if trace else {})
         command = [program, "--git-dir", str(self._folder), *arguments]
         pipe = subprocess.PIPE
         # Git is started without a terminal, so that ssh cannot ask for a passphrase either.
@@ -133,11 +168,22 @@ class Repository:
             return self._run(*arguments).decode(errors="replace").strip()
         return ""
 
+    def _list_refs(self) -> str:
+        """The remote's refs. The copy takes on their format."""
+        trace = self._folder / "trace"
+        try:
+            trace.write_bytes(b"")
+            refs = self._run("ls-remote", "--symref", "--", self._url, seconds=self._network_timeout, trace=trace)
+            # An empty repository has no ids to go by, and no git command prints the format that it announces.
+            is_sha256 = re.search(rb"(?m)^[0-9a-f]{64}\t", refs) or b"object-format=sha256" in trace.read_bytes()
+        finally:
+            trace.unlink(missing_ok=True)
+        self._use_format("sha256" if is_sha256 else "sha1")
+        return refs.decode(errors="replace")
+
     def find_branch(self) -> str:
         """The remote's default branch. Failing that, any branch that it has, with `main` preferred."""
-        refs = self._run("ls-remote", "--symref", "--", self._url, seconds=self._network_timeout).decode(
-            errors="replace"
-        )
+        refs = self._list_refs()
         default = re.findall(r"^ref: refs/heads/(\S+)\s+HEAD$", refs, re.MULTILINE)
         branches = re.findall(r"\trefs/heads/(\S+)$", refs, re.MULTILINE)
         # An empty repository lists no branch. If it is a local folder, we can ask which branch it expects.
@@ -161,6 +207,11 @@ class Repository:
         except Unreachable as error:
             if "couldn't find remote ref" in str(error):
                 return ""
+            if "algorithm" in str(error):  # the copy was lost, or the remote was converted
+                old_format = self.object_format
+                self._list_refs()
+                if self.object_format != old_format:
+                    return self.fetch(branch)
             raise
         return self.head
 
@@ -177,11 +228,11 @@ class Repository:
         lines = self._run("ls-tree", "-r", "-z", commit).decode(errors="replace").split("\0")[:-1] if commit else []
         # Each line is "<mode> <type> <id>\t<path>", and the mode of a plain file starts with 100.
         entries = (line.split("\t", 1) for line in lines)
-        return {path: Blob(info[-40:], info.startswith("100")) for info, path in entries}
+        return {path: Blob(info.rpartition(" ")[2], info.startswith("100")) for info, path in entries}
 
     def read(self, ids: Iterable[str], max_bytes: int) -> dict[str, bytes]:
         """The contents of blobs by id. Blobs that are missing or larger than `max_bytes` are left out."""
-        request = "".join(f"{blob}\n" for blob in set(ids) if re.fullmatch("[0-9a-f]{40}", blob)).encode()
+        request = "".join(f"{blob}\n" for blob in set(ids) if re.fullmatch("[0-9a-f]{40,64}", blob)).encode()
         # Git describes each object with a line "<id> <type> <size>". With --batch, the content follows that line.
         infos = map(bytes.split, self._run("cat-file", "--batch-check", data=request).splitlines()) if request else ()
         wanted = [info[0] + b"\n" for info in infos if info[1] == b"blob" and int(info[2]) <= max_bytes]
@@ -244,4 +295,5 @@ class Repository:
         """The ids of the files and folders in the remote's history. Unpushed commits are deleted first."""
         self._try_run("update-ref", "-d", _OUTGOING)
         self._try_run("gc", "--quiet", "--prune=now")
-        return [line[:40] for line in self._try_run("rev-list", "--objects", _FETCHED, "--").splitlines() if line[41:]]
+        lines = self._try_run("rev-list", "--objects", _FETCHED, "--").splitlines()
+        return [object_id for object_id, _, path in (line.partition(" ") for line in lines) if path]

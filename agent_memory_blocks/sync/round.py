@@ -74,6 +74,7 @@ class Round:
         head = repository.fetch(state.branch)
         tree = repository.tree(head)
         marker = safety_checks.check_remote(self._store, repository, state, head, tree)
+        state.use_format(repository.object_format)
         self._head = head
         orders = Orders(self._store, repository, tree, state.purge_blobs)
         purge_steps = PurgeSteps(self._store, state, orders, self._outcome, dry_run=options.dry_run)
@@ -127,7 +128,9 @@ class Round:
         if not diff.is_changed_here or not may_be_copy or is_meant or self._state.keeps_all:
             return None
         in_remote = self._histories().get(diff.path)
-        return find_old_copy(area, diff.name, diff.base, in_remote, is_doubted=is_doubted) if in_remote else None
+        if not in_remote:
+            return None
+        return find_old_copy(area, diff.name, diff.base, in_remote, self._state.object_format, is_doubted=is_doubted)
 
     def _check_deletions(self, diffs: list[FileDiff]) -> None:
         known = sum(len(bases) for key, bases in self._state.bases.items() if key != "sessions")
@@ -270,7 +273,7 @@ class Round:
                 continue
             text = diff.area.outgoing(diff.name)[0]
             changes[diff.path] = None if text is None else text.encode()
-            bases.append((diff.area.key, diff.name, blob_id(changes[diff.path])))
+            bases.append((diff.area.key, diff.name, blob_id(changes[diff.path], state.object_format)))
         sent = list(changes)
         self._count_removed_facts(diffs, changes)
         for prefix, aliases in selection.aliases.items():
@@ -285,7 +288,7 @@ class Round:
             # The state is saved before the push, so that after a kill the next sync can tell whether it arrived.
             state.pushing = {"commit": commit, "bases": bases}
             state.purges = [*state.purges, *orders.queued]
-            state.purge_blobs |= {path: blob_id(data) for path, data in unsent_orders.items()}
+            state.purge_blobs |= {path: blob_id(data, state.object_format) for path, data in unsent_orders.items()}
             self._save()
             self._repository.push(commit, state.branch)
             safety_checks.confirm_push(state)

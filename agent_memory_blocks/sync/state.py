@@ -31,6 +31,8 @@ class State:
     branch: str = ""
     store_id: str = ""
     """The id in the remote's marker file."""
+    object_format: str = "sha1"
+    """The hash that the remote's ids are made with."""
     head: str = ""
     """The remote's commit as of the last round."""
     bases: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -82,6 +84,10 @@ class State:
         write_json(folder / "state.json", stored, "state.tmp")
         (folder / "merged.jsonl").unlink(missing_ok=True)
 
+    def use_format(self, object_format: str) -> None:
+        if object_format != self.object_format:
+            self.object_format, self.looks = object_format, {}
+
     def set_base(self, key: str, name: str, blob: str) -> None:
         """Set the base of a file in the area `key`. An empty `blob` removes it."""
         bases = self.bases.setdefault(key, {})
@@ -113,7 +119,7 @@ class State:
             return str(cached[1])
         try:
             text, has_secret = area.outgoing(name)
-            blob = blob_id(None if text is None else text.encode())
+            blob = blob_id(None if text is None else text.encode(), self.object_format)
             cache[name] = [current, blob, os.stat(path).st_mtime_ns if blob else 0]
         except LeftOut:
             cache[name] = [current, HELD]

@@ -17,7 +17,7 @@ from agent_memory_blocks.sync import state
 from agent_memory_blocks.sync.repository import Repository
 from agent_memory_blocks.sync.round import Options
 from support import COMMAND, files_under, git, make_repository
-from support.computers import history, settle
+from support.computers import Computer, history, settle
 from support.hook_client import Agent, run_hook
 
 TOKEN = "ghp_" + "aB3dE5" * 6
@@ -419,3 +419,39 @@ def test_three_machines_converge_through_edits_outages_and_kills(seed, computer,
     ends = [each.facts() + each.facts("project") for each in computers]
     assert ends[0] == ends[1] == ends[2]
     assert sorted(ends[0]) == sorted(added - forgotten)
+
+
+def test_a_sha256_remote(user, project):
+    git(user, "init", "-q", "--bare", "--object-format=sha256", "long.git")
+    a, b = (Computer(user / name, project, (user / "long.git").as_uri()) for name in "ab")
+    a.memory.remember("Likes tea")
+    a.memory.remember("Lives in Octarine")
+    a.join()
+    b.join()
+    first = a.machine.log(1)[0][0]
+    a.memory.forget("tea")
+    b.memory.remember("Rides a bike")
+    shutil.rmtree(b.paths.sync / "repository.git")
+    settle(a, b)
+    assert a.facts() == b.facts() == ["Lives in Octarine", "Rides a bike"]
+    assert (len(first), a.sync().sent, a.machine.status()["waiting"]) == (64, [], 0)
+    assert "stays in the git history" in str(a.memory.purge("Octarine"))
+    settle(a, b)
+    assert b.holders("octarine") == []
+    b.machine.restore(first, dry_run=False)
+    assert "Likes tea" in b.facts()
+
+
+def test_moving_between_remotes_with_different_hashes(pair, user, remote):
+    a, b = pair
+    git(user, "init", "-q", "--bare", "--object-format=sha256", "long.git")
+    a.machine.set_up(str(user / "long.git"), Options(dry_run=True))
+    a.memory.remember("Rides a bike")
+    settle(a, b)
+    assert b.facts() == ["Likes tea", "Rides a bike"]
+    a.remote = b.remote = user / "long.git"
+    a.join()
+    b.memory.remember("Plays chess")
+    b.join()
+    settle(a, b)
+    assert sorted(a.facts()) == sorted(b.facts()) == ["Likes tea", "Plays chess", "Rides a bike"]
