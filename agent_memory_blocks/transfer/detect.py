@@ -46,7 +46,9 @@ def _reader_for(source: ImportSource) -> ModuleType:
     path = source.path
     readers = list(READERS)
     try:
-        if (path / "MEMORY.md").is_file() and not (daily_logs.detect(source) or codex_memory.detect(source)):
+        if letta_code.has_index(source):
+            readers.insert(0, letta_code)
+        elif (path / "MEMORY.md").is_file() and not (daily_logs.detect(source) or codex_memory.detect(source)):
             readers.insert(0, claude_memory)
         reader = next((module for module in readers if module.detect(source)), None)
     except Unreadable as error:

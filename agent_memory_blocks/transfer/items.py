@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
-from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
@@ -87,6 +87,26 @@ class ImportSource:
         """A file's path within the source, in a form that can be printed."""
         return printable(path.relative_to(self.path).as_posix() if self.path.is_dir() else path.name)
 
+    def other_files(self, handled: Collection[Path], why: str) -> Iterator[Skipped]:
+        """What the folder holds besides `handled`, hidden files and transcripts. A whole folder is named only once."""
+        known = {Path(os.path.abspath(path)) for path in (*handled, *self._transcripts)}
+        known_folders = {folder for path in known for folder in path.parents}
+
+        def others_in(folder: Path) -> Iterator[Skipped]:
+            with contextlib.suppress(OSError):
+                for path in sorted(folder.iterdir()):
+                    absolute = Path(os.path.abspath(path))
+                    if absolute in known_folders:
+                        yield from others_in(path)
+                    elif path.name[0] == "." or absolute in known:
+                        continue
+                    elif not path.is_dir():
+                        yield Skipped(self.name_of(path), why)
+                    elif os.listdir(path):
+                        yield Skipped(f"{self.name_of(path)}/", why)
+
+        return others_in(self.path)
+
     def documents(self, paths: Sequence[Path]) -> Iterator[tuple[Path, document.Document] | Skipped]:
         """Parse each file. A file that is unreadable, or is a link out of the folder, gives a `Skipped`."""
         for path in paths:
@@ -106,6 +126,14 @@ def rows_at(holder: Mapping[str, Any], key: str) -> list[Row]:
     """The objects in the list at `key`. Values of any other type are ignored."""
     values = holder.get(key)
     return [row for row in values if isinstance(row, dict)] if isinstance(values, list) else []
+
+
+def other_sections(export: Mapping[str, Any], handled: Collection[str], why: str) -> Iterator[Skipped]:
+    """The lists and objects in an export that hold something, apart from those that are `handled`."""
+    for key, value in export.items():
+        if key not in handled and value and isinstance(value, list | dict):
+            name = one_line(_as_text(key), 60)
+            yield Skipped(f"{name} ({count(len(value), 'row')})" if isinstance(value, list) else name, why)
 
 
 def _as_text(value: object) -> str:

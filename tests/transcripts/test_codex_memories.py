@@ -72,7 +72,8 @@ def folder(write, project, shop):
 def test_each_memory_goes_to_its_own_project_and_only_the_profile_is_global(options, folder, cli, memory, shop, home):
     report = json.loads(cli("import", folder, "--json", *options).stdout)
     assert report["format"] == "codex"
-    assert [each["what"] for each in report["skipped"]] == ["MEMORY.md#Anywhere"]
+    left_out = ["memory_summary.md#What's in Memory", "MEMORY.md#Anywhere", "raw_memories.md"]
+    assert [each["what"] for each in report["skipped"]] == left_out
     assert sorted(path.stem for path in (home / "memory/notes").glob("user*")) == ["user-preferences", "user-profile"]
     assert len(report["items"]) == 8
     page = memory.journal_search()

@@ -129,9 +129,50 @@ def test_a_letta_code_folder(bring, old, memory, user):
     assert len(report["skipped"]) == 1
 
 
+@pytest.mark.parametrize("root", ["", "memory/"])
+def test_a_letta_code_folder_with_its_blocks_at_the_root(bring, old, memory, user, root):
+    old(f"{root}MEMORY.md", "# Memory\n- [Persona](persona.md)\n- [Ledger](ledger/MEMORY.md)\n\nRead the ledger first.")
+    old(f"{root}persona.md", "---\nname: Persona\ndescription: Who I am\n---\nTerse and exact.")
+    old(f"{root}style.md", "---\nname: Style\ndescription: How to write\n---\nNo emoji.")
+    old(f"{root}ledger/MEMORY.md", "- [API](api.md)")
+    old(f"{root}ledger/api.md", "---\nname: API\ndescription: The API\n---\nIt pages by cursor.")
+    old(f"{root}skills/deploy/SKILL.md", "---\nname: deploy\n---\nSteps.")
+    old(f"{root}skills/deploy/scripts/run.sh", "make")
+    report = bring(user / "old")
+    assert report["format"] == "letta-code"
+    blocks = ["block global/memory", "block global/persona", "block global/style"]
+    assert sorted(report["added"]) == [*blocks, "note global/ledger-api"]
+    assert memory.get("persona").value == "Terse and exact."
+    assert memory.get("memory").value == "# Memory\n\nRead the ledger first."
+    left_out = {"ledger/MEMORY.md", "skills/deploy/SKILL.md", "skills/deploy/scripts/"}
+    assert set(report["skipped"]) == {root + name for name in left_out}
+
+
+def test_a_claude_code_note_about_a_persona_is_not_taken_for_lettas(bring, old, user):
+    old("MEMORY.md", "- [Persona](persona.md)")
+    old("persona.md", "---\nname: persona\ntype: project\n---\nOur buyer is an accountant.")
+    old("diagram.png", "")
+    report = bring(user / "old")
+    assert (report["added"], list(report["skipped"])) == (["note project/persona"], ["diagram.png"])
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"mnemosyne_export": {"version": "9"}, "working_memory": [{"content": "Kept"}]},
+        {"exportedAt": "2026-03-04", "memories": [{"title": "Kept"}]},
+        {"agents": [{"name": "clerk"}], "blocks": [{"label": "kept", "value": "Kept"}]},
+    ],
+)
+def test_a_section_that_is_left_out_is_listed(bring, old, export):
+    report = bring(old("e.json", export | {"crystals": [{"id": 1}, {"id": 2}], "empty": []}))
+    assert (len(report["added"]), list(report["skipped"])) == (1, ["crystals (2 rows)"])
+
+
 @pytest.mark.usefixtures("default_model")
 def test_an_export_made_by_mnemosyne_itself(bring, memory):
-    assert len(bring(DATA / "mnemosyne-3.15.1-export.json")["added"]) == 3
+    report = bring(DATA / "mnemosyne-3.15.1-export.json")
+    assert (len(report["added"]), list(report["skipped"])) == (3, ["annotations (9 rows)"])
     entry = memory.journal_read(memory.journal_search("which database does the ledger use?").entries[0].id)
     assert entry.body == "The ledger service uses Postgres 16 ★ 記住."
     assert entry.created[:10] == "2026-12-25"

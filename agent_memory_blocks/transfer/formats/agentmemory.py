@@ -11,12 +11,14 @@ from agent_memory_blocks.transfer.items import (
     first_time,
     has_passed,
     journal_entry,
+    other_sections,
     rows_at,
     text_list,
 )
 
 NAME = "agentmemory"
 _SECTIONS = ("memories", "summaries", "lessons", "insights", "semanticMemories", "proceduralMemories")
+_PAGE_KEYS = ("pagination", "collectionPagination")
 # The lists that are added to an entry's body, each with its title there.
 _LIST_TITLES = {"keyDecisions": "Decisions", "steps": "Steps", "files": "Files", "filesModified": "Files"}
 
@@ -64,7 +66,9 @@ def read(source: ImportSource) -> ReadResults:
             yield journal_entry(origin, first_text(row, "title", "name"), _body(row), created, tags, project)
     if export.get("observations"):
         yield Skipped("observations", "they are raw tool output")
-    pages = [page for key in ("pagination", "collectionPagination") if isinstance(page := export.get(key), dict)]
+    handled = (*_SECTIONS, *_PAGE_KEYS, "sessions", "observations")
+    yield from other_sections(export, handled, "only memories, summaries, lessons and insights are imported")
+    pages = [page for key in _PAGE_KEYS if isinstance(page := export.get(key), dict)]
     # `hasMore` is set either for the whole export, or for one of its collections.
     if any(part.get("hasMore") for page in pages for part in [page, *page.values()] if isinstance(part, dict)):
         yield Skipped("the rest of the store", "this export is partial; export and import its other pages too")

@@ -13,7 +13,7 @@ from pathlib import Path
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.hosts.codex import HOST
-from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown import document, facts
 from agent_memory_blocks.transfer.items import (
     ImportedItem,
     ImportSource,
@@ -80,11 +80,15 @@ def _read_profile(path: Path, body: str) -> ReadResults:
     for title, text in zip(sections[::2], sections[1::2], strict=True):
         if title.strip().lower() in _GLOBAL_SECTIONS and text.strip():
             yield ImportedItem("note", f"{path.name}#{title}", title, text, modified_time(path), {"type": "user"})
+        elif text.strip():
+            yield Skipped(f"{path.name}#{title}", "only the profile, the preferences and the general tips are imported")
 
 
 def _read_handbook(body: str) -> ReadResults:
     """A model words the folder that a group applies to. If that is no folder here, those of its sources count."""
-    _, *groups = _GROUP.split(body)
+    start, *groups = _GROUP.split(body)
+    if any(facts.statements(start)):
+        yield Skipped(f"the start of {_HANDBOOK}", "it is in no task group")
     for title, text in zip(groups[::2], groups[1::2], strict=True):
         named = "".join(re.findall(r"(?m)^applies_to: *cwd=([^;\n]*)", text)[:1])
         folders = [os.path.expanduser(each.strip("` ")) for each in re.split(r", | and | or ", named)]
@@ -116,3 +120,4 @@ def read(source: ImportSource) -> ReadResults:
             yield from _read_summary(path.name, parsed.body, header[0])
         else:
             yield from _read_handbook(parsed.body)
+    yield from source.other_files(_files(source), "only the profile, the handbook and the summaries are imported")

@@ -41,3 +41,4 @@ def read(source: ImportSource) -> ReadResults:
     for path in (path for path in files if not _is_log(path)):
         advice = "; import it by itself" if claude_memory.detect(ImportSource(path)) else ""
         yield Skipped(source.name_of(path), f"it is not named for a day{advice}")
+    yield from source.other_files(files, "only markdown files are imported")

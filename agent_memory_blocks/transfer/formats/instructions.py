@@ -58,3 +58,5 @@ def read(source: ImportSource) -> ReadResults:
         ]
         body = document.tidy(with_section(parsed.body, None))  # without the section that we wrote there ourselves
         yield from instruction_items(path, body, "global" if is_global else "project")
+    if next(source.other_files(_files(source), ""), None):
+        yield Skipped("the folder's other files", "only its instruction files are imported; import others by name")

@@ -10,11 +10,14 @@ from agent_memory_blocks.transfer.items import (
     Skipped,
     first_text,
     first_time,
+    other_sections,
     rows_at,
     text_list,
 )
 
 NAME = "letta-af"
+_BLOCK_KEYS = ("core_memory", "memory_blocks")
+_NOT_MEMORY = ("messages", "tools", "secrets")
 
 
 def detect(source: ImportSource) -> bool:
@@ -32,10 +35,7 @@ def read(source: ImportSource) -> ReadResults:
     }
     blocks = [(owners.get(first_text(block, "id"), ""), block) for block in rows_at(export, "blocks")]
     blocks += [
-        (first_text(agent, "name"), block)
-        for agent in agents
-        for key in ("core_memory", "memory_blocks")
-        for block in rows_at(agent, key)
+        (first_text(agent, "name"), block) for agent in agents for key in _BLOCK_KEYS for block in rows_at(agent, key)
     ]
     for owner, block in blocks:
         label = first_text(block, "label", "name") or "block"
@@ -55,5 +55,9 @@ def read(source: ImportSource) -> ReadResults:
             first_time(block, "created_at"),
             fields,
         )
-    if any(agent.get("messages") or agent.get("secrets") for agent in agents) or not blocks:
+    if any(holder.get(key) for holder in (export, *agents) for key in _NOT_MEMORY) or not blocks:
         yield Skipped("messages, tools and secrets", "only blocks are imported" if blocks else "the file has no blocks")
+    if any(first_text(agent, "system") for agent in agents):
+        yield Skipped("the system prompt", "only blocks are imported")
+    lists = {key: value for key, value in export.items() if isinstance(value, list)}
+    yield from other_sections(lists, ("agents", "blocks", *_BLOCK_KEYS, *_NOT_MEMORY), "only blocks are imported")

@@ -11,6 +11,7 @@ from agent_memory_blocks.transfer.items import (
     first_time,
     has_passed,
     journal_entry,
+    other_sections,
     rows_at,
 )
 
@@ -41,3 +42,5 @@ def read(source: ImportSource) -> ReadResults:
                 yield journal_entry(origin, first_text(row, "name"), body, created, tags)
     if scratch := rows_at(source.json, "scratchpad"):
         yield Skipped(f"scratchpad ({count(len(scratch), 'row')})", "it is temporary")
+    handled = (*_SECTIONS, "scratchpad", "mnemosyne_export")
+    yield from other_sections(source.json, handled, "only memories, facts and triples are imported")
