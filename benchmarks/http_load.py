@@ -1,5 +1,6 @@
 """Many clients at once on one `agent-memory serve`, on loopback."""
 
+import contextlib
 import http.client
 import json
 import os
@@ -65,7 +66,9 @@ def load(server, port, token, mix):
     return [request for each in running for request in each.result()], sizes
 
 
-def measure(scratch):
+@contextlib.contextmanager
+def serving(scratch):
+    """A server on a new store: its process, port, token and home folder."""
     home, token = scratch / "http", secrets.token_hex()
     for folder in (home, Paths(home).state):
         shutil.rmtree(folder, ignore_errors=True)
@@ -78,11 +81,15 @@ def measure(scratch):
     environment = os.environ | {"AGENT_MEMORY_TOKEN": token}
     with subprocess.Popen([*command, "serve", "--port", "0"], stdout=subprocess.PIPE, env=environment) as server:
         try:
-            port = int(re.search(rb":(\d+) until", server.stdout.readline())[1])
-            done, sizes = load(server, port, token, MIX)
-            _, later = load(server, port, token, {tool: MIX[tool] for tool in MIX if tool not in WRITES})
+            yield server, int(re.search(rb":(\d+) until", server.stdout.readline())[1]), token, home
         finally:
             server.terminate()
+
+
+def measure(scratch):
+    with serving(scratch) as (server, port, token, home):
+        done, sizes = load(server, port, token, MIX)
+        _, later = load(server, port, token, {tool: MIX[tool] for tool in MIX if tool not in WRITES})
     files = [*home.glob("journal/*.md"), *home.glob(".opencode/memory/*.md")]
     stored = Counter(re.findall(r"c\d+n\d+\.", "".join(path.read_text(encoding="utf-8") for path in files)))
     written = [mark for tool, status, _, mark in done if status == 200 and tool in WRITES]

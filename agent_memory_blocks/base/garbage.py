@@ -1,14 +1,36 @@
-"""Garbage collection in a process that stays running."""
+"""Keep the memory of a process that stays running level."""
 
 from __future__ import annotations
 
+import contextlib
 import gc
+import sys
 
 # Python's own default, since 3.13.
 _USUAL_THRESHOLD = 2_000
+# From glibc's malloc.h.
+_M_ARENA_MAX = -8
+
+
+def _share_and_return_free_memory() -> None:
+    """By itself, glibc keeps what a thread has freed for that thread alone, and seldom returns it to the system."""
+    with contextlib.suppress(ImportError, OSError, AttributeError):  # another C library
+        import ctypes
+
+        library = ctypes.CDLL(None)
+        trim = library.malloc_trim
+        library.mallopt(_M_ARENA_MAX, 1)
+
+        def after_collection(phase: str, details: dict[str, int]) -> None:
+            if phase == "stop" and details["generation"]:
+                trim(ctypes.c_size_t(0))
+
+        gc.callbacks.append(after_collection)
 
 
 def resume_collection() -> None:
     """`__main__` puts collection off for a quick start. A server must resume it, or its requests' garbage piles up."""
     gc.freeze()  # what exists by now stays, so no collection needs to look at it
     gc.set_threshold(_USUAL_THRESHOLD)
+    if sys.platform == "linux":
+        _share_and_return_free_memory()

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from agent_memory_blocks.base import faults
+from agent_memory_blocks.base import faults, garbage
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.context import templates
 from agent_memory_blocks.hooks.hook_store import HookStore
@@ -100,6 +100,7 @@ def serve(store: Store) -> None:
     bridge = Bridge(store)
     write_lock = threading.Lock()
     bridge.service.warm_up(store, load_model=True)
+    garbage.resume_collection()
 
     def reply(request: Message) -> None:
         line = json.dumps({"id": request.get("id"), **bridge.answer(request)}).encode("ascii") + b"\n"
