@@ -11,6 +11,7 @@ from agent_memory_blocks.base import dates, faults
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
+from agent_memory_blocks.embed.backend import NoRuntime
 from agent_memory_blocks.search.index.database import has_fts5
 from agent_memory_blocks.sessions.log import is_capture_allowed
 from agent_memory_blocks.store import Store
@@ -22,6 +23,10 @@ _NON_ENGLISH_THRESHOLD = 0.1
 _MULTILINGUAL_ADVICE = (
     'Run the installer with --sentence-transformers, and set "search": {"backend": "sentence-transformers", "model":'
     ' "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}.'
+)
+_NO_RUNTIME_ADVICE = (
+    "To search by meaning, run the installer with PYTHON set to a Python that onnxruntime is built for, or use an"
+    ' embedding server. To stay with keywords, set "search": {"backend": "none"}.'
 )
 _REINDEX_ADVICE = "Run `agent-memory reindex`."
 
@@ -125,6 +130,8 @@ def _check_model(store: Store) -> Iterator[Check]:
             yield Check("model", "ok", f"{model.name} gives {model.embed(['probe']).shape[1]} dimensions.")
         else:
             yield Check("model", "warn", f"{model.name} is not downloaded, so search uses keywords.", _REINDEX_ADVICE)
+    except NoRuntime as reason:
+        yield Check("model", "warn", f"Search uses keywords only: {reason}.", _NO_RUNTIME_ADVICE)
     except Refused as reason:
         yield Check("model", "fail", f"Search uses keywords only: {reason}.")
 

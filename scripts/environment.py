@@ -31,10 +31,17 @@ class Environment:
 
     def create(self) -> None:
         """One that works is kept. One whose Python was removed or upgraded is made anew."""
-        if succeeds(self.python, "-m", "pip", "--version"):
-            return
-        if subprocess.run([sys.executable, "-m", "venv", "--clear", self.folder], check=False).returncode:
+        if not succeeds(self.python, "-m", "pip", "--version"):
+            self.create_with([sys.executable])
+
+    def create_with(self, python: list[str]) -> None:
+        if subprocess.run([*python, "-m", "venv", "--clear", self.folder], check=False).returncode:
             sys.exit(f"Could not make an environment in {self.folder}. On Debian or Ubuntu, install python3-venv.")
+
+    def finds_wheel(self, requirement: str, *options: str) -> bool:
+        """Whether the package is installed, or could be without compiling it."""
+        pip = [self.python, "-m", "pip", "install", "--disable-pip-version-check"]
+        return succeeds(*pip, "--dry-run", "--no-deps", "--only-binary=:all:", *options, requirement)
 
     def install(self, *arguments: str) -> None:
         command = [str(self.python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments]

@@ -6,22 +6,30 @@ import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import read_json
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import Paths, xdg
 
-Vectors = NDArray[np.float32]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Vectors = NDArray[np.float32]
+else:
+    Vectors = object  # `install` and `doctor` import this module, and numpy is slow to import
 
 _HUB_TIMEOUT_SECONDS = 15
 
 
 class Unavailable(Refused):
     """The model cannot be used for now. The message says why, and what to do."""
+
+
+class NoRuntime(Unavailable):
+    """This install is one for keyword search: it lacks the library that runs the model."""
 
 
 class Downloadable(Protocol):
@@ -36,9 +44,14 @@ class Backend(Downloadable, Protocol):
         """Return one row for each text. The first call loads the model."""
 
 
+def model_folder() -> Path:
+    """The folder in which the Hugging Face libraries keep their files."""
+    return Path(variable("HF_HOME") or xdg("XDG_CACHE_HOME", ".cache") / "huggingface")
+
+
 def use_recorded_model_folder(paths: Paths) -> None:
     """Look for models where `install` found them. A sandbox may change XDG_CACHE_HOME, and so the usual place."""
-    if isinstance(folder := read_json(paths.state / "sandbox.json").get("models"), str):
+    if isinstance(folder := read_json(paths.sandbox_record).get("models"), str):
         os.environ.setdefault("HF_HOME", folder)
 
 

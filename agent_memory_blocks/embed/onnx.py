@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib.util
 import os
 import shutil
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ import numpy as np
 
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.paths import APP, DEFAULT_MODEL
-from agent_memory_blocks.embed.backend import Unavailable, Vectors, cached_model_folder, contacting_hub
+from agent_memory_blocks.embed.backend import NoRuntime, Unavailable, Vectors, cached_model_folder, contacting_hub
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS = "onnx/model_quantized.onnx"
@@ -90,6 +91,8 @@ class OnnxBackend:
     def is_available(self) -> bool:
         if self._model not in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2]):
             raise Unavailable(f'{self._model} needs "backend": "sentence-transformers" in the search settings')
+        if importlib.util.find_spec("onnxruntime") is None:
+            raise NoRuntime("onnxruntime, which runs the model, is not installed for this Python")
         folder = cached_model_folder(REPOSITORY)
         return folder is not None and all((folder / name).is_file() for name in (_WEIGHTS, _TOKENIZER))
 
@@ -105,6 +108,10 @@ class OnnxBackend:
         folder = cached_model_folder(REPOSITORY)
         try:
             return _load(folder or Path())
+        except ImportError as error:
+            raise Unavailable(
+                f"the libraries that run the model do not load ({error}); run the installer again"
+            ) from error
         except Exception as error:  # neither library has a base class for its errors
             raise Unavailable(
                 f"the model in {folder} does not load ({type(error).__name__}); delete that model's folder"

@@ -20,8 +20,9 @@ pytestmark = [
 ]
 
 
-def run(*command):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | {"PYTHON": sys.executable})
+def run(*command, **variables):
+    variables = os.environ | {"PYTHON": sys.executable} | variables
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", env=variables)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -36,23 +37,41 @@ def checkout(tmp_path):
     return folder
 
 
-def test_install_sh_installs_upgrades_and_uninstalls(checkout, user, put, home):
+def test_install_sh_installs_without_onnxruntime_upgrades_and_uninstalls(checkout, user, put, home, project):
     put("opencode.json", "{}")
-    said = run("bash", checkout / "install.sh")
+    # With this constraint pip finds no wheel, as on a Python or a system that has none.
+    no_wheel = put(user / "constraints.txt", "onnxruntime<0\n")
+    said = run("bash", checkout / "install.sh", PIP_CONSTRAINT=str(no_wheel))
+    assert "Search uses keywords only" in said
     assert "Remembered in project/project" in said
-    assert said.count("Amounts are stored as integer cents") == 2
     assert not (home / "journal").exists()
     command = user / ".local/bin/agent-memory"
-    assert ".js answer." in run(command, "doctor")
+    findings = run(command, "doctor")
+    assert ".js answer." in findings
+    assert "onnxruntime, which runs the model, is not installed" in findings
     run(command, "remember", "Likes tea")
+    run(command, "journal", "write", "Amounts are integer cents", "Floats drifted.")
+    assert "integer cents" in run(command, "journal", "search", "floats")
+    assert "by keyword" in run(command, "reindex")
+    run(command, "install", "claude-code", "git", "--project")
+
     with open(checkout / "guidance/rules.md", "a", encoding="utf-8") as rules:
         rules.write("- A newer rule.\n")
-    run("bash", checkout / "install.sh")
+    said = run("bash", checkout / "install.sh")
+    assert "keywords only" not in said
+    assert said.count("Amounts are stored as integer cents") == 2
+    assert "384 dimensions" in run(command, "doctor")
     moved = checkout.rename(checkout.with_name("moved"))
     assert all(text in run(command, "context") for text in ("A newer rule", "Likes tea"))
-    run("bash", moved / "install.sh", "--uninstall")
+
+    (package,) = user.glob(".local/share/agent-memory/venv/lib/*/site-packages/agent_memory_blocks")
+    shutil.rmtree(package)
+    os.chdir(user)
+    assert "Repairing" in run("bash", moved / "install.sh", "--uninstall")
     assert not os.path.lexists(command)
+    assert not (user / ".local/share/agent-memory").exists()
     assert not any(home.glob("plugins/*"))
+    assert not any((project / name).exists() for name in (".claude", ".mcp.json", ".git/hooks/post-commit"))
     assert b"Likes tea" in (home / "memory/human.md").read_bytes()
 
 
