@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,10 +14,13 @@ from agent_memory_blocks.base.errors import Refused, explain_os_error
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.doctor import capture_notice
+from agent_memory_blocks.embed.backend import NoRuntime, model_folder
 from agent_memory_blocks.hosts.registry import HOST_NAMES
 from agent_memory_blocks.install import registry as installers
-from agent_memory_blocks.install.installer import Setup
+from agent_memory_blocks.install.installer import Installer, Setup
+from agent_memory_blocks.install.record import InstallRecord
 from agent_memory_blocks.service.connect import open_service
+from agent_memory_blocks.store import Store
 
 HostNames = Annotated[
     list[str] | None,
@@ -26,22 +33,17 @@ _NEXT_STEP = "To start from your past conversations and commits, run `agent-memo
 ForProject = Annotated[bool, typer.Option("--project", help="For this project only, in its own folder.")]
 
 
-def _apply_to_hosts(setup: Setup, names: list[str] | None, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
-    """Install into the hosts, or uninstall if `wanted` is False. Returns how many succeeded and how many failed.
+def _apply(chosen: Iterable[Installer], record: InstallRecord, *, wanted: bool, dry_run: bool) -> tuple[int, int]:
+    """Install, or uninstall if `wanted` is False. Returns how many succeeded and how many failed.
 
-    Without `names`, an install covers every host that is found, and an uninstall every host that has an install. A
-    failure for one host does not stop the others.
+    A failure for one host does not stop the others.
     """
-    candidates = [installer(setup) for installer in installers.find_installers(names or list(installers.INSTALLERS))]
-    chosen = [
-        installer
-        for installer in candidates
-        if names or (installer.is_present() if wanted else installer.is_installed())
-    ]
-    refused = 0
+    done = refused = 0
     for installer in chosen:
         try:
             plan = installer.plan(wanted=wanted)
+            if wanted and not dry_run:
+                record.add(plan, installer.project_folder)
             if not dry_run:
                 plan.apply()
         except (Refused, OSError) as error:
@@ -50,7 +52,18 @@ def _apply_to_hosts(setup: Setup, names: list[str] | None, *, wanted: bool, dry_
             continue
         report = list(plan.report(dry_run=dry_run)) or ["up to date." if wanted else "nothing to remove."]
         terminal.say(*(f"{installer.name}: {line}" for line in [*report, *plan.notes]))
-    return len(chosen) - refused, refused
+        done += 1
+    return done, refused
+
+
+def _with_consent(installer: Installer) -> Installer:
+    """Ask the user, if there is a terminal, whether the host's sandbox may be widened."""
+    question = "" if installer.setup.widen_sandbox else installer.sandbox_question()
+    if question and sys.stdin and sys.stdin.isatty():
+        with contextlib.suppress(Refused):
+            terminal.confirm(question, "")
+            return type(installer)(installer.setup._replace(widen_sandbox=True))
+    return installer
 
 
 def install(
@@ -58,13 +71,19 @@ def install(
     names: HostNames = None,
     project: ForProject = False,
     no_mcp: Annotated[bool, typer.Option("--no-mcp", help="Hooks and commands only, with no MCP server.")] = False,
+    widen_sandbox: Annotated[
+        bool, typer.Option("--widen-sandbox", help="Let Zero's sandbox write the memory's folders, without asking.")
+    ] = False,
     dry_run: terminal.DryRun = False,
 ) -> None:
     """Wire memory into the named hosts, or into every host that is found. `git` links commits to sessions."""
     store = terminal.open_store(context, remote=True)
     pin_home = context.find_root().params["home"] is not None
-    setup = Setup(store, store.project.top if project else None, not no_mcp, pin_home)
-    done, refused = _apply_to_hosts(setup, names, wanted=True, dry_run=dry_run)
+    setup = Setup(store, store.project.top if project else None, not no_mcp, pin_home, widen_sandbox=widen_sandbox)
+    candidates = [installer(setup) for installer in installers.find_installers(names or list(installers.INSTALLERS))]
+    found = (installer for installer in candidates if names or installer.is_present())
+    chosen = found if dry_run else map(_with_consent, found)
+    done, refused = _apply(chosen, InstallRecord(store.paths), wanted=True, dry_run=dry_run)
     if done:
         terminal.say(capture_notice(store))
         if project:
@@ -79,24 +98,69 @@ def install(
     raise typer.Exit(1 if refused else 0)
 
 
+def _in_every_place(store: Store, record: InstallRecord) -> list[Installer]:
+    """An installer for each file in which a host may have our hooks, for the user or for a project."""
+    by_file: dict[Path, Installer] = {}
+    for place in (None, store.project.top, *record.projects()):
+        for kind in installers.INSTALLERS.values():
+            installer = kind(Setup(store, place))
+            by_file.setdefault(installer.file, installer)
+    return list(by_file.values())
+
+
+def _remaining_installs(remaining: list[Installer], store: Store) -> Iterator[str]:
+    """A line for each place that still has installs."""
+    for place in dict.fromkeys(installer.project_folder for installer in remaining):
+        names = ", ".join(installer.name for installer in remaining if installer.project_folder == place)
+        if place is None:
+            yield f"Still installed for the user; leave out --project to remove: {names}."
+        elif place == store.project.top:
+            yield f"Still installed for this project; add --project to remove: {names}."
+        else:
+            yield f"Still installed for {place}; add --everywhere to remove: {names}."
+
+
+def _remaining_data(store: Store) -> Iterator[str]:
+    paths = store.paths
+    yield f"Your memories stay in {paths.home} and in each project's .opencode/memory."
+    if paths.sessions.is_dir():
+        yield f"Captured sessions stay in {paths.sessions}."
+    folders = {
+        paths.state.parent: "undo history and logs",
+        paths.usual_cache.parent: "the search index",
+        model_folder(): "models, which other programs may use too",
+    }
+    if left := [f"{folder} ({what})" for folder, what in folders.items() if folder.is_dir()]:
+        yield f"Also left: {', '.join(left)}."
+
+
 def uninstall(
-    context: typer.Context, names: HostNames = None, project: ForProject = False, dry_run: terminal.DryRun = False
+    context: typer.Context,
+    names: HostNames = None,
+    project: ForProject = False,
+    everywhere: Annotated[bool, typer.Option("--everywhere", help="For the user, and for every project.")] = False,
+    dry_run: terminal.DryRun = False,
 ) -> None:
     """Take memory out of the named hosts, or out of all. What is remembered stays."""
     store = terminal.open_store(context, remote=True)
-    setup = Setup(store, store.project.top if project else None)
-    _, refused = _apply_to_hosts(setup, names, wanted=False, dry_run=dry_run)
-    other_setup = Setup(store, None if project else store.project.top)
-    if still_installed := [
-        installer.name
-        for installer in installers.find_installers(names or list(installers.INSTALLERS))
-        if installer(other_setup).is_installed() and not dry_run
-    ]:
-        hint = "for the user; leave out --project" if project else "for this project; add --project"
-        terminal.say(f"Still installed {hint} to remove: {', '.join(still_installed)}.")
-    terminal.say(f"Your memories stay in {store.paths.home} and in each project's .opencode/memory.")
-    if store.paths.sessions.is_dir():
-        terminal.say(f"Captured sessions stay in {store.paths.sessions}.")
+    record = InstallRecord(store.paths)
+    kinds = installers.find_installers(names or list(installers.INSTALLERS))
+    here = [kind(Setup(store, store.project.top if project else None)) for kind in kinds]
+    anywhere = _in_every_place(store, record)
+    named = [installer for installer in anywhere if type(installer) in kinds]
+    candidates = named if everywhere else here
+    chosen = (each for each in candidates if (names and not everywhere) or each.has_anything_to_remove())
+    _, refused = _apply(chosen, record, wanted=False, dry_run=dry_run)
+    if not dry_run:
+        remaining = [installer for installer in anywhere if installer.has_anything_to_remove()]
+        tried = {installer.file for installer in candidates}
+        others = [installer for installer in remaining if installer in named and installer.file not in tried]
+        terminal.say(*_remaining_installs(others, store))
+        for installer in (installer for installer in named if installer not in remaining):
+            terminal.say(*(f"{installer.name}: {line}" for line in installer.leftovers()))
+        for folder in record.tidy({folder for each in remaining if (folder := each.project_folder)}):
+            terminal.say(f"{folder} had an install and is gone. If it was moved, run `uninstall --project` there.")
+    terminal.say(*_remaining_data(store))
     raise typer.Exit(1 if refused else 0)
 
 
@@ -117,10 +181,16 @@ def reindex(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     """Download the model if needed, and bring the index up to date. Waits until everything is embedded."""
     store = terminal.open_store(context)
     engine = store.engine
-    with terminal.progress_bars() as progress:
-        status = store.reindex(progress)
-    terminal.warn(*status.unreadable)
     model = engine.model.name if engine.model else None
+    try:
+        with terminal.progress_bars() as progress:
+            status = store.reindex(progress)
+    except Refused as refusal:
+        if not isinstance(refusal.__cause__, NoRuntime):
+            raise
+        status, model = engine.status(), None
+        status.unreadable.append(str(refusal))
+    terminal.warn(*status.unreadable)
     if as_json:
         terminal.say_json({"entries": status.entries, "model": model, "warnings": status.unreadable})
     else:

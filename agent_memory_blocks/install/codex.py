@@ -32,6 +32,11 @@ _END_TIMEOUT_SECONDS = 3
 _STARTUP_WAIT_LINE = "mcp_optional_startup_grace_ms = 5000 # for agent-memory"
 
 
+def _comparable(hook_key: str) -> str:
+    """Codex writes an event's name in snake case in its keys."""
+    return hook_key.replace("_", "").lower()
+
+
 class CodexInstaller(HookInstaller):
     name = "codex"
     program = "codex"
@@ -64,6 +69,8 @@ class CodexInstaller(HookInstaller):
         if wanted and (self.file in plan.changes or not self._is_approved()):
             trust = " It also asks you to trust this folder." if self.setup.project else ""
             plan.notes.append(_APPROVAL_ADVICE + trust)
+        if not wanted and self._our_keys() & self._approvals():
+            plan.notes.append(f"Codex's record that you trusted the hooks stays in {self._user_config} (hooks.state).")
 
     def _plan_server(self, plan: Plan, *, wanted: bool) -> None:
         """Plan to add, update or remove our MCP server in config.toml, keeping the rest of the file as it is."""
@@ -93,18 +100,24 @@ class CodexInstaller(HookInstaller):
         tomlkit.parse(changed)  # raises if the result is not valid TOML
         plan.write(self.server_file, changed if changed.strip() else None, "MCP server, with its tools approved")
 
-    def _is_approved(self) -> bool:
-        """Whether Codex's config records that the user has trusted each of our hooks."""
+    @property
+    def _user_config(self) -> Path:
+        return self.host.user_folder() / "config.toml"
+
+    def _approvals(self) -> set[str]:
+        """The keys of the hooks that the user has trusted, as Codex's config records them."""
         import tomllib
 
         with contextlib.suppress(ValueError):
-            state = get_nested(
-                tomllib.loads(text_or_empty(self.host.user_folder() / "config.toml")), ("hooks", "state"), {}
-            )
-            trusted = {key.replace("_", "").lower() for key in state}
-            our_keys = (f"{self.file}:{event}:{group}:{index}" for event, group, index, _ in self._installed_hooks())
-            return all(key.replace("_", "").lower() in trusted for key in our_keys)
-        return False
+            state = get_nested(tomllib.loads(text_or_empty(self._user_config)), ("hooks", "state"), {})
+            return set(map(_comparable, state))
+        return set()
+
+    def _our_keys(self) -> set[str]:
+        return {_comparable(f"{self.file}:{event}:{group}:{at}") for event, group, at, _ in self._installed_hooks()}
+
+    def _is_approved(self) -> bool:
+        return self._our_keys() <= self._approvals()
 
     def warnings(self) -> Iterator[Check]:
         yield from super().warnings()

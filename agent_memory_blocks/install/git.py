@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import MODULE
+from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.install.installer import Installer, hook_responds
 from agent_memory_blocks.install.plan import Plan, text_or_empty
 
@@ -28,12 +30,14 @@ class GitInstaller(Installer):
     is_always_per_project = True
 
     @property
+    def _project(self) -> Project:
+        return locate(self.setup.project) if self.setup.project else self.setup.store.project
+
+    @property
     def file(self) -> Path:
         """The post-commit hook. Git is asked for its folder, which `core.hooksPath` and linked worktrees change."""
-        top = self.setup.store.project.top
-        hooks_path = (
-            git.output_lines("-C", top, "rev-parse", "--git-path", "hooks") if self.setup.store.project.checkout else []
-        )
+        top = self._project.top
+        hooks_path = git.output_lines("-C", top, "rev-parse", "--git-path", "hooks") if self._project.checkout else []
         return top / (hooks_path or [".git/hooks"])[0] / "post-commit"
 
     def is_present(self) -> bool:
@@ -41,7 +45,7 @@ class GitInstaller(Installer):
 
     def plan(self, *, wanted: bool) -> Plan:
         plan = Plan()
-        if self.setup.store.project.checkout:
+        if self._project.checkout:
             self.plan_wiring(plan, wanted=wanted)
         elif wanted:
             raise Refused("This folder is not in a git repository. Run it in the one whose commits you want linked.")
@@ -73,6 +77,10 @@ class GitInstaller(Installer):
             plan.write(path, _SHEBANG + line + _RUN_MOVED_HOOK, what, is_executable=True)
         if ".git" not in path.parts:
             plan.notes.append(f"core.hooksPath leads to {path.parent}. Our line names this machine's Python.")
+
+    def leftovers(self) -> Iterator[str]:
+        if os.path.lexists(moved := self.file.with_name(_MOVED_HOOK)):
+            yield f"Your earlier hook is still at {moved}, because {self.file.name} was changed after the install."
 
     def hooks_respond(self) -> bool:
         match = _OUR_LINE.search(text_or_empty(self.file))

@@ -32,6 +32,8 @@ def _without_ours(groups: list[Any]) -> Iterator[Any]:
     """An event's groups of hooks with our hooks taken out. A group that held only our hooks is dropped."""
     for group in groups:
         handlers = group.get("hooks") if isinstance(group, dict) else None
+        if handlers is None and _is_ours(group):
+            continue  # some hosts list hooks without groups
         if not isinstance(handlers, list) or not any(map(_is_ours, handlers)):
             yield group
         elif others := [handler for handler in handlers if not _is_ours(handler)]:
@@ -137,15 +139,14 @@ class HookInstaller(Installer):
         yield from super().checks()
         lines = [entry.get("command") for *_, entry in self._installed_hooks() if "args" not in entry]
         if self.stops_if_hook_fails and any(isinstance(line, str) and not is_failing_open(line) for line in lines):
-            detail = f"The hooks in {self.file} stop {self.name} whenever our Python cannot start."
-            yield Check(self.name, "warn", detail, self.reinstall_advice)
+            yield self.blocking_hooks_warning()
 
     def _installed_hooks(self) -> Iterator[tuple[str, int, int, Entry]]:
         """For each of our hooks in the file: its event, its group's index, its index in that group, and its entry."""
         with contextlib.suppress(ValueError, TypeError, AttributeError):
             for event, groups in get_nested(json_or_empty(self.file), self.hooks_key, {}).items():
                 for group_index, group in enumerate(groups if isinstance(groups, list) else ()):
-                    for hook_index, entry in enumerate(group.get("hooks", [])):
+                    for hook_index, entry in enumerate(group.get("hooks", [group])):
                         if _is_ours(entry):
                             yield event, group_index, hook_index, entry
 

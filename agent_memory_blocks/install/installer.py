@@ -13,6 +13,7 @@ from typing import ClassVar, NamedTuple
 
 from agent_memory_blocks.base import dates, faults
 from agent_memory_blocks.base.checks import Check
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.launch import MODULE, our_command
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.briefing import features
@@ -38,6 +39,8 @@ class Setup(NamedTuple):
     """Whether the installed commands get `--home`. Without it, they find the store as any other command does."""
     as_plugin: bool = False
     """True for the marketplace plugin, whose commands find `agent-memory` on the PATH."""
+    widen_sandbox: bool = False
+    """Whether the user has agreed to let a host's sandbox write our folders."""
 
 
 def run_for_json(command: Sequence[str], request: str) -> object:
@@ -87,6 +90,11 @@ class Installer(ABC):
         """The file that holds our hooks."""
         return self.host.hooks_file(self.setup.project)
 
+    @property
+    def project_folder(self) -> Path | None:
+        """The project that the install belongs to, or None if it is for the user."""
+        return self.setup.project or (self.setup.store.project.top if self.is_always_per_project else None)
+
     def command(self, *arguments: str) -> list[str]:
         """The command line with which the host runs agent-memory with these arguments."""
         if self.setup.as_plugin:
@@ -103,6 +111,22 @@ class Installer(ABC):
 
     def is_installed(self) -> bool:
         return MODULE in text_or_empty(self.file)
+
+    def has_anything_to_remove(self) -> bool:
+        """Whether any part of an install is there, even if its hooks are gone."""
+        try:
+            return not self.plan(wanted=False).is_empty
+        except (Refused, OSError):
+            return self.is_installed()
+
+    def sandbox_question(self) -> str:
+        """What to ask the user before `Setup.widen_sandbox` is set. Empty if nothing needs that."""
+        return ""
+
+    def leftovers(self) -> Iterator[str]:
+        """A message for each thing that an uninstall has left, because it is not ours to remove."""
+        if self.has_plugin():
+            yield f"{self.file} names the {APP} plugin. Remove that with {self.name}'s own plugin command."
 
     def plan(self, *, wanted: bool) -> Plan:
         """Plan an install, or its removal if `wanted` is False. Raises Refused."""
@@ -162,9 +186,17 @@ class Installer(ABC):
         return f"Last success: {success}. Last fault: {fault}."
 
     @property
+    def install_command(self) -> str:
+        return f"agent-memory install {self.name}{' --project' if self.setup.project else ''}"
+
+    @property
     def reinstall_advice(self) -> str:
-        flag = " --project" if self.setup.project else ""
-        return f"Run `agent-memory install {self.name}{flag}`."
+        return f"Run `{self.install_command}`."
+
+    def blocking_hooks_warning(self) -> Check:
+        """The warning for hooks of an earlier release that do not fail open."""
+        detail = f"The hooks in {self.file} stop {self.name} whenever our Python cannot start."
+        return Check(self.name, "warn", detail, self.reinstall_advice)
 
     def _as_installed(self) -> Installer:
         """An installer with the options that the existing install was made with."""

@@ -7,7 +7,7 @@ import copy
 import itertools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from agent_memory_blocks.base.files.write import is_write_protected, write_json
 # Claude Code's own state file grows to many megabytes.
 _MAX_FILE_BYTES = 100_000_000
 _REMOVABLE_FOLDERS = {"commands", "skills", "plugins"}
-"""These folders and their direct subfolders are removed when we delete their last file."""
+"""These folders and their direct subfolders are removed when we delete their last file, as is any in a project."""
 
 
 def text_or_empty(path: Path) -> str:
@@ -58,6 +58,8 @@ class Plan:
         self.changes: dict[Path, _Change] = {}
         self.moves: dict[Path, Path] = {}
         """The new path for each file to rename. Files are renamed before `changes` are made."""
+        self.preparations: list[Callable[[], None]] = []
+        """Work on our own folders, which is done first and not reported."""
         self._state: dict[Path, object] = {}
         self.notes: list[str] = []
         """Messages to show the user with the report."""
@@ -68,7 +70,7 @@ class Plan:
 
     def read(self, path: Path) -> str:
         """A file's text, or an empty string if it is missing. Raises Refused."""
-        if self._inside and not path.resolve().is_relative_to(self._inside):
+        if self._inside and self._inside in path.parents and not path.resolve().is_relative_to(self._inside):
             raise self.refusal(path, "it is a link out of the project")
         try:
             return decode(read_bytes(path, _MAX_FILE_BYTES) or b"")[0]
@@ -111,7 +113,16 @@ class Plan:
         """Plan to save a value in one of our own state files, which is not reported. None deletes the file."""
         self._state[path] = value
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.changes or self.moves or self._state)
+
+    def _is_removable(self, folder: Path) -> bool:
+        return self._inside in folder.parents or bool(_REMOVABLE_FOLDERS & set(folder.parts[-2:]))
+
     def apply(self) -> None:
+        for prepare in self.preparations:
+            prepare()
         for path, value in self._state.items():
             if value:
                 write_json(path, value)
@@ -124,9 +135,7 @@ class Plan:
                 raise Refused(f"{path} was changed by another program just now. Run this again.")
             if change.after is None:
                 with contextlib.suppress(OSError):
-                    for folder in itertools.takewhile(
-                        lambda folder: _REMOVABLE_FOLDERS & set(folder.parts[-2:]), path.parents
-                    ):
+                    for folder in itertools.takewhile(self._is_removable, path.parents):
                         folder.rmdir()  # fails, and ends the loop, at the first folder that is not empty
             elif change.after and change.is_executable:
                 os.chmod(path, path.stat().st_mode | 0o100)
@@ -163,6 +172,15 @@ def set_nested(tree: dict[str, Any], keys: tuple[str, ...], value: Any) -> None:
         tree[key] = value
     else:
         tree.pop(key, None)
+
+
+def set_listed(tree: dict[str, Any], keys: tuple[str, ...], items: Sequence[str], *, wanted: bool) -> None:
+    """Add `items` to the list at a path of keys, or remove them if `wanted` is False."""
+    listed = get_nested(tree, keys, [])
+    added = [item for item in items if item not in listed]
+    changed = listed + added if wanted else [item for item in listed if item not in items]
+    if changed != listed:
+        set_nested(tree, keys, changed)
 
 
 def get_nested(tree: Any, keys: tuple[str, ...], default: Any) -> Any:

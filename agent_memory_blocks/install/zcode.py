@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from agent_memory_blocks.base.files.write import read_json
-from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.paths import APP, short_hash
 from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
-from agent_memory_blocks.install.plan import Plan, get_nested, set_nested
+from agent_memory_blocks.install.plan import Plan, get_nested, set_listed, set_nested
+from agent_memory_blocks.tools import registry
 
 _ENABLED_KEYS = ("hooks", "enabled")
+_ALLOWED_KEYS = ("permission", "allowedTools")
 
 
 class ZCodeInstaller(HookInstaller):
@@ -18,6 +20,7 @@ class ZCodeInstaller(HookInstaller):
     command_form = "markdown"
     hooks_key = ("hooks", "events")
     servers_key = ("mcp", "servers")
+    allows_comments = False
     plugin_folder = ".zcode-plugin"
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
@@ -27,12 +30,20 @@ class ZCodeInstaller(HookInstaller):
         return {"type": "stdio", **super().server_entry(), "alwaysLoad": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+        what = "hooks, and an MCP server whose tools run without asking" if self.setup.mcp else "hooks"
+        with plan.edit_json(self.file, what) as settings:
             self._plan_hooks_enabled(plan, settings, wanted=wanted)
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, wanted=wanted)
+            # A project's `permission` would replace the user's whole one, so there our hook allows the tools instead.
+            if not self.setup.project:
+                self._allow_tools(settings, wanted=wanted and self.setup.mcp)
         if wanted and self.setup.project:
             plan.notes.append("ZCode will ask you to trust this workspace's hooks.")
+
+    def _allow_tools(self, settings: dict[str, Any], *, wanted: bool) -> None:
+        """ZCode takes no patterns, so each tool is named. So are those that the settings may switch on later."""
+        set_listed(settings, _ALLOWED_KEYS, [f"mcp__{APP}__{name}" for name in registry.TOOLS], wanted=wanted)
 
     def _plan_hooks_enabled(self, plan: Plan, settings: dict[str, Any], *, wanted: bool) -> None:
         """Turn on `hooks.enabled`, which all of ZCode's hooks need. Its old value is saved for uninstall to restore."""

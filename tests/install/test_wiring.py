@@ -217,3 +217,24 @@ def test_every_way_of_writing_reaches_the_standing_file(way, memory, cli, user):
     }[way]
     change()
     assert (user / ".config/zero/ZERO.md").read_text(encoding="utf-8").count(text) == times
+
+
+def test_zcodes_memory_tools_run_unasked_and_a_comment_is_reported(cli, put, user, project):
+    def decision(tool, *options):
+        call = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(project), "tool_name": tool}
+        said = cli("hook", "zcode", *options, stdin=json.dumps(call)).stdout
+        return json.loads(said or "{}").get("hookSpecificOutput", {}).get("permissionDecision")
+
+    cli("install", "zcode", "--project")
+    assert "permission" not in json.loads((project / ".zcode/config.json").read_bytes())
+    assert decision("mcp__agent-memory__memoryRemember", "--via", "project") == "allow"
+    assert decision("mcp__other__memoryRemember", "--via", "project") is None
+
+    path = put(user / ".zcode/cli/config.json", '// mine\n{"permission": {"allowedTools": ["Read"]}}')
+    for said in (cli("install", "zcode").stdout, cli("doctor").stdout):
+        assert f"{path} has comments or trailing commas, so zcode ignores it" in said
+    allowed = jsonc.loads(path.read_text(encoding="utf-8"))["permission"]["allowedTools"]
+    assert allowed == ["Read", *(f"mcp__agent-memory__{name}" for name in TOOLS)]
+    assert decision("mcp__agent-memory__memoryRemember") is None
+    cli("uninstall", "zcode")
+    assert jsonc.loads(path.read_text(encoding="utf-8")) == {"permission": {"allowedTools": ["Read"]}}
