@@ -16,13 +16,27 @@ HOSTS = (
     "@anthropic-ai/claude-code@2.1.358",
     "@openai/codex@0.177.3",
     "@google/gemini-cli@0.72.0",
+    "@qwen-code/qwen-code@0.24.4",
+    "@github/copilot@1.0.102",
 )
+QWEN_NODE_VERSION = 22
 
 
 def run(*command: str | Path) -> None:
     print("$", Path(command[0]).name, *command[1:], flush=True)
     if status := subprocess.run(command, cwd=ROOT, check=False).returncode:
         sys.exit(status)
+
+
+def node_version() -> int:
+    if not (node := shutil.which("node")):
+        return 0
+    return int(subprocess.check_output([node, "--version"]).lstrip(b"v").partition(b".")[0])
+
+
+def install_from_conda_forge(folder: str, program: str, package: str) -> None:
+    if not (CACHE / folder / "bin" / program).exists() and (micromamba := shutil.which("micromamba")):
+        run(micromamba, "create", "-y", "-q", "-p", CACHE / folder, "-c", "conda-forge", package)
 
 
 def install_programs() -> None:
@@ -33,9 +47,10 @@ def install_programs() -> None:
         done.parent.mkdir(parents=True, exist_ok=True)
         run(npm, "install", "--prefix", done.parent, "--ignore-scripts", "--no-audit", "--no-fund", *HOSTS)
         done.write_text(wanted, encoding="utf-8")
-    has_powershell = shutil.which("pwsh") or (CACHE / "powershell" / "bin" / "pwsh").exists()
-    if not has_powershell and (micromamba := shutil.which("micromamba")):
-        run(micromamba, "create", "-y", "-q", "-p", CACHE / "powershell", "-c", "conda-forge", "powershell")
+    if not shutil.which("pwsh"):
+        install_from_conda_forge("powershell", "pwsh", "powershell")
+    if node_version() < QWEN_NODE_VERSION:
+        install_from_conda_forge("node", "node", f"nodejs={QWEN_NODE_VERSION}")
 
 
 def main() -> None:

@@ -54,7 +54,19 @@ def user(tmp_path, monkeypatch):
     folder.mkdir()
     for name in list(os.environ):
         if name.startswith(
-            ("XDG_", "AGENT_MEMORY_", "OPENCODE_", "CLAUDE_", "CODEX_", "MEMORY_ROUTER_", "GEMINI_")
+            (
+                "XDG_",
+                "AGENT_MEMORY_",
+                "OPENCODE_",
+                "CLAUDE_",
+                "CODEX_",
+                "MEMORY_ROUTER_",
+                "GEMINI_",
+                "QWEN_",
+                "COPILOT_",
+                "CURSOR_",
+                "VSCODE_",
+            )
         ) or name in (
             "VISUAL",
             "EDITOR",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import time
 from pathlib import Path
 
 from agent_memory_blocks.base.paths import APP
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from agent_memory_blocks.hosts.payload import Payload
 
 _EXIT_NOTE = r"\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*$"
+_MAX_WAIT_SECONDS = 1
+_POLL_SECONDS = 0.02
 
 
 def output_and_status(result: str) -> tuple[str, int | None]:
@@ -34,9 +37,23 @@ def usual_tool_name(tool: str, arguments: object) -> str:
     return "_".join(tool.rsplit("-", 1))  # an MCP server's tool is `<server>-<tool>`
 
 
+def _is_main_stop(payload: Payload) -> bool:
+    return event_name(payload) == "Stop" and not payload.get("agent_id")
+
+
+def _wait_for_transcript(payload: Payload) -> None:
+    """Copilot writes its transcript about a tenth of a second late. Wait until that has reached the event's time."""
+    path, moment = payload.get("transcript_path"), payload.get("timestamp")
+    deadline = time.monotonic() + _MAX_WAIT_SECONDS
+    while path and isinstance(moment, str) and time.monotonic() < deadline:
+        if str(next(last_records(path, '"timestamp"'), {}).get("timestamp", "")) >= moment:
+            return
+        time.sleep(_POLL_SECONDS)
+
+
 def with_last_reply(payload: Payload) -> Payload:
     """The payload of a Stop event with the agent's reply, which only the transcript has."""
-    if event_name(payload) != "Stop" or payload.get("agent_id"):
+    if not _is_main_stop(payload):
         return payload
     for record in last_records(payload.get("transcript_path"), '.message"'):
         data = record.get("data")
@@ -86,6 +103,8 @@ class Copilot(Host):
         return get_host(borrowing_host(payload) or self.name)
 
     def with_local_details(self, payload: Payload) -> Payload:
+        if _is_main_stop(payload):
+            _wait_for_transcript(payload)
         return with_last_reply(payload)
 
     def parse(self, payload: Payload) -> Event | None:

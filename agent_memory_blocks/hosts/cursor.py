@@ -8,6 +8,7 @@ import os
 import re
 from pathlib import Path
 
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.hosts.event import Event, Output, Reply
 from agent_memory_blocks.hosts.host import Host
@@ -65,6 +66,10 @@ class Cursor(Host):
 
     def hooks_file(self, project: Path | None = None) -> Path:
         return self.folder(project) / "hooks.json"
+
+    def mcp_folder(self) -> str:
+        folder = variable(self.project_variable)
+        return folder if os.path.isdir(folder) else ""
 
     def parse(self, payload: Payload) -> Event | None:
         arguments = _decoded(payload.get("tool_input"))

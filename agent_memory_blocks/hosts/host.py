@@ -146,6 +146,10 @@ class Host:
         """The folder of the host's own memory for a project, if its files can be read as notes."""
         return None
 
+    def mcp_folder(self) -> str:
+        """The project's folder, if the host has started this MCP server elsewhere."""
+        return ""
+
     def mcp_model(self, meta: Payload) -> object:
         """The name of the model, if the host puts it in the `_meta` of an MCP request."""
         return None

@@ -13,6 +13,10 @@ HOST_NAMES = (
     "gemini",
     "zcode",
     "zero",
+    "qwen",
+    "copilot",
+    "cursor",
+    "vscode",
 )
 
 

@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.claude_code import FOLDER_VARIABLE
-from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry, HookInstaller
-from agent_memory_blocks.install.plan import Plan, get_nested, set_nested
+from agent_memory_blocks.install.copilot import lines_by_shell
+from agent_memory_blocks.install.hook_installer import Entry, HookInstaller
+from agent_memory_blocks.install.plan import Plan, set_listed
+from agent_memory_blocks.install.shell_line import command_line
 
 # Claude Code need not wait for these hooks: they only add to the log, and a hook that it does wait for always follows.
 # Stop is not among them, because an async hook is killed when Claude Code exits.
 _ASYNC_KINDS = ("result", "failure", "notice", "task", "task_done")
 # It must wait after a shell command, though, or the fix for an error would reach the model one request late.
 _SHELL_TOOLS = "Bash|PowerShell"
-
-
-def _set_listed(settings: dict[str, Any], keys: tuple[str, ...], item: str, *, wanted: bool) -> None:
-    """Add `item` to the list at `keys`, or remove it if `wanted` is False."""
-    listed = get_nested(settings, keys, [])
-    if (item in listed) != wanted:
-        set_nested(settings, keys, [*listed, item] if wanted else [other for other in listed if other != item])
 
 
 class ClaudeCodeInstaller(HookInstaller):
@@ -34,7 +30,14 @@ class ClaudeCodeInstaller(HookInstaller):
     plugin_folder = ".claude-plugin"
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
-        entry = {"type": "command", "command": command[0], "args": command[1:], "timeout": TIMEOUT_SECONDS}
+        """Copilot CLI, VS Code and Cursor run these entries too. They ignore `args`, and may stop if a hook fails."""
+        entry = super().hook_entry(kind, command)
+        if self.setup.as_plugin:
+            # It is for every system, and plain words mean the same to every shell.
+            entry |= {"command": " ".join(command), **lines_by_shell(command)}
+        elif sys.platform == "win32":
+            # A line would go to Git Bash or to PowerShell, whichever is there.
+            entry |= {"command": command[0], "args": command[1:], "powershell": command_line(command)}
         return entry | ({"async": True} if kind in _ASYNC_KINDS else {})
 
     def hook_groups(self) -> dict[str, list[Any]]:
@@ -45,7 +48,7 @@ class ClaudeCodeInstaller(HookInstaller):
                 awaited = {key: value for key, value in entry.items() if key != "async"}
                 groups[event] = [
                     {"matcher": _SHELL_TOOLS, "hooks": [awaited]},
-                    {"matcher": f"^(?!(?:{_SHELL_TOOLS})$)", "hooks": [entry]},
+                    {"matcher": f"^(?!(?:{_SHELL_TOOLS})$).*", "hooks": [entry]},
                 ]
         return groups
 
@@ -63,9 +66,9 @@ class ClaudeCodeInstaller(HookInstaller):
         with_tools = wanted and self.setup.mcp
         with plan.edit_json(self.file, "hooks, and permission to use the memory tools without asking") as settings:
             self.put_hooks(settings, wanted=wanted)
-            _set_listed(settings, ("permissions", "allow"), f"mcp__{APP}", wanted=with_tools)
+            set_listed(settings, ("permissions", "allow"), [f"mcp__{APP}"], wanted=with_tools)
             if self.setup.project:
-                _set_listed(settings, ("enabledMcpjsonServers",), APP, wanted=with_tools)
+                set_listed(settings, ("enabledMcpjsonServers",), [APP], wanted=with_tools)
         with plan.edit_json(self.server_file, "MCP server") as settings:
             self.put_server(settings, wanted=wanted)
         if wanted and self.setup.project:

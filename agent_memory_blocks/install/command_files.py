@@ -10,7 +10,7 @@ from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import templates
 from agent_memory_blocks.context.templates import Features
 
-CommandForm = Literal["markdown", "toml", "skills"]
+CommandForm = Literal["markdown", "qwen", "toml", "skills"]
 
 MARK = "# Written by agent-memory, which overwrites edits. Delete this line to make the file yours."
 _SKILL_DESCRIPTION = (
@@ -34,10 +34,10 @@ def reference_skill(features: Features) -> dict[str, str]:
 def _commands(features: Features, form: CommandForm | None) -> Iterator[tuple[str, str]]:
     """The path and the text of each command's file."""
     for name, description, argument, template, allowed_tools in templates.commands(features):
-        if form == "markdown":
+        if form in ("markdown", "qwen"):
             # Only the user can invoke the commands, so that listing them costs the model no tokens.
             text = _markdown(
-                template,
+                template.replace("$ARGUMENTS", "{{args}}") if form == "qwen" else template,
                 description=description,
                 argument_hint=argument,
                 allowed_tools=allowed_tools,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, quoted
-from agent_memory_blocks.hosts.registry import HOST_NAMES, module_name
+from agent_memory_blocks.hosts.registry import all_hosts, module_name
 from agent_memory_blocks.install.git import GitInstaller
 from agent_memory_blocks.install.installer import Installer, Setup
 from agent_memory_blocks.store import Store
@@ -21,15 +21,18 @@ def _installer_of(host_name: str) -> type[Installer]:
     return installer_class
 
 
-INSTALLERS: dict[str, type[Installer]] = {name: _installer_of(name) for name in HOST_NAMES} | {
-    GitInstaller.name: GitInstaller
-}
+INSTALLERS: dict[str, type[Installer]] = {
+    host.name: _installer_of(host.name) for host in all_hosts() if host.has_installer
+} | {GitInstaller.name: GitInstaller}
 
 
 def find_installers(names: Sequence[str]) -> list[type[Installer]]:
     """The installers with these names, each once. Raises BadArguments for an unknown name."""
     for name in names:
-        if name not in INSTALLERS:
+        if lenders := [lender for host in all_hosts() if host.name == name for lender, _ in host.borrowed_hooks]:
+            if name not in INSTALLERS:
+                raise BadArguments(f"{name} runs the hooks of other hosts. Run `agent-memory install {lenders[0]}`.")
+        elif name not in INSTALLERS:
             raise BadArguments(
                 f"There is no installer for {quoted(name, 40)}.{did_you_mean(name, INSTALLERS)}"
                 f" Hosts: {', '.join(INSTALLERS)}. Any MCP client can run `agent-memory mcp`."

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_memory_blocks.transcripts.reader import Reader, Source
+from agent_memory_blocks.transcripts.reader import FindSubagent, Reader, Source
 
 
 class FileStart(NamedTuple):
@@ -19,3 +19,5 @@ class FileStart(NamedTuple):
     """Another id by which that conversation may refer to the subagent."""
     subagent_files: Callable[[], Iterable[Path]] = tuple
     """Lists the files around this one that may be those of its subagents."""
+    inner_subagent: FindSubagent | None = None
+    """Finds a subagent whose records are in this file."""

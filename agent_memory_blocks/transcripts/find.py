@@ -14,7 +14,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_memory_blocks.hosts.event import safe_id
-from agent_memory_blocks.transcripts import claude_code, codex, gemini, opencode, opencode_database, skips, specstory
+from agent_memory_blocks.transcripts import (
+    claude_code,
+    codex,
+    copilot,
+    cursor,
+    gemini,
+    opencode,
+    opencode_database,
+    qwen,
+    skips,
+    specstory,
+)
 from agent_memory_blocks.transcripts.fields import WrongType
 from agent_memory_blocks.transcripts.file_start import FileStart
 from agent_memory_blocks.transcripts.lines import ZSTD_MAGIC, read_lines, records_in
@@ -51,7 +62,14 @@ def _read_start(path: Path, first_bytes: bytes, skipped: SkipCounts) -> FileStar
                 return start
             records = records_in(itertools.islice(read_lines(path, problems), _MAX_LINES_AT_START), problems)
             first = next(records, {})
-            for read_start in (codex.read_start, claude_code.read_start):
+            # Only the last of these may read past the first record of a file that is not its own.
+            for read_start in (
+                qwen.read_start,
+                copilot.read_start,
+                cursor.read_start,
+                codex.read_start,
+                claude_code.read_start,
+            ):
                 if start := read_start(path, itertools.chain([first], records)):
                     return start
             if claude_code.is_bookkeeping(first):
@@ -98,7 +116,9 @@ def _transcripts(files: list[_File], databases: list[Path], skipped: SkipCounts)
                 size=sum(status.st_size for status in statuses),
                 started=source.started,
                 updated=max(status.st_mtime for status in statuses),
-                events=functools.partial(file.start.reader.events_of, source, subagents.get),
+                events=functools.partial(
+                    file.start.reader.events_of, source, file.start.inner_subagent or subagents.get
+                ),
             )
     for path in databases:
         yield from opencode.transcripts_in(path, skipped)
@@ -113,9 +133,9 @@ def _files_under(folder: Path, skipped: SkipCounts) -> Iterator[Path]:
 def on_this_machine(skipped: SkipCounts) -> Iterator[Transcript]:
     """The conversations in the places where the hosts keep them."""
     paths: list[Path] = []
-    for list_files in (claude_code.usual_files, codex.usual_files, gemini.usual_files, opencode.usual_files):
+    for host in (claude_code, codex, gemini, opencode, qwen, copilot, cursor):
         try:
-            paths.extend(list_files())
+            paths.extend(host.usual_files())
         except OSError:
             skipped[skips.UNREADABLE_FILES] += 1
     yield from _transcripts(*_recognize(paths, skipped), skipped)

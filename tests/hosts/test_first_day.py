@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_model")]
 RULING = "No, we always apply percent coupons first, then fixed ones"
 
 
-@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("name", [name for name in HOSTS if name not in ("qwen", "copilot")])
 def test_the_next_conversation_is_given_a_decision_from_before(name, user, project, cli):
     host = HOSTS[name](user, project)
     host.run("coupons stack wrongly", steps=[Say("I'll compound them.")])

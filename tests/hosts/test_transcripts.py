@@ -26,7 +26,7 @@ def found():
 
 
 def fork_arguments(host, session):
-    """Gemini CLI can only resume."""
+    """A host with no option here only resumes."""
     options = {"claude-code": ["--fork-session"], "opencode": ["--fork"]}
     return ["fork", session] if host.name == "codex" else [*host.resume, *options.get(host.name, [])]
 
@@ -47,7 +47,7 @@ def test_a_conversation_is_read_and_its_fork_is_read_as_the_hooks_capture_it(nam
     host.run(*fork_arguments(host, original.session), "Now add the tax", steps=steps)
     (captured,) = (session for session in map(read_session, Paths().sessions.rglob("*.jsonl")) if session.turns)
     fork = found()[captured.id]
-    assert (fork.session == original.session) == (name == "gemini")
+    assert (fork.session == original.session) == (name in ("gemini", "qwen", "copilot"))
     live, read = captured.turns[-1], session_of(fork, project).turns[-1]
     for field in ("prompt", "reply", "files", "commands", "failures"):
         assert getattr(read, field) == getattr(live, field) != []

@@ -10,16 +10,23 @@ from contextlib import closing
 
 from support import DATA
 from support.opencode_rig import BINARIES, OpenCode
-from support.rig import Claude, Codex, Gemini, all_text
+from support.rig import Claude, Codex, Copilot, Gemini, Qwen, all_text
 from support.scripted_model import Call, Say
 
-HOSTS = {kind.name: kind for kind in (Claude, Codex, Gemini)}
+HOSTS = {kind.name: kind for kind in (Claude, Codex, Gemini, Qwen, Copilot)}
 HOSTS |= {f"opencode{version}": functools.partial(OpenCode, version=version) for version in BINARIES}
 PROMPT, REPLY = 'Add "prices" to the cart', "Prices are in ★"
 RECORDINGS = DATA / "transcripts"
 RECORDED_HOME = "/home/dev"
 DATABASE = ".local/share/opencode/opencode.db"
-_FILES = (".claude/projects/**/*.json*", ".codex/sessions/**/*.jsonl", ".gemini/tmp/*/chats/**/*.jsonl")
+_FILES = (
+    ".claude/projects/**/*.json*",
+    ".codex/sessions/**/*.jsonl",
+    ".gemini/tmp/*/chats/**/*.jsonl",
+    ".qwen/projects/**/*.json*",
+    ".copilot/session-state/*/events.jsonl",
+)
+_STATISTICS = ("uiEvent", "toolTelemetry", "accountingSnapshot", "modelMetrics", "agentMetrics")
 _TABLES = ("session", "message", "part", "session_v2", "session_message", "session_part")
 
 
@@ -52,14 +59,15 @@ def _shortened(value):
         return value[:30] if isinstance(value, str) and len(value) > 400 else value
     if value.get("type") in ("attachment", "world_state") or str(value.get("type")).startswith("api-request"):
         return {key: value[key] for key in ("type", "sessionId", "timestamp") if key in value}
-    return {key: _shortened(each) for key, each in value.items()}
+    return {key: _shortened(each) for key, each in value.items() if key not in _STATISTICS}
 
 
 def record(name, user):
     """Replace a host's recording with the transcripts in this home. A database is recorded as SQL."""
     texts = {}
     for path in (path for pattern in _FILES for path in user.glob(pattern) if path.suffix in (".json", ".jsonl")):
-        lines = (_shortened(json.loads(line)) for line in path.read_bytes().splitlines())
+        data = path.read_bytes()
+        lines = (_shortened(json.loads(line)) for line in (data.splitlines() if path.suffix == ".jsonl" else [data]))
         place = [part if not part.startswith("-") else "app" for part in path.relative_to(user).parts]
         texts["/".join(place)] = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
     for path in user.glob(".gemini/tmp/*/.project_root"):

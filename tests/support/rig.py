@@ -1,4 +1,4 @@
-"""The real Claude Code, Codex and Gemini CLI, each with a scratch home, a dummy key and the scripted model."""
+"""The real hosts that have command hooks, each with a scratch home, a dummy key and the scripted model."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from support import CACHE
 from support.scripted_model import Call, ScriptedModel
 
 MODULES = CACHE / "hosts/node_modules"
+NODE_22 = CACHE / "node/bin/node" if (CACHE / "node").exists() else "node"
 
 
 def all_text(value):
@@ -183,3 +184,66 @@ class Gemini(Rig):
 
     def delegate(self, prompt):
         return Call("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
+
+
+class Qwen(Rig):
+    name, script = "qwen", MODULES / "@qwen-code/qwen-code/cli.js"
+    resume = ("--continue",)
+
+    def __init__(self, user, project):
+        super().__init__(user, project)
+        self.variables |= {"OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_API_KEY": "dummy"}
+        self.variables |= {"OPENAI_MODEL": "scripted", "QWEN_CODE_NO_RELAUNCH": "true"}
+        settings = {
+            "security": {"auth": {"selectedType": "openai"}},
+            "general": {"enableAutoUpdate": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "memory": {"enableManagedAutoMemory": False},
+            "permissions": {"allow": ["run_shell_command", "edit", "write_file", "agent"]},
+            "tools": {"approvalMode": "default", "useRipgrep": False},
+        }
+        self.write(".qwen/settings.json", json.dumps(settings))
+
+    def command(self, *arguments):
+        return [NODE_22, self.script, *arguments[:-1], "-p", arguments[-1]]
+
+    def memory(self, tool, **arguments):
+        return Call(f"mcp__agent-memory__{tool}", arguments)
+
+    def shell(self, command):
+        return Call("run_shell_command", {"command": command})
+
+    def create(self, name):
+        return Call("write_file", {"file_path": str(self.project / name), "content": "one\n"})
+
+    def delegate(self, prompt):
+        asked = {"description": "Look around", "prompt": prompt, "subagent_type": "general-purpose"}
+        return Call("agent", asked | {"run_in_background": False})
+
+
+class Copilot(Rig):
+    name, binary = "copilot", MODULES / "@github/copilot-linux-x64/copilot"
+    resume = ("--continue",)
+
+    def __init__(self, user, project):
+        super().__init__(user, project)
+        self.variables |= {"COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1", "COPILOT_MODEL": "scripted"}
+        self.variables |= {"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false"}
+        self.variables["COPILOT_PKG_CACHE_HOME"] = str(CACHE / "copilot")  # it unpacks over 200 MB on first use
+        self.write(".copilot/config.json", json.dumps({"trustedFolders": [str(project)]}))
+
+    def command(self, *arguments):
+        return [self.binary, "--allow-all-tools", *arguments[:-1], "-p", arguments[-1]]
+
+    def memory(self, tool, **arguments):
+        return Call(f"agent-memory-{tool}", arguments)
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it"})
+
+    def create(self, name):
+        return Call("create", {"path": str(self.project / name), "file_text": "one\n"})
+
+    def delegate(self, prompt):
+        asked = {"description": "Look around", "prompt": prompt, "agent_type": "general-purpose", "name": "helper"}
+        return Call("task", asked)

@@ -23,7 +23,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-JSONL_HOSTS = ("claude-code", "codex", "gemini")
+JSONL_HOSTS = ("claude-code", "codex", "gemini", "qwen", "copilot")
+EVERY_HOST = sorted([*JSONL_HOSTS, "opencode", "opencode"])
 
 
 def restored(name, user):
@@ -38,7 +39,7 @@ def test_a_recorded_conversation_is_found_in_its_usual_place_and_by_its_path(nam
     (transcript,) = on_this_machine(skipped)
     assert not skipped
     assert name.startswith(transcript.host)
-    assert transcript.branch == ("main" if name in ("claude-code", "codex") else "")
+    assert transcript.branch == ("main" if name in ("claude-code", "codex", "qwen", "copilot") else "")
     for each in (transcript, only_transcript(transcript.path), only_transcript(user)):
         check_held_conversation(each, project)
         assert (each.session, each.size) == (transcript.session, transcript.size)
@@ -54,11 +55,13 @@ def test_the_variables_that_move_a_hosts_folder_are_followed(user, monkeypatch):
         "CLAUDE_CONFIG_DIR": ".claude",
         "CODEX_HOME": ".codex",
         "GEMINI_CLI_HOME": "",
+        "QWEN_HOME": ".qwen",
+        "COPILOT_HOME": ".copilot",
         "XDG_DATA_HOME": ".local/share",
     }
     for variable, place in places.items():
         monkeypatch.setenv(variable, str(moved / place))
-    assert sorted(each.host for each in on_this_machine(Counter())) == [*JSONL_HOSTS, "opencode", "opencode"]
+    assert sorted(each.host for each in on_this_machine(Counter())) == EVERY_HOST
 
 
 def test_copies_under_any_names_are_told_apart_and_get_their_subagents(user):
@@ -70,7 +73,7 @@ def test_copies_under_any_names_are_told_apart_and_get_their_subagents(user):
         shutil.copy(path, mixed / f"{number}.txt")
         shutil.copy(path, mixed / "node_modules" / path.name)
     transcripts = list(at_path(mixed, Counter()))
-    assert sorted(each.host for each in transcripts) == [*JSONL_HOSTS, "opencode", "opencode"]
+    assert sorted(each.host for each in transcripts) == EVERY_HOST
     for transcript in transcripts:
         prompts = [event.text for event in events_of(transcript) if event.kind == "prompt"]
         assert prompts == [PROMPT, "List the files"]
@@ -148,7 +151,7 @@ def with_one_value_replaced(value):
 def test_no_field_of_any_type_is_fatal(name, user, write):
     path = restored(name, user).path
     records = list(map(json.loads, path.read_bytes().splitlines()))
-    start = next(record for record in records if record.get("type") in (None, "user", "session_meta"))
+    start = next(record for record in records if record.get("type") in (None, "user", "session_meta", "session.start"))
     for changed in with_one_value_replaced(start):
         assert len(list(at_path(write("start.jsonl", changed), Counter()))) <= 1
     changes = [each for record in records for each in with_one_value_replaced(record)]

@@ -89,9 +89,11 @@ def test_it_finds_every_hosts_conversations_and_specstory(user, project, cli):
         "codex": 1,
         "gemini": 1,
         "opencode": 2,
+        "qwen": 1,
+        "copilot": 1,
         "specstory": 1,
     }
-    assert (len(report["added"]), report["skipped"]) == (6, [])
+    assert (len(report["added"]), report["skipped"]) == (8, [])
 
 
 def test_files_are_brought_in_once_and_only_from_inside(user, project, cli, memory):
