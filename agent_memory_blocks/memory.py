@@ -37,7 +37,8 @@ from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.signatures import ToolMethods
 from agent_memory_blocks.store import FolderPath
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Result, parse_json_arguments
+from agent_memory_blocks.tools.calls import parse_json_arguments
+from agent_memory_blocks.tools.declaration import Result
 from agent_memory_blocks.tools.methods import add_tool_method
 from agent_memory_blocks.tools.schemas import ToolFormat, tool_definition
 

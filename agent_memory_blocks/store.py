@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import dataclasses
 import os
 import threading
 import time
@@ -19,22 +20,22 @@ from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.blocks import Blocks
-from agent_memory_blocks.records.journal import Journal
 from agent_memory_blocks.records.lock import Lock, StoreLock
-from agent_memory_blocks.records.notes import Notes, note_folders
-from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.records.recorder import Recorder
 from agent_memory_blocks.records.writer import Change, Writer
-from agent_memory_blocks.sessions.log import Logs
 from agent_memory_blocks.settings.schema import LoadedSettings, Settings, SettingsWarning, settings_from
 
 if TYPE_CHECKING:
     from agent_memory_blocks.base.progress import Progress
+    from agent_memory_blocks.records.journal import Journal
+    from agent_memory_blocks.records.notes import Notes
+    from agent_memory_blocks.records.project_identity import Identity
     from agent_memory_blocks.search.commits.index import CommitIndex
     from agent_memory_blocks.search.engine import Engine, IndexStatus
     from agent_memory_blocks.search.indexer.sources import IndexSource
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions
+    from agent_memory_blocks.sessions.log import Logs
 FolderPath = str | os.PathLike[str]
 
 _IDENTITY_CACHE_SECONDS = 2
@@ -200,6 +201,8 @@ class Store:
 
     def identity(self) -> Identity:
         """The project's identity. It is cached only briefly, because the project's remote or folder can change."""
+        from agent_memory_blocks.records.project_identity import Identity  # global blocks do not need it
+
         cached = self._cache.identity
         if cached is None or time.monotonic() - cached[0] > _IDENTITY_CACHE_SECONDS or not cached[1].is_current:
             identity = Identity(self.project, self.paths.known_projects, in_hook=self.mode == "hook")
@@ -219,6 +222,8 @@ class Store:
 
     @property
     def journal(self) -> Journal:
+        from agent_memory_blocks.records.journal import Journal  # the block tools do not need it
+
         return Journal(
             self.paths.journal, self.project, self.origin, self.lock, self.secrets, lambda: self.identity().id
         )
@@ -226,6 +231,8 @@ class Store:
     @property
     def all_notes(self) -> Notes:
         """The notes of every scope. Rules come from here, so a project's settings cannot switch off the user's."""
+        from agent_memory_blocks.records.notes import Notes, note_folders  # most block tools never read a note
+
         note_settings = self.settings.notes
         folders = note_folders(self.paths, self.project, note_settings.folders, host_memory=note_settings.host_memory)
         return Notes(folders if note_settings.enabled else [], self.project, self.secrets, self.paths.snapshots)
@@ -233,13 +240,14 @@ class Store:
     @property
     def notes(self) -> Notes:
         """The notes without the global ones if the global scope is switched off."""
-        folders = [
-            folder for folder in self.all_notes.folders if folder.scope == "project" or self.settings.blocks.global_
-        ]
-        return Notes(folders, self.project, self.secrets, self.paths.snapshots)
+        notes = self.all_notes
+        folders = [folder for folder in notes.folders if folder.scope == "project" or self.settings.blocks.global_]
+        return dataclasses.replace(notes, folders=folders)
 
     @property
     def logs(self) -> Logs:
+        from agent_memory_blocks.sessions.log import Logs  # most commands never read a session
+
         capture = self.settings.capture
         return Logs(self.paths.sessions, capture.max_days, capture.max_megabytes)
 

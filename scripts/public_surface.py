@@ -21,7 +21,7 @@ from typing import Any
 import typer
 
 import agent_memory_blocks
-from agent_memory_blocks.cli.app import build
+from agent_memory_blocks.cli.tree import build
 
 ROOT = Path(agent_memory_blocks.__file__).parent.parent
 

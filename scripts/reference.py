@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 
 import api_types
 import public_surface
-from agent_memory_blocks.cli.app import build
+from agent_memory_blocks.cli.tree import build
 from agent_memory_blocks.install.marketplace import marketplace_files
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.settings.load import declared_settings

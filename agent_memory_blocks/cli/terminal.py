@@ -4,30 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import json
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.read import decode
-from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import server_url
+from agent_memory_blocks.cli import tool_runs
+from agent_memory_blocks.cli.output import say as say
+from agent_memory_blocks.cli.output import say_table as say_table
+from agent_memory_blocks.cli.output import warn as warn
+from agent_memory_blocks.cli.output import without_control_chars
 from agent_memory_blocks.service import opening
 from agent_memory_blocks.store import Mode, Store
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import Record, Result
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.tools.declaration import Record, Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
 _MIN_STEPS_FOR_PROGRESS_BAR = 20
-# Every control character except tab and newline.
-_CONTROL_CHARS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def open_store(context: typer.Context, *, mode: Mode = "command", quiet: bool = False, remote: bool = False) -> Store:
@@ -38,10 +40,8 @@ def open_store(context: typer.Context, *, mode: Mode = "command", quiet: bool = 
     """
     root_options: dict[str, Path | None] = context.find_root().params
     directory, home = root_options.get("directory"), root_options.get("home")
-    store = opening.open_store(directory, home, mode=mode).acting_as(Origin("cli"))
+    store = tool_runs.open_store(directory, home, mode=mode, quiet=quiet)
     context.call_on_close(store.close)
-    if not quiet:
-        warn(*map(str, registry.settings_warnings(store)))
     if (url := server_url()) and not remote:
         warn(f"This command works on this machine's files. For the memory at {url}, run it there.")
     return store
@@ -78,26 +78,9 @@ def read_stdin() -> str:
         raise BadArguments("The input is not UTF-8 text. Convert it and try again.") from None
 
 
-def _without_control_chars(text: str) -> str:
-    """Replace control characters, so that stored text cannot send escape sequences to the user's terminal."""
-    return _CONTROL_CHARS.sub("\ufffd", text)
-
-
-def say(*lines: str) -> None:
-    """Print lines to standard output. Output to a pipe is left exactly as it is."""
-    for line in lines:
-        print(_without_control_chars(line) if sys.stdout.isatty() else line)
-
-
-def warn(*lines: str) -> None:
-    """Print lines to standard error."""
-    for line in lines:
-        print(_without_control_chars(line), file=sys.stderr)
-
-
 def ask(question: str) -> str:
     """Ask on standard error, and return the answer. Raises EOFError if the input has ended."""
-    print(f"{_without_control_chars(question)} ", end="", file=sys.stderr, flush=True)
+    print(f"{without_control_chars(question)} ", end="", file=sys.stderr, flush=True)
     return input().strip()
 
 
@@ -107,7 +90,7 @@ def edit_line(label: str, text: str) -> str:
         with contextlib.suppress(ImportError):
             import readline
 
-            readline.set_startup_hook(lambda: readline.insert_text(_without_control_chars(text)))
+            readline.set_startup_hook(lambda: readline.insert_text(without_control_chars(text)))
             try:
                 return input(f"{label} ").strip()
             finally:
@@ -138,24 +121,6 @@ def say_result(result: Result, *, as_json: bool) -> None:
     else:
         say(result.summary())
         warn(*result.warnings)
-
-
-def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich import box  # rich is slow to import, and most commands print no table
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_without_control_chars(cell)) for cell in row))
-    # Rows are not wrapped when the output is a pipe, so that grep finds them whole.
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    with console.capture() as captured:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 @contextlib.contextmanager

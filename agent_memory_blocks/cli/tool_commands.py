@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import inspect
-import re
-import typing
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from pydantic.fields import FieldInfo
 
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.cli.tool_runs import plain_type, positional_fields, print_result, with_command_names
 from agent_memory_blocks.service.connect import open_service
-from agent_memory_blocks.tools import blocks, journal, registry
-from agent_memory_blocks.tools.declaration import Result, Tool
 
-ALL = registry.TOOLS.values()
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
+
+    from agent_memory_blocks.tools.declaration import Tool
+
 _GROUP_HELP = {
     "journal": "Write, read and search the journal.",
     "session": "What agents did, and where they stopped.",
@@ -26,21 +26,6 @@ _GROUP_HELP = {
 _STDIN_FIELDS = ("value", "text", "body", "fact")
 
 
-def with_command_names(message: str) -> str:
-    """Reword a message for the command line: tool names become commands, and the list of arguments is dropped."""
-    tools = registry.TOOLS
-    message = re.sub(r" It takes: .*", "", message)
-    return re.sub(rf"\b(?:{'|'.join(tools)})\b", lambda name: f"`agent-memory {tools[name[0]].command}`", message)
-
-
-def _plain_type(annotation: Any) -> Any:
-    """The type as typer understands it: a choice, a number, a flag or text."""
-    if typing.get_origin(annotation) is typing.Literal or annotation in (int, bool):
-        return annotation
-    parts = [_plain_type(part) for part in typing.get_args(annotation)]
-    return next((part for part in parts if part is not str), str)
-
-
 def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Parameter:
     """The typer argument or option for one of a tool's fields."""
     help_text = field.description or ""
@@ -48,7 +33,7 @@ def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Paramet
         help_text = f"{help_text}. Give - to read standard input".removeprefix(". ")
     typer_info: Any
     complete = terminal.complete_label if name == "label" else None
-    if field.is_required() or name == tool.positional:
+    if name in positional_fields(tool):
         typer_info = typer.Argument(help=with_command_names(help_text), show_default=False, autocompletion=complete)
     else:
         typer_info = typer.Option(
@@ -56,29 +41,8 @@ def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Paramet
         )
     default = inspect.Parameter.empty if field.is_required() else field.default
     is_repeatable = "list[" in str(field.annotation) and isinstance(typer_info, typer.models.OptionInfo)
-    annotation = Annotated[list[str] if is_repeatable else _plain_type(field.annotation), typer_info]  # type: ignore[valid-type]
+    annotation = Annotated[list[str] if is_repeatable else plain_type(field.annotation), typer_info]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-
-
-def _size(block: blocks.BlockInfo) -> str:
-    return f"{block.chars:,}/{block.limit:,}" + (" read-only" if block.read_only else "")
-
-
-def _print_result(result: Result) -> None:
-    """Print a result for a person: lists of blocks as tables, and stored text without the fence that a model gets."""
-    if isinstance(result, blocks.BlockList):
-        rows = [(block.scope, block.label, _size(block), block.description) for block in result.blocks]
-        terminal.say_table(("Scope", "Label", "Size", "Description"), rows)
-    elif isinstance(result, blocks.Recap):
-        rows = [(block.scope, block.label, _size(block), block.preview) for block in result.blocks]
-        terminal.say_table(("Scope", "Label", "Size", "Begins"), rows)
-    elif type(result) is blocks.BlockContent:
-        terminal.say(result.value)
-    elif isinstance(result, journal.EntryContent):
-        terminal.say(result.heading, result.about, "", result.body)
-    else:
-        terminal.say(result.summary())
-    terminal.warn(*map(with_command_names, result.warnings))
 
 
 def _make_command(tool: type[Tool]) -> Callable[..., None]:
@@ -92,7 +56,7 @@ def _make_command(tool: type[Tool]) -> Callable[..., None]:
         if as_json:
             terminal.say_result_json(result)
         else:
-            _print_result(result)
+            print_result(tool.command, result)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
@@ -103,12 +67,6 @@ def _make_command(tool: type[Tool]) -> Callable[..., None]:
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
-
-
-def tool_for_arguments(arguments: Sequence[str]) -> type[Tool] | None:
-    """The tool whose command the arguments start with, if any."""
-    commands = ((tool, tool.command.split()) for tool in ALL)
-    return next((tool for tool, words in commands if words == list(arguments[: len(words)])), None)
 
 
 def add_to(app: typer.Typer, tools: Iterable[type[Tool]]) -> None:

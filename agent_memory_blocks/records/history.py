@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -115,6 +114,8 @@ class VersionLog:
                     self.delete()
 
     def delete(self) -> None:
+        import shutil  # it loads three compression libraries, and few commands delete a history
+
         shutil.rmtree(self._folder)
 
     def _resolve_undo(self, version: Version | None) -> Version | None:

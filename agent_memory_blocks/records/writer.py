@@ -18,9 +18,7 @@ from agent_memory_blocks.base.secrets.find import PRIVATE
 from agent_memory_blocks.base.text import did_you_mean
 from agent_memory_blocks.records.block import DEFAULTS, Block
 from agent_memory_blocks.records.blocks import Blocks, require_readable
-from agent_memory_blocks.records.layout import list_project
 from agent_memory_blocks.records.lock import StoreLock
-from agent_memory_blocks.records.note import parse_note
 
 _MAX_ATTEMPTS = 20
 # These create a block if its label is unknown, so they warn that the label may be misspelled.
@@ -71,6 +69,8 @@ def _refuse_weakening(before: Block, after: Block) -> None:
     A tool may change such a rule's action only to `deny` and its severity only to `critical`. It may set topics, but it
     may not change the triggers or the text.
     """
+    from agent_memory_blocks.records.note import parse_note  # a command that only reads does not need it
+
     if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).asks_or_denies:
         return
     new = parse_note(after.path, after.data or b"", after.secrets)
@@ -165,6 +165,8 @@ class Writer:
         project = self.blocks.project
         if not project.root.is_dir():
             raise Refused(f"The project folder {project.root} is gone. Start again from its new location.")
+        from agent_memory_blocks.records.layout import list_project  # a command that only reads does not need it
+
         list_project(self.blocks.paths, project)
         # If the folder has blocks but no .gitignore, the team has chosen to commit it.
         if not os.path.lexists(project.blocks / ".gitignore") and not any(project.blocks.rglob("*.md")):

@@ -9,19 +9,20 @@ import typing
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from pydantic import TypeAdapter, ValidationError
-from pydantic.alias_generators import to_camel
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files import jsonc
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import did_you_mean, nearest, one_line
-from agent_memory_blocks.settings import schema, validators
+from agent_memory_blocks.settings import schema
 from agent_memory_blocks.settings.caution import precautions
 from agent_memory_blocks.settings.schema import KeyInFile, LoadedSettings, Settings, SettingsWarning, settings_from
+
+# Functions import pydantic only once a file gives a setting, because it is slow to import.
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 # A project's settings may come from an untrusted clone, so they can only turn these switches off and suggest tags.
 _SWITCHES = (
@@ -53,6 +54,10 @@ class DeclaredSetting(NamedTuple):
 
 def _declared_in(section: Any, prefix: str) -> Iterator[tuple[str, DeclaredSetting]]:
     """Yield each setting of a section and its subsections, with its dotted name in the file."""
+    from pydantic.alias_generators import to_camel
+
+    from agent_memory_blocks.settings import validators
+
     annotations = typing.get_type_hints(type(section), vars(schema) | vars(validators), include_extras=True)
     for attribute, default in section._asdict().items():
         if isinstance(default, tuple):
@@ -74,6 +79,8 @@ def declared_settings() -> dict[str, DeclaredSetting]:
 
 @functools.cache
 def _validator(name: str) -> TypeAdapter[Any]:
+    from pydantic import TypeAdapter
+
     return TypeAdapter(declared_settings()[name].annotation)
 
 
@@ -186,8 +193,12 @@ def parse_settings(text: str) -> Settings:
 
 def _validate(data: _JsonObject) -> _Reading:
     reading = _Reading()
+    if not data:
+        return reading
+    from pydantic import ValidationError
+
     doubtful = set()
-    for name, given in _flatten(data, reading) if data else ():
+    for name, given in _flatten(data, reading):
         try:
             # Only strict validation refuses to read `true` as the number 1.
             value = _validator(name).validate_python(given, strict=isinstance(given, bool))
@@ -216,7 +227,7 @@ def _take_precautions(reading: _Reading, may_set: Collection[str], where: str = 
 def load_settings(path: Path, project: Project) -> LoadedSettings:
     """Load the user's settings from `path` and apply the project's on top, with a warning for each ignored part."""
     user = _read_file(path)
-    _take_precautions(user, declared_settings())
+    _take_precautions(user, user.unreadable)
     values = user.values
     readings = {path: user}
     if project.settings != path:

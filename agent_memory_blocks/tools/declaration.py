@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import json
 import re
 from collections.abc import Mapping
 from datetime import datetime
@@ -16,6 +15,8 @@ from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, join_first_few, one_line, without_control_tokens
 from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools import calls
+from agent_memory_blocks.tools.calls import parse_json_arguments as parse_json_arguments
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
 # The types of pydantic error which mean that a call has the right shape, but a value that cannot be used.
@@ -102,7 +103,7 @@ class Tool(BaseModel):
 
     @classmethod
     def tool_name(cls) -> str:
-        return cls.__name__[0].lower() + cls.__name__[1:]
+        return calls.tool_name(cls.__name__)
 
     @classmethod
     def method_name(cls) -> str:
@@ -196,12 +197,3 @@ def _has_invalid_chars(value: object) -> bool:
         isinstance(text, str) and _INVALID_CHARS.search(text)
         for text in (value if isinstance(value, list) else [value])
     )
-
-
-def parse_json_arguments(text: str) -> object:
-    """Parse a tool's arguments from JSON text. Blank text means no arguments. Raises BadArguments."""
-    try:
-        return json.loads(text) if text.strip() else {}
-    except (ValueError, RecursionError) as error:
-        example = '{"label": "human"}'
-        raise BadArguments(f"The arguments are not JSON ({error}). Give an object, such as {example}.") from None

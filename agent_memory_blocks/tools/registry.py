@@ -2,50 +2,71 @@
 
 from __future__ import annotations
 
+import importlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
 from agent_memory_blocks.base.text import did_you_mean, quoted, strings_in
-from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.settings.schema import Settings, SettingsWarning
-from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools import (
-    blocks,
-    commits,
-    facts,
-    forget,
-    journal,
-    notes,
-    recall,
-    sessions,
-    sleep,
-    stats,
-    undo,
-)
-from agent_memory_blocks.tools.declaration import Result, Tool
+from agent_memory_blocks.tools.calls import tool_name
 
-_ALL: tuple[type[Tool], ...] = (
-    blocks.MemoryList,
-    blocks.MemoryGet,
-    blocks.MemorySet,
-    blocks.MemoryReplace,
-    blocks.MemoryAppend,
-    facts.MemoryRemember,
-    forget.MemoryForget,
-    blocks.MemoryDelete,
-    facts.MemorySearch,
-    blocks.MemoryRecap,
-    undo.MemoryUndo,
-    recall.MemoryRecall,
-    journal.JournalWrite,
-    journal.JournalRead,
-    journal.JournalSearch,
-    sessions.SessionHistory,
-    sessions.SessionHandoff,
-    commits.CommitContext,
-    notes.MemoryNote,
-    stats.MemoryStats,
-    sleep.MemorySleep,
+if TYPE_CHECKING:
+    from agent_memory_blocks.records.writer import Change
+    from agent_memory_blocks.store import Store
+    from agent_memory_blocks.tools.declaration import Result, Tool
+
+# Each tool's module in this package, and its class.
+_ALL = (
+    "blocks.MemoryList",
+    "blocks.MemoryGet",
+    "blocks.MemorySet",
+    "blocks.MemoryReplace",
+    "blocks.MemoryAppend",
+    "facts.MemoryRemember",
+    "forget.MemoryForget",
+    "blocks.MemoryDelete",
+    "facts.MemorySearch",
+    "blocks.MemoryRecap",
+    "undo.MemoryUndo",
+    "recall.MemoryRecall",
+    "journal.JournalWrite",
+    "journal.JournalRead",
+    "journal.JournalSearch",
+    "sessions.SessionHistory",
+    "sessions.SessionHandoff",
+    "commits.CommitContext",
+    "notes.MemoryNote",
+    "stats.MemoryStats",
+    "sleep.MemorySleep",
 )
-TOOLS = {tool.tool_name(): tool for tool in _ALL}
+
+
+class Tools(Mapping[str, "type[Tool]"]):
+    """Tools by name. A tool's module is imported on lookup, because most processes need one tool or none."""
+
+    def __init__(self, places: Iterable[str]) -> None:
+        self._places = {tool_name(place.partition(".")[2]): place for place in places}
+
+    def __getitem__(self, name: str) -> type[Tool]:
+        module, _, class_name = self._places[name].partition(".")
+        tool: type[Tool] = getattr(importlib.import_module(f"{__package__}.{module}"), class_name)
+        return tool
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def only(self, names: Iterable[str]) -> Tools:
+        return Tools(self._places[name] for name in names)
+
+
+TOOLS = Tools(_ALL)
 
 
 def _settings_sections(tool: type[Tool]) -> list[str]:
@@ -62,10 +83,11 @@ def _is_enabled(tool: type[Tool], settings: Settings) -> bool:
     return all(switches) if tool.settings_section else any(switches)
 
 
-def offered(settings: Settings) -> dict[str, type[Tool]]:
+def offered(settings: Settings) -> Tools:
     """The tools that agents are offered, by name: those that are switched on and that the `tools` setting allows."""
     chosen = TOOLS if settings.tools is None else settings.tools
-    return {name: tool for name, tool in TOOLS.items() if name in chosen and _is_enabled(tool, settings)}
+    are_all_on = settings.blocks.enabled and settings.journal.enabled and settings.notes.enabled
+    return TOOLS.only(name for name in TOOLS if name in chosen and (are_all_on or _is_enabled(TOOLS[name], settings)))
 
 
 def settings_warnings(store: Store) -> list[SettingsWarning]:

@@ -1,10 +1,11 @@
 import json
 import shlex
+import subprocess
 import sys
 
 import pytest
 
-from support import make_repository
+from support import COMMAND, make_repository
 
 
 def test_commands_for_people(cli):
@@ -88,3 +89,35 @@ def test_edit_keeps_both_versions_of_a_clash(cli, memory, editor, user):
     assert str(draft) in done.stderr
     assert memory.get("human").value == "- Uses bun"
     assert b"yarn" in draft.read_bytes()
+
+
+@pytest.mark.parametrize("arguments", [("get", "human"), ("get", "humn"), ("get", " "), ("journal", "read", "x")])
+def test_a_command_without_options_does_the_same_as_with_them(cli, put, project, configure, arguments):
+    put("memory/human.md", "---\nlimit: 3\n---\nLikes tea")
+    configure(jornal=False)
+    code = 0 if "human" in arguments else 1
+    plain, parsed = cli(*arguments, expect=code), cli("-C", project, *arguments, expect=code)
+    assert (plain.stdout, plain.stderr) == (parsed.stdout, parsed.stderr)
+    assert "`jornal` is not a setting" in plain.stderr
+
+
+def test_a_reader_that_leaves_early_gets_no_error(put):
+    put("memory/human.md", "Likes tea")
+    with subprocess.Popen([*COMMAND, "get", "human"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (["get", "human"], "typer markdown_it yaml filelock importlib.metadata agent_memory_blocks.search.query"),
+        (["-C", ".", "context"], "pydantic numpy agent_memory_blocks.install.installer"),
+        (["mcp"], "mcp mcp_types anyio numpy"),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(cli, arguments, unused):
+    report = cli(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
+    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "agent_memory_blocks.store" in imported
+    assert imported.isdisjoint(unused.split())
