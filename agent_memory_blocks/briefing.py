@@ -41,8 +41,8 @@ def features(store: Store) -> Features:
     return features_from_names(feature_names(store))
 
 
-def build_briefing(store: Store) -> Briefing:
-    """Collect the data for the standing context from a store."""
+def build_briefing(store: Store, unreadable_notes: Sequence[str] | None = None) -> Briefing:
+    """Collect the data for the standing context from a store. A hook knows the `unreadable_notes` already."""
     settings = store.settings
     blocks, broken = store.blocks.scan()
     return Briefing(
@@ -62,7 +62,7 @@ def build_briefing(store: Store) -> Briefing:
             *(file.message for file in broken),
             *map(str, store.settings_warnings),
             *(f"{block.path}: {each}." for block in blocks for each in block.parse_warnings if each.kind == "merge"),
-            *store.unreadable_files(),
+            *store.unreadable_files(unreadable_notes),
         ],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,

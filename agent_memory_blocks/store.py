@@ -314,12 +314,16 @@ class Store:
         commits = self.commits
         return commits.catch_up(progress) if commits else 0
 
-    def unreadable_files(self) -> list[str]:
-        """A message for each note and journal entry that cannot be understood."""
+    def unreadable_notes(self) -> list[str]:
+        """A message for each note that cannot be understood."""
+        return [file.message for file in self.notes.broken_files()]
+
+    def unreadable_files(self, unreadable_notes: Sequence[str] | None = None) -> list[str]:
+        """The same for notes and journal entries. A hook knows the `unreadable_notes` already."""
         from agent_memory_blocks.search.unreadable import unreadable_entries  # this loads SQLite
 
         entries = unreadable_entries(self.paths, thorough=False) if self.settings.journal.enabled else []
-        return [file.message for file in self.notes.broken_files()] + entries
+        return [*(self.unreadable_notes() if unreadable_notes is None else unreadable_notes), *entries]
 
     @property
     def engine(self) -> Engine:

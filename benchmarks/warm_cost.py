@@ -38,7 +38,7 @@ def build(data, folder, entries):
     store = open_store(folder, folder)
     shutil.rmtree(store.paths.contexts, ignore_errors=True)
     for path in store.logs.newest_first():
-        if b'"session": "bench-' in path.read_bytes()[:200]:
+        if not entries or b'"session": "bench-' in path.read_bytes()[:200]:
             path.unlink()
     store.reindex()
     store.close()

@@ -73,12 +73,15 @@ def _token_pattern(*, ascii_only: bool) -> re.Pattern[str]:
     return re.compile(rf"({run})|({letter}+(?:[_./'’-]{{1,2}}{letter}+)*)(\+\+|#(?!\w))?")
 
 
+def folded(text: str) -> str:
+    """The text in lower case and without accents, as terms are."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold())))
+
+
 def _fold(word: str) -> str:
-    """The word in lower case, without accents, and cut to the maximum length of a term."""
-    if word.isascii():
-        return word.lower()[:_MAX_TERM_CHARS]
-    plain = _ACCENT.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return unicodedata.normalize("NFC", plain)[:_MAX_TERM_CHARS]
+    return folded(word)[:_MAX_TERM_CHARS]
 
 
 @functools.lru_cache(maxsize=2048)

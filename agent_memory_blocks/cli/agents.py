@@ -8,24 +8,29 @@ from typing import Annotated
 import typer
 
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.cli.call_arguments import parse_call_arguments
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
 from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.declaration import parse_json_arguments
+from agent_memory_blocks.tools.calls import parse_json_arguments
 
 
 def call(
     context: typer.Context,
     tool: Annotated[str, typer.Argument(help="Such as memoryRemember", autocompletion=lambda: list(registry.TOOLS))],
-    arguments: Annotated[str | None, typer.Argument(help="A JSON object. Default: standard input")] = None,
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(help="name=value for each, or one JSON object. Default: JSON on standard input"),
+    ] = None,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Run a tool by name, and print what a model would read."""
-    if arguments in (None, "-"):
+    if arguments and arguments != ["-"]:
+        parsed = parse_call_arguments(arguments)
+    else:
         # Do not wait for input from a terminal, or for a tool that does not exist.
         skip_input = tool not in registry.TOOLS or (sys.stdin and sys.stdin.isatty())
-        arguments = "" if skip_input else terminal.read_stdin()
-    parsed = parse_json_arguments(arguments or "")
+        parsed = parse_json_arguments("" if skip_input else terminal.read_stdin())
     store = terminal.open_store(context, remote=True)
     result = open_service().call(store, tool, parsed)
     if as_json:
@@ -58,8 +63,11 @@ def mcp(
     via: Annotated[str, typer.Option(hidden=True)] = "",
 ) -> None:
     """Serve the tools over MCP, on standard input and output."""
-    from agent_memory_blocks.servers.mcp import serve  # the SDK takes a second to import
+    from agent_memory_blocks.servers.mcp import serve  # other commands do not need it
 
+    root_options = context.find_root().params
+    if hooked in HOST_NAMES and not root_options["directory"]:
+        root_options["directory"] = get_host(str(hooked)).mcp_folder() or None
     store = terminal.open_store(context, mode="agent", remote=True)
     if hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top):
         serve(open_service(), store, "nothing")  # another install already serves this host

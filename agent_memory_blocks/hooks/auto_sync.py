@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import subprocess
 import time
 
-from agent_memory_blocks.base.environment import variables
+from agent_memory_blocks.base.background import start_in_background
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.hooks.hook_store import HookStore
@@ -21,13 +20,4 @@ def start_sync(hook_store: HookStore, *, skip_if_recent: bool) -> None:
     make_folder(marker.parent)
     marker.touch(0o600)
     command = our_command("--home", str(hook_store.paths.home), "-C", str(hook_store.project.root), "sync", "--quiet")
-    # The process must not inherit our streams, or the host would wait for them to close.
-    subprocess.Popen(
-        command,
-        env=variables(),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    start_in_background(command)

@@ -90,7 +90,7 @@ class ContextInjector:
     def _briefing(self) -> Briefing:
         from agent_memory_blocks.briefing import build_briefing  # slow: it imports the full store
 
-        briefing = build_briefing(self._hook_store.store)
+        briefing = build_briefing(self._hook_store.store, self._hook_store.snapshot.unreadable_notes)
         if self._host.extra_guidance:
             return briefing._replace(extra_guidance=guidance(self._host.extra_guidance, briefing.features))
         return briefing
@@ -122,7 +122,8 @@ class ContextInjector:
             with self._logging_faults("inbox"):
                 from agent_memory_blocks.inbox.notice import inbox_notice  # slow: it imports the full store
 
-                lines.append(inbox_notice(self._hook_store.store))
+                fingerprints = self._hook_store.blocks_fingerprint(), self._hook_store.snapshot.notes_fingerprint
+                lines.append(inbox_notice(self._hook_store.store, fingerprints))
         return "\n".join(filter(None, lines))
 
     def _handoff(self, shown: ShownContext) -> str:

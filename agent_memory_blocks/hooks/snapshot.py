@@ -39,6 +39,10 @@ class Snapshot(NamedTuple):
     project_id: str
     ids_for_server: list[str]
     """The ids by which a server knows the project."""
+    notes_fingerprint: int
+    """Changes with any note."""
+    unreadable_notes: list[str]
+    """A message for each."""
     # The rest hold named tuples as plain lists of fields. Only an event that needs an object pays for making it.
     rules: Sequence[Any]
     """The fields of each `Rule`."""
@@ -90,7 +94,9 @@ def _notes_are_unchanged(stored: dict[str, Any], *, check_every_note: bool) -> b
     if any(variable(name) != value for name, value in stored["variables"].items()):
         return False
     if check_every_note or stored["has_few_notes"]:
-        return bool(stored["all_notes"] == combined_fingerprint(folders_and_their_files(stored["folders"])))
+        return bool(
+            stored["snapshot"]["notes_fingerprint"] == combined_fingerprint(folders_and_their_files(stored["folders"]))
+        )
     return bool(stored["watched_notes"] == combined_fingerprint(stored["watched"]))
 
 

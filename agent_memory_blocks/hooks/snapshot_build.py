@@ -29,7 +29,7 @@ from agent_memory_blocks.tools import registry
 _FEW_NOTES = 1_000
 
 
-def _snapshot_of(store: Store) -> Snapshot:
+def _snapshot_of(store: Store, notes_fingerprint: int) -> Snapshot:
     settings = store.settings
     return Snapshot(
         secrets=store.secrets,
@@ -41,6 +41,8 @@ def _snapshot_of(store: Store) -> Snapshot:
         tool_names=store.tool_names,
         project_id=store.identity().id,
         ids_for_server=store.identity().ids_for_server,
+        notes_fingerprint=notes_fingerprint,
+        unreadable_notes=store.unreadable_notes(),
         rules=load_rules(store),
         topics=dict(topics_by_folder(store.notes)),
         features=briefing.features(store),
@@ -55,20 +57,19 @@ def build_snapshot(paths: Paths, project: Project, store: Store | None) -> Snaps
     settings = settings_fingerprint(paths, project)
     folders = [str(folder.path) for notes in rule_sources(store) for folder in notes.folders]
     fingerprints = {file: fingerprint(file) or 0 for file in folders_and_their_files(folders)}
-    snapshot = _snapshot_of(store)
+    # The two hashes must be computed as `combined_fingerprint` computes them.
+    snapshot = _snapshot_of(store, hash(tuple(fingerprints.values())))
     rule_files = {os.path.normpath(rule.file) for rule in snapshot.rules}
     watched = [file for file in fingerprints if file in folders or file in rule_files or file.endswith(".yml")]
-    # The two hashes must be computed as `combined_fingerprint` computes them.
     stored = {
         "settings": settings,
         "variables": {name: variable(name) for name in note_folder_variables()},
         "folders": folders,
         "has_few_notes": len(fingerprints) <= _FEW_NOTES,
-        "all_notes": hash(tuple(fingerprints.values())),
         "watched": watched,
         "watched_notes": hash(tuple(fingerprints[file] for file in watched)),
         "snapshot": snapshot.to_json(),
     }
     with contextlib.suppress(OSError):
-        write_json(snapshot_file(paths, project), stored)
+        write_json(snapshot_file(paths, project), stored, durable=False)
     return snapshot

@@ -72,4 +72,4 @@ def collect_lessons(paths: Paths, logs: log.Logs, seconds: float = math.inf) -> 
                 position = _read_on(paths, file.path, position, deadline)
         positions[file.path.name] = position
     if positions != before:
-        write_json(paths.inbox_progress, positions)
+        write_json(paths.inbox_progress, positions, durable=False)

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Iterator
+from pathlib import Path
 
+from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.files.read import decode
+from agent_memory_blocks.base.terms import folded
 from agent_memory_blocks.base.text import one_line, sentences
 from agent_memory_blocks.inbox.lessons import Lesson, project_lessons
 from agent_memory_blocks.inbox.sameness import Claim, claim_of, claims_of, includes
 from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.notes import Folder
 from agent_memory_blocks.sessions.cues import asks
 from agent_memory_blocks.store import Store
 
@@ -16,27 +22,58 @@ from agent_memory_blocks.store import Store
 _MAX_STATEMENT_CHARS = 300
 
 
+def _may_cover(folded_text: str, claim: Claim) -> bool:
+    """A quick test before a text is parsed. A third of the words may be missing, since they may have another form."""
+    may_miss = len(claim.core) // 3
+    for term in claim.core:
+        if term not in folded_text and (may_miss := may_miss - 1) < 0:
+            return False
+    return True
+
+
+def _statements(body: str) -> set[str]:
+    whole = [facts.strip_prefix(fact.own_text) for fact in facts.statements(body)]
+    return {part for text in whole for part in (text, *sentences(text)) if len(part) <= _MAX_STATEMENT_CHARS}
+
+
 class SavedFacts:
-    """What the blocks and the notes say."""
+    """What the blocks and the notes say. There may be thousands of notes, so only those that may matter are parsed."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._notes = store.notes
+        self._statements = functools.cache(_statements)
 
     @functools.cached_property
-    def _bodies(self) -> list[str]:
-        bodies = [block.redacted_value for block in self._store.blocks.scan()[0]]
-        return bodies + [f"{note.description}\n\n{note.body}" for note in self._store.notes.scan()[0]]
+    def _block_bodies(self) -> list[str]:
+        return [block.redacted_value for block in self._store.blocks.scan()[0]]
 
     @functools.cached_property
-    def _claims(self) -> list[Claim]:
-        statements = [facts.strip_prefix(fact.own_text) for body in self._bodies for fact in facts.statements(body)]
-        parts = {part for text in statements for part in (text, *sentences(text)) if len(part) <= _MAX_STATEMENT_CHARS}
-        return list(map(claim_of, parts))
+    def _note_texts(self) -> list[tuple[Folder, Path, str]]:
+        texts = []
+        for folder, path in self._notes.all_files():
+            with contextlib.suppress(Unreadable):
+                texts.append((folder, path, folded(decode(self._notes.read_bytes(folder, path) or b"")[0])))
+        return texts
+
+    def _bodies_for(self, claim: Claim) -> Iterator[str]:
+        yield from self._block_bodies
+        for folder, path, text in self._note_texts:
+            if _may_cover(text, claim) and any(_may_cover(paragraph, claim) for paragraph in text.split("\n\n")):
+                with contextlib.suppress(Unreadable):
+                    if note := self._notes.read(folder, path):
+                        yield f"{note.description}\n\n{note.body}"
+
+    def _covers(self, claim: Claim) -> bool:
+        statements = (statement for body in self._bodies_for(claim) for statement in self._statements(body))
+        return any(claim_of(statement).covers(claim) for statement in statements)
 
     def has(self, text: str) -> bool:
-        if any(one_line(text) in one_line(body) for body in self._bodies if len(text) > _MAX_STATEMENT_CHARS):
-            return True
-        return all(any(known.covers(claim) for known in self._claims) for claim in claims_of(text))
+        if len(text) > _MAX_STATEMENT_CHARS:
+            bodies = self._bodies_for(claim_of(text.partition("\n")[0]))
+            if any(one_line(text) in one_line(body) for body in bodies):
+                return True
+        return all(claim.core and self._covers(claim) for claim in claims_of(text))
 
 
 def waiting_lessons(store: Store) -> Iterator[Lesson]:

@@ -35,6 +35,8 @@ WARM = "warm"
 """The name under which the time of the last answer is recorded, beside those of the hosts."""
 # These have shaped the open store, or are read by libraries. A hook that has other values does its own work.
 _PROCESS_VARIABLES = ("HOME", "USERPROFILE", "TZ", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "AGENT_MEMORY_URL")
+# The same holds for these if an embedding server is used.
+_NETWORK_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE")
 # How long a hook waits for an answer. A search may first have to load the model, and index what is new.
 _QUICK_SECONDS = 1
 _SEARCH_SECONDS = 3
@@ -150,7 +152,9 @@ class WarmServer:
 
         paths = self._store.paths
         environment.use_in_this_thread(request["variables"])
-        if any(environment.variable(name) != os.environ.get(name, "") for name in _PROCESS_VARIABLES):
+        uses_network = self._store.settings.search.backend in ("openai", "ollama")
+        names = _PROCESS_VARIABLES + (_NETWORK_VARIABLES if uses_network else ())
+        if any(environment.variable(name) != os.environ.get(name, "") for name in names):
             return
         run = HookRun(self._service, paths, request["host"], request["options"], request["data"])
         event = run.event

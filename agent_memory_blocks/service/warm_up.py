@@ -55,8 +55,8 @@ def load_for_prompts(store: Store) -> None:
         from agent_memory_blocks.embed.backend import Unavailable  # loads numpy
 
         model = store.engine.model
-        if model and not model.is_remote and model.download.is_available():
-            with contextlib.suppress(Unavailable):
+        with contextlib.suppress(Unavailable):
+            if model and not model.is_remote and model.download.is_available():
                 model.embed(["ready"], query=True)
 
 
