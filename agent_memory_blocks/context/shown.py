@@ -190,6 +190,11 @@ def reply_once(
 
 
 def _remove_old_files(paths: Paths) -> None:
+    """It is done once a day, because there may be thousands of files. A marker file has the time."""
+    marker = paths.contexts / "cleaned"
+    if marker.exists() and abs(time.time() - marker.stat().st_mtime) < 24 * 3600:
+        return
+    marker.touch(0o600)
     for path in paths.contexts.glob("*"):
         with contextlib.suppress(OSError):
             if time.time() - path.stat().st_mtime > _MAX_AGE_SECONDS:

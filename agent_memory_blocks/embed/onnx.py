@@ -87,6 +87,7 @@ def _load(folder: Path) -> tuple[Any, Any]:
 class OnnxBackend:
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self._model = model
+        self._last_query: tuple[list[str], Vectors] | None = None
 
     def is_available(self) -> bool:
         if self._model not in (DEFAULT_MODEL, DEFAULT_MODEL.partition("/")[2]):
@@ -118,6 +119,14 @@ class OnnxBackend:
             ) from error
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
+        """The last query's vectors are kept, because recall searches several kinds for one prompt."""
+        if not query:
+            return self._run(texts)
+        if self._last_query is None or self._last_query[0] != list(texts):
+            self._last_query = list(texts), self._run(texts)
+        return self._last_query[1]
+
+    def _run(self, texts: Sequence[str]) -> Vectors:
         session, tokenizer = self._loaded
         tokens = [tokenizer.encode(text).ids for text in texts]
         # Texts of similar length are batched together, so that little time is spent on padding.

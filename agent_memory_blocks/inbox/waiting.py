@@ -24,11 +24,7 @@ _MAX_STATEMENT_CHARS = 300
 
 def _may_cover(folded_text: str, claim: Claim) -> bool:
     """A quick test before a text is parsed. A third of the words may be missing, since they may have another form."""
-    may_miss = len(claim.core) // 3
-    for term in claim.core:
-        if term not in folded_text and (may_miss := may_miss - 1) < 0:
-            return False
-    return True
+    return sum(term not in folded_text for term in claim.core) <= len(claim.core) // 3
 
 
 def _statements(body: str) -> set[str]:

@@ -102,6 +102,7 @@ class KeywordScorer:
         self._lines = _Level(None, lengths, _LINE_B)
         self._cache: dict[str, Ints] = {}
         self._cache_size = 0
+        self._last_match: tuple[tuple[str, str], KeywordMatches] | None = None
 
     def _occurrences(self, sql: sqlite3.Connection, stem: str) -> Ints:
         """The id of the unit of each occurrence of a stem. Units that are newer than `columns` are left out."""
@@ -138,7 +139,14 @@ class KeywordScorer:
 
         `optional` is a part of the query, such as a date phrase. Its words add a little to the score of a text that
         has them, and cost nothing in a text that lacks them.
+
+        Recall searches several kinds for one prompt, so the last result is kept. Callers must not change it.
         """
+        if self._last_match is None or self._last_match[0] != (query, optional):
+            self._last_match = (query, optional), self._match(sql, query, optional)
+        return self._last_match[1]
+
+    def _match(self, sql: sqlite3.Connection, query: str, optional: str) -> KeywordMatches:
         per_item = np.zeros(len(self.columns.alive), np.float32)
         per_unit = np.zeros(len(self.columns.unit_item), np.float32)
         matches = KeywordMatches(per_item, per_unit, np.zeros_like(per_unit), np.zeros_like(per_item))
