@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import quoted
-from agent_memory_blocks.tools.declaration import parse_json_arguments
+from agent_memory_blocks.tools.calls import parse_json_arguments
 
 
 def parse_call_arguments(words: Sequence[str]) -> object:
@@ -24,9 +24,7 @@ def parse_call_arguments(words: Sequence[str]) -> object:
             arguments[name] = value
         return arguments
     if len(words) > 1:
-        raise BadArguments(
-            f"{quoted(stray, 60)} has no name. Write name='value', with no double quotes."
-        )
+        raise BadArguments(f"{quoted(stray, 60)} has no name. Write name='value', with no double quotes.")
     try:
         return parse_json_arguments(stray)
     except BadArguments as error:

@@ -10,6 +10,7 @@ from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import check_name, printable, read_bytes
 from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.records.file_cache import FileCache
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.search.index import lookups
 from agent_memory_blocks.search.index.database import index_file, open_read_only
@@ -22,25 +23,33 @@ _MAX_NEW_FILES = 300
 _MAX_CHECKED_FILES = 500
 
 
-def _compare_with_index(paths: Paths, names: list[str], *, thorough: bool) -> tuple[set[str], list[str]]:
+def _not_indexed(paths: Paths, sql: sqlite3.Connection, source: str) -> list[str]:
+    names = set(os.listdir(paths.journal)).difference(lookups.file_names(sql, source))
+    return list(filter(document.is_markdown, names))
+
+
+def _is_all_indexed(paths: Paths, sql: sqlite3.Connection, source: str) -> bool:
+    """Whether the index has every file. A yes is remembered until the folder changes."""
+    cache = FileCache(paths.snapshots, paths.home, "journal is indexed")
+    return bool(cache.values([paths.journal.name], lambda _: not _not_indexed(paths, sql, source) or None))
+
+
+def _compare_with_index(paths: Paths, *, thorough: bool) -> tuple[set[str], list[str]]:
     """The files that are new or changed since they were indexed, and those that were unreadable then."""
     source = source_key(JOURNAL, paths.journal)
     prefix = os.path.join(paths.journal, "")
     with contextlib.suppress(sqlite3.Error), contextlib.closing(open_read_only(index_file(paths.cache))) as sql:
-        indexed = sorted(lookups.file_names(sql, source))
-        first_checked = "" if thorough or len(indexed) <= _MAX_CHECKED_FILES else indexed[-_MAX_CHECKED_FILES]
-        changed = {
-            name
-            for name, old in lookups.fingerprints(sql, source, first_checked).items()
-            if old != fingerprint(prefix + name)
-        }
-        return changed | set(names).difference(indexed), lookups.unreadable_names(sql, source)
-    return set(names), []
+        indexed = lookups.last_fingerprints(sql, source, None if thorough else _MAX_CHECKED_FILES)
+        changed = {name for name, old in indexed.items() if old != fingerprint(prefix + name)}
+        is_long = not thorough and len(indexed) == _MAX_CHECKED_FILES
+        new = [] if is_long and _is_all_indexed(paths, sql, source) else _not_indexed(paths, sql, source)
+        return changed.union(new), lookups.unreadable_names(sql, source)
+    return set(filter(document.is_markdown, os.listdir(paths.journal))), []
 
 
 def _newest(prefix: str, names: set[str]) -> list[str]:
     times = {}
-    for name in filter(document.is_markdown, names):
+    for name in names:
         with contextlib.suppress(OSError):
             times[name] = os.lstat(prefix + name).st_ctime
     return sorted(times, key=lambda name: (times[name], name))[-_MAX_NEW_FILES:]
@@ -52,13 +61,12 @@ def unreadable_entries(paths: Paths, *, thorough: bool) -> list[str]:
     Unless it is `thorough`, an old entry that was damaged since the last search is not noticed.
     """
     try:
-        names = os.listdir(paths.journal)
+        unknown, unreadable = _compare_with_index(paths, thorough=thorough)
     except FileNotFoundError:
         return []
     except OSError as error:
         return [f"{paths.journal} cannot be read: {error.strerror}."]
     prefix = os.path.join(paths.journal, "")
-    unknown, unreadable = _compare_with_index(paths, names, thorough=thorough)
     messages = []
     for name in sorted({*_newest(prefix, unknown), *unreadable}):
         try:

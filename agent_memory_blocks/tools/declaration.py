@@ -16,7 +16,6 @@ from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import did_you_mean, join_first_few, one_line, without_control_tokens
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import calls
-from agent_memory_blocks.tools.calls import parse_json_arguments as parse_json_arguments
 
 _CONFIG = ConfigDict(alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, defer_build=True)
 # The types of pydantic error which mean that a call has the right shape, but a value that cannot be used.

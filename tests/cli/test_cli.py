@@ -112,7 +112,7 @@ def test_a_reader_that_leaves_early_gets_no_error(put):
     ("arguments", "unused"),
     [
         (["get", "human"], "typer markdown_it yaml filelock importlib.metadata agent_memory_blocks.search.query"),
-        (["-C", ".", "context"], "pydantic numpy agent_memory_blocks.install.installer"),
+        (["-C", ".", "context"], "numpy agent_memory_blocks.tools.declaration agent_memory_blocks.install.installer"),
         (["mcp"], "mcp mcp_types anyio numpy"),
     ],
 )

@@ -107,6 +107,7 @@ def test_unreadable_entries_of_a_long_journal_are_named(put, memory, configure, 
     monkeypatch.setattr(unreadable, "_MAX_CHECKED_FILES", 2)
     old, *_, latest = (put(f"journal/2026010{day}-000000-000-aaaaaa.md", "Text") for day in range(1, 6))
     memory.journal_search("text")
+    assert look()[1] == []
     added = put("journal/0-by-hand.md", b"\xff")
     for path in (old, latest):
         path.write_bytes(b"caf\xe9!")

@@ -90,6 +90,7 @@ def unreadable_names(sql: sqlite3.Connection, source: str) -> list[str]:
     return [name for (name,) in rows]
 
 
-def fingerprints(sql: sqlite3.Connection, source: str, first_name: str) -> dict[str, int]:
-    """The fingerprint of each indexed file of a source, from `first_name` on in the order of names."""
-    return dict(sql.execute("SELECT file, fingerprint FROM items WHERE source = ? AND file >= ?", (source, first_name)))
+def last_fingerprints(sql: sqlite3.Connection, source: str, limit: int | None) -> dict[str, int]:
+    """The fingerprints of a source's indexed files, or of `limit` of them whose names come last."""
+    statement = "SELECT file, fingerprint FROM items WHERE source = ? ORDER BY file DESC LIMIT ?"
+    return dict(sql.execute(statement, (source, limit or -1)))
