@@ -43,11 +43,12 @@ def test_a_session_gets_its_blocks_and_tools_and_is_captured(host, memory, cli):
 
 def test_a_resumed_session_has_the_blocks_once_and_hears_only_of_others_changes(host, memory):
     memory.remember("Has a cat")
-    host.run("hello", steps=[host.memory("memoryRemember", fact="Likes tea")])
+    host.run("My first words", steps=[host.memory("memoryRemember", fact="Likes tea")])
     memory.remember("Lives in Oslo")
     text = all_text(host.run(*host.resume, "go on")[0])
     assert text.count("Has a cat") == 1
     assert text.count("Lives in Oslo") == 1
+    assert "My first words" in text
     assert not re.search(r"\(\+\).*Likes tea", text)
 
 

@@ -50,12 +50,14 @@ def test_context_recall_rules_tools_and_capture_and_then_a_compaction(name, wire
     for block in memory.list_blocks().blocks:
         memory.set(block.label, "")
     host.model.side_reply = "<state_snapshot>Host's summary.</state_snapshot>"
-    steps = [host.memory("memoryRemember", fact="Likes tea"), host.shell("seq 3000")]
-    steps += [dataclasses.replace(host.shell("ls"), tokens=170_000), *[host.shell("sleep 0.5")] * 3]
+    host.model.side_tokens = 170_000  # Qwen Code takes this for the size of what the summary replaces
+    steps = [host.memory("memoryRemember", fact="Likes tea"), dataclasses.replace(host.shell("ls"), tokens=180_000)]
+    steps += [host.shell(f"sleep 0.{tenths}") for tenths in (3, 4, 5)]  # both renew the context in the background
     steps = [lambda step=step: summary_or(host, step) for step in steps]
     first, *_, last = map(all_text, host.run(*host.resume, "/memory-recall tax rules", steps=steps))
     assert first.count("Never save secrets") == 1
-    assert re.search("(?s)Call memoryRecall with the text below.*tax rules", first)
+    # Under -p, Copilot leaves it to the model to load a skill.
+    assert re.search("(?s)with the text below.*tax rules" if name == "qwen" else "<name>memory-recall<", first)
     assert "Host's summary." in last
     assert last.count("Never save secrets") == 1
     assert re.search(r"## global/human.*\n```\n.*Likes tea", last)

@@ -198,7 +198,10 @@ def test_its_hook_lines_give_the_blocks_and_enforce_the_rules(release, file, cal
     first, *other_parts = installed(release, file, "hook")
     session = {"session_id": "new", "cwd": str(release.project)}
     start = session | {"hook_event_name": "SessionStart", "source": "startup"}
-    assert "我们用 pnpm" in run(first, start).stdout
+    given = run(first, start).stdout
+    if file.startswith(".gemini"):  # it gets the blocks with the first prompt
+        given = run(first, session | {"hook_event_name": "BeforeAgent", "prompt": "hello"}).stdout
+    assert "我们用 pnpm" in given
     assert all(run(part, start).returncode == 0 for part in other_parts)
     call = session | {"hook_event_name": call_event, "tool_name": "Bash", "tool_input": FORCE_PUSH}
     assert '"deny"' in run(first, call).stdout
@@ -246,6 +249,18 @@ def test_its_git_hook_links_commits(release):
     git(release.project, "commit", "-q", "--allow-empty", "-m", "Add the tax field")
     with Memory() as memory:
         assert memory.commit_context("HEAD").commits[0].session.id == "new"
+
+
+def test_its_installs_are_checked_updated_and_removed(release, cli):
+    findings = cli("doctor").stdout
+    assert all(f"stop {host} whenever our Python cannot start" in findings for host in ("gemini", "zero"))
+    trusted = (release.user / ".codex/hooks.json").read_bytes()
+    cli("install", "codex", "gemini")
+    assert (release.user / ".codex/hooks.json").read_bytes() == trusted, "Codex would ask for trust again"
+    assert "stop gemini" not in cli("doctor").stdout
+    cli("uninstall", "--everywhere", cwd=release.user)
+    left = [path for path, data in files_under(release.user).items() if b"agent_memory_blocks" in data]
+    assert [path for path in left if "marketplace-plugin" not in path.parts] == []
 
 
 def test_the_public_surface_only_grows():

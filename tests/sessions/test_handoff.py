@@ -165,9 +165,11 @@ def test_a_hosts_own_sessions_are_not_work(memory, project):
 )
 def test_a_new_session_hears_of_unfinished_work_and_continues_it(project, memory, host, prompt):
     new = Agent(host, project, "two")
-    (notice,) = (line for line in new.start().split("\n") if GOAL in line)
-    assert notice.startswith("Unfinished work")
-    given = new.prompt(prompt)
+    standing, given = new.start(), new.prompt(prompt)
+    (notice,) = (
+        line for line in (given if host == "gemini" else standing).split("\n") if line.startswith("Unfinished work")
+    )
+    assert GOAL in notice
     assert f"Goal: {GOAL}" in given
     assert "test_tax" in given
     assert new.prompt(prompt) == ""

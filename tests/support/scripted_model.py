@@ -130,7 +130,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.served = f"http://127.0.0.1:{self.server_port}", 0
-        self.side_reply = "A side reply."
+        self.side_reply, self.side_tokens = "A side reply.", Say.tokens
         self.script()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -142,7 +142,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.served += 1
         self.requests.append(request)
         if not request.get("tools"):
-            return Say(self.side_reply)
+            return Say(self.side_reply, self.side_tokens)
         self.turns.append(request)
         step = self._steps.popleft() if self._steps else Say("Done.")
         return step() if callable(step) else step
