@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -117,8 +118,10 @@ def _check_search(store: Store) -> Iterator[Check]:
     if (model := store.engine.model) and model.english_only and status.foreign_share >= _NON_ENGLISH_THRESHOLD:
         detail = f"{status.foreign_share:.0%} of the memory is not in English, so only keywords find it."
         yield Check("language", "warn", detail, _MULTILINGUAL_ADVICE)
-    if status.without_vectors:
-        yield Check("vectors", "ok", f"{count(status.without_vectors, 'item')} still to embed, which searches will do.")
+    with contextlib.suppress(Refused):  # the model's own check says why it cannot run
+        if status.without_vectors and model and model.download.is_available():
+            waiting = count(status.without_vectors, "item")
+            yield Check("vectors", "ok", f"{waiting} still to embed, which searches will do.")
 
 
 def _check_model(store: Store) -> Iterator[Check]:

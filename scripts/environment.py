@@ -40,7 +40,7 @@ class Environment:
 
     def finds_wheel(self, requirement: str, *options: str) -> bool:
         """Whether the package is installed, or could be without compiling it."""
-        pip = [self.python, "-m", "pip", "install", "--disable-pip-version-check"]
+        pip = [str(self.python), "-m", "pip", "install", "--disable-pip-version-check"]
         return succeeds(*pip, "--dry-run", "--no-deps", "--only-binary=:all:", *options, requirement)
 
     def install(self, *arguments: str) -> None:

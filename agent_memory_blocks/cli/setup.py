@@ -72,7 +72,7 @@ def install(
     project: ForProject = False,
     no_mcp: Annotated[bool, typer.Option("--no-mcp", help="Hooks and commands only, with no MCP server.")] = False,
     widen_sandbox: Annotated[
-        bool, typer.Option("--widen-sandbox", help="Let Zero's sandbox write the memory's folders, without asking.")
+        bool, typer.Option("--widen-sandbox", help="Let a host's sandbox write the memory's folders, without asking.")
     ] = False,
     dry_run: terminal.DryRun = False,
 ) -> None:

@@ -17,10 +17,11 @@ _SET_STATUS = f"{DENIAL_STATUS_VARIABLE}={_DENIAL_STATUS}"
 
 _SH = ("/bin/sh", "-c", f'{_SET_STATUS} "$@" 2>/dev/null; [ $? != {_DENIAL_STATUS} ]', "agent-memory")
 # Each word is an argument of its own, because Zero puts quotes around any argument that has a space.
-_CMD = ("cmd.exe", "/d", "/c", "set", f"{_SET_STATUS}&", "2>nul")
+_CMD = ("cmd.exe", "/d", "/c", "set", f"{_SET_STATUS}&")
 # `if errorlevel` means "at least".
-_CMD_END = tuple(
-    f"& if errorlevel {_DENIAL_STATUS + 1} (exit 0) else if errorlevel {_DENIAL_STATUS} (exit 1) else exit 0".split()
+_CMD_END = (
+    *("2>nul", "&", "if", "errorlevel", str(_DENIAL_STATUS + 1), "(exit", "0)"),
+    *("else", "if", "errorlevel", str(_DENIAL_STATUS), "(exit", "1)", "else", "exit", "0"),
 )
 
 

@@ -9,7 +9,9 @@ import sys
 import pytest
 
 from agent_memory_blocks.base.launch import our_command
+from agent_memory_blocks.hosts.zero import DENIAL_STATUS_VARIABLE
 from agent_memory_blocks.install.shell_line import command_in, command_line
+from agent_memory_blocks.install.zero_guard import guarded, unguarded
 from support import CACHE, git, require
 from support.environments import Disposable
 
@@ -109,3 +111,26 @@ def test_hooks_that_do_not_fail_open_are_reported_replaced_and_removed(cli, put,
         assert [path.exists() for path in files] == [next_step == "install"] * 2
     assert len(read(user / ".gemini/settings.json")["hooks"]["BeforeTool"]) == 1
     assert "cannot start" not in cli("doctor").stdout
+
+
+def test_the_shell_around_zeros_hooks_passes_on_a_denial_and_nothing_else(tmp_path):
+    def outcome(command):
+        assert unguarded(guarded(command)) == tuple(command)
+        done = run(guarded(command), {})
+        return done.returncode, done.stdout, done.stderr
+
+    script = tmp_path / "O'Brien & Co" / "hook.py"
+    script.parent.mkdir()
+    status = f"int(os.environ[{DENIAL_STATUS_VARIABLE!r}])"
+    for ending, expected in ((status, 1), ("0", 0), ("1", 0), ("2", 0), ("120", 0)):
+        source = f"import os, sys; print(input(), sys.argv[1]); print('noise', file=sys.stderr); sys.exit({ending})"
+        script.write_text(source, encoding="utf-8")
+        assert outcome([sys.executable, str(script), "a&b"]) == (expected, "{} a&b\n", "")
+    assert outcome([str(tmp_path / "is gone" / "python.exe"), "hook"])[:2] == (0, "")
+
+
+def test_doctor_reads_back_the_hooks_of_a_home_with_an_apostrophe(cli, user):
+    hosts = ["codex", "gemini", "zero"]
+    cli("--home", user / "O'Brien", "install", *hosts)
+    checks = json.loads(cli("--home", user / "O'Brien", "doctor", "--json").stdout)["checks"]
+    assert [check["name"] for check in checks if " answer. Last success" in check["detail"]] == hosts
