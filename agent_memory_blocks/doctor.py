@@ -151,6 +151,11 @@ def _check_reranker(store: Store) -> Iterator[Check]:
         yield Check("reranker", "fail", f"Search is not reranked: {reason}.")
 
 
+def _check_warm_hooks(store: Store) -> Iterator[Check]:
+    if (marker := store.paths.last_warm_hook).exists():
+        yield Check("hooks", "ok", f"An MCP server last did a hook's work at {dates.minute(marker.stat().st_mtime)}.")
+
+
 def _check_faults(store: Store) -> Iterator[Check]:
     if recent := faults.recent(store.paths.faults, _FAULT_DAYS * 24 * 3600):
         last = recent[-1][1].rstrip(".")
@@ -172,6 +177,7 @@ def examine(store: Store, extra_checks: Iterable[Callable[[], Iterable[Check]]] 
         _check_search,
         _check_model,
         _check_reranker,
+        _check_warm_hooks,
     )
     for checks in (
         *(check(store) for check in store_checks),

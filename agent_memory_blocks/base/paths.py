@@ -55,6 +55,7 @@ class Paths:
         self.contexts = self.state / "context"
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"
+        self.last_warm_hook = self.hooks / "warm"
         self.servers = self.state / folders.SERVERS_FOLDER
         self.snapshots = self.cache / "compiled"
         self.faults = self.state / "faults.jsonl"

@@ -49,6 +49,7 @@ WITHOUT_USER_TEXT = {
     "sandbox_record": "holds the paths of folders",
     "usual_cache": "is `cache`, or is not used",
     "sandbox_cache": "is `cache`, or is not used",
+    "last_warm_hook": "is empty",
     "servers": "holds the addresses of running servers",
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",

@@ -31,8 +31,6 @@ from agent_memory_blocks.service.warm_client import (
 from agent_memory_blocks.service.warm_up import load_for_prompts
 from agent_memory_blocks.store import Store
 
-WARM = "warm"
-"""The name under which the time of the last answer is recorded, beside those of the hosts."""
 # These have shaped the open store, or are read by libraries. A hook that has other values does its own work.
 _PROCESS_VARIABLES = ("HOME", "USERPROFILE", "TZ", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "AGENT_MEMORY_URL")
 # The same holds for these if an embedding server is used.
@@ -171,7 +169,7 @@ class WarmServer:
         # A fault of this process, such as too many open files, must not keep a rule from firing.
         if faults.logged_count == faults_before and not delivery.is_overdue:
             yield tuple(output)
-            (paths.hooks / WARM).touch(0o600)
+            paths.last_warm_hook.touch(0o600)
 
     def __enter__(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)

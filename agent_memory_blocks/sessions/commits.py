@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from agent_memory_blocks.base import git
+from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.hosts.registry import all_hosts
 from agent_memory_blocks.sessions.turns import Session
 
@@ -51,7 +51,7 @@ def _evidence(session: Session, commit: GitCommit) -> tuple[bool, bool, int]:
     last_commit_turn = max((index for index, turn in enumerate(session.turns) if turn.commits), default=0)
     edited = {path for turn in session.turns[last_commit_turn:] for path in turn.files}
     return (
-        any(os.environ.get(host.session_variable) == session.id for host in all_hosts()),
+        any(variable(host.session_variable) == session.id for host in all_hosts()),
         any("commit" in call.command for call in running),
         len(edited.intersection(commit.files)),
     )

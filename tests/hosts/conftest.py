@@ -1,6 +1,7 @@
 """Each test here runs again by itself, in fresh network and PID namespaces.
 
 So a host can reach only the scripted model, and whatever it starts ends with the test.
+Hooks take the warm path. To test the cold one, set AGENT_MEMORY_WARM_HOOKS=0.
 """
 
 import os
@@ -14,6 +15,7 @@ from support import ROOT, require
 from support.opencode_rig import BINARIES
 from support.past_conversations import HOSTS
 
+HOOK_PATH = {"AGENT_MEMORY_WARM_HOOKS": os.environ.get("AGENT_MEMORY_WARM_HOOKS", "1")}
 ISOLATED = os.environ.get("HOST_TEST_ISOLATED") == "1"
 
 
@@ -31,7 +33,7 @@ def pytest_pyfunc_call(pyfuncitem):
     done = subprocess.run(
         [*unshare, "sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh", *inner],
         cwd=ROOT,
-        env=os.environ | {"HOST_TEST_ISOLATED": "1"},
+        env=os.environ | HOOK_PATH | {"HOST_TEST_ISOLATED": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -50,6 +52,7 @@ def wired(user, project, cli):
         if not ISOLATED:
             return None
         host = HOSTS[name](user, project)
+        host.variables |= HOOK_PATH
         cli("install", host.name, *options)
         host.approve()
         return host

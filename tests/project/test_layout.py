@@ -46,6 +46,12 @@ def test_no_other_code_names_a_host():
     assert found == []
 
 
+def test_code_that_a_server_runs_for_a_hook_reads_the_hooks_environment():
+    folders = ("hooks", "hosts", "rules", "recall", "context", "sessions", "records", "inbox", "search", "settings")
+    files = (path for folder in folders for path in (PACKAGE / folder).rglob("*.py"))
+    assert [path for path in files if re.search(rb"os\.(environ|getenv|getcwd)|Path\.cwd", path.read_bytes())] == []
+
+
 def test_every_path_is_purged_or_known_to_hold_no_text():
     paths = {name for name, value in vars(Paths()).items() if isinstance(value, Path)}
     assert sorted([*TEXT_LOCATIONS, *WITHOUT_USER_TEXT]) == sorted(paths)
