@@ -101,6 +101,7 @@ def test_a_command_without_options_does_the_same_as_with_them(cli, put, project,
     assert "`jornal` is not a setting" in plain.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe as an invalid argument")
 def test_a_reader_that_leaves_early_gets_no_error(put):
     put("memory/human.md", "Likes tea")
     with subprocess.Popen([*COMMAND, "get", "human"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
