@@ -33,10 +33,10 @@ def test_a_rule_fires_before_and_after_the_server_dies(name, wired, note, memory
         kill_the_server()
         return host.shell("touch after")
 
-    turns = host.run("Make files", steps=[once_it_listens, host.shell("touch before"), after_killing_it])
+    turns = host.run("Get started", steps=[once_it_listens, host.shell("touch before"), after_killing_it])
     assert Paths().last_warm_hook.exists() == (host.variables["AGENT_MEMORY_WARM_HOOKS"] == "1")
     assert all_text(turns[-1]).count("Leave files alone.") == 2
     assert not (project / "before").exists()
     assert not (project / "after").exists()
     (session,) = memory.session_history().sessions
-    assert [turn.prompt for turn in memory.session_history(session.id).turns] == ["Make files"]
+    assert [turn.prompt for turn in memory.session_history(session.id).turns] == ["Get started"]
