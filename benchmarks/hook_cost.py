@@ -1,4 +1,4 @@
-"""What a hook costs, as a whole process, beside a bare start of the same Python."""
+"""What recall costs in a hook that has no server to ask, as a whole process."""
 
 import json
 import os
@@ -18,23 +18,9 @@ from agent_memory_blocks.service.opening import open_store
 from prompt_recall import PROJECTS, tasks, write_notes
 from speed import write_files
 
-STARTS = 60
+PROMPTS = 30
 PYTHON = [sys.executable, "-P", "-E"]
 HOOK = [*PYTHON, "-m", "agent_memory_blocks", "hook", "claude-code"]
-OUTPUT = "".join(f"tests/test_orders.py::test_case_{n} PASSED  [{n}%]\n" for n in range(100)) + "100 passed in 2.1s"
-CALLS = {
-    "Before a shell command": ("PreToolUse", "Bash", {"command": "git status --short"}, None),
-    "Before a command that one of the rules denies": ("PreToolUse", "Bash", {"command": "git task0 --force"}, None),
-    "Before a command that has to be parsed": ("PreToolUse", "Bash", {"command": "git task2 -f"}, None),
-    "After a command, with 5 KB of output": ("PostToolUse", "Bash", {"command": "pytest -v"}, {"stdout": OUTPUT}),
-    "Before an edit": ("PreToolUse", "Edit", {"file_path": "src/orders/service.py", "new_string": "x"}, None),
-    "After a command that prints a password": (
-        "PostToolUse",
-        "Bash",
-        {"command": "./x"},
-        {"stdout": "password=tr0ub4dor"},
-    ),
-}
 
 
 def timed(folder, command, payload=None):
@@ -49,24 +35,6 @@ def beside(folder, baseline, payloads):
     """The medians of the hook and of the baseline. They take turns, so that a change in load falls on both."""
     pairs = [(timed(folder, HOOK, payload), timed(folder, baseline)) for payload in payloads]
     return [median(times[1:]) for times in zip(*pairs, strict=True)]
-
-
-def tool_hooks(folder):
-    found = {}
-    for name, (event, tool, arguments, response) in CALLS.items():
-        call = {"hook_event_name": event, "tool_name": tool, "tool_input": arguments, "tool_response": response}
-        payloads = [call | {"session_id": "bench", "tool_use_id": f"{time.time_ns()}-{n}"} for n in range(STARTS)]
-        found[name] = beside(folder, [*PYTHON, "-c", "pass"], payloads)
-    return found
-
-
-def write_rules(folder):
-    (folder / "memory/notes").mkdir(parents=True, exist_ok=True)
-    for n in range(200):
-        triggers = [rf"command_pattern: 'git\s+task{n}\b.*(--force|-f)'", f"paths: ['src/area{n}/**/*.py']"]
-        trigger = [*triggers, f"commands: ['git task{n} --force']"][n % 3]
-        text = f"---\nname: Rule {n}\naction: deny\ntriggers:\n  {trigger}\n---\n{' '.join(corpus.entry(n))}\n"
-        (folder / f"memory/notes/rule-{n}.md").write_text(text, encoding="utf-8")
 
 
 def one_vector():
@@ -84,7 +52,7 @@ session.run(None, {{"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type
 
 def prompts(folder):
     """Each is the first of a session, so that nothing is held back as already shown."""
-    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][: STARTS // 2]
+    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][:PROMPTS]
     asked = [
         {"hook_event_name": "UserPromptSubmit", "prompt": text, "session_id": f"s{n}"} for n, text in enumerate(texts)
     ]
@@ -130,7 +98,7 @@ def with_history(scratch):
         shutil.rmtree(store.paths.state, ignore_errors=True)
         store.reindex()
         store.close()
-    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][: STARTS // 2]
+    texts = [note["prompt"] for note in tasks(PROJECTS["shop"]["notes"])][:PROMPTS]
     call = {"tool_name": "Bash", "tool_input": {"command": "python app.py"}}
     events = {
         "A prompt": lambda text: {"hook_event_name": "UserPromptSubmit", "prompt": text},
@@ -148,14 +116,7 @@ def with_history(scratch):
 
 
 def measure(scratch):
-    found = {"tools": {}, "prompts": {}, "history": with_history(scratch)}
-    for name, size in (("Empty", 0), ("10,000 entries and 200 rules", 10_000)):
-        folder = scratch / f"hooks-{size}"
-        if not folder.exists():
-            write_files(folder, size)
-        if size:
-            write_rules(folder)
-        found["tools"][name] = tool_hooks(folder)
+    found = {"prompts": {}, "history": with_history(scratch)}
     for name, size in (("450 notes", 0), ("450 notes and 10,000 entries", 10_000)):
         folder = scratch / f"prompts-{size}"
         if not folder.exists():
@@ -170,12 +131,8 @@ def _with_ratio(pair):
 
 
 def tables(found, table):
-    tools, asked = found["tools"], found["prompts"]
-    yield "### Hooks"
-    yield table(
-        ("Against a bare Python start (target 3.5)", *tools),
-        *((name, *(_with_ratio(each[name]) for each in tools.values())) for name in CALLS),
-    )
+    asked = found["prompts"]
+    yield "### Recall on the cold path"
     yield table(
         ("Recall on a prompt", *asked),
         (

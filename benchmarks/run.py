@@ -158,7 +158,19 @@ def main():
     )
     parser.add_argument(
         "--only",
-        choices=["real-work", "quality", "speed", "recall", "hooks", "sync", "http", "none"],
+        choices=[
+            "real-work",
+            "quality",
+            "speed",
+            "recall",
+            "hooks",
+            "claude-code",
+            "cold",
+            "commands",
+            "sync",
+            "http",
+            "none",
+        ],
         help="take the rest from the last run",
     )
     parser.add_argument("--write", action="store_true", help="put the tables and the plot into docs/")
@@ -171,11 +183,14 @@ def main():
     # The models stay where they are. Everything else goes to the scratch folder.
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
-    import hook_cost  # after HF_HOME is set
+    import command_cost  # after HF_HOME is set
+    import hook_cost
     import http_load
+    import in_claude_code
     import prompt_recall
     import real_work
     import sync_cost
+    import warm_cost
 
     halves = {
         "real-work": (lambda: real_work.measure(options.data, scratch), lambda found: real_work.tables(found, table)),
@@ -184,7 +199,13 @@ def main():
         "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
         "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
         "http": (lambda: http_load.measure(scratch), lambda found: http_load.tables(found, table)),
-        "hooks": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
+        "hooks": (lambda: warm_cost.measure(options.data, scratch), lambda found: warm_cost.tables(found, table)),
+        "claude-code": (
+            lambda: in_claude_code.measure(options.data, scratch),
+            lambda found: in_claude_code.tables(found, table),
+        ),
+        "commands": (lambda: command_cost.measure(scratch), lambda found: command_cost.tables(found, table)),
+        "cold": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }
     parts = []
     for name, (measure, tables) in halves.items():

@@ -12,7 +12,7 @@ import corpus
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.service.opening import open_store
-from hook_cost import CALLS, PYTHON, timed, write_rules
+from hook_cost import PYTHON, timed
 from real_work import HOST, read_events
 from speed import write_files
 
@@ -20,7 +20,30 @@ RUNS = 40
 STORES = {"450 notes": 0, "And 10,000 entries, 200 rules, real sessions": 10_000}
 TARGETS = {"Start": 5, "Prompt": 3.5, "Before a shell command": 2, "After a command, with 5 KB of output": 2}
 # The server needs a few seconds to load the model and look through the files.
-SETTLE_SECONDS = 8
+SETTLE_SECONDS = 12
+OUTPUT = "".join(f"tests/test_orders.py::test_case_{n} PASSED  [{n}%]\n" for n in range(100)) + "100 passed in 2.1s"
+CALLS = {
+    "Before a shell command": ("PreToolUse", "Bash", {"command": "git status --short"}, None),
+    "Before a command that one of the rules denies": ("PreToolUse", "Bash", {"command": "git task0 --force"}, None),
+    "Before a command that has to be parsed": ("PreToolUse", "Bash", {"command": "git task2 -f"}, None),
+    "After a command, with 5 KB of output": ("PostToolUse", "Bash", {"command": "pytest -v"}, {"stdout": OUTPUT}),
+    "Before an edit": ("PreToolUse", "Edit", {"file_path": "src/orders/service.py", "new_string": "x"}, None),
+    "After a command that prints a password": (
+        "PostToolUse",
+        "Bash",
+        {"command": "./x"},
+        {"stdout": "password=tr0ub4dor"},
+    ),
+}
+
+
+def write_rules(folder):
+    (folder / "memory/notes").mkdir(parents=True, exist_ok=True)
+    for n in range(200):
+        triggers = [rf"command_pattern: 'git\s+task{n}\b.*(--force|-f)'", f"paths: ['src/area{n}/**/*.py']"]
+        trigger = [*triggers, f"commands: ['git task{n} --force']"][n % 3]
+        text = f"---\nname: Rule {n}\naction: deny\ntriggers:\n  {trigger}\n---\n{' '.join(corpus.entry(n))}\n"
+        (folder / f"memory/notes/rule-{n}.md").write_text(text, encoding="utf-8")
 
 
 def build(data, folder, entries):
@@ -31,10 +54,9 @@ def build(data, folder, entries):
         if entries:
             write_rules(folder)
             store = open_store(folder, folder)
-            for path in session_files(data):
-                for payload in read_events(path, folder):
-                    if event := HOST.parse(payload | {"cwd": str(folder)}):
-                        HookStore.of(store).capture(event)
+            for payload in real_events(data, folder, held_out=False):
+                if event := HOST.parse(payload | {"cwd": str(folder)}):
+                    HookStore.of(store).capture(event)
     store = open_store(folder, folder)
     shutil.rmtree(store.paths.contexts, ignore_errors=True)
     for path in store.logs.newest_first():
@@ -45,13 +67,17 @@ def build(data, folder, entries):
     return folder
 
 
-def session_files(data):
-    return [path for path in sorted((data / "sessions").glob("*.jsonl")) if ".commits" not in path.suffixes]
+def real_events(data, root, *, held_out):
+    """Every fifth conversation is held out of the store, and gives the prompts."""
+    for path in sorted((data / "sessions").glob("*.jsonl")):
+        events = [] if ".commits" in path.suffixes else read_events(path, root)
+        fifths = set(list(dict.fromkeys(event["session_id"] for event in events))[4::5])
+        yield from (event for event in events if (event["session_id"] in fifths) == held_out)
 
 
 def real_prompts(data):
     """A sample of those that are long enough to be searched for."""
-    prompts = [event.get("prompt", "") for path in session_files(data) for event in read_events(path, data)]
+    prompts = [event.get("prompt", "") for event in real_events(data, data, held_out=True)]
     return random.Random(0).sample([text for text in prompts if len(text.split()) >= 6 and text[0] != "<"], RUNS)
 
 

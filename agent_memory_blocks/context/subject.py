@@ -97,12 +97,17 @@ def is_subject_term(term: str) -> bool:
 
 def subject_words(text: str) -> set[str]:
     """The stems of the words that say what a text is about."""
+    return set(_subject_words(text))
+
+
+@functools.lru_cache(maxsize=512)  # recall looks at one reply several times
+def _subject_words(text: str) -> frozenset[str]:
     if not text.isascii() and not any(character.isalpha() for character in set(text) if not character.isascii()):
         # Dashes and emoji are no reason to compile the slow patterns for other scripts.
         text = text.replace("’", "'").encode("ascii", "replace").decode()
     if not text.isascii():
         text = without_unspaced_filler(re.sub(f"{_UNSPACED_SHIPPING}|{_UNSPACED_EVERYDAY}", " ", text))
-    return {stem(term) for term in query_terms(text) if is_subject_term(term)}
+    return frozenset(stem(term) for term in query_terms(text) if is_subject_term(term))
 
 
 def _stems(text: str) -> set[str]:

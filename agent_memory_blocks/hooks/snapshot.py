@@ -6,6 +6,7 @@ Reading those files takes pydantic and a YAML parser, which would make a hook se
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterable, Sequence
 
@@ -100,9 +101,16 @@ def _notes_are_unchanged(stored: dict[str, Any], *, check_every_note: bool) -> b
     return bool(stored["watched_notes"] == combined_fingerprint(stored["watched"]))
 
 
+@functools.lru_cache(8)
+def _read_version(file: Path, its_fingerprint: int | None) -> dict[str, Any]:
+    """A server parses each version of a snapshot only once."""
+    return read_json(file)
+
+
 def read_snapshot(paths: Paths, project: Project, *, check_every_note: bool) -> Snapshot | None:
     """The cached snapshot, or None if it is missing or out of date. `snapshot_build.py` writes it."""
-    stored = read_json(snapshot_file(paths, project))
+    file = snapshot_file(paths, project)
+    stored = _read_version(file, fingerprint(file))
     with contextlib.suppress(TypeError, KeyError, AttributeError):
         is_current = stored["settings"] == settings_fingerprint(paths, project)
         if is_current and _notes_are_unchanged(stored, check_every_note=check_every_note):

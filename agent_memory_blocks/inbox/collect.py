@@ -64,12 +64,12 @@ def collect_lessons(paths: Paths, logs: log.Logs, seconds: float = math.inf) -> 
     deadline = time.monotonic() + seconds
     before = read_json(paths.inbox_progress)
     positions = {}
-    for file in (file for file in logs.by_age() if file.path.suffix == log.SUFFIX):
-        position = before.get(file.path.name)
+    for file in (file for file in logs.by_age() if file.name.endswith(log.SUFFIX)):
+        position = before.get(file.name)
         is_read = isinstance(position, list) and position[:1] == [file.size]
         if not is_read and time.monotonic() < deadline:
             with contextlib.suppress(FileNotFoundError):
                 position = _read_on(paths, file.path, position, deadline)
-        positions[file.path.name] = position
+        positions[file.name] = position
     if positions != before:
         write_json(paths.inbox_progress, positions, durable=False)

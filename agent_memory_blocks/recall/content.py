@@ -17,8 +17,8 @@ from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.sessions import cues
 from agent_memory_blocks.sessions.excerpt import excerpt, split_sentences
 from agent_memory_blocks.sessions.fixes import Fix, learn_fixes
-from agent_memory_blocks.sessions.outcomes import Task, split_into_tasks
-from agent_memory_blocks.sessions.reader import read_session
+from agent_memory_blocks.sessions.outcomes import Task
+from agent_memory_blocks.sessions.parsed_logs import parsed_log
 from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 
@@ -179,17 +179,16 @@ class ContentReader:
         self._store = store
         self.wanted_words = wanted_words
         """The subject words of the prompt or query."""
-        self.session = functools.cache(self._read_session)
-        self._tasks = functools.cache(lambda file: split_into_tasks(self.session(file)))
+        self._log = functools.cache(lambda file: parsed_log(store.paths.sessions / file))
         self._fixes = functools.cache(lambda file: learn_fixes(self.session(file)))
         self._contents: dict[tuple[str, str], Content | None] = {}
 
-    def _read_session(self, file: str) -> Session:
-        return read_session(self._store.paths.sessions / file)
+    def session(self, file: str) -> Session:
+        return self._log(file).session
 
     def task_of(self, hit: Hit) -> Task | None:
         """The task that a turn belongs to. None for a subagent's turn."""
-        return next((task for task in self._tasks(hit.file) if any(turn.id == hit.id for turn in task.turns)), None)
+        return next((task for task in self._log(hit.file).tasks if any(turn.id == hit.id for turn in task.turns)), None)
 
     def fixes_of(self, hit: Hit) -> list[Fix]:
         """The fixes for the errors of a turn."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import threading
 import time
@@ -47,8 +48,20 @@ def _recalls_by_meaning(store: Store) -> bool:
     return is_on and any(source.folder.is_dir() for source in store.index_sources(RECALLED_KINDS))
 
 
+def _parse_latest_logs(store: Store) -> None:
+    from agent_memory_blocks.sessions import parsed_logs  # not needed for a server's first answer
+
+    room = parsed_logs.MAX_BYTES
+    for path in store.sessions.log_files():
+        parsed = parsed_logs.parsed_log(path)
+        if (room := room - parsed.size) < parsed_logs.MAX_BYTES // 10:
+            return
+        for task in parsed.tasks:
+            task.has_outcome  # noqa: B018 (the task keeps what this works out)
+
+
 def load_for_prompts(store: Store) -> None:
-    """Load the code and the local model that recall on a prompt needs, so that the first prompt need not wait."""
+    """Load the code, the local model and the logs that recall needs, so that no prompt has to wait for them."""
     importlib.import_module("agent_memory_blocks.hooks.inject")
     if _recalls_by_meaning(store):
         importlib.import_module("agent_memory_blocks.recall.select")
@@ -58,6 +71,8 @@ def load_for_prompts(store: Store) -> None:
         with contextlib.suppress(Unavailable):
             if model and not model.is_remote and model.download.is_available():
                 model.embed(["ready"], query=True)
+        _parse_latest_logs(store)
+        gc.freeze()  # or a collection would look through all this while a hook waits
 
 
 def warm_up_in_background(store: Store, *, load_model: bool) -> None:

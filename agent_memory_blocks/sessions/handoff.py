@@ -15,6 +15,7 @@ from agent_memory_blocks.sessions import reactions
 from agent_memory_blocks.sessions.catalog import Sessions
 from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.sessions.goal import next_step
+from agent_memory_blocks.sessions.parsed_logs import parsed_log
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import own_tool
 from agent_memory_blocks.sessions.turns import Session
@@ -69,7 +70,8 @@ def what_is_unfinished(session: Session) -> str:
 
 def recent_sessions(sessions: Sessions, since: float = 0) -> list[Session]:
     """The latest sessions that a person started, newest first."""
-    latest = itertools.islice(sessions.newest_first(since), _MAX_LOGS)
+    parsed = (parsed_log(path).session for path in sessions.log_files(since))
+    latest = itertools.islice((session for session in parsed if session.turns), _MAX_LOGS)
     return list(itertools.islice((each for each in latest if not _is_background(each)), _MAX_CANDIDATES))
 
 

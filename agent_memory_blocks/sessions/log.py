@@ -101,9 +101,14 @@ def shortened(lines: list[Line], max_bytes: int) -> list[Line]:
 class LogFile(NamedTuple):
     modified: float
     size: int
-    path: Path
+    name: str
+    folder: Path
     changed: float
     """When the file was last touched on this machine. Unlike `modified`, no copy or sync sets it back."""
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
 
 
 class Logs(NamedTuple):
@@ -181,12 +186,12 @@ class Logs(NamedTuple):
             for entry in entries:
                 with contextlib.suppress(OSError):
                     status = entry.stat()
-                    files.append(LogFile(status.st_mtime, status.st_size, self.folder / entry.name, status.st_ctime))
+                    files.append(LogFile(status.st_mtime, status.st_size, entry.name, self.folder, status.st_ctime))
         return sorted(files, reverse=True)
 
     def newest_first(self, since: float = 0) -> list[Path]:
         """The paths of the logs that were modified at or after the timestamp `since`, newest first."""
-        return [file.path for file in self.by_age() if file.path.suffix == SUFFIX and file.modified >= since]
+        return [file.path for file in self.by_age() if file.name.endswith(SUFFIX) and file.modified >= since]
 
     def _import_times(self, paths: list[Path]) -> dict[str, float]:
         """By file name, when each of these logs was imported, for those that were.
@@ -208,7 +213,7 @@ class Logs(NamedTuple):
         The time of an import is looked up only for a log whose last event was before `cutoff`.
         """
         import_times = self._import_times([file.path for file in files if file.modified < cutoff])
-        return [max(file.modified, import_times.get(file.path.name, 0)) for file in files]
+        return [max(file.modified, import_times.get(file.name, 0)) for file in files]
 
     def prune(self) -> None:
         """Delete the logs that are too old, and then the oldest until the rest fit. The newest may exceed the size."""
