@@ -1,7 +1,9 @@
 """Every test gets a throwaway home and a git project, and works in that project."""
 
+import functools
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -77,9 +79,17 @@ def user(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session")
+def make_project(tmp_path_factory):
+    """On Windows one repository is copied, because starting git there takes longer than most tests."""
+    if sys.platform != "win32":
+        return make_repository
+    return functools.partial(shutil.copytree, make_repository(tmp_path_factory.mktemp("first") / "app"))
+
+
 @pytest.fixture(autouse=True)
-def project(user, monkeypatch):
-    folder = make_repository(user / "app")
+def project(user, make_project, monkeypatch):
+    folder = make_project(user / "app")
     monkeypatch.chdir(folder)
     return folder
 

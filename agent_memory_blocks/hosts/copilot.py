@@ -88,7 +88,7 @@ class Copilot(Host):
     standing_parts = 6
     announces_compaction = False
     session_variable = "COPILOT_AGENT_SESSION_ID"
-    instruction_files = ("copilot-instructions.md",)
+    instruction_files = ("copilot-instructions.md", ".github/copilot-instructions.md")
 
     def user_folder(self) -> Path:
         return folder_from("COPILOT_HOME", Path.home() / ".copilot")

@@ -72,6 +72,8 @@ class Cursor(Host):
         return folder if os.path.isdir(folder) else ""
 
     def parse(self, payload: Payload) -> Event | None:
+        if payload.get("failure_type") == "permission_denied":
+            return None  # the tool did not run
         arguments = _decoded(payload.get("tool_input"))
         fields: dict[str, Any] = {
             "session_id": payload.get("conversation_id") or payload.get("session_id"),

@@ -27,6 +27,8 @@ _HOST_MESSAGES = (
     # Gemini CLI
     "<session_context",
     "System: Please continue.",
+    # Copilot CLI
+    "<system_notification",
     # OpenCode, after a compaction
     "Continue if you have next steps",
 )

@@ -72,6 +72,8 @@ def test_a_cursor_session_gets_memory_and_rules_and_is_captured(memory, project,
     after = send("postToolUse", **tests, tool_output=json.dumps({"exitCode": 1, "stdout": "1 failed"}))
     assert "The thing to mind." in after["additional_context"]
     send("postToolUseFailure", tool_name="Shell", tool_input={"command": "make"}, error_message="Timed out")
+    refused = {"failure_type": "permission_denied", "error_message": "Rejected"}
+    send("postToolUseFailure", tool_name="Shell", tool_input={"command": "git push"}, **refused)
     send("postToolUse", tool_name="Write", tool_input={"file_path": str(project / "cart.py")}, tool_output="{}")
     send("preToolUse", tool_name="Task", tool_input={"prompt": "List the files"})
     subagent = {"subagent_type": "explore", "task": "List the files"}

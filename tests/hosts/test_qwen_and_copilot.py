@@ -8,7 +8,7 @@ import pytest
 
 from agent_memory_blocks.tools.registry import TOOLS
 from support import fill_default_blocks
-from support.rig import Copilot, all_text
+from support.rig import all_text
 from support.scripted_model import Call, Say
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_model")]
@@ -69,8 +69,8 @@ def summary_or(host, step):
     return Say(host.model.side_reply) if is_for_summary else step
 
 
-def test_copilot_runs_a_projects_claude_code_hooks_until_it_has_its_own(user, project, memory, cli):
-    host = Copilot(user, project)
+def test_copilot_runs_a_projects_claude_code_hooks_until_it_has_its_own(wired, project, memory, cli):
+    host = wired("copilot", "--dry-run")
     memory.remember("Has a cat")
     memory.note("Locked", "Leave it alone.", action="deny", paths=["locked.txt"])
     # Run as Python, as it would be if the hook's arguments were dropped, a payload with `false` in it fails.

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import CACHE
+from support import CACHE, require
 from support.scripted_model import Call, ScriptedModel
 
 MODULES = CACHE / "hosts/node_modules"
@@ -194,6 +194,9 @@ class Qwen(Rig):
         super().__init__(user, project)
         self.variables |= {"OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_API_KEY": "dummy"}
         self.variables |= {"OPENAI_MODEL": "scripted", "QWEN_CODE_NO_RELAUNCH": "true"}
+        self.variables["NODE_COMPILE_CACHE"] = str(CACHE / "compiled-js")
+        version = subprocess.check_output([NODE_22, "--version"]).lstrip(b"v").partition(b".")[0]
+        require(int(version) >= 22, "Node 22, which scripts/check.py fetches with micromamba")
         settings = {
             "security": {"auth": {"selectedType": "openai"}},
             "general": {"enableAutoUpdate": False},
@@ -205,7 +208,8 @@ class Qwen(Rig):
         self.write(".qwen/settings.json", json.dumps(settings))
 
     def command(self, *arguments):
-        return [NODE_22, self.script, *arguments[:-1], "-p", arguments[-1]]
+        # Without the flag, Node spends longer on optimizing a WebAssembly parser than on the run, and waits for that.
+        return [NODE_22, "--liftoff-only", self.script, *arguments[:-1], "-p", arguments[-1]]
 
     def memory(self, tool, **arguments):
         return Call(f"mcp__agent-memory__{tool}", arguments)

@@ -99,3 +99,9 @@ def test_only_what_was_typed_is_a_prompt_in_qwen(user, write):
         {"type": "system", "subtype": "chat_compression", "systemPayload": summary},
     )
     assert told(user / "chat.jsonl") == [("prompt", "Add prices"), ("prompt", "In cents"), ("summary", "So far.")]
+
+
+def test_init_takes_copilots_instruction_file(project, write, cli, memory):
+    write(project / ".github/copilot-instructions.md", b"- Use pnpm\n")
+    cli("init", "--yes")
+    assert "Use pnpm" in memory.context()
