@@ -82,10 +82,13 @@ def real_prompts(data):
 
 
 def payloads(prompts):
-    """For each row, one payload for each run. Every start and every prompt is in a session of its own."""
+    """For each row, one payload for each run. Each run is a session of its own, except in the row of prompts."""
+    stamp = time.time_ns()
+    asked = [{"hook_event_name": "UserPromptSubmit", "prompt": text} for text in prompts]
     rows = {
         "Start": [{"hook_event_name": "SessionStart", "source": "startup"}] * RUNS,
-        "Prompt": [{"hook_event_name": "UserPromptSubmit", "prompt": text} for text in prompts],
+        "Prompt": [payload | {"session_id": f"bench-{stamp}"} for payload in asked],
+        "Prompt that first indexes another session's turn": asked,
     }
     for name, (event, tool, arguments, response) in CALLS.items():
         call = {"hook_event_name": event, "tool_name": tool, "tool_input": arguments, "tool_response": response}
@@ -93,10 +96,9 @@ def payloads(prompts):
     failure = {"hook_event_name": "PostToolUseFailure", "error": "ModuleNotFoundError: No module named 'flask'"}
     rows["After a command that fails"] = [rows["Before a shell command"][0] | failure] * RUNS
     rows["After a reply"] = [{"hook_event_name": "Stop", "last_assistant_message": "The tests pass now."}] * RUNS
-    stamp = time.time_ns()
     return {
         name: [
-            payload | {"session_id": f"bench-{stamp}-{n}", "tool_use_id": f"{row}-{n}"}
+            {"session_id": f"bench-{stamp}-{n}", "tool_use_id": f"{row}-{n}"} | payload
             for n, payload in enumerate(each)
         ]
         for row, (name, each) in enumerate(rows.items())
