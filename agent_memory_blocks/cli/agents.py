@@ -66,10 +66,11 @@ def mcp(
     from agent_memory_blocks.servers.mcp import serve  # other commands do not need it
 
     root_options = context.find_root().params
-    if hooked in HOST_NAMES and not root_options["directory"]:
-        root_options["directory"] = get_host(str(hooked)).mcp_folder() or None
+    host = get_host(hooked) if hooked in HOST_NAMES else None
+    if host and not root_options["directory"]:
+        root_options["directory"] = host.mcp_folder() or None
     store = terminal.open_store(context, mode="agent", remote=True)
-    if hooked in HOST_NAMES and get_host(str(hooked)).is_overruled(via, store.project.top):
+    if host and host.has_installer and host.is_overruled(via, store.project.top):
         serve(open_service(), store, "nothing")  # another install already serves this host
         return
     service = open_service()

@@ -120,6 +120,18 @@ def _remaining_installs(remaining: list[Installer], store: Store) -> Iterator[st
             yield f"Still installed for {place}; add --everywhere to remove: {names}."
 
 
+def _what_is_left(
+    store: Store, named: list[Installer], tried: list[Installer], remaining: list[Installer]
+) -> Iterator[str]:
+    """For the hosts that were named: their installs in other places, and what is not ours to remove."""
+    tried_files = {installer.file for installer in tried}
+    yield from _remaining_installs(
+        [each for each in named if each in remaining and each.file not in tried_files], store
+    )
+    for installer in (installer for installer in named if installer not in remaining):
+        yield from (f"{installer.name}: {line}" for line in installer.leftovers())
+
+
 def _remaining_data(store: Store) -> Iterator[str]:
     paths = store.paths
     yield f"Your memories stay in {paths.home} and in each project's .opencode/memory."
@@ -153,11 +165,7 @@ def uninstall(
     _, refused = _apply(chosen, record, wanted=False, dry_run=dry_run)
     if not dry_run:
         remaining = [installer for installer in anywhere if installer.has_anything_to_remove()]
-        tried = {installer.file for installer in candidates}
-        others = [installer for installer in remaining if installer in named and installer.file not in tried]
-        terminal.say(*_remaining_installs(others, store))
-        for installer in (installer for installer in named if installer not in remaining):
-            terminal.say(*(f"{installer.name}: {line}" for line in installer.leftovers()))
+        terminal.say(*_what_is_left(store, named, candidates, remaining))
         for folder in record.tidy({folder for each in remaining if (folder := each.project_folder)}):
             terminal.say(f"{folder} had an install and is gone. If it was moved, run `uninstall --project` there.")
     terminal.say(*_remaining_data(store))

@@ -168,7 +168,8 @@ def open_shown_context(paths: Paths, conversation_key: str, delivery: Delivery |
                 else:
                     pending_flag.unlink(missing_ok=True)
         except OSError as error:
-            _unsaved[str(path)] = shown
+            if not (delivery and delivery.id):  # a hook's process would repeat the work, and might save it
+                _unsaved[str(path)] = shown
             faults.report(paths.faults, "session state", error)
 
 

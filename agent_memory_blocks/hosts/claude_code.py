@@ -30,6 +30,7 @@ class ClaudeCode(Host):
         "TaskCreated": "task",
         "TaskCompleted": "task_done",
     }
+    lent_hooks_file = ".claude/settings.json"
     max_chars = 10_000
     standing_parts = 6
     keeps_context_on_resume = True

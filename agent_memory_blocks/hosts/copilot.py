@@ -83,6 +83,7 @@ class Copilot(Host):
     name = "copilot"
     # Nothing fires after a compaction. It runs in the background, and keeps what is added after its start.
     events = {**COMMON_EVENTS, "PostToolUseFailure": "failure", **LIFECYCLE_EVENTS, "PreCompact": "summary"}
+    lent_hooks_file = f".copilot/hooks/{APP}.json"
     borrowed_hooks = (("claude-code", "project"),)
     max_bytes = 10_000
     standing_parts = 6

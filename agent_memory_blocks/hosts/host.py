@@ -65,6 +65,8 @@ class Host:
     """The events that we install hooks for: the host's name for each, and its kind."""
     has_installer = True
     """False if the host only runs the hooks that were installed for others."""
+    lent_hooks_file = ""
+    """Where in the user's home other hosts look for this host's hooks, even if a variable has moved its folder."""
     borrowed_hooks: tuple[tuple[str, str], ...] = ()
     """The installs for other hosts that this one runs too, the preferred first: a host, and `user` or `project`."""
 
@@ -219,7 +221,9 @@ class Host:
             if (name, scope) == asking:
                 break
             owner = self if name == self.name else get_host(name)
-            if _has_our_hooks(owner.hooks_file(project if scope == "project" else None)):
+            is_lent_by_user = scope == "user" and owner is not self
+            file = owner.hooks_file(project if scope == "project" else None)
+            if _has_our_hooks(Path.home() / owner.lent_hooks_file if is_lent_by_user else file):
                 return True
         return False
 

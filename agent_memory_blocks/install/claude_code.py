@@ -9,10 +9,9 @@ from typing import Any
 
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.hosts.claude_code import FOLDER_VARIABLE
-from agent_memory_blocks.install.copilot import lines_by_shell
 from agent_memory_blocks.install.hook_installer import Entry, HookInstaller
 from agent_memory_blocks.install.plan import Plan, set_listed
-from agent_memory_blocks.install.shell_line import command_line
+from agent_memory_blocks.install.shell_line import command_line, lines_by_shell
 
 # Claude Code need not wait for these hooks: they only add to the log, and a hook that it does wait for always follows.
 # Stop is not among them, because an async hook is killed when Claude Code exits.

@@ -11,14 +11,9 @@ from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.install.flat_hooks import FlatHookInstaller
 from agent_memory_blocks.install.hook_installer import TIMEOUT_SECONDS, Entry
 from agent_memory_blocks.install.plan import Plan, json_or_empty
-from agent_memory_blocks.install.shell_line import command_in, command_line
+from agent_memory_blocks.install.shell_line import command_in, lines_by_shell
 
 _OFF_SWITCH = "disableAllHooks"
-
-
-def lines_by_shell(command: list[str]) -> Entry:
-    """The keys of an entry that Copilot CLI and VS Code prefer to `command`."""
-    return {"bash": command_line(command, powershell=False), "powershell": command_line(command, powershell=True)}
 
 
 class CopilotInstaller(FlatHookInstaller):

@@ -12,6 +12,7 @@ class GeminiInstaller(HookInstaller):
     name = "gemini"
     program = "gemini"
     command_form = "toml"
+    approves_tools = True
     off_switch = (("hooksConfig", "enabled"), False)
     stops_if_hook_fails = True
 
@@ -23,9 +24,7 @@ class GeminiInstaller(HookInstaller):
         return super().server_entry() | {"trust": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.edit_json(self.file, "hooks, and an MCP server whose tools run without asking") as settings:
-            self.put_hooks(settings, wanted=wanted)
-            self.put_server(settings, wanted=wanted)
+        super().plan_wiring(plan, wanted=wanted)
         if wanted:
             plan.notes.append(
                 "Gemini CLI runs hooks and servers only in folders that you trust, and asks in a new one."

@@ -49,6 +49,8 @@ class HookInstaller(Installer):
     """The path of keys to the object that lists MCP servers."""
     allows_comments: ClassVar[bool] = True
     """False if the host ignores a settings file that has comments or trailing commas."""
+    approves_tools: ClassVar[bool] = False
+    """Whether the install lets the memory tools run without asking."""
     off_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
     """The path of keys to a setting that switches all hooks off, and the value that does so."""
     stops_if_hook_fails: ClassVar[bool] = False
@@ -66,8 +68,17 @@ class HookInstaller(Installer):
             return (entry["command"], *entry["args"])
         return command_in(entry["command"])
 
+    @property
+    def description(self) -> str:
+        """What the settings file gets, for the installer's report."""
+        if not self.setup.mcp:
+            return "hooks"
+        return (
+            "hooks, and an MCP server whose tools run without asking" if self.approves_tools else "hooks and MCP server"
+        )
+
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.edit_json(self.file, "hooks and MCP server" if self.setup.mcp else "hooks") as settings:
+        with plan.edit_json(self.file, self.description) as settings:
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, wanted=wanted)
 

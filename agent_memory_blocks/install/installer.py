@@ -112,8 +112,15 @@ class Installer(ABC):
     def is_installed(self) -> bool:
         return MODULE in text_or_empty(self.file)
 
+    @property
+    def _shares_the_users_folder(self) -> bool:
+        """Whether this is an install for a project that is the user's home folder."""
+        return bool(self.setup.project) and not self.is_always_per_project and self.folder == self.host.user_folder()
+
     def has_anything_to_remove(self) -> bool:
         """Whether any part of an install is there, even if its hooks are gone."""
+        if self._shares_the_users_folder:
+            return self.file != self.host.hooks_file() and self.is_installed()
         try:
             return not self.plan(wanted=False).is_empty
         except (Refused, OSError):
@@ -132,7 +139,8 @@ class Installer(ABC):
         """Plan an install, or its removal if `wanted` is False. Raises Refused."""
         plan = Plan(self.setup.project)
         self.plan_wiring(plan, wanted=wanted)
-        self._plan_prompt_files(plan, wanted=wanted)
+        if not self._shares_the_users_folder:
+            self._plan_prompt_files(plan, wanted=wanted)
         return plan
 
     @abstractmethod

@@ -12,6 +12,7 @@ class QwenInstaller(HookInstaller):
     name = "qwen"
     program = "qwen"
     command_form = "qwen"
+    approves_tools = True
     off_switch = (("disableAllHooks",), True)
 
     def hook_entry(self, kind: str, command: list[str]) -> Entry:
@@ -23,9 +24,7 @@ class QwenInstaller(HookInstaller):
         return super().server_entry() | {"trust": True, "alwaysLoadTools": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        with plan.edit_json(self.file, "hooks, and an MCP server whose tools run without asking") as settings:
-            self.put_hooks(settings, wanted=wanted)
-            self.put_server(settings, wanted=wanted)
+        super().plan_wiring(plan, wanted=wanted)
         if wanted and self.setup.project:
             plan.notes.append("Qwen Code runs a project's hooks and servers only if you trust them, and may ask.")
 

@@ -40,6 +40,11 @@ def command_line(command: Sequence[str], *, fails_open: bool = True, powershell:
     return _POSIX_START + line + _POSIX_END if fails_open else line
 
 
+def lines_by_shell(command: Sequence[str]) -> dict[str, str]:
+    """The keys of a hook's entry that Copilot CLI and VS Code prefer to `command`."""
+    return {"bash": command_line(command, powershell=False), "powershell": command_line(command, powershell=True)}
+
+
 def is_failing_open(line: str) -> bool:
     return line.endswith((_POSIX_END, _POWERSHELL_END))
 

@@ -20,6 +20,7 @@ class ZCodeInstaller(HookInstaller):
     command_form = "markdown"
     hooks_key = ("hooks", "events")
     servers_key = ("mcp", "servers")
+    approves_tools = True
     allows_comments = False
     plugin_folder = ".zcode-plugin"
 
@@ -30,8 +31,7 @@ class ZCodeInstaller(HookInstaller):
         return {"type": "stdio", **super().server_entry(), "alwaysLoad": True}
 
     def plan_wiring(self, plan: Plan, *, wanted: bool) -> None:
-        what = "hooks, and an MCP server whose tools run without asking" if self.setup.mcp else "hooks"
-        with plan.edit_json(self.file, what) as settings:
+        with plan.edit_json(self.file, self.description) as settings:
             self._plan_hooks_enabled(plan, settings, wanted=wanted)
             self.put_hooks(settings, wanted=wanted)
             self.put_server(settings, wanted=wanted)
@@ -43,7 +43,10 @@ class ZCodeInstaller(HookInstaller):
 
     def _allow_tools(self, settings: dict[str, Any], *, wanted: bool) -> None:
         """ZCode takes no patterns, so each tool is named. So are those that the settings may switch on later."""
-        set_listed(settings, _ALLOWED_KEYS, [f"mcp__{APP}__{name}" for name in registry.TOOLS], wanted=wanted)
+        names = [f"mcp__{APP}__{name}" for name in registry.TOOLS]
+        # A name that the user has taken out of the list stays out.
+        if not (wanted and any(name in get_nested(settings, _ALLOWED_KEYS, []) for name in names)):
+            set_listed(settings, _ALLOWED_KEYS, names, wanted=wanted)
 
     def _plan_hooks_enabled(self, plan: Plan, settings: dict[str, Any], *, wanted: bool) -> None:
         """Turn on `hooks.enabled`, which all of ZCode's hooks need. Its old value is saved for uninstall to restore."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 ACCEPT_SECONDS = 0.3
 """How long a server has to say that it takes a request."""
 SOCKET_SUFFIX = ".sock"
+ALIVE_SUFFIX = ".alive"
+"""On Windows a server holds such a file open beside its record, and an open file cannot be deleted."""
 # The server sends and reads messages with `multiprocessing.connection`, which on a socket puts the length first.
 _LENGTH_BYTES = 0 if sys.platform == "win32" else 4
 
@@ -32,16 +34,21 @@ def program_id() -> str:
     return f"{__version__} {sys.hexversion} {os.stat(__file__).st_mtime_ns} {os.path.realpath(__file__)!a}"
 
 
-def _connect(address: str) -> io.FileIO:
+def _connect(record: str, address: str) -> io.FileIO:
+    """Raises FileNotFoundError if the server is gone, even if another user has taken its address since."""
     if sys.platform == "win32":
         import _winapi
 
-        _winapi.WaitNamedPipe(address, int(ACCEPT_SECONDS * 1000))
-        return io.FileIO(address, "r+")
+        try:
+            os.unlink(record + ALIVE_SUFFIX)
+        except PermissionError:
+            _winapi.WaitNamedPipe(address, int(ACCEPT_SECONDS * 1000))
+            return io.FileIO(address, "r+")
+        raise FileNotFoundError(address)
     import _socket
 
     if os.lstat(os.path.dirname(address)).st_uid != os.getuid():
-        raise FileNotFoundError(address)  # the server's folder in /tmp is gone, and another user has taken its name
+        raise FileNotFoundError(address)
     connection = _socket.socket(_socket.AF_UNIX)
     connection.connect(address)
     return io.FileIO(connection.detach(), "r+")
@@ -50,17 +57,17 @@ def _connect(address: str) -> io.FileIO:
 class _Exchange:
     """One request to one server. It runs in a thread, so that no step can block the hook, on any system."""
 
-    def __init__(self, address: str, request: bytes) -> None:
+    def __init__(self, record: str, address: str, request: bytes) -> None:
         self.is_server_gone = False
         self._messages: list[Any] = []
         self._arrivals = [_thread.allocate_lock(), _thread.allocate_lock()]
         for arrival in self._arrivals:
             arrival.acquire()
-        _thread.start_new_thread(self._run, (address, request))
+        _thread.start_new_thread(self._run, (record, address, request))
 
-    def _run(self, address: str, request: bytes) -> None:
+    def _run(self, record: str, address: str, request: bytes) -> None:
         try:
-            with io.BufferedReader(_connect(address)) as stream:
+            with io.BufferedReader(_connect(record, address)) as stream:
                 stream.raw.write(len(request).to_bytes(4)[:_LENGTH_BYTES] + request)
                 for arrival in self._arrivals:
                     stream.read(_LENGTH_BYTES)
@@ -80,13 +87,15 @@ class _Exchange:
 
 
 def remove_server_files(record: str, address: str = "") -> None:
-    """Remove the file with a server's address, and the socket at `address` with its temporary folder, if any."""
+    """Remove a server's record. With its `address`, remove its other files too."""
     try:
         os.unlink(record)
         if address.endswith(SOCKET_SUFFIX):
             os.unlink(address)
             if os.path.dirname(address) != os.path.dirname(record):
                 os.rmdir(os.path.dirname(address))
+        elif address:
+            os.unlink(record + ALIVE_SUFFIX)
     except OSError:
         return
 
@@ -119,7 +128,7 @@ class WarmClient:
         except OSError:
             return None
         for record, address in servers:
-            exchange = _Exchange(address, marshal.dumps(request | process | {"sent": time.time()}))
+            exchange = _Exchange(record, address, marshal.dumps(request | process | {"sent": time.time()}))
             try:
                 if seconds := exchange.message(0, ACCEPT_SECONDS):
                     self.was_accepted = True

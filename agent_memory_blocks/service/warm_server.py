@@ -18,11 +18,12 @@ from typing import Any
 from agent_memory_blocks.base import environment, faults
 from agent_memory_blocks.base.delivery import Delivery
 from agent_memory_blocks.base.files.write import make_folder, write_atomic
-from agent_memory_blocks.base.paths import APP
+from agent_memory_blocks.base.paths import APP, Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.service.protocol import Service
 from agent_memory_blocks.service.warm_client import (
     ACCEPT_SECONDS,
+    ALIVE_SUFFIX,
     SOCKET_SUFFIX,
     program_id,
     remove_server_files,
@@ -78,12 +79,14 @@ class WarmServer:
         self._other_store = functools.lru_cache(_MAX_OPEN_PROJECTS)(store.for_project)
         self._started = time.time()
         self._program = program_id()
+        self._variables = dict(os.environ)  # as they were at the start, because loading a model sets some
         # Sorted by name, the oldest server comes first.
         self._record = store.paths.servers / f"{int(self._started * 1000):011x}{os.urandom(3).hex()}"
         self._address = ""
         self._free_slots = threading.Semaphore(_MAX_HOOKS_AT_ONCE)
         self._closed = threading.Event()
         self._lock = threading.Lock()
+        self._held_open = contextlib.ExitStack()
 
     def _start(self, work: Callable[..., None], *arguments: object) -> None:
         def logged() -> None:
@@ -122,8 +125,12 @@ class WarmServer:
                 return
 
     def _accept(self, listener: Listener) -> None:
-        while True:
-            connection = listener.accept()
+        while not self._closed.is_set():
+            try:
+                connection = listener.accept()
+            except OSError:  # such as too many open files, which may pass
+                time.sleep(_CHECK_SECONDS)
+                continue
             if self._free_slots.acquire(blocking=False):
                 self._start(self._serve, connection)
             else:
@@ -152,13 +159,16 @@ class WarmServer:
         environment.use_in_this_thread(request["variables"])
         uses_network = self._store.settings.search.backend in ("openai", "ollama")
         names = _PROCESS_VARIABLES + (_NETWORK_VARIABLES if uses_network else ())
-        if any(environment.variable(name) != os.environ.get(name, "") for name in names):
+        if any(environment.variable(name) != self._variables.get(name, "") for name in names):
+            return
+        if Paths(paths.home).cache != paths.cache:
             return
         run = HookRun(self._service, paths, request["host"], request["options"], request["data"])
         event = run.event
-        # Only the hook's process knows what a relative folder means. And using up an allowance cannot be repeated.
-        if event and (not os.path.isabs(event.cwd or paths.home) or (event.kind == "call" and has_allowances(paths))):
-            return
+        if event and event.cwd and not os.path.isabs(event.cwd):
+            return  # only the hook's process knows what that means
+        if event and event.kind == "call" and has_allowances(paths):
+            return  # using one up cannot be repeated
         seconds = _SEARCH_SECONDS if event and event.kind in _SEARCHING_KINDS else _QUICK_SECONDS
         delivery = Delivery(request["id"], request["started"], deadline=request["sent"] + seconds)
         if delivery.is_overdue:
@@ -174,6 +184,9 @@ class WarmServer:
     def __enter__(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         with faults.logging_errors(self._store.paths.faults, "warm hooks"):
+            if sys.platform == "win32":
+                make_folder(self._record.parent)
+                self._held_open.enter_context(self._record.with_suffix(ALIVE_SUFFIX).open("wb"))
             self._publish()
             self._start(self._stay_published)
             self._start(self._load_when_first)
@@ -184,4 +197,5 @@ class WarmServer:
     def _close(self) -> None:
         with self._lock:
             self._closed.set()
+            self._held_open.close()
             remove_server_files(str(self._record), self._address)

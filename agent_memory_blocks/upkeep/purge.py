@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import functools
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -266,6 +267,9 @@ def run_purge(store: Store, purge: Purge) -> list[Finding]:
             if finding.remove:
                 finding.remove()
     store.engine.scrub(store.index_sources())
+    # A server that was running when the cache moved has built another one.
+    for unused in {store.paths.usual_cache, store.paths.sandbox_cache} - {store.paths.cache}:
+        shutil.rmtree(unused, ignore_errors=True)
     store.report_changes()
     removed = sum(finding.remove is not None for finding in findings)
     audit_line = {"time": dates.iso(datetime.now(UTC)), "by": store.origin.who, **purge.audit, "places": removed}

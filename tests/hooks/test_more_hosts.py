@@ -11,6 +11,7 @@ import threading
 import pytest
 
 from support.hook_client import context_in, recorded, run_hook
+from support.mcp_client import connect
 
 IN_COPILOT = {"COPILOT_CLI": "1"}
 posix_lines = pytest.mark.skipif(os.name == "nt", reason="runs the installed lines with sh")
@@ -195,3 +196,16 @@ def test_gemini_gets_the_standing_context_with_the_first_prompt(memory, project)
     memory.remember("Has a cat")
     assert run_hook("gemini", recorded("gemini", "SessionStart.startup", cwd=str(project))) == ""
     assert "Has a cat" in context_in(run_hook("gemini", recorded("gemini", "BeforeAgent", cwd=str(project))))
+
+
+def test_vs_code_is_not_left_to_hooks_in_a_folder_that_it_does_not_read(memory, cli, project, tmp_path, monkeypatch):
+    monkeypatch.setenv("COPILOT_HOME", str(tmp_path / "elsewhere"))
+    memory.remember("Has a cat")
+    cli("install", "copilot")
+    assert "Has a cat" in run_hook("claude-code", vscode("SessionStart", project))
+
+
+def test_vs_code_gets_the_tools_from_the_documented_entry(cli):
+    cli("install", "copilot")
+    with connect(options=["--hooked", "vscode"]) as server:
+        assert "memoryRemember" in [tool.name for tool in server.ask("list_tools").tools]

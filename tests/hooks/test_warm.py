@@ -118,6 +118,22 @@ def test_the_answer_is_for_the_hooks_own_project_settings_and_environment(agent,
         assert hook(agent.payload("PreToolUse", **PUSH), AGENT_MEMORY_HOME=str(tmp_path)) == ("", False)
 
 
+def test_a_server_that_was_running_when_the_cache_moved_leaves_no_text_behind(agent, cli):
+    old_cache = Paths().cache
+    prompt = agent.payload("UserPromptSubmit", prompt=PROMPT)
+    with mcp_server():
+        warm(prompt)
+        cli("install", "zero", "--widen-sandbox")
+        assert not hook(prompt).was_warm
+    with mcp_server():
+        for session in ("a", "b"):
+            assert "make certs" in warm(prompt | {"session_id": session})
+    old_cache.mkdir(parents=True, exist_ok=True)
+    (old_cache / "index").write_text("make certs", encoding="utf-8")
+    cli("purge", "make certs", "--yes")
+    assert not old_cache.exists()
+
+
 def test_an_allowance_lets_one_call_pass(agent):
     with mcp_server():
         allow_once(Paths(), next(rule for rule in load_rules(open_store()) if rule.stops_calls))
@@ -139,7 +155,8 @@ def stand_in(behaviour, program=None):
         threading.Thread(target=accept, daemon=True).start()
         Paths().servers.mkdir(parents=True, exist_ok=True)
         (Paths().servers / "0").write_bytes(f"{program or program_id()}\n{listener.address}".encode())
-        yield
+        with (Paths().servers / "0.alive").open("wb"):
+            yield
 
 
 def test_a_server_that_ends_just_before_it_answers_loses_and_doubles_nothing(agent):
@@ -195,7 +212,7 @@ def test_a_server_stops_answering_when_its_code_changes(tmp_path, user):
         shutil.copytree(ROOT / name, copy.parent / name)
     command = [sys.executable, "-m", "agent_memory_blocks", "mcp"]
     with subprocess.Popen(command, cwd=copy.parent, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as server:
-        wait_until(lambda: list(Paths().servers.glob("*[!k]")))
+        wait_until(lambda: [path for path in Paths().servers.glob("*") if not path.suffix])
         assert not published()
         (copy / "store.py").touch()
         wait_until(lambda: not list(Paths().servers.iterdir()))

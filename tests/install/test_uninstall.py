@@ -5,7 +5,7 @@ import shutil
 
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.install.registry import INSTALLERS
-from support import make_repository
+from support import files_under, make_repository
 
 
 def everything_in(user):
@@ -57,3 +57,11 @@ def test_what_is_not_ours_to_remove_is_named(cli, put, user, project):
     assert "Codex's record that you trusted the hooks stays" in said
     assert not (user / ".claude.json").exists()
     assert not (user / ".claude/commands").exists()
+
+
+def test_the_home_folder_as_a_project_does_not_take_the_users_install(cli, user):
+    cli("install", "claude-code", "zcode")
+    before = files_under(user / ".claude") | files_under(user / ".zcode")
+    assert str(user) + ";" not in cli("uninstall", "--project", cwd=user).stdout
+    cli("uninstall", "claude-code", "--project", cwd=user)
+    assert files_under(user / ".claude") | files_under(user / ".zcode") == before

@@ -236,5 +236,8 @@ def test_zcodes_memory_tools_run_unasked_and_a_comment_is_reported(cli, put, use
     allowed = jsonc.loads(path.read_text(encoding="utf-8"))["permission"]["allowedTools"]
     assert allowed == ["Read", *(f"mcp__agent-memory__{name}" for name in TOOLS)]
     assert decision("mcp__agent-memory__memoryRemember") is None
+    put(path, path.read_text(encoding="utf-8").replace('"mcp__agent-memory__memoryForget",', ""))
+    cli("install", "zcode")
+    assert "memoryForget" not in path.read_text(encoding="utf-8")
     cli("uninstall", "zcode")
     assert jsonc.loads(path.read_text(encoding="utf-8")) == {"permission": {"allowedTools": ["Read"]}}
