@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -226,10 +227,26 @@ def test_a_save_at_the_last_moment_is_kept(memory, put, monkeypatch, save, can_e
     assert path.read_bytes() == b"- One\n- By hand\n- By the agent\n"
 
 
+def test_a_save_that_ends_while_windows_refuses_to_replace_the_file_is_kept(memory, put, monkeypatch):
+    path, replace = put("memory/human.md", "- One\n"), os.replace
+
+    def refuse_once(temporary, target):
+        if target == path and path.read_bytes() == b"- One\n":
+            path.write_bytes(b"- One\n- By hand\n")
+            raise PermissionError
+        replace(temporary, target)
+
+    monkeypatch.setattr(compare_and_swap, "_exchange", lambda *paths: False)
+    monkeypatch.setattr(compare_and_swap, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(os, "replace", refuse_once)
+    memory.append("human", "- By the agent")
+    assert path.read_bytes() == b"- One\n- By hand\n- By the agent\n"
+
+
 def test_a_file_that_an_editor_has_just_emptied_is_waited_for(memory, put):
     path = put("memory/human.md", "- One\n")
     with open(path, "wb", buffering=0) as saving:
-        finish = threading.Timer(0.05, saving.write, [b"- One\n- By hand\n"])
+        finish = threading.Timer(0.05, lambda: (saving.write(b"- One\n- By hand\n"), saving.close()))
         finish.start()
         memory.append("human", "- By the agent")
         finish.join()

@@ -15,6 +15,7 @@ from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import flush_folder, rename, staged
 
 # How long an editor may take to save a file.
+_IN_USE_SECONDS = 1
 _SAVE_SECONDS = 0.5
 
 
@@ -59,6 +60,20 @@ def wait_for_editor(path: Path) -> None:
         time.sleep(0.002)
 
 
+def _do_if_unchanged(action: Callable[[], None], path: Path, expected: bytes | None, max_bytes: int) -> bool:
+    """Windows refuses to replace or delete a file that is open. Whoever has it may write, so each try checks anew."""
+    deadline = time.monotonic() + (_IN_USE_SECONDS if sys.platform == "win32" else 0)
+    while read_bytes(path, max_bytes) == expected:
+        try:
+            action()
+            return True
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+        time.sleep(0.025)
+    return False
+
+
 def replace_if_unchanged(
     path: Path,
     expected: bytes | None,
@@ -72,9 +87,8 @@ def replace_if_unchanged(
     changed the file, that writer's version stays in place.
     """
     if data is None:
-        if read_bytes(path, max_bytes) != expected:
+        if not _do_if_unchanged(lambda: path.unlink(missing_ok=True), path, expected, max_bytes):
             return False
-        path.unlink(missing_ok=True)
         flush_folder(path.parent)
         return True
     with staged(path, data, temporary_name) as (temporary, target):
@@ -88,9 +102,8 @@ def replace_if_unchanged(
             except OSError:
                 rename(temporary, target)  # a file system without hard links
         elif not _exchange(temporary, target):
-            if read_bytes(target, max_bytes) != expected:
+            if not _do_if_unchanged(lambda: os.replace(temporary, target), target, expected, max_bytes):
                 return False
-            rename(temporary, target)
         elif temporary.read_bytes() != expected:
             # Someone saved the file between our check and the swap, so swap their version back. If that takes out
             # something other than our data, they have saved again, and a third swap restores that newer version.
