@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks.base.files import json_edit, jsonc
 from agent_memory_blocks.tools.registry import TOOLS
-from support import ROOT, files_under, git
+from support import IN_WINE, ROOT, files_under, git
 
 THEIRS = {"hooks": [{"type": "command", "command": "echo mine"}]}
 SETTINGS = f"""// my settings
@@ -94,6 +94,7 @@ def test_a_file_that_does_not_parse_stops_that_host_only(host, name, content, cl
     assert (user / ".config/zero/ZERO.md").exists()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="on Windows, a link needs a privilege")
 def test_a_command_of_the_users_and_a_link_out_of_the_project_are_left_alone(cli, put, user, project):
     mine = put(user / ".claude/commands/memory-recall.md", "mine")
     assert "is yours" in cli("install", "claude-code").stdout
@@ -171,6 +172,7 @@ def test_zeros_tools_take_their_arguments_on_standard_input(cli, user, memory):
     ids=["none", "sh", "py"],
 )
 @pytest.mark.parametrize("folder", [".git/hooks", "my hooks"])
+@pytest.mark.skipif(IN_WINE, reason="the git that is built for Wine has no shell, so it runs no hooks")
 @pytest.mark.usefixtures("default_model")
 def test_the_git_hook_goes_beside_any_that_exists(theirs, folder, cli, put, project, agent, memory):
     git(project, "config", "core.hooksPath", folder)

@@ -4,6 +4,7 @@ import pytest
 
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.base import limits
+from support import renamed
 
 
 def changes(cli, *arguments):
@@ -96,7 +97,7 @@ def test_history_follows_a_renamed_project_and_keeps_projects_apart(memory, proj
     (user / "other").mkdir()
     with pytest.raises(Refused):
         Memory(project=user / "other").undo()
-    assert Memory(project=project.rename(user / "renamed")).undo().value == "One"
+    assert Memory(project=renamed(project, user / "renamed")).undo().value == "One"
 
 
 def test_a_write_goes_ahead_and_says_so_when_history_cannot_be_kept(memory, user):

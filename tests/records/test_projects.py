@@ -6,7 +6,7 @@ from agent_memory_blocks import Memory
 from agent_memory_blocks.records.git_remotes import remote_name
 from agent_memory_blocks.servers.opencode import Bridge
 from agent_memory_blocks.service.opening import open_store
-from support import files_under, git, make_repository, titles
+from support import files_under, git, make_repository, remove_repository, renamed, titles
 
 
 def journal_of(folder):
@@ -118,7 +118,7 @@ def test_outside_git_a_rename_is_followed_for_entries_older_than_the_first_block
 
 def test_a_new_repository_in_an_old_ones_place_starts_afresh(user):
     Memory(project=make_repository(user / "x", "example.com:a/one")).journal_write("Old", "")
-    shutil.rmtree(user / "x")
+    remove_repository(user / "x")
     (user / "x").mkdir()
     git(user / "x", "init", "-q")
     git(user / "x", "remote", "add", "origin", "example.com:a/two")
@@ -151,7 +151,7 @@ def test_older_entries_with_only_a_path_still_match(project, user, put):
         put(f"journal/{number}.md", f"---\ntitle: '{number}'\nproject: {path}\n---\n")
     assert journal_of(project) == ["0", "1", "2", "3", "4"]
     git(project, "worktree", "remove", user / "feature")
-    assert journal_of(project.rename(user / "renamed")) == ["0", "1", "2", "3", "4"]
+    assert journal_of(renamed(project, user / "renamed")) == ["0", "1", "2", "3", "4"]
 
 
 def test_a_folder_with_its_own_memory_is_its_own_project(project):

@@ -1,6 +1,7 @@
 """Rules that name commands and paths, against the ways in which those are spelled."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -95,7 +96,6 @@ def test_path_rules_see_what_a_command_writes(memory, verdict, project):
     memory.note("Infra", "Never.", action="deny", paths="infra/**")
     (project / "infra").mkdir()
     (project / "infra/main.tf").touch()
-    (project / "link").symlink_to("infra")
     stopped = [
         "sed -i 's|a|b|' infra/main.tf",
         "sed -Ei s/a/b/ infra/main.tf",
@@ -107,7 +107,6 @@ def test_path_rules_see_what_a_command_writes(memory, verdict, project):
         "Set-Content infra/a x",
         "sudo git rm infra/a",
         "git -C infra rm a",
-        "echo x > link/a",
         "rm -r inf*",
         "rm -r in{fra,x}",
         "curl -oinfra/a b",
@@ -128,6 +127,9 @@ def test_path_rules_see_what_a_command_writes(memory, verdict, project):
         "git checkout infra/fix-1.2",
         "find . -name '*.pyc' -delete",
     ]
+    if os.name == "posix":  # on Windows, a link needs a privilege
+        (project / "link").symlink_to("infra")
+        stopped.append("echo x > link/a")
     assert [command for command in stopped if verdict(command) != "deny"] == []
     assert [command for command in passed if verdict(command) != "none"] == []
     assert verdict("ri infra\\a", powershell=True) == "deny"

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -12,9 +14,12 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".test-cache"
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "agent_memory_blocks"]
+IN_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 
 
 def git(folder, *arguments):
+    if IN_WINE and arguments[0] in ("clone", "fetch", "pull", "push"):
+        pytest.skip("the git that is built for Wine has no shell, so it reaches no other repository")
     identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
     done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
     return done.stdout.decode().strip()
@@ -27,6 +32,18 @@ def make_repository(folder, remote=None):
     if remote:
         git(folder, "remote", "add", "origin", remote)
     return folder
+
+
+def remove_repository(folder):
+    for path in folder.rglob("*"):
+        path.chmod(stat.S_IRWXU)  # Windows deletes no read-only file
+    shutil.rmtree(folder)
+
+
+def renamed(folder, new):
+    """Windows renames no folder that a process works in."""
+    os.chdir(folder.parent)
+    return folder.rename(new)
 
 
 def files_under(folder):
