@@ -109,7 +109,7 @@ def measure(scratch, minutes, rate):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
-    parser.add_argument("--rate", type=float, default=12, help="requests a second")
+    parser.add_argument("--rate", type=float, default=5, help="requests a second")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.setdefault(

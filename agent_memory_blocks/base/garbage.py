@@ -5,11 +5,13 @@ from __future__ import annotations
 import contextlib
 import gc
 import sys
+import time
 
 # Python's own default, since 3.13.
 _USUAL_THRESHOLD = 2_000
 # From glibc's malloc.h.
 _M_ARENA_MAX = -8
+_SECONDS_BETWEEN_TRIMS = 2
 
 
 def _share_and_return_free_memory() -> None:
@@ -20,9 +22,12 @@ def _share_and_return_free_memory() -> None:
         library = ctypes.CDLL(None)
         trim = library.malloc_trim
         library.mallopt(_M_ARENA_MAX, 1)
+        last_trim = time.monotonic()
 
-        def after_collection(phase: str, details: dict[str, int]) -> None:
-            if phase == "stop" and details["generation"]:
+        def after_collection(phase: str, details: object) -> None:
+            nonlocal last_trim
+            if phase == "stop" and time.monotonic() - last_trim > _SECONDS_BETWEEN_TRIMS:
+                last_trim = time.monotonic()
                 trim(ctypes.c_size_t(0))
 
         gc.callbacks.append(after_collection)
