@@ -20,7 +20,7 @@ def call(
     tool: Annotated[str, typer.Argument(help="Such as memoryRemember", autocompletion=lambda: list(registry.TOOLS))],
     arguments: Annotated[
         list[str] | None,
-        typer.Argument(help="name=value for each, or one JSON object. Default: JSON on standard input"),
+        typer.Argument(help="name=value, repeated for a list; or one JSON object. Default: JSON on standard input"),
     ] = None,
     as_json: terminal.AsJson = False,
 ) -> None:

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 
 from agent_memory_blocks.base.errors import BadArguments
 from agent_memory_blocks.base.text import quoted
+from agent_memory_blocks.cli.terminal import read_stdin
 from agent_memory_blocks.tools.calls import parse_json_arguments
 
 
 def parse_call_arguments(words: Sequence[str]) -> object:
     """Parse one JSON object, or words of the form `name=value`. Raises BadArguments.
 
+    A name that is repeated gives a list, and the value `-` is read from standard input.
     Windows PowerShell 5.1 drops the double quotes from a program's arguments, so JSON does not get through it.
     """
     pairs = [word.partition("=") for word in words]
     stray = next((name + sign + value for name, sign, value in pairs if not (sign and name.isidentifier())), None)
     if stray is None:
-        arguments: dict[str, str] = {}
+        values: dict[str, list[str]] = {}
         for name, _, value in pairs:
-            if name in arguments:
-                raise BadArguments(f"`{name}` is given twice. Give it once, with commas between the items of a list.")
-            arguments[name] = value
-        return arguments
+            values.setdefault(name, []).append(read_stdin() if value == "-" else value)
+        return {name: given if len(given) > 1 else given[0] for name, given in values.items()}
     if len(words) > 1:
-        raise BadArguments(f"{quoted(stray, 60)} has no name. Write name='value', with no double quotes.")
+        raise BadArguments(f"{quoted(stray, 60)} has no name. Write name='value', with single quotes around the value.")
     try:
         return parse_json_arguments(stray)
     except BadArguments as error:

@@ -139,6 +139,10 @@ class Installer(ABC):
         """Plan an install, or its removal if `wanted` is False. Raises Refused."""
         plan = Plan(self.setup.project)
         self.plan_wiring(plan, wanted=wanted)
+        if wanted and self._is_tied_to_a_store and not self.setup.pin_home:
+            plan.notes.append(
+                "The hooks no longer name a store. To keep them tied to one, install again with `--home`."
+            )
         if not self._shares_the_users_folder:
             self._plan_prompt_files(plan, wanted=wanted)
         return plan
@@ -199,7 +203,13 @@ class Installer(ABC):
 
     @property
     def reinstall_advice(self) -> str:
+        if self._is_tied_to_a_store:
+            return f"They name a store. Give that folder as `--home` to `doctor` and `{self.install_command}`."
         return f"Run `{self.install_command}`."
+
+    @property
+    def _is_tied_to_a_store(self) -> bool:
+        return self.is_installed() and "--home" in text_or_empty(self.file)
 
     def blocking_hooks_warning(self) -> Check:
         """The warning for hooks of an earlier release that do not fail open."""
@@ -208,7 +218,7 @@ class Installer(ABC):
 
     def _as_installed(self) -> Installer:
         """An installer with the options that the existing install was made with."""
-        return type(self)(self.setup._replace(pin_home="--home" in text_or_empty(self.file)))
+        return type(self)(self.setup._replace(pin_home=self._is_tied_to_a_store))
 
     def checks(self) -> Iterator[Check]:
         """The checks of an existing install, for `doctor`."""

@@ -57,9 +57,11 @@ class ZCodeInstaller(HookInstaller):
                 plan.notes.append("hooks.enabled is set to true, which also switches on your other hooks in that file.")
             plan.remember(state_file, {"enabled": hooks.get("enabled")})
             set_nested(settings, _ENABLED_KEYS, True)
-        elif not wanted and (before := read_json(state_file)):
-            plan.remember(state_file, None)
-            set_nested(settings, _ENABLED_KEYS, before.get("enabled"))
+        elif not wanted:
+            # The install may have been made for another store.
+            for saved in self.paths.state.parent.glob(f"*/{state_file.relative_to(self.paths.state).as_posix()}"):
+                plan.remember(saved, None)
+                set_nested(settings, _ENABLED_KEYS, read_json(saved).get("enabled"))
 
 
 INSTALLER = ZCodeInstaller

@@ -179,8 +179,8 @@ class ContentReader:
         self._store = store
         self.wanted_words = wanted_words
         """The subject words of the prompt or query."""
-        self._log = functools.cache(lambda file: parsed_log(store.paths.sessions / file))
-        self._fixes = functools.cache(lambda file: learn_fixes(self.session(file)))
+        self._log = log = functools.cache(lambda file: parsed_log(store.paths.sessions / file))
+        self._fixes = functools.cache(lambda file: learn_fixes(log(file).session))
         self._contents: dict[tuple[str, str], Content | None] = {}
 
     def session(self, file: str) -> Session:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,7 @@ from agent_memory_blocks.search.bm25 import KeywordScorer
 from agent_memory_blocks.search.date_phrases import Period, named_period
 from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Mask
-from agent_memory_blocks.search.index.connection import IndexConnection
+from agent_memory_blocks.search.index.connection import IndexBusy, IndexConnection
 from agent_memory_blocks.search.index.database import WAIT_SECONDS
 from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sources
 from agent_memory_blocks.search.index.lookups import hit_id
@@ -49,6 +50,8 @@ if TYPE_CHECKING:
 _MAX_QUERY_CHARS = 2_000
 # How often a search is run if the files of its hits keep changing.
 _MAX_ATTEMPTS = 3
+# Once a prompt has found the index locked, prompts do not try to update it for this long.
+_BUSY_SECONDS = 5
 
 
 def _text_to_embed(text: str, period: Period | None) -> str:
@@ -98,6 +101,7 @@ class Engine:
         last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
         self._embedding_queue = EmbeddingQueue(self.index, self._paths, last_kinds, in_hook=self._in_hook)
         self._cached_scorer: KeywordScorer | None = None
+        self._busy_until = 0.0
         self._separate: dict[Path, Engine] = {}
 
     def separate(self, folder: Path) -> Engine:
@@ -114,11 +118,25 @@ class Engine:
         """Index the `sources` of the query's kinds, then search them. A change to `skip_file` is left for later.
 
         The index's lock is released while the embedding model works, so that other threads can search meanwhile.
+        If another process, which may be suspended, keeps the index locked, a prompt searches it as it is.
         """
+        if not query.for_prompt or time.monotonic() >= self._busy_until:
+            try:
+                return self._search(query, sources, in_project, skip_file, updates=True)
+            except IndexBusy:
+                if not query.for_prompt:
+                    raise
+                self._busy_until = time.monotonic() + _BUSY_SECONDS
+        return self._search(query, sources, in_project, skip_file, updates=False)
+
+    def _search(
+        self, query: Query, sources: Sequence[IndexSource], in_project: ProjectFilter, skip_file: str, *, updates: bool
+    ) -> Page:
+        to_update = sources if updates else ()
         index = self.index
 
         def update_index(*, thorough: bool = False) -> None:
-            self._indexer.update(sources, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
+            self._indexer.update(to_update, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
 
         def prepare() -> tuple[Mask, str]:
             """Update the index. Returns the items that need vectors, and `text` without its common words."""
@@ -132,7 +150,7 @@ class Engine:
         def current_page() -> Page:
             """Build the page. If a hit's file has changed since it was indexed, update the index and try again."""
             if index.columns.epoch:
-                self._indexer.update_lists(sources)
+                self._indexer.update_lists(to_update)
             else:
                 update_index()  # the index was found damaged, and is empty now
             for _ in range(_MAX_ATTEMPTS):
@@ -151,10 +169,11 @@ class Engine:
         warnings = []
         if text and candidates.any() and query.by_meaning:
             # A command only tries recall out, and no agent waits for it.
+            to_embed = candidates if updates else np.zeros_like(candidates)
             is_hurried = self._in_hook or (query.for_prompt and not self._wait_for_download)
             try:
                 with patience.using(patience.PROMPT if is_hurried else patience.SEARCH):
-                    vector = self._query_vector(text, significant_text, candidates, for_prompt=query.for_prompt)
+                    vector = self._query_vector(text, significant_text, to_embed, for_prompt=query.for_prompt)
             except Unavailable as reason:
                 warnings.append(f"Searched by keywords only: {reason}.")
             try:

@@ -19,6 +19,7 @@ from agent_memory_blocks.base.paths import APP
 
 Json = dict[str, Any]
 
+PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
@@ -141,8 +142,19 @@ class _Connection:
         if not cancelled.is_set():
             self._send(message["id"], **outcome)
 
-    def receive(self, message: Json, workers: ThreadPoolExecutor) -> None:
-        """Act on a request or a notification."""
+    def receive(self, line: bytes, workers: ThreadPoolExecutor) -> None:
+        """Act on a request or a notification. As in the SDK, a batch is not accepted."""
+        try:
+            message = json.loads(line.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            self._send(None, error={"code": PARSE_ERROR, "message": "Parse error"})
+            return
+        if isinstance(message, dict) and "method" in message:
+            self._dispatch(message, workers)
+        elif not (isinstance(message, dict) and ("result" in message or "error" in message)):
+            self._send(None, error={"code": INVALID_REQUEST, "message": "Invalid request"})
+
+    def _dispatch(self, message: Json, workers: ThreadPoolExecutor) -> None:
         if message["method"] == "notifications/cancelled":
             with contextlib.suppress(KeyError, TypeError):
                 self._cancelled[message["params"]["requestId"]].set()
@@ -172,10 +184,5 @@ def serve(methods: Mapping[str, Method], instructions: str) -> None:
     requests, output = _take_standard_streams()
     connection = _Connection(methods, instructions, output)
     with requests, ThreadPoolExecutor(_MAX_REQUESTS_AT_ONCE) as workers:
-        for line in requests:
-            try:
-                message = json.loads(line.decode("utf-8", "replace"))
-            except (ValueError, RecursionError):
-                continue  # it has no id to answer to
-            if isinstance(message, dict) and "method" in message:
-                connection.receive(message, workers)
+        for line in filter(bytes.strip, requests):
+            connection.receive(line, workers)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.context.templates import guidance
 from support import CACHE, require
+from support.hook_client import decision
 
 
 def test_the_guidances_command_works_where_powershell_drops_double_quotes(memory):
@@ -29,8 +30,11 @@ def test_the_guidances_command_works_where_powershell_drops_double_quotes(memory
     assert "name='value'" in done.stderr
 
 
-def test_named_arguments_take_every_type_and_mistakes_are_explained(cli, memory):
+def test_named_arguments_take_every_type_and_mistakes_are_explained(cli, memory, agent):
     cli("call", "memorySet", "label=plan", "value=- ship", "limit=300")
     assert (memory.get("plan").value, memory.get("plan").limit) == ("- ship", 300)
     assert '"tea" has no name' in cli("call", "memoryRemember", "fact=Likes", "tea", expect=2).stderr
-    assert "given twice" in cli("call", "memoryRemember", "fact=a", "fact=b", expect=2).stderr
+    assert "fact" in cli("call", "memoryRemember", "fact=a", "fact=b", expect=2).stderr
+    cli("call", "memoryNote", "name=q", "body=-", "action=deny", "commands=git push", "commands=rm -rf", stdin="Piped")
+    assert "Piped" in cli("call", "memoryNote", "name=q").stdout
+    assert "deny" in decision(agent, command="rm -rf a")

@@ -5,6 +5,7 @@ import marshal
 import os
 import shutil
 import signal
+import sqlite3
 import stat
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.rules.allowances import allow_once
 from agent_memory_blocks.rules.loading import load_rules
+from agent_memory_blocks.search.index.database import index_file
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.service.warm_client import program_id
 from agent_memory_blocks.sessions import log
@@ -232,6 +234,14 @@ def test_a_stopped_server_delays_one_hook_and_does_nothing_late(agent):
         wait_until(published)
         hook(agent.payload("Stop", last_assistant_message="Done."))
     assert kinds() == ["prompt", "call", "reply"]
+
+
+def test_a_prompt_is_answered_while_a_suspended_process_is_writing_the_index(agent, note, memory, default_model):
+    memory.reindex()
+    note("other", "Something new, which waits to be indexed.")
+    with contextlib.closing(sqlite3.connect(index_file(Paths().cache))) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert "make certs" in agent.prompt(PROMPT)
 
 
 def test_a_killed_server_is_passed_over_and_cleared_away(agent):

@@ -65,3 +65,12 @@ def test_the_home_folder_as_a_project_does_not_take_the_users_install(cli, user)
     assert str(user) + ";" not in cli("uninstall", "--project", cwd=user).stdout
     cli("uninstall", "claude-code", "--project", cwd=user)
     assert files_under(user / ".claude") | files_under(user / ".zcode") == before
+
+
+def test_an_install_for_another_store_is_recognised_and_taken_back(cli, put, user, tmp_path):
+    config = put(user / ".zcode/cli/config.json", '{"hooks": {"enabled": false}}')
+    cli("--home", tmp_path / "other", "install", "zcode")
+    assert "Give that folder as `--home`" in cli("doctor").stdout
+    assert "no longer name a store" in cli("install", "zcode", "--dry-run").stdout
+    cli("uninstall", "zcode")
+    assert json.loads(config.read_bytes()) == {"hooks": {"enabled": False}}

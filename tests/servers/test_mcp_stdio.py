@@ -127,14 +127,18 @@ def test_every_answer_is_the_same_as_the_sdks(memory, offer, protocol):
 def test_bad_messages_get_an_error_or_nothing_and_the_server_goes_on():
     with started(*COMMAND, "mcp") as server:
         cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled"}
-        unanswered = [b"", b"\xff{", b"[" * 100_000, [1], {"id": 1, "result": {}}, cancel, cancel | {"params": [1]}]
+        unanswered = [b"", {"id": 1, "result": {}}, cancel, cancel | {"params": [1]}]
         for message in [
             *unanswered,
             cancel | {"params": {"requestId": []}},
             request(None, "notifications/initialized"),
         ]:
             server.send(message)
+        for message in (b"\xff{", b"[" * 100_000):
+            server.send(message)
+            assert server.read()["error"]["code"] == -32700
         for message in (
+            [request(1, "ping")],
             request([1], "ping"),
             request(1, ["ping"]),
             request(1, "ping", [1]),

@@ -23,6 +23,10 @@ _T = TypeVar("_T")
 _POSSIBLE_DAMAGE = (sqlite3.Error, IndexError, TypeError, ValueError, MemoryError)
 
 
+class IndexBusy(Refused):
+    """Another process has held the index for longer than we wait."""
+
+
 class IndexConnection:
     """The database, together with the in-memory copies of its columns and vectors."""
 
@@ -45,7 +49,7 @@ class IndexConnection:
                     return work()
                 except _POSSIBLE_DAMAGE as error:
                     if is_busy(error):
-                        raise Refused("Another process is holding the search index. Try again in a moment.") from None
+                        raise IndexBusy("Another process is holding the search index. Try again in a moment.") from None
                     self.columns = Columns()
                     if is_unwritable(error):
                         self.database.move_to_memory()  # the file is not damaged, so its vectors are kept for later
