@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import gc
 import sys
 import time
@@ -14,8 +15,14 @@ _M_ARENA_MAX = -8
 _SECONDS_BETWEEN_TRIMS = 2
 
 
-def _share_and_return_free_memory() -> None:
-    """By itself, glibc keeps what a thread has freed for that thread alone, and seldom returns it to the system."""
+@functools.cache
+def return_free_memory() -> None:
+    """Have glibc use one heap, and return its free pages to the system. Call this before any thread is started.
+
+    By itself glibc gives each thread a heap of its own, whose end cannot be trimmed.
+    """
+    if sys.platform != "linux":
+        return
     with contextlib.suppress(ImportError, OSError, AttributeError):  # another C library
         import ctypes
 
@@ -37,5 +44,4 @@ def resume_collection() -> None:
     """`__main__` puts collection off for a quick start. A server must resume it, or its requests' garbage piles up."""
     gc.freeze()  # what exists by now stays, so no collection needs to look at it
     gc.set_threshold(_USUAL_THRESHOLD)
-    if sys.platform == "linux":
-        _share_and_return_free_memory()
+    return_free_memory()

@@ -99,8 +99,8 @@ def serve(store: Store) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     bridge = Bridge(store)
     write_lock = threading.Lock()
-    bridge.service.warm_up(store, load_model=True)
     garbage.resume_collection()
+    bridge.service.warm_up(store, load_model=True)
 
     def reply(request: Message) -> None:
         line = json.dumps({"id": request.get("id"), **bridge.answer(request)}).encode("ascii") + b"\n"

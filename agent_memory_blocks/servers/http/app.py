@@ -132,8 +132,8 @@ def run(store: Store, listener: socket.socket, token: str, names: Sequence[str])
     app = Guard(build(store), token, names, is_loopback=loopback_only)
     # A response is written in two parts. Without this option, the second would wait until the first is acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    garbage.resume_collection()
     Local().warm_up(store, load_model=True)
     options = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
     config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **options)  # type: ignore[arg-type]
-    garbage.resume_collection()
     uvicorn.Server(config).run([listener])
