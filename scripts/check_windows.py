@@ -23,12 +23,14 @@ PACKAGES = "wine wine64 make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev"
 TESTS = ("base", "cli", "context", "hooks", "install", "records", "rules", "search", "sessions", "settings", "tools")
 _TEST_LIBRARIES = ("hypothesis", "pytest", "pytest-timeout", "pytest-xdist")
 _MINGW = "x86_64-w64-mingw32-"
+# These come with Python. Mixed with Wine's own, they damage the standard streams.
+_MICROSOFTS = "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1"
+# They would offer to download .NET and a browser, add menus, and ask a driver's process about every file.
+_SWITCHED_OFF = "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys"
 _WINE_VARIABLES = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",
-    # Microsoft's C runtime comes with Python. The rest is switched off: it would offer to download .NET and a browser,
-    # add menus, and ask a driver's process about every file.
-    "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,mountmgr.sys=",
+    "WINEDLLOVERRIDES": f"{_MICROSOFTS}=n,b;{_SWITCHED_OFF}=",
     "DISPLAY": "",
     # Nothing that is installed comes compiled.
     "PYTHONDONTWRITEBYTECODE": "",

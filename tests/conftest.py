@@ -74,8 +74,9 @@ def user(tmp_path, monkeypatch):
             "EDITOR",
         ):
             monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA", "APPDATA"):
+    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("APPDATA", str(folder / ".config"))
     return folder
 
 

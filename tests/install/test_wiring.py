@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_memory_blocks.base.files import json_edit, jsonc
+from agent_memory_blocks.install.shell_line import command_in
 from agent_memory_blocks.tools.registry import TOOLS
 from support import IN_WINE, ROOT, files_under, git
 
@@ -112,7 +113,8 @@ def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli,
     program.write_bytes(b"#!/bin/sh\ntouch ran\n")
     program.chmod(0o700)
     for path, python in ((user / ".gemini/settings.json", "/gone/python"), (project / ".zcode/config.json", program)):
-        path.write_bytes(path.read_bytes().replace(os.fsencode(sys.executable), os.fsencode(python)))
+        old, new = (json.dumps(str(each), ensure_ascii=False)[1:-1].encode() for each in (sys.executable, python))
+        path.write_bytes(path.read_bytes().replace(old, new))
     assert "does not answer" in cli("doctor", expect=1).stdout
     assert not (project / "ran").exists()
     cli("install", "gemini")
@@ -132,7 +134,9 @@ def test_a_chosen_home_is_passed_on(cli, user):
     cli("--home", user / "my store", "remember", "Likes tea")
     hook = json.loads((user / ".codex/hooks.json").read_bytes())["hooks"]["SessionStart"][0]["hooks"][0]
     payload = b'{"hook_event_name": "SessionStart", "session_id": "s"}'
-    assert b"Likes tea" in subprocess.run(hook["command"], shell=True, input=payload, capture_output=True).stdout
+    # On Windows the line is for PowerShell, which Wine lacks.
+    command = command_in(hook["command"]) if os.name == "nt" else ["sh", "-c", hook["command"]]
+    assert b"Likes tea" in subprocess.run(command, input=payload, capture_output=True).stdout
     server = tomllib.loads((user / ".codex/config.toml").read_text(encoding="utf-8"))["mcp_servers"]["agent-memory"]
     assert str(user / "my store") in server["args"]
     assert {"AGENT_MEMORY_HOME", "XDG_STATE_HOME"} <= set(server["env_vars"])
