@@ -50,6 +50,7 @@ def in_wine(path: Path) -> str:
 def wine(*command: str | Path) -> int:
     """Windows programs get pipes, because Wine gives them no usable handle for a redirected file."""
     variables = os.environ | _WINE_VARIABLES | {"WINEPATH": f"{in_wine(GIT)};{in_wine(PYTHON)}"}
+    variables["GIT_TEMPLATE_DIR"] = in_wine(GIT / "templates")
     pipe = subprocess.PIPE
     with subprocess.Popen(
         ["wine", *command], cwd=ROOT, env=variables, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
@@ -130,7 +131,8 @@ def build_git() -> None:
         tools = (f"CC={_MINGW}gcc", f"AR={_MINGW}ar", f"RC={_MINGW}windres -O coff")
         without = ("USE_LIBPCRE=", *(f"NO_{name}=1" for name in ("CURL", "EXPAT", "GETTEXT", "ICONV", "OPENSSL")))
         run("make", "--silent", f"--jobs={os.cpu_count()}", "git.exe", *system, *tools, *without, cwd=source)
-        GIT.mkdir(exist_ok=True)
+        (GIT / "templates").mkdir(parents=True, exist_ok=True)
+        (GIT / "templates" / "description").write_text("Unnamed repository\n", encoding="utf-8")
         shutil.move(source / "git.exe", GIT)
 
 

@@ -113,8 +113,9 @@ def test_doctor_finds_a_hook_whose_python_is_gone_and_runs_none_of_a_clones(cli,
     program.write_bytes(b"#!/bin/sh\ntouch ran\n")
     program.chmod(0o700)
     for path, python in ((user / ".gemini/settings.json", "/gone/python"), (project / ".zcode/config.json", program)):
-        old, new = (json.dumps(str(each), ensure_ascii=False)[1:-1].encode() for each in (sys.executable, python))
-        path.write_bytes(path.read_bytes().replace(old, new))
+        # On Windows, a line for a shell has forward slashes, and JSON doubles the others.
+        for old in (sys.executable.replace("\\", "/"), sys.executable.replace("\\", "\\\\")):
+            path.write_bytes(path.read_bytes().replace(os.fsencode(old), os.fsencode(python).replace(b"\\", b"/")))
     assert "does not answer" in cli("doctor", expect=1).stdout
     assert not (project / "ran").exists()
     cli("install", "gemini")
