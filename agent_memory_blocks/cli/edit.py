@@ -26,8 +26,9 @@ def _open_in_editor(path: Path) -> None:
     is_windows = sys.platform == "win32"
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if is_windows else "vi")
     try:
-        program, *options = [editor] if shutil.which(editor) else shlex.split(editor, posix=not is_windows)
-        program = program.strip('"')
+        words = [editor] if shutil.which(editor) else shlex.split(editor, posix=not is_windows)
+        # The mode that keeps backslashes keeps the quotes too.
+        program, *options = (word.strip("\"'") for word in words) if is_windows else words
         status = subprocess.run([shutil.which(program) or program, *options, str(path)], check=False).returncode
     except (OSError, ValueError):
         raise Refused(f"The editor `{editor}` could not be started. Set EDITOR to a working editor.") from None
