@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from agent_memory_blocks.base.garbage import resume_collection
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.call_arguments import parse_call_arguments
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
@@ -73,6 +74,7 @@ def mcp(
     if host and host.has_installer and host.is_overruled(via, store.project.top):
         serve(open_service(), store, "nothing")  # another install already serves this host
         return
+    resume_collection()
     service = open_service()
     with service.answering_hooks(store):
         serve(service, store, "tools" if hooked else "everything")

@@ -11,7 +11,6 @@ from urllib.parse import quote, unquote
 from agent_memory_blocks import __version__
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.garbage import resume_collection
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import templates
@@ -220,5 +219,4 @@ def serve(service: Service, store: Store, offer: Offer) -> None:
     """Serve on standard input and output until the client disconnects."""
     handlers = _Handlers(service, store, offer, started_by_host=True)
     instructions = handlers.instructions()
-    resume_collection()
     mcp_stdio.serve(handlers.methods(), instructions)
