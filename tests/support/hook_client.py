@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 
-from support import COMMAND, DATA
+from support import COMMAND, DATA, IN_WINE
 
 _numbers = itertools.count()
 
@@ -21,7 +21,8 @@ def run_hook(host, payload, *options, expect=0, **variables):
         [*COMMAND, "hook", host, *options], input=data, capture_output=True, env=os.environ | variables, timeout=60
     )
     assert done.returncode == expect
-    assert done.stderr == b""
+    # Under Wine, onnxruntime says that it finds no graphics card.
+    assert done.stderr == b"" or (IN_WINE and done.stderr.strip() == b"Failed to create DXGI factory.")
     return done.stdout.decode()
 
 
