@@ -13,7 +13,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from email.message import Message
 from typing import Any
 
@@ -134,6 +134,7 @@ def post_json(
     extra_headers: Mapping[str, str] | None = None,
     *,
     retries: Retries | None = None,
+    on_busy: Callable[[BadStatus], None] | None = None,
 ) -> Any:
     """Post `value` with `key` as the bearer token, and return the parsed response. `retries` are for a busy server.
 
@@ -146,5 +147,7 @@ def post_json(
         try:
             return _send(urllib.request.Request(url, json.dumps(value).encode(), headers), key, seconds)
         except BadStatus as error:
+            if on_busy and error.is_temporary:
+                on_busy(error)
             if not (retries and error.is_temporary and retries.wait(error.retry_after)):
                 raise

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://127.0.0.1:11434"}
 _PATHS = {"openai": "/embeddings", "ollama": "/api/embed"}
 _BATCH_SIZE = 64
+# How long a smaller size is kept. The server may have refused only a few long texts.
+_BATCH_SIZE_SECONDS = 3600
 # Servers differ in the status with which they refuse too many texts, or too many tokens.
 _MAYBE_TOO_LARGE = (400, 413, 422)
 # After a failure the server is left alone for this long, so that not every search waits for a server that hangs.
@@ -31,6 +33,11 @@ _REST_SECONDS = 30
 _LOADING_REST_SECONDS = 3
 _MAX_REST_SECONDS = 3600
 _SECONDS_BETWEEN_LOADERS = 30
+
+
+def _reason_for(error: BadStatus) -> str:
+    advice = "try again later" if error.is_temporary else "check search.url, search.model and the key"
+    return f"answered with {error.with_message}; {advice}"
 
 
 class EndpointBackend:
@@ -76,7 +83,8 @@ class EndpointBackend:
     @property
     def batch_size(self) -> int:
         """How many texts go into one request."""
-        return max(1, int(self._noted("batch_size") or _BATCH_SIZE))
+        is_recent = abs(time.time() - self._noted("batch_size_time")) < _BATCH_SIZE_SECONDS
+        return max(1, int(self._noted("batch_size"))) if is_recent else _BATCH_SIZE
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Vectors:
         waiting = patience.current()
@@ -91,10 +99,8 @@ class EndpointBackend:
             self._failures.clear()
             return vectors
         except BadStatus as error:
-            advice = "try again later" if error.is_temporary else "check search.url, search.model and the key"
-            reason = f"answered with {error.with_message}; {advice}"
+            reason = _reason_for(error)
             if error.is_temporary and error.retry_after is not None:
-                self._note(busy_until=time.time() + min(error.retry_after, _MAX_REST_SECONDS), busy_reason=reason)
                 rest_seconds = 0
         except OSError as error:
             seconds = min(self._timeout_seconds, waiting.answer_seconds)
@@ -107,6 +113,12 @@ class EndpointBackend:
         reason = f"the embedding server {reason}"
         self._failures[waiting.retry_seconds] = (time.monotonic() + rest_seconds, reason)
         raise Unavailable(reason)
+
+    def _note_retry_after(self, error: BadStatus) -> None:
+        if error.retry_after is not None:
+            self._note(
+                busy_until=time.time() + min(error.retry_after, _MAX_REST_SECONDS), busy_reason=_reason_for(error)
+            )
 
     def _wait_as_asked(self, waiting: patience.Patience) -> None:
         """Keep to the Retry-After that any of our processes got. Raises Unavailable if the caller cannot wait."""
@@ -126,7 +138,7 @@ class EndpointBackend:
                     raise
                 size = (len(batch) + 1) // 2
         if size < known_size:
-            self._note(batch_size=size)
+            self._note(batch_size=size, batch_size_time=time.time())
         return np.stack(rows)
 
     def _post(self, texts: Sequence[str], waiting: patience.Patience) -> Any:
@@ -134,7 +146,14 @@ class EndpointBackend:
         retries = Retries(waiting.retry_seconds, waiting.cancelled)
         while True:
             try:
-                reply = post_json(self._url, self._options | {"input": texts}, self._key(), seconds, retries=retries)
+                reply = post_json(
+                    self._url,
+                    self._options | {"input": texts},
+                    self._key(),
+                    seconds,
+                    retries=retries,
+                    on_busy=self._note_retry_after,
+                )
                 self._has_answered = True
                 return reply
             except TimeoutError:

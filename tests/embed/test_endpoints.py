@@ -210,6 +210,18 @@ def test_batches_shrink_to_what_the_server_takes_and_other_processes_start_with_
     assert most // 2 < max(len(asked["input"]) for _, _, asked in server.requests) <= most
 
 
+def test_full_batches_are_tried_again_later(server, memory, put, monkeypatch):
+    server.most_texts, server.status_for_too_many = 1, 400
+    memory.reindex()
+    server.most_texts = 2048
+    for n in range(10):
+        put(f"journal/e{n}.md", f"---\ntitle: Entry number {n}\n---\n")
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + 2 * 3600)
+    memory.reindex()
+    assert len(server.requests[-1][2]["input"]) > 10
+
+
 @pytest.mark.parametrize("form", ["seconds", "date", "none"])
 def test_a_busy_server_is_asked_again_after_the_time_that_it_names(server, memory, form):
     end = int(time.time()) + 2
@@ -249,12 +261,12 @@ def test_a_prompt_and_the_end_of_the_process_do_not_wait_behind_indexing(server,
     server.refusals = [busy("140"), busy("140")]
     store = open_store(mode="agent")
     store.engine.warm_up(store.index_sources(), load_model=True)
-    while not server.requests:
+    while not any(store.paths.cache.glob("server-*.json")):
         time.sleep(0.01)
     told = Bridge(store).answer({"op": "prompt", "session": "1", "text": "Why are amounts stored as integer cents?"})
     store.close()
     assert CENTS in str(told)
-    assert len(server.requests) == 2
+    assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize(
