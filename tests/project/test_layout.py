@@ -19,7 +19,7 @@ PACKAGE = ROOT / "agent_memory_blocks"
 HOST_CODE = ("hosts/", "install/", "servers/opencode.py", "transcripts/", "transfer/formats/")
 # Names that are part of the public surface.
 RELEASED_NAMES = re.compile(
-    r"\.?opencode(?:[/_].*)?|(?:claude|codex)_memory|claudeCode|.*Claude Code memory.*|.*\.(?:config/)?opencode.*"
+    r"\.?opencode(?:[/_-].*)?|(?:claude|codex)_memory|claudeCode|.*Claude Code memory.*|.*\.(?:config/)?opencode.*"
 )
 
 
