@@ -214,7 +214,7 @@ def test_every_way_of_writing_reaches_the_standing_file(way, memory, cli, user):
     memory.set("human", "- Likes jazz\n- Likes jazz")
     cli("install", "zero")
     (user / "AGENTS.md").write_bytes(b"Answer in French.")
-    rewrite = "import sys; open(sys.argv[1], 'a').write('- Speaks French')"
+    rewrite = 'import sys; open(sys.argv[1], "a").write("- Speaks French")'
     change, text, times = {
         "revert": (lambda: memory.revert("human", 2), "Quoxley", 1),
         "edit": (lambda: cli("edit", "human", EDITOR=shlex.join([sys.executable, "-c", rewrite])), "French", 1),

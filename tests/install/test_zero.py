@@ -166,7 +166,8 @@ def test_on_windows_only_the_config_is_in_appdata(user, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere the plugin has always been in the right place")
-def test_a_plugin_that_an_earlier_release_put_in_appdata_is_removed(cli, put):
+def test_a_plugin_that_an_earlier_release_put_in_appdata_is_removed(cli, put, user, monkeypatch):
+    monkeypatch.setenv("APPDATA", str(user / "AppData"))
     misplaced = put(HOST.user_folder() / "plugins/agent-memory/plugin.json", json.dumps({"args": COMMAND}))
     cli("install", "zero")
     assert HOST.hooks_file().exists()

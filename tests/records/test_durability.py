@@ -114,8 +114,9 @@ def test_a_lock_that_is_held_too_long_gives_a_message_and_readers_carry_on(memor
 )
 @pytest.mark.usefixtures("default_model")
 def test_a_disk_that_refuses_loses_nothing(tmp_path, spoil, says):
+    require(shutil.which("unshare"), "unshare")
     unshare = ["unshare", *([] if os.geteuid() == 0 else ["--map-root-user"]), "--mount"]
-    require(shutil.which("unshare") and not subprocess.run([*unshare, "true"]).returncode, "mount namespaces")
+    require(not subprocess.run([*unshare, "true"]).returncode, "mount namespaces")
     (tmp_path / "disk").mkdir()
     program = f"""
         import os, pathlib, subprocess
