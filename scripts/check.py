@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from environment import ROOT, Environment
@@ -58,9 +59,13 @@ def main() -> None:
         sys.exit("The tests need Python 3.11 or newer.")
     environment = Environment(ROOT / ".venv")
     environment.create()
-    environment.install_cpu_torch()
-    environment.install("--editable", f"{ROOT}[dev,sentence-transformers]")
-    install_programs()
+    with ThreadPoolExecutor() as pool:
+        programs = pool.submit(install_programs)
+        environment.install_cpu_torch()
+        environment.install("--editable", f"{ROOT}[dev,sentence-transformers]")
+        programs.result()
+    # With PYTHONDONTWRITEBYTECODE set, every process that a test starts would compile the source again.
+    run(environment.python, "-m", "compileall", "-q", "agent_memory_blocks")
     run(environment.program("ruff"), "check", ".")
     run(environment.program("ruff"), "format", "--check", ".")
     run(environment.program("mypy"))

@@ -92,11 +92,11 @@ def install_libraries() -> None:
     tools = Environment(CACHE / "tools")
     if not tools.program("uv").exists():
         tools.create()
-        tools.install("uv")
+        tools.install("uv==0.14.*")
     libraries = PYTHON / "Lib" / "site-packages"
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
     target = ("--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION, "--target", libraries)
-    options = ("--quiet", "--native-tls", "--only-binary", ":all:", "--python", tools.python, *target)
+    options = ("--quiet", "--system-certs", "--only-binary", ":all:", "--python", tools.python, *target)
     run(tools.program("uv"), "pip", "install", *options, *needs, *_TEST_LIBRARIES)
     (libraries / "agent_memory_blocks.pth").write_text(in_wine(ROOT), encoding="utf-8")
 

@@ -111,6 +111,10 @@ def test_mypy_and_pyright_see_real_signatures_in_an_installed_wheel(tmp_path):
     folder = tmp_path / "program"
     folder.mkdir()
     (folder / "program.py").write_text(PROGRAM, encoding="utf-8")
+    # Reading PyTorch would take most of the test's time.
+    (folder / "mypy.ini").write_text(
+        "[mypy]\n[mypy-sentence_transformers.*]\nfollow_imports = skip\n", encoding="utf-8"
+    )
     for number, code in enumerate(examples(ROOT / "docs/python.md", "python")):
         (folder / f"example{number}.py").write_text(code, encoding="utf-8")
     wrong = {("program.py", number) for number, line in enumerate(PROGRAM.split("\n"), 1) if line.endswith("# wrong")}

@@ -33,7 +33,7 @@ def pytest_pyfunc_call(pyfuncitem):
     done = subprocess.run(
         [*unshare, "sh", "-c", 'ip link set lo up && "$@"; exit $?', "sh", *inner],
         cwd=ROOT,
-        env=os.environ | HOOK_PATH | {"HOST_TEST_ISOLATED": "1"},
+        env=os.environ | HOOK_PATH | {"HOST_TEST_ISOLATED": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -20,6 +20,13 @@ pytestmark = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def compile_on_first_import(monkeypatch):
+    """pip would compile every module, which takes longer than the rest of an install."""
+    monkeypatch.setenv("PIP_COMPILE", "0")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 def run(*command, **variables):
     variables = os.environ | {"PYTHON": sys.executable} | variables
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", env=variables)

@@ -2,8 +2,6 @@
 
 import inspect
 import json
-import subprocess
-import sys
 
 import pytest
 from mcp import MCPError
@@ -108,16 +106,6 @@ def test_python_methods_take_positions_and_keywords(memory):
         memory.get("stack", label="stack")
     with pytest.raises(Refused, match="does not exist"):
         Memory(project="nowhere")
-
-
-@pytest.mark.slow
-def test_a_type_checker_sees_the_methods_arguments_and_results(tmp_path):
-    program = tmp_path / "program.py"
-    lines = ["from agent_memory_blocks import Memory", "size: int = Memory().get('human').chars", "Memory().get(7)"]
-    program.write_text("\n".join([*lines, "Memory().remember('x').nothing"]), encoding="utf-8")
-    command = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path / "cache", program]
-    report = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8").stdout
-    assert [line.split(":")[1] for line in report.splitlines() if ": error:" in line] == ["3", "4"], report
 
 
 def test_heavy_libraries_load_only_on_use(python):
