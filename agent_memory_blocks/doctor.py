@@ -112,7 +112,7 @@ def _check_search(store: Store) -> Iterator[Check]:
     if not has_fts5():
         yield Check("journal", "fail", "This Python's SQLite has no FTS5.", "Install with another Python.")
         return
-    status = store.engine.status()
+    status = store.index_status()
     yield Check("journal", "ok", f"{count(status.entries, 'entry', 'entries')} in {store.paths.journal}.")
     yield from (Check("journal", "fail", problem) for problem in status.unreadable)
     if (model := store.engine.model) and model.english_only and status.foreign_share >= _NON_ENGLISH_THRESHOLD:

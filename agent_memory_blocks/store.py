@@ -31,8 +31,9 @@ if TYPE_CHECKING:
     from agent_memory_blocks.records.notes import Notes
     from agent_memory_blocks.records.project_identity import Identity
     from agent_memory_blocks.search.commits.index import CommitIndex
-    from agent_memory_blocks.search.engine import Engine, IndexStatus
+    from agent_memory_blocks.search.engine import Engine
     from agent_memory_blocks.search.indexer.sources import IndexSource
+    from agent_memory_blocks.search.maintenance import IndexStatus
     from agent_memory_blocks.search.query import Page, ProjectFilter, Query
     from agent_memory_blocks.sessions.catalog import Sessions
     from agent_memory_blocks.sessions.log import Logs
@@ -278,8 +279,20 @@ class Store:
 
         self.engine.index_keywords(self.index_sources([SESSION]), progress)
 
+    def index_status(self) -> IndexStatus:
+        from agent_memory_blocks.search import maintenance
+
+        return maintenance.index_status(self.engine)
+
+    def scrub_index(self) -> None:
+        from agent_memory_blocks.search import maintenance
+
+        maintenance.scrub_index(self.engine, self.index_sources())
+
     def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""
+        from agent_memory_blocks.search import maintenance
+
         self.logs.prune()
         problems = []
         try:
@@ -287,9 +300,9 @@ class Store:
         except Refused as reason:
             count = 0
             problems.append(str(reason))
-        status = self.engine.reindex(self.index_sources(), progress)
+        status = maintenance.reindex(self.engine, self.index_sources(), progress)
         if count and (commits := self.commits):
-            commits.engine.embed_all(progress)
+            maintenance.embed_all(commits.engine, progress)
         status.unreadable.extend(problems)
         return status
 

@@ -196,7 +196,7 @@ def reindex(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     except Refused as refusal:
         if not isinstance(refusal.__cause__, NoRuntime):
             raise
-        status, model = engine.status(), None
+        status, model = store.index_status(), None
         status.unreadable.append(str(refusal))
     terminal.warn(*status.unreadable)
     if as_json:

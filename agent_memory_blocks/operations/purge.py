@@ -114,7 +114,7 @@ def purge_from_store(
             purge.keep_out()
         else:
             warnings.append("A transcript or a commit may have it. To keep it from coming in from there, add --yes.")
-        store.engine.scrub(store.index_sources())  # the text may have been taken out of the files by hand
+        store.scrub_index()  # the text may have been taken out of the files by hand
         if syncer.is_in_use:
             warnings.append("To purge it on your other machines all the same, add --yes.")
     report = PurgeReport.of(findings, warnings, dry_run=False)

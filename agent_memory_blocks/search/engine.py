@@ -6,13 +6,12 @@ import contextlib
 import copy
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from agent_memory_blocks.base import commit_state, dates
+from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
@@ -29,19 +28,15 @@ from agent_memory_blocks.search.date_phrases import Period, named_period
 from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Mask
 from agent_memory_blocks.search.index.connection import IndexBusy, IndexConnection
-from agent_memory_blocks.search.index.database import WAIT_SECONDS
-from agent_memory_blocks.search.index.items import ProjectRef, remove_other_sources
+from agent_memory_blocks.search.index.items import ProjectRef
 from agent_memory_blocks.search.index.lookups import hit_id
-from agent_memory_blocks.search.index.vector_table import remove_unused_vectors, remove_vectors_of_other_models
 from agent_memory_blocks.search.indexer.embedding_queue import EmbeddingQueue
 from agent_memory_blocks.search.indexer.indexer import Indexer
-from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource
-from agent_memory_blocks.search.kinds.journal import JOURNAL, journal_source
+from agent_memory_blocks.search.indexer.sources import IndexSource
+from agent_memory_blocks.search.kinds.journal import journal_source
 from agent_memory_blocks.search.kinds.registry import KINDS
-from agent_memory_blocks.search.languages import foreign_share
 from agent_memory_blocks.search.query import Page, ProjectFilter, Query, SearchScope
 from agent_memory_blocks.search.results import PageBuilder
-from agent_memory_blocks.search.unreadable import unreadable_entries
 
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
@@ -61,20 +56,6 @@ def _text_to_embed(text: str, period: Period | None) -> str:
     return text if any(map(str.isalnum, text)) else ""
 
 
-@dataclass(frozen=True)
-class IndexStatus:
-    """The state of the index, as `doctor` and `reindex` report it."""
-
-    entries: int
-    """How many journal entries are indexed."""
-    without_vectors: int
-    """How many items still have text to be embedded."""
-    foreign_share: float
-    """The share of the newest items that are not in English."""
-    unreadable: list[str]
-    """A message for each journal file that cannot be read, and after a `reindex` for a history that git cannot."""
-
-
 class Engine:
     """Searches one home folder's index, and keeps it up to date. It is safe to use from several threads."""
 
@@ -88,18 +69,18 @@ class Engine:
         self.reranker_download = (
             Download(self._reranker, f"{settings.reranker}", paths.cache) if self._reranker else None
         )
-        self._paths = paths
+        self.paths = paths
         self._wait_for_download = wait_for_download
         self._in_hook = in_hook
-        self._journal = journal_source(paths.journal, secrets)
+        self.journal = journal_source(paths.journal, secrets)
         self._embeds_for_prompts = True
         self._use_index_in(paths.cache)
 
     def _use_index_in(self, folder: Path) -> None:
-        self.index = IndexConnection(self._paths, folder, in_hook=self._in_hook)
-        self._indexer = Indexer(self.index, in_hook=self._in_hook)
+        self.index = IndexConnection(self.paths, folder, in_hook=self._in_hook)
+        self.indexer = Indexer(self.index, in_hook=self._in_hook)
         last_kinds = [name for name, kind in KINDS.items() if kind.is_embedded_last]
-        self._embedding_queue = EmbeddingQueue(self.index, self._paths, last_kinds, in_hook=self._in_hook)
+        self.embedding_queue = EmbeddingQueue(self.index, self.paths, last_kinds, in_hook=self._in_hook)
         self._cached_scorer: KeywordScorer | None = None
         self._busy_until = 0.0
         self._separate: dict[Path, Engine] = {}
@@ -136,7 +117,7 @@ class Engine:
         index = self.index
 
         def update_index(*, thorough: bool = False) -> None:
-            self._indexer.update(to_update, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
+            self.indexer.update(to_update, thorough=thorough, for_prompt=query.for_prompt, skip_file=skip_file)
 
         def prepare() -> tuple[Mask, str]:
             """Update the index. Returns the items that need vectors, and `text` without its common words."""
@@ -150,7 +131,7 @@ class Engine:
         def current_page() -> Page:
             """Build the page. If a hit's file has changed since it was indexed, update the index and try again."""
             if index.columns.epoch:
-                self._indexer.update_lists(to_update)
+                self.indexer.update_lists(to_update)
             else:
                 update_index()  # the index was found damaged, and is empty now
             for _ in range(_MAX_ATTEMPTS):
@@ -191,7 +172,7 @@ class Engine:
     def _items_needing_vectors(self, query: Query, scope: SearchScope) -> Mask:
         """The items whose vectors a query needs. This includes other projects' entries, for `Page.elsewhere`."""
         columns = self.index.columns
-        other_sources = scope.sources - {self._journal.key}
+        other_sources = scope.sources - {self.journal.key}
         items = matching_items(columns, Query(), scope.sources - other_sources)  # the whole journal, if it is searched
         if other_sources:
             items |= matching_items(columns, query, other_sources) & columns.in_projects(scope.projects)
@@ -220,9 +201,9 @@ class Engine:
             return None
         self.model.identify()
         if for_prompt and not self._embeds_for_prompts:
-            has_vectors = self._embedding_queue.has_vectors(self.model)
+            has_vectors = self.embedding_queue.has_vectors(self.model)
         else:
-            has_vectors = self._embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt)
+            has_vectors = self.embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt)
         if not has_vectors:
             return None
         # A word that is in most passages pulls the vector towards all of them. Adding up the query's vectors with and
@@ -252,7 +233,7 @@ class Engine:
         index = self.index
         matrix = None
         vectors = None
-        if self.model and query.text and query.by_meaning and self._embedding_queue.is_in_use:
+        if self.model and query.text and query.by_meaning and self.embedding_queue.is_in_use:
             matrix = index.matrix(self.model)
             if vector is not None:
                 vectors = (matrix, self.model.scale, vector)
@@ -265,21 +246,21 @@ class Engine:
                     f"Vectors are still coming for {count(waiting, 'item')}; until then only keywords find them."
                     " `agent-memory reindex` finishes the work."
                 )
-        if self._journal.key in scope.sources and (problems := self._unreadable_in_index()):
+        if self.journal.key in scope.sources and (problems := self._unreadable_in_index()):
             page.warnings.append(f"Left out because unreadable: {join_first_few(problems, 3, '; ')}.")
         # A part is named after its content, so it is still current even if its file has grown since.
-        return page, all(item and (item.part or self._indexer.is_current(item.source, item.file)) for item in stored)
+        return page, all(item and (item.part or self.indexer.is_current(item.source, item.file)) for item in stored)
 
     def _unreadable_in_index(self) -> list[str]:
         """The path and the reason for each journal file that the indexer could not read."""
         columns = self.index.columns
         return [
-            f"{self._paths.journal / file}: {reason}"
+            f"{self.paths.journal / file}: {reason}"
             for item, (file, reason) in columns.problems.items()
-            if columns.source_of(item) == self._journal.key
+            if columns.source_of(item) == self.journal.key
         ]
 
-    def _lacks_vectors(self, model: Model) -> bool:
+    def lacks_vectors(self, model: Model) -> bool:
         def look_up() -> bool:
             self.index.refresh_columns()
             return bool(len(self.index.matrix(model).missing))
@@ -287,7 +268,7 @@ class Engine:
         return self.index.run(look_up)
 
     def index_keywords(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> None:
-        self.index.run(lambda: self._indexer.update(sources, progress))
+        self.index.run(lambda: self.indexer.update(sources, progress))
 
     def warm_up(self, sources: Sequence[IndexSource], *, load_model: bool) -> None:
         """Index what is new and embed it in the background, so that no prompt has to wait for that."""
@@ -296,8 +277,8 @@ class Engine:
             if (model := self.model) and model.download.is_available():
                 if load_model and not model.is_remote:
                     model.identify()
-                if self._lacks_vectors(model):
-                    self._embedding_queue.start(model)
+                if self.lacks_vectors(model):
+                    self.embedding_queue.start(model)
                 elif model.is_loaded_by_server:
                     model.identify()
 
@@ -305,9 +286,9 @@ class Engine:
         """The id of the journal entry that supersedes the given entry, and the id of the marker that retracts it."""
 
         def look_up() -> tuple[str | None, str | None]:
-            columns = self._indexer.update([self._journal])
+            columns = self.indexer.update([self.journal])
             sql = self.index.database.sql
-            item = columns.find_entry(self._journal.key, entry_id) or 0
+            item = columns.find_entry(self.journal.key, entry_id) or 0
             return hit_id(sql, columns.successors().get(item)), hit_id(sql, columns.retractions().get(item))
 
         return self.index.run(look_up)
@@ -316,7 +297,7 @@ class Engine:
         """The ids of the newest items, in any project, that have all of the query's words. Loads no model."""
 
         def look_up() -> list[str]:
-            columns = self._indexer.update(sources)
+            columns = self.indexer.update(sources)
             candidates = matching_items(columns, query, {source.key for source in sources})
             with self.index.database.transaction() as sql:
                 coverage = self._keyword_scorer().match(sql, query.text).coverage
@@ -327,78 +308,8 @@ class Engine:
 
         return self.index.run(look_up)
 
-    def _with_journal(self, sources: Sequence[IndexSource]) -> list[IndexSource]:
-        """The sources and the journal. All projects share the journal, so it stays indexed if one switches it off."""
-        return [self._journal, *(source for source in sources if source.kind != JOURNAL)]
-
-    def scrub(self, sources: Sequence[IndexSource]) -> None:
-        """Erase from the index all text that is no longer in the stored files, as a purge requires.
-
-        The folders among `sources` are checked. Everything else is dropped, and indexed again when it is next searched.
-        That includes the commits of every project.
-        """
-        folders = [source for source in self._with_journal(sources) if isinstance(source, FolderSource)]
-        self._keep_only(folders)
-        for folder in commit_state.all_commit_folders(self._paths):
-            with commit_state.changing(folder, WAIT_SECONDS):
-                commit_state.write_state(folder, None)
-                self.separate(folder)._keep_only([])
-
-    def _keep_only(self, folders: Sequence[FolderSource]) -> None:
-        def drop_and_compact() -> None:
-            self._indexer.update(folders, thorough=True)
-            with self.index.database.transaction(write=True) as sql:
-                remove_other_sources(sql, [source.key for source in folders])
-                remove_unused_vectors(sql)
-            self.index.database.scrub()
-
-        self._embedding_queue.stop()
-        self.index.run(drop_and_compact)
-
-    def status(self) -> IndexStatus:
-        """Check every journal file, and report on the index. Nothing is embedded."""
-
-        def measure() -> tuple[int, int, float]:
-            columns = self._indexer.update([self._journal], thorough=True)
-            waiting = self.index.matrix(self.model).count_waiting(columns.alive) if self.model else 0
-            return int(columns.of_kind(JOURNAL).sum()), waiting, foreign_share(self.index.database.sql)
-
-        return IndexStatus(*self.index.run(measure), unreadable_entries(self._paths, thorough=True))
-
-    def embed_all(self, progress: Progress | None = None) -> None:
-        """Download the model if needed, embed all text that has no vector, and drop unused vectors. Raises Refused."""
-        self._embedding_queue.stop()
-        if model := self.model:
-            try:
-                model.download.fetch()
-                with patience.using(patience.INDEXING):
-                    model.identify()
-                    while self._lacks_vectors(model):
-                        self._embedding_queue.finish(model, progress)
-            except Unavailable as reason:
-                raise Refused(f"Keywords are indexed, but vectors are missing: {reason}.") from reason
-            self.index.run(lambda: remove_vectors_of_other_models(self.index.database.sql, model.key))
-        self.index.run(lambda: remove_unused_vectors(self.index.database.sql))
-
-    def reindex(self, sources: Sequence[IndexSource], progress: Progress | None = None) -> IndexStatus:
-        """Check every file, download the models if needed, and embed all text that has no vector.
-
-        Raises Refused if a model is unavailable. The keywords are indexed even then.
-        """
-        self._embedding_queue.stop()
-        self.index.run(lambda: self._indexer.update(self._with_journal(sources), progress, thorough=True))
-        self.embed_all(progress)
-        while (status := self.status()).without_vectors:  # entries were written meanwhile
-            self.embed_all(progress)
-        try:
-            if self.reranker_download:
-                self.reranker_download.fetch()
-        except Unavailable as reason:
-            raise Refused(f"The index is complete, but there is no reranker: {reason}.") from reason
-        return status
-
     def close(self) -> None:
         for engine in list(self._separate.values()):
             engine.close()
-        self._embedding_queue.stop()
+        self.embedding_queue.stop()
         self.index.close()

@@ -266,7 +266,7 @@ def run_purge(store: Store, purge: Purge) -> list[Finding]:
         for finding in findings:
             if finding.remove:
                 finding.remove()
-    store.engine.scrub(store.index_sources())
+    store.scrub_index()
     # A server that was running when the cache moved has built another one.
     for unused in {store.paths.usual_cache, store.paths.sandbox_cache} - {store.paths.cache}:
         shutil.rmtree(unused, ignore_errors=True)
