@@ -25,8 +25,9 @@ _TEST_LIBRARIES = ("hypothesis", "pytest", "pytest-timeout", "pytest-xdist")
 _MINGW = "x86_64-w64-mingw32-"
 # These come with Python. Mixed with Wine's own, they damage the standard streams.
 _MICROSOFTS = "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1"
-# They would offer to download .NET and a browser, add menus, and ask a driver's process about every file.
-_SWITCHED_OFF = "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys"
+# They would offer to download .NET and a browser, add menus, ask a driver's process about every file, and keep open
+# the pipes of the first command that loads onnxruntime.
+_SWITCHED_OFF = "mscoree,mshtml,winemenubuilder.exe,mountmgr.sys,explorer.exe"
 _WINE_VARIABLES = {
     "WINEPREFIX": str(PREFIX),
     "WINEDEBUG": "-all",

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from agent_memory_blocks.base.files import json_edit, jsonc
 from agent_memory_blocks.install.shell_line import command_in
 from agent_memory_blocks.tools.registry import TOOLS
-from support import IN_WINE, ROOT, files_under, git
+from support import ROOT, files_under, git, needs_git_hooks
 
 THEIRS = {"hooks": [{"type": "command", "command": "echo mine"}]}
 SETTINGS = f"""// my settings
@@ -177,7 +177,7 @@ def test_zeros_tools_take_their_arguments_on_standard_input(cli, user, memory):
     ids=["none", "sh", "py"],
 )
 @pytest.mark.parametrize("folder", [".git/hooks", "my hooks"])
-@pytest.mark.skipif(IN_WINE, reason="the git that is built for Wine has no shell, so it runs no hooks")
+@needs_git_hooks
 @pytest.mark.usefixtures("default_model")
 def test_the_git_hook_goes_beside_any_that_exists(theirs, folder, cli, put, project, agent, memory):
     git(project, "config", "core.hooksPath", folder)

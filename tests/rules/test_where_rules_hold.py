@@ -57,7 +57,7 @@ def test_the_rules_of_the_place_that_the_shell_has_moved_to_hold_too(agent, proj
     assert decision(agent, "Edit", file_path="packages/api/db/a.sql") == "deny"
     assert decision(agent, command="rm packages/api/db/a.sql") == "deny"
     assert decision(agent, command="touch packages/api/a && make wipe") is None
-    assert str(package) in before(agent, command="cd packages/api && make wipe")["permissionDecisionReason"]
+    assert package.as_posix() in before(agent, command="cd packages/api && make wipe")["permissionDecisionReason"]
     agent.folder = package
     assert decision(agent, command="make wipe") == decision(agent, command="rm db/a.sql") == "deny"
 

@@ -223,6 +223,7 @@ def test_settings_of_git_change_nothing_and_run_nothing(project, user, memory):
 
 
 @pytest.mark.parametrize(("declared", "shown"), [("encoding ISO-8859-1\n", "Größe"), ("", "Gr\ufffd\ufffde")])
+@pytest.mark.skipif(os.name == "nt", reason="git for Windows does not import a date this late")
 def test_another_encoding(project, memory, declared, shown):
     message = "Größe: cap the uploader".encode("latin-1")
     header = f"commit refs/heads/main\ncommitter a <a@b> 99999999999999 +0000\n{declared}data {len(message)}\n"

@@ -121,6 +121,8 @@ def test_hand_edits_show_in_the_next_search(memory, put):
 
 @pytest.mark.parametrize("damage", ["random", "middle", "truncated", "deleted"])
 def test_a_damaged_index_is_rebuilt(filled, user, damage):
+    if damage == "deleted" and os.name == "nt":
+        pytest.skip("Windows does not delete an open file")
     assert filled.journal_search("webhook").total == 1
     (index,) = user.glob(".cache/agent-memory/*/index-*.sqlite")
     for reader in (filled, Memory()):

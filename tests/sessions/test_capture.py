@@ -11,7 +11,7 @@ import pytest
 
 from agent_memory_blocks import Memory, Refused
 from agent_memory_blocks.base.paths import Paths
-from support import DATA, files_under, git, make_repository
+from support import DATA, files_under, git, make_repository, needs_git_hooks
 from support.hook_client import Agent, recorded, run_hook
 
 TOKEN = "ghp_" + "aB3dE5" * 6
@@ -279,6 +279,7 @@ def test_forget_names_the_session_and_purge_clears_it(agent, memory, cli, user):
     assert "I live on" not in everything(user)
 
 
+@needs_git_hooks
 def test_commits_are_linked_to_the_session_that_edited_their_files(agent, memory, cli, project):
     cli("install", "git")
     agent.prompt("Add prices to the cart")

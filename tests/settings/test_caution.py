@@ -35,13 +35,15 @@ def logs():
         '{"capture": {"maxDays": 365}} // café'.encode("cp1252"),
     ],
 )
-def test_no_session_is_deleted_on_a_default_and_the_user_is_told(agent, project, put, cli, text):
+def test_no_session_is_deleted_on_a_default_and_the_user_is_told(agent, project, put, cli, monkeypatch, text):
     agent.turn("Add prices", "Done.")
     (log,) = logs()
-    os.utime(log, (time.time() - 200 * DAY,) * 2)
+    now = time.time()
+    os.utime(log, (now - 200 * DAY,) * 2)
     put("agent-memory.json", text)
     assert "no session is deleted" in Agent("claude-code", project, "two").start()
     assert "no session is deleted" in cli("history").stderr + cli("list").stderr
+    monkeypatch.setattr(time, "time", lambda: now + 2 * DAY)  # by then the clock's reading is confirmed
     open_store().logs.prune()
     assert log.exists()
     put("agent-memory.json", "{}")

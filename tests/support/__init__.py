@@ -15,10 +15,11 @@ CACHE = ROOT / ".test-cache"
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "agent_memory_blocks"]
 IN_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
+needs_git_hooks = pytest.mark.skipif(IN_WINE, reason="the git that is built for Wine has no shell, so it runs no hooks")
 
 
 def git(folder, *arguments):
-    if IN_WINE and arguments[0] in ("clone", "fetch", "pull", "push"):
+    if IN_WINE and {"clone", "fetch", "pull", "push", "submodule"}.intersection(arguments):
         pytest.skip("the git that is built for Wine has no shell, so it reaches no other repository")
     identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
     done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
