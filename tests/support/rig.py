@@ -206,6 +206,9 @@ class Qwen(Rig):
             "tools": {"approvalMode": "default", "useRipgrep": False},
         }
         self.write(".qwen/settings.json", json.dumps(settings))
+        # Qwen stops reading a command's output when its shell exits, and on a busy machine may have read none by then.
+        self.write("linger.sh", "trap 'sleep 0.1' EXIT\n")
+        self.variables["BASH_ENV"] = str(user / "linger.sh")
 
     def command(self, *arguments):
         # Without the flag, Node spends longer on optimizing a WebAssembly parser than on the run, and waits for that.
