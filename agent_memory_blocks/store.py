@@ -280,18 +280,18 @@ class Store:
         self.engine.index_keywords(self.index_sources([SESSION]), progress)
 
     def index_status(self) -> IndexStatus:
-        from agent_memory_blocks.search import maintenance
+        from agent_memory_blocks.search import maintenance  # it loads numpy
 
         return maintenance.index_status(self.engine)
 
     def scrub_index(self) -> None:
-        from agent_memory_blocks.search import maintenance
+        from agent_memory_blocks.search import maintenance  # it loads numpy
 
         maintenance.scrub_index(self.engine, self.index_sources())
 
     def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""
-        from agent_memory_blocks.search import maintenance
+        from agent_memory_blocks.search import maintenance  # it loads numpy
 
         self.logs.prune()
         problems = []

@@ -1,16 +1,16 @@
-"""Work on the whole index, which no search waits for: report on it, complete it, and erase purged text from it."""
+"""Maintain the whole index: report on it, complete it, and erase purged text from it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from agent_memory_blocks.base import commit_state
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.embed import patience
 from agent_memory_blocks.embed.backend import Unavailable
+from agent_memory_blocks.search.engine import Engine
 from agent_memory_blocks.search.index.database import WAIT_SECONDS
 from agent_memory_blocks.search.index.items import remove_other_sources
 from agent_memory_blocks.search.index.vector_table import remove_unused_vectors, remove_vectors_of_other_models
@@ -18,9 +18,6 @@ from agent_memory_blocks.search.indexer.sources import FolderSource, IndexSource
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.languages import foreign_share
 from agent_memory_blocks.search.unreadable import unreadable_entries
-
-if TYPE_CHECKING:
-    from agent_memory_blocks.search.engine import Engine
 
 
 @dataclass(frozen=True)
