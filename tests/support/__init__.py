@@ -19,7 +19,8 @@ needs_git_hooks = pytest.mark.skipif(IN_WINE, reason="the git that is built for 
 
 
 def git(folder, *arguments):
-    if IN_WINE and {"clone", "fetch", "pull", "push", "submodule"}.intersection(arguments):
+    command = arguments[2] if arguments[0] == "-c" else arguments[0]
+    if IN_WINE and command in ("clone", "fetch", "pull", "push", "submodule"):
         pytest.skip("the git that is built for Wine has no shell, so it reaches no other repository")
     identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
     done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
