@@ -1,0 +1,1 @@
+"""Notice that a newer statement may outdate an older one."""
