@@ -84,8 +84,8 @@ class Memory(ToolMethods):
 
     `project` is any folder of the project, by default the working folder. `home` is the store's folder, by default
     `$AGENT_MEMORY_HOME` or `~/.config/opencode`. `tools` names the tools that a model gets through `tools()`,
-    `context()` and `call()`; by default, all that the settings offer. A request that cannot be carried out raises
-    `Refused`.
+    `context()` and `call()`; by default, all that the settings offer. `["default", "memoryGraph"]` adds a tool that is
+    off by default, unless the `tools` setting leaves it out. A request that cannot be carried out raises `Refused`.
     """
 
     def __init__(
@@ -94,17 +94,17 @@ class Memory(ToolMethods):
         self._store = open_store(project, home)
         if isinstance(tools, str):
             raise BadArguments("`tools` should be a list of tool names.")
-        for name in tools or ():
+        self._chosen_tools = None if tools is None else registry.expanded(tools)
+        for name in self._chosen_tools or ():
             registry.tool_named(name, self._store.settings)  # raises for a misspelt name
-        self._chosen_tools = set(registry.TOOLS if tools is None else tools)
 
     def __repr__(self) -> str:
         return f"Memory(project={str(self._store.project.root)!r}, home={str(self._store.paths.home)!r})"
 
     def _features(self) -> Features:
-        """What the settings switch on, less the tools that this object was not given."""
-        left_out = registry.TOOLS.keys() - self._chosen_tools
-        return features_from_names(set(feature_names(self._store)) - left_out)
+        """What the settings switch on, with the tools that this object was given."""
+        scopes = set(feature_names(self._store)) - registry.TOOLS.keys()
+        return features_from_names({*scopes, *registry.offered(self._store.settings, self._chosen_tools)})
 
     # For agent loops
 
@@ -119,9 +119,10 @@ class Memory(ToolMethods):
     def call(self, name: str, args: Mapping[str, Any] | str | None = None) -> Result:
         """Run a tool by its name. Its camelCase arguments are a mapping, or the JSON string that a model returns."""
         name = printable(str(name))
-        if name in registry.TOOLS and name not in self._chosen_tools:
+        if name in registry.TOOLS and self._chosen_tools is not None and name not in self._chosen_tools:
             raise Refused(f"{name} is not offered here. Tools: {', '.join(self._features().tools)}.")
-        return registry.call(self._store, name, parse_json_arguments(args) if isinstance(args, str) else args)
+        arguments = parse_json_arguments(args) if isinstance(args, str) else args
+        return registry.call(self._store, name, arguments, self._chosen_tools)
 
     def call_text(self, name: str, args: Mapping[str, Any] | str | None = None) -> str:
         """Like `call`, but it returns the text to send to the model. A failure is returned as text too, not raised."""

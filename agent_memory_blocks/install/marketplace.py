@@ -13,7 +13,7 @@ from agent_memory_blocks.install.hook_installer import HookInstaller
 from agent_memory_blocks.install.installer import Setup
 from agent_memory_blocks.install.registry import INSTALLERS
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 
 _NAME = "agent-memory-blocks"
 _DESCRIPTION = "Memory for coding agents: blocks in the prompt, a journal, and sessions that any agent can take over."
@@ -37,7 +37,7 @@ def marketplace_files(store: Store) -> dict[str, str]:
         json_files[f"plugin/{installer.plugin_folder}/plugin.json"] = (
             plugin | {"author": {"name": _NAME}, "license": "MIT"} | parts
         )
-    prompts = prompt_files(features_from_names([*TOOLS, "global"]), "markdown")
+    prompts = prompt_files(features_from_names([*DEFAULT_TOOLS, "global"]), "markdown")
     note = "# Made by scripts/reference.py from commands/ and guidance/."
     files = {name: json.dumps(value, indent=2) + "\n" for name, value in json_files.items()}
     return files | {f"plugin/{name}": text.replace(MARK, note) for name, text in prompts.items()}

@@ -149,7 +149,10 @@ class Settings(NamedTuple):
     sync: SyncSettings = SyncSettings()
     summaries: SummarySettings = SummarySettings()
     secrets: SecretSettings = SecretSettings()
-    tools: Annotated[list[str] | None, "The names of the tools offered to agents. `null` offers all."] = None
+    tools: Annotated[
+        list[str] | None,
+        "The names of the tools offered to agents. `default` in the list, or `null`, offers all but the optional ones.",
+    ] = None
 
 
 class SettingsWarning(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from agent_memory_blocks.base.errors import BadArguments, Refused, explain_os_error
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from agent_memory_blocks.tools.declaration import Result, Tool
 
 # Each tool's module in this package, and its class.
-_ALL = (
+_DEFAULT = (
     "blocks.MemoryList",
     "blocks.MemoryGet",
     "blocks.MemorySet",
@@ -40,6 +40,11 @@ _ALL = (
     "stats.MemoryStats",
     "sleep.MemorySleep",
 )
+# These are off until the `tools` setting names them, because every schema is paid for in every request.
+_OPTIONAL: tuple[str, ...] = ()
+
+_ALL_DEFAULT = "default"
+"""In a list of tool names, this stands for every tool that is on by default."""
 
 
 class Tools(Mapping[str, "type[Tool]"]):
@@ -66,7 +71,13 @@ class Tools(Mapping[str, "type[Tool]"]):
         return Tools(self._places[name] for name in names)
 
 
-TOOLS = Tools(_ALL)
+TOOLS = Tools(_DEFAULT + _OPTIONAL)
+DEFAULT_TOOLS = Tools(_DEFAULT)
+
+
+def expanded(names: Iterable[str]) -> list[str]:
+    """A list of tool names, with the default tools in place of `default`."""
+    return [each for name in names for each in (DEFAULT_TOOLS if name == _ALL_DEFAULT else [name])]
 
 
 def _settings_sections(tool: type[Tool]) -> list[str]:
@@ -83,16 +94,20 @@ def _is_enabled(tool: type[Tool], settings: Settings) -> bool:
     return all(switches) if tool.settings_section else any(switches)
 
 
-def offered(settings: Settings) -> Tools:
-    """The tools that agents are offered, by name: those that are switched on and that the `tools` setting allows."""
-    chosen = TOOLS if settings.tools is None else settings.tools
+def offered(settings: Settings, wanted: Collection[str] | None = None) -> Tools:
+    """The tools that agents are offered, by name: those that are switched on and that the `tools` setting allows.
+
+    A program may name the tools that it has `wanted`. They narrow the `tools` setting, or stand in for it if unset.
+    """
+    lists = [set(expanded(names)) for names in (settings.tools, wanted) if names is not None]
+    chosen = set.intersection(*lists) if lists else DEFAULT_TOOLS
     are_all_on = settings.blocks.enabled and settings.journal.enabled and settings.notes.enabled
     return TOOLS.only(name for name in TOOLS if name in chosen and (are_all_on or _is_enabled(TOOLS[name], settings)))
 
 
 def settings_warnings(store: Store) -> list[SettingsWarning]:
     """The store's warnings about its settings, and a warning for each unknown name in the `tools` setting."""
-    unknown = [name for name in store.settings.tools or () if name not in TOOLS]
+    unknown = [name for name in expanded(store.settings.tools or ()) if name not in TOOLS]
     return store.settings_warnings + [
         SettingsWarning(
             str(store.paths.settings), f"{quoted(name, 40)} in `tools` is not a tool.{did_you_mean(name, TOOLS)}"
@@ -128,9 +143,12 @@ def tool_named(name: str, settings: Settings) -> type[Tool]:
     return TOOLS[name]
 
 
-def call(store: Store, name: str, arguments: object = None) -> Result:
-    """Run a tool by name, as an agent does. A tool that the `tools` setting leaves out is refused."""
+def call(store: Store, name: str, arguments: object = None, wanted: Collection[str] | None = None) -> Result:
+    """Run a tool by name, as an agent does. A tool that is not `offered` is refused."""
     tool = tool_named(name, store.settings)
-    if name not in offered(store.settings) and _is_enabled(tool, store.settings):
-        raise Refused(f"{name} is not among the `tools` in {store.paths.settings}.")
+    if name not in offered(store.settings, wanted) and _is_enabled(tool, store.settings):
+        how = f'set "tools": ["{_ALL_DEFAULT}", "{name}"]' if store.settings.tools is None else "add it to that list"
+        raise Refused(
+            f"{name} is not among the `tools` in {store.paths.settings}. To switch it on, the user can {how} there."
+        )
     return run(store, tool, {} if arguments is None else arguments)

@@ -11,7 +11,7 @@ from openai import OpenAI
 from agent_memory_blocks import BadArguments, Memory, Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.tools.facts import MemoryRemember
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from support import ROOT, examples
 from support.scripted_model import Call, Say, ScriptedModel
 
@@ -62,7 +62,7 @@ def test_the_responses_api_takes_its_form_of_the_tools(model, memory):
 
 
 def test_each_format_has_every_tool_with_its_schema(memory):
-    schemas = {name: tool.input_schema() for name, tool in TOOLS.items()}
+    schemas = {name: tool.input_schema() for name, tool in DEFAULT_TOOLS.items()}
     assert {each["function"]["name"]: each["function"]["parameters"] for each in memory.tools()} == schemas
     assert {each["type"] for each in memory.tools(format="openai")} == {"function"}
     assert {each["name"]: each["input_schema"] for each in memory.tools(format="anthropic")} == schemas

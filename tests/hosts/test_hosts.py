@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from support import ROOT, fill_default_blocks, git
 from support.rig import Claude, all_text
 from support.scripted_model import Call, Say
@@ -27,7 +27,7 @@ def test_a_session_gets_its_blocks_and_tools_and_is_captured(host, memory, cli):
     assert [first.count(value) for value in blocks] == [1] * 5
     assert first.count("Never save secrets") == 1
     assert first.count("# Memory guide") == 1
-    assert all(name in json.dumps(turns[0]["tools"]) for name in TOOLS)
+    assert all(name in json.dumps(turns[0]["tools"]) for name in DEFAULT_TOOLS)
     assert len(turns) == 4
     (turn,) = only_session(memory)
     assert turn.prompt == "Remember to add prices"

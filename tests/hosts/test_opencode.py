@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from support.http_server import TOKEN, serving
 from support.opencode_rig import eventually, our_processes, said, system
 from support.scripted_model import Call, Say
@@ -36,7 +36,7 @@ def test_what_one_run_saves_the_next_one_knows(opencode, memory):
         ],
     )
     offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in turns[0]["tools"]}
-    assert offered.keys() >= TOOLS.keys()
+    assert offered.keys() >= DEFAULT_TOOLS.keys()
     assert offered["memoryRemember"]["required"] == ["fact"]
     assert len(turns) == 4
     assert len({system(turn) for turn in turns}) == 1

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from support import fill_default_blocks
 from support.rig import all_text
 from support.scripted_model import Call, Say
@@ -30,7 +30,7 @@ def test_context_recall_rules_tools_and_capture_and_then_a_compaction(name, wire
     first, *_, in_subagent, last = map(all_text, turns)
     assert [first.count(value) for value in blocks] == [last.count(value) for value in blocks] == [1] * 5
     assert first.count("Never save secrets") == first.count("integer cents") == 1
-    assert all(tool in json.dumps(turns[0]["tools"]) for tool in TOOLS)
+    assert all(tool in json.dumps(turns[0]["tools"]) for tool in DEFAULT_TOOLS)
     assert [last.count(f"The reason for {action}.") for action in ACTIONS] == [1, 1, 1]
     assert [(project / action).exists() for action in ACTIONS] == [False, False, True]
     assert "Store the amount" not in in_subagent

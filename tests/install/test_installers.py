@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from environment import Environment
 from support import CACHE, ROOT, git, require
 from support.mcp_client import connect
@@ -113,7 +113,7 @@ def test_a_wheel_and_a_git_install_work_outside_the_checkout(checkout, tmp_path)
         with connect(
             [environment.program("agent-memory")], AGENT_MEMORY_HOME=str(tmp_path / f"home{number}")
         ) as server:
-            assert use_every_tool(server.call) == set(TOOLS)
+            assert use_every_tool(server.call) == set(DEFAULT_TOOLS)
             assert "# Memory guide" in server.ask("get_prompt", "memory-guide").messages[0].content.text
         assert "wrote" in run(environment.program("agent-memory"), "install", "opencode")
         run(environment.program("agent-memory"), "uninstall")

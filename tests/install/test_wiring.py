@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks.base.files import json_edit, jsonc
 from agent_memory_blocks.install.shell_line import command_in
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS, TOOLS
 from support import ROOT, files_under, git, needs_git_hooks
 
 THEIRS = {"hooks": [{"type": "command", "command": "echo mine"}]}
@@ -165,7 +165,7 @@ def test_zeros_tools_take_their_arguments_on_standard_input(cli, user, memory):
     assert {hook["event"] for hook in manifest["hooks"]} == {"sessionStart", "beforeTool", "afterTool", "sessionEnd"}
     assert all((folder / skill["path"]).is_file() for skill in manifest["skills"])
     tools = {tool["name"]: [tool["command"], *tool["args"]] for tool in manifest["tools"]}
-    assert tools.keys() == TOOLS.keys()
+    assert tools.keys() == DEFAULT_TOOLS.keys()
     subprocess.run(tools["memoryRemember"], input='{"fact": "喜欢茶"}'.encode(), check=True)
     assert "喜欢茶" in memory.get("human").value
     assert subprocess.run(tools["memoryGet"], input=b"{}").returncode

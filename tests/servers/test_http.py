@@ -9,7 +9,7 @@ import pytest
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.base import limits
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS, TOOLS
 from support import files_under, make_repository, require
 from support.hook_client import context_in
 from support.http_server import TOKEN, serving
@@ -21,7 +21,7 @@ LIST = "/api/tools/memoryList"
 
 @pytest.mark.usefixtures("default_model")
 def test_every_tool_has_a_route_that_the_document_describes(server):
-    assert use_every_tool(server.call) == set(TOOLS)
+    assert use_every_tool(server.call) == set(DEFAULT_TOOLS)
     paths = json.loads(server.send("GET", "/openapi.json").text)["paths"]
     assert {f"/api/tools/{name}" for name in TOOLS} <= paths.keys()
     assert "Likes tea" in server.call("memoryGet", label="human")["text"]

@@ -1,4 +1,4 @@
-"""One story that uses every tool, to be told through any surface."""
+"""One story that uses every default tool, to be told through any surface."""
 
 TEXT = "★ 記住 🎉"
 

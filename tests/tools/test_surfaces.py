@@ -7,7 +7,7 @@ import pytest
 from mcp import MCPError
 
 from agent_memory_blocks import BadArguments, Memory, Refused
-from agent_memory_blocks.tools.registry import TOOLS
+from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
 from support import ROOT, files_under
 from support.mcp_client import connect
 from support.scenario import use_every_tool
@@ -17,7 +17,7 @@ NARROW = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHO
 
 @pytest.mark.usefixtures("default_model")
 def test_every_tool_from_python(memory):
-    assert use_every_tool(lambda name, /, **args: memory.call(name, args).model_dump(mode="json")) == set(TOOLS)
+    assert use_every_tool(lambda name, /, **args: memory.call(name, args).model_dump(mode="json")) == set(DEFAULT_TOOLS)
 
 
 @pytest.mark.usefixtures("default_model")
@@ -25,7 +25,7 @@ def test_every_tool_from_a_script_in_a_narrow_locale(cli):
     def call(name, /, **args):
         return json.loads(cli("call", name, json.dumps(args, ensure_ascii=False), "--json", **NARROW).stdout)
 
-    assert use_every_tool(call) == set(TOOLS)
+    assert use_every_tool(call) == set(DEFAULT_TOOLS)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -90,7 +90,7 @@ def test_null_and_empty_optional_arguments_count_as_left_out(memory):
 
 
 def test_schemas_are_lean_and_plain():
-    schemas = json.dumps([[name, tool.tool_description(), tool.input_schema()] for name, tool in TOOLS.items()])
+    schemas = json.dumps([[name, tool.tool_description(), tool.input_schema()] for name, tool in DEFAULT_TOOLS.items()])
     assert len(schemas) < 9000
     assert not any(word in schemas for word in ("anyOf", "$ref", '"null"'))
 
