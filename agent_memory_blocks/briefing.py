@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.context.standing import BlockView, Briefing
 from agent_memory_blocks.context.templates import Features, guidance
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.records.markdown.conflict_markers import without_markers
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
@@ -53,8 +53,9 @@ def build_briefing(store: Store, unreadable_notes: Sequence[str] | None = None) 
                 block.redacted_description,
                 block.limit,
                 block.read_only,
-                value := without_markers(block.redacted_value),
+                value := without_markers(block.current_value),
                 functools.partial(_fact_ends, value),
+                lapse.next_lapse(value),
             )
             for block in blocks
         ],
@@ -71,7 +72,7 @@ def build_briefing(store: Store, unreadable_notes: Sequence[str] | None = None) 
 
 def warn_if_cut(store: Store, changes: Sequence[Change]) -> None:
     """Add a warning to the last change that made a block longer, if the blocks no longer fit in the prompt."""
-    grown = [each for each in changes if not each.after.is_note and len(each.after.value) > len(each.before.value)]
+    grown = [each for each in changes if not each.after.is_note and each.after.chars > each.before.chars]
     if grown and (cut := build_briefing(store).cut_blocks()):
         grown[-1].warnings.append(
             f"The blocks no longer fit the prompt (context.maxChars is {store.settings.context.max_chars:,}), so facts"

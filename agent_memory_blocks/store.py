@@ -271,7 +271,15 @@ class Store:
 
         A change to the file called `skip_file` is left for a later search to read.
         """
-        return self.engine.search(query, self.index_sources(query.kinds), in_project or self.identity().owns, skip_file)
+        if query.as_of:
+            from agent_memory_blocks.search.kinds.registry import KINDS  # only a search needs it
+
+            pasts = [KINDS[kind].past(self) for kind in query.kinds]
+            sources = [source for past in pasts for source in past.sources]
+            query = dataclasses.replace(query, without_files=[file for past in pasts for file in past.without_files])
+        else:
+            sources = self.index_sources(query.kinds)
+        return self.engine.search(query, sources, in_project or self.identity().owns, skip_file)
 
     def index_sessions(self, progress: Progress | None = None) -> None:
         """Make the sessions of every project searchable by keyword."""

@@ -12,6 +12,8 @@ from agent_memory_blocks.base import dates
 
 FORMS = "a date that exists, such as 2026-03-04, or a time, such as 2026-03-04 17:00"
 """What an error message asks for."""
+NEVER = "never"
+"""The `until` that takes an earlier one away."""
 
 
 def _parse(text: str, *, end: bool) -> datetime | None:
@@ -46,6 +48,14 @@ def written_instant(moment: datetime) -> str:
     """An instant on the user's clock, no more precise than it needs to be: `2026-03-04T17:00+01:00`."""
     precision = "milliseconds" if moment.microsecond else "seconds" if moment.second else "minutes"
     return dates.local(moment).isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def end_timestamp(until: str) -> float:
+    """The timestamp of the last moment of `until`, or 0 if it is empty or cannot be read."""
+    end = last_moment(until) if until else None
+    if end is None:
+        return 0
+    return end.timestamp() or -1  # the first instant of 1970 is an end too
 
 
 def has_lapsed(until: str, at: datetime | None = None) -> bool:

@@ -19,7 +19,10 @@ RuleId = Annotated[str, typer.Argument(metavar="ID", help="As `rule list` and a 
 
 def _row(rule: rules.RuleInfo) -> tuple[str, ...]:
     triggers = "; ".join(f"{name.replace('_', ' ')}: {', '.join(values)}" for name, values in rule.triggers.items())
-    return rule.id, rule.scope, rule.action + " (allowed once)" * rule.allowed_once, one_line(triggers) or "nothing"
+    action = rule.action + " (allowed once)" * rule.allowed_once
+    if rule.until:
+        action += f" (lapsed after {rule.until})" if rule.lapsed else f" (until {rule.until})"
+    return rule.id, rule.scope, action, one_line(triggers) or "nothing"
 
 
 @app.command("list")

@@ -30,6 +30,8 @@ class BlockView(NamedTuple):
     value: str
     fact_ends: Callable[[], Sequence[int]]
     """Returns the offset in `value` at which each fact ends. It is called only if the block has to be cut."""
+    next_lapse: float | None = None
+    """The timestamp after which the first of its facts lapses."""
 
     @property
     def heading(self) -> str:

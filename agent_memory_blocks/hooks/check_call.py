@@ -31,7 +31,7 @@ def rules_for_call(own: HookStore, visited: dict[HookStore, bool], event: Event)
     threatened: list[Rule] = []
     for hook_store, runs_there in ({own: True} | visited).items():
         call = ToolCall(event, hook_store.project)
-        rules = [Rule(*fields) for fields in hook_store.snapshot.rules]
+        rules = [rule for fields in hook_store.snapshot.rules if not (rule := Rule(*fields)).has_lapsed]
         firing += firing_rules(call, rules if runs_there else list(map(_for_paths_only, rules)), log_timeout)
         threatened += threatened_rules(call, rules, paths.allowances)
     applying = strictest_first(threatened + firing)

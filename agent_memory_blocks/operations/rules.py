@@ -37,6 +37,10 @@ class RuleInfo(Record):
     summary: str
     allowed_once: bool
     """Whether the next call that it would stop is let through."""
+    until: str | None
+    """The last day or moment at which it holds."""
+    lapsed: bool
+    """Whether that has passed, so that the rule no longer fires."""
     problems: list[str]
 
     @classmethod
@@ -53,6 +57,8 @@ class RuleInfo(Record):
             triggers={name: list(map(store.secrets.hide, values)) for name, values in triggers if values},
             summary=rule.summary,
             allowed_once=allowances.is_allowed(store.paths, rule),
+            until=note.until or None,
+            lapsed=note.has_lapsed,
             problems=list(map(str, problems)),
         )
 
@@ -100,7 +106,7 @@ def try_command(store: Store, command: str, folder: str, *, is_powershell: bool)
     """Check a command as if an agent ran it in `folder`. Nothing is run, and no allowance is used up."""
     if not command.strip() or len(command) > limits.COMMAND_CHARS:
         raise BadArguments(f"Give a command of at most {limits.COMMAND_CHARS:,} characters, in quotes.")
-    found = {note.path.as_posix(): (notes, note) for notes, note in rule_notes(store) if note.is_rule}
+    found = {note.path.as_posix(): (notes, note) for notes, note in rule_notes(store) if note.is_in_force}
     rules = [compile_rule(*each) for each in found.values()]
     call = ToolCall.of_command(command, store.project, "PowerShell" if is_powershell else "Bash", folder)
     warnings: list[str] = []
@@ -148,7 +154,7 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
     change = owner.writer.apply(block, Edit("delete", lambda current: None, by_hand=True))
     undo = "agent-memory undo" if owner is store else f'agent-memory -C "{owner.project.root}" undo'
     # A worktree's copy stood for the original, which holds from now on.
-    left = [str(other.path) for _, other in rule_notes(store) if other.id == note.id and other.is_rule]
+    left = [str(other.path) for _, other in rule_notes(store) if other.id == note.id and other.is_in_force]
     return RuleChange(
         rule=rule,
         message=f"Removed the {folder.scope} rule {note.id}. `{undo}` brings it back.",
@@ -157,7 +163,9 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
 
 
 def allow_rule_once(store: Store, name: str, scope: Scope | None) -> RuleChange:
-    stopping = [(notes, note) for notes, note in _find(store, name, scope) if note.asks_or_denies]
+    stopping = [
+        (notes, note) for notes, note in _find(store, name, scope) if note.asks_or_denies and not note.has_lapsed
+    ]
     if not stopping:
         raise Refused(f"The rule {quoted(name, 70)} stops no call, so there is nothing to allow.")
     for notes, note in stopping:

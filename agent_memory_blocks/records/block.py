@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import limits, validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
-from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown import document, lapse
 from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings
 from agent_memory_blocks.records.markdown.front_matter import Value
 
@@ -95,6 +95,16 @@ class Block:
         return self.secrets.hide(self.value)
 
     @property
+    def current_value(self) -> str:
+        """`redacted_value` without the facts that have lapsed. This is what a prompt gets."""
+        return lapse.without_lapsed(self.redacted_value)
+
+    @property
+    def chars(self) -> int:
+        """How much of the limit is used. Lapsed facts cost no tokens, so they do not count."""
+        return len(lapse.without_lapsed(self.value))
+
+    @property
     def redacted_description(self) -> str:
         return self.secrets.hide(self.description)
 
@@ -106,9 +116,12 @@ class Block:
     @property
     def warnings(self) -> list[FileWarning]:
         warnings = list(self.parse_warnings)
-        if len(self.value) > self.limit:
-            message = f"it holds {len(self.value):,} characters, over its limit of {self.limit:,}; shorten it"
+        if self.chars > self.limit:
+            message = f"it holds {self.chars:,} characters, over its limit of {self.limit:,}; shorten it"
             warnings.append(FileWarning("over-limit", message))
+        for until in lapse.unreadable_times(self.redacted_value):
+            message = f"the fact with [until {one_line(until)}] never lapses: write {validity.FORMS}"
+            warnings.append(FileWarning("until", message))
         return warnings + secret_warnings(self.secrets, self.all_text)
 
     @property

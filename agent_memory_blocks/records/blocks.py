@@ -15,6 +15,7 @@ from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, fold, join_first_few, quoted
 from agent_memory_blocks.records.block import DEFAULTS, Block, BrokenFile, Scope, check_new_label
 from agent_memory_blocks.records.history import VersionLog
+from agent_memory_blocks.records.markdown import lapse
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.recorder import Recorder
 
@@ -76,8 +77,9 @@ class Blocks:
         return [self.read(scope, folder / name) for name in names]
 
     def values(self) -> list[str]:
-        """The values of the blocks that can be read. Unlike `scan`, this writes nothing to the history."""
-        return [file.value for scope in self.scopes for file in self._read_folder(scope) if isinstance(file, Block)]
+        """What the readable blocks hold now. Unlike `scan`, this writes nothing to the history."""
+        files = (file for scope in self.scopes for file in self._read_folder(scope))
+        return [lapse.without_lapsed(file.value) for file in files if isinstance(file, Block)]
 
     def _record_outside_edit(self, file: Block | BrokenFile) -> None:
         if isinstance(file, Block):

@@ -8,7 +8,7 @@ from agent_memory_blocks.base.secrets.find import PRIVATE, Secrets
 
 
 class FileWarning(NamedTuple):
-    kind: Literal["header", "rule", "secret", "over-limit", "merge"]
+    kind: Literal["header", "rule", "secret", "over-limit", "merge", "until"]
     message: str
     """A clause that follows the file's name, with no full stop."""
     unquoted_key: str = ""

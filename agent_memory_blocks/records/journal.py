@@ -41,6 +41,8 @@ class Entry:
     session_id: str
     supersedes: list[str]
     retracts: list[str]
+    until: str
+    """The last day or moment at which the entry holds. Empty if it has no end."""
     warnings: list[FileWarning]
 
 
@@ -95,6 +97,7 @@ def read_entry(path: Path, secrets: Secrets) -> Entry | None:
         session_id=header.text("session_id"),
         supersedes=header.items("supersedes"),
         retracts=header.items("retracts"),
+        until=header.until(),
         warnings=header.warnings,
     )
 
@@ -136,10 +139,13 @@ class Journal:
             raise Unreadable(f"{path} cannot be read: {error}.") from None
         raise Refused(f"The entry {path.stem} was deleted just now.")
 
-    def write(self, title: str, body: str, tags: Sequence[str] = (), supersedes: str | None = None) -> str:
+    def write(
+        self, title: str, body: str, tags: Sequence[str] = (), supersedes: Sequence[str] = (), until: str = ""
+    ) -> str:
         """Add an entry and return its id once it is on disk. Raises Refused if the entry holds a secret."""
         self.secrets.refuse("\n".join([one_line(title), *tags, body]))
-        return self._add(title, body, {"tags": tags, "supersedes": self.path(supersedes).stem if supersedes else None})
+        ids = list(dict.fromkeys(self.path(entry_id).stem for entry_id in supersedes))
+        return self._add(title, body, {"tags": tags, "supersedes": ids[0] if len(ids) == 1 else ids, "until": until})
 
     def retract(self, entry_id: str) -> str:
         """Add a marker entry that removes an entry from every search. The marker repeats none of its text."""

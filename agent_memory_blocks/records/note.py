@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, get_args
 
-from agent_memory_blocks.base import dates
+from agent_memory_blocks.base import dates, validity
 from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
@@ -118,6 +118,8 @@ class Note:
     triggers: Triggers
     verify: list[Claim]
     date: datetime
+    until: str
+    """The last day or moment at which the note holds. Empty if it has no end."""
     warnings: list[FileWarning]
 
     @property
@@ -130,8 +132,17 @@ class Note:
         return self.body if self.description in self.body else document.tidy(f"{self.description}\n\n{self.body}")
 
     @property
+    def has_lapsed(self) -> bool:
+        return validity.has_lapsed(self.until)
+
+    @property
     def is_rule(self) -> bool:
         return any(self.triggers)
+
+    @property
+    def is_in_force(self) -> bool:
+        """Whether it is a rule that has not lapsed."""
+        return self.is_rule and not self.has_lapsed
 
     @property
     def is_meant_as_rule(self) -> bool:
@@ -238,7 +249,8 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         return top_level if top_level.has(key) else metadata
 
     triggers_key = "triggers" if header_for("triggers").has("triggers") else "trigger"
-    warnings = list(top_level.warnings)
+    until = header_for("until").until()
+    warnings = top_level.warnings + [warning for warning in metadata.warnings if "`until`" in warning.message]
     triggers = header_for(triggers_key).section(triggers_key)
     action_header = header_for("action")
     if triggers.has("action") and not action_header.has("action"):
@@ -259,6 +271,7 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         triggers=_read_triggers(triggers.without("action"), warnings),
         verify=_read_claims(header_for("verify").value("verify")),
         date=date or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
+        until=until,
         warnings=warnings,
     )
     warnings += _rule_warnings(note, header_for)

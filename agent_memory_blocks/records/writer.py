@@ -5,11 +5,12 @@ A save that another program makes in the meantime is never overwritten.
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import limits, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged, wait_for_editor
 from agent_memory_blocks.base.files.write import is_write_protected, write_atomic
@@ -29,15 +30,13 @@ class OverLimit(Refused):
     """An edit would take a block over its limit, by `excess` characters."""
 
     def __init__(self, block: Block, *, overwriting: bool) -> None:
-        self.excess = len(block.value) - block.limit
+        self.excess = block.chars - block.limit
         advice = (
             f"Shorten the value by {self.excess:,}, or give a higher limit."
             if overwriting
             else f"Free {self.excess:,} with memoryReplace or memoryForget. The limit is in the file's header."
         )
-        super().__init__(
-            f"{block.name} would hold {len(block.value):,} characters; its limit is {block.limit:,}. {advice}"
-        )
+        super().__init__(f"{block.name} would hold {block.chars:,} characters; its limit is {block.limit:,}. {advice}")
 
 
 @dataclass
@@ -67,15 +66,21 @@ def _refuse_weakening(before: Block, after: Block) -> None:
     """Raise Refused if an edit could weaken a rule that asks or denies.
 
     A tool may change such a rule's action only to `deny` and its severity only to `critical`. It may set topics, but it
-    may not change the triggers or the text.
+    may not change the triggers or the text, nor make the rule lapse sooner. A rule that has lapsed is not protected.
     """
     from agent_memory_blocks.records.note import parse_note  # a command that only reads does not need it
 
     if not before.is_note or not (old := parse_note(before.path, before.data or b"", before.secrets)).asks_or_denies:
         return
     new = parse_note(after.path, after.data or b"", after.secrets)
-    has_same_content = (new.triggers, new.text) == (old.triggers, old.text)
-    if not (has_same_content and new.action in (old.action, "deny") and new.severity in (old.severity, "critical")):
+    old_end, new_end = (validity.end_timestamp(note.until) or math.inf for note in (old, new))
+    is_as_strong = (
+        (new.triggers, new.text) == (old.triggers, old.text)
+        and new.action in (old.action, "deny")
+        and new.severity in (old.severity, "critical")
+        and new_end >= old_end
+    )
+    if not is_as_strong and not old.has_lapsed:
         raise Refused(
             f"{old.id} is a rule that {'asks' if old.action == 'ask' else 'denies'}."
             f" Only the user can weaken it, by editing {old.path} or with `agent-memory rule remove`."
@@ -122,8 +127,8 @@ class Writer:
             _refuse_weakening(block, after)
             block.secrets.refuse_unsafe_edit(block.all_text, after.all_text)
         block.secrets.refuse(after.all_text, existing=block.all_text, except_kind=PRIVATE if edit.by_hand else "")
-        grew = len(after.value) > len(block.value) or after.limit < block.limit
-        if len(after.value) > after.limit and grew and not edit.by_hand and edit.action != "undo":
+        grew = after.chars > block.chars or after.limit < block.limit
+        if after.chars > after.limit and grew and not edit.by_hand and edit.action != "undo":
             raise OverLimit(after, overwriting=edit.action in ("set", "edit"))
         change = Change(block, after)
         if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _CREATING_ACTIONS:

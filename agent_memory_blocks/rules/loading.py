@@ -6,9 +6,11 @@ import contextlib
 import dataclasses
 import os
 import re
+import time
 from collections.abc import Iterator
 from typing import Any
 
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.base.project import MEMORY_FOLDER, Project
@@ -62,6 +64,7 @@ def compile_rule(notes: Notes, note: Note) -> Rule:
         summary=one_line(note.body or note.description or note.title, 200),
         text=text if len(text) <= _MAX_RULE_CHARS else f"{text[:_MAX_RULE_CHARS]}…",
         paths_to_verify=notes.paths_to_verify(note),
+        until=validity.end_timestamp(note.until),
     )
 
 
@@ -88,7 +91,8 @@ def _read(notes: Notes, folder: Folder, name: str) -> Note | None:
 
 def _identity(notes: Notes, folder: Folder, note: Note) -> str:
     """The same for a rule and for a worktree's copy of it, which stands for the original."""
-    return short_hash(repr((_package_of(note, notes.project), folder.scope, note.id, note.action, note.triggers)))
+    package = _package_of(note, notes.project)
+    return short_hash(repr((package, folder.scope, note.id, note.action, note.triggers, note.until)))
 
 
 def rule_notes(store: Store) -> list[tuple[Notes, Note]]:
@@ -116,6 +120,8 @@ def _compiled_rules(notes: Notes, folder: Folder) -> Iterator[tuple[str, Rule]]:
         folder,
         notes.secrets.allow,
         os.path.expanduser("~"),
+        Rule._fields,
+        time.timezone,  # a rule's last day ends at the user's midnight
     )
     cache = FileCache(notes.cache_folder, folder.path, f"rules {project.top}", depends_on)
     for identity, *fields in filter(None, cache.values(notes.survey(folder).rule_files, compile_file).values()):

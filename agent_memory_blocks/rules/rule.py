@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 
 TYPE_CHECKING = False
@@ -37,6 +39,12 @@ class Rule(NamedTuple):
     text: str
     paths_to_verify: list[str]
     """If one of these paths no longer exists, the rule is shown with a warning."""
+    until: float = 0
+    """The timestamp of the last moment at which it holds, or 0 if it has no end."""
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.until != 0 and self.until < time.time()
 
     @property
     def stops_calls(self) -> bool:

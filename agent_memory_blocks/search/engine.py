@@ -173,7 +173,7 @@ class Engine:
         """The items whose vectors a query needs. This includes other projects' entries, for `Page.elsewhere`."""
         columns = self.index.columns
         other_sources = scope.sources - {self.journal.key}
-        items = matching_items(columns, Query(), scope.sources - other_sources)  # the whole journal, if it is searched
+        items = matching_items(columns, Query(with_lapsed=True), scope.sources - other_sources)  # the whole journal
         if other_sources:
             items |= matching_items(columns, query, other_sources) & columns.in_projects(scope.projects)
         return items

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection
 
 from agent_memory_blocks.search.index.columns import Columns, Mask
@@ -17,6 +18,13 @@ def matching_items(columns: Columns, query: Query, sources: Collection[str]) -> 
         mask &= columns.created >= query.since.timestamp()
     if query.until:
         mask &= columns.created <= query.until.timestamp()
+    if query.as_of:
+        then = query.as_of.timestamp()
+        mask &= columns.begun(then) & ~columns.lapsed(then)
+        mask[list(columns.successors(then))] = False
+    elif columns.until and not query.with_lapsed:
+        mask &= ~columns.lapsed(time.time())
+    mask[[columns.files[source].get(file, 0) for source, file in query.without_files]] = False
     # Neither a retracted entry nor the marker that retracts it is ever a hit.
     mask[[*columns.retracts, *columns.retractions()]] = False
     own_turns = columns.by_session.get(query.session, [])

@@ -46,6 +46,12 @@ class Query:
     """Pairs of a source's key and a topic. A note with one of these topics is a hit, whatever its words are."""
     with_counts: bool = False
     """Whether to count all matches by day and by tag."""
+    as_of: datetime | None = None
+    """Find only what held at this time: what had been written, and had neither lapsed nor been superseded."""
+    with_lapsed: bool = False
+    """Whether items are found also after their `until` has passed."""
+    without_files: Collection[tuple[str, str]] = ()
+    """Pairs of a source's key and a file, whose items are not found."""
 
 
 class SearchScope(NamedTuple):
@@ -118,6 +124,10 @@ class Hit:
     topics: list[str]
     explain: ScoreExplanation | None
     evidence: Evidence | None
+    until: datetime | None = None
+    """The last moment at which the item holds, if it has an end."""
+    differs_from: str | None = None
+    """The id of a newer hit that says otherwise. Recall sets it."""
 
 
 @dataclass
@@ -128,6 +138,8 @@ class Page:
     hits: list[Hit] = field(default_factory=list)
     elsewhere: int = 0
     """How many journal entries of other projects match. They are counted only when this project has no match."""
+    lapsed: int = 0
+    """How many items would match if they had not lapsed. They are counted only when nothing else matches."""
     knows_project: bool = False
     """Whether the searched projects have any journal entry at all."""
     by_meaning: bool = False

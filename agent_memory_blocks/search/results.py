@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -62,7 +62,7 @@ class PageBuilder:
         is_entry = columns.of_kind(JOURNAL)
         page.knows_project = bool((in_project & is_entry).any())
         matches = passes_filters & in_project
-        successors = columns.successors()
+        successors = {} if query.as_of else columns.successors()  # what held then had no successor yet
         ranking = None
         if query.text:
             keywords = self.scorer.match(self.sql, query.text, self.period.phrase if self.period else "")
@@ -72,10 +72,10 @@ class PageBuilder:
             matches = ranking.relevant
         page.total = int(np.count_nonzero(matches))
         if not page.total and not query.for_prompt:
-            elsewhere = passes_filters & is_entry & ~in_project
-            if ranking and elsewhere.any():
-                elsewhere = self._rank(ranking.keywords, elsewhere).relevant
-            page.elsewhere = int(np.count_nonzero(elsewhere))
+            page.elsewhere = self._count_matches(passes_filters & is_entry & ~in_project, ranking)
+            if columns.until and not query.as_of:
+                with_lapsed = matching_items(columns, replace(query, with_lapsed=True), self.scope.sources)
+                page.lapsed = self._count_matches(with_lapsed & ~passes_filters & in_project, ranking)
         if query.with_counts:
             page.days = _counts_by_day(columns.created[matches])
             page.tags = {tag: count for tag, items in columns.tagged.items() if (count := int(matches[items].sum()))}
@@ -85,6 +85,12 @@ class PageBuilder:
         rows = {item: row for item, row in zip(items, stored, strict=True) if row}
         page.hits = [self._hit(item, rows, ranking, successors.get(item)) for item in rows]
         return page, stored
+
+    def _count_matches(self, candidates: Mask, ranking: Ranking | None) -> int:
+        """How many of these items, which are no hits, match the query's text."""
+        if ranking and candidates.any():
+            candidates = self._rank(ranking.keywords, candidates).relevant
+        return int(np.count_nonzero(candidates))
 
     def _rank(self, keywords: KeywordMatches, candidates: Mask) -> Ranking:
         columns = self.scorer.columns
@@ -117,6 +123,7 @@ class PageBuilder:
     def _hit(self, item: int, rows: dict[int, StoredItem], ranking: Ranking | None, successor: int | None) -> Hit:
         row = rows[item]
         excerpts = Excerpts(self.sql, item)
+        until = self.scorer.columns.until.get(item)
         return Hit(
             kind=row.kind,
             id=row.id,
@@ -134,6 +141,7 @@ class PageBuilder:
             topics=row.topics,
             explain=self._explanation(item, excerpts.units, ranking) if ranking and self.query.explain else None,
             evidence=self._evidence(item, excerpts, ranking, rows) if ranking and self.query.for_prompt else None,
+            until=_EPOCH + timedelta(milliseconds=round(until * 1000)) if until else None,
         )
 
     def _evidence(self, item: int, excerpts: Excerpts, ranking: Ranking, rows: dict[int, StoredItem]) -> Evidence:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agent_memory_blocks.context.callers import pop_caller
+from agent_memory_blocks.context.callers import pop_caller, session_of
 from agent_memory_blocks.context.shown import open_shown_context
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
@@ -10,18 +10,23 @@ from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Result
 from agent_memory_blocks.tools.journal import Written
 
+_last_session: str | None = None
+"""The session of the last call. A process that a host has started is likely to get its next call from there too."""
+
 
 def call_for_agent(store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
     """Run a tool. What it saves is recorded, so that it is not shown to the same conversation again as news.
 
     Most hosts give no `conversation_key`. It is then taken from the hook that ran before this call, if there was one.
     """
+    global _last_session
+    origin = store.origin
     if conversation_key is None:
-        conversation_key = pop_caller(store.paths.calls, name, arguments)
-        if conversation_key:
-            # The key has the form `host:session` or `host:session/subagent`.
-            host, _, session = conversation_key.partition("/")[0].partition(":")
-            store = store.acting_as(store.origin._replace(agent=store.origin.agent or host, session=session))
+        likely_sessions = [origin.session, _last_session if store.mode == "agent" else None]
+        if conversation_key := pop_caller(store.paths.calls, name, arguments, likely_sessions):
+            _last_session = session_of(conversation_key)
+            origin = origin._replace(agent=origin.agent or conversation_key.partition(":")[0], session=_last_session)
+    store = store.acting_as(origin._replace(conversation=conversation_key))
     changes: list[Change] = []
     result = registry.call(store.with_listener(lambda _, new_changes: changes.extend(new_changes)), name, arguments)
     if conversation_key and (changes or isinstance(result, Written)):
@@ -30,7 +35,7 @@ def call_for_agent(store: Store, name: str, arguments: object, conversation_key:
                 if change.after.is_note:
                     shown.add_saved(f"note {change.after.path.stem}: {change.after.redacted_value}")
                 else:
-                    shown.record_own_edit(change.after.name, change.before.redacted_value, change.after.redacted_value)
+                    shown.record_own_edit(change.after.name, change.before.current_value, change.after.current_value)
             if isinstance(result, Written):
                 shown.add_saved(f"journal {result.id}: {result.title}")
     return result

@@ -44,7 +44,7 @@ class BlockInfo(BlockName):
     description: str
     """What belongs in the block."""
     chars: int
-    """The length of the block's text."""
+    """The length of the block's text, without the facts that have lapsed."""
     limit: int
     """The maximum number of characters that the block may hold."""
     read_only: bool
@@ -54,7 +54,7 @@ class BlockInfo(BlockName):
     def fields_of(block: Block) -> dict[str, Any]:
         """The values of this class's fields for a block, as keyword arguments."""
         named = {name: getattr(block, name) for name in ("scope", "label", "limit", "read_only", "path")}
-        return named | {"description": block.redacted_description, "chars": len(block.value)}
+        return named | {"description": block.redacted_description, "chars": block.chars}
 
     @property
     def heading(self) -> str:
@@ -264,7 +264,7 @@ class MemoryRecap(Tool):
     def run(self, store: Store) -> Recap:
         blocks, broken = store.blocks.scan(self.scope)
         previews = [
-            BlockPreview(**BlockInfo.fields_of(block), preview=one_line(block.redacted_value, self.max_chars))
+            BlockPreview(**BlockInfo.fields_of(block), preview=one_line(block.current_value, self.max_chars))
             for block in blocks
         ]
         return Recap(blocks=previews, warnings=block_warnings(blocks, broken))

@@ -122,7 +122,7 @@ class MemoryForget(Tool):
 
 def _ids_with_words(store: Store, kind: str, text: str) -> list[str]:
     """The ids of the newest items of this kind, in any project, that contain every word of the text."""
-    query = Query(text, [kind], limit=_MAX_SEARCH_HITS, session=store.origin.session or "")
+    query = Query(text, [kind], limit=_MAX_SEARCH_HITS, session=store.origin.session or "", with_lapsed=True)
     return store.engine.ids_with_all_words(query, store.index_sources(query.kinds))
 
 

@@ -63,7 +63,7 @@ class JournalWrite(Tool):
     supersedes: Annotated[Line | None, Field(description="Id of an entry that this one corrects")] = None
 
     def run(self, store: Store) -> Written:
-        entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), self.supersedes)
+        entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), tag_list(self.supersedes))
         return Written(id=entry_id, title=one_line(self.title))
 
 

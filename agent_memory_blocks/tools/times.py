@@ -20,3 +20,25 @@ TimeText = Annotated[
 
 Moment = Annotated[TimeText, AfterValidator(validity.written)]
 """A day, a month or an instant, in the form in which it is written to a file. Anything else is refused."""
+
+
+def _end(text: str) -> str:
+    return validity.NEVER if text.strip().lower() == validity.NEVER else validity.written(text)
+
+
+Until = Annotated[Annotated[TimeText, AfterValidator(_end)] | None, Field(description="Last day or time it holds")]
+AsOf = Annotated[Moment | None, Field(description="A date: what held then")]
+
+
+def end_of(until: str | None, kept: str = "") -> str:
+    """The end that an `Until` argument stands for, or an empty string for none. Left out, it is the `kept` one."""
+    return kept if until is None else "" if until == validity.NEVER else until
+
+
+def validity_notice(until: str | None) -> str:
+    """For a reply, a sentence on how long what was saved holds, after a space. Empty if it has no end."""
+    if not until:
+        return ""
+    if validity.has_lapsed(until):
+        return f" It held until {until}, which has passed, so only asOf finds it."
+    return f" It holds until {until}."

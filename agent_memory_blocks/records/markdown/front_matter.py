@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import limits, validity
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.text import one_line, strings_in
 from agent_memory_blocks.records.file_warning import FileWarning
@@ -214,6 +214,17 @@ class Header:
         if word:
             self.warn(f"`{key}` should be a positive whole number; the default is used")
         return None
+
+    def until(self) -> str:
+        """The day or the time in `until`. Empty if there is none, or if it is not understood."""
+        word = self.word("until")
+        if word in ("", validity.NEVER):
+            return ""
+        try:
+            return validity.written(word.upper())
+        except ValueError as error:
+            self.warn(f"`until` {error}; as it is, this never lapses")
+            return ""
 
     def items(self, key: str) -> list[str]:
         """The distinct items of a YAML list, or of a text that is separated by commas or the like."""

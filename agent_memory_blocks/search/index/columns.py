@@ -84,6 +84,8 @@ class Columns:
         self.by_session: dict[str, list[int]] = defaultdict(list)
         self.unfinished: list[int] = []
         self.never_recalled: list[int] = []
+        self.until: dict[int, float] = {}
+        """For each item that has an end, the timestamp of its last moment."""
         self.supersedes: dict[int, list[str]] = {}
         """For each correction, the ids of the journal entries that it supersedes."""
         self.retracts: dict[int, list[str]] = {}
@@ -129,6 +131,15 @@ class Columns:
         """The items that have any of these topics. Each is a pair of a source's key and a topic's name."""
         return self.mask_of([item for source, topic in topics for item in self.by_topic.get((source, fold(topic)), ())])
 
+    def lapsed(self, at: float) -> Mask:
+        """The items whose end is before this timestamp."""
+        return self.mask_of([item for item, end in self.until.items() if end < at])
+
+    def begun(self, at: float) -> Mask:
+        """The items that had been written by then. One that was written after its end tells of an earlier time."""
+        told_afterwards = [item for item, end in self.until.items() if end < self.created[item]]
+        return np.asarray((self.created <= at) | self.mask_of(told_afterwards))
+
     def update(self, sql: sqlite3.Connection) -> Columns:
         """Read the index's changes, and return `self`, or a new object if the index was rebuilt.
 
@@ -150,6 +161,7 @@ class Columns:
         for items_by_name in (*self.files.values(), *self.parts.values()):
             for name in [name for name, item in items_by_name.items() if not alive[item]]:
                 del items_by_name[name]
+        self.until = {item: end for item, end in self.until.items() if alive[item]}
         self.supersedes = {item: entry_ids for item, entry_ids in self.supersedes.items() if alive[item]}
         self.retracts = {item: entry_ids for item, entry_ids in self.retracts.items() if alive[item]}
         self.problems = {item: problem for item, problem in self.problems.items() if alive[item]}
@@ -193,8 +205,8 @@ class Columns:
     def _add_rare_fields(self, sql: sqlite3.Connection, first_new_id: int) -> None:
         """Read the fields that few items have. A query of their own lets SQLite skip most rows of a large index."""
         rows = sql.execute(
-            "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_never_recalled"
-            f" FROM items WHERE id >= ? AND {HAS_RARE_FIELDS}",
+            "SELECT id, source, file, supersedes, retracts, problem, topics, session, is_unfinished, is_never_recalled,"
+            f" until FROM items WHERE id >= ? AND {HAS_RARE_FIELDS}",
             (first_new_id,),
         )
         for (
@@ -208,7 +220,10 @@ class Columns:
             session,
             is_unfinished,
             is_never_recalled,
+            until,
         ) in rows:
+            if until:
+                self.until[item] = until
             if supersedes:
                 self.supersedes[item] = json.loads(supersedes)
             if retracts:
@@ -262,14 +277,13 @@ class Columns:
         """For each retracted item, the marker that retracts it."""
         return self._reverse_links(self.retracts)
 
-    def successors(self) -> dict[int, int]:
-        """For each superseded item, its latest correction that was not retracted."""
+    def successors(self, at: float | None = None) -> dict[int, int]:
+        """For each superseded item, its latest correction that was not retracted, of those written by the time `at`."""
         retracted = self.retractions()
-        correction_of = self._reverse_links(self.supersedes)
+        links = {item: ids for item, ids in self.supersedes.items() if at is None or self.created[item] <= at}
+        correction_of = self._reverse_links(links)
         # Where an item has several corrections, one that was not retracted is preferred.
-        correction_of |= self._reverse_links(
-            {item: entry_ids for item, entry_ids in self.supersedes.items() if item not in retracted}
-        )
+        correction_of |= self._reverse_links({item: ids for item, ids in links.items() if item not in retracted})
         successors = {}
         for old in correction_of:
             # Follow the corrections of corrections until they end or go round in a circle.

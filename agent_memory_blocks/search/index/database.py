@@ -12,15 +12,15 @@ from agent_memory_blocks.base.files.write import make_folder
 
 # The version is part of the file's name, so that two installed releases never overwrite each other's index.
 # Raise it with any change to the tables, the terms or the passages.
-VERSION = 6
+VERSION = 7
 # The earlier versions whose table of vectors has the same format, so that their vectors can be copied.
-_VERSIONS_WITH_SAME_VECTORS = (2, 3, 4, 5)
+_VERSIONS_WITH_SAME_VECTORS = (2, 3, 4, 5, 6)
 # How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
 # SQLite uses the partial index below only for a query that has this very condition.
 HAS_RARE_FIELDS = (
-    "(is_unfinished OR is_never_recalled"
+    "(is_unfinished OR is_never_recalled OR until != 0"
     " OR supersedes != '' OR retracts != '' OR problem != '' OR topics != '' OR session != '')"
 )
 
@@ -35,6 +35,7 @@ CREATE TABLE items (
     project_path TEXT NOT NULL, project_id TEXT NOT NULL, tags TEXT NOT NULL, supersedes TEXT NOT NULL,
     retracts TEXT NOT NULL, severity TEXT NOT NULL, note_type TEXT NOT NULL, topics TEXT NOT NULL,
     session TEXT NOT NULL, is_unfinished INTEGER NOT NULL, is_never_recalled INTEGER NOT NULL, problem TEXT NOT NULL,
+    until REAL NOT NULL,
     UNIQUE (source, file, part)
 );
 CREATE INDEX items_with_rare_fields ON items (id) WHERE {HAS_RARE_FIELDS};
@@ -59,7 +60,8 @@ CREATE TABLE vectors (
 # SQLite does not notice all damage inside a page. Each of these queries finds rows that we never write.
 _IMPOSSIBLE_ROWS = (
     "SELECT 1 WHERE (SELECT count(*) FROM meta WHERE typeof(removals) = 'integer') != 1",
-    "SELECT 1 FROM items WHERE typeof(fingerprint) != 'integer' OR typeof(created) != 'real' OR "
+    "SELECT 1 FROM items WHERE typeof(fingerprint) != 'integer' OR typeof(created) != 'real'"
+    " OR typeof(until) != 'real' OR "
     + " OR ".join(
         f"({name} != '' AND NOT json_valid({name}))" for name in ("tags", "supersedes", "retracts", "topics")
     ),

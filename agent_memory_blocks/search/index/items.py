@@ -56,6 +56,8 @@ class Item(NamedTuple):
     part: str = ""
     """Names one of several items in a file. It is made from the content, so an unchanged part is not indexed again."""
 
+    until: float = 0
+    """The timestamp of the last moment at which the item holds, or 0 if it has no end."""
     supersedes: Sequence[str] = ()
     """The ids of the journal entries that this entry corrects."""
     retracts: Sequence[str] = ()
@@ -123,6 +125,7 @@ def _insert(sql: sqlite3.Connection, source: str, kind: str, item: Item) -> int:
         "project_path": item.project.path,
         "project_id": item.project.id,
         "tags": as_json(item.tags),
+        "until": item.until,
         "supersedes": as_json(item.supersedes),
         "retracts": as_json(item.retracts),
         "severity": item.severity,

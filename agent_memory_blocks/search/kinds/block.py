@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.records.block import Block
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, lapse
+from agent_memory_blocks.records.past import Span, block_spans
 from agent_memory_blocks.search.index.items import Item
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.search.indexer.sources import ListSource
-from agent_memory_blocks.search.kinds.kind import Kind, StoreView
+from agent_memory_blocks.search.kinds.kind import Kind, Past, StoreView
 
 BLOCK = "block"
 
@@ -50,6 +51,11 @@ def _item(fact: BlockFact) -> Item:
     return Item(id=fact.block, title=fact.block, units=units, chunks=chunks)
 
 
+def _past_item(entry: tuple[str, Span[str]]) -> Item:
+    block, span = entry
+    return _item(BlockFact(block, span.what, 0))._replace(created=span.start, until=span.end)
+
+
 def fact_sources(store: StoreView, blocks: Sequence[Block], scope: str = "all") -> list[ListSource]:
     """One source for each scope that `scope` covers. `blocks` are all the blocks of those scopes."""
     sources = []
@@ -58,7 +64,7 @@ def fact_sources(store: StoreView, blocks: Sequence[Block], scope: str = "all") 
         for block in reversed(blocks):
             if block.scope == block_scope:
                 parse = _cached_parser(block.path)
-                entries |= parse(block.name, block.redacted_value)
+                entries |= parse(block.name, lapse.with_lapsed_blank(block.redacted_value))
         sources.append(ListSource(BLOCK, store.blocks.folder(block_scope), entries, _item))
     return sources
 
@@ -71,3 +77,11 @@ class BlockKind(Kind):
 
     def sources(self, store: StoreView) -> list[ListSource]:
         return fact_sources(store, store.blocks.scan()[0])
+
+    def past(self, store: StoreView) -> Past:
+        blocks = store.blocks
+        sources = []
+        for scope in blocks.scopes:
+            entries = {short_hash(repr(entry)): entry for entry in block_spans(blocks, scope)}
+            sources.append(ListSource(BLOCK, blocks.folder(scope) / "past", entries, _past_item))
+        return Past(sources)

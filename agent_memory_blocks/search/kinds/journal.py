@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.records.journal import read_entry
@@ -29,6 +30,7 @@ def journal_source(folder: Path, secrets: Secrets) -> FolderSource:
             units=units,
             chunks=chunks,
             created=entry.created.timestamp(),
+            until=validity.end_timestamp(entry.until),
             project=ProjectRef(entry.project, one_line(entry.project_id)),
             tags=entry.tags,
             supersedes=entry.supersedes,

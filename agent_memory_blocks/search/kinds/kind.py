@@ -48,6 +48,14 @@ class FullText(NamedTuple):
     warning: str = ""
 
 
+class Past(NamedTuple):
+    """Where to find what held at an earlier time."""
+
+    sources: Sequence[IndexSource]
+    without_files: Sequence[tuple[str, str]] = ()
+    """Pairs of a source's key and a file, for the files whose versions another of the sources has."""
+
+
 class Kind:
     """A subclass sets `name`, implements `sources`, and overrides whatever differs from these defaults."""
 
@@ -81,6 +89,10 @@ class Kind:
     def sources(self, store: StoreView) -> Sequence[IndexSource]:
         """Where this project's items of the kind are. The result is empty if the settings switch the kind off."""
         return ()
+
+    def past(self, store: StoreView) -> Past:
+        """Like `sources`, for a search with `as_of`. A kind whose files are edited adds their earlier versions."""
+        return Past(self.sources(store))
 
     def full_text(self, store: StoreView, hit: Hit) -> FullText | None:
         """The whole item, or None to recall only its best passage. Raises Refused if it has just changed."""

@@ -5,38 +5,48 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import quoted
+from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
+from agent_memory_blocks.records.past import Span, note_spans
 from agent_memory_blocks.search.index.items import Item
 from agent_memory_blocks.search.indexer import passages
-from agent_memory_blocks.search.indexer.sources import FolderSource, source_key
-from agent_memory_blocks.search.kinds.kind import FullText, Kind, StoreView
+from agent_memory_blocks.search.indexer.sources import FolderSource, ListSource, source_key
+from agent_memory_blocks.search.kinds.kind import FullText, Kind, Past, StoreView
 from agent_memory_blocks.search.query import Hit
 
 NOTE = "note"
 
 
+def _item(note: Note) -> Item:
+    units, chunks = passages.cut(note.title, note.text)
+    # The viewer shows these as a note's tags, and filters by them.
+    tags = [note.severity if note.severity != "normal" else "", note.type, *note.topics]
+    return Item(
+        id=note.id,
+        title=note.title,
+        units=units,
+        chunks=chunks,
+        created=note.date.timestamp(),
+        until=validity.end_timestamp(note.until),
+        tags=list(filter(None, tags)),
+        severity=note.severity,
+        note_type=note.type,
+        topics=note.topics,
+    )
+
+
+def _past_item(span: Span[Note]) -> Item:
+    return _item(span.what)._replace(created=span.start, until=span.end)
+
+
 def _source(notes: Notes, folder: Folder) -> FolderSource:
     def read(path: Path, is_indexed: object) -> list[Item] | None:
         note = notes.read(folder, path)
-        if note is None:
-            return None
-        units, chunks = passages.cut(note.title, note.text)
-        # The viewer shows these as a note's tags, and filters by them.
-        tags = [note.severity if note.severity != "normal" else "", note.type, *note.topics]
-        item = Item(
-            id=note.id,
-            title=note.title,
-            units=units,
-            chunks=chunks,
-            created=note.date.timestamp(),
-            tags=list(filter(None, tags)),
-            severity=note.severity,
-            note_type=note.type,
-            topics=note.topics,
-        )
-        return [item]
+        return None if note is None else [_item(note)]
 
     return FolderSource(NOTE, folder.path, is_note, read)
 
@@ -48,6 +58,19 @@ class NoteKind(Kind):
     def sources(self, store: StoreView) -> list[FolderSource]:
         notes = store.notes
         return [_source(notes, folder) for folder in notes.folders]
+
+    def past(self, store: StoreView) -> Past:
+        """A note that has no history holds from its date on."""
+        past_sources = []
+        recorded = []
+        for folder in (folder for folder in store.notes.folders if folder.is_ours):
+            entries = {}
+            for path, log in store.blocks.histories(folder.scope, notes=True).items():
+                recorded.append((source_key(NOTE, folder.path), path.name))
+                for span in note_spans(path, log.versions(), store.secrets):
+                    entries[short_hash(repr((path.name, span.what.title, span.what.text, span.start, span.end)))] = span
+            past_sources.append(ListSource(NOTE, folder.path / "past", entries, _past_item))
+        return Past([*self.sources(store), *past_sources], recorded)
 
     def full_text(self, store: StoreView, hit: Hit) -> FullText:
         notes = store.notes

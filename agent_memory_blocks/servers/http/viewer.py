@@ -133,6 +133,7 @@ def search(
         parse_date_bound("until", until),
         limit=limit,
         with_counts=True,
+        with_lapsed=True,
     )
     page = store.search(query, any_project if everywhere else None)
     hits = [
