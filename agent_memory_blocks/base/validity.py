@@ -50,6 +50,14 @@ def written_instant(moment: datetime) -> str:
     return dates.local(moment).isoformat(timespec=precision).replace("+00:00", "Z")
 
 
+def shown_end(until: str) -> str:
+    """An end for people to read: its day if it is that day's last moment, and else its time on the user's clock."""
+    end = last_moment(until)
+    if end is None:
+        return until
+    return dates.day(end) if end == last_moment(dates.day(end)) else dates.minute(end)
+
+
 def end_timestamp(until: str) -> float:
     """The timestamp of the last moment of `until`, or 0 if it is empty or cannot be read."""
     end = last_moment(until) if until else None

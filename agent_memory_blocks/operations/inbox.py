@@ -27,8 +27,8 @@ from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Record, Result
-from agent_memory_blocks.tools.facts import MemoryRemember, Remembered
 from agent_memory_blocks.tools.notes import MemoryNote, NoteContent
+from agent_memory_blocks.tools.remember import MemoryRemember, Remembered
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 
 _SavedAs = Literal["fact", "note", "rule"]

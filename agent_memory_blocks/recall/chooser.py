@@ -13,9 +13,11 @@ from agent_memory_blocks.context.shown import ShownContext
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.recall import repeats
 from agent_memory_blocks.recall.content import Content, ContentReader, LearnedFix, Outcome
+from agent_memory_blocks.recall.disagreements import newer_block_fact
 from agent_memory_blocks.recall.relevance import ScoredHit
-from agent_memory_blocks.recall.revisions import Revision, latest_revision, search_for_revision
+from agent_memory_blocks.recall.revisions import Revision, correction_of_copy, latest_revision, search_for_revision
 from agent_memory_blocks.recall.searcher import Searcher
+from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.search.kinds.registry import KINDS
 
 _MAX_RECALLED = 6
@@ -95,8 +97,12 @@ class Chooser:
         self._searches_left = _MAX_REVISION_SEARCHES
 
     @functools.cached_property
+    def _blocks(self) -> list[Block]:
+        return self._searcher.store.blocks.readable()
+
+    @functools.cached_property
     def _block_words(self) -> list[set[str]]:
-        return repeats.words_of_blocks(self._searcher.store.blocks.values())
+        return repeats.words_of_blocks(block.current_value for block in self._blocks)
 
     def choose(self, items: list[ScoredHit]) -> Recall:
         """Go through the hits from best to worst, and either choose each or give it a `left_out` reason."""
@@ -155,6 +161,7 @@ class Chooser:
         # The earlier item is never given without the later one.
         if not self._add_later_word(item, content, revision) or revision.overrules:
             return f"replaced by {revision.later.hit.id}"
+        self._add_notice(revision.later, _replacement_notice(content))
         return self._add(item, content, f"This is older than {_name(revision.later)}, which holds where they differ.")
 
     def _add_later_word(self, item: ScoredHit, earlier: Content, revision: Revision) -> bool:
@@ -178,16 +185,21 @@ class Chooser:
         revision = latest_revision(earlier, hits, self._reader) if earlier else None
         if earlier and revision and revision.overrules:
             item.left_out = f"replaced by {revision.later.hit.id}"
-            position = self._recall.keys.index(revision.later.key)
-            notice = f"\n{_replacement_notice(earlier)}"
-            if notice not in self._recall.texts[position] and len(notice) < self._chars_left:
-                self._recall.texts[position] += notice
-                self._chars_left -= len(notice)
+            self._add_notice(revision.later, _replacement_notice(earlier))
+
+    def _add_notice(self, content: Content, notice: str) -> None:
+        """Add a line to an item's text, if the item was chosen and there is room."""
+        if content.key in self._recall.keys:
+            position = self._recall.keys.index(content.key)
+            if notice not in self._recall.texts[position] and len(notice) + 1 < self._chars_left:
+                self._recall.texts[position] += f"\n{notice}"
+                self._chars_left -= len(notice) + 1
 
     def _last_revision(self, content: Content) -> Revision | None:
         """The last word on an item's subject, following one change after another."""
         hits = [item.hit for item in self._items]
-        found = None
+        correction = correction_of_copy(content, hits, self._reader)
+        found = Revision(correction, overrules=True) if correction else None
         while found is None or found.overrules:
             current = found.later if found else content
             if self._searches_left and KINDS[current.hit.kind].can_be_replaced:
@@ -232,6 +244,8 @@ class Chooser:
             return "already in this conversation"
         if content.statement and repeats.is_in_blocks(content.statement, self._block_words):
             return "already in a block"
+        if type(content) is Content and (block := newer_block_fact(self._searcher.store, self._blocks, content)):
+            notice = f"{notice} A newer fact in {one_line(block)} says otherwise.".strip()
         if self._chars_left < _MIN_ROOM_CHARS or len(text := self._format(item, content, notice)) >= self._chars_left:
             self._over_budget.add(content.key)
             return "over the budget"

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
-from agent_memory_blocks.recall.revisions import latest_revision, search_for_revision
+from agent_memory_blocks.recall.revisions import correction_of_copy, latest_revision, search_for_revision
 from agent_memory_blocks.recall.searcher import RecallSession, Searcher
+from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.registry import KINDS
-from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
 
 # For this many of the top hits, a later word is searched for. The others are compared only with the hits.
@@ -54,12 +55,27 @@ def _one_for_each_task(hits: Sequence[Hit], reader: ContentReader, limit: int) -
     return list(distinct.values())
 
 
-def with_outcomes(store: Store, query: str, hits: Sequence[Hit], limit: int) -> list[Hit]:
+def _with_copies_superseded(hits: Sequence[Hit], reader: ContentReader) -> list[Hit]:
+    """The hits, with each copy of a superseded entry marked like that entry, and put after the others."""
+    if not any(hit.superseded_by for hit in hits):
+        return list(hits)
+    kept, copies = [], []
+    for hit in hits:
+        content = reader.content_of(hit) if hit.kind == JOURNAL and not hit.superseded_by else None
+        if content and (correction := correction_of_copy(content, hits, reader)):
+            copies.append(replace(hit, superseded_by=correction.hit.id, score=min(hit.score, hits[-1].score)))
+        else:
+            kept.append(hit)
+    return kept + copies
+
+
+def with_outcomes(store: Store, query: Query, hits: Sequence[Hit], limit: int) -> list[Hit]:
     """Up to `limit` hits, with one for each task. A conversation or an entry comes after the one that overrules it."""
+    reader = ContentReader(store, subject_words(query.text))
+    hits = _with_copies_superseded(hits, reader)
     if not any(KINDS[hit.kind].is_conversation for hit in hits):
         return list(hits[:limit])
-    reader = ContentReader(store, subject_words(query))
-    searcher = Searcher(store, RecallSession(session=store.origin.session or ""))
+    searcher = Searcher(store, RecallSession(session=query.session), query.as_of)
     distinct = _one_for_each_task(hits, reader, limit + 1)
     ordered: dict[tuple[str, ...], Hit] = {}
     for rank, hit in enumerate(distinct):

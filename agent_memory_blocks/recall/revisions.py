@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.terms import query_terms, stem, without_unspaced_filler
+from agent_memory_blocks.changes.compare import disagreement
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import Content, ContentReader, Outcome
-from agent_memory_blocks.recall.repeats import ENVIRONMENT
+from agent_memory_blocks.recall.repeats import ENVIRONMENT, is_copy, is_rewording
 from agent_memory_blocks.recall.searcher import Searcher
+from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Evidence, Hit
 from agent_memory_blocks.sessions import cues
 
 _REPLACEABLE_KINDS = [name for name, kind in KINDS.items() if kind.can_be_replaced]
+_REVISING_KINDS = [*_REPLACEABLE_KINDS, NOTE]
 _MAX_CANDIDATES = 5
 _QUERY_CHARS = 600
 # After the first two, a later item is read only if it has this share of the earlier one's words, by their rarity.
@@ -80,10 +84,24 @@ def compare(earlier: Content, later: Content, wanted_words: set[str]) -> Revisio
     """Whether `later` goes back on what `earlier` decided, as far as the wanted words are concerned.
 
     In one project most items are related, so that alone is not enough. The later one must call itself an amendment,
-    speak of the very same decision, or give up what was chosen.
+    speak of the very same decision, give up what was chosen, or state another value for the same thing.
     """
+    if later.hit.created <= earlier.hit.created or later.key == earlier.key or later.hit.superseded_by:
+        return None
+    revision = _by_wording(earlier, later, wanted_words) if later.hit.kind in _REPLACEABLE_KINDS else None
+    if revision is None and _are_saved(earlier, later) and disagreement(earlier.titled_text, later.titled_text):
+        return Revision(later, overrules=False)
+    return revision
+
+
+def _are_saved(*contents: Content) -> bool:
+    """Whether they are notes or entries, and not conversations or commits."""
+    return all(type(content) is Content for content in contents)
+
+
+def _by_wording(earlier: Content, later: Content, wanted_words: set[str]) -> Revision | None:
     shared = earlier.words & later.words
-    if not shared or later.hit.created <= earlier.hit.created or later.key == earlier.key or later.hit.superseded_by:
+    if not shared:
         return None
     if _is_about_other_environment(earlier, later) or any(map(cues.keeps_things, [later.title, later.text])):
         return None
@@ -106,10 +124,23 @@ def compare(earlier: Content, later: Content, wanted_words: set[str]) -> Revisio
 
 def latest_revision(earlier: Content, hits: Iterable[Hit], reader: ContentReader) -> Revision | None:
     """The newest of these hits that takes up an item's subject. One that overrules it is preferred."""
-    later_hits = (hit for hit in hits if hit.kind in _REPLACEABLE_KINDS and hit.created > earlier.hit.created)
+    later_hits = (hit for hit in hits if hit.kind in _REVISING_KINDS and hit.created > earlier.hit.created)
     contents = filter(None, map(reader.content_of, later_hits))
     revisions = filter(None, (compare(earlier, later, reader.wanted_words) for later in contents))
     return max(revisions, key=lambda each: (each.overrules, each.later.hit.created), default=None)
+
+
+def correction_of_copy(content: Content, hits: Sequence[Hit], reader: ContentReader) -> Content | None:
+    """If an item repeats a superseded entry among the hits, the later entry that corrects that one."""
+    for hit in (hit for hit in hits if hit.superseded_by and hit.kind == JOURNAL and _are_saved(content)):
+        later = next((other for other in hits if other.id == hit.superseded_by), None)
+        superseded, correction = reader.content_of(hit), later and reader.content_of(later)
+        if not (superseded and correction and content.hit.created < correction.hit.created):
+            continue
+        is_alike = content.statement == superseded.statement or is_rewording(content, superseded, set())
+        if is_copy(content, superseded) or (is_alike and disagreement(content.titled_text, correction.titled_text)):
+            return None if is_copy(content, correction) else correction
+    return None
 
 
 def search_for_revision(
@@ -117,7 +148,7 @@ def search_for_revision(
 ) -> Revision | None:
     """Like `latest_revision`, but also searches by the item's own words: an amendment may not resemble the prompt."""
     text = f"{earlier.title[: _QUERY_CHARS // 3]} {earlier.text}"[:_QUERY_CHARS]
-    found = searcher.search(text, _REPLACEABLE_KINDS, _MAX_CANDIDATES * 2, by_meaning=False, since=earlier.hit.created)
+    found = searcher.search(text, _REVISING_KINDS, _MAX_CANDIDATES * 2, by_meaning=False, since=earlier.hit.created)
     later = [hit for hit in found if hit.id != earlier.hit.id]
     alike = [hit for rank, hit in enumerate(later) if rank < 2 or (hit.evidence and _shares_enough(hit.evidence))]
     others = [hit for hit in alike if hit.file != earlier.hit.file][:_MAX_CANDIDATES]

@@ -35,6 +35,7 @@ class Searcher:
 
     store: Store
     session: RecallSession
+    as_of: datetime | None = None
 
     @property
     def own_log(self) -> str:
@@ -71,5 +72,6 @@ class Searcher:
             by_meaning=by_meaning and self._may_use_model(),
             for_prompt=True,
             topics=topics,
+            as_of=self.as_of,
         )
         return store.search(query, skip_file=self.own_log).hits

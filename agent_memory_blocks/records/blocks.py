@@ -15,7 +15,6 @@ from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, fold, join_first_few, quoted
 from agent_memory_blocks.records.block import DEFAULTS, Block, BrokenFile, Scope, check_new_label
 from agent_memory_blocks.records.history import VersionLog
-from agent_memory_blocks.records.markdown import lapse
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.recorder import Recorder
 
@@ -76,10 +75,9 @@ class Blocks:
         names.sort(key=lambda name: order.get(fold(name[:-3]), len(order)))
         return [self.read(scope, folder / name) for name in names]
 
-    def values(self) -> list[str]:
-        """What the readable blocks hold now. Unlike `scan`, this writes nothing to the history."""
-        files = (file for scope in self.scopes for file in self._read_folder(scope))
-        return [lapse.without_lapsed(file.value) for file in files if isinstance(file, Block)]
+    def readable(self) -> list[Block]:
+        """The blocks that can be read. Unlike `scan`, this writes nothing to the history."""
+        return [file for scope in self.scopes for file in self._read_folder(scope) if isinstance(file, Block)]
 
     def _record_outside_edit(self, file: Block | BrokenFile) -> None:
         if isinstance(file, Block):

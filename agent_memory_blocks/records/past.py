@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -95,6 +96,18 @@ def block_spans(blocks: Blocks, scope: Scope) -> Iterator[tuple[str, Span[str]]]
             values.append((0, current[path].redacted_value))
         name = Block.of(scope, path, None, blocks.secrets).name
         yield from ((name, span) for span in fact_spans(values))
+
+
+def time_of_fact(blocks: Blocks, block: Block, fact: facts.Fact) -> float:
+    """When a fact that a block has now was written. This is much quicker than `block_spans`."""
+    first_line = lapse.without_marker(facts.strip_prefix(fact.text)).partition("\n")[0]
+    seen = time.time()
+    for version in reversed(blocks.recorder.log(block.scope, block.path).versions()):
+        if first_line not in (version.text or ""):
+            is_reworded = f"[{facts.day_of(fact.text)}]" in (version.text or "")
+            return seen if is_reworded else _start(facts.day_of(fact.text), seen, 0)
+        seen = version.time
+    return _start(facts.day_of(fact.text), seen, 0)
 
 
 def note_spans(path: Path, versions: Sequence[Version], secrets: Secrets) -> Iterator[Span[Note]]:

@@ -97,7 +97,7 @@ class Writer:
     def apply(self, block: Block, edit: Edit) -> Change:
         """Check and save an edit. If the file changes meanwhile, the edit is made again on the new content."""
         # The edit is planned before the lock is taken, so that a refusal creates no files.
-        change = self._plan(block, edit)
+        change = self.plan(block, edit)
         if change.after.data == block.data and edit.restores is None:
             return change
         with self.lock.held(), self.blocks.recorder.writing():
@@ -105,13 +105,13 @@ class Writer:
                 wait_for_editor(block.path)
                 current = require_readable(self.blocks.read(block.scope, block.path))
                 if current.data != change.before.data:
-                    change = self._plan(current, edit)
+                    change = self.plan(current, edit)
                 if self._save(change, edit):
                     self.on_change(change)
                     return change
         raise Refused(f"{block.path} keeps being changed by another program. Nothing was saved; try again.")
 
-    def _plan(self, block: Block, edit: Edit) -> Change:
+    def plan(self, block: Block, edit: Edit) -> Change:
         """Work out what an edit would change, without saving it. Raises Refused if the edit is not allowed."""
         if block.read_only and not edit.by_hand:
             raise Refused(f"{block.name} is read-only. Only the user can change it, by editing {block.path}.")

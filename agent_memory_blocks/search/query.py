@@ -127,7 +127,7 @@ class Hit:
     until: datetime | None = None
     """The last moment at which the item holds, if it has an end."""
     differs_from: str | None = None
-    """The id of a newer hit that says otherwise. Recall sets it."""
+    """The id of an older hit that says otherwise. Recall sets it."""
 
 
 @dataclass

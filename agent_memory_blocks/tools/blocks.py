@@ -11,11 +11,12 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, join_first_few, nearest, one_line, quoted, with_control_tokens
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, identity, lapse
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Change, Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
+from agent_memory_blocks.tools.outdated import Outdated, find_outdated, scope_warnings, with_outdated
 
 Label = Annotated[NonBlank, Field(max_length=limits.LINE_CHARS)]
 OneScope = Annotated[Scope | None, Field(description="Default: the project's block, else the global one")]
@@ -111,26 +112,47 @@ class MemoryGet(Tool):
 
     def run(self, store: Store) -> BlockContent:
         block = store.blocks.find(self.label, self.scope)
-        return BlockContent(
-            **BlockInfo.fields_of(block), value=block.redacted_value, warnings=block_warnings([block], [])
-        )
+        warnings = block_warnings([block], [])
+        if lapsed := lapse.lapsed(block.value):
+            warnings.append(f"Past its [until], and so in no prompt: {count(len(lapsed), 'fact')} of these.")
+        return BlockContent(**BlockInfo.fields_of(block), value=block.redacted_value, warnings=warnings)
+
+
+def _added_facts(change: Change) -> dict[str, str]:
+    """What each fact that an edit added says, by its `comparison_key`. A fact comes after its labels."""
+    known = {node.key for _, node in identity.placed(identity.outline(change.before.current_value))}
+    added = {}
+    for place, node in identity.placed(identity.outline(change.after.current_value)):
+        if node.key not in known and not node.is_label:
+            labels = [f"{above.key.strip('#*: ')}:" for above in place if above.is_label]
+            added[node.key] = " ".join([*labels, facts.strip_prefix(node.fact.own_text)])
+    return added
 
 
 class BlockSaved(BlockContent):
     """A block as it is after `set`, `replace` or `append`."""
 
+    outdated: list[Outdated] = Field(default_factory=list)
+    """Up to three stored facts that the added ones may have made outdated."""
+
     @classmethod
-    def after(cls, change: Change) -> BlockSaved:
+    def after(cls, store: Store, change: Change) -> BlockSaved:
         block = change.after
         old_chars = len(change.before.value)
         warnings = block_warnings([block], []) + change.warnings
         if old_chars >= _MIN_CHARS_FOR_SHRINK_WARNING and len(block.value) < old_chars / 2:
             removed = old_chars - len(block.value)
             warnings.append(f"{removed:,} of its {old_chars:,} characters were removed; memoryUndo restores them.")
-        return cls(**BlockInfo.fields_of(block), value=block.redacted_value, warnings=warnings)
+        outdated = []
+        if added := _added_facts(change):
+            text = "\n".join(added.values())
+            how_to_move = 'call memoryRemember with it, scope "project" and `replaces` set to the same text'
+            warnings += scope_warnings(store, block.scope, text, how_to_move)
+            outdated = find_outdated(store, text, is_new=lambda stored: identity.comparison_key(stored.text) in added)
+        return cls(**BlockInfo.fields_of(block), value=block.redacted_value, outdated=outdated, warnings=warnings)
 
     def summary(self) -> str:
-        return f"Saved {self.heading}."
+        return with_outdated(f"Saved {self.heading}.", self.outdated)
 
 
 class MemorySet(Tool):
@@ -148,7 +170,7 @@ class MemorySet(Tool):
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope, create_in="project")
         store.secrets.refuse(self.description or "", existing=block.description)  # before it is put on one line
-        return BlockSaved.after(store.writer.apply(block, Edit("set", self._overwrite)))
+        return BlockSaved.after(store, store.writer.apply(block, Edit("set", self._overwrite)))
 
     def _overwrite(self, block: Block) -> bytes:
         value = with_control_tokens(self.value, block.value)
@@ -168,7 +190,7 @@ class MemoryReplace(Tool):
 
     def run(self, store: Store) -> BlockSaved:
         block = store.blocks.find(self.label, self.scope)
-        return BlockSaved.after(store.writer.apply(block, Edit("replace", self._replace_text)))
+        return BlockSaved.after(store, store.writer.apply(block, Edit("replace", self._replace_text)))
 
     def _replace_text(self, block: Block) -> bytes:
         old = with_control_tokens(self.old_text.replace("\r\n", "\n"), block.value)
@@ -210,7 +232,7 @@ class MemoryAppend(Tool):
         block = store.blocks.find(self.label, self.scope, create_in="project")
         text = tidy(self.text)
         edit = Edit("append", lambda current: current.edited(facts.appended(current.value, text)))
-        return BlockSaved.after(store.writer.apply(block, edit))
+        return BlockSaved.after(store, store.writer.apply(block, edit))
 
 
 class BlockDeleted(Result, BlockName):

@@ -7,6 +7,9 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from agent_memory_blocks.base import dates, validity
+from agent_memory_blocks.base.text import count, one_line
+from agent_memory_blocks.search.query import Hit, Page
 from agent_memory_blocks.tools.declaration import Record
 
 # This argument is meant for people. It is left out of the schema, where it would cost the model tokens.
@@ -41,5 +44,27 @@ class Explanation(Record):
         return "; ".join([score, *(f"{name} {value}" for name, value in details.items() if value)])
 
 
-def format_hit(heading: str, snippet: str, explanation: Explanation | None) -> str:
-    return "\n  ".join(filter(None, [heading, snippet, str(explanation or "")]))
+def times_of(hit: Hit) -> dict[str, str | None]:
+    """A hit's `created` and `until`, as results have them."""
+    return {"created": dates.iso(hit.created), "until": dates.iso(hit.until) if hit.until else None}
+
+
+def remarks_on(until: str | None, superseded_by: str | None) -> str:
+    """For a heading, what limits an item's validity."""
+    remarks = []
+    if until:
+        remarks.append(f"({'held' if validity.has_lapsed(until) else 'holds'} until {validity.shown_end(until)})")
+    if superseded_by:
+        remarks.append(f"(superseded by {superseded_by})")
+    return " ".join(remarks)
+
+
+def lapsed_warnings(page: Page) -> list[str]:
+    if not page.lapsed:
+        return []
+    return [f"Left out as lapsed: {count(page.lapsed, 'match', 'matches')}. Give asOf to search what held earlier."]
+
+
+def format_hit(heading: str, snippet: str, explanation: Explanation | None, differs_from: str | None = None) -> str:
+    difference = f"This is newer than {one_line(differs_from)} below, and they differ." if differs_from else ""
+    return "\n  ".join(filter(None, [heading, snippet, difference, str(explanation or "")]))

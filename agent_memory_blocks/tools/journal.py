@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
-from datetime import date, datetime
+from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
-from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base import dates, limits, validity
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.project import locate
-from agent_memory_blocks.base.text import count, fenced, fold, one_line, quoted
+from agent_memory_blocks.base.text import count, fenced, fold, join_first_few, one_line, quoted
 from agent_memory_blocks.records.project_identity import Identity
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import AlsoAccepts, NonBlank, Record, Result, Tool
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit
+from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit, lapsed_warnings, remarks_on, times_of
+from agent_memory_blocks.tools.outdated import Outdated, find_outdated, with_outdated
+from agent_memory_blocks.tools.times import AsOf, TimeText, Until, end_of, validity_notice
 
 
 def tag_list(tags: str | list[str] | None) -> list[str]:
@@ -34,9 +37,6 @@ def tag_list(tags: str | list[str] | None) -> list[str]:
 
 
 Line = Annotated[NonBlank, Field(max_length=limits.LINE_CHARS)]
-DateBound = Annotated[
-    Line, AlsoAccepts(date), BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)
-]
 Tags = Annotated[str | list[str] | None, AfterValidator(tag_list)]
 
 
@@ -45,9 +45,18 @@ class Written(Result):
 
     id: str
     title: str
+    until: str | None = None
+    """The last day or moment at which the entry holds."""
+    copies: list[str] = Field(default_factory=list)
+    """The ids of the entries that it supersedes besides the given ones, because they repeat those or this one."""
+    outdated: list[Outdated] = Field(default_factory=list)
+    """Up to three stored facts that the entry may have made outdated."""
 
     def summary(self) -> str:
-        return f"Journaled as {self.id}."
+        reply = f"Journaled as {self.id}.{validity_notice(self.until)}"
+        if self.copies:
+            reply += f" It also supersedes {count(len(self.copies), 'copy', 'copies')}: {join_first_few(self.copies)}."
+        return with_outdated(reply, self.outdated)
 
 
 class JournalWrite(Tool):
@@ -60,11 +69,39 @@ class JournalWrite(Tool):
     title: Line
     body: Annotated[str, Field(max_length=limits.ENTRY_CHARS)]
     tags: Annotated[Tags, Field(description="Comma-separated")] = None
-    supersedes: Annotated[Line | None, Field(description="Id of an entry that this one corrects")] = None
+    supersedes: Annotated[Line | None, Field(description="Ids of the entries that it corrects")] = None
+    until: Until = None
 
     def run(self, store: Store) -> Written:
-        entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), tag_list(self.supersedes))
-        return Written(id=entry_id, title=one_line(self.title))
+        until = end_of(self.until)
+        corrected = self._corrected(store)
+        copies = self._copies(store, corrected) if corrected else []
+        entry_id = store.journal.write(self.title, self.body, tag_list(self.tags), [*corrected, *copies], until)
+        result = Written(id=entry_id, title=one_line(self.title), until=until or None, copies=copies)
+        if not validity.has_lapsed(until):
+            settled = {entry_id, *corrected, *copies}
+            result.outdated = find_outdated(
+                store, f"{result.title}\n{self.body}", is_new=lambda stored: stored.id in settled
+            )
+        return result
+
+    def _corrected(self, store: Store) -> list[str]:
+        """The ids in `supersedes`. The name of a file that was written by hand may have a comma itself."""
+        given = self.supersedes or ""
+        ids = [given] if store.journal.has(given) else filter(str.strip, given.split(","))
+        return [store.journal.path(entry_id).stem for entry_id in ids]
+
+    def _copies(self, store: Store, corrected: list[str]) -> list[str]:
+        """The copies of the corrected entries, and this very text if it was first written without `supersedes`."""
+        from agent_memory_blocks.changes.replace import entries_that_say  # most writes correct nothing
+
+        texts = [(self.title, self.body)] if not end_of(self.until) else []  # a copy may hold for longer
+        for entry_id in corrected:
+            with contextlib.suppress(Refused):  # an entry that cannot be read can still be superseded
+                entry = store.journal.read(entry_id)
+                texts.append((entry.title, entry.body))
+        copies = (entry for text in texts for entry in entries_that_say(store, *text))
+        return list(dict.fromkeys(entry.id for entry in copies if entry.id not in corrected))
 
 
 class EntryInfo(Record):
@@ -79,12 +116,14 @@ class EntryInfo(Record):
     tags: list[str]
     superseded_by: str | None
     """The id of a later entry that corrects this one."""
+    until: str | None = None
+    """The last moment at which the entry holds, in ISO 8601 form and UTC."""
 
     @property
     def heading(self) -> str:
         tags = f" [{', '.join(self.tags)}]" if self.tags else ""
-        superseded = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
-        return one_line(f"{self.id} ({dates.day(self.created)}) {self.title}{tags}{superseded}")
+        remarks = remarks_on(self.until, self.superseded_by)
+        return one_line(f"{self.id} ({dates.day(self.created)}) {self.title}{tags} {remarks}")
 
 
 class EntryContent(Result, EntryInfo):
@@ -123,6 +162,8 @@ class JournalRead(Tool):
         entry = store.journal.read(self.id)
         superseded_by, retracted_by = store.engine.successor_and_retraction(entry.id)
         derived = {"created": dates.iso(entry.created), "superseded_by": superseded_by, "retracted_by": retracted_by}
+        end = validity.last_moment(entry.until)
+        derived["until"] = dates.iso(end) if end else None
         warnings = [warning.message for warning in entry.warnings]
         if retracted_by:
             warnings.insert(0, f"This entry was retracted by {retracted_by}: do not rely on it.")
@@ -137,6 +178,8 @@ class EntryHit(EntryInfo):
     """How well the entry matches; higher is better. It is 0 if the search had no text."""
     explain: Explanation | None
     """Why the entry got its score, if `explain` was asked for."""
+    differs_from: str | None = None
+    """The id of an older entry among the hits that says otherwise."""
 
 
 class EntryPage(Result):
@@ -152,7 +195,7 @@ class EntryPage(Result):
     def summary(self) -> str:
         if not self.total:
             return "No journal entries found."
-        lines = [format_hit(entry.heading, entry.snippet, entry.explain) for entry in self.entries]
+        lines = [format_hit(entry.heading, entry.snippet, entry.explain, entry.differs_from) for entry in self.entries]
         return "\n".join([*lines, *filter(None, [self.paging])])
 
     @property
@@ -174,20 +217,28 @@ class JournalSearch(Tool):
     text: Annotated[str | None, Field(max_length=limits.QUERY_CHARS)] = None
     project: Annotated[Line | None, Field(description="Another project's path or name, or all")] = None
     tags: Annotated[Tags, Field(description="Comma-separated; all must match")] = None
-    since: Annotated[DateBound | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
-    until: DateBound | None = None
+    since: Annotated[TimeText | None, Field(description="YYYY-MM-DD, or an age such as 7d")] = None
+    until: TimeText | None = None
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
     explain: Explain = False
+    as_of: AsOf = None
 
     def run(self, store: Store) -> EntryPage:
         text = (self.text or "").strip()
         since, until = parse_date_bound("since", self.since), parse_date_bound("until", self.until)
         if since and until and since > until:
             raise Refused("journalSearch: `since` is later than `until`. Swap them.")
-        query = Query(text, [JOURNAL], tag_list(self.tags), since, until, self.limit, self.offset, explain=self.explain)
+        as_of = validity.last_moment(self.as_of or "")
+        tags = tag_list(self.tags)
+        query = Query(text, [JOURNAL], tags, since, until, self.limit, self.offset, explain=self.explain, as_of=as_of)
         in_project = self._project_filter(store)
         page = store.search(query, in_project)
+        page.warnings += lapsed_warnings(page)
+        if text:
+            from agent_memory_blocks.recall.disagreements import newer_first  # a write does not need it
+
+            page.hits = newer_first(store, page.hits)
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and in_project is not any_project and not page.knows_project:
@@ -202,10 +253,7 @@ class JournalSearch(Tool):
         return EntryPage(
             total=page.total,
             offset=self.offset,
-            entries=[
-                EntryHit.model_validate(vars(hit) | {"created": dates.iso(hit.created)}, from_attributes=True)
-                for hit in page.hits
-            ],
+            entries=[EntryHit.model_validate(vars(hit) | times_of(hit), from_attributes=True) for hit in page.hits],
             mode=mode,
             warnings=page.warnings,
         )

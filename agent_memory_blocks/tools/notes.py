@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from agent_memory_blocks.base import limits
+from agent_memory_blocks.base import limits, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES_FOLDER
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -26,6 +26,8 @@ from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.journal import Line, Tags, tag_list
+from agent_memory_blocks.tools.outdated import Outdated, find_outdated, scope_warnings, with_outdated
+from agent_memory_blocks.tools.times import Until, validity_notice
 
 _MAX_EXAMPLES = 3
 
@@ -72,6 +74,10 @@ class NoteContent(Result):
     """Those of the `commands` that are regular expressions."""
     replay: RuleReplay | None = None
     """For a rule that was just saved, what it would have done to the latest captured commands."""
+    until: str | None = None
+    """The last day or moment at which the note holds."""
+    outdated: list[Outdated] = Field(default_factory=list)
+    """For a text that was just saved, up to three stored facts that it may have made outdated."""
     done: Literal["read", "saved", "deleted"]
     """What the call did with the note."""
 
@@ -85,7 +91,7 @@ class NoteContent(Result):
         }
         derived = {"id": note.id, "scope": scope, "path": str(note.path), "name": note.title, "done": done}
         warnings = [warning.message for warning in note.warnings]
-        return cls.model_validate(vars(note) | derived | triggers | {"warnings": warnings})
+        return cls.model_validate(vars(note) | derived | triggers | {"until": note.until or None, "warnings": warnings})
 
     def summary(self) -> str:
         triggers = "; ".join(f"{name} {', '.join(values)}" for name, values in self.triggers.items())
@@ -93,14 +99,18 @@ class NoteContent(Result):
             heading = one_line(f"{self.scope} rule {self.id} ({self.action} on {triggers})")
         else:
             heading = one_line(f"{self.scope} note {self.id}")
+        if self.done == "deleted":
+            return f"Deleted {heading}."
+        if self.done == "read":
+            about = f"{heading}: {quoted(self.description or self.name, limits.LINE_CHARS)}"
+            return f"{about}{validity_notice(self.until)}\n{fenced(self.body)}"
+        reply = f"Saved {heading}.{validity_notice(self.until)}"
         if self.replay and self.replay.checked:
             verb = "been shown for" if self.action == "note" else "stopped"
             share = f"{self.replay.matched:,} of the last {count(self.replay.checked, 'command')}"
             examples = ", such as:\n" + fenced("\n".join(self.replay.examples)) if self.replay.examples else "."
-            return f"Saved {heading}. It would have {verb} {share}{examples}"
-        if self.done != "read":
-            return f"{self.done.capitalize()} {heading}."
-        return f"{heading}: {quoted(self.description or self.name, limits.LINE_CHARS)}\n{fenced(self.body)}"
+            reply += f" It would have {verb} {share}{examples}"
+        return with_outdated(reply, self.outdated)
 
 
 class MemoryNote(Tool):
@@ -129,6 +139,7 @@ class MemoryNote(Tool):
         Annotated[list[Line], Field(max_length=limits.TAGS)] | Line | None,
         Field(description='Such as "git push --force"; matches any spelling'),
     ] = None
+    until: Until = None
 
     @model_validator(mode="before")
     @classmethod
@@ -160,8 +171,17 @@ class MemoryNote(Tool):
         result = NoteContent.of(saved, folder.scope, "deleted" if self.delete else "saved", store.secrets)
         known_topics = [topic.name for topic in read_topics(store.notes, folder)[0]]
         result.warnings += change.warnings
-        if saved.is_rule and not self.delete:
+        if saved.is_in_force and not self.delete:
             result.replay = RuleReplay.of(store, saved)
+        if self.body and not (self.delete or saved.has_lapsed):
+            how_to_move = 'save it with scope "project", and delete it with scope "global"'
+            result.warnings += scope_warnings(store, folder.scope, saved.text, how_to_move)
+            own = ("note", saved.id, folder.scope)
+            result.outdated = find_outdated(
+                store,
+                f"{saved.title}\n{saved.body}",
+                is_new=lambda stored: (stored.kind, stored.id, stored.scope) == own,
+            )
         if self.topics and (unknown := [topic for topic in saved.topics if topic not in known_topics]):
             result.warnings.append(
                 f"No prompt matches the topic {quoted(unknown[0])}. Topics: {', '.join(known_topics)}."
@@ -212,6 +232,9 @@ class MemoryNote(Tool):
         if current.data is None:
             fields["type"] = self.type or ("feedback" if any(triggers) else "project")
         fields |= {"topics": tag_list(self.topics), "severity": self.severity, "action": self.action}
+        # A new text for a note that has lapsed would otherwise never be shown.
+        until = self.until or (validity.NEVER if self.body and old.has_lapsed else None)
+        fields["until"] = until if old.until or until != validity.NEVER else None
         if any(given_triggers):
             patterns = triggers.command_patterns
             nested: dict[str, str | Sequence[str]] = {

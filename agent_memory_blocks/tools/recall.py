@@ -6,8 +6,10 @@ from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
 
-from agent_memory_blocks.base import dates, limits
+from agent_memory_blocks.base import dates, limits, validity
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted
+from agent_memory_blocks.recall.disagreements import newer_first
 from agent_memory_blocks.recall.hits import with_commits, with_outcomes
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
@@ -17,7 +19,8 @@ from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit
+from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit, lapsed_warnings, remarks_on, times_of
+from agent_memory_blocks.tools.times import AsOf
 
 # The turns of one task become one hit, so more hits are asked for than are needed.
 _SPARE_FACTOR = 2
@@ -42,20 +45,24 @@ class RecallHit(Record):
     """The id of a later journal entry or turn that corrects this one, or of the commit that reverts it."""
     explain: Explanation | None
     """Why the item got its score, if `explain` was asked for."""
+    until: str | None = None
+    """The last moment at which the item holds, in ISO 8601 form and UTC."""
+    differs_from: str | None = None
+    """The id of an older item among the hits that says otherwise."""
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
-        created = dates.iso(hit.created) if KINDS[hit.kind].has_date else None
-        return cls.model_validate(vars(hit) | {"created": created}, from_attributes=True)
+        times = times_of(hit) | ({} if KINDS[hit.kind].has_date else {"created": None})
+        return cls.model_validate(vars(hit) | times, from_attributes=True)
 
     def __str__(self) -> str:
         day = f"({dates.day(self.created)})" if self.created else ""
-        superseded = f"(superseded by {self.superseded_by})" if self.superseded_by else ""
-        heading = one_line(f"{self.kind} {self.id} {day} {self.title if self.title != self.id else ''} {superseded}")
         if self.kind == COMMIT:  # others wrote it, so it is quoted as data
             snippet = quoted(self.snippet, _MAX_QUOTED_CHARS) if self.snippet else ""
             return format_hit(f"{self.kind} {self.id} {day} {quoted(self.title)}", snippet, self.explain)
-        return format_hit(heading, self.snippet, self.explain)
+        title = self.title if self.title != self.id else ""
+        heading = one_line(f"{self.kind} {self.id} {day} {title} {remarks_on(self.until, self.superseded_by)}")
+        return format_hit(heading, self.snippet, self.explain, self.differs_from)
 
 
 class Judged(Record):
@@ -117,25 +124,33 @@ class MemoryRecall(Tool):
     limit: Annotated[int, Field(gt=0, le=limits.PAGE_ENTRIES)] = 8
     explain: Explain = False
     as_prompt: Annotated[bool, Field(description="Only what clearly applies to this task")] = False
+    as_of: AsOf = None
 
     def run(self, store: Store) -> Recalled:
+        if self.as_of and self.as_prompt:
+            raise Refused("memoryRecall: `asPrompt` shows what a prompt gets now. Leave it out to use `asOf`.")
         store.logs.prune()
-        session = store.origin.session or ""
         query = Query(
-            self.query.strip(), list(KINDS), limit=self.limit * _SPARE_FACTOR, explain=self.explain, session=session
+            self.query.strip(),
+            list(KINDS),
+            limit=self.limit * _SPARE_FACTOR,
+            explain=self.explain,
+            session=store.origin.session or "",
+            as_of=validity.last_moment(self.as_of or ""),
         )
         page = store.search(query)
+        page.warnings += [] if self.as_prompt else lapsed_warnings(page)
         if page.elsewhere and not self.as_prompt:
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
         shows_search_hits = self.explain or not self.as_prompt
-        hits = with_outcomes(store, self.query, page.hits, self.limit) if shows_search_hits else []
+        hits = newer_first(store, with_outcomes(store, query, page.hits, self.limit)) if shows_search_hits else []
         if commits := store.commits:
             commit_page = commits.search(query)
             hits = with_commits(hits, commit_page.hits, self.limit) if shows_search_hits else []
             page.warnings += [warning for warning in commit_page.warnings if warning not in page.warnings]
         result = Recalled(hits=list(map(RecallHit.of, hits)), warnings=page.warnings)
-        if self.explain or self.as_prompt:
+        if (self.explain or self.as_prompt) and not self.as_of:
             recall = recall_for_prompt(store, self.query)
             result.context = recall.text
             result.injected = list(map(Judged.of, recall.chosen))

@@ -23,7 +23,7 @@ _DEFAULT = (
     "blocks.MemorySet",
     "blocks.MemoryReplace",
     "blocks.MemoryAppend",
-    "facts.MemoryRemember",
+    "remember.MemoryRemember",
     "forget.MemoryForget",
     "blocks.MemoryDelete",
     "facts.MemorySearch",

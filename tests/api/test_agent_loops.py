@@ -10,8 +10,8 @@ from openai import OpenAI
 
 from agent_memory_blocks import BadArguments, Memory, Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.tools.facts import MemoryRemember
 from agent_memory_blocks.tools.registry import DEFAULT_TOOLS
+from agent_memory_blocks.tools.remember import MemoryRemember
 from support import ROOT, examples
 from support.scripted_model import Call, Say, ScriptedModel
 

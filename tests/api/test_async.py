@@ -9,7 +9,7 @@ import pytest
 
 from agent_memory_blocks import AsyncMemory, Memory, Refused
 from agent_memory_blocks.base.paths import Paths
-from agent_memory_blocks.tools.facts import MemoryRemember
+from agent_memory_blocks.tools.remember import MemoryRemember
 
 
 def test_it_has_every_method_with_the_same_signature():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from agent_memory_blocks.base.text import fold, one_line, sentences
@@ -100,9 +100,9 @@ def removals(body: str, shown: str, phrase: str) -> list[Removal]:
     return list(_removals(nodes, phrase, names_in(phrase), lines)) or list(_removals(nodes, phrase, [], lines))
 
 
-def apply(body: str, removed: list[Removal]) -> str:
-    """The body after the removals."""
-    replacements = {}
+def apply(body: str, removed: list[Removal], rewritten: Mapping[Fact, str] | None = None) -> str:
+    """The body after the removals. `rewritten` has a new text for other facts."""
+    replacements = dict(rewritten or {})
     for fact, _, rest in removed:
         if rest:
             nested_from = fact.children[0].start if fact.children else fact.end

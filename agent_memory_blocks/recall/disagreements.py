@@ -1,0 +1,84 @@
+"""Where two hits say different things about one subject, put the newer first."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.changes.compare import disagreement
+from agent_memory_blocks.recall.content import Content
+from agent_memory_blocks.records.block import Block
+from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.past import time_of_fact
+from agent_memory_blocks.search.kinds.block import BLOCK
+from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.store import Store
+
+# Only this many of the top hits are compared with each other.
+_MAX_COMPARED = 10
+
+
+def _text(hit: Hit) -> str:
+    """The snippet is the part that has to do with the query, so a difference elsewhere does not count."""
+    return f"{hit.title}\n{hit.snippet}" if KINDS[hit.kind].has_title else hit.snippet
+
+
+def _written(store: Store, hit: Hit) -> tuple[float, int]:
+    """When a hit was written. Facts of the same time are in the order of their lines."""
+    if hit.kind == BLOCK and not hit.created.timestamp():
+        start = hit.snippet.strip("… ")[:60]
+        for block in (block for block in store.blocks.readable() if block.name == hit.id):
+            for fact in facts.split(block.current_value):
+                if start in one_line(fact.text):
+                    return time_of_fact(store.blocks, block, fact), fact.start
+    return hit.created.timestamp(), 0
+
+
+def newer_first(store: Store, hits: Sequence[Hit]) -> list[Hit]:
+    """The hits, with each one that disagrees with an older one moved in front of it, and marked."""
+    compared = [
+        position
+        for position, hit in enumerate(hits[:_MAX_COMPARED])
+        if not (hit.superseded_by or KINDS[hit.kind].is_conversation)
+    ]
+    written = functools.cache(lambda position: _written(store, hits[position]))
+    newer_than: dict[int, list[int]] = {position: [] for position in range(len(hits))}
+    marked = list(hits)
+    for old, new in itertools.permutations(compared, 2):
+        has_dates = BLOCK not in (hits[old].kind, hits[new].kind)  # a fact's time is slower to find than a difference
+        if has_dates and written(old) >= written(new):
+            continue
+        if disagreement(_text(hits[old]), _text(hits[new])) and written(old) < written(new):
+            newer_than[old].append(new)
+            marked[new] = replace(marked[new], differs_from=marked[new].differs_from or hits[old].id)
+    ordered: dict[int, Hit] = {}
+
+    def place(position: int, score: float) -> None:
+        if position not in ordered:
+            for newer in sorted(newer_than[position], key=written, reverse=True):
+                place(newer, score)
+            ordered[position] = replace(marked[position], score=max(score, hits[position].score))
+
+    for position, hit in enumerate(hits):
+        place(position, hit.score)
+    return list(ordered.values())
+
+
+def newer_block_fact(store: Store, blocks: Sequence[Block], content: Content) -> str:
+    """The name of a block with a fact that was written after a saved item and says otherwise, or an empty string."""
+    day = dates.day(content.hit.created)
+    for block in blocks:
+        for fact in facts.statements(block.current_value):
+            may_be_newer = (facts.day_of(fact.text) or day) >= day
+            if (
+                may_be_newer
+                and disagreement(content.titled_text, facts.strip_prefix(fact.own_text))
+                and time_of_fact(store.blocks, block, fact) > content.hit.created.timestamp()
+            ):
+                return block.name
+    return ""
