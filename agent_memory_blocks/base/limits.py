@@ -3,6 +3,8 @@
 FILE_BYTES = 4_000_000
 BLOCK_CHARS = 500_000
 ENTRY_CHARS = 500_000
+SCRATCH_CHARS = 4_000
+"""The length of all the working notes of a session. They are paid for again after every compaction."""
 LINE_CHARS = 1_000
 """The length of a title, a description or a label."""
 PATH_CHARS = 4_096

@@ -13,6 +13,8 @@ class Origin(NamedTuple):
     model: str | None = None
     provider: str | None = None
     session: str | None = None
+    conversation: str | None = None
+    """The key of the conversation, which also tells a subagent from its session."""
 
     @property
     def who(self) -> str:

@@ -7,6 +7,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.delivery import Delivery
@@ -17,7 +18,8 @@ from agent_memory_blocks.base.text import count, fenced, join_first_few, one_lin
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 
-_MAX_AGE_SECONDS = 60 * 24 * 3600
+MAX_AGE_SECONDS = 60 * 24 * 3600
+"""How long the files of a conversation are kept after their last change."""
 _LOCK_SECONDS = 1.2
 _MAX_NOTE_CHARS = 1_500
 _MAX_SAVED = 30
@@ -159,7 +161,7 @@ def open_shown_context(paths: Paths, conversation_key: str, delivery: Delivery |
         try:
             if json.dumps(vars(shown)) != before and not (delivery and delivery.is_overdue):
                 if not stored:
-                    _remove_old_files(paths)
+                    remove_old_files(paths.contexts)
                 write_json(path, vars(shown), durable=False)
                 # This empty file lets a tool hook check for pending text without loading the record.
                 pending_flag = path.with_suffix(".pending")
@@ -190,13 +192,13 @@ def reply_once(
         return text
 
 
-def _remove_old_files(paths: Paths) -> None:
+def remove_old_files(folder: Path) -> None:
     """It is done once a day, because there may be thousands of files. A marker file has the time."""
-    marker = paths.contexts / "cleaned"
+    marker = folder / "cleaned"
     if marker.exists() and abs(time.time() - marker.stat().st_mtime) < 24 * 3600:
         return
     marker.touch(0o600)
-    for path in paths.contexts.glob("*"):
+    for path in folder.glob("*"):
         with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > _MAX_AGE_SECONDS:
+            if time.time() - path.stat().st_mtime > MAX_AGE_SECONDS:
                 path.unlink()

@@ -75,7 +75,10 @@ class ContextInjector:
 
     def _standing_context(self, shown: ShownContext) -> str:
         """The conversation's standing context. It is made on first use, and stays the same until a compaction."""
-        return "".join(shown.start(self._briefing) if shown.standing is None else shown.standing)
+        if shown.standing is None:
+            pieces = shown.start(self._briefing)  # this is `shown.standing`
+            pieces += [f"\n\n{notes}" for notes in self._working_notes(compacted=shown.summarised)]
+        return "".join(shown.standing or [])
 
     def context_for_request(self) -> tuple[str, dict[str, str]]:
         """For a host that asks before each model request: the standing context, and what was added to each prompt."""
@@ -107,6 +110,26 @@ class ContextInjector:
         text = progress(session, last_reply_chars=400) if session.turns else ""
         return f"{guidance('progress')}\n{fenced(text)}" if text else ""
 
+    def _working_notes(self, *, compacted: bool) -> list[str]:
+        """The conversation's working notes, in pieces that each fit into a reply.
+
+        After a compaction the project's shared ones follow if they are recent: the user may have added to them.
+        """
+        from agent_memory_blocks.context.scratch import RECENT_SECONDS, Scratchpad, as_data  # prompts do not need it
+
+        paths, root, secrets = self._hook_store.paths, self._hook_store.project.root, self._hook_store.secrets
+        own = Scratchpad.of(paths, root, self._event.conversation_key.partition(":")[2])
+        shared = Scratchpad.of(paths, root, "")
+        pads = {"scratch": own} if own != shared else {}
+        if compacted and not self._event.agent and shared.age < RECENT_SECONDS:
+            pads["scratch-shared"] = shared
+        return [
+            piece
+            for name, pad in pads.items()
+            if (notes := pad.notes(secrets))
+            for piece in as_data(guidance(name), "\n".join(notes), self._fits)
+        ]
+
     def _notice(self) -> str:
         """For a new main conversation, a line on the work that the last session left unfinished, and on the inbox."""
         if self._event.agent:
@@ -126,17 +149,17 @@ class ContextInjector:
                 lines.append(inbox_notice(self._hook_store.store, fingerprints))
         return "\n".join(filter(None, lines))
 
-    def _handoff(self, shown: ShownContext) -> str:
+    def _handoff(self, shown: ShownContext) -> list[str]:
         """The handoff if the first prompt asks to continue. A host that takes no text at the start gets the notice."""
         is_first, shown.has_prompt = not shown.has_prompt, True
         if not is_first or self._event.agent:
-            return ""
+            return []
         if asks_to_continue(searchable_text(self._event.text)):
             with self._logging_faults("handoff"):
                 from agent_memory_blocks.hooks.resume import handoff_for_first_prompt  # slow: it reads sessions
 
-                return handoff_for_first_prompt(self._hook_store, self._event)
-        return self._notice() if self._host.standing_via == "request" else ""
+                return handoff_for_first_prompt(self._hook_store, self._event, self._fits)
+        return [self._notice()] if self._host.standing_via == "request" else []
 
     def _logging_faults(self, step: str) -> contextlib.AbstractContextManager[None]:
         return faults.logging_errors(self._hook_store.paths.faults, f"{self._event.host} {step}")
@@ -144,8 +167,8 @@ class ContextInjector:
     def _renew_standing_context(self, shown: ShownContext, *, compacted: bool) -> None:
         """Make a fresh standing context, in pieces that each fit into a reply.
 
-        It ends with the notice of unfinished work, or after a compaction with a recap. Where several hooks each send
-        one piece, the hook that runs first does this for all of them.
+        It ends with the notice of unfinished work, or after a compaction with a recap, and then any working notes.
+        Where several hooks each send one piece, the hook that runs first does this for all of them.
         """
         shown.reset()
         fingerprint = self._hook_store.blocks_fingerprint()
@@ -155,10 +178,11 @@ class ContextInjector:
             addition = _join_paragraphs(self._progress_summary(), shown.saved_so_far() if shown.saved else "")
         elif not compacted and self._host.standing_via == "hook":
             addition = self._notice()
-        if addition and self._fits(last_with_addition := _join_paragraphs(*pieces[-1:], addition)):
-            pieces[-1:] = [last_with_addition]
-        elif addition:
-            pieces.append(addition)
+        for text in filter(None, [addition, *self._working_notes(compacted=compacted)]):
+            if self._fits(last_with_text := _join_paragraphs(*pieces[-1:], text)):
+                pieces[-1:] = [last_with_text]
+            else:
+                pieces.append(text)
         shown.made_for = self._event.id
         shown.summarised = False
         shown.blocks_fingerprint = fingerprint
@@ -238,7 +262,7 @@ class ContextInjector:
         handoff = self._handoff(shown)
         with self._logging_faults("recall"):
             recalled = recall_for_event(self._hook_store, self._event, shown)
-        parts = [part for part in (handoff, recalled, changes, guide) if part]
+        parts = [part for part in (*handoff, recalled, changes, guide) if part]
         while parts and not self._fits(_join_paragraphs(*parts)):
             shown.pending.insert(0, parts.pop())
         return _join_paragraphs(*parts)

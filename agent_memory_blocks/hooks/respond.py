@@ -11,7 +11,7 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event, Reply
 from agent_memory_blocks.hosts.host import Host
 from agent_memory_blocks.hosts.registry import get_host
-from agent_memory_blocks.sessions.redact import own_tool
+from agent_memory_blocks.sessions.redact import own_tool, runs_scratch
 
 # The kinds of event that may always get text in reply.
 _CONTEXT_EVENTS = ("start", "subagent_start", "prompt", "compact", "summary")
@@ -39,6 +39,29 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
     from agent_memory_blocks.hooks.inject import ContextInjector  # most tool calls do not need it
 
     return ContextInjector(hook_store, host, event).context_for_event(part, errors)
+
+
+def _capture(hook_store: HookStore, event: Event) -> None:
+    """Log the event. A compaction's summary is logged without the working notes that it quotes."""
+    if event.kind == "summary" and event.text:
+        from agent_memory_blocks.context.scratch import Scratchpad  # tool hooks do not need it
+
+        pad = Scratchpad.of(hook_store.paths, hook_store.project.root, event.conversation_key.partition(":")[2])
+        event = event._replace(text=pad.without_notes(event.text))
+    hook_store.capture(event)
+
+
+def _record_caller(hook_store: HookStore, event: Event) -> None:
+    """If the tool call is one of ours, leave word of the conversation that makes it."""
+    folder, is_starting = hook_store.paths.calls, event.kind == "call"
+    if is_starting and (tool_name := own_tool(event.tool, hook_store.snapshot.tool_names)):
+        from agent_memory_blocks.context.callers import record_caller  # only calls to our own tools need it
+
+        record_caller(folder, tool_name, event.arguments, event.conversation_key)
+    elif runs_scratch(event.command):
+        from agent_memory_blocks.context.callers import record_shell_caller
+
+        record_shell_caller(folder, hook_store.project.root, event.conversation_key, is_running=is_starting)
 
 
 def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
@@ -95,15 +118,13 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
             event = event._replace(text=as_typed(event.text, hook_store.features))
     if part == 1:
         with _log_faults(hook_store, event):
-            hook_store.capture(event)
+            _capture(hook_store, event)
             if subagent_event:
                 hook_store.capture(subagent_event)
-    if event.kind == "call":
+    if event.tool:
         with _log_faults(hook_store, event):
-            if tool_name := own_tool(event.tool, hook_store.snapshot.tool_names):
-                from agent_memory_blocks.context.callers import record_caller  # only calls to our own tools need it
-
-                record_caller(hook_store.paths.calls, tool_name, event.arguments, event.conversation_key)
+            _record_caller(hook_store, event)
+    if event.kind == "call":
         with _log_faults(hook_store, event):
             reply = _apply_rules(hook_store, event)
     with _log_faults(hook_store, event):

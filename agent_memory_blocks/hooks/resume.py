@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 from agent_memory_blocks.base.text import count, fenced, quoted
+from agent_memory_blocks.context.scratch import as_data
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
@@ -49,10 +51,17 @@ def unfinished_work_notice(hook_store: HookStore, event: Event) -> str:
     return f"Unfinished work ({_whose(session)}; {sign}){subject}. {guidance('unfinished')}"
 
 
-def handoff_for_first_prompt(hook_store: HookStore, event: Event) -> str:
-    """The handoff of the latest work, unless the session has work of its own. The takeover is logged."""
-    if _has_begun(hook_store, event) or not (session := _latest_work(hook_store, event)):
-        return ""
+def handoff_for_first_prompt(hook_store: HookStore, event: Event, fits: Callable[[str], bool]) -> list[str]:
+    """The pieces of the latest work's handoff, unless the session has work of its own. The takeover is logged."""
+    if _has_begun(hook_store, event):
+        return []
+    paths, project, secrets = hook_store.paths, hook_store.project, hook_store.secrets
+    session = _latest_work(hook_store, event)
+    uncaptured = handoff.uncaptured_notes(session, event.session, paths, project, hook_store.logs, secrets)
+    uncaptured_pieces = list(as_data(handoff.UNCAPTURED_NOTES, "\n".join(uncaptured), fits))
+    if not session:
+        return uncaptured_pieces
     hook_store.capture(event._replace(kind="handoff", id=event.id[::-1], detail=session.id, text=""))
-    text = progress(session, working_tree(session, hook_store.project, hook_store.secrets))
-    return f"{guidance('resume')} ({_whose(session)}):\n{fenced(text)}"
+    text = progress(session, working_tree(session, project, secrets))
+    notes = as_data(handoff.OWN_NOTES, "\n".join(handoff.working_notes(session, paths, secrets)), fits)
+    return [f"{guidance('resume')} ({_whose(session)}):\n{fenced(text)}", *notes, *uncaptured_pieces]

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
+import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
+from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.context.prompt import is_trivial, searchable_text
 from agent_memory_blocks.context.resume import asks_to_continue
+from agent_memory_blocks.context.scratch import Scratchpad, all_scratchpads
 from agent_memory_blocks.hosts.messages import is_background_task, is_host_error
 from agent_memory_blocks.sessions import reactions
 from agent_memory_blocks.sessions.catalog import Sessions
 from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.sessions.goal import next_step
+from agent_memory_blocks.sessions.log import Logs
 from agent_memory_blocks.sessions.parsed_logs import parsed_log
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import own_tool
@@ -22,6 +29,8 @@ from agent_memory_blocks.sessions.turns import Session
 
 SOON_SECONDS = 24 * 3600
 """For this long, unfinished work is announced to new sessions, and comes before a later session that only talked."""
+OWN_NOTES = "Its working notes:"
+UNCAPTURED_NOTES = "The latest working notes from outside the captured sessions:"
 _MAX_CANDIDATES = 8
 _MAX_LOGS = 60
 _SHORT_REPLY_CHARS = 120
@@ -89,6 +98,28 @@ def with_predecessors(session: Session, sessions: Sessions) -> Session:
         except Refused:  # it has expired
             break
     return functools.reduce(Session.with_earlier_session, chain)
+
+
+def working_notes(session: Session, paths: Paths, secrets: Secrets) -> list[str]:
+    """The session's working notes. If it never made any, those of the session whose work it took over."""
+    pads = (Scratchpad.of(paths, Path(session.project), each) for each in (session.id, *session.earlier_ids))
+    return next((pad.notes(secrets) for pad in pads if pad.path.exists()), [])
+
+
+def uncaptured_notes(
+    chosen: Session | None, caller_id: str | None, paths: Paths, project: Project, logs: Logs, secrets: Secrets
+) -> list[str]:
+    """The project's latest working notes that no log leads to, because capture is off or their client has no hooks.
+
+    They are left out if they were written more than a day before the `chosen` session's last event.
+    """
+    max_age = time.time() - chosen.updated + SOON_SECONDS if chosen else math.inf
+    pads = [pad for pad in all_scratchpads(paths) if pad.project == str(project.root) and pad.age < max_age]
+    for pad in sorted(pads, key=lambda pad: pad.session == caller_id):
+        is_subagents = pad.conversation != pad.session
+        if not (is_subagents or logs.has(pad.session)) and (notes := pad.notes(secrets)):
+            return notes
+    return []
 
 
 def best_first(recent: Sequence[Session], caller_id: str | None, project: Project) -> list[Session]:

@@ -125,6 +125,10 @@ class Logs(NamedTuple):
     def path(self, host: str, session: str) -> Path:
         return self.folder / f"{host}-{short_hash(session)}{SUFFIX}"
 
+    def has(self, session: str) -> bool:
+        """Whether the session has a log, whatever its host."""
+        return any(self.folder.glob(self.path("*", session).name))
+
     def held(self, seconds: float = _LOCK_SECONDS) -> contextlib.AbstractContextManager[bool]:
         """Lock the logs against other writers. After `seconds`, the `with` block runs without the lock."""
         return try_lock(self.folder.with_suffix(".lock"), seconds)

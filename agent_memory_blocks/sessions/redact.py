@@ -30,6 +30,9 @@ _CUT_MARKER = "\n[…]\n"
 # than any secret, so that the second cut can drop a secret that the first cut has split in half.
 _CUT_MARGIN_BYTES = 2_000
 _MAX_FILES = 100
+# What comes before a tool's name or command on our command line: the program, any options, and perhaps `call`.
+_OPTIONS = r"""(?:-[\w-]++(?:[ =]++(?!-)(?:"[^"]*+"|'[^']*+'|\S++))?\s++){0,6}"""
+_OUR_COMMAND = rf"""agent[-_]memory[\w.@=-]{{0,40}}+["']?[\s\\]++{_OPTIONS}(?:call\s++{_OPTIONS})?["']?"""
 # Turns every base64 character into `a`, so that a substring search can find a long run of them without a regex.
 _BASE64_AS_A = bytes.maketrans(bytes([*range(48, 58), *range(65, 91), *range(97, 123)]) + b"+/", b"a" * 64)
 _MIN_BASE64_CHARS = 60
@@ -101,6 +104,15 @@ def own_tool(tool: str, tools: Collection[str]) -> str | None:
     return next((name for name in tools if name.lower() == bare_name), None)
 
 
+def runs_scratch(command: str) -> bool:
+    """Whether a shell command runs ours to write or read working notes."""
+    return "cratch" in command and bool(re.search(rf"{_OUR_COMMAND}(?:scratch|memoryScratch)\b", command))
+
+
+def _runs_handoff(command: str) -> bool:
+    return "andoff" in command and bool(re.search(rf"{_OUR_COMMAND}(?:session\s+handoff|sessionHandoff)\b", command))
+
+
 def _open_todos(event: Event) -> str:
     """The unfinished items in a call of a to-do list tool, one on each line."""
     items = event.arguments.get("todos") or event.arguments.get("plan")
@@ -116,6 +128,11 @@ def _loggable_text_and_command(event: Event) -> tuple[str, str]:
     """The text and the shell command to log for a tool event. Nothing from a file of secrets is included."""
     family = tool_family(event.tool)
     command = event.command
+    # Working notes stay out of the log. They may be anywhere in the command, as in a pipe or a variable.
+    if runs_scratch(command):
+        return "", "agent-memory scratch …"
+    if _runs_handoff(command):
+        event = event._replace(text="")
     secret_file = next(filter(secret_files.is_secret_file, event.files), None) or secret_commands.secret_file_in(
         command
     )

@@ -83,6 +83,8 @@ class Session:
     """The text of each task that is still open, by the task's id."""
     continues: str = ""
     """The id of the session whose handoff a hook gave it."""
+    earlier_ids: list[str] = field(default_factory=list)
+    """The ids of the earlier sessions that were joined with this one, the latest first."""
 
     @property
     def main_turns(self) -> list[Turn]:
@@ -104,4 +106,5 @@ class Session:
         """A copy of this session that starts with the turns of the earlier session that it continued."""
         tasks = self.tasks or earlier.tasks
         summary = self.summary or earlier.summary
-        return replace(self, turns=earlier.turns + self.turns, tasks=tasks, summary=summary)
+        earlier_ids = [*self.earlier_ids, earlier.id]
+        return replace(self, turns=earlier.turns + self.turns, tasks=tasks, summary=summary, earlier_ids=earlier_ids)

@@ -10,9 +10,10 @@ from pydantic import Field
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, one_line
+from agent_memory_blocks.context.scratch import as_data
+from agent_memory_blocks.sessions import handoff
 from agent_memory_blocks.sessions.failures import open_failures
 from agent_memory_blocks.sessions.goal import current_goal, next_step
-from agent_memory_blocks.sessions.handoff import best_first, recent_sessions, with_predecessors
 from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.redact import HANDOFF_PREFIX
 from agent_memory_blocks.sessions.summary import progress, working_tree
@@ -94,14 +95,22 @@ class Handoff(Result):
     """The summary that the host wrote when it last compacted the conversation."""
     earlier: list[SessionInfo] = Field(default_factory=list)
     """A few other recent sessions, in case one of them was meant."""
+    notes: list[str] = Field(default_factory=list)
+    """The session's working notes, from `memoryScratch`."""
+    uncaptured_notes: list[str] = Field(default_factory=list)
+    """The project's latest working notes that belong to no captured session, as when capture is off."""
 
     def summary(self) -> str:
+        notes = [
+            *as_data(handoff.OWN_NOTES, "\n".join(self.notes)),
+            *as_data(handoff.UNCAPTURED_NOTES, "\n".join(self.uncaptured_notes)),
+        ]
         if self.session is None:
-            return "There is nothing to hand off."
+            return "\n".join(notes) or "There is nothing to hand off."
         text = self.progress
         if self.host_summary:
             text += f"\nSummary at its last compaction: {one_line(self.host_summary, 1_500)}"
-        lines = [f"{HANDOFF_PREFIX}{self.session.heading}:", fenced(text)]
+        lines = [f"{HANDOFF_PREFIX}{self.session.heading}:", fenced(text), *notes]
         if self.earlier:
             lines += ["Other recent sessions:", *map(str, self.earlier)]
         return "\n".join(lines)
@@ -118,12 +127,17 @@ class SessionHandoff(Tool):
 
     def run(self, store: Store) -> Handoff:
         caller_id = store.origin.session
-        recent = best_first(recent_sessions(store.sessions), caller_id, store.project)
+        recent = handoff.best_first(handoff.recent_sessions(store.sessions), caller_id, store.project)
         chosen = read_session(store.sessions.find_log(self.session)) if self.session else next(iter(recent), None)
+        uncaptured = []
+        if not self.session:
+            uncaptured = handoff.uncaptured_notes(
+                chosen, caller_id, store.paths, store.project, store.logs, store.secrets
+            )
         if chosen is None:
-            return Handoff(warnings=[no_sessions_message(store)])
+            return Handoff(uncaptured_notes=uncaptured, warnings=[no_sessions_message(store)])
         others = [session for session in recent if session.id not in (chosen.id, caller_id)]
-        chosen = with_predecessors(chosen, store.sessions)
+        chosen = handoff.with_predecessors(chosen, store.sessions)
         tree = working_tree(chosen, store.project, store.secrets)
         goal = one_line(current_goal(chosen), 300)
         return Handoff(
@@ -139,4 +153,6 @@ class SessionHandoff(Tool):
             open_tasks=list(chosen.tasks.values()),
             host_summary=chosen.summary,
             earlier=list(map(SessionInfo.of, others[:_MAX_OTHER_SESSIONS])),
+            notes=handoff.working_notes(chosen, store.paths, store.secrets),
+            uncaptured_notes=uncaptured,
         )

@@ -19,6 +19,7 @@ from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json, write_json
 from agent_memory_blocks.base.text import count, one_line, strings_in
 from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purged_by
+from agent_memory_blocks.context import scratch
 from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
@@ -85,6 +86,8 @@ def stored_texts(store: Store) -> Iterator[str]:
 def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """Find the state files and the reports that match. They are simply deleted: nothing needs them to last."""
     for path in _files_purged_by(store, "delete"):
+        if path.suffix == scratch.SUFFIX:
+            continue  # no copy: see `_working_notes`
         if path.suffix == ".tmp" or any(map(pattern.search, strings_in(list(session_log.read(path))))):
             detail = "the error log" if path == store.paths.faults else "what an agent session was shown"
             yield Finding(str(path), detail, functools.partial(_delete, path))
@@ -94,6 +97,17 @@ def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
         if removed := len(state.get("reports", [])) - len(reports):
             rewrite = functools.partial(write_json, path, state | {"reports": reports})
             yield Finding(str(path), count(removed, "report of a sync conflict", "reports of sync conflicts"), rewrite)
+
+
+def _working_notes(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
+    """Find the working notes that match. A session's other notes stay."""
+
+    def others(notes: list[str]) -> list[str]:
+        return [note for note in notes if not pattern.search(note)]
+
+    for pad in scratch.all_scratchpads(store.paths):
+        if found := sum(bool(pattern.search(note)) for note in pad.stored_notes()):
+            yield Finding(str(pad.path), count(found, "working note"), functools.partial(pad.change, others))
 
 
 def _texts_of(lesson: dict[str, Any]) -> Iterator[str]:
@@ -148,6 +162,7 @@ class TextPurge:
                 place = f"session {read_header(path).id or path.name}"
                 yield Finding(place, count(event_count, "event"), functools.partial(self._rewrite_session, path))
         yield from _lessons(self._store, lambda lesson: any(map(self.pattern.search, _texts_of(lesson))))
+        yield from _working_notes(self._store, self.pattern)
         yield from _cached_copies(self._store, self._prefix)
 
     def _rewrite_session(self, path: Path) -> None:
@@ -244,6 +259,9 @@ class SessionPurge:
         yield from _lessons(self._store, lambda lesson: lesson.get("session") == self._header.id)
         if shown_path.exists():
             yield Finding(str(shown_path), "what it was shown", functools.partial(_delete, shown_path))
+        for pad in scratch.all_scratchpads(self._store.paths):
+            if pad.session == self._header.id:
+                yield Finding(str(pad.path), "its working notes", functools.partial(_delete, pad.path))
         # The log goes last, because an interrupted purge needs it to find the rest.
         yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, *logs))
 
