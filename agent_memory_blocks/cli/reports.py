@@ -43,7 +43,8 @@ def stale(context: typer.Context, as_json: terminal.AsJson = False) -> None:
         terminal.say_json({"stale": [reference._asdict() for reference in references]})
     elif references:
         for reference in references:
-            terminal.say(f"{reference.source}: the {reference.kind} {reference.value} is not in the repository.")
+            fate = f"was renamed to {reference.renamed}" if reference.renamed else "is not in the repository"
+            terminal.say(f"{reference.source}: the {reference.kind} {reference.value} {fate}.")
     else:
         terminal.say("Nothing is stale.")
     raise typer.Exit(1 if references else 0)

@@ -126,7 +126,7 @@ def score_commits(prompt: Prompt, searcher: Searcher, reader: ContentReader) -> 
         later.bar = min(later.bar, later.fit)
         later.priority = 1
         notice = f"This is older than commit {later.hit.id}, which holds where they differ."
-        best.content.warning = best.content.warning or notice
+        best.content.notice = best.content.notice or notice
     own_session = reader.session(searcher.own_log)
     for item in [*applicable, *filter(None, [later])]:
         if item not in (best, later):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.text import one_line, quoted
 from agent_memory_blocks.context.subject import subject_words
+from agent_memory_blocks.recall.outgrown import FileCheck, Mention
 from agent_memory_blocks.search.commits.items import StoredCommit
 from agent_memory_blocks.search.kinds.commit import COMMIT
+from agent_memory_blocks.search.kinds.kind import FullText
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.languages import foreign_stop_words, without_filler
 from agent_memory_blocks.search.query import Hit
@@ -39,7 +41,9 @@ def _cut(text: str, max_chars: int) -> str:
 class Content:
     """A note, an entry or another saved item. The subclasses are for outcomes, fixes and commits."""
 
-    def __init__(self, hit: Hit, text: str, statement: str = "", warning: str = "") -> None:
+    def __init__(
+        self, hit: Hit, text: str, statement: str = "", file_warning: Callable[[str], str] | None = None
+    ) -> None:
         self.hit = hit
         self.title = hit.title
         self.is_title_shown = hit.title != hit.id
@@ -47,9 +51,24 @@ class Content:
         """All that the item says. Empty if only its best passage is known."""
         self.statement = statement
         """The text without its headings. The item is not recalled if the blocks say the same."""
-        self.warning = warning
+        self.notice = ""
+        """Says that something later overrules the item."""
+        self.file_warning = file_warning
+        """Given what is shown of the item, says which of the files that it names the code has outgrown."""
         self.key = short_hash(text or hit.id)
         """A conversation keeps the keys of what it was shown, so that nothing comes twice."""
+
+    @property
+    def warning(self) -> str:
+        """What to say below the item. It may take a call to git, so ask only for an item that is given."""
+        return "\n".join(filter(None, [self.notice, self._outgrown]))
+
+    @functools.cached_property
+    def _outgrown(self) -> str:
+        if not self.file_warning or self.hit.superseded_by:
+            return ""
+        shown = self.render(_MAX_OUTCOME_CHARS)[0] or self.hit.snippet
+        return self.file_warning(f"{self.title if self.is_title_shown else ''}\n{shown}")
 
     @property
     def titled_text(self) -> str:
@@ -161,9 +180,9 @@ class CommitMessage(Content):
         self.key = short_hash(f"{self.statement} {bool(hit.superseded_by)}")  # a rebase changes the id
         self._wanted_words = wanted_words
         if hit.superseded_by:
-            self.warning = f"Reverted by commit {hit.superseded_by}, so this no longer holds."
+            self.notice = f"Reverted by commit {hit.superseded_by}, so this no longer holds."
         if revert and revert.body:
-            self.warning += f" Its message: {quoted(revert.body, _SHORT_CONCLUSION_CHARS)}"
+            self.notice += f" Its message: {quoted(revert.body, _SHORT_CONCLUSION_CHARS)}"
 
     def render(self, max_chars: int) -> tuple[str, str]:
         max_chars = min(max_chars, _MAX_SAVED_CHARS)
@@ -182,6 +201,7 @@ class ContentReader:
         self._log = log = functools.cache(lambda file: parsed_log(store.paths.sessions / file))
         self._fixes = functools.cache(lambda file: learn_fixes(log(file).session))
         self._contents: dict[tuple[str, str], Content | None] = {}
+        self._files = FileCheck(store)
 
     def session(self, file: str) -> Session:
         return self._log(file).session
@@ -194,6 +214,10 @@ class ContentReader:
         """The fixes for the errors of a turn."""
         return [fix for fix in self._fixes(hit.file) if fix.turn.id == hit.id]
 
+    def _read_outcome(self, hit: Hit) -> Content | None:
+        task = self.task_of(hit)
+        return Outcome(hit, task, self.wanted_words) if task and task.has_outcome else None
+
     def _read_commit(self, hit: Hit) -> Content | None:
         commits = self._store.commits
         if not (commits and (commit := commits.stored(hit.id))):
@@ -203,15 +227,29 @@ class ContentReader:
 
     def _read(self, hit: Hit) -> Content | None:
         kind = KINDS[hit.kind]
-        if kind.is_conversation:
-            task = self.task_of(hit)
-            return Outcome(hit, task, self.wanted_words) if task and task.has_outcome else None
-        if hit.kind == COMMIT:
-            return self._read_commit(hit)
-        try:
-            return Content(hit, *(kind.full_text(self._store, hit) or ("",)))
-        except Refused:
-            return None
+        content: Content | None
+        if kind.is_conversation or hit.kind == COMMIT:
+            content = self._read_outcome(hit) if kind.is_conversation else self._read_commit(hit)
+            # These tell of a moment in the work, so it is no news that the files have changed since.
+            mention, with_changes = Mention("", True, hit.created), False
+        else:
+            try:
+                full = kind.full_text(self._store, hit) or FullText("", "")
+            except Refused:
+                return None
+            content = Content(hit, full.text, full.statement)
+            written = hit.created if kind.has_date else None
+            mention, with_changes = Mention("", full.is_local or bool(hit.project), written, full.expected_paths), True
+        if content:
+            content.file_warning = lambda text: self._files.warning(
+                mention._replace(text=text), with_changes=with_changes
+            )
+        return content
+
+    def warning_of(self, hit: Hit) -> str:
+        """The `warning` for a hit of a search."""
+        content = self.content_of(hit)
+        return content.warning if content else ""
 
     def content_of(self, hit: Hit) -> Content | None:
         """None for a turn whose task came to nothing, and for an item that was changed just now."""

@@ -85,7 +85,7 @@ class FixFinder:
             return LearnedFix(hit, fixes[-1]) if fixes else None
         content = self._reader.content_of(hit)
         if content and _has_fix(content, error, self._command):
-            return SavedFix(hit, content.text, content.statement, content.warning)
+            return SavedFix(hit, content.text, content.statement, content.file_warning)
         return None
 
 

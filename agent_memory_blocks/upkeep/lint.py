@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable, read_bytes
+from agent_memory_blocks.base.named_paths import is_placeholder
 from agent_memory_blocks.base.text import did_you_mean, fold, nearest, quoted
 from agent_memory_blocks.context.topics import Topic, match_topics
 from agent_memory_blocks.records import topics
@@ -114,6 +115,8 @@ class _Linter:
         prose = "\n".join(fact.text for fact in facts.split(text) if fact.kind != "code")
         for name, target in dict.fromkeys(_LINK.findall(re.sub(r"`[^`\n]*`", "", prose))):
             folders = (path.parent, self._store.project.top) if target else ()
+            if is_placeholder(target) or name.startswith("<"):
+                continue
             if fold(name.strip().removesuffix(".md")) not in names and not any(
                 _exists(folder, unquote(target)) for folder in folders
             ):

@@ -14,7 +14,8 @@ from agent_memory_blocks.records.past import Span, block_spans
 from agent_memory_blocks.search.index.items import Item
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.search.indexer.sources import ListSource
-from agent_memory_blocks.search.kinds.kind import Kind, Past, StoreView
+from agent_memory_blocks.search.kinds.kind import FullText, Kind, Past, StoreView
+from agent_memory_blocks.search.query import Hit
 
 BLOCK = "block"
 
@@ -77,6 +78,9 @@ class BlockKind(Kind):
 
     def sources(self, store: StoreView) -> list[ListSource]:
         return fact_sources(store, store.blocks.scan()[0])
+
+    def full_text(self, store: StoreView, hit: Hit) -> FullText:
+        return FullText("", "", is_local=hit.id.startswith("project/"))
 
     def past(self, store: StoreView) -> Past:
         blocks = store.blocks

@@ -45,7 +45,10 @@ class FullText(NamedTuple):
     text: str
     statement: str
     """What the item says, without its headings. It is not recalled if the blocks say the same."""
-    warning: str = ""
+    expected_paths: Sequence[str] = ()
+    """The paths that it declares it relies on."""
+    is_local: bool = False
+    """True if it is about this project, although its hit names no project."""
 
 
 class Past(NamedTuple):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
-from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
 from agent_memory_blocks.records.past import Span, note_spans
@@ -76,8 +74,6 @@ class NoteKind(Kind):
         notes = store.notes
         folder = next((folder for folder in notes.folders if source_key(NOTE, folder.path) == hit.source), None)
         note = notes.read(folder, folder.path / hit.file) if folder else None
-        if note is None:
+        if folder is None or note is None:
             raise Refused(f"The note {hit.id} was deleted just now.")
-        gone = [path for path in notes.paths_to_verify(note) if not os.path.lexists(store.project.top / path)]
-        warning = f"Warning: {quoted(gone[0])} is gone, so check this before you rely on it." if gone else ""
-        return FullText(note.text, note.body or note.text, warning)
+        return FullText(note.text, note.body or note.text, notes.paths_to_verify(note), folder.scope == "project")
