@@ -21,7 +21,7 @@ PYTHON, GIT, PREFIX = CACHE / "python", CACHE / "git", CACHE / "wine"
 PYTHON_VERSION = "3.12"
 PACKAGES = "wine wine64 make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev"
 TESTS = ("base", "cli", "context", "hooks", "install", "records", "rules", "search", "sessions", "settings", "tools")
-_TEST_LIBRARIES = ("hypothesis", "pytest", "pytest-timeout", "pytest-xdist")
+_TEST_LIBRARIES = ("hypothesis", "pytest", "pytest-timeout", "pytest-xdist", "time-machine")
 _MINGW = "x86_64-w64-mingw32-"
 # These come with Python. Mixed with Wine's own, they damage the standard streams.
 _MICROSOFTS = "ucrtbase,msvcp140,msvcp140_1,vcruntime140,vcruntime140_1"

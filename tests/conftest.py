@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import datetime
 
 import filelock
 import pytest
@@ -22,6 +23,7 @@ from huggingface_hub import constants as hub_constants
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.embed.onnx import OnnxBackend
+from support import hook_client
 from support.hook_client import Agent
 from support.http_server import serving
 
@@ -153,6 +155,20 @@ def cli():
 def agent(project):
     """A session in Claude Code."""
     return Agent("claude-code", project)
+
+
+@pytest.fixture
+def clock(time_machine, monkeypatch):
+    """Sets the time on the user's clock, in the test's own process and in the hooks that an `Agent` runs."""
+
+    def clock(when):
+        timestamp = datetime.fromisoformat(when).timestamp()
+        time_machine.move_to(timestamp, tick=True)
+        start = f"import runpy, time_machine; time_machine.travel({timestamp}).start()"
+        run = "runpy.run_module('agent_memory_blocks', run_name='__main__')"
+        monkeypatch.setattr(hook_client, "COMMAND", [sys.executable, "-c", f"{start}; {run}"])
+
+    return clock
 
 
 @pytest.fixture

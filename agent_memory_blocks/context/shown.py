@@ -47,6 +47,8 @@ class ShownContext:
         """The value of each block as the agent last saw it, by block name."""
         self.blocks_fingerprint = 0
         """The fingerprint of the block files when they were last compared with `seen`."""
+        self.next_lapse: float | None = None
+        """The timestamp after which the first of the facts in `seen` lapses."""
         self.guided = False
         """Whether the full guide to the memory tools has been shown."""
         self.saved: list[str] = []
@@ -76,8 +78,17 @@ class ShownContext:
         """Build the standing context in pieces that each pass `fits`, and record the blocks as seen."""
         self.standing = briefing.pieces(fits)
         self.blocks_fingerprint = 0
-        self.seen = {block.name: block.value for block in briefing.blocks}
+        self._see(briefing)
         return self.standing
+
+    def _see(self, briefing: Briefing) -> None:
+        self.seen = {block.name: block.value for block in briefing.blocks}
+        self.next_lapse = min(filter(None, (block.next_lapse for block in briefing.blocks)), default=None)
+
+    def is_up_to_date(self, blocks_fingerprint: int) -> bool:
+        """Whether no block file has changed and no fact has lapsed since the blocks were last compared with `seen`."""
+        has_lapsed = self.next_lapse is not None and self.next_lapse < time.time()
+        return blocks_fingerprint == self.blocks_fingerprint and not has_lapsed
 
     def describe_changes(self, briefing: Briefing) -> str:
         """A note on how others have changed the blocks since the agent last saw them. Empty if nothing has changed.
@@ -94,7 +105,7 @@ class ShownContext:
                 lines += [f"(+) {one_line(line, 300)}" for line in new - old]
                 lines += [f"(-) {one_line(line, 300)}" for line in old - new]
         changed = [name for name in current if _count_lines(seen.get(name, "")) != _count_lines(current[name])]
-        self.seen = current
+        self._see(briefing)
         if not lines:
             return ""
         kept = []

@@ -231,7 +231,7 @@ class ContextInjector:
         if shown.seen is None:
             return ""
         fingerprint = self._hook_store.blocks_fingerprint()
-        if fingerprint == shown.blocks_fingerprint:
+        if shown.is_up_to_date(fingerprint):
             return ""
         changes = shown.describe_changes(self._briefing)
         shown.blocks_fingerprint = fingerprint

@@ -1,0 +1,141 @@
+"""What a write says about the facts that it may outdate, how they are replaced, and how recall shows a difference."""
+
+import pytest
+
+from agent_memory_blocks import Refused
+
+UV, PDM = "Use uv to install", "We switched to pdm"
+
+WRITES = {
+    "remember": lambda memory, text: memory.remember(text, scope="project"),
+    "append": lambda memory, text: memory.append("conventions", f"- {text}"),
+    "note": lambda memory, text: memory.note(text, text),
+    "journal": lambda memory, text: memory.journal_write(text, text),
+}
+
+
+@pytest.mark.parametrize("first", WRITES)
+@pytest.mark.parametrize("second", WRITES)
+def test_any_write_names_what_it_may_outdate_and_changes_nothing(memory, first, second):
+    assert WRITES[first](memory, UV).outdated == []
+    result = WRITES[second](memory, PDM)
+    assert [each.text for each in result.outdated] == [UV]
+    assert UV in str(result)
+    assert {"note": "memoryNote", "journal": "`supersedes`"}.get(first, "`replaces`") in str(result)
+    assert UV in str(memory.recall("uv install"))
+
+
+def test_one_call_replaces_a_fact_and_its_copies(memory):
+    memory.remember(UV, scope="project")
+    memory.append("conventions", f"- {UV}.\n- Use uv to install git hooks")
+    memory.remember(UV, scope="global")
+    memory.remember(PDM, scope="project")
+    result = memory.remember(PDM, replaces=UV)
+    assert len(result.replaced) == 2
+    assert memory.get("project").value.endswith(PDM) and "uv" not in memory.get("project").value
+    assert memory.get("conventions").value == "- Use uv to install git hooks"
+    assert UV in memory.get("human").value  # it may still hold in other projects
+
+
+def test_a_new_fact_takes_the_place_of_the_old_one(memory, clock):
+    clock("2031-03-01 09:00")
+    memory.set("project", "## Staging\n- Database\n  - Port is 5433\n\n## Production\n- Port is 5432")
+    assert not memory.remember("Port is 6543", replaces="5433").under
+    assert memory.get("project").value == (
+        "## Staging\n- Database\n  - [2031-03-01] Port is 6543\n\n## Production\n- Port is 5432"
+    )
+    memory.undo()
+    assert "5433" in memory.get("project").value
+
+
+@pytest.mark.parametrize(
+    ("replaces", "message"),
+    [("port 1", "no block has"), ("Port is", "Give the whole of one"), ("Ann owns it", "several headings")],
+)
+def test_nothing_is_replaced_on_a_guess(memory, replaces, message):
+    value = "## Staging\n- Port is 5433\n- Ann owns it\n\n## Production\n- Port is 5432\n- Ann owns it"
+    memory.set("project", value)
+    with pytest.raises(Refused, match=message):
+        memory.remember("Something new", scope="project", replaces=replaces)
+    assert memory.get("project").value == value
+
+
+def test_nothing_is_saved_if_the_old_fact_is_read_only(memory, put):
+    put("memory/human.md", f"---\nread_only: true\n---\n- {UV}")
+    with pytest.raises(Refused, match="read-only"):
+        memory.remember(PDM, scope="project", replaces=UV)
+    assert memory.get("project").value == ""
+
+
+def test_a_long_fact_is_replaced_by_the_part_that_the_reply_shows(memory):
+    memory.remember("The database port is 5433, " + "and there is a long story behind that " * 8)
+    shown = str(memory.remember("The database port is 6543")).split('"')[1]
+    memory.remember("The database port is 6543", replaces=shown)
+    assert "5433" not in memory.context()
+
+
+@pytest.mark.parametrize("fact", ["This repo uses uv", "这个项目使用 uv", "Neste projeto usamos uv"])
+def test_a_fact_about_this_repo_is_pointed_out_and_moved_in_one_call(memory, fact):
+    reply = str(memory.remember(fact))
+    assert "every project" in reply and 'scope "project"' in reply
+    assert "every project" not in str(memory.remember(fact, scope="project", replaces=fact))
+    assert fact in memory.get("project").value and memory.get("human").value == ""
+
+
+def test_a_fact_about_the_user_is_not_pointed_out(memory):
+    assert memory.remember("Likes small projects and reports").warnings == []
+
+
+@pytest.mark.usefixtures("default_model")
+def test_of_two_entries_that_differ_the_newer_comes_first_and_says_so(memory):
+    old = memory.journal_write("Database port", "The local database listens on port 5433.").id
+    written = memory.journal_write("Port change", "The database moved to 6543.")
+    assert "supersedes" in str(written) and old in str(written)
+    question = "Which port does the local database listen on?"
+    for hits in (memory.recall(question).hits, memory.journal_search(question).entries):
+        assert [(hit.id, hit.differs_from) for hit in hits] == [(written.id, old), (old, None)]
+    assert "they differ" in str(memory.recall(question))
+    context = memory.recall_for(question)
+    assert context.index("6543") < context.index("where they differ") < context.index("5433")
+
+
+@pytest.mark.usefixtures("default_model")
+def test_entries_that_differ_without_a_word_of_change(memory):
+    memory.journal_write("Upload limit", "The upload limit for attachments is 10 MB.")
+    memory.journal_write("Upload limit", "The upload limit for attachments is 25 MB.")
+    context = memory.recall_for("What is the upload limit for attachments?")
+    assert context.index("25 MB") < context.index("where they differ") < context.index("10 MB")
+
+
+@pytest.mark.usefixtures("default_model")
+def test_a_recalled_entry_says_that_a_block_has_a_newer_word(memory):
+    memory.journal_write("Upload limit", "The upload limit for attachments is 10 MB.")
+    memory.remember("The upload limit for attachments is 25 MB", scope="project")
+    question = "What is the upload limit for attachments?"
+    assert "A newer fact in project/project says otherwise" in memory.recall_for(question)
+    assert [hit.kind for hit in memory.recall(question).hits] == ["block", "journal"]
+
+
+@pytest.mark.usefixtures("default_model")
+@pytest.mark.parametrize("titles", [["Launch"] * 3, ["Launch date", "Launch plan", "Reminder"]])
+def test_superseding_an_entry_covers_its_copies(memory, titles):
+    ids = [memory.journal_write(title, "Launch is May 29").id for title in titles]
+    new = memory.journal_write("Launch moved", "Launch is June 5", supersedes=ids[1]).id
+    context = memory.recall_for("When is the launch date?")
+    assert "June 5" in context and "May 29" not in context
+    assert [hit.id for hit in memory.recall("launch").hits if not hit.superseded_by] == [new]
+
+
+def test_the_same_words_about_another_subject_are_no_copy(memory):
+    billing = memory.journal_write("Billing service", "It listens on port 8080").id
+    auth = memory.journal_write("Auth service", "It listens on port 8080").id
+    assert memory.journal_write("Billing service", "It listens on port 9090", supersedes=billing).copies == []
+    assert memory.journal_read(auth).superseded_by is None
+
+
+def test_writing_again_with_supersedes_leaves_one_current_entry(memory):
+    old = [memory.journal_write(title, "The database is on port 5433").id for title in ("Setup", "Onboarding")]
+    memory.journal_write("Port", "The database moved to port 6543")
+    final = memory.journal_write("Port", "The database moved to port 6543", supersedes=", ".join(old))
+    assert final.outdated == []
+    assert [entry.id for entry in memory.journal_search().entries if not entry.superseded_by] == [final.id]
