@@ -1,0 +1,276 @@
+"""Turn a text into claims: for each clause, what it says holds or does not hold."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agent_memory_blocks.base.text import sentences
+from agent_memory_blocks.changes.vocabulary import Role, language_of, root
+from agent_memory_blocks.changes.words import COMMA, NAME, Word, is_character, read_words
+from agent_memory_blocks.records.markdown import lapse
+
+# A text is read only this far, and a longer sentence is pasted output.
+_MAX_TEXT_CHARS = 6_000
+_MAX_SENTENCE_CHARS = 500
+_MAX_CLAIMS = 60
+_MAX_TITLE_CHARS = 120
+# After a comma, fewer words than this go on with the clause, as those of a list do.
+_MIN_CLAUSE_WORDS = 3
+_LINE_PREFIX = re.compile(r"[\s>#]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\[(?:[ x]|[\d-]{10})\]\s*)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+_LINKS = {Role.IS, Role.USES, Role.TO, Role.BY, Role.AT, Role.FOR, Role.FROM}
+_MOVES = {Role.MOVED, Role.TOOK_OVER, Role.REPLACES, Role.REPLACED}
+_CHANGES = _MOVES | {Role.NOW, Role.GONE}
+_DENIALS = {Role.NOT, Role.NO, Role.GONE}
+_CONTENT = {Role.PLAIN, Role.OWNS}
+# What marks the start of a sentence as a circumstance of the rest: "For billing, use ..."
+_OPENERS = {Role.FOR, Role.AT, Role.TO, Role.DOUBT}
+
+
+class Term(NamedTuple):
+    """A word that says what a claim is about, with its place in the clause."""
+
+    key: str
+    kinds: frozenset[str]
+    text: str
+    link: Role | None
+    """The link or the verb of change that last came before it. None in the clause's subject."""
+    phrase: int
+    """Terms with the same number stand side by side, as those of "billing service" do."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    sentence: str
+    terms: tuple[Term, ...]
+    denied: frozenset[str]
+    """The keys of what is forbidden or given up. Empty if the claim affirms."""
+    roles: frozenset[Role]
+    circumstances: frozenset[tuple[int, str]]
+    """The environments, platforms and the like that it is limited to, each with the number of its list."""
+    topic: frozenset[str] = frozenset()
+    """The keys of the title, and of the words just before the clause."""
+
+    @functools.cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(term.key for term in self.terms)
+
+    @functools.cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(kind for term in self.terms for kind in term.kinds)
+
+    @property
+    def is_change(self) -> bool:
+        """Whether its wording says that something else held before."""
+        return not self.roles.isdisjoint(_CHANGES)
+
+    @property
+    def is_move(self) -> bool:
+        """Whether it says so with a verb, and not only with a word such as "now"."""
+        return not self.roles.isdisjoint(_MOVES)
+
+
+class Reading(NamedTuple):
+    """All that a text claims."""
+
+    claims: tuple[Claim, ...]
+    affirmed: frozenset[str]
+    denied: frozenset[str]
+    sentence_count: int
+    title: tuple[Term, ...]
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """The lines outside code blocks, without their bullets. A line that was wrapped is joined again."""
+    held, in_code = "", False
+    for line in text.split("\n"):
+        if line.lstrip().startswith(("```", "~~~")):
+            in_code = not in_code
+        elif not in_code:
+            if len(held) > _MAX_TITLE_CHARS / 2 and line.lstrip()[:1].islower():
+                held += f" {line.strip()}"
+                continue
+            yield held
+            prefix = _LINE_PREFIX.match(line)
+            held = line[prefix.end() if prefix else 0 :].strip()
+    yield held
+
+
+def _clauses(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Cut a sentence at its commas and conjunctions. Reasons are left out, because they claim nothing new."""
+    pieces: list[list[Word]] = [[]]
+    for word in words:
+        if word.key == COMMA or word.role in (Role.BUT, Role.BECAUSE, Role.AND):
+            pieces.append([])
+        pieces[-1].append(word)
+    clause: list[Word] = []
+    for piece in pieces:
+        own = [word for word in piece[1:] if word.key != COMMA]
+        roles = {word.role for word in own}
+        is_statement = len(own) >= _MIN_CLAUSE_WORDS and not roles.isdisjoint(_LINKS | _CHANGES)
+        stands_alone = is_statement or not roles.isdisjoint(_DENIALS | {Role.USES})
+        is_opener = bool(clause) and clause[0].role in _OPENERS
+        if piece and (piece[0].role in (Role.BUT, Role.BECAUSE) or (stands_alone and not is_opener and clause)):
+            yield clause
+            clause = piece if piece[0].role is Role.BECAUSE else own
+        else:
+            clause = clause + piece
+    yield clause
+
+
+def _with_roles_settled(clause: Sequence[Word]) -> list[Word]:
+    """Decide the words whose role depends on their neighbours."""
+    words = list(clause)
+    for position, word in enumerate(words):
+        before = words[position - 1] if position else None
+        after = words[position + 1] if position + 1 < len(words) else None
+        if word.role is Role.NO and before and before.role in _CONTENT and not before.text.endswith("s"):
+            words[position] = word._replace(role=Role.AT)
+        elif word.role is Role.ORDER and before:
+            words[position] = word._replace(role=Role.FILLER if word.key == "add" else Role.PLAIN, key=root(word.key))
+        elif word.role is Role.EVENT and word.key.endswith("ed") and after and after.role is Role.PLAIN:
+            words[position] = word._replace(role=Role.PLAIN, key=root(word.key))  # "failed webhooks"
+        elif word.role is Role.UNLESS and after and _YEAR.fullmatch(after.key):
+            words[position] = word._replace(role=Role.PAST)
+        elif word.role is Role.ARTICLE and before and before.role is Role.IS:
+            words[position] = word._replace(role=Role.ALSO)
+        elif word.role is Role.OWNS:
+            words[position] = word._replace(key="own")
+        elif word.role is Role.PLAIN and not before and word.text.istitle() and not word.kinds and after:
+            rest = [each.key for each in words[1:3]]
+            if rest == ["is", "the"] or _starts_with_owner(words):
+                words[position] = word._replace(kinds=frozenset([NAME]))
+            elif word.text.endswith("ed") and after.role is not Role.IS and after.role is not Role.PLAIN:
+                words[position] = word._replace(role=Role.EVENT)
+    return words
+
+
+def _starts_with_owner(words: Sequence[Word]) -> bool:
+    """Whether the first word is who owns something: "Priya owns", "Priya is responsible"."""
+    verb = next((word for word in words[1:] if word.role not in (Role.FILLER, Role.NOW, Role.IS)), None)
+    is_passive = verb is not None and verb.text.endswith("ed")
+    return verb is not None and verb.role in (Role.OWNS, Role.TOOK_OVER) and not is_passive
+
+
+def _terms(words: Sequence[Word]) -> list[Term | None]:
+    """For each word its term, or None if it says nothing of the subject."""
+    terms: list[Term | None] = []
+    link, phrase = None, 0
+    for word in words:
+        if word.role in _CONTENT:
+            terms.append(Term(word.key, word.kinds, word.text, link, phrase))
+            continue
+        terms.append(None)
+        phrase += 1
+        if word.role in _LINKS | _CHANGES and not (link and word.role is Role.NOW):
+            link = word.role
+    return terms
+
+
+def _object_of(position: int, words: Sequence[Word], terms: Sequence[Term | None]) -> list[Term]:
+    """The terms that follow a word, up to the next preposition."""
+    found: list[Term] = []
+    for word, term in zip(words[position + 1 :], terms[position + 1 :], strict=True):
+        if word.role in _LINKS - {Role.USES, Role.IS} or (found and word.role in _MOVES | {Role.IS}):
+            break
+        if term:
+            found.append(term)
+    return found
+
+
+def _given_up(words: Sequence[Word], terms: Sequence[Term | None]) -> list[Term]:
+    """What a clause names as the earlier choice: "from X", "instead of X", "replaced X with", "X was replaced by"."""
+    is_move = any(word.role in _MOVES for word in words)
+    for position, word in enumerate(words):
+        if word.role in (Role.INSTEAD_OF, Role.REPLACES) or (word.role is Role.FROM and is_move):
+            return _object_of(position, words, terms)
+    for position, word in enumerate(words):
+        if word.role is Role.REPLACED or word.key == "renamed":
+            following = words[position + 1 : position + 2]
+            if not any(each.role is Role.FROM for each in following):
+                return _object_of(position, words, terms) or list(filter(None, terms[:position]))
+    return []
+
+
+def _claims_of_clause(sentence: str, clause: Sequence[Word], shared_roles: set[Role]) -> Iterator[Claim]:
+    words = _with_roles_settled(clause)
+    roles = {word.role for word in words} | shared_roles
+    is_narration = Role.EVENT in roles and roles.isdisjoint(_CHANGES)
+    if not words or words[0].role in (Role.BECAUSE, Role.ORDER) or is_narration or Role.DOUBT in roles:
+        return
+    if Role.PAST in roles and roles.isdisjoint(_CHANGES):
+        return
+    by_word = _terms(words)
+    terms = list(filter(None, by_word))
+    circumstances = frozenset((word.circumstance, word.key) for word in words if word.circumstance is not None)
+    claim = Claim(sentence, tuple(terms), frozenset(), frozenset(roles), circumstances)
+    denial = next((position for position, word in enumerate(words) if word.role in _DENIALS), None)
+    if denial is not None:
+        # "Never merge without tests" is for tests, and not against merging. A move that is denied did not happen.
+        if terms and Role.UNLESS not in roles and not (Role.NOT in roles and claim.is_move):
+            denied = _object_of(denial, words, by_word) or list(filter(None, by_word[:denial])) or terms
+            yield dataclasses.replace(claim, denied=frozenset(term.key for term in denied))
+        return
+    if given_up := _given_up(words, by_word):
+        claim = dataclasses.replace(claim, roles=claim.roles | {Role.NOW})
+        kept = tuple(term for term in terms if term not in given_up)
+        # "From 6 to 12 workers" and "from Python 3.9 to Python 3.12" do not give up what both sides have.
+        if dropped := frozenset(term.key for term in given_up) - {term.key for term in kept}:
+            yield dataclasses.replace(claim, denied=dropped, roles=claim.roles | {Role.INSTEAD_OF})
+        claim = dataclasses.replace(claim, terms=kept)
+    if claim.terms:
+        yield claim
+
+
+def _claims_of_sentence(sentence: str, words: Sequence[Word], title: Sequence[Word]) -> Iterator[Claim]:
+    shared_roles = {Role.DOUBT} if sentence.rstrip("*_) ").endswith(("?", "？")) else set()
+    around = [word for word in (*title, *words) if word.circumstance is not None]
+    for clause in _clauses(words):
+        for claim in _claims_of_clause(sentence, clause, shared_roles):
+            own_lists = {number for number, _ in claim.circumstances}
+            inherited = {(word.circumstance or 0, word.key) for word in around if word.circumstance not in own_lists}
+            yield dataclasses.replace(claim, circumstances=claim.circumstances | inherited)
+
+
+def size(keys: frozenset[str] | set[str]) -> float:
+    """How many words these keys are worth."""
+    return sum(0.5 if is_character(key) else 1 for key in keys)
+
+
+@functools.lru_cache(maxsize=4_096)
+def _read(text: str) -> Reading:
+    language = language_of(text[:_MAX_SENTENCE_CHARS])
+    lines = list(filter(None, _prose_lines(text)))
+    found = (sentence.strip() for line in lines for sentence in sentences(line))
+    claims: list[Claim] = []
+    title: list[Word] = []
+    before: list[Word] = []
+    count = 0
+    for count, sentence in enumerate(itertools.islice(found, _MAX_CLAIMS), 1):
+        if len(sentence) > _MAX_SENTENCE_CHARS:
+            continue
+        plain = unicodedata.normalize("NFKC", lapse.without_marker(sentence)).replace("’", "'")
+        words = read_words(plain, language)
+        topic = frozenset(word.key for word in (*title, *before) if word.role in _CONTENT)
+        for claim in _claims_of_sentence(sentence, words, title):
+            claims.append(dataclasses.replace(claim, topic=topic))
+            topic |= claim.keys
+        if count == 1 and len(lines) > 1 and sentence == lines[0] and len(sentence) <= _MAX_TITLE_CHARS:
+            title = words
+        before = words
+    affirmed = frozenset(key for claim in claims if not claim.denied for key in claim.keys)
+    denied = frozenset(key for claim in claims for key in claim.denied)
+    return Reading(tuple(claims[:_MAX_CLAIMS]), affirmed, denied, count, tuple(filter(None, _terms(title))))
+
+
+def read(text: str) -> Reading:
+    """The claims of a fact, or of a title with its body. Questions, reasons and narration claim nothing."""
+    return _read(text[:_MAX_TEXT_CHARS])
