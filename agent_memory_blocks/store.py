@@ -271,14 +271,18 @@ class Store:
 
         A change to the file called `skip_file` is left for a later search to read.
         """
-        if query.as_of:
-            from agent_memory_blocks.search.kinds.registry import KINDS  # only a search needs it
+        from agent_memory_blocks.search.kinds.registry import KINDS  # only a search needs it
 
-            pasts = [KINDS[kind].past(self) for kind in query.kinds]
-            sources = [source for past in pasts for source in past.sources]
-            query = dataclasses.replace(query, without_files=[file for past in pasts for file in past.without_files])
-        else:
-            sources = self.index_sources(query.kinds)
+        sources: list[IndexSource] = []
+        for kind in (kind for name, kind in KINDS.items() if name in query.kinds):
+            if (chosen := kind.sources_for(self, query)) is not None:
+                sources += chosen
+            elif query.as_of:
+                past = kind.past(self)
+                sources += past.sources
+                query = dataclasses.replace(query, without_files=[*query.without_files, *past.without_files])
+            else:
+                sources += kind.sources(self)
         return self.engine.search(query, sources, in_project or self.identity().owns, skip_file)
 
     def index_sessions(self, progress: Progress | None = None) -> None:
@@ -293,15 +297,27 @@ class Store:
         return maintenance.index_status(self.engine)
 
     def scrub_index(self) -> None:
+        from agent_memory_blocks.relations.database import delete_caches
         from agent_memory_blocks.search import maintenance  # it loads numpy
+        from agent_memory_blocks.search.kinds.registry import KINDS
+        from agent_memory_blocks.search.kinds.relation import RELATION
 
-        maintenance.scrub_index(self.engine, self.index_sources())
+        delete_caches(self.paths)
+        maintenance.scrub_index(self.engine, self.index_sources(KINDS.keys() - {RELATION}))
+
+    def index_links(self) -> None:
+        """Read the links between notes now, so that no prompt has to."""
+        from agent_memory_blocks.relations.index import open_links  # this loads SQLite
+
+        with contextlib.suppress(Refused), open_links(self.blocks, self.notes):
+            pass
 
     def reindex(self, progress: Progress | None = None) -> IndexStatus:
         """Index every kind of memory, and return when every vector is in place. Raises Refused."""
         from agent_memory_blocks.search import maintenance  # it loads numpy
 
         self.logs.prune()
+        self.index_links()
         problems = []
         try:
             count = self.index_commits(progress)

@@ -20,6 +20,8 @@ HEADER_CHARS = 64_000
 """The length of a markdown file's YAML header. The next two limit its nesting and its number of aliases."""
 HEADER_DEPTH = 20
 HEADER_ALIASES = 50
+RELATION_FILE_BYTES = 32_000
+"""The size at which the tools begin a new file of relations. Each change checks and records a whole file."""
 HISTORY_VERSIONS = 200
 HISTORY_BYTES = 10_000_000
 HISTORY_DELETED_DAYS = 365

@@ -14,6 +14,14 @@ SETTINGS_FILE = f"{APP}.json"
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 NOTES_FOLDER = "notes"
 """The folder for notes inside a block folder."""
+RELATIONS_FOLDER = "relations"
+SUBFOLDERS = (NOTES_FOLDER, RELATIONS_FOLDER)
+"""The folders inside a block folder. Their files are written and undone as blocks are, but are not in the prompt."""
+
+
+def subfolder_of(path: Path) -> str:
+    """Which of the `SUBFOLDERS` a memory file is in. Empty for a block."""
+    return path.parent.name if path.parent.name in SUBFOLDERS else ""
 
 
 def server_url() -> str:
@@ -58,6 +66,7 @@ class Paths:
         self.last_warm_hook = self.hooks / "warm"
         self.servers = self.state / folders.SERVERS_FOLDER
         self.snapshots = self.cache / "compiled"
+        self.relation_caches = self.cache / RELATIONS_FOLDER
         self.faults = self.state / "faults.jsonl"
         self.history = self.state / "history"
         self.history_lock = self.state / "history.lock"

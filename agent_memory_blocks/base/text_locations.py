@@ -32,6 +32,7 @@ TEXT_LOCATIONS: dict[str, PurgeMethod] = {
     "contexts": "delete",
     "snapshots": "delete",
     "cache": "index",
+    "relation_caches": "index",
     "faults": "delete",
     "sync_state": "reports",
     "sync": "git",

@@ -36,9 +36,9 @@ def _parameter(tool: type[Tool], name: str, field: FieldInfo) -> inspect.Paramet
     if name in positional_fields(tool):
         typer_info = typer.Argument(help=with_command_names(help_text), show_default=False, autocompletion=complete)
     else:
-        typer_info = typer.Option(
-            "--" + name.replace("_", "-"), help=with_command_names(help_text), autocompletion=complete
-        )
+        option = name.replace("_", "-")
+        flags = f"--{option}/--no-{option}" if field.default is True else f"--{option}"
+        typer_info = typer.Option(flags, help=with_command_names(help_text), autocompletion=complete)
     default = inspect.Parameter.empty if field.is_required() else field.default
     is_repeatable = "list[" in str(field.annotation) and isinstance(typer_info, typer.models.OptionInfo)
     annotation = Annotated[list[str] if is_repeatable else plain_type(field.annotation), typer_info]  # type: ignore[valid-type]

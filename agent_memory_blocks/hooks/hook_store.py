@@ -10,7 +10,7 @@ import os
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.delivery import Delivery
 from agent_memory_blocks.base.files.write import make_folder
-from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
+from agent_memory_blocks.base.paths import NOTES_FOLDER, SUBFOLDERS, Paths
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hooks.snapshot import Snapshot, combined_fingerprint, read_snapshot
@@ -128,7 +128,7 @@ class HookStore:
         """A number that changes when any block or setting does."""
         files = [str(self.paths.settings), str(self.project.settings)]
         for folder in filter(os.path.isdir, (self.paths.blocks, self.project.blocks)):
-            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name != NOTES_FOLDER]
+            files += [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name not in SUBFOLDERS]
         return combined_fingerprint(files)
 
     def record_success(self, host: str) -> None:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope, label_of
 from agent_memory_blocks.records.history import Version
@@ -95,7 +96,9 @@ def find_change(store: Store, label: str | None, scope: Scope | None, version: i
 def revert_block(store: Store, label: str, scope: Scope | None, version: int) -> Reverted:
     if not label.strip():
         raise BadArguments("Name the block to revert. `agent-memory history` lists the blocks with their versions.")
-    timeline, target = _find_version(undo.timelines(store.blocks, label, scope), version)
+    if len(timelines := undo.timelines(store.blocks, label, scope)) > 1:
+        raise BadArguments(f"Name one file to revert: {join_first_few(each.name for each in timelines)}.")
+    timeline, target = _find_version(timelines, version)
     change = undo.restore(store.writer, timeline, target, is_undo=False)
     return Reverted(
         scope=timeline.scope,

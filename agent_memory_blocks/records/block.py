@@ -11,7 +11,7 @@ from typing import Literal
 from agent_memory_blocks.base import limits, validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable
-from agent_memory_blocks.base.paths import NOTES_FOLDER
+from agent_memory_blocks.base.paths import NOTES_FOLDER, subfolder_of
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import fold, one_line, quoted
 from agent_memory_blocks.records.file_warning import FileWarning, secret_warnings
@@ -44,8 +44,8 @@ def is_device_name(name: str) -> bool:
 
 
 def label_of(path: Path) -> str:
-    """The label of a block's file: its name without the suffix, after `notes/` if it is a note."""
-    return f"{NOTES_FOLDER}/{path.stem}" if path.parent.name == NOTES_FOLDER else path.stem
+    """The label of a block's file: its name without the suffix, after `notes/` or `relations/` if it is there."""
+    return f"{subfolder_of(path)}/{path.stem}" if subfolder_of(path) else path.stem
 
 
 def check_new_label(label: str) -> None:
@@ -81,7 +81,7 @@ class Block:
         header = parsed.header
         value = parsed.body
         description = one_line(header.text("description")) or DEFAULTS[scope].get(fold(path.stem), "")
-        default_limit = limits.ENTRY_CHARS if path.parent.name == NOTES_FOLDER else DEFAULT_LIMIT
+        default_limit = limits.ENTRY_CHARS if subfolder_of(path) else DEFAULT_LIMIT
         limit = min(header.number("limit") or default_limit, limits.BLOCK_CHARS)
         read_only = header.flag("read_only", when_unclear=True)
         alias = header.text("label")
@@ -128,6 +128,11 @@ class Block:
     def is_note(self) -> bool:
         """Whether the file is a note. Notes share the writer and the undo history with blocks."""
         return self.path.parent.name == NOTES_FOLDER
+
+    @property
+    def is_in_prompt(self) -> bool:
+        """False for a note, and for a file of relations."""
+        return not subfolder_of(self.path)
 
     @property
     def label(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
-from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
+from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.text import did_you_mean, fold, join_first_few, quoted
@@ -83,20 +83,19 @@ class Blocks:
         if isinstance(file, Block):
             self.recorder.record_outside_edit(file, functools.partial(self.read, file.scope, file.path))
 
-    def histories(self, scope: Scope, *, notes: bool = False) -> dict[Path, VersionLog]:
-        """The history of each block in a scope, or of each note, by its path. Deleted files are included.
+    def histories(self, scope: Scope, subfolder: str = "") -> dict[Path, VersionLog]:
+        """The history of each block in a scope, or of each file in a subfolder, by its path, also if it is deleted.
 
-        A note has a history only after the writer has changed it. Along the way, expired histories are deleted and hand
-        edits of notes are recorded.
+        A file in a subfolder has a history only after the writer has changed it. Along the way, expired histories are
+        deleted and hand edits of such files are recorded.
         """
         logs = {}
-        for log in self.recorder.logs(scope, notes=notes):
+        for log in self.recorder.logs(scope, subfolder):
             if last := log.last():
-                folder = self.folder(scope) / NOTES_FOLDER if notes else self.folder(scope)
-                path = folder / last.file
+                path = self.folder(scope) / subfolder / last.file
                 logs[path] = log
                 log.delete_if_expired(last)
-                if notes:
+                if subfolder:
                     self._record_outside_edit(self.read(scope, path))
         return logs
 

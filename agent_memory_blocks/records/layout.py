@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from agent_memory_blocks.base.files.write import read_json, write_json
-from agent_memory_blocks.base.paths import Paths, short_hash
+from agent_memory_blocks.base.paths import NOTES_FOLDER, RELATIONS_FOLDER, Paths, short_hash
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import is_device_name
@@ -18,7 +18,10 @@ from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.records.project_identity import GUESTS_FOLDER, KnownProject, KnownProjects
 from agent_memory_blocks.sessions.log import SUFFIX
 
-Kind = Literal["blocks", "notes", "journal", "sessions"]
+Kind = Literal["blocks", "notes", "relations", "journal", "sessions"]
+
+FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES_FOLDER, "relations": RELATIONS_FOLDER}
+"""The kinds of file that each scope has, with their folders in its block folder. They have an undo history."""
 
 UNKNOWN_PROJECTS = "Projects may be missing if this memory has not been used in them: run this inside those too."
 """What a command that works on all projects has to say about those that it cannot know."""

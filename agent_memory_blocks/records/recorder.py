@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import Encoding, decode
-from agent_memory_blocks.base.paths import NOTES_FOLDER, Paths
+from agent_memory_blocks.base.paths import Paths, subfolder_of
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.history import BY_HAND, Version, VersionLog, temporary_file
 from agent_memory_blocks.records.lock import Lock
@@ -23,19 +23,17 @@ class Recorder:
     """The history lock. It is separate from the store's lock, so that a reader creates nothing in the home folder."""
     project_key: Callable[[], str]
 
-    def _owner(self, scope: Scope, *, notes: bool) -> str:
-        """The name of the folder that holds the histories of a scope's blocks, or of its notes."""
+    def _owner(self, scope: Scope, subfolder: str) -> str:
+        """The name of the folder that holds the histories of a scope's blocks, or of the files in a subfolder."""
         owner = "global" if scope == "global" else self.project_key()
-        return f"{owner}-{NOTES_FOLDER}" if notes else owner
+        return f"{owner}-{subfolder}" if subfolder else owner
 
     def log(self, scope: Scope, path: Path) -> VersionLog:
-        return VersionLog.of(self.paths.history, self._owner(scope, notes=path.parent.name == NOTES_FOLDER), path.name)
+        return VersionLog.of(self.paths.history, self._owner(scope, subfolder_of(path)), path.name)
 
-    def logs(self, scope: Scope, *, notes: bool) -> list[VersionLog]:
+    def logs(self, scope: Scope, subfolder: str) -> list[VersionLog]:
         return (
-            VersionLog.all_of(self.paths.history, self._owner(scope, notes=notes))
-            if self.paths.history.is_dir()
-            else []
+            VersionLog.all_of(self.paths.history, self._owner(scope, subfolder)) if self.paths.history.is_dir() else []
         )
 
     @contextlib.contextmanager
@@ -61,6 +59,8 @@ class Recorder:
     def has_unrecorded_change(self, block: Block) -> bool:
         """Whether the block differs from the last version in its history."""
         last = self.log(block.scope, block.path).last()
+        if last and block.data is not None and last.text == decode(block.data)[0]:
+            return False  # it had no secret to hide, and looking for one is slow
         return (last.text if last else None) != _redacted_text(block)[0]
 
     def record_current(self, block: Block) -> None:

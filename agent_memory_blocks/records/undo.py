@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import decode
-from agent_memory_blocks.base.paths import NOTES_FOLDER
+from agent_memory_blocks.base.paths import RELATIONS_FOLDER, SUBFOLDERS, subfolder_of
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.records.block import Block, Scope, label_of
@@ -52,7 +52,10 @@ def steps(timelines: list[Timeline]) -> list[Step]:
 
 
 def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Timeline]:
-    """The timelines of all blocks and notes. With a label, only the timeline of that block, which may be deleted."""
+    """The timelines of all blocks, notes and relations. With a label, only that of one file, which may be deleted.
+
+    The label `relations` stands for every file of relations, unless a block has it.
+    """
     if label:
         label, scope = blocks.split_name(label, scope)
     else:
@@ -61,12 +64,15 @@ def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Ti
     all_timelines = [
         Timeline(block_scope, path, log)
         for block_scope in reversed(blocks.select_scopes(scope))
-        for notes in (False, True)
-        for path, log in blocks.histories(block_scope, notes=notes).items()
+        for subfolder in ("", *SUBFOLDERS)
+        for path, log in blocks.histories(block_scope, subfolder).items()
     ]
     if label is None:
         return all_timelines
     matching = [timeline for timeline in all_timelines if fold(label_of(timeline.path)) == fold(label)]
+    of_relations = [timeline for timeline in all_timelines if subfolder_of(timeline.path) == RELATIONS_FOLDER]
+    if not matching and of_relations and fold(label) == RELATIONS_FOLDER:
+        return of_relations
     if not matching:
         path = blocks.locate(label, scope).path
         return [timeline for timeline in all_timelines if timeline.path == path]
@@ -107,12 +113,12 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
             for timeline in timelines(writer.blocks, label, scope)
             if (step := timeline.log.undoable())
         ]
-        # A hand edit of a note is recorded only now, so its time does not show whether it is the latest change.
-        # It is undone only when the note is named.
+        # A hand edit of a note or a relation is recorded only now, so its time does not show whether it is the latest
+        # change. It is undone only when its file is named.
         candidates = [
             (timeline, change, before)
             for timeline, change, before in candidates
-            if label or change.by != BY_HAND or timeline.path.parent.name != NOTES_FOLDER
+            if label or change.by != BY_HAND or not subfolder_of(timeline.path)
         ]
         if not candidates:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")

@@ -34,7 +34,7 @@ def call_for_agent(store: Store, name: str, arguments: object, conversation_key:
             for change in changes:
                 if change.after.is_note:
                     shown.add_saved(f"note {change.after.path.stem}: {change.after.redacted_value}")
-                else:
+                elif change.after.is_in_prompt:
                     shown.record_own_edit(change.after.name, change.before.current_value, change.after.current_value)
             if isinstance(result, Written):
                 shown.add_saved(f"journal {result.id}: {result.title}")

@@ -87,6 +87,7 @@ def warm_up_in_background(store: Store, *, load_model: bool) -> None:
             if _recalls_by_meaning(store):
                 store.logs.prune()
                 store.engine.warm_up(store.index_sources(), load_model=load_model)
+                store.index_links()
         _follow_commits(store)
 
     timer = threading.Timer(_DELAY_SECONDS, work)

@@ -16,7 +16,7 @@ from agent_memory_blocks.base.files.write import is_write_protected
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.history import Version
-from agent_memory_blocks.records.layout import Kind, is_portable
+from agent_memory_blocks.records.layout import FOLDERS, Kind, is_portable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings
 from agent_memory_blocks.records.writer import Edit
@@ -52,8 +52,17 @@ class Area:
     def max_bytes(self) -> int:
         return limits.SESSION_BYTES if self.kind == "sessions" else limits.FILE_BYTES
 
+    @property
+    def has_history(self) -> bool:
+        return self.kind in FOLDERS
+
+    @property
+    def is_list_of_facts(self) -> bool:
+        """Whether each fact of a file stands alone, as opposed to a note or an entry, which is one whole."""
+        return self.kind in ("blocks", "relations")
+
     def undo_history(self, name: str) -> list[Version]:
-        """The versions of a block or a note, oldest first."""
+        """The versions of a block, a note or a file of relations, oldest first."""
         return self.store.blocks.recorder.log(self.scope, self.folder / name).versions()
 
     def _read(self, name: str) -> bytes | None:
@@ -87,7 +96,7 @@ class Area:
         if self.is_left_out(self.prefix + name, *owner):
             raise LeftOut
         text = self._outgoing_text(data)
-        if text and self.kind == "blocks" and merge_warnings(text):
+        if text and self.is_list_of_facts and merge_warnings(text):
             raise Unreadable("it has git's conflict markers. Finish the merge")
         return text, self.kind != "sessions" and text != normalized_text(data)
 
@@ -111,7 +120,7 @@ class Area:
     def change(self, name: str, transform: Callable[[str | None], str | None]) -> None:
         """Rewrite a file with `transform`, which gets its outgoing text. None stands for no file. Raises Refused.
 
-        Changes to blocks and notes are recorded in the undo history.
+        Changes to blocks, notes and relations are recorded in the undo history.
         """
         path = self.folder / name
         store = self.store
@@ -121,7 +130,7 @@ class Area:
             return old if text == outgoing else self._bytes_to_save(text, old)
 
         old = self._read(name)
-        if self.kind in ("blocks", "notes"):
+        if self.has_history:
             block = require_readable(store.blocks.read(self.scope, path))
             store.writer.apply(block, Edit("sync", lambda current: new_bytes(current.data), by_hand=True))
             return

@@ -51,7 +51,7 @@ def _was_copied_over(area: Area, before: _Seen, after: _Seen) -> bool:
             return True
         if time > old_time and blob == old_blob:
             # An edit and its undo leave two versions in the history.
-            versions = area.undo_history(name) if area.kind in ("blocks", "notes") else []
+            versions = area.undo_history(name) if area.has_history else []
             rewritten += not any(version.time > old_time / 1e9 for version in versions[-2:-1])
     return rewritten > 1
 
@@ -63,7 +63,8 @@ def _note_doubts(area: Area, local: Mapping[str, str] | None, seen_before: _Seen
     if area.kind == "sessions":
         if has_vanished:
             state.bases[area.key] = {}
-    elif bases is None or has_vanished or generation.is_replaced(area, state):
+    # An earlier release synced no relations, and that must not put the other folders in doubt.
+    elif (bases is None and area.kind != "relations") or has_vanished or generation.is_replaced(area, state):
         state.doubt(area)
         state.generations.pop(area.key, None)
     elif _was_copied_over(area, seen_before, state.last_seen(area)):

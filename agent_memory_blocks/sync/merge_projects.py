@@ -1,4 +1,4 @@
-"""Merge one project's blocks and notes into another's, on this machine."""
+"""Merge one project's blocks, notes and relations into another's, on this machine."""
 
 from __future__ import annotations
 
@@ -6,13 +6,10 @@ import contextlib
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.paths import NOTES_FOLDER
-from agent_memory_blocks.records.layout import Kind, names_in
+from agent_memory_blocks.records.layout import FOLDERS, names_in
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.areas import Area
 from agent_memory_blocks.sync.merge import merge
-
-_FOLDERS: dict[Kind, str] = {"blocks": "", "notes": NOTES_FOLDER}
 
 
 def _move(source: Area, target: Area, name: str) -> None:
@@ -24,8 +21,8 @@ def _move(source: Area, target: Area, name: str) -> None:
 
 
 def move_memory(source: Store, target: Store) -> None:
-    """Move the blocks and notes of `source` into `target`. A file that cannot be moved whole stays where it is."""
-    for kind, folder in _FOLDERS.items():
+    """Move the memory of `source` into `target`. A file that cannot be moved whole stays where it is."""
+    for kind, folder in FOLDERS.items():
         old, new = (
             Area("", "", store.project.blocks / folder, kind, store.acting_as(Origin("sync")), "project")
             for store in (source, target)

@@ -123,7 +123,7 @@ class Round:
 
     def _old_copy(self, diff: FileDiff, *, is_doubted: bool) -> OldCopy | None:
         area = diff.area
-        may_be_copy = is_doubted or area.kind in ("blocks", "notes")
+        may_be_copy = is_doubted or area.has_history
         is_meant = self._options.allow_deletes and diff.base and generation.was_synced(area)
         if not diff.is_changed_here or not may_be_copy or is_meant or self._state.keeps_all:
             return None
@@ -172,7 +172,7 @@ class Round:
     def _remote_text(self, area: Area, data: bytes | None) -> str | None:
         text = normalized_text(data)
         if text and area.kind != "sessions":
-            text = area.store.secrets.hide(without_markers(text) if area.kind == "blocks" else text)
+            text = area.store.secrets.hide(without_markers(text) if area.is_list_of_facts else text)
             document.parse(text.encode())
         return text
 
@@ -195,7 +195,7 @@ class Round:
                 purged = purge_orders.cleaned(orders.inside_words.values(), area, diff.name, text)
                 history += filter(None, {text, purged})
         return diff.old_copy.text, old_copies.caught_up(
-            diff.old_copy.text, theirs, history, by_fact=area.kind == "blocks"
+            diff.old_copy.text, theirs, history, by_fact=area.is_list_of_facts
         )
 
     def _merge_file(self, diff: FileDiff, blobs: dict[str, bytes], orders: Orders, caught_up: list[str]) -> bool:
@@ -211,7 +211,7 @@ class Round:
                 return merge_logs(base, ours, theirs)
             if area.kind == "journal" and not base and ours and theirs and _body(ours) == _body(theirs):
                 return theirs  # `sleep` or an import wrote the same entry on both machines
-            text, conflicts[:] = merge(base, ours, theirs, by_fact=area.kind == "blocks")
+            text, conflicts[:] = merge(base, ours, theirs, by_fact=area.is_list_of_facts)
             if text and area.kind == "blocks":
                 block = Block.of(area.scope, area.folder / diff.name, text.encode(), area.store.secrets)
                 if len(block.value) > block.limit:
@@ -245,7 +245,7 @@ class Round:
 
     def _count_removed_facts(self, diffs: list[FileDiff], changes: dict[str, bytes | None]) -> None:
         kept = {path for path, data in changes.items() if data is not None}
-        edited = [diff for diff in diffs if diff.base and diff.path in kept and diff.area.kind in ("blocks", "notes")]
+        edited = [diff for diff in diffs if diff.base and diff.path in kept and diff.area.has_history]
         bases = self._repository.read((diff.base for diff in edited), limits.FILE_BYTES)
         for diff in edited:
             with contextlib.suppress(Unreadable):

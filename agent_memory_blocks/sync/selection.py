@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from agent_memory_blocks.base import git
-from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
+from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.project import locate
 from agent_memory_blocks.records import git_remotes, layout
 from agent_memory_blocks.records.project_identity import KnownProject
@@ -70,6 +70,10 @@ def _remote_folder(known: KnownProject, folders_by_id_hash: Mapping[str, str], s
     return folders_by_id_hash.get(short_hash(best_id)) or used or f"{name}-{short_hash(best_id)}"
 
 
+def _inside(prefix: str, folder: str) -> str:
+    return f"{prefix}{folder}/" if folder else prefix
+
+
 def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Collection[str]) -> SyncSelection:
     """Choose the areas to sync. `synced_keys` holds the keys of the areas that have been synced before."""
     selection = SyncSelection()
@@ -99,17 +103,10 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
             key = f"{known.key}/{name}/"
             prefix = f"projects/{name}/"
             selection.aliases[prefix] = [f"{prefix}ids/{short_hash(portable_id)}" for portable_id in known.portable_ids]
-            selection.areas.append(Area(key, prefix, project.blocks, "blocks", project_store, "project"))
-            selection.areas.append(
-                Area(
-                    key + NOTES_FOLDER,
-                    f"{prefix}{NOTES_FOLDER}/",
-                    project.blocks / NOTES_FOLDER,
-                    "notes",
-                    project_store,
-                    "project",
-                )
-            )
+            selection.areas += [
+                Area(key + folder, _inside(prefix, folder), project.blocks / folder, kind, project_store, "project")
+                for kind, folder in layout.FOLDERS.items()
+            ]
 
     @functools.cache
     def is_excluded(path: str, project_id: str) -> bool:
@@ -127,8 +124,10 @@ def find_selection(store: Store, remote_paths: Collection[str], synced_keys: Col
         return is_excluded(path, project_id)
 
     selection.areas += [
-        Area("memory", "memory/", paths.blocks, "blocks", store),
-        Area(NOTES_FOLDER, f"memory/{NOTES_FOLDER}/", paths.blocks / NOTES_FOLDER, "notes", store),
+        *(
+            Area(folder or "memory", _inside("memory/", folder), paths.blocks / folder, kind, store)
+            for kind, folder in layout.FOLDERS.items()
+        ),
         Area("journal", "journal/", paths.journal, "journal", store, is_left_out=is_left_out),
     ]
     if settings.sessions:

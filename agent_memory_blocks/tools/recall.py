@@ -52,7 +52,7 @@ class RecallHit(Record):
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
-        times = times_of(hit) | ({} if KINDS[hit.kind].has_date else {"created": None})
+        times = times_of(hit) | ({} if KINDS[hit.kind].has_date and hit.created.timestamp() else {"created": None})
         return cls.model_validate(vars(hit) | times, from_attributes=True)
 
     def __str__(self) -> str:

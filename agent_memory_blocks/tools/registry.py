@@ -41,7 +41,7 @@ _DEFAULT = (
     "sleep.MemorySleep",
 )
 # These are off until the `tools` setting names them, because every schema is paid for in every request.
-_OPTIONAL: tuple[str, ...] = ()
+_OPTIONAL = ("relations.MemoryRelate", "relations.MemoryGraph", "scratch.MemoryScratch")
 
 _ALL_DEFAULT = "default"
 """In a list of tool names, this stands for every tool that is on by default."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections import Counter
 
 from agent_memory_blocks.base.text import count
+from agent_memory_blocks.relations.index import open_relations
+from agent_memory_blocks.relations.relation import moment
 from agent_memory_blocks.search.query import Query, any_project
 from agent_memory_blocks.sessions.log import is_capture_allowed
 from agent_memory_blocks.sessions.reader import read_header
@@ -20,6 +23,8 @@ class Stats(Result):
     """The number of blocks that are not empty."""
     block_chars: int
     notes: int
+    relations: int
+    """The number of relations that hold now, without the links between notes."""
     entries: int
     """The number of journal entries in this project."""
     entries_in_all_projects: int
@@ -34,9 +39,10 @@ class Stats(Result):
 
     def summary(self) -> str:
         hosts = "".join(f", {number:,} in {host}" for host, number in self.sessions_by_host.items())
+        relations = f"Relations: {self.relations:,}.\n" if self.relations else ""
         return (
             f"Blocks: {self.blocks} in use, with {count(self.block_chars, 'character')}.\nNotes: {self.notes:,}.\n"
-            f"Journal: {count(self.entries, 'entry', 'entries')} here,"
+            f"{relations}Journal: {count(self.entries, 'entry', 'entries')} here,"
             f" {self.entries_in_all_projects:,} in all projects.\n"
             f"Sessions: {self.sessions:,}{hosts} ({self.session_bytes / 1e6:.1f} MB)."
             f" Capture is {'on' if self.capture else 'off'}.\nCommits: {self.commits:,}."
@@ -57,10 +63,13 @@ class MemoryStats(Tool):
         for path in logs:
             with contextlib.suppress(OSError):
                 size += path.stat().st_size
+        with open_relations(store.blocks) as index:
+            relations = index.count(moment(time.time()))
         return Stats(
             blocks=len(blocks),
             block_chars=sum(len(block.value) for block in blocks),
             notes=len(store.notes.all_files()),
+            relations=relations,
             entries=store.search(Query(limit=1, with_lapsed=True)).total,
             entries_in_all_projects=store.search(Query(limit=1, with_lapsed=True), any_project).total,
             sessions=len(logs),

@@ -19,7 +19,7 @@ from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
-from agent_memory_blocks.base.paths import NOTES_FOLDER, SETTINGS_FILE
+from agent_memory_blocks.base.paths import SETTINGS_FILE, SUBFOLDERS
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import layout
@@ -30,6 +30,7 @@ from agent_memory_blocks.settings.load import parse_settings
 from agent_memory_blocks.settings.schema import SearchSettings
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import Skipped
+from agent_memory_blocks.transfer.relations import RelationImporter
 from agent_memory_blocks.transfer.save import Added, AddedKind, ImportWriter, Report
 
 NAME = "agent-memory"
@@ -51,18 +52,16 @@ def _global_folders(store: Store) -> dict[str, _Folder]:
     """The store's global folders, by their paths in an archive."""
     paths = store.paths
     return {
-        "memory": _Folder(paths.blocks, "blocks", store),
-        f"memory/{NOTES_FOLDER}": _Folder(paths.blocks / NOTES_FOLDER, "notes", store),
+        **_scope_folders("memory", store, "global"),
         "journal": _Folder(paths.journal, "journal", store),
         "sessions": _Folder(paths.sessions, "sessions", store),
     }
 
 
-def _project_folders(name: str, store: Store) -> dict[str, _Folder]:
-    blocks = store.project.blocks
+def _scope_folders(name: str, store: Store, scope: Scope) -> dict[str, _Folder]:
     return {
-        name: _Folder(blocks, "blocks", store, "project"),
-        f"{name}/{NOTES_FOLDER}": _Folder(blocks / NOTES_FOLDER, "notes", store, "project"),
+        f"{name}/{folder}".rstrip("/"): _Folder(store.blocks.folder(scope) / folder, kind, store, scope)
+        for kind, folder in layout.FOLDERS.items()
     }
 
 
@@ -90,7 +89,7 @@ def _other_files(folder: _Folder) -> list[str]:
         for path in folder.path.glob("[!.~]*")
         if not layout.is_memory_file(folder.kind, path.name)
         and not path.name.endswith(("~", ".embedding"))
-        and (folder.kind, path.name) != ("blocks", NOTES_FOLDER)
+        and not (folder.kind == "blocks" and path.name in SUBFOLDERS)
     )
 
 
@@ -107,7 +106,7 @@ def write(store: Store, target: Path, *, sessions: bool) -> tuple[int, list[str]
                 project.check_inside(project.settings)
                 settings_files[f"{name}/{SETTINGS_FILE}"] = project.settings
             projects[name] = {"path": known.root, "ids": known.portable_ids}
-            folders |= _project_folders(name, project_store)
+            folders |= _scope_folders(name, project_store, "project")
     times = {}
     warnings = [
         f"The project {root} is left out: it was moved or deleted. If it was moved, export from inside it."
@@ -162,7 +161,7 @@ def _find_projects(store: Store, archived: dict[str, _ArchivedProject], report: 
         if matches:
             # If the project has several clones here, the current one is preferred.
             chosen = next((match for match in matches if match.project.root == store.project.root), matches[0])
-            folders |= _project_folders(name, chosen)
+            folders |= _scope_folders(name, chosen, "project")
         else:
             report.skipped.append(
                 Skipped(f"the project {project.path}", "it is not known here; import again from inside it")
@@ -278,6 +277,7 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
     """Add an archive's files to the store, without overwriting any. Raises Refused."""
     report = Report(NAME)
     writers: dict[Path, ImportWriter] = {}
+    importers: dict[Path, RelationImporter] = {}
     archive = _Archive(source, report)
     with archive.zip:
         manifest = archive.manifest()
@@ -290,7 +290,7 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
             prefix, _, name = member.rpartition("/")
             progress("Importing", done, len(manifest.times))
             folder = folders.get(prefix)
-            if folder is None and prefix.removesuffix(f"/{NOTES_FOLDER}") in manifest.projects:
+            if folder is None and not manifest.projects.keys().isdisjoint([prefix, prefix.rpartition("/")[0]]):
                 continue  # the whole project has been reported as skipped
             if folder is None or not name or not layout.is_memory_file(folder.kind, name) or name.startswith("."):
                 report.skipped.append(Skipped(member, "its name is not safe"))
@@ -298,8 +298,12 @@ def restore(store: Store, source: Path, progress: Progress, *, dry_run: bool) ->
             data = _with_secrets_hidden(folder, archive.read(member))
             writer = writers.setdefault(folder.path, ImportWriter(folder.store, report, dry_run=dry_run))
             try:
-                path = _restore_file(writer, folder, folder.path / layout.name_on_this_system(name), data)
-                if path and not dry_run:
+                target = folder.path / layout.name_on_this_system(name)
+                if folder.kind == "relations":
+                    if folder.path not in importers:
+                        importers[folder.path] = RelationImporter(folder.store, folder.scope, report, dry_run=dry_run)
+                    importers[folder.path].restore(target, data)
+                elif (path := _restore_file(writer, folder, target, data)) and not dry_run:
                     os.utime(path, (time, time))
             except Refused as refusal:
                 report.skipped.append(Skipped(member, str(refusal).rstrip(".")))

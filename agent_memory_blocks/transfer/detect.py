@@ -12,6 +12,7 @@ from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.relations.relation import Relation
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer import archive
 from agent_memory_blocks.transfer.formats import (
@@ -26,6 +27,7 @@ from agent_memory_blocks.transfer.formats import (
     mnemosyne,
 )
 from agent_memory_blocks.transfer.items import ImportedItem, ImportSource, Skipped
+from agent_memory_blocks.transfer.relations import RelationImporter
 from agent_memory_blocks.transfer.save import ImportWriter, Report
 
 # The first reader that recognizes a source reads it, so those with the most reliable detection come first.
@@ -84,7 +86,10 @@ def import_path(
         for done, item in enumerate(items, 1):
             if isinstance(item, Skipped):
                 report.skipped.append(item)
-            elif is_wanted(item):
+            elif isinstance(item, ImportedItem) and is_wanted(item):
                 writer.add(dataclasses.replace(item, scope=scope or item.scope))
             progress("Importing", done, len(items))
+        if relations := [item for item in items if isinstance(item, Relation)]:
+            scope = (scope or "global") if store.settings.blocks.global_ else "project"
+            RelationImporter(importing, scope, report, dry_run=dry_run).add(relations)
         return report

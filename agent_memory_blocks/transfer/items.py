@@ -19,6 +19,7 @@ from agent_memory_blocks.base.text import count, one_line
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
+from agent_memory_blocks.relations.relation import Relation
 
 Row = dict[str, Any]
 """A JSON object from another tool. Any of its values may be missing or of an unexpected type."""
@@ -39,6 +40,8 @@ class ImportedItem:
     scope: Scope = "global"
     header: str = ""
     """The front matter of a note that is already in our format, which is kept as it is."""
+    earlier_body: str = ""
+    """The body that an earlier release made from the same source, if another. Such a note counts as present."""
 
 
 class Skipped(NamedTuple):
@@ -48,7 +51,7 @@ class Skipped(NamedTuple):
     why: str
 
 
-ReadResults = Iterator[ImportedItem | Skipped]
+ReadResults = Iterator[ImportedItem | Relation | Skipped]
 
 
 class ImportSource:
@@ -163,6 +166,13 @@ def first_time(row: Mapping[str, Any], *keys: str) -> datetime | None:
 def has_passed(row: Mapping[str, Any], key: str) -> bool:
     """Whether `key` holds a time in the past."""
     return (end := first_time(row, key)) is not None and end <= datetime.now(UTC)
+
+
+def relation_in(row: Mapping[str, Any], subject: str, predicate: str, object_name: str) -> Relation:
+    """The relation whose names are at these three keys."""
+    return Relation(
+        one_line(first_text(row, subject)), one_line(first_text(row, predicate)), one_line(first_text(row, object_name))
+    )
 
 
 def journal_entry(

@@ -27,8 +27,8 @@ from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.transfer.items import ImportedItem, Skipped
 
-AddedKind = Literal["block", "note", "entry", "session", "file", "settings", "addition"]
-"""An `addition` updates a block, a note or a session that was imported earlier."""
+AddedKind = Literal["block", "note", "entry", "relation", "session", "file", "settings", "addition"]
+"""An `addition` updates a block, a note, a relation or a session that was imported earlier."""
 
 
 class Added(NamedTuple):
@@ -220,8 +220,14 @@ class ImportWriter:
             path = store.blocks.folder(scope) / NOTES_FOLDER / f"{name if keeps_name else slug(name)}.md"
             if not item.header:
                 fields = {"name": name, **fields}
-        if not self._extend(scope, path, body, fields):
+        if item.earlier_body and self._has_earlier_import(scope, path, item.earlier_body):
+            self.report.present += 1
+        elif not self._extend(scope, path, body, fields):
             self.add_file(scope, path, header_only.edited(body, {key: value for key, value in fields.items() if value}))
+
+    def _has_earlier_import(self, scope: Scope, path: Path, body: str) -> bool:
+        names, hashes = self._folder_contents(path.parent, scope)
+        return path.name.casefold() in names and short_hash(document.tidy(self.store.secrets.hide(body))) in hashes
 
     def _extend(self, scope: Scope, path: Path, body: str, fields: dict[str, Value]) -> bool:
         """Update the earlier import of a source that has only gained lines. Returns whether it did.

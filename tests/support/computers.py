@@ -1,14 +1,18 @@
 """Machines that sync through one git remote."""
 
+import io
 import json
+import os
 import subprocess
+import sys
+import tarfile
 
 from agent_memory_blocks import Memory
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.service.opening import open_store
 from agent_memory_blocks.sync.round import Options
 from agent_memory_blocks.sync.run import Syncer
-from support import files_under, git
+from support import ROOT, files_under, git, require
 
 
 class Computer:
@@ -61,3 +65,18 @@ def settle(*computers):
 def history(remote):
     command = ["git", "cat-file", "--batch-all-objects", "--batch"]
     return subprocess.run(command, cwd=remote, capture_output=True, check=True).stdout.decode(errors="replace")
+
+
+def first_release_runner(folder):
+    """Runs a command of the first release on a computer, and returns its output."""
+    archive = subprocess.run(["git", "archive", "622fc9d"], cwd=ROOT, capture_output=True)
+    require(archive.returncode == 0, "the repository's history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
+        tar.extractall(folder / "release", filter="data")
+
+    def run(computer, *arguments):
+        command = [sys.executable, "-m", "agent_memory_blocks", *computer.options, *arguments]
+        done = subprocess.run(command, cwd=folder / "release", env=os.environ, capture_output=True, check=True)
+        return done.stdout.decode()
+
+    return run

@@ -42,3 +42,22 @@ def use_every_tool(call):
     assert use("memoryNote", name="No force push", body=TEXT, commandPattern="push -f")["id"] == "no-force-push"
     assert use("memorySleep")["merged"] == []
     return used
+
+
+def use_optional_tools(call):
+    """The same for the tools that are off until the `tools` setting names them."""
+    used = set()
+
+    def use(name, /, **arguments):
+        used.add(name)
+        return call(name, **arguments)
+
+    assert use("memoryRelate", subject=TEXT, predicate="uses", object="uv", since="2026-01-01")["ended"] == []
+    (ended,) = use("memoryRelate", subject=TEXT, predicate="uses", object="pdm", since="2026-03-04")["ended"]
+    assert ended["until"] == "2026-03-03"
+    (relation,) = use("memoryGraph", start="PDM")["relations"]
+    assert relation.items() >= {"subject": TEXT, "object": "pdm", "since": "2026-03-04", "until": None}.items()
+    assert use("memoryGraph", start=TEXT, asOf="2026-03-03")["relations"][0]["object"] == "uv"
+    assert use("memoryScratch", text=TEXT)["notes"] == use("memoryScratch")["notes"] == [TEXT]
+    assert use("memoryScratch", clear=True)["notes"] == []
+    return used

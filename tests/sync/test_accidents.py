@@ -1,19 +1,15 @@
 """Backups, copies, lost state, unreadable settings and older releases neither delete nor bring back."""
 
-import io
 import json
-import os
 import shutil
-import subprocess
 import sys
-import tarfile
 import time
 
 import pytest
 
 from agent_memory_blocks import Refused
-from support import ROOT, git, require
-from support.computers import history, settle
+from support import git
+from support.computers import first_release_runner, history, settle
 from support.hook_client import Agent, run_hook
 
 ACCIDENTS = ["copy over", "copy one", "copy with times", "replace folder", "lose state", "copy over and lose state"]
@@ -459,17 +455,7 @@ def test_a_wrong_clock_deletes_no_session_on_any_machine(pair, monkeypatch):
 
 @pytest.fixture
 def first_release(tmp_path):
-    """Runs a command of the first release on a computer."""
-    archive = subprocess.run(["git", "archive", "622fc9d"], cwd=ROOT, capture_output=True)
-    require(archive.returncode == 0, "the repository's history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-        tar.extractall(tmp_path / "release", filter="data")
-
-    def run(computer, *arguments):
-        command = [sys.executable, "-m", "agent_memory_blocks", *computer.options, *arguments]
-        subprocess.run(command, cwd=tmp_path / "release", env=os.environ, capture_output=True, check=True)
-
-    return run
+    return first_release_runner(tmp_path)
 
 
 def test_a_machine_with_the_first_release_takes_part(pair, computer, remote, first_release):

@@ -194,8 +194,8 @@ def test_only_what_is_current_in_a_mnemosyne_export(bring, old, memory):
     assert {title: each.body for title, each in entries(memory).items()} == {
         "New": "New",
         "City": "Rome",
-        "Dana owns ledger": "Dana owns ledger",
     }
+    assert [(each.object, each.until) for each in memory.graph("dana").relations] == [("ledger", "2998-12-31")]
 
 
 def test_an_agentmemory_export(bring, old, memory):

@@ -12,7 +12,7 @@ from agent_memory_blocks.records.blocks import Blocks
 from agent_memory_blocks.records.journal import Journal
 from agent_memory_blocks.records.notes import Notes
 from agent_memory_blocks.search.indexer.sources import IndexSource
-from agent_memory_blocks.search.query import Hit
+from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.settings.schema import Settings
 
 
@@ -92,6 +92,10 @@ class Kind:
     def sources(self, store: StoreView) -> Sequence[IndexSource]:
         """Where this project's items of the kind are. The result is empty if the settings switch the kind off."""
         return ()
+
+    def sources_for(self, store: StoreView, query: Query) -> Sequence[IndexSource] | None:
+        """A kind with too many items to index gives those that may match a query, in place of `sources` and `past`."""
+        return None
 
     def past(self, store: StoreView) -> Past:
         """Like `sources`, for a search with `as_of`. A kind whose files are edited adds their earlier versions."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
 from agent_memory_blocks.records.past import Span, note_spans
@@ -63,7 +63,7 @@ class NoteKind(Kind):
         recorded = []
         for folder in (folder for folder in store.notes.folders if folder.is_ours):
             entries = {}
-            for path, log in store.blocks.histories(folder.scope, notes=True).items():
+            for path, log in store.blocks.histories(folder.scope, NOTES_FOLDER).items():
                 recorded.append((source_key(NOTE, folder.path), path.name))
                 for span in note_spans(path, log.versions(), store.secrets):
                     entries[short_hash(repr((path.name, span.what.title, span.what.text, span.start, span.end)))] = span

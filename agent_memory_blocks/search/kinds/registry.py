@@ -7,6 +7,7 @@ from agent_memory_blocks.search.kinds.commit import CommitKind
 from agent_memory_blocks.search.kinds.journal import JournalKind
 from agent_memory_blocks.search.kinds.kind import Kind
 from agent_memory_blocks.search.kinds.note import NoteKind
+from agent_memory_blocks.search.kinds.relation import RelationKind
 from agent_memory_blocks.search.kinds.session import SessionKind
 
 _ALL = (
@@ -15,6 +16,7 @@ _ALL = (
     NoteKind(),
     SessionKind(),
     CommitKind(),
+    RelationKind(),
 )
 KINDS: dict[str, Kind] = {kind.name: kind for kind in _ALL}
 RECALLED_KINDS = [kind.name for kind in _ALL if kind.is_recalled]

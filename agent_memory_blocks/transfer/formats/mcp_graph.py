@@ -1,4 +1,4 @@
-"""Read the JSON Lines of the MCP reference memory server. Each entity becomes a note that includes its relations."""
+"""Read the JSON Lines of the MCP reference memory server. Its entities become notes, and its relations stay such."""
 
 from __future__ import annotations
 
@@ -14,11 +14,13 @@ from agent_memory_blocks.transfer.items import (
     Skipped,
     first_text,
     modified_time,
+    relation_in,
     text_list,
 )
 
 NAME = "mcp-memory"
 _MAX_LINES_TO_DETECT = 50
+_RELATION_KEYS = ("from", "relationType", "to")
 
 
 def _lines(source: ImportSource) -> Iterator[tuple[int, Row]]:
@@ -36,26 +38,33 @@ def detect(source: ImportSource) -> bool:
     return any(row for _, (_, row) in zip(range(_MAX_LINES_TO_DETECT), _lines(source), strict=False))
 
 
+def _bullets(facts: list[str]) -> str:
+    return "\n".join("- " + fact.replace("\n", "\n  ") for fact in dict.fromkeys(facts))
+
+
 def read(source: ImportSource) -> ReadResults:
-    facts_by_entity: dict[str, list[str]] = defaultdict(list)
+    observations: dict[str, list[str]] = defaultdict(list)
+    # The first release wrote an entity's relations into its note.
+    with_relations: dict[str, list[str]] = defaultdict(list)
     entity_types = {}
     for number, row in _lines(source):
         if name := first_text(row, "name"):
             entity_types[name] = first_text(row, "entityType")
-            facts_by_entity[name] += text_list(row, "observations")
+            observations[name] += text_list(row, "observations")
+            with_relations[name] += text_list(row, "observations")
         elif first_text(row, "from") and first_text(row, "to"):
-            facts_by_entity[first_text(row, "from")].append(
-                " ".join(first_text(row, key) for key in ("from", "relationType", "to"))
-            )
+            relation = relation_in(row, *_RELATION_KEYS)
+            yield relation._replace(predicate=relation.predicate or "related to")
+            with_relations[first_text(row, "from")].append(" ".join(first_text(row, key) for key in _RELATION_KEYS))
         else:
             yield Skipped(f"line {number}", "it is damaged")
-    for name, facts in facts_by_entity.items():
-        body = "\n".join("- " + fact.replace("\n", "\n  ") for fact in dict.fromkeys(facts))
+    for name, facts in observations.items():
         yield ImportedItem(
             "note",
             name,
             name,
-            body,
+            _bullets(facts) or entity_types[name],
             modified_time(source.path),
-            {"description": entity_types.get(name, ""), "type": "reference"},
+            {"description": entity_types[name], "type": "reference"},
+            earlier_body=_bullets(with_relations[name]),
         )

@@ -1,0 +1,91 @@
+"""The folders that relations are read from: files of relations, and notes with their links."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from agent_memory_blocks.base.files.read import decode
+from agent_memory_blocks.base.paths import RELATIONS_FOLDER
+from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.blocks import Blocks
+from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.links import wiki_links
+from agent_memory_blocks.records.notes import Folder, Notes, is_note
+from agent_memory_blocks.relations.lines import BadLine, parse_body
+from agent_memory_blocks.relations.relation import Relation, last_moment
+
+LINKS_TO = "links to"
+"""The predicate of a link between notes."""
+HAS_ID = "has id"
+"""Among the links, each note has one relation with this predicate, from its name to its id."""
+
+_OWN_FILE = re.compile(r"relations(?:-(\d{1,9}))?\.md")
+
+
+class Content(NamedTuple):
+    relations: Sequence[Relation] = ()
+    problems: Sequence[str] = ()
+
+
+class Source(NamedTuple):
+    folder: Path
+    scope: Scope
+    accepts: Callable[[str], bool]
+    """Takes a file's name."""
+    read: Callable[[Path], Content]
+    """Secrets are hidden in what it returns. Raises Unreadable."""
+
+
+def relations_folder(blocks: Blocks, scope: Scope) -> Path:
+    return blocks.folder(scope) / RELATIONS_FOLDER
+
+
+def file_number(name: str) -> int:
+    """The place of a file among those that the tools fill one after another. 0 for a file that a person has named."""
+    return int(own[1] or 1) if (own := _OWN_FILE.fullmatch(name)) else 0
+
+
+def file_name(number: int) -> str:
+    return f"relations-{number}.md" if number > 1 else "relations.md"
+
+
+def _read_relations(blocks: Blocks, scope: Scope, path: Path) -> Content:
+    data = blocks.read_bytes(scope, path) or b""
+    source = re.sub(r"\r\n?", "\n", document.parse(data).source)
+    first_line = re.sub(r"\r\n?", "\n", decode(data)[0]).count("\n") - source.count("\n") + 1
+    parsed = list(parse_body(blocks.secrets.hide(source)))
+    return Content(
+        [each for _, each in parsed if isinstance(each, Relation)],
+        [f"line {first_line + at} is not read: {each.reason}" for at, each in parsed if isinstance(each, BadLine)],
+    )
+
+
+def relation_sources(blocks: Blocks) -> list[Source]:
+    return [
+        Source(
+            relations_folder(blocks, scope),
+            scope,
+            document.is_markdown,
+            functools.partial(_read_relations, blocks, scope),
+        )
+        for scope in blocks.scopes
+    ]
+
+
+def _read_links(notes: Notes, folder: Folder, path: Path) -> Content:
+    if (note := notes.read(folder, path)) is None:
+        return Content()
+    until = note.until if last_moment(note.until) is not None else ""
+    links = [Relation(note.title, LINKS_TO, name, until=until) for name in wiki_links(note.text)]
+    return Content([Relation(note.title, HAS_ID, note.id, until=until), *links])
+
+
+def link_sources(notes: Notes) -> list[Source]:
+    return [
+        Source(folder.path, folder.scope, is_note, functools.partial(_read_links, notes, folder))
+        for folder in notes.folders
+    ]
