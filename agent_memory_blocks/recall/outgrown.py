@@ -11,7 +11,14 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from agent_memory_blocks.base.named_paths import NamedPath, is_build_output, is_placeholder, is_source_file, named_paths
+from agent_memory_blocks.base.named_paths import (
+    NamedPath,
+    is_bare_name,
+    is_build_output,
+    is_placeholder,
+    is_source_file,
+    named_paths,
+)
 from agent_memory_blocks.base.text import join_first_few, quoted
 from agent_memory_blocks.recall.repository import FileChange, NoAnswer, Repository
 from agent_memory_blocks.store import Store
@@ -37,6 +44,8 @@ class Mention(NamedTuple):
     written: datetime | None = None
     expected_paths: Sequence[str] = ()
     """The paths that it declares it relies on, as a note does under `verify`."""
+    is_statement: bool = False
+    """True for a fact or a note, which says how things are. An account of work also names plans and sample data."""
 
 
 class Outgrown(NamedTuple):
@@ -98,7 +107,7 @@ class FileCheck:
     def _may_be_file(self, name: NamedPath) -> bool:
         """Whether a name is worth a question to git. Most dotted words are code, and most slashes mean "or"."""
         path = name.path
-        if self._is_thorough or is_source_file(path) or path.endswith("/"):
+        if self._is_thorough or is_source_file(path) or is_bare_name(path) or path.endswith("/"):
             return True
         if "/" in path:
             return name.is_quoted or bool(self.repository.on_disk(path.partition("/")[0]))
@@ -140,7 +149,7 @@ class FileCheck:
         since = mention.written.timestamp() - _KNOWN_SECONDS if mention.written and not self._is_thorough else 0
         found = self._removed([name.path for name in names], exactly=not mention.is_local, since=since)
         if mention.is_local and (self._is_thorough or not repository.has_whole_history):
-            guesses = (name.path for name in names if name.path not in found and self._looks_gone(name))
+            guesses = (name.path for name in names if name.path not in found and self._looks_gone(name, mention))
             found |= {name: (name, "") for name in guesses}
         ignored = repository.ignored([path for path, _ in found.values()])
         return [
@@ -150,13 +159,13 @@ class FileCheck:
             if path not in ignored and not (new_path and repository.means(name, new_path))
         ]
 
-    def _looks_gone(self, name: NamedPath) -> bool:
+    def _looks_gone(self, name: NamedPath, mention: Mention) -> bool:
         """Whether a missing path that the history does not know was still meant as one of this project's files."""
         repository, path = self.repository, name.path
         if not is_source_file(path) or is_placeholder(path) or is_build_output(path) or repository.committed(path):
             return False
         first, _, rest = path.partition("/")
-        if not self._is_thorough:
+        if not (self._is_thorough and mention.is_statement):
             is_meant = bool(rest and not first.startswith(".") and repository.on_disk(path.rpartition("/")[0]))
         elif rest:
             # Neither a host name, as in `github.com/owner/file.py`, nor a pair, as in `a.py/b.py`.

@@ -167,7 +167,7 @@ class Repository:
         paths = _by_name(self._listing).get(name.rpartition("/")[2])
         if paths is None and f"{name.strip('/')}/" in self._listing:
             paths = _fields(self._listing)
-        return [path for path in paths or () if self.means(name, path)]
+        return [path for path in paths or () if name in path and self.means(name, path)]
 
     @functools.cached_property
     def files(self) -> list[str]:

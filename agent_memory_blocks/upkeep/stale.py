@@ -48,12 +48,14 @@ class _MemoryText(NamedTuple):
 def _memory_texts(store: Store) -> Iterator[_MemoryText]:
     """What holds now. It is no news that a lapsed or superseded text is out of date."""
     for block in store.blocks.scan()[0]:
-        yield _MemoryText(block.name, block.path, Mention(block.current_value, block.scope == "project"))
+        yield _MemoryText(
+            block.name, block.path, Mention(block.current_value, block.scope == "project", is_statement=True)
+        )
     notes = store.notes
     for note in (note for note in notes.scan()[0] if not note.has_lapsed):
         is_local = notes.folder_of(note.path).scope == "project"
         claims = tuple((claim.kind, claim.value) for claim in note.verify if claim.kind != "path" and not claim.root)
-        mention = Mention(note.text, is_local, expected_paths=notes.paths_to_verify(note))
+        mention = Mention(note.text, is_local, expected_paths=notes.paths_to_verify(note), is_statement=True)
         yield _MemoryText(f"note {note.id}", note.path, mention, claims)
     for hit in (hit for hit in store.search(Query(limit=limits.PAGE_ENTRIES)).hits if not hit.superseded_by):
         try:

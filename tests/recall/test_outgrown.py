@@ -37,7 +37,7 @@ def commit(project, put, monkeypatch):
         git(project, "add", "--all", "--force", "--", *files)
         git(project, "commit", "-qm", "Change")
 
-    names = ("src/cart.py", "src/tax.py", "src/价格.py", "src/old/api.py", "dist/app.js", "Node.js.md")
+    names = ("src/cart.py", "src/tax.py", "src/价格.py", "src/old/api.py", "dist/app.js", ".nvmrc", "Makefile")
     commit({name: code(f"v{number}") for number, name in enumerate(names)}, WRITTEN - 40 * DAY)
     return commit
 
@@ -58,13 +58,15 @@ def warning(text, *, is_local=True, folder=None):
         (r"Totals are in src\cart.py", "src/cart.py"),
         ("Totals are in {project}/src/cart.py", "src/cart.py"),
         ("Handlers are in src/old/", "src/old/"),
+        ("The version is in .nvmrc.", ".nvmrc"),
+        ("Targets are in the Makefile", "Makefile"),
         ("We removed the cache. Totals are in src/cart.py", "src/cart.py"),
     ],
 )
 def test_a_deleted_file_is_gone(text, name, commit, project):
     text = text.format(project=project)
     assert warning(text) == ""
-    commit(dict.fromkeys(["src/cart.py", "src/价格.py", "src/old/api.py"]))
+    commit(dict.fromkeys(["src/cart.py", "src/价格.py", "src/old/api.py", ".nvmrc", "Makefile"]))
     (project / "src/old").rmdir()
     assert warning(text) == f'"{name}" is gone.'
 
