@@ -49,7 +49,7 @@ class Slept(Result):
     merged: list[str]
     """The duplicate facts and notes that were removed."""
     moved: list[str]
-    """The facts that were moved from nearly full blocks to the journal."""
+    """The facts that were moved to the journal: those that have lapsed, and others from nearly full blocks."""
     condensed: list[str]
     """The old sessions that were summarised in the journal."""
     decide: list[Question]

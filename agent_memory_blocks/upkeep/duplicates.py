@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.records.block import Block
@@ -87,11 +88,16 @@ def is_linked(note: Note, notes: Sequence[Note]) -> bool:
     return any(name in other.body for other in notes if "]" in other.body for name in names)
 
 
+def _end(note: Note) -> float:
+    return validity.end_timestamp(note.until) or float("inf")
+
+
 def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
     """Yield each note that repeats another note's body, with the note to keep.
 
-    The note to keep is by preference a rule that asks or denies, then any rule, then a critical note, then a note that
-    others link to. A rule is a duplicate only if its triggers and its action are the same too.
+    The note to keep is by preference a rule that asks or denies, then any rule, then a critical note, then the one that
+    holds longest, then a note that others link to. A rule is a duplicate only if its triggers and its action are the
+    same too, and no note is a duplicate of one that lapses before it.
     """
     earlier_by_body: dict[str, list[Note]] = defaultdict(list)
     body_counts = Counter(comparison_key(note.body) for note in notes)
@@ -101,6 +107,7 @@ def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
             not note.asks_or_denies,
             not note.is_rule,
             note.severity != "critical",
+            -_end(note),
             not is_linked(note, notes),
         ),
     ):
@@ -112,6 +119,7 @@ def duplicate_notes(notes: Sequence[Note]) -> Iterator[tuple[Note, Note]]:
         if (
             body
             and kept is not note
+            and _end(kept) >= _end(note)
             and (not note.is_rule or (note.triggers, note.action) == (kept.triggers, kept.action))
         ):
             yield note, kept

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from agent_memory_blocks.base import dates
+from agent_memory_blocks.base import dates, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.secrets.find import HIDDEN
@@ -18,7 +17,7 @@ from agent_memory_blocks.base.text import join_first_few, one_line
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.journal import dated_id
-from agent_memory_blocks.records.markdown import document, facts
+from agent_memory_blocks.records.markdown import document, facts, lapse
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.markdown.identity import Node, Place, outline, placed, with_place
 from agent_memory_blocks.records.note import Note, parse_note
@@ -31,6 +30,8 @@ from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.duplicates import duplicate_facts, duplicate_notes, is_linked, top_level_facts
 from agent_memory_blocks.upkeep.llm_summary import Summariser
+from agent_memory_blocks.upkeep.usage import use_counts
+from agent_memory_blocks.upkeep.worth import is_instruction, worth
 
 # The tags of the journal entries that hold a session's summary, and facts moved out of a block.
 SESSION_TAG = "session"
@@ -42,13 +43,6 @@ _TARGET_SHARE = 0.75
 _AGE_LIMIT_SHARE = 2 / 3
 _SIZE_LIMIT_SHARE = 0.8
 _MAX_SUMMARY_TURNS = 40
-# Words that mark a fact as an instruction to the agent, which has to stay in the prompt.
-_INSTRUCTION = re.compile(
-    r"\b(?:always|never|must|do not|don['’]t|immer|nie(?:mals)?|muss|toujours|jamais|doit|siempre|nunca|debe|sempre"
-    r"|deve|altijd|nooit|zawsze|nigdy|всегда|никогда|нельзя|завжди|ніколи)\b"
-    r"|必[须須ず]|禁止|不要|[总總]是|[绝絕絶][对對対]|ないで|항상|절대|반드시",
-    re.IGNORECASE,
-)
 
 
 def plain_summary(session: Session) -> str:
@@ -74,22 +68,39 @@ def summary_suffix(session: Session) -> str:
     return short_hash(f"{session.host} {session.id}")
 
 
-def _facts_to_move(block: Block) -> Iterator[tuple[Place, Node]]:
-    """Yield facts until the block would be small enough: the oldest dated ones, then undated ones from the top.
+def _lapsed_facts(block: Block) -> list[tuple[Place, Node]]:
+    """The facts whose time is over. One with hidden text stays in the file, and so does what it stands under."""
+    lapsed = set(lapse.lapsed(block.redacted_value))
+    return [
+        (place, node)
+        for place, node in placed(outline(block.redacted_value))
+        if node.fact in lapsed
+        and not any(HIDDEN in each.fact.text for _, each in placed([node]))
+        and not any(above.fact in lapsed and above.fact.children for above in place)  # it goes with its parent
+    ]
 
-    Instructions to the agent stay in the block, and so do facts with hidden text.
+
+def _facts_to_move(store: Store, block: Block) -> Iterator[tuple[Place, Node]]:
+    """Yield facts until the block would be small enough, those of least worth first.
+
+    Among equals, the oldest dated ones come first, then undated ones from the top. Instructions to the agent stay in
+    the block, and so do facts with hidden text, and those of which only a part will lapse.
     """
+    ends = lapse.ends(block.redacted_value)
     movable = [
         (place, node)
         for place, node in placed(outline(block.redacted_value))
         if node.is_plain and node.fact.kind in ("bullet", "paragraph") and not any(above.is_plain for above in place)
+        if not is_instruction(with_place(place, node)) and HIDDEN not in node.fact.text
+        if not any(nested in ends for nested in facts.walk(node.fact.children))
     ]
-    size = len(block.value)
-    for place, node in sorted(movable, key=lambda each: facts.day_of(each[1].fact.text) or "undated"):
-        text = node.fact.text
-        is_instruction = _INSTRUCTION.search(with_place(place, node))
-        if size > _TARGET_SHARE * block.limit and not is_instruction and HIDDEN not in text:
-            size -= len(text) + 1
+    texts = [lapse.without_marker(node.fact.text) for _, node in movable]
+    counts = use_counts(store, block.scope, list(map(facts.strip_prefix, texts))) if texts else []
+    order = [(worth(text, count), facts.day_of(text) or "undated") for text, count in zip(texts, counts, strict=True)]
+    size = block.chars
+    for _, (place, node) in sorted(zip(order, movable, strict=True), key=lambda each: each[0]):
+        if size > _TARGET_SHARE * block.limit:
+            size -= len(node.fact.text) + 1
             yield place, node
 
 
@@ -123,28 +134,46 @@ class Sleep:
         return self.store.writer.apply(block, Edit(self.action, make)).after
 
     def tidy_blocks(self, *, make_room: bool) -> list[Block]:
-        """Remove duplicate facts and, with `make_room`, shrink nearly full blocks. Returns the resulting blocks."""
+        """Remove duplicate facts, and return the resulting blocks.
+
+        With `make_room`, lapsed facts go to the journal first, and in the end nearly full blocks are shrunk.
+        """
         blocks = self.store.blocks.scan()[0]
+        may_move = make_room and self.store.settings.journal.enabled
         for index, block in enumerate(blocks):
+            if block.read_only:
+                continue
             try:
-                if not block.read_only and (repeated := duplicate_facts(block)):
+                if may_move:
+                    blocks[index] = block = self._move_to_journal(block, _lapsed_facts(block))
+                if repeated := duplicate_facts(block):
                     blocks[index] = block = self._remove_facts(block, repeated)
                     self.merged += [
                         f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in repeated
                     ]
-                if make_room and len(block.value) >= _FULL_SHARE * block.limit and not block.read_only:
+                if may_move:
                     blocks[index] = self._make_room(block)
             except Refused as refusal:
                 self.warnings.append(str(refusal))
         return blocks
 
     def _make_room(self, block: Block) -> Block:
-        """Move some of the block's facts to the journal, but never all. Returns the block as it is afterwards."""
-        if not self.store.settings.journal.enabled:
+        """Move some of a nearly full block's facts to the journal, but never all. Returns the block afterwards."""
+        if block.chars < _FULL_SHARE * block.limit:
             return block
-        to_move = sorted(_facts_to_move(block), key=lambda each: each[1].fact.start)
-        if not to_move or len(to_move) == len(top_level_facts(block)):
+        to_move = sorted(_facts_to_move(self.store, block), key=lambda each: each[1].fact.start)
+        return block if len(to_move) == len(top_level_facts(block)) else self._move_to_journal(block, to_move)
+
+    def _move_to_journal(self, block: Block, to_move: list[tuple[Place, Node]]) -> Block:
+        """Returns the block as it is afterwards. A heading gets no entry of its own, since its facts take it along."""
+        if not to_move:
             return block
+        stated = [
+            (place, node)
+            for place, node in to_move
+            if node.fact.kind != "frame" and not (node.is_label and node.children)
+        ]
+        ends = lapse.ends(block.redacted_value)
         moved = [node.fact for _, node in to_move]
         if self.dry_run:
             after = self._remove_facts(block, moved)
@@ -152,18 +181,19 @@ class Sleep:
             with self.store.lock.held():
                 _require_unchanged(block, require_readable(self.store.blocks.read(block.scope, block.path)))
                 # The journal is written before the block, so that a crash in between loses nothing.
-                for place, node in to_move:
-                    self._save_in_journal(block, place, node)
+                for place, node in stated:
+                    self._save_in_journal(block, place, node, ends.get(node.fact, ""))
                 after = self._remove_facts(block, moved)
-        self.moved += [f"{block.name}: {one_line(facts.strip_prefix(fact.text), 200)}" for fact in moved]
+        self.moved += [f"{block.name}: {one_line(facts.strip_prefix(node.fact.text), 200)}" for _, node in stated]
         return after
 
-    def _save_in_journal(self, block: Block, place: Place, node: Node) -> None:
+    def _save_in_journal(self, block: Block, place: Place, node: Node, until: str) -> None:
         """Write an entry for a fact, unless it has one that was not retracted.
 
         The id is derived from the fact, so an interrupted run, or one on another machine, makes the same entry.
         """
-        body = with_place(place, node)
+        # The other bullets of a parent stay in the block.
+        body = with_place(tuple(Node(above.fact._replace(text=above.fact.own_text)) for above in place), node)
         is_global = block.scope == "global"
         suffix = short_hash(f"{'' if is_global else self.store.identity().id} {block.name} {body}")
         while entry := next(self.store.paths.journal.glob(f"*-{suffix}.md"), None):
@@ -172,7 +202,12 @@ class Sleep:
                 return
             suffix = short_hash(suffix)
         created = dates.parse_time(facts.day_of(node.fact.text)) or dates.now()
-        header = {"title": f"Moved out of {block.name}", "created": dates.day(created), "tags": [MOVED_TAG]}
+        header: dict[str, Value] = {"title": f"Moved out of {block.name}", "tags": [MOVED_TAG]}
+        if end := validity.first_moment(until):
+            # An undated fact that has lapsed is known to have held only at its end.
+            created = min(created, dates.parse_time(dates.day(end)) or end)
+            header["until"] = validity.written(until)
+        header["created"] = dates.day(created)
         midnight = created.replace(hour=0, minute=0, second=0, microsecond=0)
         self.store.journal.add_once(suffix, midnight, header, body, everywhere=is_global)
 
