@@ -163,6 +163,7 @@ def main():
             "quality",
             "speed",
             "recall",
+            "changes",
             "hooks",
             "claude-code",
             "cold",
@@ -183,7 +184,8 @@ def main():
     # The models stay where they are. Everything else goes to the scratch folder.
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     os.environ.update(XDG_CACHE_HOME=str(scratch / "cache"), XDG_STATE_HOME=str(scratch / "state"))
-    import command_cost  # after HF_HOME is set
+    import changes  # after HF_HOME is set
+    import command_cost
     import hook_cost
     import http_load
     import in_claude_code
@@ -197,6 +199,7 @@ def main():
         "quality": (lambda: measure_quality(options.data / "locomo", scratch), quality_tables),
         "speed": (lambda: measure_speed(scratch, options.peer_python), speed_tables),
         "recall": (lambda: prompt_recall.measure(scratch), lambda found: prompt_recall.tables(found, table)),
+        "changes": (lambda: changes.measure(options.data, scratch), lambda found: changes.tables(found, table)),
         "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
         "http": (lambda: http_load.measure(scratch), lambda found: http_load.tables(found, table)),
         "hooks": (lambda: warm_cost.measure(options.data, scratch), lambda found: warm_cost.tables(found, table)),

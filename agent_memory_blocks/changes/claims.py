@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base.text import sentences
 from agent_memory_blocks.changes.vocabulary import Role, language_of, root
-from agent_memory_blocks.changes.words import COMMA, NAME, Word, is_character, read_words
+from agent_memory_blocks.changes.words import COMMA, NAME, NUMBER, PATH, Word, is_character, read_words
 from agent_memory_blocks.records.markdown import lapse
 
 # A text is read only this far, and a longer sentence is pasted output.
@@ -24,9 +24,11 @@ _MAX_TITLE_CHARS = 120
 # After a comma, fewer words than this go on with the clause, as those of a list do.
 _MIN_CLAUSE_WORDS = 3
 _LINE_PREFIX = re.compile(r"[\s>#]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\[(?:[ x]|[\d-]{10})\]\s*)?")
+_FRAME = re.compile(r"^\||[:：][*_]{0,2}$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
-_LINKS = {Role.IS, Role.USES, Role.TO, Role.BY, Role.AT, Role.FOR, Role.FROM}
+_NOTHING = Word("", Role.FILLER)
+_LINKS = {Role.IS, Role.USES, Role.TO, Role.BY, Role.AT, Role.AS, Role.FOR, Role.FROM}
 _MOVES = {Role.MOVED, Role.TOOK_OVER, Role.REPLACES, Role.REPLACED}
 _CHANGES = _MOVES | {Role.NOW, Role.GONE}
 _DENIALS = {Role.NOT, Role.NO, Role.GONE}
@@ -84,6 +86,7 @@ class Reading(NamedTuple):
     claims: tuple[Claim, ...]
     affirmed: frozenset[str]
     denied: frozenset[str]
+    sentences: frozenset[str]
     sentence_count: int
     title: tuple[Term, ...]
 
@@ -115,7 +118,16 @@ def _clauses(words: Sequence[Word]) -> Iterator[list[Word]]:
     for piece in pieces:
         own = [word for word in piece[1:] if word.key != COMMA]
         roles = {word.role for word in own}
-        is_statement = len(own) >= _MIN_CLAUSE_WORDS and not roles.isdisjoint(_LINKS | _CHANGES)
+        is_statement = len(own) >= _MIN_CLAUSE_WORDS and not roles.isdisjoint(_LINKS | _CHANGES | {Role.PLACES})
+        if (
+            clause
+            and own
+            and own[0].key == "not"
+            and piece[0].role is not Role.BUT
+            and len(own) <= _MIN_CLAUSE_WORDS + 1
+        ):
+            clause += [own[0]._replace(role=Role.INSTEAD_OF), *own[1:]]  # "pnpm, not npm"
+            continue
         stands_alone = is_statement or not roles.isdisjoint(_DENIALS | {Role.USES})
         is_opener = bool(clause) and clause[0].role in _OPENERS
         if piece and (piece[0].role in (Role.BUT, Role.BECAUSE) or (stands_alone and not is_opener and clause)):
@@ -126,38 +138,56 @@ def _clauses(words: Sequence[Word]) -> Iterator[list[Word]]:
     yield clause
 
 
-def _with_roles_settled(clause: Sequence[Word]) -> list[Word]:
-    """Decide the words whose role depends on their neighbours."""
-    words = list(clause)
-    for position, word in enumerate(words):
-        before = words[position - 1] if position else None
-        after = words[position + 1] if position + 1 < len(words) else None
-        if word.role is Role.NO and before and before.role in _CONTENT and not before.text.endswith("s"):
-            words[position] = word._replace(role=Role.AT)
-        elif word.role is Role.ORDER and before:
-            words[position] = word._replace(role=Role.FILLER if word.key == "add" else Role.PLAIN, key=root(word.key))
-        elif word.role is Role.EVENT and word.key.endswith("ed") and after and after.role is Role.PLAIN:
-            words[position] = word._replace(role=Role.PLAIN, key=root(word.key))  # "failed webhooks"
-        elif word.role is Role.UNLESS and after and _YEAR.fullmatch(after.key):
-            words[position] = word._replace(role=Role.PAST)
-        elif word.role is Role.ARTICLE and before and before.role is Role.IS:
-            words[position] = word._replace(role=Role.ALSO)
-        elif word.role is Role.OWNS:
-            words[position] = word._replace(key="own")
-        elif word.role is Role.PLAIN and not before and word.text.istitle() and not word.kinds and after:
-            rest = [each.key for each in words[1:3]]
-            if rest == ["is", "the"] or _starts_with_owner(words):
-                words[position] = word._replace(kinds=frozenset([NAME]))
-            elif word.text.endswith("ed") and after.role is not Role.IS and after.role is not Role.PLAIN:
-                words[position] = word._replace(role=Role.EVENT)
-    return words
+def _settled(words: Sequence[Word], position: int) -> Word:
+    """A word with the role that its neighbours give it."""
+    word = words[position]
+    before = words[position - 1] if position else _NOTHING
+    after = words[position + 1] if position + 1 < len(words) else _NOTHING
+    if word.role is Role.NO and before.role in _CONTENT and not before.text.endswith("s"):
+        return word._replace(role=Role.AT)
+    if word.role is Role.ORDER and before.key not in ("", ":"):
+        return word._replace(role=Role.FILLER if word.key == "add" else Role.PLAIN, key=root(word.key))
+    if word.key == "failed" and after.role is Role.PLAIN:  # "failed webhooks"
+        return word._replace(role=Role.PLAIN, key=root(word.key))
+    if word.role is Role.UNLESS and _YEAR.fullmatch(after.key):
+        return word._replace(role=Role.PAST)
+    if word.role is Role.ARTICLE and before.role is Role.IS:
+        return word._replace(role=Role.ALSO)
+    if word.role is Role.OWNS:
+        return word._replace(key="own")
+    if word.role is not Role.PLAIN or word.kinds:
+        return word
+    if not position and word.text.istitle() and _starts_with_person(words):
+        return word._replace(kinds=frozenset([NAME]))
+    if _is_past_tense(word, before, after):
+        # "Scaled it to 6" tells of a change, and "Tested it on 6" only of work.
+        target = itertools.dropwhile(lambda each: each.role is not Role.TO, words[position:])
+        return word._replace(role=Role.MOVED if any(each.kinds for each in target) else Role.EVENT)
+    return word
 
 
-def _starts_with_owner(words: Sequence[Word]) -> bool:
-    """Whether the first word is who owns something: "Priya owns", "Priya is responsible"."""
-    verb = next((word for word in words[1:] if word.role not in (Role.FILLER, Role.NOW, Role.IS)), None)
-    is_passive = verb is not None and verb.text.endswith("ed")
-    return verb is not None and verb.role in (Role.OWNS, Role.TOOK_OVER) and not is_passive
+def _is_past_tense(word: Word, before: Word, after: Word) -> bool:
+    """Whether an English word is the clause's verb in the past, and not a participle or an adjective."""
+    if not (word.text.endswith("ed") and not word.text.endswith("eed")) and word.key != "cut":
+        return False
+    if before.key in ("was", "were", "been"):
+        return True
+    has_object = after.key in ("the", "a", "an", "it", "our", "all") or bool(after.kinds)
+    return before.role is not Role.IS and (has_object or (before is _NOTHING and after.role is Role.AT))
+
+
+def _starts_with_person(words: Sequence[Word]) -> bool:
+    """Whether the first word is who owns something or has a part: "Priya owns", "Ben is our DBA"."""
+    if _is_identity(words):
+        return True
+    verb = next((word for word in words[1:] if word.role not in (Role.FILLER, Role.NOW, Role.IS)), _NOTHING)
+    return verb.role in (Role.OWNS, Role.TOOK_OVER) and not verb.text.endswith("ed")
+
+
+def _is_identity(words: Sequence[Word]) -> bool:
+    """Whether a clause says that one thing is the other, so that either may be its subject."""
+    keys = [word.key for word in words if word.key != "now"]
+    return any(one == "is" and other in ("the", "our", "my") for one, other in itertools.pairwise(keys))
 
 
 def _terms(words: Sequence[Word]) -> list[Term | None]:
@@ -197,12 +227,16 @@ def _given_up(words: Sequence[Word], terms: Sequence[Term | None]) -> list[Term]
             following = words[position + 1 : position + 2]
             if not any(each.role is Role.FROM for each in following):
                 return _object_of(position, words, terms) or list(filter(None, terms[:position]))
-    return []
+    subject = [term for term in terms if term and term.link is None]
+    is_one_path = len(subject) == 1 and PATH in subject[0].kinds
+    return (
+        subject if is_move and is_one_path and any(term and term.link and PATH in term.kinds for term in terms) else []
+    )
 
 
 def _claims_of_clause(sentence: str, clause: Sequence[Word], shared_roles: set[Role]) -> Iterator[Claim]:
-    words = _with_roles_settled(clause)
-    roles = {word.role for word in words} | shared_roles
+    words = [_settled(clause, position) for position in range(len(clause))]
+    roles = {word.role for word in words} | shared_roles | ({Role.OWNS} if _is_identity(words) else set())
     is_narration = Role.EVENT in roles and roles.isdisjoint(_CHANGES)
     if not words or words[0].role in (Role.BECAUSE, Role.ORDER) or is_narration or Role.DOUBT in roles:
         return
@@ -230,6 +264,14 @@ def _claims_of_clause(sentence: str, clause: Sequence[Word], shared_roles: set[R
         yield claim
 
 
+def _titled(claim: Claim, title: Sequence[Word]) -> tuple[Term, ...]:
+    """A claim's terms. One as terse as "Port 6379" takes the name that is its title as its subject."""
+    is_terse = len(claim.terms) == 2 and not claim.terms[0].kinds and NUMBER in claim.terms[1].kinds
+    if is_terse and len(title) == 1 and title[0].role is Role.PLAIN:
+        return (Term(title[0].key, title[0].kinds, title[0].text, None, claim.terms[0].phrase), *claim.terms)
+    return claim.terms
+
+
 def _claims_of_sentence(sentence: str, words: Sequence[Word], title: Sequence[Word]) -> Iterator[Claim]:
     shared_roles = {Role.DOUBT} if sentence.rstrip("*_) ").endswith(("?", "？")) else set()
     around = [word for word in (*title, *words) if word.circumstance is not None]
@@ -237,7 +279,7 @@ def _claims_of_sentence(sentence: str, words: Sequence[Word], title: Sequence[Wo
         for claim in _claims_of_clause(sentence, clause, shared_roles):
             own_lists = {number for number, _ in claim.circumstances}
             inherited = {(word.circumstance or 0, word.key) for word in around if word.circumstance not in own_lists}
-            yield dataclasses.replace(claim, circumstances=claim.circumstances | inherited)
+            yield dataclasses.replace(claim, circumstances=claim.circumstances | inherited, terms=_titled(claim, title))
 
 
 def size(keys: frozenset[str] | set[str]) -> float:
@@ -255,7 +297,8 @@ def _read(text: str) -> Reading:
     before: list[Word] = []
     count = 0
     for count, sentence in enumerate(itertools.islice(found, _MAX_CLAIMS), 1):
-        if len(sentence) > _MAX_SENTENCE_CHARS:
+        # In prose, a sentence that ends in a colon only leads up to a list, and a table's rows need its head.
+        if len(sentence) > _MAX_SENTENCE_CHARS or (len(lines) > 2 and _FRAME.search(sentence)):
             continue
         plain = unicodedata.normalize("NFKC", lapse.without_marker(sentence)).replace("’", "'")
         words = read_words(plain, language)
@@ -263,12 +306,24 @@ def _read(text: str) -> Reading:
         for claim in _claims_of_sentence(sentence, words, title):
             claims.append(dataclasses.replace(claim, topic=topic))
             topic |= claim.keys
-        if count == 1 and len(lines) > 1 and sentence == lines[0] and len(sentence) <= _MAX_TITLE_CHARS:
+        if (
+            count == 1
+            and len(lines) > 1
+            and sentence == text.partition("\n")[0].strip("# ")
+            and len(sentence) <= _MAX_TITLE_CHARS
+        ):
             title = words
         before = words
     affirmed = frozenset(key for claim in claims if not claim.denied for key in claim.keys)
     denied = frozenset(key for claim in claims for key in claim.denied)
-    return Reading(tuple(claims[:_MAX_CLAIMS]), affirmed, denied, count, tuple(filter(None, _terms(title))))
+    return Reading(
+        tuple(claims[:_MAX_CLAIMS]),
+        affirmed,
+        denied,
+        frozenset(claim.sentence for claim in claims),
+        count,
+        tuple(filter(None, _terms(title))),
+    )
 
 
 def read(text: str) -> Reading:

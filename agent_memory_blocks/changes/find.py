@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
-from agent_memory_blocks.changes.block_facts import are_under_other_labels, block_facts
+from agent_memory_blocks.changes.block_facts import BlockFact, are_under_other_labels, block_facts
 from agent_memory_blocks.changes.candidates import candidates
 from agent_memory_blocks.changes.claims import Reading, read
-from agent_memory_blocks.changes.compare import strongest
+from agent_memory_blocks.changes.compare import Disagreement, strongest
 from agent_memory_blocks.changes.queries import conditions
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.journal import read_entry
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import lapse
 from agent_memory_blocks.search.indexer.sources import FolderSource
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.store import Store
 
 _MAX_NAMED = 3
+# Of the facts that one write adds to a block, this many are compared.
+_MAX_NEW_FACTS = 20
 # A sentence that seems to disagree is checked against its whole file. This many files are read at most.
 _MAX_FILES = 8
 # A fact is not named beside one that is stronger by this much.
@@ -45,21 +48,46 @@ class _Found(NamedTuple):
 _Skip = Callable[[Stored], bool]
 
 
-def _in_blocks(store: Store, text: str, skip: _Skip) -> Iterator[_Found]:
-    """If the text has gone into a block, the labels that it is under there count as its title."""
-    # Of equally strong facts, the last written is the one that held until now.
-    listed = [
+class _Written(NamedTuple):
+    """The new text, or one of its facts."""
+
+    reading: Reading
+    block: str = ""
+    labels: tuple[str, ...] = ()
+
+
+def _facts_of_blocks(store: Store) -> list[tuple[BlockFact, Stored]]:
+    """The last written come first: of equally strong facts, they are the ones that held until now."""
+    return [
         (fact, Stored("block", block.name, block.scope, fact.text))
         for block in store.blocks.scan()[0]
         for fact in reversed(block_facts(block.current_value))
     ]
-    plain = facts.strip_prefix(text).strip()
-    own, own_place = next((each for each in listed if each[0].text == plain and skip(each[1])), (None, None))
-    later = read(own.with_labels if own else text)
+
+
+def _written(text: str, listed: Sequence[tuple[BlockFact, Stored]], skip: _Skip) -> list[_Written]:
+    """A text that has gone into a block is read as it stands there: fact by fact, each under its labels."""
+    own = (
+        _Written(read(fact.with_labels), stored.id, fact.labels)
+        for fact, stored in listed
+        if lapse.without_marker(fact.text) in text and skip(stored)
+    )
+    return list(itertools.islice(own, _MAX_NEW_FACTS)) or [_Written(read(text))]
+
+
+def _strongest(text: str, written: Iterable[_Written]) -> Disagreement | None:
+    earlier = read(text)
+    return max(filter(None, (strongest(earlier, each.reading) for each in written)), default=None)
+
+
+def _in_blocks(
+    listed: Sequence[tuple[BlockFact, Stored]], written: Sequence[_Written], skip: _Skip
+) -> Iterator[_Found]:
     for fact, stored in listed:
-        if own and own_place and own_place.id == stored.id and are_under_other_labels(own.labels, fact.labels):
-            continue
-        found = strongest(read(fact.with_labels), later)
+        comparable = (
+            each for each in written if each.block != stored.id or not are_under_other_labels(each.labels, fact.labels)
+        )
+        found = _strongest(fact.with_labels, comparable)
         if found and found.earlier not in " ".join(fact.labels) and not skip(stored):
             yield _Found(found.strength, stored)
 
@@ -77,17 +105,18 @@ def _whole_file(store: Store, source: FolderSource, name: str) -> Stored | None:
     return None
 
 
-def _in_files(store: Store, later: Reading, skip: _Skip) -> Iterator[_Found]:
+def _in_files(store: Store, written: Sequence[_Written], skip: _Skip) -> Iterator[_Found]:
     sources = {each.key: each for each in store.index_sources([NOTE, JOURNAL]) if isinstance(each, FolderSource)}
-    sentences, ended = candidates(store, list(sources.values()), conditions(later))
+    claims = [claim for each in written for claim in each.reading.claims]
+    sentences, ended = candidates(store, list(sources.values()), conditions(claims))
     strengths: dict[tuple[str, str], float] = {}
     for source, name, text in sentences:
         is_ended = sources[source].kind == JOURNAL and name.rpartition(".")[0] in ended
-        if not is_ended and (found := strongest(read(text), later)):
+        if not is_ended and (found := _strongest(text, written)):
             strengths[source, name] = max(found.strength, strengths.get((source, name), 0))
     for source, name in sorted(strengths, key=lambda file: (strengths[file], file[1]), reverse=True)[:_MAX_FILES]:
         whole = _whole_file(store, sources[source], name)
-        if whole and (found := strongest(read(whole.text), later)):
+        if whole and (found := _strongest(whole.text, written)):
             stored = whole._replace(text=found.earlier)
             if not skip(stored):
                 yield _Found(found.strength, stored)
@@ -98,10 +127,11 @@ def outdated_by(store: Store, text: str, *, skip: _Skip) -> list[Stored]:
 
     `text` is a fact, or a title with its body. `skip` tells what was just written. No model is used.
     """
-    later = read(text)
-    if not later.claims:
+    listed = _facts_of_blocks(store)
+    written = [each for each in _written(text, listed, skip) if each.reading.claims]
+    if not written:
         return []
-    found = sorted([*_in_blocks(store, text, skip), *_in_files(store, later, skip)], key=lambda each: -each.strength)
-    return list(dict.fromkeys(each.stored for each in found if each.strength > found[0].strength - _MAX_GAP))[
-        :_MAX_NAMED
-    ]
+    found = [*_in_blocks(listed, written, skip), *_in_files(store, written, skip)]
+    found.sort(key=lambda each: -each.strength)
+    close = (each.stored for each in found if each.strength > found[0].strength - _MAX_GAP)
+    return list(dict.fromkeys(close))[:_MAX_NAMED]

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from agent_memory_blocks.base.terms import query_terms
-from agent_memory_blocks.changes.claims import Claim, Reading, Term
+from agent_memory_blocks.changes.claims import Claim, Term
 from agent_memory_blocks.changes.vocabulary import is_choice, members, things
 from agent_memory_blocks.changes.words import CODE, NAME, NUMBER
 from agent_memory_blocks.search.index.sentences import all_of, any_of, has_term
@@ -53,11 +53,10 @@ def _conditions(claim: Claim) -> Iterator[str]:
         yield has_term("port")  # the one number that people name without saying what it is
 
 
-def conditions(reading: Reading) -> list[str]:
+def conditions(claims: Iterable[Claim]) -> list[str]:
     """A bounded number of conditions. Claims that announce a change come first, and then the short ones."""
-    claims = sorted(reading.claims, key=lambda claim: (not claim.is_change, not claim.kinds, len(claim.terms)))
     found: dict[str, None] = {}
-    for claim in claims:
+    for claim in sorted(claims, key=lambda claim: (not claim.is_change, not claim.kinds, len(claim.terms))):
         if len(found) >= _MAX_CONDITIONS:
             break
         found |= dict.fromkeys(_conditions(claim))

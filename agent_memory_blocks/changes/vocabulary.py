@@ -21,12 +21,15 @@ class Role(enum.StrEnum):
     PLAIN = "plain"
     """It says what the statement is about. So does every word that is not listed."""
     FILLER = "filler"
+    PLACES = "places"
+    """A verb that leads to where or how something is, which is one place or way at a time."""
     # Links, which lead to a value or to a circumstance.
     IS = "is"
     USES = "uses"
     TO = "to"
     BY = "by"
     AT = "at"
+    AS = "as"
     FOR = "for"
     FROM = "from"
     ARTICLE = "article"
@@ -98,7 +101,9 @@ def root(word: str, language: str = "english") -> str:
     """A folded word without its ending."""
     if not word.isalpha():
         return word
-    return stem(word) if language == "english" else stem(word)[:_ROOT_CHARS]
+    if language == "english":
+        return stem(word.removesuffix("s") if word.endswith("ings") else word)
+    return word[: _ROOT_CHARS - 1] + word[_ROOT_CHARS - 1 : _ROOT_CHARS].strip("aeios")
 
 
 @functools.cache
@@ -153,7 +158,7 @@ def things() -> dict[str, Thing]:
 
     def add(entries: str, group: str = "", circumstance: int | None = None) -> None:
         for spellings in _spellings(entries):
-            key = root(spellings[0].lower())
+            key = spellings[0] if spellings[0][0].isupper() else root(spellings[0])
             known = found.get(key, Thing(key, ()))
             groups = known.groups | {group} if group else known.groups
             found[key] = Thing(key, (*known.spellings, *spellings), groups, circumstance)
@@ -168,6 +173,12 @@ def things() -> dict[str, Thing]:
     return found
 
 
+@functools.cache
+def optional_words() -> frozenset[str]:
+    return frozenset(map(root, _table("alternatives")["optional"].split()))
+
+
+@functools.cache
 def is_choice(group: str) -> bool:
     return group in _table("alternatives")["choices"]
 
@@ -187,14 +198,13 @@ class Vocabulary:
 
     def __init__(self, language: str) -> None:
         self._meanings: dict[Phrase, Role | Thing] = {}
-        self._capitalized: set[Phrase] = set()
+        self._capitalized: dict[str, Thing] = {}
         for thing in things().values():
             for spelling in thing.spellings:
-                if spelling.isascii() or language != "english":
-                    phrase = _phrase(spelling)
-                    self._meanings[phrase] = self._meanings[(folded(spelling),)] = thing
-                    if spelling[0].isupper():
-                        self._capitalized.add(phrase)
+                if spelling[0].isupper():
+                    self._capitalized[spelling.lower()] = thing
+                elif spelling.isascii() or language != "english":
+                    self._meanings[_phrase(spelling)] = self._meanings[(folded(spelling),)] = thing
         self._meanings |= _own_roles("english") | _own_roles(language)
         self._longest: dict[str, int] = {}
         for phrase in self._meanings:
@@ -203,10 +213,15 @@ class Vocabulary:
     def look_up(self, words: Sequence[str], start: int, *, has_capital: bool) -> tuple[Role | Thing | None, int]:
         """The meaning of the longest phrase at this place among folded tokens, and how many tokens it has."""
         word = words[start]
+        named = self._capitalized.get(word) if has_capital else None
         for size in range(min(self._longest.get(word, 0), len(words) - start), 0, -1):
             phrase = tuple(words[start : start + size])
-            if phrase in self._meanings and (has_capital or phrase not in self._capitalized):
+            # At the start of a sentence, a capital tells a name from a verb only if a version follows: "Go 1.23".
+            is_name = named and size == 1 and (start or any(each[0].isdigit() for each in words[1:2]))
+            if phrase in self._meanings and not is_name:
                 return self._meanings[phrase], size
+        if named:
+            return named, 1
         # The plural of a synonym.
         singular = self._meanings.get((word.removesuffix("s"),))
         return (singular if isinstance(singular, Thing) and not singular.groups else None), 1

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.terms import folded
 from agent_memory_blocks.changes.vocabulary import Role, Thing, root, tokens, vocabulary
 
 # Kinds of values, besides the groups of `alternatives.toml`. The kind of a quantity is what it measures.
-NAME, CODE, NUMBER, DATE = "name", "code", "number", "date"
+NAME, CODE, COMMAND, PATH, ADDRESS = "name", "code", "command", "path", "address"
+NUMBER, DATE, INTERVAL = "number", "date", "interval"
 COMMA = ","
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -40,12 +42,27 @@ _UNITS = {
     )
     for unit in units.split()
 }
+_INTERVALS = {
+    "hourly": "hour",
+    "daily": "day",
+    "nightly": "day",
+    "night": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+    "annually": "year",
+}
+_RATE = re.compile(r"(?<=[a-z\d])/(?=(?:s|sec|second|min|minute|hour|day|month)(?![\w/.-]\w|\w))")
+_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f-]{7,}")
 _QUANTITY = re.compile(r"\$?(\d{1,12}(?:\.\d{1,6})?)(?:st|nd|rd|th|-?([a-z%]+))?")
 _TIME = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
 _SHAPES = {
     DATE: re.compile(r"\d{4}-\d\d(?:-\d\d)?|\d\d?/\d\d?/\d{2,4}"),
-    "address": re.compile(r"\w+://.*|[\w.-]+@[\w.-]+|\d+(?:\.\d+){3}(?::\d+)?|[\w.-]+:\d{2,5}|[\w-]+(?:\.[\w-]+){2,}"),
-    "path": re.compile(r"\S*/\S*|[\w.-]*\.[a-z]{1,5}"),
+    ADDRESS: re.compile(
+        r"\w+://.*|[\w.-]+@[\w.-]+|\d+(?:\.\d+){3}(?::\d+)?|[\w.-]+:\d{2,5}|[\w-]+(?:\.[\w-]+){2,}"
+        r"|[\w-]+\.(?:com|org|net|io|dev|app)"
+    ),
+    PATH: re.compile(r"\S*/\S*|[\w.-]*\.[a-z]{1,5}"),
 }
 _VERSION = re.compile(r"v\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x)){1,2}")
 _MAX_TOKEN_CHARS = 200
@@ -93,14 +110,33 @@ def _number(word: str, following: str, text: str) -> tuple[Word, int] | None:
     return (_value(quantity[1], NUMBER, text), 1) if quantity and not quantity[2] else None
 
 
+def _interval(plain: Sequence[str], text: str) -> tuple[Word, int] | None:
+    """How often something happens, as "hourly", "every 15 minutes" or "once a day", and how many tokens say so."""
+    first = plain[0]
+    skipped = 0 if first.endswith("ly") else 2 if first == "once" else 1
+    if first not in ("every", "once") and (skipped or first not in _INTERVALS):
+        return None
+    amount, unit = [*plain[skipped:], "", ""][:2]
+    if _INTERVALS.get(amount, amount) in _UNITS:
+        amount, unit, skipped = "1", _INTERVALS.get(amount, amount), skipped - 1
+    number = _number(_NUMBERS.get(amount, amount), unit, text)
+    if number is None or "duration" not in number[0].kinds:
+        return None
+    return _value(f"every {number[0].key}", INTERVAL, text), skipped + number[1]
+
+
 def _unlisted(text: str, word: str, language: str, *, is_first: bool) -> Word:
     """A word that is neither in the vocabulary nor a number."""
     is_code = text[0] == "`"
+    if _HASH.fullmatch(word):
+        return Word(word, Role.EVENT)  # it names one commit or one run
+    if is_code and " " in word:
+        return _value(word, COMMAND, text)
     if not word.isalpha():
         for kind, shape in _SHAPES.items():
             if shape.fullmatch(word):
-                return _value(word.rstrip("/").removeprefix("./"), kind, text)
-        is_code = is_code or not word.replace("-", "", 1).replace("'", "").isalpha() or word[0] == "-"
+                return _value(word.removeprefix("./"), kind, text)
+        is_code = is_code or not word.replace("-", "", 1).replace("'", "").isalpha() or "-" in word[0] + word[-2:]
     # German gives every noun a capital.
     has_capital = not text[1:].islower() if is_first or language == "german" else True
     is_name = has_capital and text != text.lower() and len(text) > is_first
@@ -118,6 +154,7 @@ def read_words(sentence: str, language: str) -> list[Word]:
     """The words of a sentence, in order. Of the marks, only commas and those that have a role are kept."""
     if language in ("french", "italian"):
         sentence = re.sub(r"(?<=\w)'(?=\w)", " ", sentence)
+    sentence = _RATE.sub(" per ", sentence)
     texts = [text[:_MAX_TOKEN_CHARS] for text in tokens(sentence)]
     plain = [folded(text).strip("` ") or "`" for text in texts]
     known = vocabulary(language)
@@ -135,6 +172,11 @@ def read_words(sentence: str, language: str) -> list[Word]:
             meaning, _ = known.look_up([word], 0, has_capital=text[0].isupper())
         if meaning is not None:
             words.append(_listed(meaning, word, " ".join(texts[position : position + size])))
+        elif interval := _interval(plain[position : position + 4], text):
+            words.append(interval[0])
+            size = interval[1]
+        elif word in ("every", "once"):
+            words.append(Word(word, Role.FILLER))
         elif date := _date(word, following, text):
             words.append(date)
             size = 2
@@ -146,16 +188,9 @@ def read_words(sentence: str, language: str) -> list[Word]:
         elif word in ",(—–|":
             words.append(Word(COMMA, Role.FILLER))
         elif any(map(str.isalnum, word)) and not "\u3041" <= word <= "\u309f":  # Japanese endings say little
-            words.append(_unlisted(text, word, language, is_first=not words or words[-1].key == ":"))
             if text[0] == "`" and " " in word:
-                words[-1:] = _command(words[-1], language)
+                program, _ = known.look_up(word.split(), 0, has_capital=False)
+                words += [_listed(program, word, text)] if isinstance(program, Thing) and program.groups else []
+            words.append(_unlisted(text, word, language, is_first=not words))
         position += size
     return words
-
-
-def _command(span: Word, language: str) -> list[Word]:
-    """A code span with spaces. If its program is one of a choice, as in `uv sync`, it counts as that program."""
-    program, _ = vocabulary(language).look_up(span.key.split(), 0, has_capital=False)
-    return [
-        span._replace(key=program.key, kinds=program.groups) if isinstance(program, Thing) and program.groups else span
-    ]

@@ -36,7 +36,7 @@ class LintReport(Result):
     problems: list[LintProblem]
     """The problems that remain."""
     suggestions: list[LintProblem]
-    """Possible improvements, which are not faults."""
+    """Possible improvements, and facts that may be outdated. These are not faults."""
 
     def summary(self) -> str:
         lines = [f"Fixed {problem}" for problem in self.fixed]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -13,6 +14,7 @@ from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.duplicates import Pair, Statement
+from agent_memory_blocks.upkeep.outdated import conflicts
 from agent_memory_blocks.upkeep.sleep import Sleep
 
 _MAX_SHOWN = 10
@@ -23,23 +25,27 @@ _MAX_EMBEDDED = 600
 
 
 class Said(Record):
-    """A fact or a note, as one side of a `Question`."""
+    """A fact, a note or an entry, as one side of a `Question`."""
 
     place: str
-    """Where the text is stored: a block's name, or `note <id>`."""
+    """Where the text is stored: a block's name, `note <id>` or `journal <id>`."""
     text: str
 
 
 class Question(Record):
-    """Two statements that seem to contradict or repeat each other. The caller decides what to do about them."""
+    """Two statements that seem to contradict, outdate or repeat each other. The caller decides what to do."""
 
-    kind: Literal["contradiction", "near-duplicate"]
+    kind: Literal["contradiction", "outdated", "near-duplicate"]
     between: list[Said]
-    """The two statements."""
+    """The two statements. If one is `outdated`, it is the first."""
 
     def __str__(self) -> str:
-        sides = " and ".join(f"{side.place} {quoted(side.text, 150)}" for side in self.between)
-        return f"{self.kind}: {sides}"
+        first, second = (f"{side.place} {quoted(side.text, 150)}" for side in self.between)
+        return (
+            f"outdated? {first} by the newer {second}"
+            if self.kind == "outdated"
+            else f"{self.kind}: {first} and {second}"
+        )
 
 
 class Slept(Result):
@@ -53,7 +59,7 @@ class Slept(Result):
     condensed: list[str]
     """The old sessions that were summarised in the journal."""
     decide: list[Question]
-    """The contradictions and near-duplicates, which are not resolved automatically."""
+    """The contradictions, outdated facts and near-duplicates, which are not resolved automatically."""
 
     def summary(self) -> str:
         prefix = "Would be " if self.dry_run else ""
@@ -63,7 +69,11 @@ class Slept(Result):
         lines = [fenced("\n".join(done)) if done else "Nothing to tidy."]
         if self.decide:
             lines.append(f"{count(len(self.decide), 'pair')} to decide. Merge or correct each, or ask the user:")
-        return "\n".join([*lines, *map(str, self.decide[:_MAX_SHOWN])])
+        shown = self.decide[:_MAX_SHOWN]
+        lines += map(str, shown)
+        if any(each.kind == "outdated" and each.between[0].place.startswith("journal ") for each in shown):
+            lines.append("To correct an entry, call journalWrite with `supersedes` set to its id.")
+        return "\n".join(lines)
 
 
 def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair]:
@@ -82,6 +92,23 @@ def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair
                         yield embeddable[int(row[:index].argmax())], embeddable[index]
 
 
+def _said(statement: Statement, text: str) -> Said:
+    return Said(place=statement.place, text=one_line(text, 500))
+
+
+def _questions(store: Store, statements: Sequence[Statement]) -> Iterator[Question]:
+    """Each pair is asked about once. Statements that disagree are no near-duplicates, however alike they are."""
+    asked = set()
+    for older, newer, old_text, new_text, is_contradiction in conflicts(store, statements):
+        asked.add(frozenset((older, newer)))
+        between = [_said(older, old_text), _said(newer, new_text)]
+        yield Question(kind="contradiction" if is_contradiction else "outdated", between=between)
+    for pair in itertools.chain(duplicates.near_duplicates(statements), _paraphrases(store, statements)):
+        if duplicates.is_comparable(pair) and frozenset(pair) not in asked:
+            asked.add(frozenset(pair))
+            yield Question(kind="near-duplicate", between=[_said(side, side.text) for side in pair])
+
+
 class MemorySleep(Tool):
     """Tidy memory: merge duplicates, make room in full blocks, sum up old sessions, and list what to decide."""
 
@@ -94,12 +121,5 @@ class MemorySleep(Tool):
         sleep = Sleep(store, self.dry_run)
         statements = duplicates.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
         sleep.condense_sessions()
-        kinds = dict.fromkeys(duplicates.contradictions(statements), "contradiction")
-        for pair in (*duplicates.near_duplicates(statements), *_paraphrases(store, statements)):
-            if duplicates.is_comparable(pair):
-                kinds.setdefault(pair, "near-duplicate")
-        decide = [
-            {"kind": kind, "between": [{"place": side.place, "text": one_line(side.text, 500)} for side in pair]}
-            for pair, kind in list(kinds.items())[:_MAX_PAIRS]
-        ]
+        decide = list(itertools.islice(_questions(store, statements), _MAX_PAIRS))
         return Slept.model_validate(vars(sleep) | {"decide": decide})

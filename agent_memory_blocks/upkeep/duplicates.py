@@ -1,47 +1,46 @@
-"""Find statements that say the same, nearly the same, or the opposite."""
+"""Find statements that say the same, or nearly the same."""
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from agent_memory_blocks.base import validity
+from agent_memory_blocks.base import dates, validity
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
+from agent_memory_blocks.changes.block_facts import are_under_other_labels, block_facts
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
-from agent_memory_blocks.records.markdown.identity import comparison_key, outline, placed, repeats
+from agent_memory_blocks.records.markdown.identity import comparison_key, repeats
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.note_names import have_same_name
 
-# Words that forbid something, and words that require something, in English and Chinese.
-_FORBIDS = re.compile(r"\b(?:never|not|no|avoid|forbid\w*|stop)\b|n['’]t\b|不要|不得|禁止|不能|[别別]用", re.IGNORECASE)
-_REQUIRES = re.compile(r"\b(?:always|must|should|use|prefer|only)\b|必[须須]|一定|[总總]是|[使请請]用", re.IGNORECASE)
-_CLAUSE_END = re.compile(r"[.;:!](?:\s|$)|,\s|[。；，！\n]|\s(?:but|unless|because|instead of|rather than)\s")
 # These words say whether to do something, and not what it is, so they are ignored when texts are compared.
 _INSTRUCTION_WORDS = frozenset(
     "never always avoid forbidden stop must prefer use allowed 不要 必须 禁止 使用".split()  # noqa: SIM905
 )
 # The share of their words that two texts must have in common.
 _NEAR_DUPLICATE_THRESHOLD = 0.7
-_CONTRADICTION_THRESHOLD = 0.6
 # A word stops counting as shared once this many texts have it, so that not every pair has to be compared.
 _COMMON_WORD_COUNT = 200
 
 
 class Statement(NamedTuple):
-    """A fact or a note, in the form in which it is compared with others."""
+    """A fact, a note or an entry, in the form in which it is compared with others."""
 
     place: str
-    """A block's name, or `note <id>`."""
+    """A block's name, `note <id>` or `journal <id>`."""
     path: str
     text: str
-    rule: str
-    """The part that says what to do: the whole of a fact, or the first fact of a note."""
+    title: str
+    """A note's or an entry's title, or a fact's labels."""
     labels: tuple[str, ...] = ()
     """The headings and lines such as `Staging:` that a fact is under."""
+    day: str = ""
+    """The day on which it was written, if that is known."""
+    time: float | None = None
+    """The timestamp of a note or an entry. None for a fact."""
 
 
 Pair = tuple[Statement, Statement]
@@ -50,8 +49,7 @@ Pair = tuple[Statement, Statement]
 def is_comparable(pair: Pair) -> bool:
     """Whether two statements may be about one thing. Those that one block puts under different labels are not."""
     first, second = pair
-    shared = min(len(first.labels), len(second.labels))
-    return first.place != second.place or first.labels[:shared] == second.labels[:shared]
+    return first.place != second.place or not are_under_other_labels(first.labels, second.labels)
 
 
 def top_level_facts(block: Block) -> list[facts.Fact]:
@@ -60,21 +58,24 @@ def top_level_facts(block: Block) -> list[facts.Fact]:
 
 
 def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
-    """A statement for each fact of the blocks, and for each note."""
-    result = []
-    for block in blocks:
-        top_level = set(top_level_facts(block))
-        for place, node in placed(outline(block.redacted_value)):
-            text = facts.strip_prefix(node.fact.text)
-            if node.fact in top_level and not node.is_label and re.search(r"\w", text):
-                labels = tuple(above.key for above in place if above.is_label)
-                result.append(Statement(block.name, str(block.path), text, text, labels))
-    for note in notes:
-        first_fact = next((fact.text for fact in facts.statements(note.body)), note.description)
-        result.append(
-            Statement(f"note {note.id}", str(note.path), note.body or note.description, facts.strip_prefix(first_fact))
+    """A statement for each fact of the blocks, and for each note, unless it has lapsed."""
+    of_facts = [
+        Statement(block.name, str(block.path), fact.text, " ".join(fact.labels), fact.labels, fact.day)
+        for block in blocks
+        for fact in block_facts(block.current_value)
+    ]
+    return of_facts + [
+        Statement(
+            f"note {note.id}",
+            str(note.path),
+            note.body or note.description,
+            note.title,
+            day=dates.day(note.date),
+            time=note.date.timestamp(),
         )
-    return result
+        for note in notes
+        if not note.has_lapsed
+    ]
 
 
 def duplicate_facts(block: Block) -> list[facts.Fact]:
@@ -130,8 +131,8 @@ def _subject_words(text: str) -> frozenset[str]:
     return frozenset(term.removesuffix("s") for term in set(text_terms(text)) - STOP_WORDS - _INSTRUCTION_WORDS)
 
 
-def _similar_pairs(word_sets: Sequence[frozenset[str]], threshold: float) -> Iterator[tuple[int, int]]:
-    """Yield the indexes of each two sets whose overlap (the Dice coefficient) is at least `threshold`."""
+def _similar_pairs(word_sets: Sequence[frozenset[str]]) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of each two sets whose overlap (the Dice coefficient) is that of near-duplicates."""
     indexes_by_word: dict[str, list[int]] = defaultdict(list)
     for index, words in enumerate(word_sets):
         shared = Counter(
@@ -141,41 +142,16 @@ def _similar_pairs(word_sets: Sequence[frozenset[str]], threshold: float) -> Ite
             for other in indexes_by_word[word]
         )
         for other, shared_count in sorted(shared.items()):
-            if 2 * shared_count >= threshold * (len(words) + len(word_sets[other])):
+            if 2 * shared_count >= _NEAR_DUPLICATE_THRESHOLD * (len(words) + len(word_sets[other])):
                 yield other, index
         for word in words:
             indexes_by_word[word].append(index)
 
 
-def contradictions(candidates: Sequence[Statement]) -> list[Pair]:
-    """The pairs in which one statement forbids what the other asks for, in much the same words."""
-    clauses = [
-        (statement, clause)
-        for statement in candidates
-        for clause in _CLAUSE_END.split(statement.rule[:400])[:2]
-        if clause.strip()
-    ]
-    word_sets = [_subject_words(clause) for _, clause in clauses]
-    pairs: dict[Pair, None] = {}
-    for i, j in _similar_pairs(word_sets, _CONTRADICTION_THRESHOLD):
-        (first, first_clause), (second, second_clause) = clauses[i], clauses[j]
-        first_words, second_words = word_sets[i], word_sets[j]
-        is_opposed = bool(_FORBIDS.search(first_clause)) != bool(_FORBIDS.search(second_clause))
-        # "Never use npm in CI" does not contradict "Always use pnpm in CI", although most of their words are shared.
-        is_same_subject = (
-            first_words <= second_words or second_words <= first_words or len(first_words & second_words) > 3
-        )
-        if first == second or not (is_opposed and is_same_subject and is_comparable((first, second))):
-            continue
-        if _REQUIRES.search(first_clause + second_clause) or len(first_words) > 1:
-            pairs[first, second] = None
-    return list(pairs)
-
-
 def near_duplicates(candidates: Sequence[Statement]) -> list[Pair]:
     """The pairs that share most of their words. Exact repeats within one block are left to `duplicate_facts`."""
     word_sets = [_subject_words(statement.text) for statement in candidates]
-    pairs = ((candidates[i], candidates[j]) for i, j in _similar_pairs(word_sets, _NEAR_DUPLICATE_THRESHOLD))
+    pairs = ((candidates[i], candidates[j]) for i, j in _similar_pairs(word_sets))
     return [
         (first, second)
         for first, second in pairs

@@ -24,9 +24,11 @@ from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.note_names import have_same_name
 from agent_memory_blocks.records.writer import Edit
+from agent_memory_blocks.relations.index import open_relations
 from agent_memory_blocks.settings.schema import SettingsWarning
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep import duplicates
+from agent_memory_blocks.upkeep.outdated import conflicts
 from agent_memory_blocks.upkeep.sleep import Sleep
 
 # A `[[wiki link]]`, with its name in group 1, or a markdown link to a local `.md` file, with its path in group 2.
@@ -56,7 +58,7 @@ class Problem(NamedTuple):
 
     @property
     def is_hint(self) -> bool:
-        return self.kind == "suggestion"
+        return self.kind in ("suggestion", "outdated")
 
 
 def _suggest_topics(note: Note, known: Sequence[Topic]) -> list[str]:
@@ -142,9 +144,16 @@ class _Linter:
                 f"it is a duplicate of {kept_note.path}",
                 sleep.merge_notes if can_merge else None,
             )
-        for first, second in duplicates.contradictions(duplicates.statements(blocks, notes)):
-            message = f"{quoted(second.rule, 100)} seems to contradict {quoted(first.rule, 100)} in {first.path}"
-            yield Problem(printable(second.path), "contradiction", message)
+        for older, newer, old_text, new_text, is_contradiction in conflicts(
+            self._store, duplicates.statements(blocks, notes)
+        ):
+            old, new = quoted(old_text, 100), quoted(new_text, 100)
+            if is_contradiction:
+                yield Problem(
+                    printable(newer.path), "contradiction", f"{new} seems to contradict {old} in {older.path}"
+                )
+            else:
+                yield Problem(printable(older.path), "outdated", f"{old} may be outdated by {new} in {newer.path}")
 
     def problems(self) -> Iterator[Problem]:
         store = self._store
@@ -178,9 +187,11 @@ def _exists(folder: Path, name: str) -> bool:
 
 
 def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator[Problem]:
-    """Yield every problem in the settings, the blocks, the notes and the journal."""
+    """Yield every problem in the settings, the blocks, the notes, the relations and the journal."""
     yield from (Problem(path, "settings", message.rstrip(".")) for path, message in settings_warnings)
     yield from _Linter(store).problems()
+    with open_relations(store.blocks) as relations:
+        yield from (Problem(printable(path), "relation", problem) for path, problem in relations.problems())
     for file in sorted(path for path in store.paths.journal.glob("*") if document.is_markdown(path.name)):
         try:
             entry = read_entry(file, store.secrets)
