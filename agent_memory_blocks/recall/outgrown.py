@@ -180,7 +180,7 @@ class FileCheck:
         """The files that commits have changed much since a time. `names` has the name of each path."""
         repository = self.repository
         touched = [path for path in names if repository.modified(path) > written and repository.is_file(path)]
-        changes = repository.changes(touched, written)
+        changes = repository.changes(touched, written, are_paths=True)
         for path in touched:
             own = [change for change in reversed(changes) if change.path == path and change.time >= int(written)]
             content_id = self._content_when_written(own, written) if own else ""

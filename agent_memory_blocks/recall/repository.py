@@ -115,8 +115,11 @@ class Repository:
             if self._seconds_left <= 0:
                 raise NoAnswer
             started = time.monotonic()
-            answer = git.output(*_OPTIONS, "-C", self.top, *arguments, stdin=stdin, timeout=self._seconds)
+            answer = git.output(*_OPTIONS, "-C", self.top, *arguments, stdin=stdin, timeout=self._seconds_left)
+            had_little_time = self._seconds_left < self._seconds / 2
             self._seconds_left -= time.monotonic() - started
+            if answer is None and self._seconds_left <= 0 and had_little_time:
+                raise NoAnswer  # the next look has the earlier answers already, and so more time for this one
             with _lock:
                 _answers[key] = answer, started + _RETRY_SECONDS if answer is None else float("inf")
                 while (
@@ -206,12 +209,14 @@ class Repository:
         options = ("-z", "-M", "--name-status", "--diff-filter=DR", "--ignore-submodules")
         return _renames(self._git("diff-index", *options, "HEAD", "--", state=state))
 
-    def changes(self, names: Collection[str], since: float = 0) -> list[FileChange]:
-        """What commits did to the files that these names can stand for, the latest first."""
+    def changes(self, names: Collection[str], since: float, *, are_paths: bool = False) -> list[FileChange]:
+        """What commits did to the files that these names can stand for, the latest first. Whole paths are faster."""
         if not (names and self._head):
             return []
         escaped = ("".join(f"\\{char}" if char in "*?[\\" else char for char in name.strip("/")) for name in names)
         pathspecs = [f":(glob)**/{name}{inside}" for name in sorted(escaped) for inside in ("", "/**")]
+        if are_paths:
+            pathspecs = [f":(literal){path}" for path in sorted(names)]
         options = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-merges", "--no-color", "--format=%H %at")
         since_option = [f"--max-age={int(since)}"] if since > 0 else []
         fields = iter(self._git("log", *options, *since_option, "HEAD", "--", *pathspecs).split("\0"))
@@ -233,7 +238,8 @@ class Repository:
             path = _renames(self._git("diff-tree", *options, deletion.commit, state="final")).get(deletion.path, "")
             if not path or self.exists(path):
                 return path
-            later = [each for each in self.changes([path], deletion.time) if (each.path, each.status) == (path, "D")]
+            changes = self.changes([path], deletion.time, are_paths=True)
+            later = [each for each in changes if (each.path, each.status) == (path, "D")]
             if not later:
                 return self.uncommitted_removals([path]).get(path, "")
             deletion = later[0]
