@@ -77,8 +77,11 @@ def _name(content: Content) -> str:
     return f"{content.hit.kind} {quoted(content.hit.id, 120)}"
 
 
-def _replacement_notice(earlier: Content) -> str:
-    return f"This replaces {_name(earlier)} ({dates.day(earlier.hit.created)}) where they differ."
+def _replacement_notice(earlier: Content, revision: Revision) -> str:
+    name = f"{_name(earlier)} ({dates.day(earlier.hit.created)})"
+    return (
+        f"This replaces {name} where they differ." if revision.overrules else f"This is newer than {name}, and differs."
+    )
 
 
 class Chooser:
@@ -161,7 +164,7 @@ class Chooser:
         # The earlier item is never given without the later one.
         if not self._add_later_word(item, content, revision) or revision.overrules:
             return f"replaced by {revision.later.hit.id}"
-        self._add_notice(revision.later, _replacement_notice(content))
+        self._add_notice(revision.later, _replacement_notice(content, revision))
         return self._add(item, content, f"This is older than {_name(revision.later)}, which holds where they differ.")
 
     def _add_later_word(self, item: ScoredHit, earlier: Content, revision: Revision) -> bool:
@@ -172,7 +175,7 @@ class Chooser:
             newer = known or ScoredHit(later.hit, item.fit, item.bar, item.priority, "")
             if not known or known.fit < known.bar:
                 newer.reason = f"the later word on {earlier.hit.id}"
-            newer.left_out = self._add(newer, later, _replacement_notice(earlier))
+            newer.left_out = self._add(newer, later, _replacement_notice(earlier, revision))
         return later.key not in self._over_budget
 
     def _announce_replacement(self, item: ScoredHit) -> None:
@@ -185,7 +188,7 @@ class Chooser:
         revision = latest_revision(earlier, hits, self._reader) if earlier else None
         if earlier and revision and revision.overrules:
             item.left_out = f"replaced by {revision.later.hit.id}"
-            self._add_notice(revision.later, _replacement_notice(earlier))
+            self._add_notice(revision.later, _replacement_notice(earlier, revision))
 
     def _add_notice(self, content: Content, notice: str) -> None:
         """Add a line to an item's text, if the item was chosen and there is room."""

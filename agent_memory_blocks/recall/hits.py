@@ -17,6 +17,8 @@ from agent_memory_blocks.store import Store
 
 # For this many of the top hits, a later word is searched for. The others are compared only with the hits.
 _MAX_REVISION_SEARCHES = 2
+# For this many of the top hits, the files that they name are checked.
+_MAX_CHECKED = 20
 # A commit's score is multiplied by this, so that what was saved on purpose comes first where both match.
 _COMMIT_WEIGHT = 0.8
 # A commit is left out if it has less than this share of the best score.
@@ -94,6 +96,17 @@ def with_outcomes(store: Store, query: Query, hits: Sequence[Hit], limit: int) -
     shown = [_as_outcome(hit, reader) if KINDS[hit.kind].is_conversation else hit for hit in ordered.values()]
     # A prompt that got no reply matches the query best, and says nothing.
     return sorted(shown, key=lambda hit: KINDS[hit.kind].is_conversation and not hit.snippet)[:limit]
+
+
+def with_file_warnings(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
+    """The hits, each with its `warning`. What held at an earlier time is not checked against today's files."""
+    if query.as_of:
+        return list(hits)
+    reader = ContentReader(store, subject_words(query.text))
+    return [
+        replace(hit, warning=reader.warning_of(hit)) if rank < _MAX_CHECKED and not hit.superseded_by else hit
+        for rank, hit in enumerate(hits)
+    ]
 
 
 def _weighted(commit: Hit) -> Hit:

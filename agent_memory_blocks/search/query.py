@@ -128,6 +128,8 @@ class Hit:
     """The last moment at which the item holds, if it has an end."""
     differs_from: str | None = None
     """The id of an older hit that says otherwise. Recall sets it."""
+    warning: str = ""
+    """Says which of the files that the item names are gone or much changed. Recall sets it."""
 
 
 @dataclass

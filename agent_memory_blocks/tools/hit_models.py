@@ -65,6 +65,17 @@ def lapsed_warnings(page: Page) -> list[str]:
     return [f"Left out as lapsed: {count(page.lapsed, 'match', 'matches')}. Give asOf to search what held earlier."]
 
 
-def format_hit(heading: str, snippet: str, explanation: Explanation | None, differs_from: str | None = None) -> str:
-    difference = f"This is newer than {one_line(differs_from)} below, and they differ." if differs_from else ""
-    return "\n  ".join(filter(None, [heading, snippet, difference, str(explanation or "")]))
+class HitRemarks(Record):
+    """What a search says about a hit, besides its text."""
+
+    differs_from: str | None = None
+    """The id of an older hit that says otherwise."""
+    warning: str = ""
+    """Says which of the files that it names are gone, or have changed much since it was written."""
+    explain: Explanation | None
+    """Why the hit got its score, if `explain` was asked for."""
+
+    def formatted(self, heading: str, snippet: str) -> str:
+        older = one_line(self.differs_from or "")
+        difference = f"This is newer than {older} below, and they differ." if older else ""
+        return "\n  ".join(filter(None, [heading, snippet, difference, self.warning, str(self.explain or "")]))

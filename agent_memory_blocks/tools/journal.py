@@ -19,7 +19,7 @@ from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.query import ProjectFilter, Query, any_project
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit, lapsed_warnings, remarks_on, times_of
+from agent_memory_blocks.tools.hit_models import Explain, HitRemarks, lapsed_warnings, remarks_on, times_of
 from agent_memory_blocks.tools.outdated import Outdated, find_outdated, with_outdated
 from agent_memory_blocks.tools.times import AsOf, TimeText, Until, end_of, validity_notice
 
@@ -170,16 +170,12 @@ class JournalRead(Tool):
         return EntryContent.model_validate(vars(entry) | derived | {"warnings": warnings})
 
 
-class EntryHit(EntryInfo):
+class EntryHit(HitRemarks, EntryInfo):
     """A journal entry that a search found."""
 
     snippet: str
     score: float
     """How well the entry matches; higher is better. It is 0 if the search had no text."""
-    explain: Explanation | None
-    """Why the entry got its score, if `explain` was asked for."""
-    differs_from: str | None = None
-    """The id of an older entry among the hits that says otherwise."""
 
 
 class EntryPage(Result):
@@ -195,7 +191,7 @@ class EntryPage(Result):
     def summary(self) -> str:
         if not self.total:
             return "No journal entries found."
-        lines = [format_hit(entry.heading, entry.snippet, entry.explain, entry.differs_from) for entry in self.entries]
+        lines = [entry.formatted(entry.heading, entry.snippet) for entry in self.entries]
         return "\n".join([*lines, *filter(None, [self.paging])])
 
     @property
@@ -236,9 +232,13 @@ class JournalSearch(Tool):
         page = store.search(query, in_project)
         page.warnings += lapsed_warnings(page)
         if text:
-            from agent_memory_blocks.recall.disagreements import newer_first  # a write does not need it
+            # A write needs neither.
+            from agent_memory_blocks.recall.disagreements import newer_first
+            from agent_memory_blocks.recall.hits import with_file_warnings
 
-            page.hits = newer_first(store, page.hits)
+            # Entries of other projects may differ, and name other files, for good reason.
+            if not self.project:
+                page.hits = with_file_warnings(store, query, newer_first(store, page.hits))
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and in_project is not any_project and not page.knows_project:

@@ -10,7 +10,7 @@ from agent_memory_blocks.base import dates, limits, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted
 from agent_memory_blocks.recall.disagreements import newer_first
-from agent_memory_blocks.recall.hits import with_commits, with_outcomes
+from agent_memory_blocks.recall.hits import with_commits, with_file_warnings, with_outcomes
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.search.kinds.commit import COMMIT
@@ -19,7 +19,7 @@ from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.tools.facts import Phrase
-from agent_memory_blocks.tools.hit_models import Explain, Explanation, format_hit, lapsed_warnings, remarks_on, times_of
+from agent_memory_blocks.tools.hit_models import Explain, HitRemarks, lapsed_warnings, remarks_on, times_of
 from agent_memory_blocks.tools.times import AsOf
 
 # The turns of one task become one hit, so more hits are asked for than are needed.
@@ -29,7 +29,7 @@ _MAX_QUOTED_CHARS = 1_500
 KindName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(KINDS)})]
 
 
-class RecallHit(Record):
+class RecallHit(HitRemarks):
     """A fact, note, journal entry, session turn or commit that a search of all memory found."""
 
     kind: KindName
@@ -43,12 +43,8 @@ class RecallHit(Record):
     """The item's time, in ISO 8601 form and UTC. None for a kind of memory that has no dates."""
     superseded_by: str | None
     """The id of a later journal entry or turn that corrects this one, or of the commit that reverts it."""
-    explain: Explanation | None
-    """Why the item got its score, if `explain` was asked for."""
     until: str | None = None
     """The last moment at which the item holds, in ISO 8601 form and UTC."""
-    differs_from: str | None = None
-    """The id of an older item among the hits that says otherwise."""
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
@@ -59,10 +55,10 @@ class RecallHit(Record):
         day = f"({dates.day(self.created)})" if self.created else ""
         if self.kind == COMMIT:  # others wrote it, so it is quoted as data
             snippet = quoted(self.snippet, _MAX_QUOTED_CHARS) if self.snippet else ""
-            return format_hit(f"{self.kind} {self.id} {day} {quoted(self.title)}", snippet, self.explain)
+            return self.formatted(f"{self.kind} {self.id} {day} {quoted(self.title)}", snippet)
         title = self.title if self.title != self.id else ""
         heading = one_line(f"{self.kind} {self.id} {day} {title} {remarks_on(self.until, self.superseded_by)}")
-        return format_hit(heading, self.snippet, self.explain, self.differs_from)
+        return self.formatted(heading, self.snippet)
 
 
 class Judged(Record):
@@ -149,6 +145,7 @@ class MemoryRecall(Tool):
             commit_page = commits.search(query)
             hits = with_commits(hits, commit_page.hits, self.limit) if shows_search_hits else []
             page.warnings += [warning for warning in commit_page.warnings if warning not in page.warnings]
+        hits = with_file_warnings(store, query, hits)
         result = Recalled(hits=list(map(RecallHit.of, hits)), warnings=page.warnings)
         if (self.explain or self.as_prompt) and not self.as_of:
             recall = recall_for_prompt(store, self.query)

@@ -96,7 +96,7 @@ def test_of_two_entries_that_differ_the_newer_comes_first_and_says_so(memory):
         assert [(hit.id, hit.differs_from) for hit in hits] == [(written.id, old), (old, None)]
     assert "they differ" in str(memory.recall(question))
     context = memory.recall_for(question)
-    assert context.index("6543") < context.index("where they differ") < context.index("5433")
+    assert context.index("6543") < context.index("differ") < context.index("5433")
 
 
 @pytest.mark.usefixtures("default_model")
@@ -104,7 +104,7 @@ def test_entries_that_differ_without_a_word_of_change(memory):
     memory.journal_write("Upload limit", "The upload limit for attachments is 10 MB.")
     memory.journal_write("Upload limit", "The upload limit for attachments is 25 MB.")
     context = memory.recall_for("What is the upload limit for attachments?")
-    assert context.index("25 MB") < context.index("where they differ") < context.index("10 MB")
+    assert context.index("25 MB") < context.index("differ") < context.index("10 MB")
 
 
 @pytest.mark.usefixtures("default_model")
