@@ -55,7 +55,7 @@ def test_a_fact_holds_through_its_last_day_and_then_leaves(memory, clock):
     clock("2031-03-01 09:00")
     assert "holds until 2031-03-04" in str(memory.remember("Deploys are frozen", until="2031-03-04"))
     memory.remember("Likes tea")
-    memory.note("Freeze", "Hold the release train", until="2031-03-04")
+    memory.note("Train", "Hold the release train", until="2031-03-04")
     entry = memory.journal_write("Mirror", "The registry mirror is down", until="2031-03-04").id
     assert memory.get("human").value.startswith("- [2031-03-01] Deploys are frozen [until 2031-03-04]\n")
     queries = ("deploys frozen", "release train", "registry mirror")
@@ -73,7 +73,7 @@ def test_a_fact_holds_through_its_last_day_and_then_leaves(memory, clock):
     assert not any(found(memory, query, as_of="2031-03-05") for query in queries)
     assert "frozen" in memory.get("human").value
     assert "held until 2031-03-04" in str(memory.journal_read(entry))
-    assert "has passed" in str(memory.note("Freeze"))
+    assert "has passed" in str(memory.note("Train"))
 
 
 def test_a_conversation_is_told_once_that_a_fact_has_lapsed(memory, agent, clock):
@@ -162,10 +162,10 @@ def test_remembering_again_moves_the_end(memory, clock):
 def test_what_has_lapsed_can_hold_again(memory, clock):
     clock("2031-03-01 09:00")
     memory.remember("Deploys are frozen", until="2031-03-04")
-    memory.note("Freeze", "Hold the release train", until="2031-03-04")
+    memory.note("Train", "Hold the release train", until="2031-03-04")
     clock("2031-06-01 09:00")
     assert memory.remember("Deploys are frozen").stored == "block"
-    assert memory.note("Freeze", "Hold the release train").until is None
+    assert memory.note("Train", "Hold the release train").until is None
     for query in ("deploys frozen", "release train"):
         held = [len(found(memory, query, as_of=f"2031-0{month}-02")) for month in (2, 3, 4, 6)]
         assert held == [0, 1, 0, 1], query
@@ -173,7 +173,7 @@ def test_what_has_lapsed_can_hold_again(memory, clock):
 
 def test_what_is_saved_after_its_end_tells_of_the_time_before(memory):
     assert "has passed" in str(memory.remember("Deploys are frozen", until="2020-03-04"))
-    memory.note("Freeze", "Hold the release train", until="2020-03-04")
+    memory.note("Train", "Hold the release train", until="2020-03-04")
     memory.journal_write("Mirror", "The registry mirror is down", until="2020-03-04")
     for query in ("deploys frozen", "release train", "registry mirror"):
         assert found(memory, query, as_of="2020-03-01") and not found(memory, query)

@@ -180,3 +180,13 @@ def test_prompts_and_stale_tell_of_it(commit, memory, project, cli):
     assert '"src/tax.py" has changed much' in agent.prompt("Update the sales tax rate of one state")
     (found,) = json.loads(cli("stale", "--json", expect=1).stdout)["stale"]
     assert (found["value"], found["renamed"]) == ("src/cart.py", "src/basket.py")
+
+
+def test_search_hits_say_which_files_are_gone(memory, commit):
+    memory.journal_write("Tax rounding", "Rounding is done in src/tax.py.")
+    memory.remember("Tax rounding lives in `src/tax.py`; name tests like `xxx_test.go`", scope="project")
+    assert not any(hit.warning for hit in memory.recall("tax rounding").hits)
+    commit({"src/tax.py": None}, NOW)
+    expected = 'Check this before you rely on it: "src/tax.py" is gone.'
+    assert [hit.warning for hit in memory.recall("tax rounding").hits] == [expected] * 2
+    assert expected in str(memory.journal_search("tax rounding"))
