@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 
 from agent_memory_blocks import Memory
+from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.relations.database import delete_caches
 from agent_memory_blocks.relations.neighbours import neighbours
 from agent_memory_blocks.service.opening import open_store
 
@@ -59,7 +61,8 @@ def measure(scratch, relation_count, note_count):
 
     def searches(when):
         memory.reindex()
-        report(f"Recall, {when}", lambda number: memory.recall(f"what does service-{number} depend on?"))
+        report(f"Recall of a note, {when}", lambda number: memory.recall(f"how do we tag a release {'!' * number}"))
+        report(f"Recall of a service, {when}", lambda number: memory.recall(f"what does service-{number} depend on?"))
         report(
             f"Prompt hook in a new process, {when}",
             lambda number: command("hook", "claude-code", stdin=f'{prompt[:-1]}, "session_id": "{when} {number}"}}'),
@@ -69,6 +72,7 @@ def measure(scratch, relation_count, note_count):
     print(f"| {relation_count:,} relations | Median, ms | Slowest, ms |\n|---|---|---|")
     searches("without relations")
     report("Import", lambda _: memory.import_(export, "project"), 1)
+    delete_caches(Paths())
     report("First walk, which builds the cache", lambda _: memory.graph("service-1"), 1)
     report("Two hops", lambda number: memory.graph(f"service-{number}"))
     report("Two hops from a hub", lambda number: memory.graph(("cluster", "gateway")[number % 2]))
@@ -81,6 +85,7 @@ def measure(scratch, relation_count, note_count):
         lambda number: memory.graph(f"service-{number}"),
         before=lambda number: memory.relate(f"service-{number}", "calls", "cluster"),
     )
+    report("A write to a hub", lambda number: memory.relate("gateway", "calls", f"new-{number}", replaces=False))
     report("Undo", lambda _: memory.undo(), 3)
     report("`graph` as a command", lambda number: command("graph", f"service-{number}"), 7)
     searches("with them")

@@ -49,6 +49,7 @@ COMMIT;
 _MANY_FILES = 500
 _TRUST_SECONDS = 60
 _HURRIED_WAIT_SECONDS = 0.05
+_HURRIED_FILE_BYTES = 200_000
 _GROUPS_PER_BATCH = 500
 
 
@@ -110,6 +111,11 @@ class Database:
     def _is_late(self) -> bool:
         return time.monotonic() > self._deadline
 
+    def _takes_too_long(self, path: Path) -> bool:
+        with contextlib.suppress(OSError):
+            return self._deadline != math.inf and path.stat().st_size > _HURRIED_FILE_BYTES
+        return False
+
     def _update(self, sql: sqlite3.Connection) -> bool:
         """Returns whether the cache is up to date. It is then in a transaction, so that all reads see one state."""
         sql.execute("BEGIN")
@@ -157,7 +163,7 @@ class Database:
         folder = printable(source.folder)
         sql.execute("DELETE FROM folders WHERE path = ?", (folder,))
         for done, name in enumerate(sorted(changed, key=lambda name: (file_number(name), name))):
-            if done and self._is_late():
+            if (done and self._is_late()) or self._takes_too_long(source.folder / name):
                 return False
             self._update_file(sql, source, name, changed[name])
         if sql.execute("SELECT count(*) FROM files WHERE folder = ?", (folder,)).fetchone()[0] > _MANY_FILES:

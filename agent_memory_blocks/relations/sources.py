@@ -12,7 +12,9 @@ from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.paths import RELATIONS_FOLDER
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.blocks import Blocks
+from agent_memory_blocks.records.file_warning import secret_warnings
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.markdown.conflict_markers import merge_warnings
 from agent_memory_blocks.records.markdown.links import wiki_links
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
 from agent_memory_blocks.relations.lines import BadLine, parse_body
@@ -58,10 +60,11 @@ def _read_relations(blocks: Blocks, scope: Scope, path: Path) -> Content:
     source = re.sub(r"\r\n?", "\n", document.parse(data).source)
     first_line = re.sub(r"\r\n?", "\n", decode(data)[0]).count("\n") - source.count("\n") + 1
     parsed = list(parse_body(blocks.secrets.hide(source)))
-    return Content(
-        [each for _, each in parsed if isinstance(each, Relation)],
-        [f"line {first_line + at} is not read: {each.reason}" for at, each in parsed if isinstance(each, BadLine)],
-    )
+    problems = [
+        f"line {first_line + at} is not read: {each.reason}" for at, each in parsed if isinstance(each, BadLine)
+    ]
+    problems += [warning.message for warning in (*secret_warnings(blocks.secrets, source), *merge_warnings(source))]
+    return Content([each for _, each in parsed if isinstance(each, Relation)], problems)
 
 
 def relation_sources(blocks: Blocks) -> list[Source]:

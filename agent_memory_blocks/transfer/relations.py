@@ -113,6 +113,9 @@ class RelationImporter:
         except Refused as refusal:
             self._report.skipped.append(Skipped(count(len(new) - done, "relation"), str(refusal).rstrip(".")))
         self._note_added(new if self._dry_run else new[:done])
+        if done:
+            with open_relations(self._store.blocks):
+                pass  # they are indexed now, so that no agent has to wait for that
 
     def restore(self, path: Path, data: bytes) -> None:
         """Add what a file from an archive has to the file of that name. Raises Refused."""

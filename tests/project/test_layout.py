@@ -102,7 +102,7 @@ def test_a_host_is_two_files_and_a_line(copy, cli, user, project, memory, note):
 
 def test_a_tool_is_a_class_and_a_line(copy, cli, python, memory):
     copy.write_example("tools/count.py")
-    copy.replace("tools/registry.py", "_ALL = (", '_ALL = ("count.MemoryCount",')
+    copy.replace("tools/registry.py", "_DEFAULT = (", '_DEFAULT = ("count.MemoryCount",')
     memory.set("human", "Likes green tea")
     assert cli("count", "human").stdout == "3 words.\n"
     assert python("from agent_memory_blocks import Memory; print(Memory().count('human').words)").stdout == "3\n"

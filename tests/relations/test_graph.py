@@ -127,3 +127,13 @@ def test_a_damaged_cache_is_built_again(memory, write):
     (cache,) = Paths().relation_caches.iterdir()
     cache.write_bytes(b"noise" * 1_000)
     assert walked(memory, "a") == {"a>b": 1}
+
+
+def test_neighbours_give_no_relation_before_all_files_are_indexed(memory, put, note, monkeypatch):
+    monkeypatch.setattr("agent_memory_blocks.relations.neighbours._INDEXING_SECONDS", -1)
+    note("api", "The service.")
+    put("memory/relations/a.md", "- api -> uses -> uv")
+    put("memory/relations/b.md", "- api -> uses -> pdm (since 2025-01, replaces earlier)")
+    store = open_store()
+    found = [neighbours(store.blocks, store.notes, store.notes.scan()[0][0]).relations for _ in range(2)]
+    assert [[each.object for each in relations] for relations in found] == [[], ["pdm"]]

@@ -72,6 +72,8 @@ def test_the_first_release_neither_loads_nor_loses_them(pair, computer, objects,
     first_release(old, "sync", "init", old.remote)
     for fact in ("Likes tea", "Has a cat", "Plays chess"):
         first_release(old, "remember", fact)
+    old.put("memory/notes/tea.md", "Green.")
+    first_release(old, "journal", "write", "Tea", "Bought some.")
     first_release(old, "sync")
     a.sync()
     assert objects(of=a.memory) == ["pip"]
@@ -144,3 +146,12 @@ def test_an_mcp_graph_keeps_all_its_relations_in_few_files(user, home, objects):
         assert (memory.stats().relations, memory.stats().notes) == (3_000, 1)
     assert objects("p2999") == ["P2999"]
     assert len(list((home / "memory/relations").glob("*.md"))) == 3
+
+
+def test_an_mcp_graph_that_the_first_release_imported_gains_only_its_relations(computer, user, tmp_path):
+    old = computer("old")
+    entity = {"type": "entity", "name": "Dana", "entityType": "person", "observations": ["Likes tea"]}
+    relation = {"type": "relation", "from": "Dana", "relationType": "owns", "to": "ledger"}
+    (user / "memory.jsonl").write_text(f"{json.dumps(entity)}\n{json.dumps(relation)}")
+    first_release_runner(tmp_path)(old, "import", user / "memory.jsonl")
+    assert old.memory.import_(user / "memory.jsonl").added == ["relation Dana owns ledger"]

@@ -87,7 +87,9 @@ def test_an_unreadable_file_is_named_and_a_secret_is_hidden(memory, put):
     put("memory/relations/mine.md", "- ci -> signs in with -> ghp_" + "aB3dE5" * 6)
     result = memory.graph("ci")
     assert result.relations[0].object == "[hidden]"
-    assert "old.md: it cannot be read" in result.warnings[0]
+    assert "old.md: it cannot be read" in result.warnings[1]
+    secret, unreadable = memory.lint().problems
+    assert ("secret" in secret.message, "UTF-8" in unreadable.message) == (True, True)
 
 
 def test_a_read_only_file_keeps_its_relations(memory, objects, put):

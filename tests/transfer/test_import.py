@@ -229,9 +229,8 @@ def test_the_mcp_reference_servers_lines(bring, old, memory):
     lines.append({"type": "relation", "from": "Dana", "to": "ledger", "relationType": "owns"})
     report = bring(old("memory.json", '{"type": "ent\n' + "\n".join(map(json.dumps, lines))))
     assert report["skipped"] == {"line 1": "it is damaged"}
-    assert [memory.note(name).body for name in ("ledger", "shop", "Dana")] == ["- uses Postgres"] * 2 + [
-        "- Dana owns ledger"
-    ]
+    assert [memory.note(name).body for name in ("ledger", "shop")] == ["- uses Postgres"] * 2
+    assert [(each.predicate, each.object) for each in memory.graph("Dana").relations] == [("owns", "ledger")]
 
 
 @pytest.mark.usefixtures("default_model")
