@@ -16,12 +16,16 @@ from agent_memory_blocks.tools.blocks import (
 )
 from agent_memory_blocks.tools.commits import Commits, LinkedCommit
 from agent_memory_blocks.tools.declaration import Result
-from agent_memory_blocks.tools.facts import BlockHits, LineHit, Remembered
+from agent_memory_blocks.tools.facts import BlockHits, LineHit
 from agent_memory_blocks.tools.forget import Forgotten
 from agent_memory_blocks.tools.hit_models import Explanation
 from agent_memory_blocks.tools.journal import EntryContent, EntryHit, EntryPage, Written
 from agent_memory_blocks.tools.notes import NoteContent, RuleReplay
+from agent_memory_blocks.tools.outdated import Outdated
 from agent_memory_blocks.tools.recall import Judged, Recalled, RecallHit
+from agent_memory_blocks.tools.relations import GraphRelation, Related, RelationInfo, Walked
+from agent_memory_blocks.tools.remember import Remembered
+from agent_memory_blocks.tools.scratch import WorkingNotes
 from agent_memory_blocks.tools.session_models import SessionInfo, TurnInfo
 from agent_memory_blocks.tools.sessions import Handoff, History
 from agent_memory_blocks.tools.sleep import Question, Said, Slept
@@ -46,6 +50,7 @@ __all__ = [
     "Explanation",
     "ExportReport",
     "Forgotten",
+    "GraphRelation",
     "Handoff",
     "History",
     "ImportReport",
@@ -55,12 +60,15 @@ __all__ = [
     "LintProblem",
     "LintReport",
     "NoteContent",
+    "Outdated",
     "PurgeFinding",
     "PurgeReport",
     "Question",
     "RecallHit",
     "Recalled",
     "Recap",
+    "Related",
+    "RelationInfo",
     "Remembered",
     "Result",
     "Reverted",
@@ -74,5 +82,7 @@ __all__ = [
     "SyncStatus",
     "TurnInfo",
     "Undone",
+    "Walked",
+    "WorkingNotes",
     "Written",
 ]

@@ -19,11 +19,14 @@ from agent_memory_blocks.tools.blocks import (
 )
 from agent_memory_blocks.tools.commits import Commits
 from agent_memory_blocks.tools.declaration import Result
-from agent_memory_blocks.tools.facts import BlockHits, Remembered
+from agent_memory_blocks.tools.facts import BlockHits
 from agent_memory_blocks.tools.forget import Forgotten
 from agent_memory_blocks.tools.journal import EntryContent, EntryPage, Written
 from agent_memory_blocks.tools.notes import NoteContent
 from agent_memory_blocks.tools.recall import Recalled
+from agent_memory_blocks.tools.relations import Related, Walked
+from agent_memory_blocks.tools.remember import Remembered
+from agent_memory_blocks.tools.scratch import WorkingNotes
 from agent_memory_blocks.tools.sessions import Handoff, History
 from agent_memory_blocks.tools.sleep import Slept
 from agent_memory_blocks.tools.stats import Stats
@@ -55,7 +58,12 @@ class ToolMethods:
         """Add text to the end of a block, creating the block if needed."""
 
     def remember(
-        self, fact: str, scope: Literal["global", "project"] | None = None, label: str | None = None
+        self,
+        fact: str,
+        scope: Literal["global", "project"] | None = None,
+        label: str | None = None,
+        until: str | date | None = None,
+        replaces: str | None = None,
     ) -> Remembered:
         """Save one lasting fact, so that every later conversation knows it."""
 
@@ -81,11 +89,23 @@ class ToolMethods:
     def undo(self, label: str | None = None, scope: Literal["global", "project"] | None = None) -> Undone:
         """Take back the last change to a block, a deletion too. Call again to go further back."""
 
-    def recall(self, query: str, limit: int = 8, explain: bool = False, as_prompt: bool = False) -> Recalled:
+    def recall(
+        self,
+        query: str,
+        limit: int = 8,
+        explain: bool = False,
+        as_prompt: bool = False,
+        as_of: str | date | None = None,
+    ) -> Recalled:
         """Search everything remembered, by meaning and keywords."""
 
     def journal_write(
-        self, title: str, body: str, tags: str | list[str] | None = None, supersedes: str | None = None
+        self,
+        title: str,
+        body: str,
+        tags: str | list[str] | None = None,
+        supersedes: str | None = None,
+        until: str | date | None = None,
     ) -> Written:
         """Record a decision, finding or fix, with its reasons, to be found by search later. Entries never change."""
 
@@ -102,6 +122,7 @@ class ToolMethods:
         limit: int = 10,
         offset: int = 0,
         explain: bool = False,
+        as_of: str | date | None = None,
     ) -> EntryPage:
         """Search the journal by meaning and keywords. With no text, list the newest entries."""
 
@@ -129,6 +150,7 @@ class ToolMethods:
         tools: str | list[str] | None = None,
         delete: bool = False,
         commands: list[str] | str | None = None,
+        until: str | date | None = None,
     ) -> NoteContent:
         """Save a note that is shown only when it applies. With commands, paths or tools it is a rule, checked before
         tool calls. With name alone, read it."""
@@ -138,6 +160,27 @@ class ToolMethods:
 
     def sleep(self, dry_run: bool = False) -> Slept:
         """Tidy memory: merge duplicates, make room in full blocks, sum up old sessions, and list what to decide."""
+
+    def relate(
+        self,
+        subject: str,
+        predicate: str,
+        object: str,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        replaces: bool = True,
+        scope: Literal["global", "project"] | None = None,
+    ) -> Related:
+        """Store a relation, such as api / owned by / Dana. To end one, give it again with until."""
+
+    def graph(
+        self, start: str, predicate: str | None = None, hops: int = 2, as_of: str | date | None = None, limit: int = 100
+    ) -> Walked:
+        """List the relations around a name, in both directions, with the [[links]] between notes."""
+
+    def scratch(self, text: str | None = None, clear: bool = False) -> WorkingNotes:
+        """Working notes for this session only. They return after compaction and in the handoff. No arguments: read
+        them."""
 
 class AsyncMethods:
     async def tools(self, format: Literal["openai", "openai-responses", "anthropic"] = "openai") -> list[Any]:
@@ -235,7 +278,12 @@ class AsyncMethods:
         """Add text to the end of a block, creating the block if needed."""
 
     async def remember(
-        self, fact: str, scope: Literal["global", "project"] | None = None, label: str | None = None
+        self,
+        fact: str,
+        scope: Literal["global", "project"] | None = None,
+        label: str | None = None,
+        until: str | date | None = None,
+        replaces: str | None = None,
     ) -> Remembered:
         """Save one lasting fact, so that every later conversation knows it."""
 
@@ -261,11 +309,23 @@ class AsyncMethods:
     async def undo(self, label: str | None = None, scope: Literal["global", "project"] | None = None) -> Undone:
         """Take back the last change to a block, a deletion too. Call again to go further back."""
 
-    async def recall(self, query: str, limit: int = 8, explain: bool = False, as_prompt: bool = False) -> Recalled:
+    async def recall(
+        self,
+        query: str,
+        limit: int = 8,
+        explain: bool = False,
+        as_prompt: bool = False,
+        as_of: str | date | None = None,
+    ) -> Recalled:
         """Search everything remembered, by meaning and keywords."""
 
     async def journal_write(
-        self, title: str, body: str, tags: str | list[str] | None = None, supersedes: str | None = None
+        self,
+        title: str,
+        body: str,
+        tags: str | list[str] | None = None,
+        supersedes: str | None = None,
+        until: str | date | None = None,
     ) -> Written:
         """Record a decision, finding or fix, with its reasons, to be found by search later. Entries never change."""
 
@@ -282,6 +342,7 @@ class AsyncMethods:
         limit: int = 10,
         offset: int = 0,
         explain: bool = False,
+        as_of: str | date | None = None,
     ) -> EntryPage:
         """Search the journal by meaning and keywords. With no text, list the newest entries."""
 
@@ -309,6 +370,7 @@ class AsyncMethods:
         tools: str | list[str] | None = None,
         delete: bool = False,
         commands: list[str] | str | None = None,
+        until: str | date | None = None,
     ) -> NoteContent:
         """Save a note that is shown only when it applies. With commands, paths or tools it is a rule, checked before
         tool calls. With name alone, read it."""
@@ -318,3 +380,24 @@ class AsyncMethods:
 
     async def sleep(self, dry_run: bool = False) -> Slept:
         """Tidy memory: merge duplicates, make room in full blocks, sum up old sessions, and list what to decide."""
+
+    async def relate(
+        self,
+        subject: str,
+        predicate: str,
+        object: str,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        replaces: bool = True,
+        scope: Literal["global", "project"] | None = None,
+    ) -> Related:
+        """Store a relation, such as api / owned by / Dana. To end one, give it again with until."""
+
+    async def graph(
+        self, start: str, predicate: str | None = None, hops: int = 2, as_of: str | date | None = None, limit: int = 100
+    ) -> Walked:
+        """List the relations around a name, in both directions, with the [[links]] between notes."""
+
+    async def scratch(self, text: str | None = None, clear: bool = False) -> WorkingNotes:
+        """Working notes for this session only. They return after compaction and in the handoff. No arguments: read
+        them."""

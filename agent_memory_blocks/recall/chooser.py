@@ -265,6 +265,8 @@ class Chooser:
         heading = f"- {_name(content)} ({details})"
         if content.title and content.is_title_shown:
             heading += f" {quoted(content.title)}"
-        room = self._chars_left - len(heading) - len(content.warning) - len(notice) - _ITEM_OVERHEAD_CHARS
+        neighbours = KINDS[item.hit.kind].neighbours(self._searcher.store, item.hit)
+        remarks = [notice, content.warning, neighbours if len(neighbours) < self._chars_left / 4 else ""]
+        room = self._chars_left - len(heading) - sum(map(len, remarks)) - _ITEM_OVERHEAD_CHARS
         body, read_more = content.render(max(room, 40))
-        return "\n".join(filter(None, [heading, fenced(body) if body else "", read_more, notice, content.warning]))
+        return "\n".join(filter(None, [heading, fenced(body) if body else "", read_more, *remarks]))

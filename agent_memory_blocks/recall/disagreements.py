@@ -16,6 +16,7 @@ from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.past import time_of_fact
 from agent_memory_blocks.search.kinds.block import BLOCK
 from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.kinds.relation import RELATION
 from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.store import Store
 
@@ -40,11 +41,14 @@ def _written(store: Store, hit: Hit) -> tuple[float, int]:
 
 
 def newer_first(store: Store, hits: Sequence[Hit]) -> list[Hit]:
-    """The hits, with each one that disagrees with an older one moved in front of it, and marked."""
+    """The hits, with each one that disagrees with an older one moved in front of it, and marked.
+
+    A relation says itself which others it ends, so relations are not compared.
+    """
     compared = [
         position
         for position, hit in enumerate(hits[:_MAX_COMPARED])
-        if not (hit.superseded_by or KINDS[hit.kind].is_conversation)
+        if not (hit.superseded_by or KINDS[hit.kind].is_conversation or hit.kind == RELATION)
     ]
     written = functools.cache(lambda position: _written(store, hits[position]))
     newer_than: dict[int, list[int]] = {position: [] for position in range(len(hits))}

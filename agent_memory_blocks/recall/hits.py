@@ -17,8 +17,8 @@ from agent_memory_blocks.store import Store
 
 # For this many of the top hits, a later word is searched for. The others are compared only with the hits.
 _MAX_REVISION_SEARCHES = 2
-# For this many of the top hits, the files that they name are checked.
-_MAX_CHECKED = 20
+# For this many of the top hits, their files are checked and their neighbours looked up.
+_MAX_REMARKED = 10
 # A commit's score is multiplied by this, so that what was saved on purpose comes first where both match.
 _COMMIT_WEIGHT = 0.8
 # A commit is left out if it has less than this share of the best score.
@@ -98,13 +98,13 @@ def with_outcomes(store: Store, query: Query, hits: Sequence[Hit], limit: int) -
     return sorted(shown, key=lambda hit: KINDS[hit.kind].is_conversation and not hit.snippet)[:limit]
 
 
-def with_file_warnings(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
-    """The hits, each with its `warning`. What held at an earlier time is not checked against today's files."""
-    if query.as_of:
-        return list(hits)
+def with_remarks(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
+    """The hits, each with its `warning` and `neighbours`. Both tell of today, so a search of the past gets neither."""
     reader = ContentReader(store, subject_words(query.text))
     return [
-        replace(hit, warning=reader.warning_of(hit)) if rank < _MAX_CHECKED and not hit.superseded_by else hit
+        replace(hit, warning=reader.warning_of(hit), neighbours=KINDS[hit.kind].neighbours(store, hit))
+        if rank < _MAX_REMARKED and not (hit.superseded_by or query.as_of)
+        else hit
         for rank, hit in enumerate(hits)
     ]
 

@@ -130,6 +130,8 @@ class Hit:
     """The id of an older hit that says otherwise. Recall sets it."""
     warning: str = ""
     """Says which of the files that the item names are gone or much changed. Recall sets it."""
+    neighbours: str = ""
+    """Names what the item is linked to. Recall sets it."""
 
 
 @dataclass

@@ -234,11 +234,11 @@ class JournalSearch(Tool):
         if text:
             # A write needs neither.
             from agent_memory_blocks.recall.disagreements import newer_first
-            from agent_memory_blocks.recall.hits import with_file_warnings
+            from agent_memory_blocks.recall.hits import with_remarks
 
             # Entries of other projects may differ, and name other files, for good reason.
             if not self.project:
-                page.hits = with_file_warnings(store, query, newer_first(store, page.hits))
+                page.hits = with_remarks(store, query, newer_first(store, page.hits))
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and in_project is not any_project and not page.knows_project:

@@ -10,7 +10,7 @@ from agent_memory_blocks.base import dates, limits, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, one_line, quoted
 from agent_memory_blocks.recall.disagreements import newer_first
-from agent_memory_blocks.recall.hits import with_commits, with_file_warnings, with_outcomes
+from agent_memory_blocks.recall.hits import with_commits, with_outcomes, with_remarks
 from agent_memory_blocks.recall.queries import recall_for_prompt
 from agent_memory_blocks.recall.relevance import ScoredHit
 from agent_memory_blocks.search.kinds.commit import COMMIT
@@ -45,6 +45,8 @@ class RecallHit(HitRemarks):
     """The id of a later journal entry or turn that corrects this one, or of the commit that reverts it."""
     until: str | None = None
     """The last moment at which the item holds, in ISO 8601 form and UTC."""
+    neighbours: str = ""
+    """For a note, a line that names its linked notes and the relations of its name."""
 
     @classmethod
     def of(cls, hit: Hit) -> RecallHit:
@@ -58,7 +60,7 @@ class RecallHit(HitRemarks):
             return self.formatted(f"{self.kind} {self.id} {day} {quoted(self.title)}", snippet)
         title = self.title if self.title != self.id else ""
         heading = one_line(f"{self.kind} {self.id} {day} {title} {remarks_on(self.until, self.superseded_by)}")
-        return self.formatted(heading, self.snippet)
+        return "\n  ".join(filter(None, [self.formatted(heading, self.snippet), self.neighbours]))
 
 
 class Judged(Record):
@@ -145,7 +147,7 @@ class MemoryRecall(Tool):
             commit_page = commits.search(query)
             hits = with_commits(hits, commit_page.hits, self.limit) if shows_search_hits else []
             page.warnings += [warning for warning in commit_page.warnings if warning not in page.warnings]
-        hits = with_file_warnings(store, query, hits)
+        hits = with_remarks(store, query, hits)
         result = Recalled(hits=list(map(RecallHit.of, hits)), warnings=page.warnings)
         if (self.explain or self.as_prompt) and not self.as_of:
             recall = recall_for_prompt(store, self.query)

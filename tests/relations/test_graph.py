@@ -137,3 +137,15 @@ def test_neighbours_give_no_relation_before_all_files_are_indexed(memory, put, n
     store = open_store()
     found = [neighbours(store.blocks, store.notes, store.notes.scan()[0][0]).relations for _ in range(2)]
     assert [[each.object for each in relations] for relations in found] == [[], ["pdm"]]
+
+
+@pytest.mark.usefixtures("default_model")
+def test_a_recalled_note_names_its_neighbours(memory):
+    memory.note("Billing", "Invoices store money amounts as integer cents. See [[Ledger]].")
+    memory.note("Ledger", "Entries are never deleted.")
+    memory.note("Audit", "Once a year, as [[billing]] needs it.")
+    memory.relate("Dana", "owns", "billing")
+    question = "How do invoices store money amounts?"
+    for text in (memory.recall_for(question), str(memory.recall(question, limit=1))):
+        assert 'Linked notes: "ledger", "audit".' in text
+        assert "Dana" in text

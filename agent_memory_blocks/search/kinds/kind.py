@@ -104,3 +104,7 @@ class Kind:
     def full_text(self, store: StoreView, hit: Hit) -> FullText | None:
         """The whole item, or None to recall only its best passage. Raises Refused if it has just changed."""
         return None
+
+    def neighbours(self, store: StoreView, hit: Hit) -> str:
+        """A line that names what the item is linked to, or nothing. It is asked only for an item that is given."""
+        return ""

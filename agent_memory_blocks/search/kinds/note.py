@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from pathlib import Path
 
 from agent_memory_blocks.base import validity
@@ -10,6 +11,7 @@ from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
 from agent_memory_blocks.records.past import Span, note_spans
+from agent_memory_blocks.relations.neighbours import neighbours
 from agent_memory_blocks.search.index.items import Item
 from agent_memory_blocks.search.indexer import passages
 from agent_memory_blocks.search.indexer.sources import FolderSource, ListSource, source_key
@@ -49,6 +51,14 @@ def _source(notes: Notes, folder: Folder) -> FolderSource:
     return FolderSource(NOTE, folder.path, is_note, read)
 
 
+def _note_of(notes: Notes, hit: Hit) -> tuple[Folder, Note]:
+    folder = next((folder for folder in notes.folders if source_key(NOTE, folder.path) == hit.source), None)
+    note = notes.read(folder, folder.path / hit.file) if folder else None
+    if folder is None or note is None:
+        raise Refused(f"The note {hit.id} was deleted just now.")
+    return folder, note
+
+
 class NoteKind(Kind):
     name = NOTE
     read_with = "memoryNote"
@@ -71,9 +81,11 @@ class NoteKind(Kind):
         return Past([*self.sources(store), *past_sources], recorded)
 
     def full_text(self, store: StoreView, hit: Hit) -> FullText:
-        notes = store.notes
-        folder = next((folder for folder in notes.folders if source_key(NOTE, folder.path) == hit.source), None)
-        note = notes.read(folder, folder.path / hit.file) if folder else None
-        if folder is None or note is None:
-            raise Refused(f"The note {hit.id} was deleted just now.")
-        return FullText(note.text, note.body or note.text, notes.paths_to_verify(note), folder.scope == "project")
+        folder, note = _note_of(store.notes, hit)
+        paths = store.notes.paths_to_verify(note)
+        return FullText(note.text, note.body or note.text, paths, folder.scope == "project")
+
+    def neighbours(self, store: StoreView, hit: Hit) -> str:
+        with contextlib.suppress(Refused):
+            return str(neighbours(store.blocks, store.notes, _note_of(store.notes, hit)[1]))
+        return ""
