@@ -6,10 +6,10 @@ import statistics
 import time
 from pathlib import Path
 
-import corpus
-import quality
 import yaml
 
+import corpus
+import quality
 from agent_memory_blocks import Refused
 from agent_memory_blocks.changes.compare import disagreement
 from agent_memory_blocks.service.opening import open_store

@@ -1,14 +1,15 @@
 """Look up sentences of notes and entries for a write, which cannot wait for the search engine.
 
-The index is used as it is, and the files that it lacks are read. Once there are several, they are added to it.
+The files that the index lacks are added to it first. If that cannot be done at once, they get an index in memory.
 """
 
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
@@ -23,9 +24,9 @@ from agent_memory_blocks.store import Store
 
 _WAIT_SECONDS = 0.02
 _SENTENCES_PER_CONDITION = 10
-# This many files that the index lacks are worth a transaction.
-_BATCH_FILES = 8
-# If it lacks more than this, only a batch of the newest is read. The next search reads the rest.
+# No index is made for fewer files than this.
+_FEW_FILES = 8
+# If the index lacks more than this, only a few of the newest are read. The next search reads the rest.
 _MAX_BACKLOG_FILES = 250
 
 
@@ -33,6 +34,19 @@ class Candidates(NamedTuple):
     sentences: list[Sentence]
     ended: set[str]
     """The ids of the entries that are superseded or retracted."""
+
+
+class _Search(NamedTuple):
+    conditions: Sequence[str]
+    in_project: Callable[[str, str], bool]
+
+
+class _Matches(NamedTuple):
+    sentences: list[Sentence]
+    links: list[Links]
+
+
+_NewItems = dict[FolderSource, list[Item]]
 
 
 def ended_entries(links: Sequence[Links]) -> set[str]:
@@ -62,50 +76,66 @@ def _not_indexed(source: FolderSource, sql: sqlite3.Connection | None) -> list[s
 
 
 def _read_files(source: FolderSource, names: Sequence[str]) -> Iterator[Item]:
-    for name in names if len(names) <= _MAX_BACKLOG_FILES else names[:_BATCH_FILES]:
+    """The oldest come first, because the index takes a higher row for a newer one."""
+    for name in reversed(names if len(names) <= _MAX_BACKLOG_FILES else names[:_FEW_FILES]):
         path = source.folder / name
-        with contextlib.suppress(Unreadable, Refused, OSError):  # a search reports such a file
-            before = fingerprint(path) or 0
-            yield from (item._replace(file=name, fingerprint=before) for item in source.read(path, bool) or ())
+        before = fingerprint(path) or 0
+        try:
+            name.encode()  # raises for a name that is not valid Unicode, which SQLite cannot store
+            found = source.read(path, bool) or ()
+        except Unreadable as error:
+            found = [Item(problem=str(error))]
+        except (Refused, OSError, UnicodeError):
+            continue
+        yield from (item._replace(file=name, fingerprint=before) for item in found)
 
 
-def _add(database: Database, new: dict[FolderSource, list[Item]]) -> None:
-    with database.transaction(write=True) as sql:
-        for source, its_items in new.items():
+def _new_items(sources: Sequence[FolderSource], sql: sqlite3.Connection | None) -> _NewItems:
+    return {source: found for source in sources if (found := list(_read_files(source, _not_indexed(source, sql))))}
+
+
+def _add(database: Database, new: _NewItems) -> None:
+    for source, its_items in new.items():
+        with database.transaction(write=True) as sql:
             items.update(sql, source.key, source.kind, its_items, ())
 
 
-def _look_up(
-    store: Store, database: Database, sources: Sequence[FolderSource], conditions: Iterable[str]
-) -> tuple[list[Sentence], list[Links]]:
+def _look_up(database: Database, sources: Sequence[FolderSource], search: _Search) -> _Matches:
     keys = [source.key for source in sources]
     with database.transaction() as sql:
-        sentences.limit_to_projects(sql, store.identity().owns)
-        found = [each for one in conditions for each in sentences.shortest(sql, one, keys, _SENTENCES_PER_CONDITION)]
-        journals = (source.key for source in sources if source.kind == JOURNAL)
-        return found, [link for key in journals for link in sentences.links(sql, key)]
+        sentences.limit_to_projects(sql, search.in_project)
+        found = [sentences.shortest(sql, each, keys, _SENTENCES_PER_CONDITION) for each in search.conditions]
+        links = [sentences.links(sql, source.key) for source in sources if source.kind == JOURNAL]
+    return _Matches(list(itertools.chain(*found)), list(itertools.chain(*links)))
+
+
+def _in_index(database: Database, sources: Sequence[FolderSource], search: _Search) -> tuple[_Matches, _NewItems]:
+    """The matches in the index, and the items that could not be added to it."""
+    new: _NewItems | None = None
+    # An index that is damaged is left for a search to repair. One that is busy can often still be read.
+    with contextlib.suppress(sqlite3.Error):
+        if not database.path.exists():
+            new = _new_items(sources, None)
+            if sum(map(len, new.values())) < _FEW_FILES:
+                return _Matches([], []), new
+        else:
+            new = _new_items(sources, database.sql)
+        with contextlib.suppress(sqlite3.Error):
+            _add(database, new)
+            new = {}
+        return _look_up(database, sources, search), new
+    return _Matches([], []), new or _new_items(sources, None)
 
 
 def candidates(store: Store, sources: Sequence[FolderSource], conditions: Sequence[str]) -> Candidates:
     """The short sentences of this project that meet any of the conditions. Their files may have changed since."""
-    found: list[Sentence] = []
-    links: list[Links] = []
+    search = _Search(conditions, store.identity().owns)
     with contextlib.closing(Database(store.paths.cache, _WAIT_SECONDS)) as database:
-        missing = None
-        if database.path.exists():
-            with contextlib.suppress(sqlite3.Error):  # it is busy, or damaged and left for a search to repair
-                missing = {source: _not_indexed(source, database.sql) for source in sources}
-                found, links = _look_up(store, database, sources, conditions)
-        missing = missing or {source: _not_indexed(source, None) for source in sources}
-        new = {source: list(_read_files(source, names)) for source, names in missing.items()}
-        if sum(map(len, new.values())) >= _BATCH_FILES:
-            with contextlib.suppress(sqlite3.Error):
-                _add(database, new)
-    if any(new.values()):
-        # The same conditions are put to the files that were read, in an index of their own.
+        (found, links), new = _in_index(database, sources, search)
+    if new:
         with contextlib.closing(Database(store.paths.cache)) as scratch, contextlib.suppress(sqlite3.Error):
             scratch.move_to_memory()
             _add(scratch, new)
-            newest, newest_links = _look_up(store, scratch, sources, conditions)
-            found, links = newest + found, newest_links + links
+            newest = _look_up(scratch, sources, search)
+            found, links = newest.sentences + found, newest.links + links
     return Candidates(list(dict.fromkeys(found)), ended_entries(links))

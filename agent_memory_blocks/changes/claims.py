@@ -153,6 +153,8 @@ def _settled(words: Sequence[Word], position: int) -> Word:
         return word._replace(role=Role.PAST)
     if word.role is Role.ARTICLE and before.role is Role.IS:
         return word._replace(role=Role.ALSO)
+    if word.role is Role.OWNS and NUMBER in before.kinds:  # "2 reviews"
+        return word._replace(role=Role.PLAIN, key=root(word.key))
     if word.role is Role.OWNS:
         return word._replace(key="own")
     if word.role is not Role.PLAIN or word.kinds:
@@ -293,15 +295,15 @@ def _read(text: str) -> Reading:
     lines = list(filter(None, _prose_lines(text)))
     found = (sentence.strip() for line in lines for sentence in sentences(line))
     claims: list[Claim] = []
-    title: list[Word] = []
-    before: list[Word] = []
+    title: Sequence[Word] = ()
+    before: Sequence[Word] = ()
     count = 0
     for count, sentence in enumerate(itertools.islice(found, _MAX_CLAIMS), 1):
         # In prose, a sentence that ends in a colon only leads up to a list, and a table's rows need its head.
         if len(sentence) > _MAX_SENTENCE_CHARS or (len(lines) > 2 and _FRAME.search(sentence)):
             continue
         plain = unicodedata.normalize("NFKC", lapse.without_marker(sentence)).replace("’", "'")
-        words = read_words(plain, language)
+        words = read_words(plain, language_of(plain, language))
         topic = frozenset(word.key for word in (*title, *before) if word.role in _CONTENT)
         for claim in _claims_of_sentence(sentence, words, title):
             claims.append(dataclasses.replace(claim, topic=topic))

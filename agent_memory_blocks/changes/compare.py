@@ -40,6 +40,9 @@ _SAME_SUBJECT_LIKENESS = 0.5
 # Values of these kinds may as well be what a claim is about.
 _NAMING = frozenset({NAME, CODE, COMMAND, PATH})
 _LABELS = _NAMING | {ADDRESS}
+_TARGETS = (Role.TO, Role.BY)
+# A claim with one of these says what holds, and does not only mention things.
+_STATING = frozenset({Role.IS, Role.USES, Role.PLACES, Role.BY, Role.TO})
 
 
 class Disagreement(NamedTuple):
@@ -94,9 +97,26 @@ def _count_other_things(old: Claim, old_number: Term, new: Claim, new_number: Te
     return len(own_units) + is_version > 1
 
 
+def _numbers_the_subject(claim: Claim, number: Term) -> bool:
+    """Whether a number tells which one the subject is, as in "Ticket 412 is open". A version or a port does not."""
+    label, _ = _neighbours(claim, number)
+    if label is None or _is_product(label) or label.key in ("port", "version") or not number.text.isdigit():
+        return False
+    following = claim.terms[claim.terms.index(number) + 1 :]
+    is_in_subject = number.link is None and number.phrase == claim.terms[0].phrase
+    is_stated = any(
+        term.link in (Role.IS, Role.USES) or (term.kinds and term.link is not Role.FOR) for term in following
+    )
+    return is_in_subject and (is_stated or (bool(following) and Role.PLACES in claim.roles and label is claim.terms[0]))
+
+
 def _said_of(claim: Claim, names: Sequence[Term]) -> list[Term]:
     """The names that are what a claim says of its subject, and not the subject itself."""
     first = claim.terms[0]
+    if NAME in first.kinds and any(term.key == "own" and term.link is not Role.BY for term in claim.terms[1:2]):
+        is_owner = not any(term.link in (Role.IS, Role.BY) for term in claim.terms[2:] if NAME in term.kinds)
+        if is_owner:  # "Maya owns the API", and not "API owner is Maya"
+            return [term for term in names if term is first]
 
     def is_value(term: Term) -> bool:
         if term is first and not claim.roles.isdisjoint({Role.OWNS, Role.TOOK_OVER}):
@@ -130,9 +150,9 @@ class Comparison:
     def between(self, old: Claim, new: Claim) -> Disagreement | None:
         if old.keys.isdisjoint(new.keys) and old.kinds.isdisjoint(new.kinds):
             return None
-        sign = self._sign(old, new)
         is_repeated = old.sentence in self._later.sentences or new.sentence in self._earlier.sentences
-        if not sign or is_repeated or are_apart(old, new) or self._have_other_titles(old, new):
+        sign = 0 if is_repeated else self._sign(old, new)
+        if not sign or are_apart(old, new) or self._have_other_titles(old, new):
             return None
         share = len(old.keys & new.keys) / len(old.keys | new.keys)
         strength = sign + _SHARED_BONUS * share + _CHANGE_BONUS * new.is_change
@@ -149,8 +169,11 @@ class Comparison:
             return _GIVEN_UP * self._gives_up(old, new) if new.is_change else _OPPOSITE * self._is_opposite(new, old)
         if Role.ALSO in new.roles or (Role.ALSO in old.roles and not new.is_change):
             return 0
-        rivals = (self._rivals(old, new, kind) for kind in old.kinds & new.kinds)
-        return max(rivals, default=0) or _OTHER_WORDS * self._ends_otherwise(old, new)
+        # The names in a title such as "Client IP behind the CDN" are only its subject.
+        is_heading = bool(self._earlier.title) and not old.topic and old.roles.isdisjoint(_STATING)
+        kinds = old.kinds & new.kinds - (_NAMING if is_heading else set())
+        sign = max((self._rivals(old, new, kind) for kind in kinds), default=0)
+        return sign or _OTHER_WORDS * (not is_heading and self._ends_otherwise(old, new))
 
     def _have_other_titles(self, old: Claim, new: Claim) -> bool:
         """Whether the titles give the claims other subjects, as "Billing service" and "Search service" do."""
@@ -175,7 +198,8 @@ class Comparison:
         if not (names if names and is_replaced else new.denied) <= old.keys:
             return False
         # What takes its place is no part of the subject.
-        successors = keys_of(term for term in new.terms if term.kinds or term.link in (Role.TO, Role.BY)) - old.keys
+        successors = keys_of(term for term in new.terms if term.kinds or (is_replaced and term.link in _TARGETS))
+        successors -= old.keys
         if is_replaced and successors & self._earlier.affirmed:
             return False
         subjects = Subjects(old, new, new.denied | successors)
@@ -209,6 +233,9 @@ class Comparison:
         new_values = [term for term in new.terms if kind in term.kinds and not _has_value(old, term)]
         if kind in _NAMING:
             old_values, new_values = _said_of(old, old_values), _said_of(new, new_values)
+        elif kind == NUMBER:
+            old_values = [term for term in old_values if not _numbers_the_subject(old, term)]
+            new_values = [term for term in new_values if not _numbers_the_subject(new, term)]
         if not old_values or not new_values or self._are_both_known(old_values, new_values, new):
             return 0
         # A command and its program are two terms with one text.
@@ -225,10 +252,16 @@ class Comparison:
         subjects = Subjects(old, new, values | {"own"})
         if not subjects.shared + subjects.only_new and Role.OWNS not in new.roles and new.is_move:
             return _OTHER_WORDS * self._continues_topic(old, old_value, new, new_value)
-        is_label = old_value.link is None and new_value.link is None and Role.IS in new.roles  # "Step 2 is"
-        if "own" in old.keys & new.keys and (subjects.shared or not subjects.only_old + subjects.only_new):
+        is_subject = old_value.link is None and new_value.link is None and Role.IS in new.roles
+        # An owner or a place, and nothing else, is a subject too: "Lives in Lisbon".
+        is_bare = not subjects.shared + subjects.only_old + subjects.only_new
+        if ("own" in old.keys & new.keys and (subjects.shared or is_bare)) or (
+            is_bare and Role.PLACES in old.roles & new.roles and old_value.link == new_value.link is Role.AT
+        ):
             subjects.shared += 1
-        return _OTHER_VALUE * self._is_same_subject(subjects, new, is_vague=kind in _NAMING or is_label or are_several)
+        return _OTHER_VALUE * self._is_same_subject(
+            subjects, new, is_vague=kind in _NAMING or is_subject or are_several
+        )
 
     def _are_both_known(self, old_values: Sequence[Term], new_values: Sequence[Term], new: Claim) -> bool:
         """Whether one text has both values. One that tells of a change may well name the old value in its reasons."""
@@ -245,11 +278,15 @@ class Comparison:
 
     def _continues_topic(self, old: Claim, old_value: Term, new: Claim, new_value: Term) -> bool:
         """Whether a claim with no subject, such as "moved to 6543", takes up the earlier one."""
+        if _is_like_port(old_value) != _is_like_port(new_value):
+            return False
         if new.topic:
-            return size(new.topic & (old.keys | old.topic)) >= (2 if self._is_prose else 1)
-        if NAME in new_value.kinds:
+            # "Database" is the topic of a claim about Postgres.
+            purposes = (_purpose_keys(kind) for term in (*old.terms, *self._earlier.title) for kind in term.kinds)
+            return size(new.topic & old.keys.union(old.topic, *purposes)) >= (2 if self._is_prose else 1)
+        if new_value.kinds <= _LABELS:
             return len(old.terms) == 1 and not old.topic
-        return _is_like_port(old_value) and _is_like_port(new_value)
+        return _is_like_port(old_value)
 
     def _is_same_subject(self, subjects: Subjects, new: Claim, *, is_vague: bool) -> bool:
         """`is_vague` says that the values may not be what the claims state, so the rest must agree more closely."""
@@ -260,7 +297,7 @@ class Comparison:
         elif new.is_change:
             if self._is_alike and not shared:
                 return True
-            is_close = shared >= 1 and only_new <= shared + (1 if is_vague else 2) and only_old <= 2 * shared + 2
+            is_close = shared >= 1 and only_new <= shared + (1 if is_vague else 2) and only_old <= 2 * shared + 1
             is_close = (is_close and subjects.starts_alike) or not (only_old or only_new or is_vague)
         elif not (only_old or only_new):
             return shared >= 1 or not is_vague
@@ -287,7 +324,9 @@ class Comparison:
             is_stated = all(not claim.roles.isdisjoint({Role.USES, Role.IS, Role.BY}) for claim in (old, new))
             return is_stated and not only_new and not only_old
         if new.is_change:
-            return subjects.starts_alike and only_new <= shared + 2 and only_old <= shared + _SHORT_CLAIM / 2
+            is_stated = not old.roles.isdisjoint(_STATING) or not old.keys.isdisjoint(_purpose_keys(choice))
+            room = _SHORT_CLAIM / 2 if is_stated else 1
+            return subjects.starts_alike and only_new <= shared + 2 and only_old <= shared + room
         return only_new <= shared / 2 and only_old <= shared + 2 * names_purpose and not subjects.is_narrower
 
     def _ends_otherwise(self, old: Claim, new: Claim) -> bool:
@@ -308,7 +347,8 @@ class Comparison:
         if self._is_prose:
             return new.is_change and is_same_link and are_labels and shared >= 2 and not only_old + only_new
         if not new.is_change:
-            is_named = bool((old_kinds | new_kinds) & {NAME, CODE} or (old_kinds and new_kinds))
+            has_name = bool((old_kinds | new_kinds) & {NAME, CODE}) and old_end[0].link not in (Role.IS, Role.AT)
+            is_named = has_name or bool(old_kinds and new_kinds)
             is_placed = Role.PLACES in old.roles & new.roles and old_end[0].link is not Role.IS
             is_field = all(":" in claim.sentence for claim in (old, new)) and old_end[0].link is Role.IS
             return is_same_link and not only_old and (is_field or (are_labels and (is_named or is_placed)))

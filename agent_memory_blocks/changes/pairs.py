@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from agent_memory_blocks.changes.claims import Claim, Reading, read
 from agent_memory_blocks.changes.compare import Comparison, Disagreement
 from agent_memory_blocks.changes.vocabulary import is_choice
+from agent_memory_blocks.changes.words import NUMBER
 
 # A claim is compared with those that share the most words with it, and with the last few that make the same choice.
 _CLOSEST_CLAIMS = 10
@@ -15,6 +16,14 @@ _CLOSEST_CLAIMS = 10
 _CLAIMS_PER_WORD = 40
 # A longer claim is all but never found to disagree.
 _MAX_CLAIM_TERMS = 14
+_TERSE_CLAIM_TERMS = 3
+
+
+def _subject_keys(claim: Claim) -> frozenset[str]:
+    """A terse claim, such as "moved to 6543", is about what came before it. A bare number is most often a port."""
+    if len(claim.terms) > _TERSE_CLAIM_TERMS:
+        return claim.keys
+    return claim.keys | claim.topic | ({"port"} if len(claim.terms) == 1 and NUMBER in claim.kinds else set())
 
 
 def _close_claims(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
@@ -23,7 +32,7 @@ def _close_claims(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
     by_choice: dict[str, list[int]] = defaultdict(list)
     for position, claim in enumerate(claims):
         shared: Counter[int] = Counter()
-        for key in sorted(claim.keys):
+        for key in sorted(_subject_keys(claim)):
             shared.update(reversed(by_word[key][-_CLAIMS_PER_WORD:]))
             by_word[key].append(position)
         close = {other for other, _ in shared.most_common(_CLOSEST_CLAIMS)}

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from agent_memory_blocks.base.terms import query_terms
 from agent_memory_blocks.changes.claims import Claim, Term
-from agent_memory_blocks.changes.vocabulary import is_choice, members, things
+from agent_memory_blocks.changes.vocabulary import Role, is_choice, members, things
 from agent_memory_blocks.changes.words import CODE, NAME, NUMBER
 from agent_memory_blocks.search.index.sentences import all_of, any_of, has_term
 
-_MAX_CONDITIONS = 16
+_MAX_CONDITIONS = 12
 _MAX_SUBJECT_TERMS = 6
+# A longer claim disagrees only with one that has nearly all its words.
+_MAX_LOOSE_TERMS = 7
 
 
 def _has_spelling(spellings: Iterable[str]) -> str:
@@ -43,6 +45,9 @@ def _conditions(claim: Claim) -> Iterator[str]:
         if rivals := _has_spelling(spelling for key in others for spelling in _spellings(key)):
             yield from [all_of([rivals, any_of(words)]), rivals] if words else [rivals]
     yield from (all_of(terms) for terms in (subject, words) if terms)
+    has_value = claim.is_change or claim.kinds or claim.denied or Role.PLACES in claim.roles
+    if not has_value or len(claim.terms) > _MAX_LOOSE_TERMS:
+        return
     named = _has_each(term for term in claim.terms if term.kinds & {NAME, CODE} or any(map(is_choice, term.kinds)))
     wide = list(dict.fromkeys([*subject, *named]))[:_MAX_SUBJECT_TERMS]
     if len(wide) > 2:

@@ -74,6 +74,7 @@ class Thing(NamedTuple):
 Phrase = tuple[str, ...]
 
 _ROOT_CHARS = 5
+_AFTER_SUBJECT = ("is", "was", "has", "for", "replaces", "replaced")
 _CYRILLIC, _KANA, _HANGUL, _HAN = "[\u0400-\u04ff]", "[\u3041-\u30ff]", "[\uac00-\ud7a3]", "[\u3400-\u9fff]"
 _LANGUAGES_BY_SCRIPT = {_KANA: "japanese", _HANGUL: "korean", _HAN: "chinese", _CYRILLIC: "russian"}
 
@@ -86,7 +87,7 @@ def _token_pattern(*, ascii_only: bool) -> re.Pattern[str]:
         rf"""`[^`\n]{{1,120}}`
         | \w{{2,8}}://[!-~]*[A-Za-z0-9/]
         | \d+(?:,\d{{3}})+(?!\d)
-        | (?:[~.]{{0,2}}/|--?(?=[A-Za-z])|[.\#@$])?{letter}+(?:(?:[-./@'=]|:(?={letter})){letter}+)*(?:\+\+|[\#%/])?
+        | (?:[~.]{{0,2}}/|--?(?=[A-Za-z])|[.\#@$])?{letter}+(?:(?:[-./@']|:(?={letter})){letter}+)*(?:\+\+|[\#%/])?
         | -> | => | \S""",
         re.VERBOSE,
     )
@@ -132,13 +133,13 @@ def _languages_by_word() -> dict[str, list[str]]:
     return dict(languages)
 
 
-def language_of(text: str) -> str:
-    """The listed language that a text is in, going by its script or else by its small words. By default, English."""
+def language_of(text: str, default: str = "english") -> str:
+    """The listed language that a text is in, going by its script or else by its small words."""
     if not text.isascii():
         for script, language in _LANGUAGES_BY_SCRIPT.items():
             if re.search(script, text):
                 return language
-    counts: dict[str, int] = {"english": 0}
+    counts = {default: 0, "english": 0}
     # A word in capitals is an abbreviation, and one with other marks is code.
     for word in re.findall(r"(?<![\w./-])[^\W\d_]+(?![\w/-])", text):
         for language in _languages_by_word().get(word.lower(), ()) if len(word) == 1 or not word.isupper() else ():
@@ -213,12 +214,13 @@ class Vocabulary:
     def look_up(self, words: Sequence[str], start: int, *, has_capital: bool) -> tuple[Role | Thing | None, int]:
         """The meaning of the longest phrase at this place among folded tokens, and how many tokens it has."""
         word = words[start]
-        named = self._capitalized.get(word) if has_capital else None
+        # At the start of a sentence, a capital shows a name only where no object follows: "Go 1.23", "Linear is".
+        following = words[start + 1] if start + 1 < len(words) else ":"
+        is_name = has_capital and (start > 0 or not following[0].isalpha() or following in _AFTER_SUBJECT)
+        named = self._capitalized.get(word) if is_name else None
         for size in range(min(self._longest.get(word, 0), len(words) - start), 0, -1):
             phrase = tuple(words[start : start + size])
-            # At the start of a sentence, a capital tells a name from a verb only if a version follows: "Go 1.23".
-            is_name = named and size == 1 and (start or any(each[0].isdigit() for each in words[1:2]))
-            if phrase in self._meanings and not is_name:
+            if phrase in self._meanings and not (named and size == 1):
                 return self._meanings[phrase], size
         if named:
             return named, 1

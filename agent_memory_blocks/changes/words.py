@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -53,6 +54,7 @@ _INTERVALS = {
     "annually": "year",
 }
 _RATE = re.compile(r"(?<=[a-z\d])/(?=(?:s|sec|second|min|minute|hour|day|month)(?![\w/.-]\w|\w))")
+_ASSIGNMENT = re.compile(r"`([\w.-]{1,60} ?= ?[^\s`]{1,60})`")
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f-]{7,}")
 _QUANTITY = re.compile(r"\$?(\d{1,12}(?:\.\d{1,6})?)(?:st|nd|rd|th|-?([a-z%]+))?")
 _TIME = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
@@ -64,7 +66,7 @@ _SHAPES = {
     ),
     PATH: re.compile(r"\S*/\S*|[\w.-]*\.[a-z]{1,5}"),
 }
-_VERSION = re.compile(r"v\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x)){1,2}")
+_VERSION = re.compile(r"v\d+(?:\.\d+)*|\d+(?:\.(?:\d+|x)){1,2}|[\d.]+e-?\d+")
 _MAX_TOKEN_CHARS = 200
 
 
@@ -150,11 +152,12 @@ def _listed(meaning: Role | Thing, word: str, text: str) -> Word:
     return Word(word, meaning, text=text)
 
 
-def read_words(sentence: str, language: str) -> list[Word]:
+@functools.lru_cache(maxsize=4_096)
+def read_words(sentence: str, language: str) -> Sequence[Word]:
     """The words of a sentence, in order. Of the marks, only commas and those that have a role are kept."""
     if language in ("french", "italian"):
         sentence = re.sub(r"(?<=\w)'(?=\w)", " ", sentence)
-    sentence = _RATE.sub(" per ", sentence)
+    sentence = _ASSIGNMENT.sub(r"\1", _RATE.sub(" per ", sentence))
     texts = [text[:_MAX_TOKEN_CHARS] for text in tokens(sentence)]
     plain = [folded(text).strip("` ") or "`" for text in texts]
     known = vocabulary(language)
