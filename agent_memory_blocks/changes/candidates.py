@@ -28,6 +28,8 @@ _SENTENCES_PER_CONDITION = 10
 _FEW_FILES = 8
 # If the index lacks more than this, only a few of the newest are read. The next search reads the rest.
 _MAX_BACKLOG_FILES = 250
+# Nor does one write read more text than this from a folder.
+_MAX_BACKLOG_CHARS = 60_000
 
 
 class Candidates(NamedTuple):
@@ -76,8 +78,10 @@ def _not_indexed(source: FolderSource, sql: sqlite3.Connection | None) -> list[s
 
 
 def _read_files(source: FolderSource, names: Sequence[str]) -> Iterator[Item]:
-    """The oldest come first, because the index takes a higher row for a newer one."""
-    for name in reversed(names if len(names) <= _MAX_BACKLOG_FILES else names[:_FEW_FILES]):
+    chars = 0
+    for name in names if len(names) <= _MAX_BACKLOG_FILES else names[:_FEW_FILES]:
+        if chars > _MAX_BACKLOG_CHARS:
+            return
         path = source.folder / name
         before = fingerprint(path) or 0
         try:
@@ -87,6 +91,7 @@ def _read_files(source: FolderSource, names: Sequence[str]) -> Iterator[Item]:
             found = [Item(problem=str(error))]
         except (Refused, OSError, UnicodeError):
             continue
+        chars += sum(len(unit.text) for item in found for unit in item.units)
         yield from (item._replace(file=name, fingerprint=before) for item in found)
 
 
@@ -97,7 +102,7 @@ def _new_items(sources: Sequence[FolderSource], sql: sqlite3.Connection | None) 
 def _add(database: Database, new: _NewItems) -> None:
     for source, its_items in new.items():
         with database.transaction(write=True) as sql:
-            items.update(sql, source.key, source.kind, its_items, ())
+            items.update(sql, source.key, source.kind, reversed(its_items), ())  # a newer item gets a higher row
 
 
 def _look_up(database: Database, sources: Sequence[FolderSource], search: _Search) -> _Matches:

@@ -112,6 +112,7 @@ def _table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
+@functools.cache
 def _phrase(entry: str) -> Phrase:
     text = folded(entry).replace("_", " ")
     return tuple(text.split() if entry.isascii() else tokens(text))

@@ -15,8 +15,8 @@ NAME, CODE, COMMAND, PATH, ADDRESS = "name", "code", "command", "path", "address
 NUMBER, DATE, INTERVAL = "number", "date", "interval"
 COMMA = ","
 
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)} | {"twice": "2", "两": "2", "兩": "2"}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)} | {"twice": "2", "两": "2", "兩": "2"}
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
     spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3], name[:4])
