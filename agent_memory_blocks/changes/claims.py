@@ -21,12 +21,17 @@ _MAX_TEXT_CHARS = 6_000
 _MAX_SENTENCE_CHARS = 500
 _MAX_CLAIMS = 60
 _MAX_TITLE_CHARS = 120
+# A longer text is prose.
+_FACT_SENTENCES, _FACT_CHARS = 4, 400
 # After a comma, fewer words than this go on with the clause, as those of a list do.
 _MIN_CLAUSE_WORDS = 3
 _LINE_PREFIX = re.compile(r"[\s>#]*(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\[(?:[ x]|[\d-]{10})\]\s*)?")
+_HEADING = re.compile(r"#{1,6} .*|\*\*[^*]*[^*.!]\*\*\s*")
 _FRAME = re.compile(r"^\||[:：][*_]{0,2}$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
+# A number after one of these words tells which one is meant.
+_NUMBERED = frozenset(map(root, ("line", "step", "option", "issue", "pr", "task", "phase", "error")))
 _NOTHING = Word("", Role.FILLER)
 _LINKS = {Role.IS, Role.USES, Role.TO, Role.BY, Role.AT, Role.AS, Role.FOR, Role.FROM}
 _MOVES = {Role.MOVED, Role.TOOK_OVER, Role.REPLACES, Role.REPLACED}
@@ -87,14 +92,17 @@ class Reading(NamedTuple):
     affirmed: frozenset[str]
     denied: frozenset[str]
     sentences: frozenset[str]
-    sentence_count: int
+    is_prose: bool
+    """Whether it is so long that words and names come together by chance."""
     title: tuple[Term, ...]
 
 
 def _prose_lines(text: str) -> Iterator[str]:
-    """The lines outside code blocks, without their bullets. A line that was wrapped is joined again."""
+    """The lines without their bullets, except code and headings. A line that was wrapped is joined again."""
     held, in_code = "", False
-    for line in text.split("\n"):
+    for number, line in enumerate(text.split("\n")):
+        if number and _HEADING.fullmatch(line):
+            continue
         if line.lstrip().startswith(("```", "~~~")):
             in_code = not in_code
         elif not in_code:
@@ -157,6 +165,8 @@ def _settled(words: Sequence[Word], position: int) -> Word:
         return word._replace(role=Role.PLAIN, key=root(word.key))
     if word.role is Role.OWNS:
         return word._replace(key="own")
+    if NUMBER in word.kinds and before.key in _NUMBERED:
+        return word._replace(kinds=frozenset())
     if word.role is not Role.PLAIN or word.kinds:
         return word
     if not position and word.text.istitle() and _starts_with_person(words):
@@ -256,11 +266,10 @@ def _claims_of_clause(sentence: str, clause: Sequence[Word], shared_roles: set[R
             yield dataclasses.replace(claim, denied=frozenset(term.key for term in denied))
         return
     if given_up := _given_up(words, by_word):
-        claim = dataclasses.replace(claim, roles=claim.roles | {Role.NOW})
         kept = tuple(term for term in terms if term not in given_up)
         # "From 6 to 12 workers" and "from Python 3.9 to Python 3.12" do not give up what both sides have.
         if dropped := frozenset(term.key for term in given_up) - {term.key for term in kept}:
-            yield dataclasses.replace(claim, denied=dropped, roles=claim.roles | {Role.INSTEAD_OF})
+            yield dataclasses.replace(claim, denied=dropped, roles=claim.roles | {Role.INSTEAD_OF, Role.NOW})
         claim = dataclasses.replace(claim, terms=kept)
     if claim.terms:
         yield claim
@@ -318,12 +327,13 @@ def _read(text: str) -> Reading:
         before = words
     affirmed = frozenset(key for claim in claims if not claim.denied for key in claim.keys)
     denied = frozenset(key for claim in claims for key in claim.denied)
+    is_prose = count > _FACT_SENTENCES or len(text) > _FACT_CHARS
     return Reading(
         tuple(claims[:_MAX_CLAIMS]),
         affirmed,
         denied,
         frozenset(claim.sentence for claim in claims),
-        count,
+        is_prose,
         tuple(filter(None, _terms(title))),
     )
 

@@ -29,8 +29,6 @@ from agent_memory_blocks.changes.words import (
 _GIVEN_UP, _OTHER_VALUE, _OPPOSITE, _OTHER_CHOICE, _OTHER_WORDS = 0.8, 0.7, 0.6, 0.5, 0.3
 # What is added for the share of their words that the claims have in common, and for wording of change.
 _SHARED_BONUS, _CHANGE_BONUS = 0.15, 0.05
-# A text with more sentences than this is prose, in which words and names come together by chance.
-_FACT_SENTENCES = 4
 # A claim with more words than this says too much to be outdated by a few.
 _SHORT_CLAIM = 6
 # A value that no table knows has at most this many words.
@@ -145,7 +143,7 @@ class Comparison:
     def __init__(self, earlier: Reading, later: Reading, likeness: float | None = None) -> None:
         self._earlier, self._later = earlier, later
         self._is_alike = likeness is not None and likeness >= _SAME_SUBJECT_LIKENESS
-        self._is_prose = max(earlier.sentence_count, later.sentence_count) > _FACT_SENTENCES
+        self._is_prose = earlier.is_prose or later.is_prose
 
     def between(self, old: Claim, new: Claim) -> Disagreement | None:
         if old.keys.isdisjoint(new.keys) and old.kinds.isdisjoint(new.kinds):
@@ -170,10 +168,13 @@ class Comparison:
         if Role.ALSO in new.roles or (Role.ALSO in old.roles and not new.is_change):
             return 0
         # The names in a title such as "Client IP behind the CDN" are only its subject.
-        is_heading = bool(self._earlier.title) and not old.topic and old.roles.isdisjoint(_STATING)
+        is_heading = self._is_heading(old)
         kinds = old.kinds & new.kinds - (_NAMING if is_heading else set())
         sign = max((self._rivals(old, new, kind) for kind in kinds), default=0)
         return sign or _OTHER_WORDS * (not is_heading and self._ends_otherwise(old, new))
+
+    def _is_heading(self, old: Claim) -> bool:
+        return bool(self._earlier.title) and not old.topic and old.roles.isdisjoint(_STATING)
 
     def _have_other_titles(self, old: Claim, new: Claim) -> bool:
         """Whether the titles give the claims other subjects, as "Billing service" and "Search service" do."""
@@ -205,6 +206,8 @@ class Comparison:
         subjects = Subjects(old, new, new.denied | successors)
         shared, only_old, only_new = subjects.shared, subjects.only_old, subjects.only_new
         is_product = any(map(_is_product, denied))
+        if self._is_heading(old) and not is_product:
+            return False
         if self._is_prose:
             is_plain = only_new <= 1 and size(old.keys) <= _SHORT_CLAIM and not subjects.contrast
             return is_plain and bool(names) and (is_product or shared >= 1)
@@ -260,7 +263,7 @@ class Comparison:
         ):
             subjects.shared += 1
         return _OTHER_VALUE * self._is_same_subject(
-            subjects, new, is_vague=kind in _NAMING or is_subject or are_several
+            subjects, new, is_vague=kind in _NAMING or (kind == ADDRESS and is_bare) or is_subject or are_several
         )
 
     def _are_both_known(self, old_values: Sequence[Term], new_values: Sequence[Term], new: Claim) -> bool:

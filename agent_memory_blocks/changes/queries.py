@@ -40,6 +40,8 @@ def _conditions(claim: Claim) -> Iterator[str]:
     subject = _has_each(term for term in claim.terms if not term.kinds or term.link is None)
     if denied := _has_each(term for term in claim.terms if term.key in claim.denied):
         yield all_of(denied)
+    if len(every_term := _has_each(claim.terms)) > len(subject):
+        yield all_of(every_term)  # for the same claim with or without a negation
     for choice in sorted(filter(is_choice, claim.kinds)):
         others = (thing.key for thing in members(choice) if thing.key not in claim.keys)
         if rivals := _has_spelling(spelling for key in others for spelling in _spellings(key)):
@@ -54,8 +56,9 @@ def _conditions(claim: Claim) -> Iterator[str]:
         yield any_of(map(all_of, itertools.combinations(wide, 2)))
     if 0 < len(wide) <= 3:
         yield any_of(wide)
-    if not wide and NUMBER in claim.kinds:
-        yield has_term("port")  # the one number that people name without saying what it is
+    if claim.is_move and not subject:
+        # What moves, where people do not say what it is: a port, the project or they themselves.
+        yield any_of(map(has_term, ["port"] if NUMBER in claim.kinds else ["live", "based", "repo", "project"]))
 
 
 def conditions(claims: Iterable[Claim]) -> list[str]:

@@ -159,7 +159,7 @@ def read_words(sentence: str, language: str) -> Sequence[Word]:
         sentence = re.sub(r"(?<=\w)'(?=\w)", " ", sentence)
     sentence = _ASSIGNMENT.sub(r"\1", _RATE.sub(" per ", sentence))
     texts = [text[:_MAX_TOKEN_CHARS] for text in tokens(sentence)]
-    plain = [folded(text).strip("` ") or "`" for text in texts]
+    plain = [folded(text).strip("` ").removesuffix("()") or "`" for text in texts]
     known = vocabulary(language)
     words: list[Word] = []
     position = 0
