@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.changes.claims import read
 from agent_memory_blocks.changes.compare import disagreement
 from agent_memory_blocks.recall.content import Content
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.past import time_of_fact
+from agent_memory_blocks.search.date_phrases import named_period
 from agent_memory_blocks.search.kinds.block import BLOCK
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.kinds.relation import RELATION
@@ -29,6 +32,13 @@ def _text(hit: Hit) -> str:
     return f"{hit.title}\n{hit.snippet}" if KINDS[hit.kind].has_title else hit.snippet
 
 
+def _differ(old: str, new: str, query: str) -> bool:
+    """A query for "ticket 14" does not want "ticket 15" first, unless that one tells of a change."""
+    asked, in_old, in_new = (set(re.findall(r"\w*\d\w*", text.lower())) for text in (query, old, new))
+    asks_for_old = bool(asked & in_old - in_new)
+    return bool(disagreement(old, new)) and (not asks_for_old or any(claim.is_change for claim in read(new).claims))
+
+
 def _written(store: Store, hit: Hit) -> tuple[float, int]:
     """When a hit was written. Facts of the same time are in the order of their lines."""
     if hit.kind == BLOCK and not hit.created.timestamp():
@@ -40,11 +50,14 @@ def _written(store: Store, hit: Hit) -> tuple[float, int]:
     return hit.created.timestamp(), 0
 
 
-def newer_first(store: Store, hits: Sequence[Hit]) -> list[Hit]:
+def newer_first(store: Store, query: str, hits: Sequence[Hit]) -> list[Hit]:
     """The hits, with each one that disagrees with an older one moved in front of it, and marked.
 
-    A relation says itself which others it ends, so relations are not compared.
+    A relation says itself which others it ends, so relations are not compared. Nor is anything moved for a query such as
+    "last March", which asks for that time.
     """
+    if named_period(query, dates.now().replace(tzinfo=None)):
+        return list(hits)
     compared = [
         position
         for position, hit in enumerate(hits[:_MAX_COMPARED])
@@ -57,7 +70,7 @@ def newer_first(store: Store, hits: Sequence[Hit]) -> list[Hit]:
         has_dates = BLOCK not in (hits[old].kind, hits[new].kind)  # a fact's time is slower to find than a difference
         if has_dates and written(old) >= written(new):
             continue
-        if disagreement(_text(hits[old]), _text(hits[new])) and written(old) < written(new):
+        if _differ(_text(hits[old]), _text(hits[new]), query) and written(old) < written(new):
             newer_than[old].append(new)
             marked[new] = replace(marked[new], differs_from=marked[new].differs_from or hits[old].id)
     ordered: dict[int, Hit] = {}

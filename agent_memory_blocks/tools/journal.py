@@ -238,7 +238,7 @@ class JournalSearch(Tool):
 
             # Entries of other projects may differ, and name other files, for good reason.
             if not self.project:
-                page.hits = with_remarks(store, query, newer_first(store, page.hits))
+                page.hits = with_remarks(store, query, newer_first(store, text, page.hits))
         if page.elsewhere and (page.knows_project or not self.project):
             page.warnings.append(f'Other projects have {count(page.elsewhere, "match", "matches")}: use project "all".')
         if self.project and in_project is not any_project and not page.knows_project:

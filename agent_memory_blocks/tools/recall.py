@@ -142,7 +142,11 @@ class MemoryRecall(Tool):
             matches = count(page.elsewhere, "match", "matches")
             page.warnings.append(f'Other projects have {matches}: use journalSearch with project "all".')
         shows_search_hits = self.explain or not self.as_prompt
-        hits = newer_first(store, with_outcomes(store, query, page.hits, self.limit)) if shows_search_hits else []
+        hits = (
+            newer_first(store, query.text, with_outcomes(store, query, page.hits, self.limit))
+            if shows_search_hits
+            else []
+        )
         if commits := store.commits:
             commit_page = commits.search(query)
             hits = with_commits(hits, commit_page.hits, self.limit) if shows_search_hits else []

@@ -139,3 +139,9 @@ def test_writing_again_with_supersedes_leaves_one_current_entry(memory):
     final = memory.journal_write("Port", "The database moved to port 6543", supersedes=", ".join(old))
     assert final.outdated == []
     assert [entry.id for entry in memory.journal_search().entries if not entry.superseded_by] == [final.id]
+
+
+def test_a_search_for_one_of_a_series_keeps_it_first(memory):
+    for number in (14, 15, 16):
+        memory.journal_write("Work log", f"Worked on ticket {number}")
+    assert "14" in memory.journal_search("ticket 14").entries[0].snippet
