@@ -6,10 +6,12 @@ The files that the index lacks are added to it first. If that cannot be done at 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
@@ -24,6 +26,7 @@ from agent_memory_blocks.store import Store
 
 _WAIT_SECONDS = 0.02
 _SENTENCES_PER_CONDITION = 10
+_MAX_SENTENCES = 60
 # No index is made for fewer files than this.
 _FEW_FILES = 8
 # If the index lacks more than this, only a few of the newest are read. The next search reads the rest.
@@ -58,19 +61,60 @@ def ended_entries(links: Sequence[Links]) -> set[str]:
     return retracted | {name for link in links if link.id not in void for name in link.supersedes}
 
 
+def _file_names(source: FolderSource) -> list[str]:
+    with contextlib.suppress(OSError):
+        return os.listdir(source.folder)
+    return []
+
+
+@dataclass
+class _KnownEntries:
+    """What this process knows of a journal, so that a write need not compare all its names with the index."""
+
+    indexed: set[str] | None = None
+    complete_at: int | None = None
+    """The folder's fingerprint when the index was last seen to have all its files."""
+
+
+@functools.lru_cache(maxsize=4)
+def _known_entries(source_key: str, index_generation: object) -> _KnownEntries:
+    return _KnownEntries()
+
+
+def _new_entries(source: FolderSource, sql: sqlite3.Connection) -> list[str]:
+    known = _known_entries(source.key, sentences.generation(sql))
+    current = fingerprint(source.folder)
+    if known.complete_at == current:
+        return []
+    names = _file_names(source)
+    if known.indexed is None or len(names) - len(known.indexed) > _MAX_BACKLOG_FILES:
+        known.indexed = set(lookups.file_names(sql, source.key))
+    indexed = known.indexed
+    unknown = [name for name in names if name not in indexed and source.accepts(name) and _can_be_stored(name)]
+    if len(unknown) <= _MAX_BACKLOG_FILES:
+        indexed.update(name for name in unknown if sentences.has_file(sql, source.key, name))
+    new = [name for name in unknown if name not in indexed]
+    known.complete_at = None if new else current
+    return new
+
+
+def _can_be_stored(name: str) -> bool:
+    """SQLite takes only valid Unicode."""
+    return name.isascii() or name.encode(errors="replace").decode() == name
+
+
 def _not_indexed(source: FolderSource, sql: sqlite3.Connection | None) -> list[str]:
     """The names of a source's files that the index lacks or has an old version of, the newest first."""
-    try:
-        names = set(os.listdir(source.folder))
-    except OSError:
-        return []
+    # Entries are not edited, and their names begin with their time.
+    if source.kind == JOURNAL and sql:
+        return sorted(_new_entries(source, sql), reverse=True)
+    names = filter(_can_be_stored, filter(source.accepts, _file_names(source)))
+    if source.kind == JOURNAL:
+        return sorted(names, reverse=True)
     prefix = os.path.join(source.folder, "")
-    if source.kind == JOURNAL:  # entries are not edited, and their names begin with their time
-        names.difference_update(lookups.file_names(sql, source.key) if sql else ())
-        return sorted(filter(source.accepts, names), reverse=True)
     indexed = lookups.last_fingerprints(sql, source.key, None) if sql else {}
     times = {}
-    for name in filter(source.accepts, names):
+    for name in names:
         if indexed.get(name, 0) != fingerprint(prefix + name):
             with contextlib.suppress(OSError):
                 times[name] = os.stat(prefix + name).st_mtime
@@ -85,11 +129,10 @@ def _read_files(source: FolderSource, names: Sequence[str]) -> Iterator[Item]:
         path = source.folder / name
         before = fingerprint(path) or 0
         try:
-            name.encode()  # raises for a name that is not valid Unicode, which SQLite cannot store
             found = source.read(path, bool) or ()
         except Unreadable as error:
             found = [Item(problem=str(error))]
-        except (Refused, OSError, UnicodeError):
+        except (Refused, OSError):
             continue
         chars += sum(len(unit.text) for item in found for unit in item.units)
         yield from (item._replace(file=name, fingerprint=before) for item in found)
@@ -143,4 +186,4 @@ def candidates(store: Store, sources: Sequence[FolderSource], conditions: Sequen
             _add(scratch, new)
             newest = _look_up(scratch, sources, search)
             found, links = newest.sentences + found, newest.links + links
-    return Candidates(list(dict.fromkeys(found)), ended_entries(links))
+    return Candidates(list(dict.fromkeys(found))[:_MAX_SENTENCES], ended_entries(links))

@@ -36,6 +36,7 @@ _NOTHING = Word("", Role.FILLER)
 _LINKS = {Role.IS, Role.USES, Role.TO, Role.BY, Role.AT, Role.AS, Role.FOR, Role.FROM}
 _MOVES = {Role.MOVED, Role.TOOK_OVER, Role.REPLACES, Role.REPLACED}
 _CHANGES = _MOVES | {Role.NOW, Role.GONE}
+_LEADS = _LINKS | _CHANGES
 _DENIALS = {Role.NOT, Role.NO, Role.GONE}
 _CONTENT = {Role.PLAIN, Role.OWNS}
 # What marks the start of a sentence as a circumstance of the rest: "For billing, use ..."
@@ -149,6 +150,8 @@ def _clauses(words: Sequence[Word]) -> Iterator[list[Word]]:
 def _settled(words: Sequence[Word], position: int) -> Word:
     """A word with the role that its neighbours give it."""
     word = words[position]
+    if position and word.role is Role.PLAIN and not word.kinds and not word.text.endswith(("ed", "cut")):
+        return word  # as most are
     before = words[position - 1] if position else _NOTHING
     after = words[position + 1] if position + 1 < len(words) else _NOTHING
     if word.role is Role.NO and before.role in _CONTENT and not before.text.endswith("s"):
@@ -212,7 +215,7 @@ def _terms(words: Sequence[Word]) -> list[Term | None]:
             continue
         terms.append(None)
         phrase += 1
-        if word.role in _LINKS | _CHANGES and not (link and word.role is Role.NOW):
+        if word.role in _LEADS and not (link and word.role is Role.NOW):
             link = word.role
     return terms
 

@@ -55,6 +55,7 @@ _INTERVALS = {
 }
 _RATE = re.compile(r"(?<=[a-z\d])/(?=(?:s|sec|second|min|minute|hour|day|month)(?![\w/.-]\w|\w))")
 _ASSIGNMENT = re.compile(r"`([\w.-]{1,60} ?= ?[^\s`]{1,60})`")
+_TIME_AND_NUMBER_WORDS = {*_NUMBERS, *_MONTHS, *_INTERVALS, "every", "once"}
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f-]{7,}")
 _QUANTITY = re.compile(r"\$?(\d{1,12}(?:\.\d{1,6})?)(?:st|nd|rd|th|-?([a-z%]+))?")
 _TIME = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
@@ -130,7 +131,7 @@ def _interval(plain: Sequence[str], text: str) -> tuple[Word, int] | None:
 def _unlisted(text: str, word: str, language: str, *, is_first: bool) -> Word:
     """A word that is neither in the vocabulary nor a number."""
     is_code = text[0] == "`"
-    if _HASH.fullmatch(word):
+    if not word.isalpha() and _HASH.fullmatch(word):
         return Word(word, Role.EVENT)  # it names one commit or one run
     if is_code and " " in word:
         return _value(word, COMMAND, text)
@@ -175,6 +176,8 @@ def read_words(sentence: str, language: str) -> Sequence[Word]:
             meaning, _ = known.look_up([word], 0, has_capital=text[0].isupper())
         if meaning is not None:
             words.append(_listed(meaning, word, " ".join(texts[position : position + size])))
+        elif word.isalpha() and word.isascii() and word not in _TIME_AND_NUMBER_WORDS:
+            words.append(_unlisted(text, word, language, is_first=not words))
         elif interval := _interval(plain[position : position + 4], text):
             words.append(interval[0])
             size = interval[1]

@@ -129,3 +129,13 @@ def test_the_floors_on_the_development_pairs(tmp_path, user):
 def test_notes_that_change_nothing_seldom_name_anything(tmp_path, user):
     [(written, alarms)] = benchmark.alarms({"notes": benchmark.invented_notes()}, tmp_path / "store").values()
     assert alarms <= 0.015 * written
+
+
+def test_entries_are_found_after_the_index_was_deleted(memory):
+    memory.journal_write("Gateway", "The gateway port is 7001.")
+    memory.journal_search("gateway")
+    memory.remember("Likes tea")
+    memory.close()
+    index_file(Paths(None).cache).unlink()
+    memory.search("tea")
+    assert named(memory.remember("The gateway port is 7002")) == [("journal", "The gateway port is 7001.")]

@@ -67,6 +67,15 @@ def shortest(sql: sqlite3.Connection, condition: str, sources: Collection[str], 
     return [Sentence(source, file, f"{title}\n{text or ''}") for source, file, title, text in rows]
 
 
+def generation(sql: sqlite3.Connection) -> object:
+    """A value that changes when the index is rebuilt, or loses an item."""
+    return sql.execute("SELECT epoch, removals FROM meta").fetchone()
+
+
+def has_file(sql: sqlite3.Connection, source: str, name: str) -> bool:
+    return bool(sql.execute("SELECT 1 FROM items WHERE source = ? AND file = ?", (source, name)).fetchone())
+
+
 def links(sql: sqlite3.Connection, source: str) -> list[Links]:
     """The entries of a source that supersede or retract others."""
     rows = sql.execute(
