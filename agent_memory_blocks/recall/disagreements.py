@@ -53,8 +53,8 @@ def _written(store: Store, hit: Hit) -> tuple[float, int]:
 def newer_first(store: Store, query: str, hits: Sequence[Hit]) -> list[Hit]:
     """The hits, with each one that disagrees with an older one moved in front of it, and marked.
 
-    A relation says itself which others it ends, so relations are not compared. Nor is anything moved for a query such as
-    "last March", which asks for that time.
+    A relation says itself which others it ends, so relations are not compared. Nothing is moved for a query that asks
+    for a time, such as "last March".
     """
     if named_period(query, dates.now().replace(tzinfo=None)):
         return list(hits)
