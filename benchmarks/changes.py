@@ -11,11 +11,9 @@ import yaml
 import corpus
 import quality
 from agent_memory_blocks import Refused
-from agent_memory_blocks.changes.compare import disagreement
-from agent_memory_blocks.service.opening import open_store
 
 DATA = Path(__file__).parent / "data"
-SETS = {"Tuned on": "changes.yml", "Set aside": "changes-fresh.yml"}
+SETS = {"Tuned on": "changes.yml", "Few shared words": "changes-hard.yml", "Set aside": "changes-fresh.yml"}
 KINDS = ("block", "note", "journal")
 LARGE_STORE = 10_000
 MAX_TITLE_CHARS = 100
@@ -54,7 +52,7 @@ def score(name, folder, search):
     with empty_store(folder, search) as memory:
         for number, text in enumerate(invented_notes()):
             quality.add_entry(folder, f"0-unrelated-{number}", *text.split("\n", 1))
-        memory.journal_search("index and load the model")
+        memory.reindex()
         unrelated = set(folder.rglob("*.md"))
         for label, pairs in labelled_pairs(name).items():
             counts[label] = {"pairs": len(pairs), "named": 0, "others": 0}
@@ -68,18 +66,6 @@ def score(name, folder, search):
                 counts[label]["others"] += True in are_others
                 for path in set(folder.rglob("*.md")) - unrelated:
                     path.unlink()
-    return counts
-
-
-def named_with_likeness(name, folder):
-    """For each label, how many pairs disagree without and with the model's likeness, which a write does not use."""
-    model = open_store(folder, folder, mode="command").engine.model
-    model.download.require(wait=True)
-    counts = {}
-    for label, pairs in labelled_pairs(name).items():
-        likenesses = [float(model.scale.likeness(first @ second)) for first, second in map(model.embed, pairs)]
-        with_model = sum(disagreement(*pair, likeness) > 0 for pair, likeness in zip(pairs, likenesses, strict=True))
-        counts[label] = [sum(disagreement(*pair) > 0 for pair in pairs), with_model]
     return counts
 
 
@@ -99,7 +85,7 @@ def real_texts(sessions):
 def alarms(texts, folder):
     """Write all texts as entries of one store. Returns for each sort how many were written and how many named any."""
     counts = {}
-    with empty_store(folder, {"backend": "none"}) as memory:
+    with empty_store(folder, {}) as memory:
         for sort, its_texts in texts.items():
             counts[sort] = [0, 0]
             for text in its_texts:
@@ -116,10 +102,11 @@ def write_times(folder):
     facts = [later for pairs in labelled_pairs(SETS["Tuned on"]).values() for _, later in pairs if "\n" not in later]
     writes = {"A fact": ("block", facts[::5]), "An entry": ("journal", invented_notes()[::5])}
     found = {}
-    with empty_store(folder, {"backend": "none"}) as memory:
+    with empty_store(folder, {}) as memory:
         for number in range(LARGE_STORE):
             quality.add_entry(folder, f"0-{number}", *corpus.entry(number))
-        memory.journal_search("index")
+        memory.reindex()
+        memory.journal_search("load the model")
         for name, (kind, texts) in writes.items():
             times = []
             for text in texts:
@@ -139,7 +126,6 @@ def measure(data, scratch):
             for title, name in SETS.items()
             for setup, search in setups.items()
         },
-        "likeness": {title: named_with_likeness(name, scratch) for title, name in SETS.items()},
         "alarms": alarms(real_texts(data / "sessions"), folder),
         "times": write_times(folder),
     }
@@ -158,10 +144,6 @@ def tables(found, table):
     yield table(
         ("Model-labelled pairs", "Changes named", "Compatible pairs named", "Another entry named"),
         *((name, *row(counts)) for name, counts in found["pairs"].items()),
-    )
-    yield table(
-        ("Pairs that disagree, without / with the model's likeness", "Changes", "Compatible"),
-        *((name, *(f"{a} / {b}" for a, b in counts.values())) for name, counts in found["likeness"].items()),
     )
     yield table(
         ("Written one after another into one store", "Writes that name anything"),

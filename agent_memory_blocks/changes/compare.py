@@ -33,8 +33,6 @@ _SHARED_BONUS, _CHANGE_BONUS = 0.15, 0.05
 _SHORT_CLAIM = 6
 # A value that no table knows has at most this many words.
 _VALUE_WORDS = 3
-# Texts that are this alike in meaning are about one subject, whatever their words.
-_SAME_SUBJECT_LIKENESS = 0.5
 # Values of these kinds may as well be what a claim is about.
 _NAMING = frozenset({NAME, CODE, COMMAND, PATH})
 _LABELS = _NAMING | {ADDRESS}
@@ -140,9 +138,8 @@ def _ending(claim: Claim, other_keys: frozenset[str]) -> list[Term]:
 class Comparison:
     """Compares the claims of two texts."""
 
-    def __init__(self, earlier: Reading, later: Reading, likeness: float | None = None) -> None:
+    def __init__(self, earlier: Reading, later: Reading) -> None:
         self._earlier, self._later = earlier, later
-        self._is_alike = likeness is not None and likeness >= _SAME_SUBJECT_LIKENESS
         self._is_prose = earlier.is_prose or later.is_prose
 
     def between(self, old: Claim, new: Claim) -> Disagreement | None:
@@ -298,8 +295,6 @@ class Comparison:
             allowed = shared / 2 if new.is_change else 0 if is_vague else shared / 3
             is_close = shared >= 2 and only_new <= allowed and only_old <= allowed + new.is_change
         elif new.is_change:
-            if self._is_alike and not shared:
-                return True
             is_close = shared >= 1 and only_new <= shared + (1 if is_vague else 2) and only_old <= 2 * shared + 1
             is_close = (is_close and subjects.starts_alike) or not (only_old or only_new or is_vague)
         elif not (only_old or only_new):
@@ -367,17 +362,17 @@ class Comparison:
         return other_kinds <= _LABELS and is_like_it and only_old < shared
 
 
-def strongest(earlier: Reading, later: Reading, likeness: float | None = None) -> Disagreement | None:
+def strongest(earlier: Reading, later: Reading) -> Disagreement | None:
     """The surest disagreement between the claims of two texts, if there is one."""
-    comparison = Comparison(earlier, later, likeness)
+    comparison = Comparison(earlier, later)
     pairs = (comparison.between(old, new) for old in earlier.claims for new in later.claims)
     return max(filter(None, pairs), default=None)
 
 
-def disagreement(earlier: str, later: str, likeness: float | None = None) -> float:
+def disagreement(earlier: str, later: str) -> float:
     """0 if the texts are compatible, unrelated or copies. Otherwise a strength up to 1, for ranking.
 
-    A text is one fact, or a title with its body. `likeness` is the embedding model's, if the caller has it.
+    A text is one fact, or a title with its body.
     """
-    found = strongest(read(earlier), read(later), likeness)
+    found = strongest(read(earlier), read(later))
     return found.strength if found else 0

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.changes import meaning
 from agent_memory_blocks.changes.block_facts import BlockFact, are_under_other_labels, block_facts
 from agent_memory_blocks.changes.candidates import candidates
 from agent_memory_blocks.changes.claims import Reading, read
@@ -122,16 +124,36 @@ def _in_files(store: Store, written: Sequence[_Written], skip: _Skip) -> Iterato
                 yield _Found(found.strength, stored)
 
 
+def _by_meaning(
+    store: Store, text: str, listed: Sequence[tuple[BlockFact, Stored]], written: _Written, skip: _Skip
+) -> Iterator[Stored]:
+    sources = {each.key: each for each in store.index_sources([NOTE, JOURNAL]) if isinstance(each, FolderSource)}
+    for hit in meaning.alike_hits(store, text):
+        if hit.source in sources:
+            whole = _whole_file(store, sources[hit.source], hit.file)
+            if whole and (sentence := meaning.changed_sentence(read(whole.text), written.reading)):
+                yield from itertools.filterfalse(skip, [whole._replace(text=sentence)])
+            continue
+        for fact, stored in listed:
+            is_hit = stored.id == hit.id and one_line(fact.text) in one_line(hit.snippet)
+            is_elsewhere = written.block == stored.id and are_under_other_labels(written.labels, fact.labels)
+            if is_hit and not is_elsewhere and not skip(stored):
+                yield from [stored] if meaning.changed_sentence(read(fact.with_labels), written.reading) else []
+
+
 def outdated_by(store: Store, text: str, *, skip: _Skip) -> list[Stored]:
     """At most three facts of the blocks, the notes and this project's journal that `text` may outdate, the best first.
 
-    `text` is a fact, or a title with its body. `skip` tells what was just written. No model is used.
+    `text` is a fact, or a title with its body. `skip` tells what was just written. The model is used only if
+    the words name nothing, and the text tells of a change.
     """
     listed = _facts_of_blocks(store)
     written = [each for each in _written(text, listed, skip) if each.reading.claims]
     if not written:
         return []
     found = [*_in_blocks(listed, written, skip), *_in_files(store, written, skip)]
+    if not found and len(written) == 1 and meaning.tells_of_change(written[0].reading):
+        return list(itertools.islice(_by_meaning(store, text, listed, written[0], skip), 1))
     found.sort(key=lambda each: -each.strength)
     close = (each.stored for each in found if each.strength > found[0].strength - _MAX_GAP)
     return list(dict.fromkeys(close))[:_MAX_NAMED]

@@ -58,6 +58,10 @@ class Scale(NamedTuple):
         """Rescale cosines for finding near duplicates: 0 for unrelated texts, and 1 for equal ones."""
         return np.asarray((cosines - self.unrelated) / max(1 - self.unrelated, 0.01), np.float32)
 
+    def cosine_at(self, likeness: float) -> float:
+        """The inverse of `likeness`."""
+        return self.unrelated + likeness * (1 - self.unrelated)
+
 
 DEFAULT = Scale(0.16, 0.364)
 """The scale of the default model, all-MiniLM-L6-v2."""

@@ -9,12 +9,14 @@ from typing import Literal
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, is_latin, one_line, quoted
+from agent_memory_blocks.changes import meaning
+from agent_memory_blocks.changes.claims import read
 from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
 from agent_memory_blocks.upkeep import duplicates
 from agent_memory_blocks.upkeep.duplicates import Pair, Statement
-from agent_memory_blocks.upkeep.outdated import conflicts
+from agent_memory_blocks.upkeep.outdated import conflicts, oldest_first
 from agent_memory_blocks.upkeep.sleep import Sleep
 
 _MAX_SHOWN = 10
@@ -76,8 +78,8 @@ class Slept(Result):
         return "\n".join(lines)
 
 
-def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair]:
-    """Pairs of statements that mean the same in other words. There are none unless the embedding model is available."""
+def _alike(store: Store, statements: Sequence[Statement]) -> Iterator[tuple[Pair, float]]:
+    """Pairs of statements on one subject, with their likeness. There are none unless the model is available."""
     model = store.engine.model
     with contextlib.suppress(Refused):
         if model and model.download.is_available():
@@ -88,8 +90,8 @@ def _paraphrases(store: Store, statements: Sequence[Statement]) -> Iterator[Pair
                 vectors = model.embed([one_line(statement.text, 300) for statement in embeddable])
                 # Pair each statement with the closest of the statements before it.
                 for index, row in enumerate(model.scale.likeness(vectors @ vectors.T)):
-                    if index and row[:index].max() >= _SAME_MEANING_THRESHOLD:
-                        yield embeddable[int(row[:index].argmax())], embeddable[index]
+                    if index and row[:index].max() >= meaning.SAME_SUBJECT_LIKENESS:
+                        yield (embeddable[int(row[:index].argmax())], embeddable[index]), float(row[:index].max())
 
 
 def _said(statement: Statement, text: str) -> Said:
@@ -103,7 +105,16 @@ def _questions(store: Store, statements: Sequence[Statement]) -> Iterator[Questi
         asked.add(frozenset((older, newer)))
         between = [_said(older, old_text), _said(newer, new_text)]
         yield Question(kind="contradiction" if is_contradiction else "outdated", between=between)
-    for pair in itertools.chain(duplicates.near_duplicates(statements), _paraphrases(store, statements)):
+    paraphrases = []
+    for pair, likeness in _alike(store, statements):
+        older, newer = oldest_first(pair)
+        is_open = duplicates.is_comparable(pair) and frozenset(pair) not in asked
+        if is_open and (sentence := meaning.changed_sentence(read(older.text), read(newer.text))):
+            asked.add(frozenset(pair))
+            yield Question(kind="outdated", between=[_said(older, sentence), _said(newer, newer.text)])
+        elif likeness >= _SAME_MEANING_THRESHOLD:
+            paraphrases.append(pair)
+    for pair in itertools.chain(duplicates.near_duplicates(statements), paraphrases):
         if duplicates.is_comparable(pair) and frozenset(pair) not in asked:
             asked.add(frozenset(pair))
             yield Question(kind="near-duplicate", between=[_said(side, side.text) for side in pair])

@@ -69,7 +69,7 @@ def _entry_statements(store: Store) -> list[Statement]:
     ]
 
 
-def _oldest_first(statements: Iterable[Statement]) -> list[Statement]:
+def oldest_first(statements: Iterable[Statement]) -> list[Statement]:
     """A block's fact has only a day. It comes first in that day, unless it or a fact above it tells of a change."""
     timed = []
     changed: set[tuple[str, str]] = set()
@@ -90,7 +90,7 @@ def _start_of(text: str, max_chars: int) -> str:
 
 def conflicts(store: Store, statements: Sequence[Statement]) -> list[Conflict]:
     """The pairs among these statements and the newest journal entries. Contradictions first, and then the surest."""
-    ordered = _oldest_first([*statements, *(_entry_statements(store) if store.settings.journal.enabled else ())])
+    ordered = oldest_first([*statements, *(_entry_statements(store) if store.settings.journal.enabled else ())])
     max_chars = max(_MIN_CHARS, _TOTAL_CHARS // max(1, len(ordered)))
     pairs = disagreeing([_start_of(f"{each.title}\n{each.text}".strip(), max_chars) for each in ordered])
     listed = {each: position for position, each in enumerate(statements)}

@@ -72,13 +72,6 @@ def test_naming_what_is_given_up_is_surer_than_naming_an_alternative():
     assert disagreement("Use uv", "We moved from uv to pdm") > disagreement("Use uv", "We switched to pdm")
 
 
-def test_likeness_stands_in_for_shared_words_only_with_wording_of_change():
-    earlier = "The huddle is at 9:30"
-    assert not disagreement(earlier, "The standup moved to 10:15")
-    assert disagreement(earlier, "The standup moved to 10:15", likeness=0.7)
-    assert not disagreement(earlier, "The standup is at 10:15", likeness=0.7)
-
-
 @pytest.mark.parametrize(
     "piece", ["a", "a.", "`", "1,", "-", "a/", "不", "not ", "\n", "x://", "[until ", "9" * 400 + " "]
 )

@@ -105,7 +105,7 @@ def test_a_busy_or_damaged_index_does_not_stop_it(memory, trouble):
         ]
 
 
-def test_a_write_loads_neither_the_engine_nor_the_model(memory, python):
+def test_the_words_name_a_change_without_the_engine_or_the_model(memory, python):
     memory.journal_write("Tooling", "We use uv.")
     memory.journal_search("uv")
     script = (

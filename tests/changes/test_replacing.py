@@ -145,3 +145,19 @@ def test_a_search_for_one_of_a_series_keeps_it_first(memory):
     for number in (14, 15, 16):
         memory.journal_write("Work log", f"Worked on ticket {number}")
     assert "14" in memory.journal_search("ticket 14").entries[0].snippet
+
+
+@pytest.mark.usefixtures("default_model")
+@pytest.mark.parametrize("first", WRITES)
+def test_a_change_that_no_word_list_knows_is_named_by_its_meaning(memory, first):
+    old, new = "Timestamps are stored in local time", "We now store all times as UTC"
+    WRITES[first](memory, old)
+    assert memory.remember("Timestamps are shown with seconds", scope="project").outdated == []
+    assert [each.text for each in memory.remember(new, scope="project").outdated] == [old]
+
+
+@pytest.mark.usefixtures("default_model")
+def test_sleep_lists_a_change_by_its_meaning(memory):
+    texts = ["The cache is cleared on every deploy", "Deploys no longer flush the cache"]
+    memory.set("project", "\n".join(f"- {text}" for text in texts))
+    assert [(each.kind, [side.text for side in each.between]) for each in memory.sleep().decide] == [("outdated", texts)]

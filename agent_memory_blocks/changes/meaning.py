@@ -1,0 +1,77 @@
+"""Notice by meaning the changes that no word list knows, such as "Backups run nightly" and "We back up hourly now".
+
+Texts that are alike may just as well agree. So this counts only for a short text with wording of change, and only to
+point a fact out. Recall does not go by it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.changes.claims import Claim, Reading
+from agent_memory_blocks.changes.subjects import are_apart, keys_of
+from agent_memory_blocks.changes.vocabulary import Role
+from agent_memory_blocks.search.kinds.block import BLOCK
+from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.kinds.note import NOTE
+from agent_memory_blocks.search.query import Hit, Query
+from agent_memory_blocks.store import Store
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.embed.model import Model
+
+SAME_SUBJECT_LIKENESS = 0.45
+"""On the model's scale, from 0 for unrelated texts to 1 for equal ones."""
+_MAX_HITS = 5
+
+
+def tells_of_change(later: Reading) -> bool:
+    return not later.is_prose and any(map(_is_change, later.claims))
+
+
+def _is_change(claim: Claim) -> bool:
+    return claim.is_change and Role.ALSO not in claim.roles
+
+
+def _may_go_back_on(old: Claim, new: Claim, earlier: Reading, later: Reading) -> bool:
+    if are_apart(old, new) or (old.denied and old.denied <= later.denied):
+        return False
+    # The later text only says more if it keeps the names and numbers of the earlier claim, or all of its words.
+    values = keys_of(term for term in old.terms if term.kinds) - old.denied
+    if (values and values <= later.affirmed) or old.keys - old.denied <= later.affirmed:
+        return False
+    return bool(new.denied & old.keys if new.denied else new.keys - earlier.affirmed)
+
+
+def changed_sentence(earlier: Reading, later: Reading) -> str:
+    """The sentence that a later text on the same subject may go back on. Empty if there is none."""
+    if earlier.is_prose or later.is_prose:
+        return ""
+    changes = list(filter(_is_change, later.claims))
+    found = (old for old in reversed(earlier.claims) for new in changes if _may_go_back_on(old, new, earlier, later))
+    return next((old.sentence for old in found), "")
+
+
+def _local_model(store: Store) -> Model | None:
+    """The model, if it is ready at once. What is written is never sent to a server for this."""
+    model = store.engine.model
+    return model if model and not model.is_remote and model.is_quick and model.download.is_available() else None
+
+
+def alike_hits(store: Store, text: str) -> Iterator[Hit]:
+    """The facts, notes and entries on the subject of a text, the most alike first."""
+    if (model := _local_model(store)) is None:
+        return
+    hits: list[Hit] = []
+    with contextlib.suppress(Refused):  # the write has been made, so a search that fails must not fail it
+        hits = store.search(Query(text, [BLOCK, NOTE, JOURNAL], limit=_MAX_HITS, for_prompt=True)).hits
+    least = model.scale.cosine_at(SAME_SUBJECT_LIKENESS)
+    current = (hit for hit in hits if _cosine(hit) >= least and not hit.superseded_by)
+    yield from sorted(current, key=_cosine, reverse=True)
+
+
+def _cosine(hit: Hit) -> float:
+    return hit.evidence.line_cosine if hit.evidence else 0
