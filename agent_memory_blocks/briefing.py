@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import sys
 from collections.abc import Collection, Sequence
 
 from agent_memory_blocks.base.text import join_first_few
@@ -20,6 +21,12 @@ def _fact_ends(value: str) -> list[int]:
     """The offset at which each top-level fact ends, so that a long block can be cut between facts."""
     line_ends = list(itertools.accumulate(len(line) + 1 for line in value.split("\n")))
     return [line_ends[fact.end - 1] - 1 for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
+
+
+def with_lasting_facts(block: BlockView) -> BlockView:
+    """A block without the facts that will lapse, for a file that may be read after they have."""
+    value = lapse.without_lapsed(block.value, at=sys.float_info.max)
+    return block._replace(value=value, fact_ends=functools.partial(_fact_ends, value))
 
 
 def features_from_names(names: Collection[str]) -> Features:

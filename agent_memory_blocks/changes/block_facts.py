@@ -10,7 +10,7 @@ from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.identity import outline, placed
 
 
-class BlockFact(NamedTuple):
+class LabelledFact(NamedTuple):
     text: str
     """Without its bullet and date. Nested bullets stay in their parent."""
     labels: tuple[str, ...]
@@ -31,7 +31,7 @@ def are_under_other_labels(first: tuple[str, ...], second: tuple[str, ...]) -> b
 
 
 @functools.lru_cache(maxsize=64)
-def block_facts(value: str) -> list[BlockFact]:
+def block_facts(value: str) -> list[LabelledFact]:
     """The top-level facts of a block's value, in order."""
     top_level = {fact for fact in facts.split(value) if fact.kind not in ("heading", "frame")}
     found = []
@@ -40,5 +40,5 @@ def block_facts(value: str) -> list[BlockFact]:
         text = facts.strip_prefix(node.fact.text)
         day = facts.day_of(node.fact.text) or day
         if node.fact in top_level and not node.is_label and re.search(r"\w", text):
-            found.append(BlockFact(text, tuple(above.key for above in place if above.is_label), day))
+            found.append(LabelledFact(text, tuple(above.key for above in place if above.is_label), day))
     return found

@@ -11,7 +11,7 @@ from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.changes import meaning
-from agent_memory_blocks.changes.block_facts import BlockFact, are_under_other_labels, block_facts
+from agent_memory_blocks.changes.block_facts import LabelledFact, are_under_other_labels, block_facts
 from agent_memory_blocks.changes.candidates import candidates
 from agent_memory_blocks.changes.claims import Reading, read
 from agent_memory_blocks.changes.compare import Disagreement, strongest
@@ -58,7 +58,7 @@ class _Written(NamedTuple):
     labels: tuple[str, ...] = ()
 
 
-def _facts_of_blocks(store: Store) -> list[tuple[BlockFact, Stored]]:
+def _facts_of_blocks(store: Store) -> list[tuple[LabelledFact, Stored]]:
     """The last written come first: of equally strong facts, they are the ones that held until now."""
     return [
         (fact, Stored("block", block.name, block.scope, fact.text))
@@ -67,7 +67,7 @@ def _facts_of_blocks(store: Store) -> list[tuple[BlockFact, Stored]]:
     ]
 
 
-def _written(text: str, listed: Sequence[tuple[BlockFact, Stored]], skip: _Skip) -> list[_Written]:
+def _written(text: str, listed: Sequence[tuple[LabelledFact, Stored]], skip: _Skip) -> list[_Written]:
     """A text that has gone into a block is read as it stands there: fact by fact, each under its labels."""
     own = (
         _Written(read(fact.with_labels), stored.id, fact.labels)
@@ -83,7 +83,7 @@ def _strongest(text: str, written: Iterable[_Written]) -> Disagreement | None:
 
 
 def _in_blocks(
-    listed: Sequence[tuple[BlockFact, Stored]], written: Sequence[_Written], skip: _Skip
+    listed: Sequence[tuple[LabelledFact, Stored]], written: Sequence[_Written], skip: _Skip
 ) -> Iterator[_Found]:
     for fact, stored in listed:
         comparable = (
@@ -91,7 +91,12 @@ def _in_blocks(
         )
         found = _strongest(fact.with_labels, comparable)
         if found and found.earlier not in " ".join(fact.labels) and not skip(stored):
-            yield _Found(found.strength, stored)
+            yield _Found(found.strength, _narrowed(stored, found.earlier))
+
+
+def _narrowed(stored: Stored, sentence: str) -> Stored:
+    """A block's fact as only the sentence that disagrees, so that its other sentences are not replaced with it."""
+    return stored._replace(text=sentence) if sentence in stored.text else stored
 
 
 def _whole_file(store: Store, source: FolderSource, name: str) -> Stored | None:
@@ -125,7 +130,7 @@ def _in_files(store: Store, written: Sequence[_Written], skip: _Skip) -> Iterato
 
 
 def _by_meaning(
-    store: Store, text: str, listed: Sequence[tuple[BlockFact, Stored]], written: _Written, skip: _Skip
+    store: Store, text: str, listed: Sequence[tuple[LabelledFact, Stored]], written: _Written, skip: _Skip
 ) -> Iterator[Stored]:
     sources = {each.key: each for each in store.index_sources([NOTE, JOURNAL]) if isinstance(each, FolderSource)}
     for hit in meaning.alike_hits(store, text):
@@ -138,7 +143,8 @@ def _by_meaning(
             is_hit = stored.id == hit.id and one_line(fact.text) in one_line(hit.snippet)
             is_elsewhere = written.block == stored.id and are_under_other_labels(written.labels, fact.labels)
             if is_hit and not is_elsewhere and not skip(stored):
-                yield from [stored] if meaning.changed_sentence(read(fact.with_labels), written.reading) else []
+                sentence = meaning.changed_sentence(read(fact.with_labels), written.reading)
+                yield from [_narrowed(stored, sentence)] if sentence else []
 
 
 def outdated_by(store: Store, text: str, *, skip: _Skip) -> list[Stored]:

@@ -8,6 +8,7 @@ _THIS_PROJECT = re.compile(
     "|".join(
         [
             r"\b(?:this|the current) (?:git )?(?:(?:mono)?repo(?:sitory)?|project|code ?base|workspace)\b",
+            r"\bour (?:(?:mono)?repo(?:sitory)?|code ?base)\b",
             r"\bthis (?:app|service|package|library|crate)\b",
             r"\bdiese[sm]? (?:repo(?:sitory)?|projekts?)\b",  # German
             r"\bce (?:repo|dépôt|projet)\b",  # French

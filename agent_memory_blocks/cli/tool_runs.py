@@ -33,6 +33,7 @@ def open_store(directory: Path | None, home: Path | None, *, mode: Mode = "comma
 def with_command_names(message: str) -> str:
     """Reword a message for the command line: tool names become commands, and the list of arguments is dropped."""
     message = re.sub(r" It takes: .*", "", message)
+    message = re.sub(r"`(replaces|supersedes)`", r"`--\1`", message)
     return re.sub(rf"\b(?:{'|'.join(TOOLS)})\b", lambda name: f"`agent-memory {TOOLS[name[0]].command}`", message)
 
 
@@ -70,6 +71,9 @@ def print_result(command: str, result: Any) -> None:
         output.say(result.value)
     elif command == "journal read":
         output.say(result.heading, result.about, "", result.body)
+    elif getattr(result, "outdated", None):
+        *lines, advice = result.summary().split("\n")
+        output.say(*lines, advice if advice.startswith("- ") else with_command_names(advice))
     else:
         output.say(result.summary())
     output.warn(*map(with_command_names, result.warnings))

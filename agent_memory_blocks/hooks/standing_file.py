@@ -1,6 +1,6 @@
 """The standing context for a host that reads it from a file: our rules and the global blocks, in a marked section.
 
-The file serves every project, so a project's blocks are sent by the hooks.
+The file serves every project, so a project's blocks are sent by the hooks. So is a block with a fact that will lapse.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import section_of, with_section
 from agent_memory_blocks.base.files.read import decode, read_bytes
-from agent_memory_blocks.briefing import build_briefing
+from agent_memory_blocks.briefing import build_briefing, with_lasting_facts
 from agent_memory_blocks.context.standing import Briefing
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hosts.host import Host
@@ -24,7 +24,7 @@ _MIN_SECTION_CHARS = 1_500
 
 def with_standing_context(host: Host, text: str, store: Store, briefing: Briefing) -> str:
     """The file's text with our section in it. The host cuts a long file, so our section shrinks to fit."""
-    blocks = [block for block in briefing.blocks if block.name.startswith("global/")]
+    blocks = [with_lasting_facts(block) for block in briefing.blocks if block.name.startswith("global/")]
     extra_guidance = guidance("standing-file", briefing.features)
     # `problems` is a function, and `list()` reports none.
     global_briefing = briefing._replace(blocks=blocks, problems=list, extra_guidance=extra_guidance)

@@ -42,7 +42,7 @@ class SavedFacts:
 
     @functools.cached_property
     def _block_bodies(self) -> list[str]:
-        return [block.redacted_value for block in self._store.blocks.scan()[0]]
+        return [block.current_value for block in self._store.blocks.scan()[0]]
 
     @functools.cached_property
     def _note_texts(self) -> list[tuple[Folder, Path, str]]:
@@ -57,7 +57,7 @@ class SavedFacts:
         for folder, path, text in self._note_texts:
             if _may_cover(text, claim) and any(_may_cover(paragraph, claim) for paragraph in text.split("\n\n")):
                 with contextlib.suppress(Unreadable):
-                    if note := self._notes.read(folder, path):
+                    if (note := self._notes.read(folder, path)) and not note.has_lapsed:
                         yield f"{note.description}\n\n{note.body}"
 
     def _covers(self, claim: Claim) -> bool:

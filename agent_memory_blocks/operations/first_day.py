@@ -162,7 +162,7 @@ def _example(store: Store) -> RecallExample | None:
     if any(contexts.values()):
         best = max(prompts, key=news_in)
         return RecallExample(prompt=best, context=contexts[best], is_automatic=True)
-    facts = (fact.text for fact in statements(store.blocks.scan()[0], store.notes.scan()[0]))
+    facts = (fact.text for fact in statements(store, store.blocks.scan()[0], store.notes.scan()[0]))
     for prompt in (one_line(text, 100) for text in itertools.chain(prompts[:1], itertools.islice(facts, 1))):
         if (found := MemoryRecall(query=prompt, limit=1).run(store)).hits:
             return RecallExample(prompt=prompt, context=found.summary(), is_automatic=False)

@@ -15,7 +15,7 @@ from agent_memory_blocks.changes.compare import disagreement
 from agent_memory_blocks.recall.content import Content
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
-from agent_memory_blocks.records.past import time_of_fact
+from agent_memory_blocks.records.past import FactTimes
 from agent_memory_blocks.search.date_phrases import named_period
 from agent_memory_blocks.search.kinds.block import BLOCK
 from agent_memory_blocks.search.kinds.registry import KINDS
@@ -39,6 +39,10 @@ def _differ(old: str, new: str, query: str) -> bool:
     return bool(disagreement(old, new)) and (not asks_for_old or any(claim.is_change for claim in read(new).claims))
 
 
+def _time_of_fact(store: Store, block: Block, fact: facts.Fact) -> float:
+    return FactTimes(store.blocks, block).of(facts.strip_prefix(fact.text), facts.day_of(fact.text))
+
+
 def _written(store: Store, hit: Hit) -> tuple[float, int]:
     """When a hit was written. Facts of the same time are in the order of their lines."""
     if hit.kind == BLOCK and not hit.created.timestamp():
@@ -46,7 +50,7 @@ def _written(store: Store, hit: Hit) -> tuple[float, int]:
         for block in (block for block in store.blocks.readable() if block.name == hit.id):
             for fact in facts.split(block.current_value):
                 if start in one_line(fact.text):
-                    return time_of_fact(store.blocks, block, fact), fact.start
+                    return _time_of_fact(store, block, fact), fact.start
     return hit.created.timestamp(), 0
 
 
@@ -95,7 +99,7 @@ def newer_block_fact(store: Store, blocks: Sequence[Block], content: Content) ->
             if (
                 may_be_newer
                 and disagreement(content.titled_text, facts.strip_prefix(fact.own_text))
-                and time_of_fact(store.blocks, block, fact) > content.hit.created.timestamp()
+                and _time_of_fact(store, block, fact) > content.hit.created.timestamp()
             ):
                 return block.name
     return ""

@@ -97,7 +97,7 @@ def read_entry(path: Path, secrets: Secrets) -> Entry | None:
         session_id=header.text("session_id"),
         supersedes=header.items("supersedes"),
         retracts=header.items("retracts"),
-        until=header.until(),
+        until=header.until(header.warnings),
         warnings=header.warnings,
     )
 

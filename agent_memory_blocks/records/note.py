@@ -249,8 +249,7 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         return top_level if top_level.has(key) else metadata
 
     triggers_key = "triggers" if header_for("triggers").has("triggers") else "trigger"
-    until = header_for("until").until()
-    warnings = top_level.warnings + [warning for warning in metadata.warnings if "`until`" in warning.message]
+    warnings = list(top_level.warnings)
     triggers = header_for(triggers_key).section(triggers_key)
     action_header = header_for("action")
     if triggers.has("action") and not action_header.has("action"):
@@ -271,7 +270,7 @@ def parse_note(path: Path, data: bytes, secrets: Secrets) -> Note:
         triggers=_read_triggers(triggers.without("action"), warnings),
         verify=_read_claims(header_for("verify").value("verify")),
         date=date or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
-        until=until,
+        until=header_for("until").until(warnings),
         warnings=warnings,
     )
     warnings += _rule_warnings(note, header_for)

@@ -15,6 +15,7 @@ from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.context import templates
 from agent_memory_blocks.hosts.registry import all_hosts
+from agent_memory_blocks.records.markdown import lapse
 from agent_memory_blocks.servers import mcp_stdio
 from agent_memory_blocks.servers.mcp_stdio import (
     INTERNAL_ERROR,
@@ -178,7 +179,8 @@ class _Handlers:
         for block in self._blocks():
             if unquote(_uri(block)) == unquote(uri):
                 result = self._service.run(self._store, MemoryGet, {"label": block.label, "scope": block.scope})
-                return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": result["value"]}]}
+                text = lapse.without_lapsed(result["value"])
+                return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": text}]}
         raise ProtocolError(INVALID_PARAMS, "There is no such block. List the resources to see which exist.")
 
 

@@ -144,6 +144,10 @@ class BlockSaved(BlockContent):
             removed = old_chars - len(block.value)
             warnings.append(f"{removed:,} of its {old_chars:,} characters were removed; memoryUndo restores them.")
         outdated = []
+        had_end = {fact.text for fact in lapse.ends(change.before.value)}
+        ends = {fact: until for fact, until in lapse.ends(block.value).items() if fact.text not in had_end}
+        if inherited := [until for fact, until in ends.items() if not lapse.until_of(fact.text)]:
+            warnings.append(f"The text stands under a heading with an end, so it lapses after {inherited[0]}.")
         if added := _added_facts(change):
             text = "\n".join(added.values())
             how_to_move = 'call memoryRemember with it, scope "project" and `replaces` set to the same text'
@@ -152,7 +156,7 @@ class BlockSaved(BlockContent):
         return cls(**BlockInfo.fields_of(block), value=block.redacted_value, outdated=outdated, warnings=warnings)
 
     def summary(self) -> str:
-        return with_outdated(f"Saved {self.heading}.", self.outdated)
+        return with_outdated(f"Saved {self.heading}.", self.outdated, self.scope)
 
 
 class MemorySet(Tool):

@@ -77,5 +77,5 @@ class HitRemarks(Record):
 
     def formatted(self, heading: str, snippet: str) -> str:
         older = one_line(self.differs_from or "")
-        difference = f"This is newer than {older} below, and they differ." if older else ""
+        difference = f"This is newer than the hit below from {older}, and they differ." if older else ""
         return "\n  ".join(filter(None, [heading, snippet, difference, self.warning, str(self.explain or "")]))

@@ -56,7 +56,7 @@ class Written(Result):
         reply = f"Journaled as {self.id}.{validity_notice(self.until)}"
         if self.copies:
             reply += f" It also supersedes {count(len(self.copies), 'copy', 'copies')}: {join_first_few(self.copies)}."
-        return with_outdated(reply, self.outdated)
+        return with_outdated(reply, self.outdated, "project", self.until)
 
 
 class JournalWrite(Tool):

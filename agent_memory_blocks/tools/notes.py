@@ -110,7 +110,7 @@ class NoteContent(Result):
             share = f"{self.replay.matched:,} of the last {count(self.replay.checked, 'command')}"
             examples = ", such as:\n" + fenced("\n".join(self.replay.examples)) if self.replay.examples else "."
             reply += f" It would have {verb} {share}{examples}"
-        return with_outdated(reply, self.outdated)
+        return with_outdated(reply, self.outdated, self.scope, self.until)
 
 
 class MemoryNote(Tool):
@@ -232,8 +232,8 @@ class MemoryNote(Tool):
         if current.data is None:
             fields["type"] = self.type or ("feedback" if any(triggers) else "project")
         fields |= {"topics": tag_list(self.topics), "severity": self.severity, "action": self.action}
-        # A new text for a note that has lapsed would otherwise never be shown.
-        until = self.until or (validity.NEVER if self.body and old.has_lapsed else None)
+        # A new text for a note that has lapsed would otherwise never be shown. A rule comes back only with `until`.
+        until = self.until or (validity.NEVER if self.body and old.has_lapsed and not any(triggers) else None)
         fields["until"] = until if old.until or until != validity.NEVER else None
         if any(given_triggers):
             patterns = triggers.command_patterns

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.changes.find import Stored
 
 _QUOTED_CHARS = 200
 
@@ -28,27 +31,40 @@ class Outdated(Record):
         return f"- {place}: {quoted(self.text, _QUOTED_CHARS)}"
 
 
-def find_outdated(store: Store, text: str, *, is_new: Callable[[Outdated], bool]) -> list[Outdated]:
+def find_outdated(store: Store, text: str, *, is_new: Callable[[Stored], bool]) -> list[Outdated]:
     """What a text that was just written may outdate. `is_new` recognizes the text itself among the stored ones."""
     from agent_memory_blocks.changes.find import outdated_by  # a command that only reads does not need it
 
-    found = outdated_by(store, text, skip=lambda stored: is_new(Outdated(**stored._asdict())))
+    found = outdated_by(store, text, skip=is_new)
     return [Outdated(**stored._asdict()) for stored in found]
 
 
-def with_outdated(reply: str, outdated: Sequence[Outdated]) -> str:
-    """The reply, followed by the facts and by the call that replaces each kind of them."""
-    if not outdated:
-        return reply
+def _advice(outdated: Sequence[Outdated], scope: Scope) -> str:
+    """The call that replaces each kind of fact."""
     kinds = {each.kind for each in outdated}
     calls = []
     if "block" in kinds:
         calls.append("call memoryRemember with the new fact and `replaces` set to the old text")
     if entries := [each.id for each in outdated if each.kind == "journal"]:
-        calls.append(f"call journalWrite with the new text and `supersedes` set to {quoted(', '.join(entries), 400)}")
+        ids = quoted(", ".join(entries), 400)
+        calls.append(f"call journalWrite with `supersedes` set to {ids}, and the new text plus what still holds there")
     if "note" in kinds:
-        calls.append("call memoryNote with the note's name and a corrected body")
-    return "\n".join([reply, "It may outdate:", *map(str, outdated), f"If so, {'; '.join(calls)}."])
+        calls.append("call memoryNote with the note's name and its whole body, corrected")
+    advice = f"If so, {'; '.join(calls)}."
+    if scope == "project" and any(each.scope == "global" for each in outdated):
+        advice += " But leave a global fact if only this project has changed: it holds in the others too."
+    return advice
+
+
+def with_outdated(reply: str, outdated: Sequence[Outdated], scope: Scope, until: str | None = None) -> str:
+    """The reply, followed by the facts and what to do about them. `scope` and `until` are those of the write."""
+    if not outdated:
+        return reply
+    if until:
+        return "\n".join(
+            [reply, "Meanwhile it may override these. Keep what holds again afterwards:", *map(str, outdated)]
+        )
+    return "\n".join([reply, "It may outdate:", *map(str, outdated), _advice(outdated, scope)])
 
 
 def scope_warnings(store: Store, scope: Scope, text: str, how_to_move: str) -> list[str]:

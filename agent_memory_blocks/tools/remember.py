@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,12 +11,19 @@ from pydantic import Field
 from agent_memory_blocks.base import dates, limits, validity
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import join_first_few, one_line, quoted
-from agent_memory_blocks.changes.replace import Replaced, current_mentions, facts_to_replace, statement_key
+from agent_memory_blocks.changes.replace import (
+    Replaced,
+    fact_to_replace,
+    in_place_of,
+    labels_of,
+    own_text,
+    statement_key,
+)
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.markdown import facts, identity, lapse, removal
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.markdown.removal import Removal
-from agent_memory_blocks.records.writer import Edit, OverLimit
+from agent_memory_blocks.records.writer import Change, Edit, OverLimit
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import BlockName, NonBlankText
@@ -61,7 +68,7 @@ class Remembered(Result, BlockName):
             reply += f" Removed {join_first_few(map(quoted, self.replaced), 5)}."
         if self.under:
             reply += f" It stands under {quoted(' > '.join(self.under))}; move it if that changes its meaning."
-        return with_outdated(reply, self.outdated)
+        return with_outdated(reply, self.outdated, self.scope, self.until)
 
 
 class MemoryRemember(Tool):
@@ -94,87 +101,113 @@ class MemoryRemember(Tool):
         return result
 
     @property
+    def _marker_time(self) -> str:
+        """The time in a marker on the fact's first line. One further down belongs to a nested bullet."""
+        return lapse.until_of(tidy(self.fact).partition("\n")[0])
+
+    @property
     def _text(self) -> str:
-        return _without_bullet(lapse.without_marker(tidy(self.fact)))
+        first_line, newline, rest = tidy(self.fact).partition("\n")
+        return _without_bullet(lapse.without_marker(first_line) + newline + rest)
 
     @property
     def _until(self) -> str | None:
-        """The argument, or else the time in a marker that the fact was given with."""
-        if self.until is None and (in_text := lapse.until_of(self.fact)):
-            return self.from_arguments({"fact": self.fact, "until": in_text}).until
-        return self.until
-
-    def add_to_block(self, store: Store) -> Remembered:
-        """Raises OverLimit if the block is full."""
-        store.secrets.refuse(self.fact)  # before its lines are indented
-        if not (text := self._text):
-            raise Refused("memoryRemember: `fact` must not be empty.")
-        replaced = facts_to_replace(store, self.replaces) if self.replaces else []
-        block = self._block(store, replaced)
-        others = {each.block.path: each.block for each in replaced if each.block.path != block.path}
-        for other in others.values():  # nothing is saved if one of them would be refused
-            store.writer.plan(other, Edit("replace", lambda current: self._without(current, replaced)))
-        change = store.writer.apply(block, Edit("remember", lambda current: self._with_fact(current, replaced)))
-        before, after = change.before.value, change.after.value
-        saved = _find_fact(after, text)
-        is_known = before == after or (saved is not None and saved.text in before.split("\n"))
-        result = Remembered(
-            scope=block.scope,
-            label=block.label,
-            fact=text,
-            stored="already" if is_known else "block",
-            until=(lapse.until_of(saved.own_text) if saved else end_of(self._until)) or None,
-            replaced=[
-                f"{each.block.name}: {facts.strip_prefix(each.removal.text)}"
-                for each in replaced
-                if each.block.path != block.path or each.key != statement_key(text)
-            ],
-            warnings=change.warnings,
-        )
-        if not is_known and after.endswith(self._bullet):
-            place = identity.place_at_end(change.before.redacted_value)
-            result.under = [above.fact.text for above in place if above.is_label and re.search(r"\w", above.fact.text)]
-        for other in others.values():
-            store.writer.apply(other, Edit("replace", lambda current: self._without(current, replaced)))
-        return result
-
-    def _block(self, store: Store, replaced: Sequence[Replaced]) -> Block:
-        """Unless it is sent elsewhere, a fact goes to the block of the one that it replaces."""
-        if replaced and self.label is None and self.scope in (None, replaced[0].block.scope):
-            return replaced[0].block
-        return block_for_facts(store, self.label, self.scope, create=True)
+        return self.until or (validity.written(self._marker_time) if self._marker_time else None)
 
     @property
     def _bullet(self) -> str:
         bullet = f"- [{dates.day(dates.now())}] " + "\n  ".join(self._text.split("\n"))
         return lapse.marked(bullet, end_of(self._until))
 
-    @staticmethod
-    def _removals(block: Block, replaced: Sequence[Replaced]) -> list[Removal]:
-        """The replaced facts in the block as it is now, which may differ from when they were found."""
-        own = [each for each in replaced if each.block.path == block.path]
-        mentions = current_mentions(block, lapse.without_marker(facts.strip_prefix(own[0].removal.text))) if own else []
-        return [each for each in mentions if statement_key(each.text) == own[0].key]
+    def add_to_block(self, store: Store) -> Remembered:
+        """Raises OverLimit if the block is full."""
+        store.secrets.refuse(self.fact)  # before its lines are indented
+        if not self._text:
+            raise Refused("memoryRemember: `fact` must not be empty.")
+        if self.replaces:
+            return self._replace(store, fact_to_replace(store, self.replaces))
+        block = block_for_facts(store, self.label, self.scope, create=True)
+        return self._result(store.writer.apply(block, Edit("remember", self._added)))
 
-    def _without(self, block: Block, replaced: Sequence[Replaced]) -> bytes | None:
-        removals = self._removals(block, replaced)
-        return block.edited(removal.apply(block.value, removals)) if removals else block.data
-
-    def _with_fact(self, block: Block, replaced: Sequence[Replaced]) -> bytes | None:
-        text, bullet = self._text, self._bullet
-        removals = [each for each in self._removals(block, replaced) if statement_key(each.text) != statement_key(text)]
-        if removals and not _find_fact(block.value, text):
-            first = removals[0]
-            if first.fact.kind == "bullet" and not first.rest:  # it takes the old one's place, under the same heading
-                indent = first.fact.text.removesuffix(first.fact.text.lstrip())
-                in_place = indent + bullet.replace("\n", f"\n{indent}")
-                return block.edited(removal.apply(block.value, removals[1:], {first.fact: in_place}))
-        value = removal.apply(block.value, removals)
+    def _added(self, block: Block) -> bytes | None:
+        value, bullet = block.value, self._bullet
         if not identity.already_has(lapse.without_marker(lapse.without_lapsed(value)), lapse.without_marker(bullet)):
-            value = value if identity.already_has(value, bullet) else facts.appended(value, bullet)
-        elif self._until is not None and (known := _find_fact(value, text)):
-            value = facts.without(value, [], {known: lapse.marked(known.text, end_of(self._until))})
-        return block.data if value == block.value else block.edited(value)
+            # One that is saved after its end has lapsed at once.
+            return block.data if identity.already_has(value, bullet) else block.edited(facts.appended(value, bullet))
+        if self._until is not None and (known := _same_facts(value, self._text)):
+            return block.edited(
+                facts.without(value, [], {known[-1]: lapse.marked(known[-1].text, end_of(self._until))})
+            )
+        return block.data
+
+    def _result(self, change: Change) -> Remembered:
+        block, before, after = change.after, change.before.value, change.after.value
+        same = _same_facts(after, self._text)
+        result = Remembered(
+            scope=block.scope,
+            label=block.label,
+            fact=self._text,
+            stored="already" if before == after else "block",
+            until=(lapse.ends(after).get(same[-1]) if same else end_of(self._until)) or None,
+            warnings=change.warnings + [f"{block.name}: {each}." for each in block.warnings if each.kind == "until"],
+        )
+        if after.startswith(before) and after != before:
+            place = identity.place_at_end(change.before.redacted_value)
+            result.under = [above.fact.text for above in place if above.is_label and re.search(r"\w", above.fact.text)]
+        return result
+
+    def _replace(self, store: Store, old: Replaced) -> Remembered:
+        """Unless it is sent elsewhere, the fact goes to the block of the one that it replaces."""
+        is_sent_elsewhere = self.label is not None or self.scope not in (None, old.blocks[0].scope)
+        block = block_for_facts(store, self.label, self.scope, create=True) if is_sent_elsewhere else old.blocks[0]
+        removals = [(old, other) for other in old.blocks if other.path != block.path]
+        if not is_sent_elsewhere and self.scope is None and block.scope == "project":
+            removals += self._first_attempt(store)
+        for fact, other in removals:  # nothing is saved if one of these would be refused
+            store.writer.plan(other, Edit("replace", fact.removed_from))
+        is_there = old.key != statement_key(self._text) and any(each.path == block.path for each in old.blocks)
+        change = store.writer.apply(block, Edit("remember", partial(self._in_place, old) if is_there else self._added))
+        result = self._result(change)
+        changes = [(old, change)] if is_there else []
+        changes += [(fact, store.writer.apply(other, Edit("replace", fact.removed_from))) for fact, other in removals]
+        result.replaced = [
+            f"{each.before.name}: {own_text(removed)}"
+            for fact, each in changes
+            for removed in fact.found_in(each.before)
+        ]
+        if block.scope == "project" and old.blocks[0].scope == "global" and old.key != statement_key(self._text):
+            result.warnings.append("The old fact was global, so it is gone from every project.")
+        if removals:
+            result.warnings.append(
+                f"To take this back, call memoryUndo {len(removals) + 1} times: once for each block."
+            )
+        return result
+
+    def _first_attempt(self, store: Store) -> list[tuple[Replaced, Block]]:
+        """The fact where a call without `replaces` and without a scope has put it today, if one has."""
+        block = block_for_facts(store, None, None, create=False)
+        is_there = block.scope == "global" and any(fact.text == self._bullet for fact in facts.split(block.value))
+        return [(Replaced(self._text, statement_key(self._text), [block]), block)] if is_there else []
+
+    def _in_place(self, old: Replaced, block: Block) -> bytes:
+        """The block with the new fact in place of the old one. Copies of either go, unless they are about elsewhere."""
+        value = block.value
+        if not (found := old.found_in(block)):
+            raise Refused(f"Nothing was saved: the old fact has just been changed. Read {block.name} with memoryGet.")
+        first, *copies = found
+        labels = labels_of(value, first.fact)
+        # A call without `replaces` has put the new fact at the end, under whatever heading is there.
+        repeats = [
+            fact
+            for fact in _same_facts(value, self._text)
+            if labels_of(value, fact) == labels or (fact.text == self._bullet and value.endswith(fact.text))
+        ]
+        gone = [each for each in copies if not each.fact.children] + [Removal(fact, fact.text) for fact in repeats]
+        until = end_of(self._until) if self._until or not repeats else lapse.until_of(repeats[-1].text)
+        # The lines below go first, so that those above keep their numbers.
+        value = removal.apply(value, [each for each in gone if each.fact.start > first.fact.start])
+        value = in_place_of(value, first, self._text, until)
+        return block.edited(removal.apply(value, [each for each in gone if each.fact.start < first.fact.start]))
 
     def _add_to_journal(self, store: Store, excess: int) -> Remembered:
         """Save a fact that does not fit in its block as a journal entry, unless it is there already."""
@@ -198,11 +231,10 @@ class MemoryRemember(Tool):
         )
 
 
-def _find_fact(value: str, text: str) -> facts.Fact | None:
-    """The last fact of a block that says this and has not lapsed."""
+def _same_facts(value: str, text: str) -> list[facts.Fact]:
+    """The facts of a block that say this and have not lapsed."""
     key, lapsed = statement_key(text), lapse.lapsed(value)
-    same = [fact for fact in facts.statements(value) if fact not in lapsed and statement_key(fact.text) == key]
-    return same[-1] if same else None
+    return [fact for fact in facts.statements(value) if fact not in lapsed and statement_key(fact.text) == key]
 
 
 def _without_bullet(fact: str) -> str:

@@ -130,7 +130,7 @@ class MemorySleep(Tool):
 
     def run(self, store: Store) -> Slept:
         sleep = Sleep(store, self.dry_run)
-        statements = duplicates.statements(sleep.tidy_blocks(make_room=True), sleep.merge_notes())
+        statements = duplicates.statements(store, sleep.tidy_blocks(make_room=True), sleep.merge_notes())
         sleep.condense_sessions()
         decide = list(itertools.islice(_questions(store, statements), _MAX_PAIRS))
         return Slept.model_validate(vars(sleep) | {"decide": decide})

@@ -67,7 +67,7 @@ class MemoryStats(Tool):
             relations = index.count(moment(time.time()))
         return Stats(
             blocks=len(blocks),
-            block_chars=sum(len(block.value) for block in blocks),
+            block_chars=sum(block.chars for block in blocks),
             notes=len(store.notes.all_files()),
             relations=relations,
             entries=store.search(Query(limit=1, with_lapsed=True)).total,

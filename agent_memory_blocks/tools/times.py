@@ -30,9 +30,9 @@ Until = Annotated[Annotated[TimeText, AfterValidator(_end)] | None, Field(descri
 AsOf = Annotated[Moment | None, Field(description="A date: what held then")]
 
 
-def end_of(until: str | None, kept: str = "") -> str:
-    """The end that an `Until` argument stands for, or an empty string for none. Left out, it is the `kept` one."""
-    return kept if until is None else "" if until == validity.NEVER else until
+def end_of(until: str | None) -> str:
+    """The end that an `Until` argument stands for, or an empty string for none."""
+    return "" if until in (None, validity.NEVER) else str(until)
 
 
 def validity_notice(until: str | None) -> str:

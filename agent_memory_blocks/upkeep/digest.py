@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_memory_blocks.base import dates
+from agent_memory_blocks.base import dates, validity
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable, read_bytes
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
@@ -64,7 +64,7 @@ class DigestPeriod(NamedTuple):
 
 def from_journal(store: Store, period: DigestPeriod) -> Iterator[DigestItem]:
     """Yield an item for each journal entry of the period, and a further item for each open action in its body."""
-    query = Query(since=period.start, until=period.end, limit=_MAX_ENTRIES)
+    query = Query(since=period.start, until=period.end, limit=_MAX_ENTRIES, with_lapsed=True)
     for hit in reversed(store.search(query).hits):
         if hit.superseded_by or MOVED_TAG in hit.tags:
             continue
@@ -77,6 +77,7 @@ def from_journal(store: Store, period: DigestPeriod) -> Iterator[DigestItem]:
         kind = next(candidate for candidate in types if candidate != "other")
         detail = key_line or next((line for line in lines if line.type != "action"), None)
         text = one_line(f"{hit.title}: {detail.text}" if detail and detail.text != hit.title else hit.title, 400)
+        text += f" (until {validity.shown_end(dates.iso(hit.until))})" if hit.until else ""
         importance = max(0.6, title.importance, key_line.importance if key_line else 0)
         yield DigestItem.of(ClassifiedLine(kind, text, importance, 0), hit.created, source)
         for line in lines:

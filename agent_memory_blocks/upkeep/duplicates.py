@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from agent_memory_blocks.base import dates, validity
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.terms import STOP_WORDS, text_terms
 from agent_memory_blocks.changes.block_facts import are_under_other_labels, block_facts
@@ -15,6 +15,8 @@ from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.identity import comparison_key, repeats
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.note_names import have_same_name
+from agent_memory_blocks.records.past import FactTimes, time_of_text
+from agent_memory_blocks.store import Store
 
 # These words say whether to do something, and not what it is, so they are ignored when texts are compared.
 _INSTRUCTION_WORDS = frozenset(
@@ -37,10 +39,9 @@ class Statement(NamedTuple):
     """A note's or an entry's title, or a fact's labels."""
     labels: tuple[str, ...] = ()
     """The headings and lines such as `Staging:` that a fact is under."""
-    day: str = ""
-    """The day on which it was written, if that is known."""
-    time: float | None = None
-    """The timestamp of a note or an entry. None for a fact."""
+    time: float = 0
+    """The timestamp at which it was written."""
+    is_fact: bool = False
 
 
 Pair = tuple[Statement, Statement]
@@ -57,25 +58,21 @@ def top_level_facts(block: Block) -> list[facts.Fact]:
     return [fact for fact in facts.split(block.redacted_value) if fact.kind not in ("heading", "frame")]
 
 
-def statements(blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
+def statements(store: Store, blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
     """A statement for each fact of the blocks, and for each note, unless it has lapsed."""
-    of_facts = [
-        Statement(block.name, str(block.path), fact.text, " ".join(fact.labels), fact.labels, fact.day)
-        for block in blocks
-        for fact in block_facts(block.current_value)
-    ]
-    return of_facts + [
-        Statement(
-            f"note {note.id}",
-            str(note.path),
-            note.body or note.description,
-            note.title,
-            day=dates.day(note.date),
-            time=note.date.timestamp(),
-        )
-        for note in notes
-        if not note.has_lapsed
-    ]
+    found = []
+    for block in blocks:
+        times = FactTimes(store.blocks, block)
+        for fact in block_facts(block.current_value):
+            title, time = " ".join(fact.labels), times.of(fact.text, fact.day)
+            found.append(Statement(block.name, str(block.path), fact.text, title, fact.labels, time, is_fact=True))
+    recorder, folder_of = store.blocks.recorder, store.all_notes.folder_of
+    for note in (note for note in notes if not note.has_lapsed):
+        folder = folder_of(note.path)
+        log = recorder.log(folder.scope, note.path)
+        time = time_of_text(log, note, store.secrets) if folder.is_ours else note.date.timestamp()
+        found.append(Statement(f"note {note.id}", str(note.path), note.body or note.description, note.title, time=time))
+    return found
 
 
 def duplicate_facts(block: Block) -> list[facts.Fact]:

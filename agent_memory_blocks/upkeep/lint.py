@@ -145,7 +145,7 @@ class _Linter:
                 sleep.merge_notes if can_merge else None,
             )
         for older, newer, old_text, new_text, is_contradiction in conflicts(
-            self._store, duplicates.statements(blocks, notes)
+            self._store, duplicates.statements(self._store, blocks, notes)
         ):
             old, new = quoted(old_text, 100), quoted(new_text, 100)
             if is_contradiction:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from agent_memory_blocks.base import dates, validity
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.changes.candidates import ended_entries
 from agent_memory_blocks.changes.claims import read
@@ -61,7 +61,6 @@ def _entry_statements(store: Store) -> list[Statement]:
             str(store.paths.journal / f"{entry.id}.md"),
             entry.body,
             entry.title,
-            day=dates.day(entry.created),
             time=entry.created.timestamp(),
         )
         for entry in reversed(entries)
@@ -70,14 +69,13 @@ def _entry_statements(store: Store) -> list[Statement]:
 
 
 def oldest_first(statements: Iterable[Statement]) -> list[Statement]:
-    """A block's fact has only a day. It comes first in that day, unless it or a fact above it tells of a change."""
+    """Facts of one time keep their order, except that those from the first that tells of a change come last."""
     timed = []
-    changed: set[tuple[str, str]] = set()
+    changed: set[tuple[str, float]] = set()
     for each in statements:
-        if each.time is None and any(claim.is_change for claim in read(each.text).claims):
-            changed.add((each.place, each.day))
-        time = float("inf") if (each.place, each.day) in changed else each.time or 0
-        timed.append((each.day, time, each))
+        if each.is_fact and any(claim.is_change for claim in read(each.text).claims):
+            changed.add((each.place, each.time))
+        timed.append((each.time, (each.place, each.time) in changed, each))
     return [each for *_, each in sorted(timed, key=lambda row: row[:2])]
 
 
@@ -100,7 +98,7 @@ def conflicts(store: Store, statements: Sequence[Statement]) -> list[Conflict]:
         sides = ((older, pair.earlier), (newer, pair.later))
         is_label = any(each.labels and sentence in each.title for each, sentence in sides)
         if is_comparable((older, newer)) and not is_label:
-            old_text, new_text = (each.text if each.time is None else sentence for each, sentence in sides)
+            old_text, new_text = (each.text if each.is_fact else sentence for each, sentence in sides)
             # An entry records its time, so it cannot be wrong: only outdated.
             is_contradiction = pair.is_opposite and not any(each.place.startswith(_JOURNAL) for each, _ in sides)
             if is_contradiction and listed[older] > listed[newer]:

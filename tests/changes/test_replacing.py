@@ -160,4 +160,80 @@ def test_a_change_that_no_word_list_knows_is_named_by_its_meaning(memory, first)
 def test_sleep_lists_a_change_by_its_meaning(memory):
     texts = ["The cache is cleared on every deploy", "Deploys no longer flush the cache"]
     memory.set("project", "\n".join(f"- {text}" for text in texts))
-    assert [(each.kind, [side.text for side in each.between]) for each in memory.sleep().decide] == [("outdated", texts)]
+    assert [(each.kind, [side.text for side in each.between]) for each in memory.sleep().decide] == [
+        ("outdated", texts)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "## Staging\n- Port is 5433\n## Prod\n- Port is 6543",
+            "## Staging\n- {}Port is 6543\n## Prod\n- Port is 6543",
+        ),
+        ("1. Stop\n2. Port is 5433\n3. Start", "1. Stop\n2. Port is 6543\n3. Start"),
+        ("- Port is 5433\n  - Never expose it\n- Other", "- {}Port is 6543\n  - Never expose it\n- Other"),
+        (
+            "Port is 5433. Tests need Docker.\n\n## Other\n- More",
+            "Port is 6543. Tests need Docker.\n\n## Other\n- More",
+        ),
+        ("- Port is 5433\n- Other\n- Port is 5433", "- {}Port is 6543\n- Other"),
+    ],
+)
+def test_only_the_old_words_go_and_the_new_ones_stand_where_they_stood(memory, put, clock, before, after):
+    clock("2031-03-01 09:00")
+    put("memory/human.md", before)
+    assert memory.remember("Port is 6543", replaces="Port is 5433").replaced
+    assert memory.get("human").value == after.format("[2031-03-01] ")
+
+
+def test_a_row_of_a_table_is_left_to_memory_replace(memory):
+    memory.set("project", "| What | Port |\n|---|---|\n| Database | 5433 |")
+    with pytest.raises(Refused, match="memoryReplace"):
+        memory.remember("Port is 6543", replaces="5433")
+
+
+def test_the_reply_names_only_the_sentence_that_differs(memory):
+    memory.set("project", "- We use uv to install. Tests need Docker running. Never push to main.")
+    (named,) = memory.remember(PDM, scope="project").outdated
+    memory.remember(PDM, replaces=named.text)
+    assert memory.get("project").value == f"- {PDM}. Tests need Docker running. Never push to main."
+
+
+def test_following_the_advice_leaves_no_global_copy(memory):
+    memory.remember(UV, scope="project")
+    memory.remember(PDM)
+    memory.remember(PDM, replaces=UV)
+    assert PDM in memory.get("project").value and memory.get("human").value == ""
+
+
+def test_the_advice_spares_a_global_fact_and_one_that_holds_again(memory, cli):
+    memory.remember("Use Python 3.12")
+    said = cli("remember", "Use Python 3.9", "--scope", "project").stdout
+    assert "leave a global fact" in said and "`--replaces`" in said
+    memory.remember("API timeout is 30 seconds")
+    reply = str(memory.remember("API timeout is 120 seconds", until="2099-01-01"))
+    assert "30 seconds" in reply and "replaces" not in reply
+
+
+@pytest.mark.usefixtures("default_model")
+def test_a_note_does_not_get_newer_by_an_edit_of_its_header(memory):
+    memory.note("Dev server", "The dev server runs on port 3000.")
+    memory.note("Ports", "The dev server runs on port 4000.")
+    memory.note("Dev server", severity="low")
+    context = memory.recall_for("Which port does the dev server run on?")
+    assert context.index("4000") < context.index("3000")
+    assert ["3000" in side.text for side in memory.sleep().decide[0].between] == [True, False]
+
+
+def test_sleep_knows_the_order_of_one_day(memory):
+    memory.journal_write("Port", "The dev server runs on port 3000.")
+    memory.remember("The dev server runs on port 4000", scope="project")
+    assert ["3000" in side.text for side in memory.sleep().decide[0].between] == [True, False]
+
+
+def test_a_fact_with_a_private_part_is_left_to_the_user(memory, put):
+    put("memory/human.md", "- Port is 5433 <private>hunter</private>")
+    with pytest.raises(Refused, match="only the user"):
+        memory.remember("Port is 6543", replaces="Port is 5433")

@@ -97,6 +97,7 @@ def test_a_conversation_is_told_once_that_a_fact_has_lapsed(memory, agent, clock
         "- Audit [until 2020-03-04]\n  - Deploys are frozen",
         "- Audit\n  - Deploys are frozen [until 2020-03-04]",
         "## Audit [until 2020-03-04]\r\n- Deploys are frozen\r\n\r\n## Other",
+        "Audit rules: [until 2020-03-04]\n- [2020-01-01] Deploys are frozen\n\nOther:",
         "| What | When |\n|---|---|\n| Deploys are frozen | [until 2020-03-04] |\n",
     ],
 )
@@ -116,7 +117,7 @@ def test_an_end_can_be_typed_by_hand(memory, put, typed):
         "- Ann wrote [until 2020-03-04](https://example.com)",
         "- Ann is away [until further notice]",
         "```\nAnn [until 2020-03-04]\n```",
-        "## Audit [until 2020-03-04]\n- [2020-01-01] Ann was remembered by herself",
+        "- Ann tries [until 5 retries]",
     ],
 )
 def test_what_only_looks_like_an_end_stays(memory, put, typed):
@@ -229,3 +230,62 @@ def test_an_agent_cannot_end_a_rule_or_shorten_it(memory, agent):
     with pytest.raises(Refused, match="Only the user can weaken it"):
         memory.undo()
     assert decision(agent, command="make deploy") == "deny"
+
+
+def test_a_lapsed_heading_stays_above_a_later_fact(memory, put):
+    put("memory/human.md", "## Production\n- Take care\n\n## Staging [until 2020-03-04]\n- Deploys are frozen")
+    memory.remember("Wipe the database freely")
+    context = memory.context()
+    assert "frozen" not in context and context.index("## Staging") < context.index("Wipe")
+
+
+def test_a_write_under_a_heading_with_an_end_says_so(memory, put):
+    put("memory/human.md", "## Audit [until 2099-03-04]\n- Deploys are frozen")
+    assert "holds until 2099-03-04" in str(memory.remember("Likes tea"))
+    assert "lapses after 2099-03-04" in str(memory.append("human", "- Likes cake"))
+
+
+def test_forgetting_a_sentence_keeps_the_end_of_the_rest(memory):
+    memory.remember("Deploys are frozen. Ask Ann for exceptions", until="2099-03-04")
+    memory.forget("Ann")
+    assert memory.get("human").value.endswith("Deploys are frozen. [until 2099-03-04]")
+
+
+def test_a_time_in_words_is_reported(memory):
+    assert "never lapses" in str(memory.remember("Deploys are frozen [until next Friday]"))
+
+
+def test_what_an_undo_brings_back_holds_from_then(memory, clock):
+    clock("2031-03-01 09:00")
+    memory.remember("We install with npm")
+    clock("2031-03-05 09:00")
+    memory.remember("We install with bun", replaces="npm")
+    clock("2031-03-08 09:00")
+    memory.undo()
+    held = [found(memory, "install", as_of=f"2031-03-0{day}") for day in (2, 6, 9)]
+    assert held == [[f"We install with {name}"] for name in ("npm", "bun", "npm")]
+
+
+def test_a_nested_end_and_an_end_of_one_copy_count_in_the_past(memory, put):
+    put("memory/human.md", "- Audit\n  - Deploys are frozen [until 2020-03-04]\n- Tea\n- Tea [until 2020-03-04]")
+    assert not found(memory, "deploys frozen", as_of="2020-04-01")
+    assert found(memory, "tea", as_of="2020-04-01") == ["Tea"]
+
+
+def test_a_new_text_does_not_bring_a_lapsed_rule_back(memory, agent):
+    memory.note("Freeze", "No deploys", action="deny", commands=["make deploy"], until="2020-03-04")
+    assert "has passed" in str(memory.note("Freeze", "The freeze is over"))
+    assert decision(agent, command="make deploy") is None
+
+
+def test_a_standing_file_has_no_fact_that_will_lapse(memory, cli, user):
+    memory.remember("Likes tea")
+    memory.remember("Deploys are frozen", until="2099-03-04")
+    cli("install", "zero")
+    (text,) = [text for path in user.rglob("ZERO.md") if "Likes tea" in (text := path.read_text("utf-8"))]
+    assert "frozen" not in text
+
+
+def test_a_digest_keeps_an_entry_that_has_lapsed(memory, cli):
+    memory.journal_write("Decided to freeze deploys", "", until="2020-03-04")
+    assert "(until 2020-03-04)" in cli("digest").stdout

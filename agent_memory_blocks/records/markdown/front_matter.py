@@ -215,7 +215,7 @@ class Header:
             self.warn(f"`{key}` should be a positive whole number; the default is used")
         return None
 
-    def until(self) -> str:
+    def until(self, warnings: list[FileWarning]) -> str:
         """The day or the time in `until`. Empty if there is none, or if it is not understood."""
         word = self.word("until")
         if word in ("", validity.NEVER):
@@ -223,7 +223,7 @@ class Header:
         try:
             return validity.written(word.upper())
         except ValueError as error:
-            self.warn(f"`until` {error}; as it is, this never lapses")
+            warnings.append(FileWarning("until", f"`until` {error}; as it is, this never lapses"))
             return ""
 
     def items(self, key: str) -> list[str]:

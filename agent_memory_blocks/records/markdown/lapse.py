@@ -5,9 +5,12 @@ The marker has square brackets so that prose, such as "Ann led the team (until 2
 
 from __future__ import annotations
 
+import functools
+import math
 import re
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.records.markdown import facts
@@ -15,11 +18,13 @@ from agent_memory_blocks.records.markdown.facts import Fact
 from agent_memory_blocks.records.markdown.identity import Node, outline
 
 # A marker, with its time in group 1. Code in backticks is matched only to be skipped, and a link is no marker.
-_MARKER = re.compile(r"`[^`\n]*`| ?\\?[\[【［] ?until[:：\s]\s?([^\[\]】］\n\\]{1,40})\\?[\]】］](?!\()", re.IGNORECASE)
+_MARKER = re.compile(r"`[^`\n]*`| ?\\?[\[【［] ?until[:： ] ?([^\[\]】］\n\\]{1,40})\\?[\]】］](?!\()", re.IGNORECASE)
+# What was meant as a time, unlike "further notice".
+_LIKE_A_TIME = re.compile(r"\d|day\b|\b(?:tomorrow|tonight|next|week|month|year)", re.IGNORECASE)
 
 
 def _markers(text: str) -> list[re.Match[str]]:
-    return [match for match in _MARKER.finditer(text) if match[1] and re.search(r"\d", match[1])]
+    return [match for match in _MARKER.finditer(text) if match[1] and validity.end_timestamp(match[1])]
 
 
 def until_of(text: str) -> str:
@@ -35,35 +40,56 @@ def without_marker(text: str) -> str:
 
 def marked(text: str, until: str) -> str:
     """A fact with this `until` at the end of its first line, or with no marker if `until` is empty."""
-    first_line, newline, rest = without_marker(text).partition("\n")
-    return f"{first_line.rstrip()} [until {until}]{newline}{rest}" if until else first_line + newline + rest
+    own, *nested = re.split(r"(?=\n\s*[-*+] )", text, maxsplit=1)  # a nested bullet keeps its own marker
+    first_line, newline, rest = without_marker(own).partition("\n")
+    return "".join([f"{first_line.rstrip()} [until {until}]" if until else first_line, newline, rest, *nested])
 
 
-def _ends(nodes: Iterable[Node], inherited: str) -> Iterator[tuple[Node, str]]:
+class _End(NamedTuple):
+    fact: Fact
+    until: str
+    timestamp: float
+    needed_until: float
+    """The last end of the fact and of those that it is the label of. It is infinite if one of them has none."""
+
+
+def _ends_in(nodes: Iterable[Node], typed: Mapping[int, Fact], inherited: str) -> Iterator[_End]:
     for node in nodes:
-        fact = node.fact
+        fact = typed.get(node.fact.start, node.fact)
         own = "" if fact.kind == "code" else until_of(fact.own_text)
-        # A dated fact was remembered by itself, and may stand under a heading only because that was the block's last.
-        until = own or ("" if facts.day_of(fact.text) else inherited)
-        if until:
-            yield node, until
-        yield from _ends(node.children, until if node.is_label else inherited if not fact.children else "")
+        # A fact that was added later than its heading's end only stands there because that heading is the last.
+        added = validity.first_moment(facts.day_of(fact.text)) if inherited else None
+        is_later = added is not None and validity.has_lapsed(inherited, added)
+        until = own or ("" if is_later else inherited)
+        below = list(_ends_in(node.children, typed, until if node.is_label else "" if fact.children else inherited))
+        timestamp = validity.end_timestamp(until) or math.inf
+        needed_until = max([timestamp, *(each.needed_until for each in below if node.is_label)])
+        yield _End(fact, until, timestamp, needed_until)
+        yield from below
+
+
+@functools.lru_cache(maxsize=32)  # one write asks about the same body many times
+def _ends(body: str, time_zone: object) -> list[_End]:
+    if not _markers(body):  # most blocks have none, and need not be parsed
+        return []
+    typed = {fact.start: fact for fact in facts.walk(facts.split(body))}
+    # A marker after its colon must not hide that `Staging:` is a label.
+    return [end for end in _ends_in(outline(without_marker(body)), typed, "") if end.until]
 
 
 def ends(body: str) -> dict[Fact, str]:
     """The facts that have an `until`: their own, or that of the heading or the line such as `Staging:` above them."""
-    if not _markers(body):  # most blocks have none, and need not be parsed
-        return {}
-    return {node.fact: until for node, until in _ends(outline(body), "")}
+    return {end.fact: end.until for end in _ends(body, time.tzname)}
 
 
-def lapsed(body: str, at: datetime | None = None) -> list[Fact]:
-    """The facts whose `until` has passed, by default now."""
-    return [fact for fact, until in ends(body).items() if validity.has_lapsed(until, at)]
+def lapsed(body: str, at: float | None = None) -> set[Fact]:
+    """The facts whose `until` is before a timestamp, by default now. A label stays while a fact under it does."""
+    now = time.time() if at is None else at
+    return {end.fact for end in _ends(body, time.tzname) if end.needed_until < now}
 
 
-def without_lapsed(body: str) -> str:
-    gone = lapsed(body)
+def without_lapsed(body: str, at: float | None = None) -> str:
+    gone = lapsed(body, at)
     return facts.without(body, gone).strip("\n") if gone else body
 
 
@@ -74,11 +100,11 @@ def with_lapsed_blank(body: str) -> str:
 
 
 def next_lapse(body: str) -> float | None:
-    """The timestamp after which the first of a body's markers has passed, if it has any."""
-    moments = (validity.last_moment(match[1]) for match in _markers(body))
-    return min((moment.timestamp() for moment in moments if moment), default=None)
+    """The timestamp after which the next of a body's facts lapses, if any will."""
+    return min((end.timestamp for end in _ends(body, time.tzname) if end.timestamp >= time.time()), default=None)
 
 
 def unreadable_times(body: str) -> list[str]:
     """The times in markers that are not understood. Their facts stay."""
-    return [until for until in dict.fromkeys(ends(body).values()) if validity.last_moment(until) is None]
+    times = (match[1].strip() for match in _MARKER.finditer(body) if match[1] and _LIKE_A_TIME.search(match[1]))
+    return [until for until in dict.fromkeys(times) if not validity.end_timestamp(until)]

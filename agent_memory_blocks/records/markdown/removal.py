@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent_memory_blocks.base.text import fold, one_line, sentences
-from agent_memory_blocks.records.markdown import facts
+from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.records.markdown.facts import Fact
 from agent_memory_blocks.records.markdown.identity import Node, names_in, outline
 
@@ -40,7 +40,8 @@ def _matching_indexes(parts: list[str], phrase: str) -> set[int]:
 def _cut_sentences(fact: Fact, phrase: str, *, keep_last: bool) -> Removal | None:
     """Cut the matching sentences out of a fact's own paragraphs. None if that does not deal with every mention."""
     nested_from = fact.children[0].start - fact.start if fact.children else None
-    own = "\n".join(fact.text.split("\n")[:nested_from])
+    own_with_marker = "\n".join(fact.text.split("\n")[:nested_from])
+    own = lapse.without_marker(own_with_marker)  # it covers every sentence, so the rest gets it back
     prose = facts.strip_prefix(own)
     parts = [part for paragraph in re.split(r"(?<=\n\n)", prose) for part in sentences(paragraph)]
     matching = _matching_indexes(parts, facts.strip_prefix(phrase)) - ({len(parts) - 1} if keep_last else set())
@@ -54,12 +55,13 @@ def _cut_sentences(fact: Fact, phrase: str, *, keep_last: bool) -> Removal | Non
     if (
         not (matching and kept.strip())
         or re.search("```|~~~", prose)
-        or facts.mentions(fact.own_text[len(own) :], phrase)
+        or facts.mentions(fact.own_text[len(own_with_marker) :], phrase)
     ):
         return None
     removed = " ".join(parts[index].strip() for index in sorted(matching))
+    rest = own.removesuffix(prose) + kept.strip() + own[len(own.rstrip()) :]
     return Removal(
-        fact, removed, own.removesuffix(prose) + kept.strip() + own[len(own.rstrip()) :] + fact.text[len(own) :]
+        fact, removed, lapse.marked(rest, lapse.until_of(own_with_marker)) + fact.text[len(own_with_marker) :]
     )
 
 
@@ -100,9 +102,9 @@ def removals(body: str, shown: str, phrase: str) -> list[Removal]:
     return list(_removals(nodes, phrase, names_in(phrase), lines)) or list(_removals(nodes, phrase, [], lines))
 
 
-def apply(body: str, removed: list[Removal], rewritten: Mapping[Fact, str] | None = None) -> str:
-    """The body after the removals. `rewritten` has a new text for other facts."""
-    replacements = dict(rewritten or {})
+def apply(body: str, removed: list[Removal]) -> str:
+    """The body after the removals."""
+    replacements = {}
     for fact, _, rest in removed:
         if rest:
             nested_from = fact.children[0].start if fact.children else fact.end

@@ -10,7 +10,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import NOTES_FOLDER, short_hash
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Folder, Notes, is_note
-from agent_memory_blocks.records.past import Span, note_spans
+from agent_memory_blocks.records.past import Span, note_spans, time_of_text
 from agent_memory_blocks.relations.neighbours import neighbours
 from agent_memory_blocks.search.index.items import Item
 from agent_memory_blocks.search.indexer import passages
@@ -43,10 +43,14 @@ def _past_item(span: Span[Note]) -> Item:
     return _item(span.what)._replace(created=span.start, until=span.end)
 
 
-def _source(notes: Notes, folder: Folder) -> FolderSource:
+def _source(store: StoreView, notes: Notes, folder: Folder) -> FolderSource:
     def read(path: Path, is_indexed: object) -> list[Item] | None:
-        note = notes.read(folder, path)
-        return None if note is None else [_item(note)]
+        if (note := notes.read(folder, path)) is None:
+            return None
+        if not folder.is_ours:
+            return [_item(note)]
+        log = store.blocks.recorder.log(folder.scope, path)
+        return [_item(note)._replace(created=time_of_text(log, note, notes.secrets))]
 
     return FolderSource(NOTE, folder.path, is_note, read)
 
@@ -65,7 +69,7 @@ class NoteKind(Kind):
 
     def sources(self, store: StoreView) -> list[FolderSource]:
         notes = store.notes
-        return [_source(notes, folder) for folder in notes.folders]
+        return [_source(store, notes, folder) for folder in notes.folders]
 
     def past(self, store: StoreView) -> Past:
         """A note that has no history holds from its date on."""

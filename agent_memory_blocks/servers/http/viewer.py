@@ -139,6 +139,7 @@ def search(
     hits = [
         {"kind": hit.kind, "id": hit.id, "title": hit.title, "snippet": hit.snippet, "created": dates.iso(hit.created)}
         | {"tags": hit.tags, "project": hit.project, "supersededBy": hit.superseded_by}
+        | {"hasLapsed": bool(hit.until and hit.until < dates.now())}
         for hit in page.hits
     ]
     return {"total": page.total, "hits": hits, "days": page.days, "tags": page.tags, "warnings": page.warnings}

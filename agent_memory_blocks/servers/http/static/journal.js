@@ -49,7 +49,7 @@ function result(hit, query, isEverywhere) {
     const about = [read.path ?? read.id, read.agent, read.branch, triggers.length && `${read.action} on ${triggers.join("; ")}`]
     fill(whole, h("pre", marked(read.body, query)), h("p.meta", about.filter(Boolean).join(" · ")))
   }
-  const marks = [hit.kind === "note" && badge("note", ".accent"), hit.tags.map((tag) => badge(tag)), hit.supersededBy && badge("superseded", ".warn")]
+  const marks = [hit.kind === "note" && badge("note", ".accent"), hit.tags.map((tag) => badge(tag)), hit.supersededBy && badge("superseded", ".warn"), hit.hasLapsed && badge("lapsed", ".warn")]
   const heading = h("span.row", h("strong", marked(hit.title, query)), h("span.meta", marks, isEverywhere && hit.project, when(hit.created)))
   return h("details.card", { ontoggle }, h("summary", heading, h("span.snippet", marked(hit.snippet, query))), whole)
 }
