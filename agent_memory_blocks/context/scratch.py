@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -69,12 +71,12 @@ class Scratchpad(NamedTuple):
             notes = make(self.stored_notes() if self.age <= MAX_AGE_SECONDS else [])
             write_json(self.path, {"conversation": self.conversation, "project": self.project, "notes": notes})
 
-    def without_notes(self, text: str) -> str:
-        """The text without the lines of the notes that it quotes."""
-        lines = (line.strip() for note in self.stored_notes() for line in note.splitlines())
-        for line in sorted((line for line in lines if len(line) >= _MIN_QUOTED_CHARS), key=len, reverse=True):
-            text = text.replace(line, "[working note]")
-        return text
+    def remove(self, pattern: re.Pattern[str]) -> None:
+        """Delete the notes that match. The others keep their age, so that old work does not pass for recent."""
+        changed = time.time() - self.age
+        self.change(lambda notes: [note for note in notes if not pattern.search(note)])
+        with contextlib.suppress(OSError, OverflowError):
+            os.utime(self.path, (changed, changed))
 
 
 def all_scratchpads(paths: Paths) -> list[Scratchpad]:
@@ -85,6 +87,15 @@ def all_scratchpads(paths: Paths) -> list[Scratchpad]:
             stored = read_json(path)
             pads.append(Scratchpad(path, str(stored.get("conversation", "")), str(stored.get("project", ""))))
     return sorted(pads, key=lambda pad: pad.age)
+
+
+def without_notes(text: str, paths: Paths) -> str:
+    """The text without the lines of working notes that it quotes, which may be those of an earlier session."""
+    notes = (note for pad in all_scratchpads(paths) for note in pad.stored_notes())
+    lines = (line.strip() for note in notes for line in note.splitlines())
+    for line in sorted((line for line in lines if len(line) >= _MIN_QUOTED_CHARS), key=len, reverse=True):
+        text = text.replace(line, "[working note]")
+    return text
 
 
 def as_data(heading: str, text: str, fits: Callable[[str], bool] = lambda text: True) -> Iterator[str]:

@@ -44,10 +44,9 @@ def _context_for(hook_store: HookStore, host: Host, event: Event, part: int) -> 
 def _capture(hook_store: HookStore, event: Event) -> None:
     """Log the event. A compaction's summary is logged without the working notes that it quotes."""
     if event.kind == "summary" and event.text:
-        from agent_memory_blocks.context.scratch import Scratchpad  # tool hooks do not need it
+        from agent_memory_blocks.context.scratch import without_notes  # tool hooks do not need it
 
-        pad = Scratchpad.of(hook_store.paths, hook_store.project.root, event.conversation_key.partition(":")[2])
-        event = event._replace(text=pad.without_notes(event.text))
+        event = event._replace(text=without_notes(event.text, hook_store.paths))
     hook_store.capture(event)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.error_signs import both_ends, may_have_errors
 from agent_memory_blocks.briefing import features
+from agent_memory_blocks.context.scratch import without_notes
 from agent_memory_blocks.context.templates import as_typed
 from agent_memory_blocks.hosts.event import Event, tool_family
 from agent_memory_blocks.hosts.registry import HOST_NAMES, get_host
@@ -67,6 +68,8 @@ def log_lines(store: Store, transcript: Transcript, skipped: SkipCounts) -> list
         event = original._replace(cwd=original.cwd or folder, remote_root=missing_root)
         if event.kind == "prompt" and offered:
             event = event._replace(text=as_typed(event.text, offered))
+        elif event.kind == "summary":
+            event = event._replace(text=without_notes(event.text, store.paths))
         elif event.kind == "result" and _is_bulk(event) and not own_tool(event.tool, ["sessionHandoff"]):
             event = event._replace(text="")
         line = to_log_line(event, secrets, store.tool_names, top)

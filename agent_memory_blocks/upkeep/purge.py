@@ -17,6 +17,7 @@ from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json, write_json
+from agent_memory_blocks.base.paths import RELATIONS_FOLDER, subfolder_of
 from agent_memory_blocks.base.text import count, one_line, strings_in
 from agent_memory_blocks.base.text_locations import PurgeMethod, locations_purged_by
 from agent_memory_blocks.context import scratch
@@ -24,7 +25,8 @@ from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.purged import PurgedEntries, PurgedSessions, PurgedTexts
-from agent_memory_blocks.records.scrub import purge_pattern, scrub_event, scrub_markdown
+from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern, scrub_event, scrub_markdown
+from agent_memory_blocks.relations.lines import relations_in
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.copies import turn_keys
 from agent_memory_blocks.sessions.reader import read_header
@@ -101,13 +103,9 @@ def _cached_copies(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
 
 def _working_notes(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """Find the working notes that match. A session's other notes stay."""
-
-    def others(notes: list[str]) -> list[str]:
-        return [note for note in notes if not pattern.search(note)]
-
     for pad in scratch.all_scratchpads(store.paths):
         if found := sum(bool(pattern.search(note)) for note in pad.stored_notes()):
-            yield Finding(str(pad.path), count(found, "working note"), functools.partial(pad.change, others))
+            yield Finding(str(pad.path), count(found, "working note"), functools.partial(pad.remove, pattern))
 
 
 def _texts_of(lesson: dict[str, Any]) -> Iterator[str]:
@@ -175,17 +173,25 @@ class TextPurge:
             yield Finding(str(path), "the file's name has the text; rename it by hand, and purge again", None)
         try:
             data = read_bytes(path) or b""
-            changed = scrub_markdown(data, self.pattern) != data
+            scrubbed = scrub_markdown(data, self.pattern)
         except Unreadable:
             if self._may_contain_text(path):
                 yield Finding(str(path), "it cannot be read safely; edit or delete it by hand", None)
             return
-        if changed:
+        if scrubbed != data:
             text = data.decode(document.parse(data).encoding.name)
             matches = list(self.pattern.finditer(text))
             excerpt = one_line(text[max(0, matches[0].start() - 30) : matches[0].end() + 30], 160)
             detail = f"{count(len(matches), 'time')}: …{excerpt}…"
             yield Finding(str(path), detail, functools.partial(self._rewrite_file, path, data))
+        if subfolder_of(path) == RELATIONS_FOLDER and self._is_across_names(scrubbed):
+            yield Finding(str(path), "a relation says it; purge one of its names, or delete its line by hand", None)
+
+    def _is_across_names(self, data: bytes) -> bool:
+        """Whether a file of relations has the text as recall shows it, without the arrows."""
+        relations = relations_in(document.parse(data).body).values()
+        texts = (" ".join(relation[:3]).replace(REPLACEMENT, "\0") for relation in relations)
+        return any(map(self.pattern.search, texts))
 
     def _may_contain_text(self, path: Path) -> bool:
         """Search the file's raw bytes in the common encodings. A file that cannot be searched counts as a match."""

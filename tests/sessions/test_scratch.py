@@ -15,6 +15,7 @@ from agent_memory_blocks.hosts.registry import get_host
 from agent_memory_blocks.service.agent_calls import call_for_agent
 from agent_memory_blocks.service.opening import open_store
 from support import files_under
+from support.claude_transcripts import Past
 from support.hook_client import Agent, before
 from support.mcp_client import connect
 
@@ -208,3 +209,30 @@ def test_they_are_deleted_in_time(scratch, user):
     assert scratch().notes == []
     scratch("codex:two", text="Something else")
     assert files_with("quokka", user) == []
+
+
+def test_a_summary_is_logged_without_the_notes_that_were_handed_to_its_session(agent, scratch, memory, user):
+    scratch("codex:earlier", text=NOTE)
+    memory.scratch("The wombat branch is not ready yet")
+    agent.prompt("continue")
+    agent.send("PostCompact", compact_summary=f"{NOTE}. The wombat branch is not ready yet.")
+    assert files_with("quokka", Paths().sessions) == files_with("wombat", Paths().sessions) == []
+
+
+def test_an_imported_summary_is_logged_without_them_too(scratch, memory, user, project):
+    scratch("claude-code:past", text=NOTE)
+    past = Past(user, project).turn("Fix the parser of the import").prompt(f"Summary:\nThe parser. {NOTE}.")
+    *lines, last = past.path.read_text().splitlines()
+    past.path.write_text("\n".join([*lines, json.dumps(json.loads(last) | {"isCompactSummary": True}), ""]))
+    memory.import_(past.path)
+    assert files_with("The parser. [working note]", Paths().sessions)
+    assert files_with("quokka", Paths().sessions) == []
+
+
+def test_a_purge_does_not_make_old_notes_recent(agent, memory):
+    memory.scratch(NOTE)
+    memory.scratch("Ask about the wombat")
+    last_week = time.time() - 7 * 86_400
+    os.utime(next(Paths().contexts.glob("*.scratch")), (last_week, last_week))
+    memory.purge("quokka")
+    assert "wombat" not in agent.start("compact")
