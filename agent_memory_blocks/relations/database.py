@@ -54,9 +54,20 @@ _GROUPS_PER_BATCH = 500
 
 
 def delete_caches(paths: Paths) -> None:
-    """Delete the cached relations of every project, as a purge requires."""
+    """Delete the cached relations of every project, as a purge requires. Raises Refused."""
+    deadline = time.monotonic() + limits.LOCK_SECONDS
     for path in paths.relation_caches.glob("*"):
+        while not _was_deleted(path):
+            if time.monotonic() > deadline:
+                raise Refused(f"{path} is in use or protected, and may still have the text. Run the purge again.")
+            time.sleep(_HURRIED_WAIT_SECONDS)
+
+
+def _was_deleted(path: Path) -> bool:
+    with contextlib.suppress(PermissionError):  # Windows deletes no file that a process has open
         path.unlink(missing_ok=True)
+        return True
+    return False
 
 
 class Database:
@@ -152,7 +163,7 @@ class Database:
         prefix = os.path.join(source.folder, "")
         new = {}
         with contextlib.suppress(OSError):
-            names = (name for name in os.listdir(source.folder) if source.accepts(name) and printable(name) == name)
+            names = (name for name in source.list_names() if printable(name) == name)
             new = {name: f"{fingerprint(prefix + name)} {self._reading}" for name in names}
         changed = {name: new.get(name) for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
         return (folder_stamp, changed) if changed or (len(new) > _MANY_FILES and not is_trusted) else None

@@ -6,7 +6,7 @@ import contextlib
 import json
 import math
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,17 @@ class Line(NamedTuple):
 
     def holds(self, at: int) -> bool:
         return self.first <= at <= self.last
+
+
+class Problem(NamedTuple):
+    """A line or a file that could not be read."""
+
+    path: Path
+    message: str
+
+    def __str__(self) -> str:
+        """One line, whatever the file is called."""
+        return f"{' '.join(str(self.path).splitlines())}: {self.message}."
 
 
 class Index:
@@ -113,7 +124,8 @@ class Index:
         return next(self._lines("lines.id = :id", id=line_id), None)
 
     def in_scope(self, scope: Scope) -> Iterator[Line]:
-        return self._lines("scope = :scope", scope=scope)
+        """Lines that have the same subject, predicate and start come in the order in which they take effect."""
+        return self._lines("scope = :scope ORDER BY number, name, tie", scope=scope)
 
     def latest(self, begun_by: int, limit: int) -> list[Line]:
         """The lines that were added last, whether or not they have ended."""
@@ -153,10 +165,9 @@ class Index:
                 )
                 yield from (row[0] for row in self._rows(statement, name=name, limit=each_way))
 
-    def problems(self) -> Sequence[tuple[Path, str]]:
-        """Each line or file that could not be read."""
+    def problems(self) -> list[Problem]:
         rows = self._rows("SELECT folder, name, problems FROM files WHERE problems IS NOT NULL ORDER BY folder, name")
-        return [(Path(folder, name), problem) for folder, name, problems in rows for problem in json.loads(problems)]
+        return [Problem(Path(folder, name), each) for folder, name, problems in rows for each in json.loads(problems)]
 
 
 @contextlib.contextmanager

@@ -96,6 +96,16 @@ def _plan(index: Index, relation: Relation, scope: Scope | None, now: datetime) 
     return _Plan(relation)
 
 
+def _end_the_others(writer: Writer, relation: Relation, scope: Scope | None) -> bool:
+    """Give its `until` to the other lines that would keep a relation going. Returns whether there were any."""
+    with open_relations(writer.blocks) as index:
+        same = [line for line in index.stating(relation.key) if scope in (None, line.scope)]
+    lasting = [line for line in same if line.written.start <= relation.end < line.last]
+    for line in lasting:
+        RelationFiles(writer, line.scope, _ACTION).set_until(line.path, {line.written: relation.until})
+    return bool(lasting)
+
+
 def _line_of(index: Index, relation: Relation, scope: Scope) -> Line:
     """The line that stands for a relation that has just been written."""
     same = [line for line in index.stating(relation.key) if line.scope == scope]
@@ -105,20 +115,20 @@ def _line_of(index: Index, relation: Relation, scope: Scope) -> Line:
     return lines[-1]
 
 
-def relate(writer: Writer, relation: Relation, scope: Scope | None) -> Outcome:
+def relate(writer: Writer, given: Relation, given_scope: Scope | None) -> Outcome:
     """Without a scope, a line that is there stays in its scope, and a new one goes to the project. Raises Refused."""
     blocks = writer.blocks
-    blocks.select_scopes(scope)
-    _check(relation)
-    blocks.secrets.refuse(as_statement(relation))
-    subject, predicate, _ = relation.key
+    blocks.select_scopes(given_scope)
+    _check(given)
+    blocks.secrets.refuse(as_statement(given))
+    subject, predicate, _ = given.key
     with open_relations(blocks):
         pass  # a first look at many files takes long, and must not hold up other writers
     with writer.lock.held():
         now = dates.now()
         with open_relations(blocks) as index:
-            relation, existing = _plan(index, relation, scope, now)
-            scope = existing.scope if existing else scope or "project"
+            relation, existing = _plan(index, given, given_scope, now)
+            scope = existing.scope if existing else given_scope or "project"
             beside = index.last_file(subject, predicate, scope)
             holding = index.holding("subject", subject, relation.start, predicate) if not existing else iter(())
             before = list(itertools.islice(holding, _MAX_LISTED)) if relation.replaces else []
@@ -129,11 +139,13 @@ def relate(writer: Writer, relation: Relation, scope: Scope | None) -> Outcome:
             files.add(relation, beside)
         elif done == "changed":
             files.set_until(existing.path, {existing.written: relation.until})
+        if given.until and _end_the_others(writer, given, given_scope) and done == "unchanged":
+            done = "changed"
         with open_relations(blocks) as index:
             line = _line_of(index, relation, scope)
             others = (each for each in before if each.written.key != relation.key)
             ended = [new for old in others if (new := index.line(old.id)) and new.last < old.last]
             at = moment(now.timestamp())
             instead = index.holding("subject", subject, at, predicate) if not line.holds(at) else iter(())
-            problems = [f"{path}: {problem}." for path, problem in index.problems() if path == line.path]
+            problems = [str(problem) for problem in index.problems() if problem.path == line.path]
             return Outcome(done, line, ended, list(itertools.islice(instead, _MAX_LISTED)), problems)

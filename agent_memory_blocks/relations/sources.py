@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.paths import RELATIONS_FOLDER
 from agent_memory_blocks.records.block import Scope
@@ -36,8 +38,8 @@ class Content(NamedTuple):
 class Source(NamedTuple):
     folder: Path
     scope: Scope
-    accepts: Callable[[str], bool]
-    """Takes a file's name."""
+    list_names: Callable[[], list[str]]
+    """The names of its files. Raises OSError."""
     read: Callable[[Path], Content]
     """Secrets are hidden in what it returns. Raises Unreadable."""
 
@@ -53,6 +55,17 @@ def file_number(name: str) -> int:
 
 def file_name(number: int) -> str:
     return f"relations-{number}.md" if number > 1 else "relations.md"
+
+
+def _names_of_relation_files(blocks: Blocks, scope: Scope) -> list[str]:
+    """A folder that leads out of the project is not listed. It gets the empty name, so that reading it says why."""
+    folder = relations_folder(blocks, scope)
+    try:
+        if scope == "project":
+            blocks.project.check_inside(folder)
+    except Unreadable:
+        return [""]
+    return list(filter(document.is_markdown, os.listdir(folder)))
 
 
 def _read_relations(blocks: Blocks, scope: Scope, path: Path) -> Content:
@@ -72,11 +85,15 @@ def relation_sources(blocks: Blocks) -> list[Source]:
         Source(
             relations_folder(blocks, scope),
             scope,
-            document.is_markdown,
+            functools.partial(_names_of_relation_files, blocks, scope),
             functools.partial(_read_relations, blocks, scope),
         )
         for scope in blocks.scopes
     ]
+
+
+def _names_of_notes(folder: Folder) -> list[str]:
+    return list(filter(is_note, os.listdir(folder.path)))
 
 
 def _read_links(notes: Notes, folder: Folder, path: Path) -> Content:
@@ -89,6 +106,11 @@ def _read_links(notes: Notes, folder: Folder, path: Path) -> Content:
 
 def link_sources(notes: Notes) -> list[Source]:
     return [
-        Source(folder.path, folder.scope, is_note, functools.partial(_read_links, notes, folder))
+        Source(
+            folder.path,
+            folder.scope,
+            functools.partial(_names_of_notes, folder),
+            functools.partial(_read_links, notes, folder),
+        )
         for folder in notes.folders
     ]

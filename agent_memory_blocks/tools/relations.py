@@ -150,7 +150,7 @@ class MemoryGraph(Tool):
         with open_graph(store.blocks, store.notes, moment(time.time()) if at is None else at) as graph:
             steps = list(itertools.islice(graph.walk(self.start, self.hops, self.predicate or ""), self.limit + 1))
             known = "" if steps else self._what_else_is_known(graph)
-            problems = [f"{path}: {problem}." for path, problem in graph.relations.problems()]
+            problems = list(map(str, graph.relations.problems()))
             return Walked(
                 relations=[GraphRelation.of(step.line, hop=step.hop) for step in steps[: self.limit]],
                 is_cut=len(steps) > self.limit,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
@@ -16,7 +17,7 @@ from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.purged import PurgedTexts
 from agent_memory_blocks.relations.files import RelationFiles
-from agent_memory_blocks.relations.index import open_relations
+from agent_memory_blocks.relations.index import Line, open_relations
 from agent_memory_blocks.relations.lines import problem_of, relations_in
 from agent_memory_blocks.relations.relate import as_statement
 from agent_memory_blocks.relations.relation import Relation
@@ -50,10 +51,11 @@ class RelationImporter:
         self._dry_run = dry_run
         self._purged = PurgedTexts(store.paths)
         self._files = RelationFiles(store.writer, scope, "import")
+        self._unmatched: dict[_Identity, list[Line]] = defaultdict(list)
         # The files are read whatever the settings switch off, so that nothing is added twice.
         with open_relations(dataclasses.replace(store.blocks, scopes=("global", "project"))) as index:
-            lines = index.in_scope(scope)
-            self._known = {_identity(line.written): (line.folder, line.file, line.written) for line in lines}
+            for line in index.in_scope(scope):
+                self._unmatched[_identity(line.written)].append(line)
 
     def _without_secrets(self, relations: Sequence[Relation]) -> Iterator[Relation]:
         secrets = self._store.secrets
@@ -70,13 +72,20 @@ class RelationImporter:
                 subject, predicate, object_name = map(self._purged.hide, (subject, predicate, object_name))
                 yield relation._replace(subject=subject, predicate=predicate, object=object_name)
 
-    def _end_known(self, relations: Sequence[Relation]) -> None:
-        """Count these relations as present, or add their ends to the lines that have none."""
+    def _match_with_stored(self, relations: Mapping[int, Relation]) -> dict[int, Relation]:
+        """Returns those that are new. The others count as present, or add their ends to lines that have none.
+
+        A relation can end and come back on one day. So each stored line stands for only one of these, in their order.
+        """
+        new = {}
         ends: dict[Path, dict[Relation, str]] = defaultdict(dict)
-        for relation in relations:
-            folder, file, known = self._known[_identity(relation)]
-            if relation.until and not known.until:
-                ends[Path(folder, file)][known] = relation.until
+        for position, relation in relations.items():
+            lines = self._unmatched.get(_identity(relation))
+            stored = lines.pop(0) if lines else None
+            if stored is None:
+                new[position] = relation
+            elif relation.until and not stored.written.until:
+                ends[stored.path][stored.written] = relation.until
             else:
                 self._report.present += 1
         for path, in_file in ends.items():
@@ -84,6 +93,7 @@ class RelationImporter:
                 if not self._dry_run:
                     self._files.set_until(path, in_file)
                 self._report.added += [Added("addition", _title(relation)) for relation in in_file]
+        return new
 
     @contextlib.contextmanager
     def _skipping_if_refused(self, number: int) -> Iterator[None]:
@@ -104,8 +114,7 @@ class RelationImporter:
                 self._report.skipped.append(Skipped(_title(relation), problem))
             else:
                 valid.append(relation)
-        self._end_known([relation for relation in valid if _identity(relation) in self._known])
-        new = [relation for relation in valid if _identity(relation) not in self._known]
+        new = list(self._match_with_stored(dict(enumerate(valid))).values())
         done = 0
         try:
             while done < len(new) and not self._dry_run:
@@ -121,11 +130,15 @@ class RelationImporter:
         """Add what a file from an archive has to the file of that name. Raises Refused."""
         body = document.parse(data).body
         relations = relations_in(body)
-        known = {at: relation for at, relation in relations.items() if _identity(relation) in self._known}
         current = require_readable(self._store.blocks.read(self._scope, path))
-        self._end_known(list(known.values()))
-        present = set(filter(None, current.redacted_value.split("\n")))
-        lines = [line for at, line in enumerate(body.split("\n")) if at not in known and line not in present]
+        new = self._match_with_stored(relations)
+        lines: list[str] = []
+        for are_relations, group in itertools.groupby(enumerate(body.split("\n")), lambda each: each[0] in relations):
+            run = [line for at, line in group if at in new or not are_relations]
+            # What is between relations is added whole or not at all, so that an example keeps its fence.
+            text = "\n".join(run).strip("\n")
+            if are_relations or not text or f"\n{text}\n" not in f"\n{current.redacted_value}\n":
+                lines += run
         if any(map(str.strip, lines)) and not self._dry_run:
             self._files.edit(path, lambda old: old + lines, template=data)
-        self._note_added([relation for at, relation in relations.items() if at not in known])
+        self._note_added(list(new.values()))

@@ -1,10 +1,12 @@
 """Relations in sync, archives, imports and purges."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from agent_memory_blocks import Memory
+from agent_memory_blocks import Memory, Refused
+from agent_memory_blocks.base import limits
 from support import files_under, git
 from support.computers import Computer, first_release_runner, settle
 
@@ -155,3 +157,53 @@ def test_an_mcp_graph_that_the_first_release_imported_gains_only_its_relations(c
     (user / "memory.jsonl").write_text(f"{json.dumps(entity)}\n{json.dumps(relation)}")
     first_release_runner(tmp_path)(old, "import", user / "memory.jsonl")
     assert old.memory.import_(user / "memory.jsonl").added == ["relation Dana owns ledger"]
+
+
+@pytest.mark.parametrize("known", [[], [("api", "uses", "uv", "2025-01-01")]], ids=["new", "imported before"])
+def test_a_triple_that_came_back_on_its_first_day_holds_after_each_import(import_triples, objects, known):
+    import_triples(*known)
+    ended = [("api", "uses", tool, "2025-01-01", "2025-01-01") for tool in ("uv", "pdm")]
+    for _ in range(2):
+        report = import_triples(*ended, ("api", "uses", "uv", "2025-01-01"))
+        assert objects() == ["uv"]
+    assert (report.added, report.present) == ([], 3)
+
+
+def test_a_later_archive_adds_a_repeated_line_and_keeps_examples_fenced(computer, objects, user):
+    a, b = computer("a"), computer("b")
+    text = ""
+    for tools in (["uv"], ["pdm", "uv"]):
+        text += f"```\n- {tools[0]} -> is -> an example\n```\n"
+        text += "".join(f"- api -> uses -> {tool} (since 2025-01-01, replaces earlier)\n" for tool in tools)
+        a.put("memory/relations/mine.md", text)
+        a.memory.export(user / f"{tools[0]}.zip")
+        b.memory.import_(user / f"{tools[0]}.zip")
+    assert (objects(of=b.memory), objects("pdm", "2024-01", of=b.memory)) == (["uv"], [])
+    assert (b.home / "memory/relations/mine.md").read_text() == text
+
+
+def test_a_purge_names_a_relation_that_is_given_as_recall_shows_it(memory):
+    memory.relate("dana", "is paid", "90k a year")
+    assert "relations.md" in str(memory.purge(memory.recall("dana paid").hits[0].snippet, dry_run=True))
+    assert "by hand" not in str(memory.purge("90k a year"))
+
+
+@pytest.mark.parametrize("refusals", [2, 1_000])
+def test_a_purge_waits_for_a_cache_that_windows_will_not_delete_while_it_is_open(memory, user, monkeypatch, refusals):
+    memory.relate("ci", "run by", "Quoxley")
+    attempts, unlink = iter(range(refusals)), Path.unlink
+
+    def unlink_when_closed(path, **options):
+        if path.parent.name == "relations" and path.suffix == ".sqlite" and next(attempts, None) is not None:
+            raise PermissionError(13, "The file is being used by another process")
+        unlink(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", unlink_when_closed)
+        patch.setattr(limits, "LOCK_SECONDS", 0.5)
+        if refusals > 2:
+            with pytest.raises(Refused, match="Run the purge again"):
+                memory.purge("Quoxley")
+            patch.undo()
+        memory.purge("Quoxley")
+    assert [path for path, data in files_under(user).items() if b"quoxley" in data.lower()] == []

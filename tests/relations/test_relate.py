@@ -151,3 +151,14 @@ def test_undo_takes_a_change_back_in_one_step(memory, objects, file):
     assert "tea" in memory.get("human").value
     memory.revert("relations", memory.history("relations").changes[2].version)
     assert objects() == ["pdm"]
+
+
+@pytest.mark.parametrize("scope", ["project", "global"])
+def test_an_end_holds_however_the_relation_was_stored(memory, objects, scope):
+    memory.relate("api", "uses", "uv", since="2025-03-01")
+    memory.relate("api", "uses", "uv", since="2025-04-01", scope=scope)
+    assert memory.relate("api", "uses", "uv", until="2025-06-01").warnings == []
+    memory.relate("web", "uses", "npm", since="2025-03-01", scope=scope)
+    assert memory.relate("web", "uses", "npm", since="2025-01-01", until="2025-06-01").until == "2025-06-01"
+    assert (objects(), objects("web")) == ([], [])
+    assert (objects(as_of="2025-06-01"), objects("web", "2025-02")) == (["uv"], ["npm"])
