@@ -15,7 +15,7 @@ _BARE_NAME = r"\.[a-z][\w-]{4,}+|(?:Make|Docker|Just|Gem|Rake|Proc|Pip|Jenkins|V
 _PATH = (
     r"(?<![\w/.:@~$%<>{}*\\-])(?:\./)?((?:\.?[\w-][\w.-]*+/)++[\w.-]*+|\.?[\w-][\w-]*+(?:\.[\w-]++)++"
     rf"|{_BARE_NAME})"
-    r"(?![\w/*<{\[$-]|\([^\s)]*\))"
+    r"(?![\w/*<{\[$-]|\([^\s)]{0,200}+\))"
 )
 _URL = r"://[!-~]+"
 _NO_SPACE_BETWEEN = f"(?<=[{UNSPACED}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{UNSPACED}])"

@@ -24,7 +24,7 @@ from agent_memory_blocks.relations.sources import Content, Source, file_number
 from agent_memory_blocks.relations.timeline import Period, Statement, periods
 
 # Raise this with any change to the tables, or to how a file is read.
-_VERSION = 1
+_VERSION = 2
 # A line has its own `start` and `end`. `first`, `last` and the `held_` texts are its `Period`, given the other lines.
 # `tie` orders the lines of a file that have the same subject, predicate and start.
 _SCHEMA = f"""

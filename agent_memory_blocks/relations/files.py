@@ -14,7 +14,7 @@ from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.layout import names_in
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.writer import Edit, Writer
-from agent_memory_blocks.relations.lines import format_line, relations_in, with_until
+from agent_memory_blocks.relations.lines import format_line, parse_line, relations_in, with_until
 from agent_memory_blocks.relations.relation import Relation
 from agent_memory_blocks.relations.sources import file_name, file_number, relations_folder
 
@@ -81,6 +81,8 @@ class RelationFiles:
             for relation, until in ends.items():
                 if (at := places.get(relation)) is None:
                     raise Refused(f"That line of {path} has hidden text, or was changed just now. Nothing was saved.")
+                if parse_line(lines[at]) != relation:
+                    raise Refused(f"That line of {path} starts with a comment. End it by hand. Nothing was saved.")
                 lines[at] = with_until(lines[at], relation, until)
             return lines
 

@@ -24,7 +24,12 @@ _DETAILS_START = r"[(（\[] ?(?:(?:since|until|till|replaces)\b|from:? (?:[a-z]{
 _DETAILS = re.compile(rf"(?<!`)(`++).+?(?<!`)\1(?!`)|(?P<details>{_DETAILS_START})", re.IGNORECASE)
 _DETAIL_WORD = re.compile(r"\b(since|from|until|till|to|replaces)\b:?", re.IGNORECASE)
 _NEEDS_CODE_SPAN = re.compile(rf"{_ARROW}|{_DETAILS_START}|[`<]|^\[|^[-–—#>]|[-–—]$", re.IGNORECASE)
-_FENCED_OR_COMMENT = re.compile(r"(?ms)^ {0,3}(`{3,}+(?![^\n]*`)|~{3,}+).*?^ {0,3}\1[`~]*[ \t]*$|^[ \t]*<!--.*?-->")
+# One that is never closed matches to the end, so that the search does not start again from each later opening.
+_FENCED_OR_COMMENT = re.compile(
+    r"(?ms)^ {0,3}(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^ {0,3}\1[`~]*[ \t]*$|(?P<open_fence>\Z))"
+    r"|^[ \t]*<!--.*?(?:-->|(?P<open_comment>\Z))"
+)
+_AROUND_DETAIL = " ,;.()（）[]"
 _TRAILING_COMMENT = re.compile(r" <!--[^`]*-->$")
 _MAX_LINE_CHARS = 10 * limits.LINE_CHARS
 _FORM = "it should be `subject -> predicate -> object`"
@@ -43,21 +48,43 @@ def _written_name(name: str) -> str:
     return f"{fence} {name} {fence}" if "`" in name else f"`{name}`"
 
 
-def format_line(relation: Relation) -> str:
-    names = " -> ".join(map(_written_name, (relation.subject, relation.predicate, relation.object)))
+def _written_details(relation: Relation) -> str:
     details = [
         relation.since and f"since {relation.since}",
         relation.until and f"until {relation.until}",
         "replaces earlier" if relation.replaces else "",
     ]
-    return f"- {names} ({', '.join(filter(None, details))})" if any(details) else f"- {names}"
+    return f" ({', '.join(filter(None, details))})" if any(details) else ""
+
+
+def format_line(relation: Relation) -> str:
+    names = " -> ".join(map(_written_name, (relation.subject, relation.predicate, relation.object)))
+    return f"- {names}{_written_details(relation)}"
+
+
+def _arrows(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _ARROW_OR_CODE.finditer(text) if match["arrow"]]
+
+
+def _object_and_details(rest: str) -> tuple[str, str]:
+    """The two parts of what follows the second arrow."""
+    cut = next((match.start() for match in _DETAILS.finditer(rest) if match["details"]), len(rest))
+    # A comma may stand before times that have no bracket.
+    return rest[:cut].rstrip(" ," if rest[cut : cut + 1].isalpha() else " "), rest[cut:]
 
 
 def with_until(line: str, relation: Relation, until: str) -> str:
-    """The `line` of a relation with another end. It keeps its bullet and its comment."""
-    bullet, comment = _BULLET.match(line), _TRAILING_COMMENT.search(line.rstrip())
-    text = format_line(relation._replace(until=until)).removeprefix("- ")
-    return f"{bullet[0] if bullet else '- '}{text}{comment[0] if comment else ''}"
+    """The `line` of a relation with another end. Its bullet, its names and any remarks stay as they were typed."""
+    bullet = match[0] if (match := _BULLET.match(line)) else ""
+    whole = one_line(line[len(bullet) :])
+    text = _TRAILING_COMMENT.sub("", whole)
+    object_start = _arrows(text)[1][1]
+    object_text, details = _object_and_details(text[object_start:])
+    _, *parts = _DETAIL_WORD.split(details)
+    after_replaces = (rest for word, rest in zip(parts[::2], parts[1::2], strict=True) if word.lower() == "replaces")
+    remarks = (rest.strip().removeprefix("earlier").strip(_AROUND_DETAIL) for rest in after_replaces)
+    ended = text[:object_start] + object_text + _written_details(relation._replace(until=until))
+    return bullet + " ".join([ended, *filter(None, remarks)]) + whole[len(text) :]
 
 
 def _read_name(text: str) -> str:
@@ -72,7 +99,7 @@ def _with_details(relation: Relation, details: str) -> Relation | BadLine:
     values = {"since": "", "until": ""}
     replaces = False
     for word, rest in zip(map(str.lower, parts[::2]), parts[1::2], strict=True):
-        value = rest.strip(" ,;.()（）[]")
+        value = rest.strip(_AROUND_DETAIL)
         if word == "replaces":
             replaces = True
             continue
@@ -104,25 +131,27 @@ def parse_line(line: str) -> Relation | BadLine | None:
     if len(text) > _MAX_LINE_CHARS:
         return BadLine("it is too long")
     text = _TRAILING_COMMENT.sub("", text)
-    arrows = [match.span() for match in _ARROW_OR_CODE.finditer(text) if match["arrow"]]
+    arrows = _arrows(text)
     if len(arrows) != 2:
         return BadLine(_FORM) if bullet or arrows or text.count("|") > 1 else None
     (subject_end, predicate_start), (predicate_end, object_start) = arrows
-    rest = text[object_start:]
-    cut = next((match.start() for match in _DETAILS.finditer(rest) if match["details"]), len(rest))
-    details = rest[cut:]
-    # A comma may stand before times that have no bracket.
-    object_text = rest[:cut].rstrip(" ,") if details[:1].isalpha() else rest[:cut]
+    object_text, details = _object_and_details(text[object_start:])
     names = text[:subject_end], text[predicate_start:predicate_end], object_text
     subject, predicate, object_name = map(_read_name, names)
     relation = _with_details(Relation(subject, predicate, object_name), details)
     return BadLine(problem) if isinstance(relation, Relation) and (problem := problem_of(relation)) else relation
 
 
+def _blanked(match: re.Match[str]) -> str:
+    """What is never closed is read, because new lines are added at the end."""
+    is_closed = match["open_fence"] is None and match["open_comment"] is None
+    return "\n" * match[0].count("\n") if is_closed else match[0]
+
+
 def parse_body(body: str) -> Iterator[tuple[int, Relation | BadLine]]:
     """The relations and the bad lines of a text with LF line ends, each with its position among the text's lines."""
     if "```" in body or "~~~" in body or "<!--" in body:
-        body = _FENCED_OR_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), body)
+        body = _FENCED_OR_COMMENT.sub(_blanked, body)
     for position, line in enumerate(body.split("\n")):
         if parsed := parse_line(line):
             yield position, parsed

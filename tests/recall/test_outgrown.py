@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from agent_memory_blocks.base import git as our_git
+from agent_memory_blocks.base.named_paths import named_paths
 from agent_memory_blocks.recall.outgrown import FileCheck, Mention
 from agent_memory_blocks.service.opening import open_store
 from support import git, remove_repository
@@ -190,3 +191,9 @@ def test_search_hits_say_which_files_are_gone(memory, commit):
     expected = 'Check this before you rely on it: "src/tax.py" is gone.'
     assert [hit.warning for hit in memory.recall("tax rounding").hits] == [expected] * 2
     assert expected in str(memory.journal_search("tax rounding"))
+
+
+def test_a_long_run_of_open_brackets_is_read_quickly():
+    started = time.process_time()
+    named_paths("a.b(" * 1_000 + "x" * 1_000_000)
+    assert time.process_time() - started < 2
