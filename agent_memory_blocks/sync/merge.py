@@ -6,8 +6,10 @@ for a file that does not exist.
 
 from __future__ import annotations
 
+import math
 import re
 
+from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Header
@@ -25,6 +27,9 @@ def _ours_wins(key: str, ours: Header, theirs: Header) -> bool:
     """Whether our value is kept for a header key that both sides changed."""
     if key == "limit":
         return (ours.number(key) or 0) > (theirs.number(key) or 0)
+    if key == "until":  # the later end, so that a merge never makes a rule lapse sooner
+        our_end, their_end = (validity.end_timestamp(side.until([])) or math.inf for side in (ours, theirs))
+        return our_end > their_end
     ranks = [["", *_STRICTER.get(key, []), side.word(key)].index(side.word(key)) for side in (ours, theirs)]
     return not theirs.has(key) or (key in _STRICTER and ranks[0] > ranks[1])
 

@@ -214,9 +214,9 @@ class Round:
             text, conflicts[:] = merge(base, ours, theirs, by_fact=area.is_list_of_facts)
             if text and area.kind == "blocks":
                 block = Block.of(area.scope, area.folder / diff.name, text.encode(), area.store.secrets)
-                if len(block.value) > block.limit:
+                if block.chars > block.limit:
                     conflicts.append(
-                        f"it is kept whole, with {len(block.value):,} characters, over its limit of {block.limit:,}"
+                        f"it is kept whole, with {block.chars:,} characters, over its limit of {block.limit:,}"
                     )
             return text
 

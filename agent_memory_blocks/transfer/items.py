@@ -176,7 +176,14 @@ def relation_in(row: Mapping[str, Any], subject: str, predicate: str, object_nam
 
 
 def journal_entry(
-    origin: str, title: str, body: str, created: datetime | None, tags: Sequence[str], project: str = ""
+    origin: str,
+    title: str,
+    body: str,
+    created: datetime | None,
+    tags: Sequence[str],
+    project: str = "",
+    until: datetime | None = None,
 ) -> ImportedItem:
     clean_tags = list(dict.fromkeys(one_line(tag, limits.TAG_CHARS) for tag in tags if tag.strip()))[: limits.TAGS]
-    return ImportedItem("entry", origin, title, body, created, {"tags": clean_tags, "project": project})
+    fields: dict[str, Value] = {"tags": clean_tags, "project": project, "until": dates.iso(until) if until else ""}
+    return ImportedItem("entry", origin, title, body, created, fields)

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from agent_memory_blocks import Refused
+from agent_memory_blocks.sync.merge import merge
 from support.hook_client import Agent, decision
 
 MANAGERS = ("npm", "yarn", "pnpm", "bun")
@@ -289,3 +290,18 @@ def test_a_standing_file_has_no_fact_that_will_lapse(memory, cli, user):
 def test_a_digest_keeps_an_entry_that_has_lapsed(memory, cli):
     memory.journal_write("Decided to freeze deploys", "", until="2020-03-04")
     assert "(until 2020-03-04)" in cli("digest").stdout
+
+
+@pytest.mark.parametrize("ends", [("never", "2031-03-05"), ("2031-04-01", "2031-03-05")])
+def test_the_later_end_wins_a_merge(ends):
+    base, later, earlier = (f"---\nuntil: {until}\n---\nNo deploys\n" for until in ("2031-03-04", *ends))
+    assert merge(base, later, earlier, by_fact=False)[0] == merge(base, earlier, later, by_fact=False)[0] == later
+
+
+def test_an_import_keeps_an_end_that_is_still_to_come(memory, put, user, clock):
+    row = {"id": "1", "content": "The registry mirror is down", "timestamp": "2026-01-01", "valid_until": "2031-03-04"}
+    clock("2031-03-01 09:00")
+    memory.import_(put(user / "export.json", json.dumps({"mnemosyne_export": {}, "working_memory": [row]})))
+    assert found(memory, "registry mirror")
+    clock("2031-03-05 09:00")
+    assert not found(memory, "registry mirror")

@@ -63,7 +63,8 @@ def read(source: ImportSource) -> ReadResults:
             created = first_time(row, "createdAt", "updatedAt") or first_time(session, "startedAt")
             tags = [first_text(row, "type"), *text_list(row, "concepts"), *text_list(row, "tags")]
             project = first_text(row, "project") or first_text(session, "project", "cwd")
-            yield journal_entry(origin, first_text(row, "title", "name"), _body(row), created, tags, project)
+            title, until = first_text(row, "title", "name"), first_time(row, "forgetAfter")
+            yield journal_entry(origin, title, _body(row), created, tags, project, until)
     if export.get("observations"):
         yield Skipped("observations", "they are raw tool output")
     handled = (*_SECTIONS, *_PAGE_KEYS, "sessions", "observations")

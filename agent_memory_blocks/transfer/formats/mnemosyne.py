@@ -59,7 +59,9 @@ def read(source: ImportSource) -> ReadResults:
             else:
                 body = first_text(row, "content", "body")
                 tags = [first_text(row, "category", "source")]
-                yield journal_entry(origin, first_text(row, "name"), body, created, tags)
+                yield journal_entry(
+                    origin, first_text(row, "name"), body, created, tags, until=first_time(row, "valid_until")
+                )
     for index, row in enumerate(rows_at(source.json, "triples")):
         try:
             yield _relation(row)
