@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.write import fingerprint
+from agent_memory_blocks.records.journal import only_addition
 from agent_memory_blocks.search.index import items, lookups, sentences
 from agent_memory_blocks.search.index.database import Database
 from agent_memory_blocks.search.index.items import Item
@@ -72,8 +73,9 @@ class _KnownEntries:
     """What this process knows of a journal, so that a write need not compare all its names with the index."""
 
     indexed: set[str] | None = None
-    complete_at: int | None = None
-    """The folder's fingerprint when the index was last seen to have all its files."""
+    lacking: Sequence[str] = ()
+    checked_at: int | None = None
+    """The folder's fingerprint when the index had all its files but the `lacking` ones."""
 
 
 @functools.lru_cache(maxsize=4)
@@ -84,18 +86,22 @@ def _known_entries(source_key: str, index_generation: object) -> _KnownEntries:
 def _new_entries(source: FolderSource, sql: sqlite3.Connection) -> list[str]:
     known = _known_entries(source.key, sentences.generation(sql))
     current = fingerprint(source.folder)
-    if known.complete_at == current:
-        return []
-    names = _file_names(source)
-    if known.indexed is None or len(names) - len(known.indexed) > _MAX_BACKLOG_FILES:
-        known.indexed = set(lookups.file_names(sql, source.key))
-    indexed = known.indexed
-    unknown = [name for name in names if name not in indexed and source.accepts(name) and _can_be_stored(name)]
-    if len(unknown) <= _MAX_BACKLOG_FILES:
-        indexed.update(name for name in unknown if sentences.has_file(sql, source.key, name))
-    new = [name for name in unknown if name not in indexed]
-    known.complete_at = None if new else current
-    return new
+    added = only_addition(source.folder, known.checked_at) if known.checked_at else None
+    if added or known.checked_at == current:
+        unknown = [*known.lacking, *filter(None, [added])]
+    else:
+        names = _file_names(source)
+        if known.indexed is None or len(names) - len(known.indexed) > _MAX_BACKLOG_FILES:
+            known.indexed = set(lookups.file_names(sql, source.key))
+        unknown = [name for name in set(names) - known.indexed if source.accepts(name) and _can_be_stored(name)]
+    if len(unknown) > _MAX_BACKLOG_FILES:
+        known.checked_at = None
+        return unknown
+    known.lacking = [name for name in unknown if not sentences.has_file(sql, source.key, name)]
+    known.checked_at = current
+    if known.indexed is not None:
+        known.indexed.update(set(unknown).difference(known.lacking))
+    return list(known.lacking)
 
 
 def _can_be_stored(name: str) -> bool:

@@ -12,7 +12,7 @@ from pathlib import Path
 from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import check_name, printable, read_bytes
-from agent_memory_blocks.base.files.write import write_atomic
+from agent_memory_blocks.base.files.write import fingerprint, write_atomic
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -58,6 +58,16 @@ def time_written_by_tool(path: Path) -> float | None:
     """
     written = dates.time_in_name(path.name) if re.search(r"-[0-9a-f]{6}$", path.stem) else None
     return written.timestamp() if written and path.stat().st_mtime <= written.timestamp() else None
+
+
+_last_addition: dict[Path, tuple[int | None, int | None, str]] = {}
+"""For each journal: its folder's fingerprint before and after this process last added a file, and the file's name."""
+
+
+def only_addition(folder: Path, earlier_fingerprint: int | None) -> str | None:
+    """The name of the file that this process has added, if nothing else has changed. That spares listing the folder."""
+    before, after, name = _last_addition.get(folder, (None, None, ""))
+    return name if name and before == earlier_fingerprint and after == fingerprint(folder) else None
 
 
 def read_entry(path: Path, secrets: Secrets) -> Entry | None:
@@ -197,7 +207,9 @@ class Journal:
             path = self._new_path(now)
             fields: dict[str, Value] = {"title": one_line(title), "created": dates.iso(now)}
             fields |= {key: value for key, value in optional_fields.items() if value}
+            before = fingerprint(self.folder)
             write_atomic(path, document.compose(fields, body), self.lock.temporary_name)
+            _last_addition[self.folder] = before, fingerprint(self.folder), path.name
             written = int(now.timestamp())
             os.utime(path, (written, written))  # see `time_written_by_tool`
         return path.stem
