@@ -17,6 +17,11 @@ _PATH = (
     rf"|{_BARE_NAME})"
     r"(?![\w/*<{\[$-]|\([^\s)]{0,200}+\))"
 )
+# A quoted name with spaces, as in `docs/my guide.md`. A command, as in `cat guide.md`, may look the same.
+_SPACED_PATH = (
+    r"[`\"“](?:\./)?(\.?(?:\w[\w/()&'-]{0,80}+ (?:[-&] )?\(?){1,6}\w[\w/.()-]{0,80}?(?:\.[A-Za-z]\w{0,7}|/))"
+    r"(?::\d+)?(?=[`\"”])"
+)
 _URL = r"://[!-~]+"
 _NO_SPACE_BETWEEN = f"(?<=[{UNSPACED}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{UNSPACED}])"
 _CLAUSE_END = r"(?<!\be\.g)(?<!\b[zpB])(?<!\be[gxj])[.!?]\s|[;\n。；！？]"
@@ -40,16 +45,60 @@ _EXAMPLE = (
     r"|por e[jx]emplo|ad esempio|bijvoorbeeld|bijv|na przykład|например|наприклад)\b"
     r"|例如|比如|譬如|例えば|예를 들어|예:"
 )
-_REMOVAL = (
-    r"(?i)\b(?:delet|remov(?:e|ed|es|ing|al)\b|renam|drop(?:s|ped)?\b|mov(?:e|ed|es|ing)\b|replac|split\b|merged? into"
-    r"|gone\b|no longer|used to\b|former|previously|obsolete|legacy|old\b|git (?:rm|mv)\b|(?:not|n['’]t) exist"
-    r"|(?:never|not|n['’]t) (?:re)?(?:create|add)\b"
-    r"|gelöscht|entfernt|umbenannt|verschoben|ersetzt|supprim|renomm|déplac|remplac|elimin|borr[aóé]|renombr|movid"
+_MOVED = r"mov(?:e|ed|es|ing)|renam\w*|split|merged?"
+_REMOVED_ABROAD = (
+    r"(?:gelöscht|entfernt|umbenannt|verschoben|ersetzt|supprim|renomm|déplac|remplac|elimin|borr[aóé]|renombr|movid"
     r"|reemplaz|removid|apagad|exclu[ií]d|renome|rimoss|rinominat|verwijderd|hernoemd|usuni[ęe]|przeniesion"
-    r"|удал|переимен|перенес|замен|видал|переймен)"
-    r"|[删刪削移]除|[删刪]掉|重命名|改名|更名|重新命名|移[到至动動]|取代"
-    r"|廃止|名前を変|リネーム|삭제|제거|이름을? ?변경"
+    r"|удал|переимен|перенес|замен|видал|переймен)\w*+"
 )
+_REMOVED_UNSPACED = (
+    r"[删刪削移]除|[删刪]掉|重命名|改名|更名|重新命名|移[到至动動]|取代|廃止|名前を変|リネーム|삭제|제거|이름을? ?변경"
+)
+_ANY_REMOVAL = (
+    rf"(?i)\b(?:delet|remov|replac|(?:{_MOVED}|drop(?:s|ped)?|gone|old|used to)\b|no longer|former|previously|obsolete"
+    rf"|legacy|(?:not|n['’]t) exist|{_REMOVED_ABROAD})|{_REMOVED_UNSPACED}"
+)
+# Words after which a path is the place of something, or the means to it.
+_PLACE = (
+    r"(?:in|inside|within|from|of|at|on|under|im|aus|von|dans|depuis|de|du|en|desde|em|no|na"
+    r"|do|da|nel|uit|w|z|в|из|у)\b"
+)
+_MEANS = (
+    r"(?:to|into|with|by|via|for|through|using|use|call|run|see|edit|open|check|change|update|add|keep|is|are|was|were"
+    r"|and|or|but|then|so|when|if|because|after|before|that|which|mit|durch|nach|zu|avec|par|vers|con|com|por|para"
+    r"|через|на|с)\b"
+)
+# In the text around a path, this stands for each other path.
+_OTHER_PATH = "\0"
+_MARKS = r"[\s`\"'“”*_\[\]()（）:：]*+"
+_MORE_PATHS = rf"(?:{_MARKS}(?:\0|[,，、&+和与與及]|(?:and|or|und|et|y|e|и)\b))*+{_MARKS}"
+_FILE_WORD = r"(?:files?|folders?|director(?:y|ies)|modules?|scripts?|packages?|Datei|fichier|archivo|arquivo|файл)\b"
+# The path is the object: "removed the unused x.py", "moved the rates from x.py", "used to be in x.py".
+_REMOVAL_BEFORE = (
+    r"(?i)(?:\b(?:delet(?:e|ed|es|ing|ion of)|remov(?:e|ed|es|ing|al of)|drop(?:s|ped|ping)?|replac(?:e|ed|es|ing)"
+    rf"|{_MOVED}|rid of|(?:git )?(?:rm|mv)(?: -\w+)*|(?:never|not|n['’]t) (?:re)?(?:create|add)|{_REMOVED_ABROAD})"
+    rf"(?:{_MARKS}\b(?!{_PLACE}|{_MEANS})[\w-]++){{0,4}}"
+    rf"|\b(?:{_MOVED})\b(?:(?! to | into ).)* (?:from|out of)(?: the)?"
+    r"|\b(?:no longer|used to|formerly|previously)(?: [\w-]++){0,3}"
+    rf"|\b(?:old|former|obsolete|legacy)(?: {_FILE_WORD})?"
+    rf"|(?:{_REMOVED_UNSPACED})(?:了|掉|[旧舊]的?|文件|檔案)*)"
+    rf"(?:{_MARKS}\0{_MORE_PATHS}|{_MARKS})$"
+)
+# The path is the subject: "x.py was removed", "x.py (deleted)", "x.py no longer exists".
+_REMOVAL_AFTER = (
+    rf"(?i){_MORE_PATHS}(?:{_FILE_WORD}{_MARKS})?(?:[-–—|]{_MARKS})?(?:"
+    r"(?:(?:(?:which|that|is|are|was|were|has|have|had|been|be|being|got|gets|will|can|should|must|to|now|also"
+    r"|all|both|since|then|just|already|later|\w+ly) )*+)"
+    r"(?:(?:deleted|removed|renamed|dropped|moved|replaced|split|merged|delete|remove)\b"
+    r"(?=[*_]*+\s*+(?:$|[.,()|→—–-]|(?:to|into|by|with|in|on|from|as|and|because"
+    r"|since|after|when|last|yesterday|\w+ly)\b))"
+    r"|(?:gone|obsolete|legacy|no longer (?:exist|used|needed|there)|(?:does|do|did)(?: not|n['’]t) exist|used to))"
+    r"|(?:(?:wurden?|ist|sind|wird|a|ont|été|est|fue|fueron|ha|sido|se|foi|foram|è|stato|is|werd|został\w*|был\w*"
+    rf"|було) )*+{_REMOVED_ABROAD}(?!\s+(?:die|den|das|alle|les?|la|el|los|las|os?|as)\b)"
+    rf"|(?:文件|檔案|ファイル|파일|[已经經被也都をはが을를은는이가 ])*+(?:{_REMOVED_UNSPACED}))"
+)
+_PLACE_BEFORE = rf"(?i)\b{_PLACE}{_MARKS}$"
+_PLACE_AFTER = rf"{_MARKS}(?:['’]s\b|[中里裡内內的の]|から|에서)"
 # How far from a path a word may be, to be about it.
 _EXAMPLE_REACH = 60
 _REMOVAL_REACH = 80
@@ -63,7 +112,11 @@ class NamedPath(NamedTuple):
     """Whether it is in backticks."""
     is_example: bool = False
     is_said_to_be_gone: bool = False
-    """Whether the text itself speaks of deleting, moving or replacing it."""
+    """Whether the text itself says that it is deleted, moved or replaced."""
+    is_near_removal: bool = False
+    """Whether its sentence speaks of deleting, moving or replacing anything."""
+    part_of: str = ""
+    """The quoted name with spaces that it stands in, if it stands nowhere else."""
 
 
 def is_source_file(path: str) -> bool:
@@ -94,23 +147,37 @@ def named_paths(text: str, root: str = "") -> list[NamedPath]:
     if not prose.isascii():
         prose = re.sub(_NO_SPACE_BETWEEN, " ", prose)
     found: dict[str, NamedPath] = {}
-    for match in re.finditer(_PATH, prose):
+    spaced = list(re.finditer(_SPACED_PATH, prose))
+    wholes = {at: match[1] for match in spaced for at in range(*match.span(1))}
+    for match in sorted([*spaced, *re.finditer(_PATH, prose)], key=lambda match: match.start()):
         path = match[1].rstrip(".")
         if ".." in path or not ("/" in path or is_bare_name(path) or re.search(r"\.[A-Za-z]\w{0,7}$", path)):
             continue
         # Other paths are left out, so that the words in their names do not count.
-        before = re.sub(_PATH, _keep_abbreviation, prose[max(0, match.start() - _REMOVAL_REACH) : match.start()])
-        after = re.sub(_PATH, "", prose[match.end() : match.end() + _REMOVAL_REACH])
+        start, end = match.span()
+        before = re.sub(_PATH, _masked, prose[max(0, start - _REMOVAL_REACH) : start + (" " in path)])
+        after = re.sub(_PATH, _OTHER_PATH, prose[end : end + _REMOVAL_REACH])
         before, after = re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, match[1][len(path) :] + after)[0]
-        earlier = found.get(path, NamedPath(path, is_example=True))
+        whole = "" if " " in path else wholes.get(match.start(1), "")
+        earlier = found.get(path, NamedPath(path, is_example=True, part_of=whole))
         found[path] = NamedPath(
             path,
             earlier.is_quoted or before.endswith("`"),
             earlier.is_example and bool(re.search(_EXAMPLE, before[-_EXAMPLE_REACH:].rpartition(")")[2])),
-            earlier.is_said_to_be_gone or bool(re.search(_REMOVAL, f"{before} {after}")),
+            earlier.is_said_to_be_gone or _is_what_was_removed(before, after),
+            earlier.is_near_removal or bool(re.search(_ANY_REMOVAL, f"{before} {after}")),
+            whole if earlier.part_of else "",
         )
     return list(found.values())
 
 
-def _keep_abbreviation(match: re.Match[str]) -> str:
-    return match[0] if len(match[0]) <= len("p.ej") else ""
+def _is_what_was_removed(before: str, after: str) -> bool:
+    """Whether the words around a path say that it went away itself, and not something in it or by means of it."""
+    if re.search(_REMOVAL_BEFORE, before):
+        return not re.match(_PLACE_AFTER, after)
+    return bool(re.match(_REMOVAL_AFTER, after)) and not re.search(_PLACE_BEFORE, before)
+
+
+def _masked(match: re.Match[str]) -> str:
+    """An abbreviation stays."""
+    return match[0] if re.fullmatch(r"(?i)e\.g|i\.e|z\.B|p\.e[xj]", match[0]) else _OTHER_PATH

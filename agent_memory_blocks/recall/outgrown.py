@@ -89,6 +89,9 @@ class FileCheck:
         # In global memory, a name without a folder could be any project's file.
         names = [each for each in named.values() if not each.is_example and (mention.is_local or "/" in each.path)]
         names = [each for each in names if each.path not in lacking and self._may_be_file(each)]
+        # The words of a name with spaces are no names themselves.
+        wholes = {each.path for each in names if " " in each.path and self._present_paths(each.path, mention)}
+        names = [each for each in names if each.part_of not in wholes]
         present = {path: path for path in mention.expected_paths if path not in lacking}
         missing = []
         for name in names if self._is_thorough else names[:_MAX_PATHS]:
@@ -107,6 +110,9 @@ class FileCheck:
     def _may_be_file(self, name: NamedPath) -> bool:
         """Whether a name is worth a question to git. Most dotted words are code, and most slashes mean "or"."""
         path = name.path
+        if " " in path:  # a command, if it ends in the whole path of a file
+            last_word = path.rpartition(" ")[2]
+            return not ("/" in last_word and self.repository.on_disk(last_word))
         if self._is_thorough or is_source_file(path) or is_bare_name(path) or path.endswith("/"):
             return True
         if "/" in path:
@@ -149,8 +155,11 @@ class FileCheck:
         since = mention.written.timestamp() - _KNOWN_SECONDS if mention.written and not self._is_thorough else 0
         found = self._removed([name.path for name in names], exactly=not mention.is_local, since=since)
         if mention.is_local and (self._is_thorough or not repository.has_whole_history):
-            guesses = (name.path for name in names if name.path not in found and self._looks_gone(name, mention))
-            found |= {name: (name, "") for name in guesses}
+            unknown = [name for name in names if name.path not in found and name.part_of not in found]
+            found |= {name.path: (name.path, "") for name in unknown if self._looks_gone(name, mention)}
+        for name in names:
+            if name.part_of in found:
+                found.pop(name.path, None)
         ignored = repository.ignored([path for path, _ in found.values()])
         return [
             Outgrown(name, renamed_to=new_path)
@@ -163,6 +172,8 @@ class FileCheck:
         """Whether a missing path that the history does not know was still meant as one of this project's files."""
         repository, path = self.repository, name.path
         if not is_source_file(path) or is_placeholder(path) or is_build_output(path) or repository.committed(path):
+            return False
+        if " " in path or name.is_near_removal:  # it may be a command, or a file that the text knows to be gone
             return False
         first, _, rest = path.partition("/")
         if not (self._is_thorough and mention.is_statement):

@@ -100,6 +100,7 @@ Kleine Module, z. B. src/cart.py
 We run on Node.js and/or Vue.js
 The bundle is dist/app.js or build/main.js
 We deleted src/cart.py
+Removed the checks from src/draft.py
 src/cart.py wurde gelöscht
 已删除src/cart.py
 """
@@ -197,3 +198,57 @@ def test_a_long_run_of_open_brackets_is_read_quickly():
     started = time.process_time()
     named_paths("a.b(" * 1_000 + "x" * 1_000_000)
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To remove a subscriber from the mailing list, call unsubscribe in src/cart.py.",
+        "Removed the cache from `src/cart.py`",
+        "`src/cart.py` - Removed the cache",
+        "src/cart.py deletes old rows",
+        "Rows in src/cart.py are removed nightly",
+        "Legacy totals are in src/cart.py",
+        "We replaced src/sum.py with src/cart.py",
+        "Der Cache wurde aus src/cart.py entfernt",
+        "删除src/cart.py中的缓存",
+    ],
+)
+def test_a_removal_of_something_else_does_not_hide_a_missing_file(text, commit):
+    commit({"src/cart.py": None})
+    assert warning(text) == '"src/cart.py" is gone.'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Removed the unused helper `a.py`, `b.py` and `c.py`",
+        "Deleted files: a.py, b.py",
+        "a.py and b.py have been removed.",
+        "`a.py` (deleted)",
+        "| `a.py` | Deleted |",
+        "a.py no longer exists",
+        "Totals used to be in a.py",
+        "We moved the totals from a.py to the server",
+        "git rm -f a.py",
+        "a.pyを削除",
+        "We deleted `docs/my guide.md`",
+    ],
+)
+def test_a_file_that_is_itself_what_was_removed(text):
+    assert {each.is_said_to_be_gone for each in named_paths(text) if not each.part_of} == {True}
+
+
+@pytest.mark.parametrize("name", ["docs/my guide.md", "User Docs/setup.md", "Release Notes.md"])
+def test_a_quoted_path_may_have_spaces(name, commit, memory, cli):
+    commit({name: code("text"), "guide.md": code("other")})
+    commit({"guide.md": None})
+    text = f"Read `{name}`, then run `python src/tax.py` and `git config user.name`"
+    memory.set("project", text)
+    assert "gone" not in warning(text)
+    assert "Nothing is stale" in cli("stale").stdout
+    commit({name: None})
+    assert warning(text) == f'"{name}" is gone.'
+    assert [each["value"] for each in json.loads(cli("stale", "--json", expect=1).stdout)["stale"]] == [name]
+    commit({"src/tax.py": None})
+    assert warning("Run `python src/tax.py`") == '"src/tax.py" is gone.'
