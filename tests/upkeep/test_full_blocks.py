@@ -122,3 +122,36 @@ def test_merging_never_makes_a_lasting_text_lapse(memory, note, home):
     note("d", "Mind the gap.", "name: Gap")
     assert memory.sleep().merged == ["note a, into b"]
     assert "- [2025-01-01] Use uv\n" in memory.get("project").value
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        "Currently debugging the flaky login test",
+        "We are waiting for the review of `auth.py`",
+        "The staging box is temporarily slow",
+        "Die Tests laufen gerade nicht",
+        "CI was red this morning, it always is on Mondays",
+        "The build failed today, as always",
+        "Die CI ist heute immer noch rot",
+        "正在排查登录问题",
+    ],
+)
+def test_a_passing_state_leaves_before_older_trivia(memory, state):
+    assert survivors(memory, "The mascot is an otter", state) == ["The mascot is an otter"]
+
+
+@pytest.mark.parametrize(
+    "lasting",
+    [
+        "The production database has no backups, so migrations are irreversible",
+        "The reset script currently wipes the shared bucket",
+        "Die Datenbank hat keine Sicherung",
+        "生产数据库没有备份",
+        "Always rebase first, CI was red today",
+        "The VPN always has to be on",
+        "Tokens are never logged",
+    ],
+)
+def test_a_warning_or_an_order_outlives_a_newer_command(memory, lasting):
+    assert survivors(memory, lasting, "Run `make docs`") == [lasting]
