@@ -2,7 +2,8 @@
 
 Most hosts give the session's id only to the hook that runs before the call. That hook leaves the conversation key in a
 file that is named after the tool and its arguments, and the tool picks it up from there. Several conversations may be
-about to make the same call, so each has a file of its own.
+about to make the same call, so each has a file of its own. A call that the user rejects never picks its file up, and
+until its conversation moves on, it looks like one that waits for approval.
 """
 
 from __future__ import annotations
@@ -20,7 +21,10 @@ from agent_memory_blocks.base.paths import short_hash
 _MAX_AGE_SECONDS = 24 * 3600
 # A command that was rejected has no result, and its record must not claim what a person types later.
 _MAX_SHELL_SECONDS = 300
+# A call that waits for no approval arrives within this time.
+_PROMPT_SECONDS = 30
 _SHELL = "shell"
+_ENDED = "ended"
 
 
 def _name_of_call(tool: str, arguments: object) -> str:
@@ -42,11 +46,20 @@ def record_caller(folder: Path, tool: str, arguments: object, conversation_key: 
     _file_for_call(folder, tool, arguments, conversation_key).write_bytes(conversation_key.encode())
 
 
-def _callers(folder: Path, tool: str, arguments: object, max_seconds: float) -> list[str]:
-    """The keys that are recorded for this call, the latest first.
+def forget_calls(folder: Path, conversation_key: str, *, has_ended: bool) -> None:
+    """Delete the records of a conversation that has moved on, and of its subagents too if it `has_ended`."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with contextlib.suppress(OSError, ValueError):
+                key = Path(entry).read_bytes().decode()
+                if conversation_key == (key.partition("/")[0] if has_ended else key):
+                    os.unlink(entry)
+    if has_ended:
+        record_caller(folder, _ENDED, session_of(conversation_key), conversation_key)
 
-    Old records are deleted on the way. A call that the user rejects never runs, so nothing else would delete its one.
-    """
+
+def _callers(folder: Path, tool: str, arguments: object, max_seconds: float) -> dict[str, float]:
+    """The keys that are recorded for this call, the latest first, with their ages. Old records are deleted."""
     found = []
     with contextlib.suppress(OSError, ValueError, TypeError, RecursionError), os.scandir(folder) as entries:
         name = _name_of_call(tool, arguments)
@@ -57,16 +70,33 @@ def _callers(folder: Path, tool: str, arguments: object, max_seconds: float) -> 
                     os.unlink(entry)
                 elif entry.name.startswith(name) and age <= max_seconds:
                     found.append((age, Path(entry).read_bytes().decode()))
-    return [key for _, key in sorted(found) if key]
+    return {key: age for age, key in sorted(found) if key}
 
 
-def pop_caller(folder: Path, tool: str, arguments: object, likely_sessions: Sequence[str | None] = ()) -> str | None:
+def pop_caller(
+    folder: Path,
+    tool: str,
+    arguments: object,
+    *,
+    named_session: str | None = None,
+    last_session: str | None = None,
+    since: float = 0,
+) -> str | None:
     """The conversation key that was recorded for this call, or None. The record is deleted, so it is used only once.
 
-    Of several, one of the `likely_sessions` is taken, or else the latest.
+    A record of the session that the caller names comes first. Otherwise the latest is taken, or that of the caller's
+    `last_session` if it is about as new. Another session's record has to be from after `since`. If the caller names a
+    session that goes on, it also has to be very new: a host may name a session other than its hooks do.
     """
-    keys = _callers(folder, tool, arguments, _MAX_AGE_SECONDS)
-    for key in [*(key for session in likely_sessions for key in keys if session_of(key) == session), *keys]:
+    ages = _callers(folder, tool, arguments, _MAX_AGE_SECONDS)
+    max_age = time.time() - since
+    if named_session and last_session in (None, named_session):
+        has_ended = _callers(folder, _ENDED, named_session, _MAX_AGE_SECONDS)
+        max_age = max_age if has_ended else min(max_age, _PROMPT_SECONDS)
+    others = [key for key, age in ages.items() if age <= max_age]
+    named = [key for key in ages if session_of(key) == named_session]
+    last = [key for key in others if session_of(key) == last_session and ages[key] <= ages[others[0]] + _PROMPT_SECONDS]
+    for key in [*named, *last, *others]:
         with contextlib.suppress(OSError):  # another process has just taken it
             _file_for_call(folder, tool, arguments, key).unlink()
             return key

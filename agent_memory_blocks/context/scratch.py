@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,19 +61,48 @@ class Scratchpad(NamedTuple):
         """The notes as they may be shown, oldest first."""
         return list(map(secrets.hide, self.stored_notes())) if self.age <= MAX_AGE_SECONDS else []
 
-    def change(self, make: Callable[[list[str]], list[str]]) -> None:
+    def authors(self) -> dict[str, str]:
+        """For each note that was taken over, the session that wrote it."""
+        authors = read_json(self.path).get("authors")
+        return authors if isinstance(authors, dict) else {}
+
+    def change(self, make: Callable[[list[str]], list[str]], new_authors: Mapping[str, str] = {}) -> None:
         """Replace the notes by what `make` returns for them. Parallel callers take turns."""
         with try_lock(self.path.with_suffix(".lock"), limits.LOCK_SECONDS) as is_held:
             if not is_held:
                 raise Refused(f"The working notes in {self.path.parent} cannot be locked, so nothing was changed.")
             remove_old_files(self.path.parent)
             notes = make(self.stored_notes() if self.age <= MAX_AGE_SECONDS else [])
-            write_json(self.path, {"conversation": self.conversation, "project": self.project, "notes": notes})
+            authors = {note: session for note, session in {**new_authors, **self.authors()}.items() if note in notes}
+            owner = {"conversation": self.conversation, "project": self.project}
+            write_json(self.path, {**owner, "notes": notes, "authors": authors})
 
-    def remove(self, pattern: re.Pattern[str]) -> None:
+    def take_over(self, handed: Sequence[str], paths: Paths) -> None:
+        """Put the notes of a handoff before a conversation's own: the last ones, if there is no room for all."""
+        known = self.stored_notes()
+        new = [note for note in dict.fromkeys(handed) if note not in known]
+        if not (self.conversation and new):
+            return
+
+        def with_handed(notes: list[str]) -> list[str]:
+            for note in reversed(new):
+                if note not in notes and len("\n".join([note, *notes])) <= limits.SCRATCH_CHARS:
+                    notes = [note, *notes]
+            return notes
+
+        authors = {
+            note: pad.authors().get(note, pad.session)
+            for pad in all_scratchpads(paths)
+            for note in pad.stored_notes()
+            if note in new
+        }
+        with contextlib.suppress(Refused, OSError):  # the handoff is given all the same
+            self.change(with_handed, authors)
+
+    def remove(self, matches: Callable[[str], object]) -> None:
         """Delete the notes that match. The others keep their age, so that old work does not pass for recent."""
         changed = time.time() - self.age
-        self.change(lambda notes: [note for note in notes if not pattern.search(note)])
+        self.change(lambda notes: [note for note in notes if not matches(note)])
         with contextlib.suppress(OSError, OverflowError):
             os.utime(self.path, (changed, changed))
 

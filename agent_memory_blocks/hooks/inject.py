@@ -120,14 +120,15 @@ class ContextInjector:
         paths, root, secrets = self._hook_store.paths, self._hook_store.project.root, self._hook_store.secrets
         own = Scratchpad.of(paths, root, self._event.conversation_key.partition(":")[2])
         shared = Scratchpad.of(paths, root, "")
-        pads = {"scratch": own} if own != shared else {}
+        own_notes = own.notes(secrets) if own != shared else []
+        notes = {"scratch": own_notes}
         if compacted and not self._event.agent and shared.age < RECENT_SECONDS:
-            pads["scratch-shared"] = shared
+            notes["scratch-shared"] = [note for note in shared.notes(secrets) if note not in own_notes]
         return [
             piece
-            for name, pad in pads.items()
-            if (notes := pad.notes(secrets))
-            for piece in as_data(guidance(name), "\n".join(notes), self._fits)
+            for name, listed in notes.items()
+            if listed
+            for piece in as_data(guidance(name), "\n".join(listed), self._fits)
         ]
 
     def _notice(self) -> str:

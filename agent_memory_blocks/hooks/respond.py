@@ -123,6 +123,11 @@ def respond(hook_store: HookStore, event: Event, part: int = 1) -> Reply:
     if event.tool:
         with _log_faults(hook_store, event):
             _record_caller(hook_store, event)
+    elif part == 1 and event.kind in ("prompt", "reply", "subagent_stop", "end"):
+        from agent_memory_blocks.context.callers import forget_calls  # tool hooks do not need it
+
+        with _log_faults(hook_store, event):
+            forget_calls(hook_store.paths.calls, event.conversation_key, has_ended=event.kind == "end")
     if event.kind == "call":
         with _log_faults(hook_store, event):
             reply = _apply_rules(hook_store, event)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from agent_memory_blocks.base.text import count, fenced, quoted
-from agent_memory_blocks.context.scratch import as_data
+from agent_memory_blocks.context.scratch import Scratchpad, as_data
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.event import Event
@@ -59,9 +59,13 @@ def handoff_for_first_prompt(hook_store: HookStore, event: Event, fits: Callable
     session = _latest_work(hook_store, event)
     uncaptured = handoff.uncaptured_notes(session, event.session, paths, project, hook_store.logs, secrets)
     uncaptured_pieces = list(as_data(handoff.UNCAPTURED_NOTES, "\n".join(uncaptured), fits))
+    handed = handoff.working_notes(session, paths, secrets) if session else []
+    Scratchpad.of(paths, project.root, event.conversation_key.partition(":")[2]).take_over(
+        [*uncaptured, *handed], paths
+    )
     if not session:
         return uncaptured_pieces
     hook_store.capture(event._replace(kind="handoff", id=event.id[::-1], detail=session.id, text=""))
     text = progress(session, working_tree(session, project, secrets))
-    notes = as_data(handoff.OWN_NOTES, "\n".join(handoff.working_notes(session, paths, secrets)), fits)
+    notes = as_data(handoff.OWN_NOTES, "\n".join(handed), fits)
     return [f"{guidance('resume')} ({_whose(session)}):\n{fenced(text)}", *notes, *uncaptured_pieces]

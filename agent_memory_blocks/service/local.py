@@ -5,6 +5,8 @@ Each method imports what it needs, because a hook must not load the tools and a 
 
 from __future__ import annotations
 
+import time
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from agent_memory_blocks.sessions.commits import GitCommit
     from agent_memory_blocks.store import Store
     from agent_memory_blocks.tools.declaration import Result, Tool
+
+_STARTED = time.time() - 1  # a file's time may be rounded down
 
 
 class Local:
@@ -36,7 +40,7 @@ class Local:
     def call(self, store: Store, name: str, arguments: object, conversation_key: str | None = None) -> Result:
         from agent_memory_blocks.service.agent_calls import call_for_agent
 
-        return call_for_agent(store, name, arguments, conversation_key)
+        return call_for_agent(store, name, arguments, conversation_key, started=_STARTED)
 
     def run(self, store: Store, tool: type[Tool], arguments: object) -> Result:
         from agent_memory_blocks.tools.registry import run

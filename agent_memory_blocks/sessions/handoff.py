@@ -118,7 +118,8 @@ def uncaptured_notes(
     for pad in sorted(pads, key=lambda pad: pad.session == caller_id):
         is_subagents = pad.conversation != pad.session
         if not (is_subagents or logs.has(pad.session)) and (notes := pad.notes(secrets)):
-            return notes
+            taken_over = working_notes(chosen, paths, secrets) if chosen else []
+            return [note for note in notes if note not in taken_over]
     return []
 
 

@@ -39,6 +39,14 @@ def _calling_conversation(store: Store) -> str:
     return shell_caller(store.paths.calls, store.project.root, named).partition(":")[2] or "".join(named[:1])
 
 
+def take_over_notes(store: Store, handoff: Result) -> None:
+    """Make the notes in a result of `sessionHandoff` the caller's own."""
+    from agent_memory_blocks.tools.sessions import Handoff  # slow: it reads sessions
+
+    if isinstance(handoff, Handoff) and (handed := [*handoff.uncaptured_notes, *handoff.notes]):
+        Scratchpad.of(store.paths, store.project.root, _calling_conversation(store)).take_over(handed, store.paths)
+
+
 class WorkingNotes(Result):
     """A session's working notes, as they are after the call."""
 

@@ -105,7 +105,7 @@ def _working_notes(store: Store, pattern: re.Pattern[str]) -> Iterator[Finding]:
     """Find the working notes that match. A session's other notes stay."""
     for pad in scratch.all_scratchpads(store.paths):
         if found := sum(bool(pattern.search(note)) for note in pad.stored_notes()):
-            yield Finding(str(pad.path), count(found, "working note"), functools.partial(pad.remove, pattern))
+            yield Finding(str(pad.path), count(found, "working note"), functools.partial(pad.remove, pattern.search))
 
 
 def _texts_of(lesson: dict[str, Any]) -> Iterator[str]:
@@ -268,6 +268,9 @@ class SessionPurge:
         for pad in scratch.all_scratchpads(self._store.paths):
             if pad.session == self._header.id:
                 yield Finding(str(pad.path), "its working notes", functools.partial(_delete, pad.path))
+            elif handed := {note for note, author in pad.authors().items() if author == self._header.id}:
+                remove = functools.partial(pad.remove, handed.__contains__)
+                yield Finding(str(pad.path), "the working notes that it handed over", remove)
         # The log goes last, because an interrupted purge needs it to find the rest.
         yield Finding(f"session {self._header.id}", "its whole log", functools.partial(_delete, *logs))
 

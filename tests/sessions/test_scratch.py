@@ -8,6 +8,7 @@ import pytest
 
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.context.callers import pop_caller, record_caller
 from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hooks.respond import respond
 from agent_memory_blocks.hosts.event import Event
@@ -236,3 +237,82 @@ def test_a_purge_does_not_make_old_notes_recent(agent, memory):
     os.utime(next(Paths().contexts.glob("*.scratch")), (last_week, last_week))
     memory.purge("quokka")
     assert "wombat" not in agent.start("compact")
+
+
+@pytest.mark.parametrize("captures", [True, False])
+@pytest.mark.parametrize("way", ["prompt", "tool"])
+def test_notes_that_were_handed_over_stay_with_the_task(way, captures, configure, scratch, memory, project):
+    configure(tools=["default", "memoryScratch"], capture={"enabled": captures})
+    Agent("claude-code", project).turn("Fix the parser of the import", "I have begun. Next I will write the test.")
+    scratch(text=NOTE)
+    successor = Agent("claude-code", project, "two")
+    if way == "prompt":
+        successor.prompt("continue")
+    else:
+        call_for_agent(open_store(project, None), "sessionHandoff", {}, "claude-code:two")
+    assert scratch("claude-code:two").notes == [NOTE]
+    successor.turn("Now fix the export of the totals too", "I have begun. Next I will write the test.")
+    assert successor.start("compact").count(NOTE) == 1
+    scratch("claude-code:two", text="Spaces work")
+    handed = memory.session_handoff()
+    assert handed.notes + handed.uncaptured_notes == [NOTE, "Spaces work"]
+    assert scratch().notes == [NOTE]
+
+
+def test_a_purge_of_a_session_follows_the_notes_that_it_handed_over(agent, scratch, memory, project, user):
+    agent.turn("Fix the parser of the import", "I have begun. Next I will write the test.")
+    scratch(text=NOTE)
+    for session in ("two", "three"):
+        Agent("codex", project, session).turn("continue", "I went on. Next I will write the test.")
+        scratch(f"codex:{session}", text=session)
+    memory.purge(session="one")
+    assert ".scratch" not in files_with("quokka", user)
+    assert scratch("codex:three").notes == ["two", "three"]
+
+
+def wait_an_hour():
+    for path in Paths().calls.iterdir():
+        os.utime(path, (time.time() - 3600,) * 2)
+
+
+@pytest.mark.parametrize("sign", ["UserPromptSubmit", "Stop", "SessionEnd"])
+def test_a_rejected_call_is_forgotten_when_its_session_moves_on(agent, scratch, sign):
+    scratch(text=NOTE)
+    with connect() as other:
+        before(agent, TOOL, clear=True)
+        agent.send(sign, prompt="No, keep them")
+        other.call("memoryScratch", clear=True)
+    assert scratch().notes == [NOTE]
+
+
+def test_a_rejected_call_is_not_taken_for_that_of_a_server_that_starts_later(agent, scratch):
+    scratch(text=NOTE)
+    before(agent, TOOL)
+    wait_an_hour()
+    with connect() as other:
+        assert other.call("memoryScratch")["notes"] == []
+
+
+def test_the_first_call_of_a_server_may_wait_for_approval(agent, scratch):
+    scratch(text=NOTE)
+    with connect() as server:
+        before(agent, TOOL)
+        time.sleep(2)
+        assert server.call("memoryScratch")["notes"] == [NOTE]
+
+
+def test_a_record_that_has_waited_goes_only_to_a_caller_that_may_have_made_it(agent):
+    folder = Paths().calls
+
+    def caller(*, also=(), **known):
+        record_caller(folder, "memoryScratch", {}, "cursor:slow")
+        wait_an_hour()
+        for key in also:
+            record_caller(folder, "memoryScratch", {}, key)
+        return pop_caller(folder, "memoryScratch", {}, **known)
+
+    assert caller() == caller(named_session="slow", also=["cursor:new"]) == "cursor:slow"
+    assert caller(last_session="slow", also=["cursor:new"]) == "cursor:new"
+    assert caller(named_session="one") is None
+    agent.send("SessionEnd", reason="clear")  # its server goes on naming it
+    assert caller(named_session="one") == "cursor:slow"
