@@ -73,7 +73,11 @@ def _was_deleted(path: Path) -> bool:
 class Database:
     """One use of the cache. With a `deadline`, by `time.monotonic`, a long update is left for later uses to finish."""
 
-    def __init__(self, paths: Paths, sources: Sequence[Source], secrets: Secrets, deadline: float = math.inf) -> None:
+    def __init__(
+        self, paths: Paths, sources: Sequence[Source], secrets: Secrets, deadline: float, *, waits: bool = True
+    ) -> None:
+        """With a deadline, or without `waits`, it gives way almost at once to a process that holds the cache."""
+        self._wait = limits.LOCK_SECONDS if waits and deadline == math.inf else _HURRIED_WAIT_SECONDS
         self._sources = [source for source in sources if os.path.isdir(source.folder)]
         # Projects that have no folder of their own share one file.
         name = short_hash(repr((_VERSION, [(str(source.folder), source.scope) for source in self._sources])))
@@ -107,9 +111,9 @@ class Database:
             self._path.unlink()
 
     def _open(self, path: Path | str) -> sqlite3.Connection | None:
-        wait = limits.LOCK_SECONDS if self._deadline == math.inf else _HURRIED_WAIT_SECONDS
         with contextlib.ExitStack() as stack:
-            sql = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=wait, isolation_level=None)))
+            sql = sqlite3.connect(path, timeout=self._wait, isolation_level=None)
+            stack.callback(sql.close)
             sql.execute("PRAGMA synchronous = NORMAL")
             sql.execute("PRAGMA cache_size = -32000")
             if sql.execute("PRAGMA user_version").fetchone()[0] != _VERSION:

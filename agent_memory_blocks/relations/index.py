@@ -180,9 +180,11 @@ def _opened(database: Database) -> Iterator[Index]:
         raise Refused(f"The cache of relations could not be used ({error}), so it is built anew. Try again.") from None
 
 
-def open_relations(blocks: Blocks, deadline: float = math.inf) -> contextlib.AbstractContextManager[Index]:
+def open_relations(
+    blocks: Blocks, deadline: float = math.inf, *, waits: bool = True
+) -> contextlib.AbstractContextManager[Index]:
     """The relations that a project sees. The index is empty if it cannot be brought up to date by the deadline."""
-    return _opened(Database(blocks.paths, relation_sources(blocks), blocks.secrets, deadline))
+    return _opened(Database(blocks.paths, relation_sources(blocks), blocks.secrets, deadline, waits=waits))
 
 
 def open_links(blocks: Blocks, notes: Notes, deadline: float = math.inf) -> contextlib.AbstractContextManager[Index]:

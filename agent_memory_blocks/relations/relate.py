@@ -76,7 +76,7 @@ def _plan_end(relation: Relation, same: list[Line], now: int) -> _Plan | None:
     return _Plan(relation._replace(replaces=False)) if relation.end < now else None
 
 
-def _plan(index: Index, relation: Relation, scope: Scope | None, now: datetime) -> _Plan:
+def _plan(index: Index, relation: Relation, scope: Scope | None, now: datetime, *, is_endless: bool) -> _Plan:
     subject, predicate, object_key = relation.key
     same = [line for line in index.stating(relation.key) if scope in (None, line.scope)]
     if relation.until and not relation.since and (plan := _plan_end(relation, same, moment(now.timestamp()))):
@@ -89,7 +89,8 @@ def _plan(index: Index, relation: Relation, scope: Scope | None, now: datetime) 
     existing = next((line for line in reversed(same) if line.holds(relation.start)), None)
     only_ends_it = existing and relation.until and existing.written.start == relation.start
     if existing and (only_ends_it or not others) and existing.written.start <= relation.end:
-        return _Plan(existing.written._replace(until=relation.until or existing.written.until), existing)
+        until = "" if is_endless else relation.until or existing.written.until
+        return _Plan(existing.written._replace(until=until), existing)
     if others and relation.end < moment(now.timestamp()) and not any(line.since for line in others):
         # What has no `since` may well have begun after a time that is over.
         relation = relation._replace(replaces=False)
@@ -116,7 +117,12 @@ def _line_of(index: Index, relation: Relation, scope: Scope) -> Line:
 
 
 def relate(writer: Writer, given: Relation, given_scope: Scope | None) -> Outcome:
-    """Without a scope, a line that is there stays in its scope, and a new one goes to the project. Raises Refused."""
+    """Without a scope, a line that is there stays in its scope, and a new one goes to the project. Raises Refused.
+
+    An `until` of `never` takes away the end of a line that holds.
+    """
+    if is_endless := given.until == validity.NEVER:
+        given = given._replace(until="")
     blocks = writer.blocks
     blocks.select_scopes(given_scope)
     _check(given)
@@ -127,7 +133,7 @@ def relate(writer: Writer, given: Relation, given_scope: Scope | None) -> Outcom
     with writer.lock.held():
         now = dates.now()
         with open_relations(blocks) as index:
-            relation, existing = _plan(index, given, given_scope, now)
+            relation, existing = _plan(index, given, given_scope, now, is_endless=is_endless)
             scope = existing.scope if existing else given_scope or "project"
             beside = index.last_file(subject, predicate, scope)
             holding = index.holding("subject", subject, relation.start, predicate) if not existing else iter(())

@@ -17,7 +17,7 @@ from agent_memory_blocks.relations.relate import Done, relate
 from agent_memory_blocks.relations.relation import Relation, last_moment, moment
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
-from agent_memory_blocks.tools.times import Moment
+from agent_memory_blocks.tools.times import Moment, Until
 
 _MAX_HOPS = 10
 _MAX_TEXT_CHARS = 8_000
@@ -55,7 +55,7 @@ def _listed(relations: list[RelationInfo]) -> str:
 
 def _first_problems(problems: list[str]) -> list[str]:
     more = len(problems) - _MAX_PROBLEMS
-    return problems[:_MAX_PROBLEMS] + ([f"`agent-memory lint` lists {more:,} more."] if more > 0 else [])
+    return problems[:_MAX_PROBLEMS] + ([f"There are {more:,} more; see `agent-memory lint`."] if more > 0 else [])
 
 
 class Related(Result, RelationInfo):
@@ -68,7 +68,8 @@ class Related(Result, RelationInfo):
 
     def summary(self) -> str:
         verb = {"added": "Saved", "changed": "Changed", "unchanged": "Known already"}[self.done]
-        return f"{verb}: {self.as_text()}." + (f"\nEnded: {_listed(self.ended)}." if self.ended else "")
+        ended = f"\nEnded: {_listed(self.ended)}. If both hold, relate the ended one again with replaces false."
+        return f"{verb}: {self.as_text()}." + (ended if self.ended else "")
 
 
 class MemoryRelate(Tool):
@@ -82,7 +83,7 @@ class MemoryRelate(Tool):
     predicate: Name
     object: Name
     since: Annotated[Moment | None, Field(description="Date or time. Default: now")] = None
-    until: Annotated[Moment | None, Field(description="Last day or time at which it holds")] = None
+    until: Until = None
     replaces: Annotated[
         bool, Field(description="Ends the earlier object of this subject and predicate. False if both hold")
     ] = True

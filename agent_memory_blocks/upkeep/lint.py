@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from urllib.parse import unquote
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import printable, read_bytes
 from agent_memory_blocks.base.named_paths import is_placeholder
-from agent_memory_blocks.base.text import did_you_mean, fold, nearest, quoted
+from agent_memory_blocks.base.text import count, did_you_mean, fold, nearest, quoted
 from agent_memory_blocks.context.topics import Topic, match_topics
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import Block, Scope
@@ -24,7 +25,7 @@ from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.note_names import have_same_name
 from agent_memory_blocks.records.writer import Edit
-from agent_memory_blocks.relations.index import open_relations
+from agent_memory_blocks.relations.index import Index, open_relations
 from agent_memory_blocks.settings.schema import SettingsWarning
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep import duplicates
@@ -40,6 +41,8 @@ _TEXT_KEYS = ("name", "description", "label")
 # What a topic scores for matching a note's name, its description and its body. A weak match scores half.
 _TOPIC_WEIGHTS = (3, 2, 1)
 _MIN_TOPIC_SCORE = 2
+_MAX_RELATION_FILES = 20
+_MAX_PROBLEMS_PER_RELATION_FILE = 10
 
 
 class Problem(NamedTuple):
@@ -186,12 +189,26 @@ def _exists(folder: Path, name: str) -> bool:
         return False
 
 
+def _relation_problems(relations: Index) -> Iterator[Problem]:
+    """The first problems of the first files, and how many more there are. Lines that are not read come last."""
+    by_file = [list(group) for _, group in itertools.groupby(relations.problems(), key=lambda problem: problem.path)]
+    for problems in by_file[:_MAX_RELATION_FILES]:
+        path = printable(problems[0].path)
+        messages = sorted((each.message for each in problems), key=lambda message: " is not read: " in message)
+        yield from (Problem(path, "relation", message) for message in messages[:_MAX_PROBLEMS_PER_RELATION_FILE])
+        if more := len(messages[_MAX_PROBLEMS_PER_RELATION_FILE:]):
+            yield Problem(path, "relation", f"it has {count(more, 'more problem')}")
+    if rest := by_file[_MAX_RELATION_FILES:]:
+        message = f"{count(sum(map(len, rest)), 'more problem')} in {count(len(rest), 'file')}, starting with this one"
+        yield Problem(printable(rest[0][0].path), "relation", message)
+
+
 def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator[Problem]:
     """Yield every problem in the settings, the blocks, the notes, the relations and the journal."""
     yield from (Problem(path, "settings", message.rstrip(".")) for path, message in settings_warnings)
     yield from _Linter(store).problems()
     with open_relations(store.blocks) as relations:
-        yield from (Problem(printable(path), "relation", problem) for path, problem in relations.problems())
+        yield from _relation_problems(relations)
     for file in sorted(path for path in store.paths.journal.glob("*") if document.is_markdown(path.name)):
         try:
             entry = read_entry(file, store.secrets)

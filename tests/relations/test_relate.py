@@ -162,3 +162,19 @@ def test_an_end_holds_however_the_relation_was_stored(memory, objects, scope):
     assert memory.relate("web", "uses", "npm", since="2025-01-01", until="2025-06-01").until == "2025-06-01"
     assert (objects(), objects("web")) == ([], [])
     assert (objects(as_of="2025-06-01"), objects("web", "2025-02")) == (["uv"], ["npm"])
+
+
+@pytest.mark.parametrize("since", [None, "2025-06-10"])
+def test_the_reply_tells_how_to_keep_both(memory, objects, since):
+    assert "replaces" not in str(memory.relate("api", "uses", "redis", since="2025-01-01"))
+    assert "relate the ended one again with replaces false" in str(memory.relate("api", "uses", "kafka", since=since))
+    memory.relate("api", "uses", "redis", replaces=False)
+    assert objects() == ["kafka", "redis"]
+
+
+def test_never_is_no_end_and_takes_one_away(memory, objects, file):
+    assert memory.relate("api", "uses", "uv", until="Never").until is None
+    memory.relate("api", "uses", "uv", until=day(3))
+    assert memory.relate("api", "uses", "uv", until="never").done == "changed"
+    assert objects(as_of=day(9)) == ["uv"]
+    assert "until" not in file.read_text()

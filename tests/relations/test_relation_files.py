@@ -1,5 +1,7 @@
 """The files of relations, as people read and edit them."""
 
+import contextlib
+import sqlite3
 import sys
 import time
 
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.relations.lines import format_line, relations_in, with_until
 from agent_memory_blocks.relations.relation import Relation
@@ -144,3 +147,27 @@ def test_many_openings_that_are_never_closed_hide_nothing_and_take_no_time(openi
     started = time.process_time()
     assert len(relations_in(f"{opening}\n" * 20_000 + "- api -> uses -> uv")) == 1
     assert time.process_time() - started < 2
+
+
+def test_lint_names_the_first_bad_lines_and_counts_the_rest(memory, put):
+    for number in range(30):
+        put(f"memory/relations/{number:02}.md", "- no arrows\n" * 100)
+    messages = [problem.message for problem in memory.lint().problems]
+    assert len(messages) == 20 * 11 + 1
+    assert messages[10] == "it has 90 more problems"
+    assert messages[-1].startswith("1,000 more problems in 10 files")
+
+
+@pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
+def test_recall_goes_without_relations_while_another_process_holds_their_cache(memory, file, lock):
+    memory.relate("api", "uses", "redis")
+    memory.journal_write("Redis", "Redis listens on port 6380.")
+    assert len(memory.recall("redis").hits) == 2
+    file.write_text("- api -> dropped -> redis\n")
+    with contextlib.ExitStack() as stack:
+        for path in Paths().relation_caches.glob("*.sqlite"):
+            stack.enter_context(contextlib.closing(sqlite3.connect(path))).execute(f"BEGIN {lock}")
+        started = time.monotonic()
+        assert [hit.kind for hit in memory.recall("redis").hits] == ["journal"]
+        assert time.monotonic() - started < limits.LOCK_SECONDS / 2
+    assert len(memory.recall("redis").hits) == 2
