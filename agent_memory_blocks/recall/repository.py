@@ -205,7 +205,10 @@ class Repository:
 
         Git has to say so, because a sparse checkout lacks files too. Its answer holds while the same are `missing`.
         """
-        state = self._head, self._checkout and fingerprint(self._checkout.git_dir / "index"), tuple(missing)
+        index = self._checkout and fingerprint(self._checkout.git_dir / "index")
+        if index is None:  # nothing was ever checked out, as after `git clone --no-checkout`
+            return {}
+        state = self._head, index, tuple(missing)
         options = ("-z", "-M", "--name-status", "--diff-filter=DR", "--ignore-submodules")
         return _renames(self._git("diff-index", *options, "HEAD", "--", state=state))
 

@@ -252,3 +252,13 @@ def test_a_quoted_path_may_have_spaces(name, commit, memory, cli):
     assert [each["value"] for each in json.loads(cli("stale", "--json", expect=1).stdout)["stale"]] == [name]
     commit({"src/tax.py": None})
     assert warning("Run `python src/tax.py`") == '"src/tax.py" is gone.'
+
+
+def test_files_that_were_never_checked_out_are_not_gone(commit, project, user):
+    git(user, "clone", "-q", "--no-checkout", project, "empty")
+    assert warning("Rounding is done in src/tax.py.", folder=user / "empty") == ""
+
+
+def test_a_file_with_two_spellings_is_named_once(commit):
+    commit({"src/tax.py": None})
+    assert warning("Rounding is done in src/tax.py, and `tax.py` has its tests.") == '"src/tax.py" is gone.'
