@@ -136,14 +136,14 @@ def _by_meaning(
     for hit in meaning.alike_hits(store, text):
         if hit.source in sources:
             whole = _whole_file(store, sources[hit.source], hit.file)
-            if whole and (sentence := meaning.changed_sentence(read(whole.text), written.reading)):
+            if whole and (sentence := meaning.outdated_sentence(store, read(whole.text), written.reading)):
                 yield from itertools.filterfalse(skip, [whole._replace(text=sentence)])
             continue
         for fact, stored in listed:
             is_hit = stored.id == hit.id and one_line(fact.text) in one_line(hit.snippet)
             is_elsewhere = written.block == stored.id and are_under_other_labels(written.labels, fact.labels)
             if is_hit and not is_elsewhere and not skip(stored):
-                sentence = meaning.changed_sentence(read(fact.with_labels), written.reading)
+                sentence = meaning.outdated_sentence(store, read(fact.with_labels), written.reading)
                 yield from [_narrowed(stored, sentence)] if sentence else []
 
 

@@ -7,6 +7,7 @@ point a fact out. Recall does not go by it.
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -26,10 +27,18 @@ if TYPE_CHECKING:
 SAME_SUBJECT_LIKENESS = 0.45
 """On the model's scale, from 0 for unrelated texts to 1 for equal ones."""
 _MAX_HITS = 5
+# A hit is read if its best line is this alike. The sentences themselves are compared afterwards.
+_HIT_LIKENESS = 0.3
+# A text with more sentences, its title included, is an account of work more often than a fact.
+_MAX_SENTENCES = 2
+
+
+def _is_terse(reading: Reading) -> bool:
+    return not reading.is_prose and len(reading.sentences) <= _MAX_SENTENCES
 
 
 def tells_of_change(later: Reading) -> bool:
-    return not later.is_prose and any(map(_is_change, later.claims))
+    return _is_terse(later) and any(map(_is_change, later.claims))
 
 
 def _is_change(claim: Claim) -> bool:
@@ -46,13 +55,21 @@ def _may_go_back_on(old: Claim, new: Claim, earlier: Reading, later: Reading) ->
     return bool(new.denied & old.keys if new.denied else new.keys - earlier.affirmed)
 
 
-def changed_sentence(earlier: Reading, later: Reading) -> str:
-    """The sentence that a later text on the same subject may go back on. Empty if there is none."""
-    if earlier.is_prose or later.is_prose:
-        return ""
-    changes = list(filter(_is_change, later.claims))
-    found = (old for old in reversed(earlier.claims) for new in changes if _may_go_back_on(old, new, earlier, later))
-    return next((old.sentence for old in found), "")
+def changed_sentences(earlier: Reading, later: Reading) -> tuple[str, str] | None:
+    """A sentence, and the later one that may go back on it if both are about one subject."""
+    if not (_is_terse(earlier) and _is_terse(later)):
+        return None
+    pairs = itertools.product(reversed(earlier.claims), filter(_is_change, reversed(later.claims)))
+    return next(((old.sentence, new.sentence) for old, new in pairs if _may_go_back_on(old, new, earlier, later)), None)
+
+
+def outdated_sentence(store: Store, earlier: Reading, later: Reading) -> str:
+    """The earlier text's sentence that the later text may go back on, if the two are alike enough. Else nothing."""
+    if (pair := changed_sentences(earlier, later)) and (model := _local_model(store)):
+        with contextlib.suppress(Refused):
+            old, new = model.embed(pair)
+            return pair[0] if old @ new >= model.scale.cosine_at(SAME_SUBJECT_LIKENESS) else ""
+    return ""
 
 
 def _local_model(store: Store) -> Model | None:
@@ -68,7 +85,7 @@ def alike_hits(store: Store, text: str) -> Iterator[Hit]:
     hits: list[Hit] = []
     with contextlib.suppress(Refused):  # the write has been made, so a search that fails must not fail it
         hits = store.search(Query(text, [BLOCK, NOTE, JOURNAL], limit=_MAX_HITS, for_prompt=True)).hits
-    least = model.scale.cosine_at(SAME_SUBJECT_LIKENESS)
+    least = model.scale.cosine_at(_HIT_LIKENESS)
     current = (hit for hit in hits if _cosine(hit) >= least and not hit.superseded_by)
     yield from sorted(current, key=_cosine, reverse=True)
 

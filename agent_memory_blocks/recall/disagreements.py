@@ -16,7 +16,6 @@ from agent_memory_blocks.recall.content import Content
 from agent_memory_blocks.records.block import Block
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.past import FactTimes
-from agent_memory_blocks.search.date_phrases import named_period
 from agent_memory_blocks.search.kinds.block import BLOCK
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.kinds.relation import RELATION
@@ -60,6 +59,8 @@ def newer_first(store: Store, query: str, hits: Sequence[Hit]) -> list[Hit]:
     A relation says itself which others it ends, so relations are not compared. Nothing is moved for a query that asks
     for a time, such as "last March".
     """
+    from agent_memory_blocks.search.date_phrases import named_period  # it loads numpy, which a server starts without
+
     if named_period(query, dates.now().replace(tzinfo=None)):
         return list(hits)
     compared = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -11,12 +11,15 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count, fenced, join_first_few, nearest, one_line, quoted, with_control_tokens
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
-from agent_memory_blocks.records.markdown import facts, identity, lapse
+from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Change, Edit
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import NonBlank, Record, Result, Tool
 from agent_memory_blocks.tools.outdated import Outdated, find_outdated, scope_warnings, with_outdated
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.changes.find import Stored
 
 Label = Annotated[NonBlank, Field(max_length=limits.LINE_CHARS)]
 OneScope = Annotated[Scope | None, Field(description="Default: the project's block, else the global one")]
@@ -118,14 +121,16 @@ class MemoryGet(Tool):
         return BlockContent(**BlockInfo.fields_of(block), value=block.redacted_value, warnings=warnings)
 
 
-def _added_facts(change: Change) -> dict[str, str]:
-    """What each fact that an edit added says, by its `comparison_key`. A fact comes after its labels."""
+def _added_facts(change: Change) -> list[str]:
+    """What each fact that an edit added says, after its labels."""
+    from agent_memory_blocks.records.markdown import identity  # a command that only reads does not need it
+
     known = {node.key for _, node in identity.placed(identity.outline(change.before.current_value))}
-    added = {}
+    added = []
     for place, node in identity.placed(identity.outline(change.after.current_value)):
         if node.key not in known and not node.is_label:
             labels = [f"{above.key.strip('#*: ')}:" for above in place if above.is_label]
-            added[node.key] = " ".join([*labels, facts.strip_prefix(node.fact.own_text)])
+            added.append(" ".join([*labels, facts.strip_prefix(node.fact.own_text)]))
     return added
 
 
@@ -149,10 +154,14 @@ class BlockSaved(BlockContent):
         if inherited := [until for fact, until in ends.items() if not lapse.until_of(fact.text)]:
             warnings.append(f"The text stands under a heading with an end, so it lapses after {inherited[0]}.")
         if added := _added_facts(change):
-            text = "\n".join(added.values())
+            text = "\n".join(added)
+
+            def is_new(stored: Stored) -> bool:
+                return stored.id == block.name and stored.text not in change.before.redacted_value
+
             how_to_move = 'call memoryRemember with it, scope "project" and `replaces` set to the same text'
             warnings += scope_warnings(store, block.scope, text, how_to_move)
-            outdated = find_outdated(store, text, is_new=lambda stored: identity.comparison_key(stored.text) in added)
+            outdated = find_outdated(store, text, is_new=is_new)
         return cls(**BlockInfo.fields_of(block), value=block.redacted_value, outdated=outdated, warnings=warnings)
 
     def summary(self) -> str:

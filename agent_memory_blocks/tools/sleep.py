@@ -109,9 +109,9 @@ def _questions(store: Store, statements: Sequence[Statement]) -> Iterator[Questi
     for pair, likeness in _alike(store, statements):
         older, newer = oldest_first(pair)
         is_open = duplicates.is_comparable(pair) and frozenset(pair) not in asked
-        if is_open and (sentence := meaning.changed_sentence(read(older.text), read(newer.text))):
+        if is_open and (changed := meaning.changed_sentences(read(older.text), read(newer.text))):
             asked.add(frozenset(pair))
-            yield Question(kind="outdated", between=[_said(older, sentence), _said(newer, newer.text)])
+            yield Question(kind="outdated", between=[_said(older, changed[0]), _said(newer, newer.text)])
         elif likeness >= _SAME_MEANING_THRESHOLD:
             paraphrases.append(pair)
     for pair in itertools.chain(duplicates.near_duplicates(statements), paraphrases):

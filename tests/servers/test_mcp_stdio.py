@@ -180,3 +180,8 @@ serve({"tools/list": lambda request: {"code": subprocess.run(child).returncode}}
 """
     with started(sys.executable, "-c", code) as server:
         assert server.ask("tools/list")["result"] == {"code": 0}
+
+
+def test_listing_the_tools_does_not_load_numpy(python):
+    script = "import sys; from agent_memory_blocks.tools.registry import TOOLS; list(TOOLS.values())"
+    assert python(f"{script}; print('numpy' in sys.modules)").stdout.strip() == "False"

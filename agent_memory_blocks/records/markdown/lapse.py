@@ -10,12 +10,14 @@ import math
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.records.markdown import facts
 from agent_memory_blocks.records.markdown.facts import Fact
-from agent_memory_blocks.records.markdown.identity import Node, outline
+
+if TYPE_CHECKING:
+    from agent_memory_blocks.records.markdown.identity import Node
 
 # A marker, with its time in group 1. Code in backticks is matched only to be skipped, and a link is no marker.
 _MARKER = re.compile(r"`[^`\n]*`| ?\\?[\[【［] ?until[:： ] ?([^\[\]】］\n\\]{1,40})\\?[\]】］](?!\()", re.IGNORECASE)
@@ -72,6 +74,8 @@ def _ends_in(nodes: Iterable[Node], typed: Mapping[int, Fact], inherited: str) -
 def _ends(body: str, time_zone: object) -> list[_End]:
     if not _markers(body):  # most blocks have none, and need not be parsed
         return []
+    from agent_memory_blocks.records.markdown.identity import outline  # so most commands do not need it
+
     typed = {fact.start: fact for fact in facts.walk(facts.split(body))}
     # A marker after its colon must not hide that `Staging:` is a label.
     return [end for end in _ends_in(outline(without_marker(body)), typed, "") if end.until]
