@@ -132,8 +132,8 @@ class MemoryRemember(Tool):
     def _added(self, block: Block) -> bytes | None:
         value, bullet = block.value, self._bullet
         if not identity.already_has(lapse.without_marker(lapse.without_lapsed(value)), lapse.without_marker(bullet)):
-            # One that is saved after its end has lapsed at once.
-            return block.data if identity.already_has(value, bullet) else block.edited(facts.appended(value, bullet))
+            is_known = validity.has_lapsed(self._until or "") and identity.already_has(value, bullet)
+            return block.data if is_known else block.edited(facts.appended(value, bullet))
         if self._until is not None and (known := _same_facts(value, self._text)):
             return block.edited(
                 facts.without(value, [], {known[-1]: lapse.marked(known[-1].text, end_of(self._until))})

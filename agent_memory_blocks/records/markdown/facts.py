@@ -14,7 +14,6 @@ from agent_memory_blocks.base.text import UNSPACED, fold, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 Kind = Literal["bullet", "paragraph", "row", "code", "heading", "frame"]
 
@@ -84,16 +83,16 @@ def _stands_alone(above: str, line: str) -> bool:
     return len(above) < _WRAP_COLUMN or above[-1] in ".!?。！？"
 
 
-@functools.lru_cache(maxsize=16)  # one write reads the same body several times
-def _tokens(body: str) -> list[Token]:
-    return _parser().parse(body)
-
-
 def split(body: str) -> list[Fact]:
     """The top-level facts of a body, in order.
 
     A paragraph in which every line stands alone is a list without bullets, so each line is a fact.
     """
+    return list(_split(body))
+
+
+@functools.lru_cache(maxsize=32)  # one write reads the same body several times
+def _split(body: str) -> list[Fact]:
     lines = body.split("\n")
     spans: list[tuple[Kind, int, int]] = []
     if not body:
@@ -102,7 +101,7 @@ def split(body: str) -> list[Fact]:
         return [Fact("paragraph", 0, 1, body)]
     covered_until = 0
     cut_off = range(0)  # the last lines that were taken from a bullet, and so from its nested bullets too
-    for token in _tokens(body):
+    for token in _parser().parse(body):
         kind = _KINDS_BY_TOKEN.get(token.type)
         if kind is None or token.map is None or (token.map[0] < covered_until and kind != "bullet"):
             continue

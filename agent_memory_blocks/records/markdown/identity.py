@@ -6,6 +6,7 @@ parent bullets. Any doubt makes them two facts.
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -56,6 +57,7 @@ def _words(text: str) -> Iterator[tuple[str, bool]]:
         yield token[0], bool(is_prose)
 
 
+@functools.lru_cache(maxsize=1_024)  # each write compares every fact of its block
 def comparison_key(text: str) -> str:
     """What a fact says, without its bullet, its date, its spacing, its final full stop and the case of its prose.
 
