@@ -22,8 +22,8 @@ from agent_memory_blocks.search.kinds.relation import RELATION
 from agent_memory_blocks.search.query import Hit
 from agent_memory_blocks.store import Store
 
-# Only this many of the top hits are compared with each other.
-_MAX_COMPARED = 10
+# Only this many of the top hits are compared with each other. Reading one takes a tenth of a search's time.
+_MAX_COMPARED = 5
 
 
 def _text(hit: Hit) -> str:
@@ -33,9 +33,10 @@ def _text(hit: Hit) -> str:
 
 def _differ(old: str, new: str, query: str) -> bool:
     """A query for "ticket 14" does not want "ticket 15" first, unless that one tells of a change."""
+    if not disagreement(old, new):
+        return False
     asked, in_old, in_new = (set(re.findall(r"\w*\d\w*", text.lower())) for text in (query, old, new))
-    asks_for_old = bool(asked & in_old - in_new)
-    return bool(disagreement(old, new)) and (not asks_for_old or any(claim.is_change for claim in read(new).claims))
+    return not (asked & in_old - in_new) or any(claim.is_change for claim in read(new).claims)
 
 
 def _time_of_fact(store: Store, block: Block, fact: facts.Fact) -> float:

@@ -6,11 +6,13 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 
+from agent_memory_blocks.base.named_paths import named_paths
 from agent_memory_blocks.context.subject import subject_words
 from agent_memory_blocks.recall.content import ContentReader, Outcome
 from agent_memory_blocks.recall.revisions import correction_of_copy, latest_revision, search_for_revision
 from agent_memory_blocks.recall.searcher import RecallSession, Searcher
 from agent_memory_blocks.search.kinds.journal import JOURNAL
+from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.kinds.registry import KINDS
 from agent_memory_blocks.search.query import Hit, Query
 from agent_memory_blocks.store import Store
@@ -101,10 +103,15 @@ def with_outcomes(store: Store, query: Query, hits: Sequence[Hit], limit: int) -
 def with_remarks(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
     """The hits, each with its `warning` and `neighbours`. Both tell of today, so a search of the past gets neither."""
     reader = ContentReader(store, subject_words(query.text))
+
+    def remarked(hit: Hit) -> Hit:
+        # A note may declare files in its header. Of other hits, one that shows no file is not worth reading.
+        may_name_files = hit.kind == NOTE or any(named_paths(f"{hit.title}\n{hit.snippet}", str(store.project.top)))
+        warning = reader.warning_of(hit) if may_name_files else ""
+        return replace(hit, warning=warning, neighbours=KINDS[hit.kind].neighbours(store, hit))
+
     return [
-        replace(hit, warning=reader.warning_of(hit), neighbours=KINDS[hit.kind].neighbours(store, hit))
-        if rank < _MAX_REMARKED and not (hit.superseded_by or query.as_of)
-        else hit
+        remarked(hit) if rank < _MAX_REMARKED and not (hit.superseded_by or query.as_of) else hit
         for rank, hit in enumerate(hits)
     ]
 
