@@ -75,7 +75,10 @@ def outdated_sentence(store: Store, earlier: Reading, later: Reading) -> str:
 def _local_model(store: Store) -> Model | None:
     """The model, if it is ready at once. What is written is never sent to a server for this."""
     model = store.engine.model
-    return model if model and not model.is_remote and model.is_quick and model.download.is_available() else None
+    with contextlib.suppress(Refused):  # its runtime may not be installed
+        if model and not model.is_remote and model.is_quick and model.download.is_available():
+            return model
+    return None
 
 
 def alike_hits(store: Store, text: str) -> Iterator[Hit]:

@@ -161,12 +161,14 @@ class FileCheck:
             if name.part_of in found:
                 found.pop(name.path, None)
         ignored = repository.ignored([path for path, _ in found.values()])
-        by_path: dict[str, Outgrown] = {}  # a text may name one file in two ways
+        by_path: dict[str, Outgrown] = {}  # a warning names a file once, and `stale` each spelling
         for spelling, (path, new_path) in found.items():
             # A file that has only moved may still answer to its name.
             if path not in ignored and not (new_path and repository.means(spelling, new_path)):
                 is_folder = not f"/{path}".endswith(f"/{spelling}")
-                by_path.setdefault(spelling if is_folder else path, Outgrown(spelling, renamed_to=new_path))
+                by_path.setdefault(
+                    spelling if is_folder or self._is_thorough else path, Outgrown(spelling, renamed_to=new_path)
+                )
         return list(by_path.values())
 
     def _looks_gone(self, name: NamedPath, mention: Mention) -> bool:
