@@ -119,6 +119,7 @@ class Store:
         self._history_lock = Lock(self.paths.history_lock)
         self._listeners = listeners
         self._team_deadline = math.inf
+        self._keeps_hidden_text = False
         self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
         self._cache = _Cache()
         self._shared = _SharedEngine()
@@ -151,6 +152,12 @@ class Store:
         """A view of this store that reads none of the team's files after a time of `time.monotonic`."""
         view = copy.copy(self)
         view._team_deadline = deadline
+        return view
+
+    def keeping_hidden_text(self) -> Self:
+        """A view of this store that raises LosesHiddenText for an edit that would remove hidden text."""
+        view = copy.copy(self)
+        view._keeps_hidden_text = True
         return view
 
     def with_listener(self, listener: ChangeListener) -> Self:
@@ -257,7 +264,9 @@ class Store:
 
     @property
     def writer(self) -> Writer:
-        return Writer(self.blocks, self.lock, self.origin, lambda change: self.report_changes([change]))
+        return Writer(
+            self.blocks, self.lock, self.origin, lambda change: self.report_changes([change]), self._keeps_hidden_text
+        )
 
     @property
     def journal(self) -> Journal:

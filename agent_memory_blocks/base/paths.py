@@ -66,6 +66,7 @@ class Paths:
         self.calls = self.state / "calls"
         self.hooks = self.state / "hooks"
         self.last_warm_hook = self.hooks / "warm"
+        self.fired = self.state / "fired"
         self.servers = self.state / folders.SERVERS_FOLDER
         self.snapshots = self.cache / "compiled"
         self.relation_caches = self.cache / RELATIONS_FOLDER

@@ -58,6 +58,7 @@ WITHOUT_USER_TEXT = {
     "inbox_progress": "holds how far each session log has been read for lessons",
     "imports": "holds the size and the time of each transcript that was imported",
     "allowances": "holds empty files",
+    "fired": "holds empty files",
     "muted": "holds empty files",
     "shared": "holds empty files",
     "teams": "holds, for each team's memory that has been used, the commit that agents last heard of",

@@ -17,9 +17,8 @@ from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.cli import terminal
+from agent_memory_blocks.operations.editing import with_appended
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
-from agent_memory_blocks.records.markdown import facts
-from agent_memory_blocks.records.markdown.document import tidy
 from agent_memory_blocks.records.writer import Edit
 
 
@@ -49,9 +48,8 @@ def _merge(opened: Block, edited: Block, current: Block) -> bytes | None:
         and current.limit == opened.limit
         and current.read_only == opened.read_only
     )
-    if same_header and f"{current.value}\n".startswith(f"{opened.value}\n".lstrip("\n")):
-        added = tidy(current.value[len(opened.value) :])
-        return edited.edited(facts.appended(edited.value, added)) if added else edited.data
+    if same_header and (value := with_appended(opened.value, edited.value, current.value)) is not None:
+        return edited.data if value == edited.value else edited.edited(value)
     raise Refused(f"{current.name} was changed while you were editing it, so your version was not saved.")
 
 

@@ -14,10 +14,15 @@ import typer
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.cli import terminal
 
+# The viewer keeps to one port while it is free, so that bookmarks work in the next run.
+_VIEWER_PORT = 7434
+
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free port.")]
 
 
-def _run_server(context: typer.Context, host: str, port: int, allowed_hosts: list[str], *, opens_browser: bool) -> None:
+def _run_server(
+    context: typer.Context, host: str, port: int | None, allowed_hosts: list[str], *, opens_browser: bool
+) -> None:
     import webbrowser  # these take a second to import
 
     from agent_memory_blocks.servers.http import app
@@ -26,7 +31,12 @@ def _run_server(context: typer.Context, host: str, port: int, allowed_hosts: lis
     configured_token = os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
     if not (configured_token.isascii() and configured_token.isprintable()):
         raise Refused("AGENT_MEMORY_TOKEN should be plain ASCII, since it travels in a header.")
-    listener = app.listen(host, port)
+    try:
+        listener = app.listen(host, _VIEWER_PORT if port is None else port)
+    except Refused:
+        if port is not None:
+            raise
+        listener = app.listen(host, 0)
     token = configured_token or secrets.token_urlsafe(24)
     # A wildcard address cannot be opened in a browser, and an IPv6 address needs brackets in a URL.
     url_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
@@ -58,6 +68,12 @@ def serve(
     _run_server(context, host, port, allow_host or [], opens_browser=False)
 
 
-def view(context: typer.Context, port: Port = 0) -> None:
+def view(
+    context: typer.Context,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65_535, help=f"Default: {_VIEWER_PORT}, or a free port. 0 picks a free port."),
+    ] = None,
+) -> None:
     """See and manage memory in the browser."""
     _run_server(context, "127.0.0.1", port, [], opens_browser=True)

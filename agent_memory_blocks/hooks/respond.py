@@ -74,7 +74,9 @@ def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
     if not rules:
         return Reply()
     from agent_memory_blocks.hooks.rule_messages import reminder_text, verdict_and_reason
+    from agent_memory_blocks.rules.last_fired import record_firing
 
+    record_firing(hook_store.paths, rules)
     verdict = reason = ""
     if rules[0].action != "note":
         verdict, reason = verdict_and_reason(hook_store, event, rules)

@@ -96,13 +96,16 @@ def find_change(store: Store, label: str | None, scope: Scope | None, version: i
     return BlockChange.of(*next((step for step in steps if step[1].by), steps[0]))
 
 
-def revert_block(store: Store, label: str, scope: Scope | None, version: int) -> Reverted:
+def revert_block(store: Store, label: str, scope: Scope | None, version: int, latest: int | None = None) -> Reverted:
+    """With `latest`, the number of the last version that the user has seen, a later change is not overwritten."""
     if not label.strip():
         raise BadArguments("Name the block to revert. `agent-memory history` lists the blocks with their versions.")
     if len(timelines := undo.timelines(store.blocks, label, scope)) > 1:
         raise BadArguments(f"Name one file to revert: {join_first_few(each.name for each in timelines)}.")
     timeline, target = _find_version(timelines, version)
-    change = undo.restore(store.writer, timeline, target, is_undo=False)
+    if latest is not None and timeline.log.next_number() != latest + 1:
+        raise Refused(f"Nothing was restored: {timeline.name} was changed just now. Compare the versions again.")
+    change = undo.restore(store.writer, timeline, target, is_undo=False, by_hand=True)
     return Reverted(
         scope=timeline.scope,
         label=label_of(timeline.path),

@@ -18,6 +18,7 @@ from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE, without_unique
 from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
 from agent_memory_blocks.inbox.collect import collect_lessons
 from agent_memory_blocks.inbox.lessons import Lesson, all_lessons, project_lessons
+from agent_memory_blocks.inbox.sameness import includes
 from agent_memory_blocks.inbox.waiting import SavedFacts, later_opposite, waiting_groups
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.note import Action
@@ -116,8 +117,11 @@ def _reply_before(session: Session, lesson: Lesson) -> str:
     return text if len(text) <= _CONTEXT_CHARS else f"…{text[-_CONTEXT_CHARS:]}"
 
 
-def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
-    """With `with_wording`, the summary model words each lesson once, if the settings name one."""
+def list_inbox(store: Store, *, with_wording: bool = True, with_context: bool = True) -> Inbox:
+    """With `with_wording`, the summary model words each lesson once, if the settings name one.
+
+    Without `with_context` no session is read, and each item's `context` is empty.
+    """
     _catch_up(store)
     summariser = Summariser(store)
     session_in = functools.lru_cache(maxsize=1)(read_session)
@@ -125,7 +129,8 @@ def list_inbox(store: Store, *, with_wording: bool = True) -> Inbox:
     items = []
     for group in waiting_groups(store):
         lesson = group[0]
-        context = _reply_before(session_in(store.logs.path(lesson.host, lesson.session)), lesson)
+        log = store.logs.path(lesson.host, lesson.session)
+        context = _reply_before(session_in(log), lesson) if with_context else ""
         if with_wording and not lesson.wording:
             exchange = f"Agent: {context}\n" + "\n".join(f"User: {each.quote}" for each in group[:3])
             if (wording := summariser.summary(exchange, "lesson")) and lesson.path(store.paths).exists():
@@ -246,3 +251,11 @@ def dismiss_lessons(store: Store, lesson_ids: Sequence[str]) -> Dismissed:
     for lesson in (lesson for group in groups for lesson in group):
         lesson._replace(status="dismissed").save(store.paths)
     return Dismissed(ids=list(dict.fromkeys(group[0].id for group in groups)))
+
+
+def reopen_lessons(store: Store, lesson_ids: Sequence[str]) -> None:
+    """Put dismissed lessons back in the inbox, each with its repeats."""
+    texts = [group[0].text for group in _find(store, lesson_ids)]
+    for lesson in project_lessons(store):
+        if lesson.status == "dismissed" and any(includes(text, lesson.text) or text == lesson.text for text in texts):
+            lesson._replace(status="waiting").save(store.paths)

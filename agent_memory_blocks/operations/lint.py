@@ -49,11 +49,12 @@ class LintReport(Result):
         return "\n".join(lines)
 
 
-def lint_store(store: Store, *, fix: bool) -> LintReport:
+def lint_store(store: Store, *, fix: bool, only: LintProblem | None = None) -> LintReport:
+    """With `only`, no other problem is fixed."""
     warnings = settings_warnings(store)
     if fix:
         with store.batch() as batched:
-            fixed, remaining = lint.fix(batched, warnings)
+            fixed, remaining = lint.fix(batched, warnings, (str(only.path), only.kind, only.message) if only else None)
     else:
         fixed, remaining = [], list(lint.lint(store, warnings))
     return LintReport(

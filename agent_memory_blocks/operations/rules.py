@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
+from agent_memory_blocks.operations.editing import DELETION
 from agent_memory_blocks.records import note_names
 from agent_memory_blocks.records.block import Scope
 from agent_memory_blocks.records.blocks import require_readable
 from agent_memory_blocks.records.note import Note
 from agent_memory_blocks.records.notes import Notes
-from agent_memory_blocks.records.writer import Edit
 from agent_memory_blocks.rules import allowances
 from agent_memory_blocks.rules.firing import firing_rules, strictest_first
+from agent_memory_blocks.rules.last_fired import last_fired
 from agent_memory_blocks.rules.loading import compile_rule, rule_notes
 from agent_memory_blocks.rules.tampering import threatened_rules
 from agent_memory_blocks.rules.tool_call import ToolCall
 from agent_memory_blocks.shell.reader import read_command
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.declaration import Record, Result
+from agent_memory_blocks.tools.declaration import Record, Result, Timestamp
 
 _VERDICTS = {"deny": "Denied", "ask": "The user is asked", "note": "Allowed, with a reminder", "none": "Allowed once"}
 
@@ -43,6 +45,8 @@ class RuleInfo(Record):
     lapsed: bool
     """Whether that has passed, so that the rule no longer fires."""
     problems: list[str]
+    last_fired: Timestamp | None = None
+    """When a tool call last set it off on this machine."""
 
     @classmethod
     def of(cls, store: Store, notes: Notes, note: Note) -> RuleInfo:
@@ -50,6 +54,7 @@ class RuleInfo(Record):
         problems = [warning for warning in note.warnings if warning.kind == "rule"]
         note.triggers.parsed(problems)
         triggers = note.triggers._asdict().items()
+        fired = last_fired(store.paths, rule)
         return cls(
             id=note.id,
             scope=notes.folder_of(note.path).scope,
@@ -61,6 +66,7 @@ class RuleInfo(Record):
             until=note.until or None,
             lapsed=note.has_lapsed,
             problems=list(map(str, problems)),
+            last_fired=datetime.fromtimestamp(fired, UTC) if fired else None,
         )
 
 
@@ -157,7 +163,7 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
     rule = RuleInfo.of(store, notes, note)
     owner = store if notes.project == store.project else store.for_project(notes.project)
     block = require_readable(owner.blocks.read(folder.scope, note.path))
-    change = owner.writer.apply(block, Edit("delete", lambda current: None, by_hand=True))
+    change = owner.writer.apply(block, DELETION)
     undo = "agent-memory undo" if owner is store else f'agent-memory -C "{owner.project.root}" undo'
     # A worktree's copy stood for the original, which holds from now on.
     left = [str(other.path) for _, other in rule_notes(store) if other.id == note.id and other.is_in_force]

@@ -23,7 +23,7 @@ from agent_memory_blocks.search.kinds.registry import KINDS
 _MAX_RECALLED = 6
 _MAX_FROM_TEAM = 3
 # How many of the latest recalled items a conversation keeps a record of, with the reason for each.
-_KEPT_RECALLS = 30
+_KEPT_RECALLS = 200
 # How many of the hits that were left out are kept, for an explanation.
 _MAX_MISSED = 8
 # A hit is left out if its fit is less than this above its threshold, and more than this below the best fit.
@@ -67,8 +67,8 @@ class Recall:
         shown.recalled += self.keys
         shown.prompts += self.had_subject
         shown.recalls += [
-            {"time": time.time(), "kind": item.hit.kind, "id": item.hit.id, "reason": item.reason}
-            for item in self.chosen
+            {"time": time.time(), "kind": hit.kind, "id": hit.id, "source": hit.source, "reason": reason}
+            for hit, reason in ((item.hit, item.reason) for item in self.chosen)
         ]
         del shown.recalls[:-_KEPT_RECALLS]
         return self.text

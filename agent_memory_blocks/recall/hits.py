@@ -117,7 +117,7 @@ def with_remarks(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
     ]
 
 
-def _weighted(commit: Hit) -> Hit:
+def weighted_commit(commit: Hit) -> Hit:
     explain = commit.explain
     if explain:
         explain = replace(explain, parts=explain.parts | {"commit": round((_COMMIT_WEIGHT - 1) * commit.score, 4)})
@@ -126,7 +126,7 @@ def _weighted(commit: Hit) -> Hit:
 
 def with_commits(hits: Sequence[Hit], commits: Sequence[Hit], limit: int) -> list[Hit]:
     """Up to `limit` hits, with the best commits among them. Commits are many, so they may displace only a few."""
-    commits = list(map(_weighted, commits[: max(1, limit // _PLACES_PER_COMMIT, limit - len(hits))]))
+    commits = list(map(weighted_commit, commits[: max(1, limit // _PLACES_PER_COMMIT, limit - len(hits))]))
     best_score = max((hit.score for hit in [*hits, *commits]), default=0)
     close = [commit for commit in commits if commit.score >= _MIN_SHARE_OF_BEST * best_score]
     return list(heapq.merge(hits, close, key=lambda hit: -hit.score))[:limit]

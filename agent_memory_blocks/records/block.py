@@ -143,13 +143,17 @@ class Block:
     def name(self) -> str:
         return f"{self.scope}/{self.label}"
 
-    def edited(self, value: str, description: str | None = None, limit: int | None = None) -> bytes:
+    def edited(
+        self, value: str, description: str | None = None, limit: int | None = None, read_only: bool | None = None
+    ) -> bytes:
         """The file's bytes with these changes. A header that needs no change keeps its bytes."""
         fields: dict[str, Value] = {}
         if description is not None and one_line(description) != self.description:
             fields["description"] = one_line(description)
         if limit is not None and limit != self.limit:
             fields["limit"] = limit
+        if read_only is not None and read_only != self.read_only:
+            fields["read_only"] = read_only
         if self.data is None:
             initial: dict[str, Value] = {"label": self.label, "description": self.description, "limit": self.limit}
             return document.compose(initial | {"read_only": False} | fields, value)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, get_args
 
 from agent_memory_blocks.base import dates, validity
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.safe_regex import EXPONENTIAL, Pattern, parse_glob, parse_pattern
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -84,6 +85,27 @@ class Triggers(NamedTuple):
             parse_all("pattern", self.command_patterns, parse_pattern),
             parse_all("pattern", [os.path.expanduser(path) for path in self.paths], parse_glob),
         )
+
+    def refuse_unusable(self, action: str | None) -> None:
+        """Raise Refused if a trigger could never fire, or if the action has none to fire on."""
+        problems: list[FileWarning] = []
+        self.parsed(problems)
+        if action in ("ask", "deny") and not any(self):
+            problems.append(FileWarning("rule", f"{action} needs a commandPattern, commands, paths or tools"))
+        if problems:
+            raise Refused(f"Nothing was saved: {problems[0]}.")
+
+    @property
+    def header_value(self) -> dict[str, str | Sequence[str]]:
+        """What a note's header has under `triggers`."""
+        patterns = self.command_patterns
+        nested: dict[str, str | Sequence[str]] = {
+            "tools": self.tools,
+            "commands": self.commands,
+            "command_pattern": patterns[0] if len(patterns) == 1 else patterns,
+            "paths": self.paths,
+        }
+        return {key: value for key, value in nested.items() if value}
 
 
 def _parse_command(text: str) -> NamedCommand:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from pathlib import Path
 
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.team_folder import unique_suffix, without_unique_suffix
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.records.block import is_device_name
 from agent_memory_blocks.records.note import Note
-from agent_memory_blocks.records.notes import is_note
+from agent_memory_blocks.records.notes import Folder, is_note
 
 _MAX_SLUG_CHARS = 60
 # Words with the punctuation of a title between them. A slug keeps all that tells such names apart, or nearly all.
@@ -67,3 +68,11 @@ def have_same_name(first: Note, second: Note) -> bool:
 def new_team_file(name: str) -> str:
     """The file name for a team's new note. Somebody on another branch may be adding a note of the same name."""
     return f"{new_ids(name)[0]}-{unique_suffix()}.md"
+
+
+def new_path(folder: Folder, name: str) -> Path:
+    """The file for a new note of this name."""
+    if folder.scope == "team":
+        return folder.path / new_team_file(name)
+    paths = [folder.path / f"{note_id}.md" for note_id in new_ids(name)]
+    return next((path for path in paths if not path.exists()), paths[-1])

@@ -47,7 +47,8 @@ class Recorder:
                 temporary_file(self.paths.history).unlink(missing_ok=True)
             yield
 
-    def record(self, block: Block, by: str, action: str, restores: int | None = None) -> None:
+    def record(self, block: Block, by: str, action: str, restores: int | None = None) -> int:
+        """Add a version, and return its number."""
         log = self.log(block.scope, block.path)
         text, encoding = _redacted_text(block)
         number = log.next_number()
@@ -57,6 +58,7 @@ class Recorder:
             )
         )
         log.trim()
+        return number
 
     def has_unrecorded_change(self, block: Block) -> bool:
         """Whether the block differs from the last version in its history."""

@@ -34,9 +34,12 @@ class Timeline:
 
     def diff(self, version: Version) -> str:
         """What this version changed, as a unified diff."""
-        earlier = self.log.get(version.number - 1)
-        old, new = ((side.text or "").splitlines() if side else [] for side in (earlier, version))
-        names = (f"{self.name} {version.number - 1}", f"{self.name} {version.number}")
+        return self.compare(version.number - 1, version.number)
+
+    def compare(self, first: int, second: int) -> str:
+        """A unified diff from one version to another. One that is not kept counts as empty."""
+        old, new = ((side.text or "").splitlines() if side else [] for side in map(self.log.get, (first, second)))
+        names = (f"{self.name} {first}", f"{self.name} {second}")
         return "\n".join(difflib.unified_diff(old, new, *names, lineterm="", n=2))
 
 
@@ -87,7 +90,7 @@ def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Ti
     return [max(candidates, key=lambda timeline: last.time if (last := timeline.log.last()) else 0)]
 
 
-def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bool) -> Change:
+def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bool, by_hand: bool = False) -> Change:
     """Put a file back to `version`. With `is_undo`, this is refused if the file changes in the meantime."""
     block = require_readable(writer.blocks.read(timeline.scope, timeline.path))
 
@@ -99,9 +102,9 @@ def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bo
         return version.encode(current.secrets.reveal(version.text, decode(current.data or b"")[0]))
 
     if is_undo:
-        edit = Edit("undo", make, restores=version.restores or version.number)
+        edit = Edit("undo", make, by_hand, restores=version.restores or version.number)
     else:
-        edit = Edit("revert", make, by_hand=True)
+        edit = Edit("revert", make, by_hand)
     change = writer.apply(block, edit)
     if change.after.value.count(HIDDEN) > change.before.value.count(HIDDEN):
         change.warnings.append(f"History keeps no secrets, so {HIDDEN} appears in place of one.")
@@ -118,8 +121,11 @@ def _undo_team_copy(writer: Writer, removal: Version) -> str:
     return "The team may still have its copy. `agent-memory team list` shows it."
 
 
-def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change, Version]:
-    """Undo the latest change that has not been undone. Returns the change that this made, and the undone version."""
+def undo(writer: Writer, label: str | None, scope: Scope | None, chosen: int | None = None) -> tuple[Change, Version]:
+    """Undo the latest change that has not been undone. Returns the change that this made, and the undone version.
+
+    `chosen` is the version that a person has picked. No other is undone, and neither a lock nor a rule stops it.
+    """
 
     def latest() -> tuple[Timeline, Version, Version]:
         """The timeline with the latest change, that change, and the version before it."""
@@ -146,6 +152,8 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
                     f"{timeline.name} was last changed through git or by hand. Take that back with git,"
                     " or name another block to undo."
                 )
+        if chosen is not None and [change.number for _, change, _ in candidates] != [chosen]:
+            raise Refused("Nothing was undone: that change is undone already, or a later one was made since.")
         if not candidates:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")
         return max(candidates, key=lambda step: step[1].time)
@@ -153,7 +161,7 @@ def undo(writer: Writer, label: str | None, scope: Scope | None) -> tuple[Change
     latest()  # tried before taking the lock, so that a refusal creates no files
     with writer.lock.held(), writer.blocks.recorder.writing():
         timeline, undone, earlier = latest()
-        change = restore(writer, timeline, earlier, is_undo=True)
+        change = restore(writer, timeline, earlier, is_undo=True, by_hand=chosen is not None)
         if undone.action == "share" and timeline.scope != "team":
             change.warnings.append(_undo_team_copy(writer, undone))
         return change, undone

@@ -16,7 +16,7 @@ from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode
 from agent_memory_blocks.base.files.write import is_write_protected, write_atomic
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.secrets.find import PRIVATE
+from agent_memory_blocks.base.secrets.find import HIDDEN, PRIVATE
 from agent_memory_blocks.base.text import did_you_mean, quoted
 from agent_memory_blocks.records.block import DEFAULTS, Block
 from agent_memory_blocks.records.blocks import Blocks, require_readable
@@ -41,6 +41,16 @@ class OverLimit(Refused):
         super().__init__(f"{block.name} would hold {block.chars:,} characters; its limit is {block.limit:,}. {advice}")
 
 
+class LosesHiddenText(Refused):
+    """An edit would remove a secret or a private span for good, and the user has not agreed to that."""
+
+    def __init__(self, block: Block) -> None:
+        super().__init__(
+            f"This removes a value that {block.name} shows as {HIDDEN}. History keeps no secrets, so undo cannot bring"
+            " it back. To keep it, leave its line as it is, or change that line in the file itself."
+        )
+
+
 @dataclass
 class Change:
     """A block before and after an edit, with warnings for whoever made the edit."""
@@ -48,6 +58,8 @@ class Change:
     before: Block
     after: Block
     warnings: list[str] = field(default_factory=list)
+    version: int | None = None
+    """The number of the version that the edit added to the history, once it is saved."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +116,8 @@ class Writer:
     lock: StoreLock
     origin: Origin
     on_change: Callable[[Change], None]
+    keeps_hidden_text: bool = False
+    """Whether an edit that removes hidden text is refused. Otherwise it gets a warning."""
 
     def apply(self, block: Block, edit: Edit) -> Change:
         """Check and save an edit. If the file changes meanwhile, the edit is made again on the new content."""
@@ -152,7 +166,9 @@ class Writer:
                 if other.label != block.label
             ]
             change.warnings.append(f"{block.name} is a new block.{did_you_mean(block.label, others)}")
-        if len(block.secrets.find(after.value)) < len(block.secrets.find(block.value)):
+        if len(block.secrets.find(after.all_text)) < len(block.secrets.find(block.all_text)):
+            if self.keeps_hidden_text:
+                raise LosesHiddenText(block)
             change.warnings.append("Hidden text was removed. History keeps no secrets, so undo cannot bring it back.")
         if data is None and block.path.is_symlink():
             change.warnings.append("It was a link. The link's target is kept, and undo restores a plain copy.")
@@ -199,7 +215,7 @@ class Writer:
         if not self._replace_file(change):
             return False
         try:
-            recorder.record(change.after, self.origin.who, edit.action, edit.restores)
+            change.version = recorder.record(change.after, self.origin.who, edit.action, edit.restores)
         except OSError as error:
             history_error = error
         if history_error:

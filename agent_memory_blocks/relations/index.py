@@ -132,6 +132,11 @@ class Index:
         condition = "first <= :by AND first <= last ORDER BY lines.id DESC LIMIT :limit"
         return list(self._lines(condition, by=begun_by, limit=limit))
 
+    def all_holding(self, at: int, offset: int, limit: int) -> list[Line]:
+        """A page of the lines that hold at a moment. Those of one subject are together."""
+        condition = f"{_HOLDS} ORDER BY subject_key, predicate_key, object_key, lines.id LIMIT :limit OFFSET :offset"
+        return list(self._lines(condition, at=at, offset=offset, limit=limit))
+
     def count(self, at: int) -> int:
         return int(next(self._rows(f"SELECT count(*) FROM lines WHERE {_HOLDS}", at=at), [0])[0])
 

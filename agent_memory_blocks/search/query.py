@@ -45,7 +45,7 @@ class Query:
     topics: Collection[tuple[str, str]] = ()
     """Pairs of a source's key and a topic. A note with one of these topics is a hit, whatever its words are."""
     with_counts: bool = False
-    """Whether to count all matches by day and by tag."""
+    """Whether to count all matches by time and by tag."""
     as_of: datetime | None = None
     """Find only what held at this time: what had been written, and had neither lapsed nor been superseded."""
     with_lapsed: bool = False
@@ -154,7 +154,8 @@ class Page:
     """Whether the searched projects have any journal entry at all."""
     by_meaning: bool = False
     """Whether vectors were used as well as keywords."""
-    # The number of matches for each day and for each tag, if `Query.with_counts` is set.
-    days: dict[str, int] = field(default_factory=dict)
+    # The number of matches for each quarter of an hour, by its timestamp, and for each tag, if `Query.with_counts` is
+    # set. A day starts on a quarter hour in every time zone, so a browser can add these up to its own days.
+    times: dict[int, int] = field(default_factory=dict)
     tags: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)

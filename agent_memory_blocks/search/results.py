@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agent_memory_blocks.base import dates
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.embed.transformers import CrossEncoder
@@ -77,7 +75,7 @@ class PageBuilder:
                 with_lapsed = matching_items(columns, replace(query, with_lapsed=True), self.scope.sources)
                 page.lapsed = self._count_matches(with_lapsed & ~passes_filters & in_project, ranking)
         if query.with_counts:
-            page.days = _counts_by_day(columns.created[matches])
+            page.times = _counts_by_quarter_hour(columns.created[matches])
             page.tags = {tag: count for tag, items in columns.tagged.items() if (count := int(matches[items].sum()))}
         score = ranking.score if ranking else np.zeros(len(matches), np.float32)
         items = top_items(columns, score, matches, query.offset + query.limit)[query.offset :].tolist()
@@ -172,10 +170,6 @@ class PageBuilder:
         )
 
 
-def _counts_by_day(timestamps: NDArray[np.float64]) -> dict[str, int]:
-    """How many of the timestamps fall on each of the user's days. Every time zone starts its day on a quarter hour."""
-    quarters, counts = np.unique(timestamps // 900, return_counts=True)
-    by_day: Counter[str] = Counter()
-    for quarter, count in zip(quarters.tolist(), counts.tolist(), strict=True):
-        by_day[dates.day(_EPOCH + timedelta(minutes=15 * quarter))] += count
-    return dict(by_day)
+def _counts_by_quarter_hour(timestamps: NDArray[np.float64]) -> dict[int, int]:
+    quarters, counts = np.unique(timestamps[timestamps != 0] // 900, return_counts=True)  # 0 stands for no date
+    return dict(zip((quarters.astype(np.int64) * 900).tolist(), counts.tolist(), strict=True))

@@ -32,12 +32,17 @@ class Sessions(NamedTuple):
         """The sessions of this project in which anything happened, at or after the timestamp `since`."""
         return (session for session in map(read_session, self.log_files(since)) if session.turns)
 
+    def logs_by_id(self) -> dict[str, Path]:
+        """The log of each session in any project. Of two with one id, the newer."""
+        return {read_header(path).id: path for path in reversed(self.logs.newest_first())}
+
     def find_log(self, name: str) -> Path:
         """The log of a session in any project. `name` is the session's id, the start of it, or a turn's id."""
         wanted = name.strip().partition("#")[0]
-        ids = {path: read_header(path).id for path in self.logs.newest_first()}
-        exact = [path for path in ids if ids[path] == wanted]
-        matches = exact[:1] or [path for path in ids if wanted and ids[path].startswith(wanted)]
+        logs = self.logs_by_id()
+        matches = (
+            [logs[wanted]] if wanted in logs else [logs[each] for each in logs if wanted and each.startswith(wanted)]
+        )
         if len(matches) != 1:
             problem = "Several sessions have" if matches else "No session has"
             raise Refused(f"{problem} the id {quoted(name, 70)}. sessionHistory lists them.")

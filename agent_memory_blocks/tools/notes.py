@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -17,7 +16,6 @@ from agent_memory_blocks.base.text import count, did_you_mean, fenced, fold, one
 from agent_memory_blocks.records import note_names
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
-from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.front_matter import Value
 from agent_memory_blocks.records.note import Action, Note, Severity, Triggers, Type, parse_note, split_commands
@@ -178,7 +176,7 @@ class MemoryNote(Tool):
             raise Refused(f"{note.path} belongs to another tool, and is only read. Save yours under another name.")
         if folder.scope == "team" and (name := without_own_paths(self.name, store.project)) != self.name:
             return self.model_copy(update={"name": name}).run(store)  # the name goes into the file's name
-        path = note.path if note else self._new_path(folder)
+        path = note.path if note else note_names.new_path(folder, one_line(self.name))
         edit = Edit("delete", lambda current: None) if self.delete else Edit("note", self._edited_file)
         change = store.writer.apply(require_readable(store.blocks.read(folder.scope, path)), edit)
         saved = parse_note(path, change.after.data or change.before.data or b"", store.secrets)
@@ -229,12 +227,6 @@ class MemoryNote(Tool):
                 return folder, found[0]
         return folders[0], None
 
-    def _new_path(self, folder: Folder) -> Path:
-        if folder.scope == "team":
-            return folder.path / note_names.new_team_file(one_line(self.name))
-        paths = [folder.path / f"{note_id}.md" for note_id in note_names.new_ids(one_line(self.name))]
-        return next((path for path in paths if not path.exists()), paths[-1])
-
     def _edited_file(self, current: Block) -> bytes:
         """The note's file with the given arguments applied. Fields that were left out keep their values."""
         old = parse_note(current.path, current.data or b"", current.secrets)
@@ -249,12 +241,7 @@ class MemoryNote(Tool):
             tag_list(self.paths),
         )
         triggers = Triggers(*(new or kept for new, kept in zip(given_triggers, old.triggers, strict=True)))
-        problems: list[FileWarning] = []
-        triggers.parsed(problems)  # adds a warning for each bad trigger
-        if self.action in ("ask", "deny") and not any(triggers):
-            problems.append(FileWarning("rule", f"{self.action} needs a commandPattern, commands, paths or tools"))
-        if problems:
-            raise Refused(f"Nothing was saved: {problems[0]}.")
+        triggers.refuse_unusable(self.action)
         fields: dict[str, Value | None] = {"name": one_line(self.name) if current.data is None else None}
         fields |= {"description": self.description and one_line(self.description), "type": self.type}
         if current.data is None:
@@ -266,13 +253,6 @@ class MemoryNote(Tool):
         until = self.until or (validity.NEVER if self.body and old.has_lapsed and not any(triggers) else None)
         fields["until"] = until if old.until or until != validity.NEVER else None
         if any(given_triggers):
-            patterns = triggers.command_patterns
-            nested: dict[str, str | Sequence[str]] = {
-                "tools": triggers.tools,
-                "commands": triggers.commands,
-                "command_pattern": patterns[0] if len(patterns) == 1 else patterns,
-                "paths": triggers.paths,
-            }
-            fields["triggers"] = {key: value for key, value in nested.items() if value}
+            fields["triggers"] = triggers.header_value
         changed = {key: value for key, value in fields.items() if value}
         return document.parse(current.data or b"").edited(self.body, changed)

@@ -12,6 +12,8 @@ from agent_memory_blocks.base.text import join_first_few, quoted
 from agent_memory_blocks.inbox.lessons import reopen_undone
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.history import Version
+from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.blocks import BlockContent, BlockInfo, Label
 from agent_memory_blocks.tools.declaration import Tool
@@ -44,6 +46,16 @@ def _distinct_lines(text: str) -> dict[str, None]:
     return dict.fromkeys(filter(str.strip, text.split("\n")))
 
 
+def undo_change(
+    store: Store, label: str | None, scope: Scope | None, chosen: int | None = None
+) -> tuple[Change, Version]:
+    """Like `undo.undo`. A lesson that this takes out of memory goes back to the inbox."""
+    change, version = undo.undo(store.writer, label, scope, chosen)
+    if version.by == "inbox" and reopen_undone(store.paths, change):
+        change.warnings.append("The lesson is back in the inbox.")
+    return change, version
+
+
 class MemoryUndo(Tool):
     """Take back the last change to a block, a deletion too. Call again to go further back."""
 
@@ -54,9 +66,7 @@ class MemoryUndo(Tool):
     scope: Scope | None = None
 
     def run(self, store: Store) -> Undone:
-        change, version = undo.undo(store.writer, self.label, self.scope)
-        if version.by == "inbox" and reopen_undone(store.paths, change):
-            change.warnings.append("The lesson is back in the inbox.")
+        change, version = undo_change(store, self.label, self.scope)
         old = _distinct_lines(change.before.redacted_value)
         new = _distinct_lines(change.after.redacted_value)
         return Undone(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from agent_memory_blocks.context.topics import Topic, match_topics
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.block import Block, Scope
 from agent_memory_blocks.records.blocks import require_readable
+from agent_memory_blocks.records.file_cache import FileCache
 from agent_memory_blocks.records.file_warning import FileWarning
 from agent_memory_blocks.records.journal import read_entry
 from agent_memory_blocks.records.markdown import document, facts
@@ -216,6 +218,28 @@ def _relation_problems(relations: Index, team: TeamFolder | None) -> Iterator[Pr
         yield Problem(printable(rest[0][0].path), "relation", message)
 
 
+def _entry_problems(store: Store, file: Path) -> list[Problem]:
+    try:
+        entry = read_entry(file, store.secrets)
+    except Unreadable as error:
+        return [Problem(printable(file), "unreadable", f"it cannot be read: {error}")]
+    return [Problem(printable(file), warning.kind, warning.message) for warning in entry.warnings] if entry else []
+
+
+def _journal_problems(store: Store) -> Iterator[Problem]:
+    """An entry that was found sound is not read again until it changes, because there may be many thousands."""
+    folder = store.paths.journal
+    names = (
+        sorted(filter(document.is_markdown, os.listdir(folder)))
+        if os.access(folder, os.R_OK) and folder.is_dir()
+        else []
+    )
+    cache = FileCache(store.paths.snapshots, folder, "lint", store.secrets.allow)
+    sound = cache.values(names, lambda name: None if _entry_problems(store, folder / name) else True)
+    for name in (name for name in names if name not in sound):
+        yield from _entry_problems(store, folder / name)
+
+
 def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator[Problem]:
     """Yield every problem in the settings, the blocks, the notes, the relations, the team's folder and the journal."""
     yield from (Problem(path, "settings", message.rstrip(".")) for path, message in settings_warnings)
@@ -224,18 +248,17 @@ def lint(store: Store, settings_warnings: Sequence[SettingsWarning]) -> Iterator
         yield from _relation_problems(relations, store.team)
     if team := store.team:
         yield from _team_problems(team)
-    for file in sorted(path for path in store.paths.journal.glob("*") if document.is_markdown(path.name)):
-        try:
-            entry = read_entry(file, store.secrets)
-            for warning in entry.warnings if entry else ():
-                yield Problem(printable(file), warning.kind, warning.message)
-        except Unreadable as error:
-            yield Problem(printable(file), "unreadable", f"it cannot be read: {error}")
+    yield from _journal_problems(store)
 
 
-def fix(store: Store, settings_warnings: Sequence[SettingsWarning]) -> tuple[list[Problem], list[Problem]]:
-    """Apply every automatic fix. Returns the problems that were fixed, and the problems that remain."""
-    before = list(lint(store, settings_warnings))
+def fix(
+    store: Store, settings_warnings: Sequence[SettingsWarning], only: tuple[str, str, str] | None = None
+) -> tuple[list[Problem], list[Problem]]:
+    """Apply every automatic fix, or `only` that of the problem with this key.
+
+    Returns the problems that were fixed, and the problems that remain.
+    """
+    before = [problem for problem in lint(store, settings_warnings) if only in (None, problem.key)]
     for problem in before:
         if problem.fix:
             # If a fix is refused, the second pass finds the problem again and reports it.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import limits
@@ -68,6 +69,7 @@ class _Candidate(NamedTuple):
     name: str
     is_exact: bool
     plan: Callable[[], _Move]
+    path: Path
 
 
 def _shareable(store: Store, text: str) -> str:
@@ -175,7 +177,7 @@ def _facts(store: Store, wanted: str) -> Iterator[_Candidate]:
             if node.fact in top_level and not node.is_label and facts.mentions(node.fact.text, wanted):
                 name = f"{block.name} {quoted(store.secrets.hide(facts.strip_prefix(node.fact.text)))}"
                 is_exact = statement_key(node.fact.text) == statement_key(wanted)
-                yield _Candidate(name, is_exact, partial(_move_fact, store, block, place, node))
+                yield _Candidate(name, is_exact, partial(_move_fact, store, block, place, node), block.path)
 
 
 def _notes(store: Store, wanted: str) -> Iterator[_Candidate]:
@@ -183,32 +185,42 @@ def _notes(store: Store, wanted: str) -> Iterator[_Candidate]:
     for note in notes.scan()[0]:
         is_exact = note_names.is_called(note, one_line(wanted).removeprefix("notes/"))
         if is_exact or facts.mentions(f"{note.title}\n{note.text}", wanted):
-            yield _Candidate(f"note {note.id}", is_exact, partial(_move_note, store, notes.folder_of(note.path), note))
+            plan = partial(_move_note, store, notes.folder_of(note.path), note)
+            yield _Candidate(f"note {note.id}", is_exact, plan, note.path)
 
 
 def _entries(store: Store, wanted: str) -> Iterator[_Candidate]:
     journal = store.journal
     if journal.has(wanted):
-        yield _Candidate(f"entry {wanted}", True, partial(_move_entry, store, journal.read(wanted)))
+        plan = partial(_move_entry, store, journal.read(wanted))
+        yield _Candidate(f"entry {wanted}", True, plan, journal.path(wanted))
     elif store.settings.journal.enabled and store.paths.journal.is_dir():
         for hit in store.search(Query(wanted, limit=_MAX_ENTRIES, by_meaning=False, with_team=False)).hits:
             with contextlib.suppress(Unreadable):
                 entry = journal.read(hit.id)
                 if not hit.superseded_by and facts.mentions(f"{entry.title}\n{entry.body}", wanted):
                     is_exact = statement_key(entry.title) == statement_key(wanted)
-                    yield _Candidate(
-                        f"entry {entry.id} {quoted(entry.title)}", is_exact, partial(_move_entry, store, entry)
-                    )
+                    plan = partial(_move_entry, store, entry)
+                    yield _Candidate(f"entry {entry.id} {quoted(entry.title)}", is_exact, plan, journal.path(entry.id))
 
 
 def share(
-    store: Store, wanted: str, *, dry_run: bool = False, confirm: Callable[[Shared], None] | None = None
+    store: Store,
+    wanted: str,
+    *,
+    dry_run: bool = False,
+    confirm: Callable[[Shared], None] | None = None,
+    path: Path | None = None,
 ) -> Shared:
-    """Share the one item with this id or these words. `confirm` gets a preview, and may raise Refused."""
+    """Share the one item with this id or these words, and in the file at `path` if that is given.
+
+    `confirm` gets a preview, and may raise Refused.
+    """
     store.blocks.require_team()
     if not wanted.strip() or len(wanted) > limits.QUERY_CHARS:
         raise BadArguments("Give the id of a note or an entry, or some words of what you want to share.")
     candidates = [*_facts(store, wanted), *_notes(store, wanted), *_entries(store, wanted)]
+    candidates = [each for each in candidates if path in (None, each.path)]
     candidates = [each for each in candidates if each.is_exact] or candidates
     if not candidates:
         raise Refused(

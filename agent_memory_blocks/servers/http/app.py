@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import ipaddress
 import socket
 import warnings
@@ -25,7 +26,7 @@ from agent_memory_blocks.base import garbage, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.servers import mcp
-from agent_memory_blocks.servers.http import api, viewer
+from agent_memory_blocks.servers.http import api
 from agent_memory_blocks.servers.http.guard import Guard, json_error
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.servers.http.routing import (
@@ -35,6 +36,7 @@ from agent_memory_blocks.servers.http.routing import (
     error_response,
     server_state,
 )
+from agent_memory_blocks.servers.http.viewer import routes as viewer_routes
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
@@ -69,10 +71,14 @@ class _McpEndpoint:
             await manager.handle_request(scope, receive, send)
 
 
+@functools.cache
+def _static_files() -> dict[str, Path]:
+    return {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.suffix in _MEDIA_TYPES}
+
+
 async def _static_file(request: Request) -> Response:
     # The name is looked up and not joined to the folder's path, so it cannot lead out of the folder.
-    files = {path.name: path for path in _STATIC.iterdir()}
-    path = files.get(request.path_params.get("name", "index.html"))
+    path = _static_files().get(request.path_params.get("name", "index.html"))
     if path is None:
         return json_error(404, "There is no such file.")
     return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
@@ -99,10 +105,10 @@ def build(store: Store) -> FastAPI:
     )
     app.state.server = ServerState(store, Projects(store), anyio.Semaphore(MAX_REQUESTS_AT_ONCE))
     app.include_router(api.router)
-    app.include_router(viewer.router)
+    app.include_router(viewer_routes.router)
     app.router.routes += [
         Route("/", _static_file),
-        Route("/static/{name}", _static_file),
+        Route("/static/{name:path}", _static_file),
         Route("/mcp", _McpEndpoint(), methods=["POST"]),
     ]
     return app

@@ -16,6 +16,7 @@ from starlette.datastructures import MutableHeaders
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.origin import Origin
+from agent_memory_blocks.records.writer import LosesHiddenText
 from agent_memory_blocks.servers.http.guard import json_error
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
@@ -26,15 +27,11 @@ MAX_REQUESTS_AT_ONCE = 4
 
 
 class NotFound(Refused):
-    """The request names a tool or a host that does not exist."""
-
-
-class Conflict(Refused):
-    """What the client wants to save has changed since the client read it."""
+    """The request names something that does not exist."""
 
 
 # The first class that matches decides, so subclasses come before `Refused`.
-_STATUSES = {NotFound: 404, Conflict: 409, BadArguments: 400, Refused: 422}
+_STATUSES = {NotFound: 404, LosesHiddenText: 428, BadArguments: 400, Refused: 422}
 
 
 class ServerState(NamedTuple):

@@ -1,71 +1,85 @@
-// The viewer's entry point: signing in, choosing a project, and switching between pages.
-import { get, session } from "./api.js"
-import { blocks } from "./blocks.js"
-import { field, fill, h } from "./dom.js"
-import { health } from "./health.js"
-import { journal } from "./journal.js"
-import { seen } from "./seen.js"
-import { sessions } from "./sessions.js"
+// The viewer's entry point: the list of pages, and the frame around the one that the address names.
+import { outcome } from "./lib/actions.js"
+import { address, href, open } from "./lib/address.js"
+import { connection } from "./lib/api.js"
+import { useData } from "./lib/data.js"
+import { Dialog } from "./lib/dialog.js"
+import { useKeys } from "./lib/keys.js"
+import { html, render, useLayoutEffect } from "./lib/preact.js"
+import { BlocksPage } from "./pages/blocks.js"
+import { CommitPage } from "./pages/commit.js"
+import { EntryPage } from "./pages/entry.js"
+import { HealthPage } from "./pages/health.js"
+import { HistoryPage } from "./pages/history.js"
+import { InboxPage } from "./pages/inbox.js"
+import { JournalPage } from "./pages/journal.js"
+import { MaintenancePage } from "./pages/maintenance.js"
+import { NotePage } from "./pages/note.js"
+import { NotesPage } from "./pages/notes.js"
+import { PromptPage } from "./pages/prompt.js"
+import { RelationsPage } from "./pages/relations.js"
+import { SearchPage } from "./pages/search.js"
+import { SessionPage } from "./pages/session.js"
+import { SessionsPage } from "./pages/sessions.js"
+import { TeamPage } from "./pages/team.js"
+import { Failure } from "./parts/basics.js"
+import { Sidebar } from "./parts/sidebar.js"
+import { SignIn, Tray } from "./parts/tray.js"
 
+// A page has a `title` in the sidebar, or else belongs to the `section` of one that has.
 const PAGES = {
-  blocks: ["Blocks", blocks],
-  journal: ["Journal and notes", journal],
-  sessions: ["Sessions", sessions],
-  seen: ["What the agent sees", seen],
-  health: ["Health", health],
+  search: { title: "Search", Page: SearchPage },
+  blocks: { title: "Blocks", Page: BlocksPage },
+  notes: { title: "Notes and rules", Page: NotesPage },
+  journal: { title: "Journal", Page: JournalPage },
+  inbox: { title: "Inbox", Page: InboxPage },
+  sessions: { title: "Sessions", Page: SessionsPage },
+  team: { title: "Team", Page: TeamPage },
+  relations: { title: "Relations", Page: RelationsPage },
+  seen: { title: "What the agent sees", Page: PromptPage },
+  history: { title: "History", Page: HistoryPage },
+  health: { title: "Health", Page: HealthPage },
+  maintenance: { title: "Maintenance", Page: MaintenancePage },
+  note: { section: "notes", Page: NotePage },
+  entry: { section: "journal", Page: EntryPage },
+  session: { section: "sessions", Page: SessionPage },
+  commit: { section: "search", Page: CommitPage },
 }
-const [nav, chooser, alert, main] = ["nav", "#project", "#alert", "main"].map((name) => document.querySelector(name))
-const hasDraft = () => main.querySelector("[data-unsaved]")
-let shown
+const LINKS = Object.fromEntries(Object.entries(PAGES).flatMap(([name, { title }]) => (title ? [[name, title]] : [])))
 
-function signIn() {
-  const input = h("input", { type: "password", autocomplete: "off", required: true })
-  const onsubmit = (event) => {
-    event.preventDefault()
-    session.token = input.value.trim()
-    start()
+function focusSearch() {
+  const box = document.querySelector("main input[type=search]")
+  if (box) box.focus()
+  else open(href("search"))
+}
+
+function App() {
+  const { page, params, visit, isUsersStep } = address.use()
+  const name = Object.hasOwn(PAGES, page) ? page : "blocks"
+  const { Page, section = name } = PAGES[name]
+  const projects = useData("projects", { project: null }, { isLive: false }).data
+  const overview = useData("overview", { project: params.project })
+  const isSignedOut = connection.use() === "signed-out"
+  useKeys({ "/": focusSearch })
+  // If an action has led to this page, its outcome stays.
+  useLayoutEffect(() => {
+    if (isUsersStep) outcome.set(null)
+  }, [visit])
+
+  function content() {
+    if (!projects) return isSignedOut && html`<div class="sign-in stack"><h1>Agent memory</h1><${SignIn} hasFocus /></div>`
+    // A page that is shown stays through any error, because it may hold typed text.
+    return html`<${Failure} error=${overview.error} />
+      <${Page} key=${visit} params=${params} overview=${overview.data ?? { scopes: [] }} />`
   }
-  fill(alert, session.token && "That token is not this server's.")
-  fill(main, h("form.card", { onsubmit }, field("Token, as the server printed it", input), h("button.primary", "Open")))
-  input.focus()
+  return html`<div class=${projects ? "frame" : ""}>
+      ${projects &&
+      html`<button type="button" class="skip" onClick=${() => document.querySelector("h1").focus()}>Skip to the page</button>
+        <${Sidebar} links=${LINKS} section=${section} projects=${projects} />`}
+      <main class="stack">${content()}</main>
+    </div>
+    <${Tray} isSignedIn=${Boolean(projects)} />
+    <${Dialog} />`
 }
 
-async function show() {
-  const name = location.hash.slice(1) in PAGES ? location.hash.slice(1) : "blocks"
-  if (hasDraft() && !confirm("Discard your unsaved text?")) {
-    chooser.value = session.project
-    return history.replaceState(null, "", `#${shown}`)
-  }
-  shown = name
-  session.project = chooser.value
-  for (const link of nav.children) link.ariaCurrent = link.hash === `#${name}` ? "page" : null
-  document.title = `${PAGES[name][0]} · Agent memory`
-  const page = h("div.page")
-  fill(alert)
-  fill(main, page)
-  await PAGES[name][1](page)
-}
-
-async function start() {
-  if (location.hash.startsWith("#token=")) {
-    session.token = decodeURIComponent(location.hash.slice("#token=".length))
-    history.replaceState(null, "", location.pathname)
-  }
-  if (!session.token) return signIn()
-  const projects = await get("projects", { project: "" })
-  const name = ({ root }) => root.split(/[/\\]/).at(-1)
-  const label = (one) => (projects.filter((other) => name(other) === name(one)).length > 1 ? one.root : name(one))
-  fill(chooser, projects.map((each) => h("option", { value: each.key, selected: each.key === session.project }, label(each))))
-  await show()
-}
-
-fill(nav, Object.entries(PAGES).map(([name, [title]]) => h("a", { href: `#${name}` }, title)))
-chooser.addEventListener("change", show)
-addEventListener("hashchange", () => (location.hash.startsWith("#token=") || !chooser.length ? start() : show()))
-addEventListener("beforeunload", (event) => hasDraft() && event.preventDefault())
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault()
-  if (event.reason.status === 401 && !hasDraft()) signIn()
-  else fill(alert, event.reason.message)
-})
-start()
+render(html`<${App} />`, document.querySelector("#app"))

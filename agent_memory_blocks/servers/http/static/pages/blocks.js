@@ -1,0 +1,95 @@
+// The Blocks page: the text that is in every prompt, by scope.
+import { act } from "../lib/actions.js"
+import { href } from "../lib/address.js"
+import { get } from "../lib/api.js"
+import { useData } from "../lib/data.js"
+import { ask } from "../lib/dialog.js"
+import { count } from "../lib/format.js"
+import { SCOPES } from "../lib/items.js"
+import { isRestoring } from "../lib/place.js"
+import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
+import { Badge, Button, Empty, Failure, Gauge, Loaded, PageHead, Warnings } from "../parts/basics.js"
+import { useEditing } from "../parts/editor.js"
+import { share } from "../parts/share.js"
+import { Clamped, StoredText } from "../parts/text.js"
+import { BlockEditor } from "./block-editor.js"
+import { Welcome } from "./welcome.js"
+
+function setLocked({ scope, label, name, draft }, readOnly) {
+  const text = readOnly ? `Locked ${name}. Agents can read it, but not change it.` : `Unlocked ${name}.`
+  return act("blocks/save", { scope, label, opened: draft, edited: { ...draft, readOnly } }, { text })
+}
+
+async function deleteBlock({ scope, label, name, draft, isDefault }) {
+  const body = html`<p>
+    Its ${count([...draft.text].length, "character")} leave ${scope === "team" ? "every teammate's prompts, once you commit that" : "your agents' prompts"}.
+    ${isDefault ? " The block stays listed, empty. " : " "}You can undo this, also later from History.
+  </p>`
+  if (await ask({ title: `Delete ${name}?`, body, confirm: "Delete", isDanger: true })) await act("blocks/delete", { scope, label })
+}
+
+async function shareFact({ name, path }) {
+  const { facts } = await get("blocks/facts", { name })
+  const body = (choose) => html`<ul class="rows">${facts.map((fact) => html`<li><button type="button" class="choice" onClick=${(event) => event.detail < 2 && choose(fact)}>${fact}</button></li>`)}</ul>`
+  const fact = await ask({ title: "Which fact should the team get?", body, cancel: "Cancel" })
+  if (fact) await share(fact, path)
+}
+
+function BlockCard({ block, hasTeam, isChosen, query, onEditing }) {
+  const { isEditing, start, stop, opener } = useEditing()
+  const card = useRef()
+  const { name, draft, readOnly } = block
+  useLayoutEffect(() => onEditing(isEditing ? block : null), [isEditing])
+  useLayoutEffect(() => {
+    if (isChosen && !isRestoring) (card.current.querySelector("mark") ?? card.current).scrollIntoView({ block: "center" })
+  }, [])
+  return html`<article ref=${card} class="card stack ${isChosen ? "chosen" : ""}" aria-label=${name}>
+    <div class="row">
+      <h3>${block.label} ${readOnly && html`<${Badge} tone="warn">locked<//>`} ${block.scope === "team" && html`<${Badge} tone="team">team<//>`}</h3>
+      ${!isEditing && html`<${Gauge} used=${block.chars} limit=${block.limit} label="Characters in ${name}" />`}
+    </div>
+    ${isEditing
+      ? html`<${BlockEditor} block=${block} onClose=${stop} />`
+      : html`${block.description && html`<p class="meta">${block.description}</p>`}
+          <${Warnings} list=${block.warnings} />
+          ${draft.text && html`<${Clamped} isOpen=${isChosen}><${StoredText} text=${draft.text} query=${query} lapsedLines=${block.lapsedLines} /><//>`}
+          <div class="actions">
+            <${Button} buttonRef=${opener} onClick=${start}>Edit<//>
+            <${Button} onClick=${() => setLocked(block, !readOnly)}>${readOnly ? "Unlock" : "Lock"}<//>
+            <a class="button" href=${href("history", { name })}>History</a>
+            ${hasTeam && block.scope !== "team" && block.chars > 0 && html`<${Button} onClick=${() => shareFact(block)}>Share…<//>`}
+            ${block.hasFile && html`<${Button} class="danger" onClick=${() => deleteBlock(block)}>Delete…<//>`}
+          </div>`}
+  </article>`
+}
+
+export function BlocksPage({ params, overview }) {
+  const { data, error } = useData("blocks")
+  const creating = useEditing()
+  // The blocks that are being edited, by name. Each stays on the page even if its file is deleted meanwhile.
+  const [edited, setEdited] = useState({})
+  const lastData = useRef()
+  lastData.current = data ?? lastData.current
+
+  function section(scope, found) {
+    const gone = Object.values(edited).filter((block) => block && !found.blocks.some(({ name }) => name === block.name))
+    const blocks = [...found.blocks, ...gone].filter((block) => block.scope === scope)
+    const card = (block) =>
+      html`<${BlockCard} key=${block.name} block=${block} hasTeam=${overview.scopes.includes("team")} isChosen=${block.name === params.name} query=${params.q}
+        onEditing=${(snapshot) => setEdited((others) => ({ ...others, [block.name]: snapshot }))} />`
+    return blocks.length > 0 && html`<section key=${scope} class="stack"><h2>${SCOPES[scope]}</h2><div class="grid">${blocks.map(card)}</div></section>`
+  }
+
+  return html`<${PageHead} title="Blocks" about="What your agents have in every prompt.">
+      <${Button} class="primary" buttonRef=${creating.opener} onClick=${creating.start}>New block<//>
+    <//>
+    ${overview.isEmpty && html`<${Welcome} />`}
+    ${lastData.current && html`<${Failure} error=${error} />`}
+    <${Loaded} state=${lastData.current ? { data: lastData.current } : { error }}>
+      ${(found) => html`<${Warnings} list=${found.problems} />
+        ${creating.isEditing &&
+        html`<section class="card stack"><h2>New block</h2><${BlockEditor} scopes=${overview.scopes} defaultLimit=${found.defaultLimit} onClose=${creating.stop} /></section>`}
+        ${Object.keys(SCOPES).map((scope) => section(scope, found))}
+        ${found.blocks.length === 0 && html`<${Empty}>Blocks are switched off in the settings.<//>`}`}
+    <//>`
+}

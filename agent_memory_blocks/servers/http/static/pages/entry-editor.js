@@ -1,0 +1,41 @@
+// The form for a journal entry. With `corrects`, the new entry starts from that one, and supersedes it.
+import { act } from "../lib/actions.js"
+import { address } from "../lib/address.js"
+import { scopeChoices } from "../lib/items.js"
+import { html, useState } from "../lib/preact.js"
+import { Editor } from "../parts/editor.js"
+import { Input, Select, TextArea } from "../parts/fields.js"
+
+function startingValues(entry) {
+  if (!entry) return { title: "", body: "", tags: "", until: "", scope: "project" }
+  const until = new Date(entry.until) > new Date() ? entry.until : ""
+  return { title: entry.title, body: entry.body, tags: entry.tags.join(", "), until, scope: entry.isTeam ? "team" : "project" }
+}
+
+function outcomeText({ result: { id, scope, copies, outdated } }) {
+  const lines = [`Saved as ${id}.${scope === "team" ? " Commit and push it to share it." : ""}`]
+  if (copies.length) lines.push(`It also supersedes these copies: ${copies.join(", ")}.`)
+  return [...lines, ...outdated.map((each) => `It may outdate “${each.text}” in ${each.kind} ${each.id}.`)].join("\n")
+}
+
+export function EntryEditor({ corrects, hasTeam, onClose }) {
+  // If the user types on while an entry is being saved, the next save corrects that entry.
+  const [supersedes, setSupersedes] = useState(corrects?.id)
+
+  async function save(edited) {
+    const project = corrects?.projectKey ?? address.value.params.project
+    const done = await act("tools/journalWrite", { ...edited, supersedes }, { text: outcomeText, project })
+    setSupersedes(done.result.id)
+    return done
+  }
+
+  return html`<${Editor} label=${corrects ? "Correction" : "New entry"} initial=${startingValues(corrects)} isNew save=${save} saveLabel=${corrects ? "Save correction" : "Save"} onClose=${onClose}>
+    ${(bind) => html`<${Input} label="Title" required hasFocus ...${bind("title")} />
+      <${TextArea} label="Text" minRows=${6} hint="What was decided or found, and why." ...${bind("body")} />
+      <div class="filters">
+        <${Input} label="Tags, with commas between" isWide ...${bind("tags")} />
+        <${Input} label="Holds until" placeholder="YYYY-MM-DD" ...${bind("until")} />
+        ${hasTeam && !supersedes && html`<${Select} label="For" choices=${scopeChoices(["project", "team"])} ...${bind("scope")} />`}
+      </div>`}
+  <//>`
+}

@@ -1,0 +1,69 @@
+// One journal entry: read it, correct it, retract it, share it or purge it.
+import { act } from "../lib/actions.js"
+import { go, href } from "../lib/address.js"
+import { useData } from "../lib/data.js"
+import { ask } from "../lib/dialog.js"
+import { html, useRef } from "../lib/preact.js"
+import { Badge, Button, ItemLink, Loaded, PageHead, Time, Warnings } from "../parts/basics.js"
+import { useEditing } from "../parts/editor.js"
+import { purge } from "../parts/purge.js"
+import { Validity } from "../parts/results.js"
+import { share } from "../parts/share.js"
+import { StoredText } from "../parts/text.js"
+import { EntryEditor } from "./entry-editor.js"
+
+const backToList = () => go(href("journal"), { replace: true })
+const EntryLink = ({ id, children }) => html`<${ItemLink} item=${{ kind: "journal", id }}>${children ?? id}<//>`
+
+async function retract({ id, isTeam }) {
+  const body = html`<p>No search will find it, and no agent will be given it.</p>
+    <p>${isTeam ? "This holds for the whole team once you commit it. If the entry is not committed yet, its file is deleted." : "Its file stays. To bring it back, purge the retraction, which this page will link to."}</p>`
+  if (await ask({ title: "Retract this entry?", body, confirm: "Retract", isDanger: true })) {
+    await act("tools/memoryForget", { id, scope: isTeam ? "team" : null }, { after: ({ result }) => result.isDeleted && backToList() })
+  }
+}
+
+function EntryView({ entry, query, hasTeam, editing }) {
+  const { id, supersededBy, retractedBy } = entry
+  const isCurrent = !supersededBy && !retractedBy
+  const origin = [entry.isTeam ? entry.addedBy && `added ${entry.addedBy}` : entry.project, entry.branch && `on ${entry.branch}`, entry.agent, entry.model]
+  return html`<article class="card stack" aria-label=${entry.title}>
+    <p class="meta">
+      <${Time} value=${entry.created} />${entry.isTeam && html`<${Badge} tone="team">team<//>`}
+      ${entry.tags.map((tag) => html`<${Badge}>${tag}<//>`)}<${Validity} of=${entry} />
+      ${retractedBy && html`<${Badge} tone="fail">retracted<//>`}
+    </p>
+    ${supersededBy && html`<p class="notice">This no longer holds. <${EntryLink} id=${supersededBy}>Read the entry that corrects it.<//></p>`}
+    ${retractedBy && html`<p class="notice">No search finds this entry. To bring it back, purge <${EntryLink} id=${retractedBy}>its retraction<//>.</p>`}
+    <${Warnings} list=${entry.warnings.slice(retractedBy ? 1 : 0)} />
+    ${entry.body && html`<${StoredText} text=${entry.body} query=${query} />`}
+    ${entry.supersedes.length > 0 && html`<p class="meta">It supersedes ${entry.supersedes.map((earlier) => html`<${EntryLink} id=${earlier} />`)}</p>`}
+    <p class="meta">
+      ${[id, ...origin].filter(Boolean).join(" · ")}
+      ${entry.sessionId && html`<${ItemLink} item=${{ kind: "session", id: entry.sessionId }}>Open its session<//>`}
+    </p>
+    <div class="actions">
+      ${isCurrent && html`<${Button} buttonRef=${editing.opener} onClick=${editing.start}>Correct<//>`}
+      ${isCurrent && hasTeam && !entry.isTeam && html`<${Button} onClick=${() => share(id, null, (shared) => go(href("entry", { id: shared.id })))}>Share…<//>`}
+      ${!retractedBy && html`<${Button} class="danger" onClick=${() => retract(entry)}>Retract…<//>`}
+      <${Button} class="danger" onClick=${() => purge("entry", id, backToList)}>Purge…<//>
+    </div>
+  </article>`
+}
+
+export function EntryPage({ params, overview }) {
+  const state = useData("entry", { id: params.id })
+  const editing = useEditing()
+  // The editor stays open if the entry is purged meanwhile.
+  const lastSeen = useRef()
+  const entry = (lastSeen.current = state.data ?? lastSeen.current)
+  const onClose = (done) => (done ? go(href("entry", { id: done.result.id })) : editing.stop())
+  return html`<${PageHead} title=${state.data?.title ?? "Journal entry"}><a href=${href("journal")}>All entries</a><//>
+    ${editing.isEditing
+      ? html`<section class="card stack">
+          <h2>Correction</h2>
+          <p class="meta">It is saved as a new entry. The old one is kept, marked as superseded, and agents are given the new one.</p>
+          <${EntryEditor} corrects=${entry} onClose=${onClose} />
+        </section>`
+      : html`<${Loaded} state=${state}>${(found) => html`<${EntryView} entry=${found} query=${params.q} hasTeam=${overview.scopes.includes("team")} editing=${editing} />`}<//>`}`
+}

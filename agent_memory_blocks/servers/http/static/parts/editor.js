@@ -1,0 +1,118 @@
+// A form that never loses what was typed: not to an error, a conflict, a slow save or a stray Cancel.
+import { Cancelled } from "../lib/actions.js"
+import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
+import { askToDiscard, useUnsaved } from "../lib/unsaved.js"
+import { Button, Failure, useTask } from "./basics.js"
+import { Diff } from "./text.js"
+
+const CONFLICT = 409
+const isSame = (first, second) => JSON.stringify(first) === JSON.stringify(second)
+
+// What the other side did, in the form of a unified diff.
+function theirChange(opened, current) {
+  const linesOf = ({ text, ...fields }) => [...Object.entries(fields).map(([name, value]) => `${name}: ${value}`), ...text.split("\n")]
+  const only = (lines, others, sign) => lines.filter((line) => line && !others.includes(line)).map((line) => sign + line)
+  const [before, after] = [opened, current].map(linesOf)
+  return ["---", "+++", "@@", ...only(before, after, "-"), ...only(after, before, "+")].join("\n")
+}
+
+function Conflict({ conflict, opened, onKeepBoth, onKeepMine }) {
+  if (!conflict.current) {
+    return html`<div class="notice stack" role="alert">
+      <p>${conflict.message} Your text is still here.</p>
+      <div class="actions"><${Button} onClick=${onKeepMine}>Create it again<//></div>
+    </div>`
+  }
+  return html`<div class="notice stack" role="alert">
+    <p>${conflict.message} This other change clashes with yours, so nothing was saved yet:</p>
+    <${Diff} text=${theirChange(opened, conflict.current)} />
+    <div class="actions">
+      <${Button} onClick=${onKeepBoth}>Put both in the editor<//>
+      <${Button} onClick=${onKeepMine}>Save mine over it<//>
+    </div>
+  </div>`
+}
+
+// Its child is a function of `bind` and the values. `bind(name)` gives the `value` and `onChange` of a field.
+//
+// `save(edited, opened)` stores the values. `opened` are those that the user started from, or null if `isNew`.
+// `onClose(done)` gets what `save` returned, or nothing after Cancel. If the user typed on during the save, the form
+// stays open instead, and the next save builds on that one.
+export function Editor({ initial, isNew = false, label, save, saveLabel = "Save", onClose, children }) {
+  const [values, setValues] = useState(initial)
+  const [opened, setOpened] = useState(isNew ? null : initial)
+  const [problem, setProblem] = useState(null)
+  const [run, isSaving] = useTask((error) => setProblem(error instanceof Cancelled ? null : error))
+  const latest = useRef(values)
+  const sent = useRef()
+  const isUnsaved = !isSame(values, opened ?? initial)
+  useUnsaved(isUnsaved)
+
+  function update(next) {
+    latest.current = next
+    setValues(next)
+  }
+
+  const submit = (base) =>
+    run(async () => {
+      const edited = (sent.current = latest.current)
+      setProblem(null)
+      const done = await save(edited, base)
+      if (latest.current === edited) onClose(done)
+      else setOpened(edited)
+    })
+
+  // The two sides were combined from what was sent. If the user has typed on since, that has to be done again.
+  function keepBoth() {
+    if (latest.current !== sent.current) return submit(opened)
+    setOpened(problem.current)
+    update(problem.combined)
+    setProblem(null)
+  }
+
+  async function cancel() {
+    if (!isUnsaved || (await askToDiscard())) onClose()
+  }
+
+  function onSubmit(event) {
+    event.preventDefault()
+    submit(opened)
+  }
+
+  function onKeyDown(event) {
+    if (event.isComposing) return
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit()
+    else if (event.key === "Escape") cancel()
+    else return
+    event.preventDefault()
+  }
+
+  const bind = (name) => ({ value: values[name], onChange: (value) => update({ ...latest.current, [name]: value }) })
+  const conflict = problem?.status === CONFLICT && problem
+  return html`<form class="stack" aria-label=${label} onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
+    ${children(bind, values)}
+    ${conflict
+      ? html`<${Conflict} conflict=${conflict} opened=${opened} onKeepBoth=${keepBoth} onKeepMine=${() => submit(conflict.current)} />`
+      : html`<${Failure} error=${problem} />`}
+    <div class="actions">
+      <button class="primary" aria-busy=${isSaving}>${saveLabel}</button>
+      <${Button} onClick=${cancel}>Cancel<//>
+      <span class="meta keys">${isSaving ? "Saving…" : html`<kbd>Ctrl</kbd>+<kbd>Enter</kbd> saves`}</span>
+    </div>
+  </form>`
+}
+
+// Whether an editor is open. When it closes, the focus goes back to the button whose ref is `opener`.
+export function useEditing() {
+  const [isEditing, setEditing] = useState(false)
+  const opener = useRef()
+  const hasClosed = useRef(false)
+  useLayoutEffect(() => {
+    if (hasClosed.current && !isEditing) opener.current?.focus()
+  }, [isEditing])
+  function stop() {
+    hasClosed.current = true
+    setEditing(false)
+  }
+  return { isEditing, opener, start: () => setEditing(true), stop }
+}

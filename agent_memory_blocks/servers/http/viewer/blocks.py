@@ -1,0 +1,63 @@
+"""The Blocks page."""
+
+from __future__ import annotations
+
+from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
+from agent_memory_blocks.operations.editing import DELETION, BlockDraft, Conflict, save_block
+from agent_memory_blocks.records.block import DEFAULT_LIMIT, DEFAULTS, Block
+from agent_memory_blocks.records.markdown import facts, lapse
+from agent_memory_blocks.servers.http.routing import JsonResponse, RequestedStore
+from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, conflict_response, new_router
+from agent_memory_blocks.tools.blocks import BlockInfo, BlockName
+
+router = new_router()
+
+
+class Saving(BlockName):
+    opened: BlockDraft | None
+    edited: BlockDraft
+
+
+def _block_json(block: Block) -> Json:
+    value = block.redacted_value
+    return as_json(BlockInfo(**BlockInfo.fields_of(block))) | {
+        "name": block.name,
+        "draft": as_json(BlockDraft.of(block)),
+        "hasFile": block.data is not None,
+        "isDefault": block.label in DEFAULTS[block.scope],
+        "lapsedLines": [line for fact in lapse.lapsed(value) for line in range(fact.start, fact.end)],
+        "warnings": list(map(str, block.warnings)),
+    }
+
+
+@router.get("/blocks")
+def blocks(store: RequestedStore) -> Json:
+    readable, broken = store.blocks.scan("all")
+    problems = [file.message for file in broken]
+    return {"blocks": list(map(_block_json, readable)), "problems": problems, "defaultLimit": DEFAULT_LIMIT}
+
+
+@router.get("/blocks/facts")
+def block_facts(store: RequestedStore, name: str) -> Json:
+    """The facts that hold now, from which the user picks one to share."""
+    value = store.blocks.find(name, None).current_value
+    return {
+        "facts": [facts.strip_prefix(fact.text) for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
+    }
+
+
+@router.post("/blocks/save", response_model=None)
+def save(action: Action, saving: Saving) -> Json | JsonResponse:
+    try:
+        change = save_block(action.store, saving.scope, saving.label, saving.opened, saving.edited)
+    except Conflict as conflict:
+        return conflict_response(conflict)
+    block = change.after
+    warnings = [*change.warnings, *(f"{block.name}: {warning}." for warning in block.warnings)]
+    return action.done(f"Saved {block.name}." + COMMIT_TO_SHARE * (block.scope == "team"), warnings)
+
+
+@router.post("/blocks/delete")
+def delete(action: Action, block: BlockName) -> Json:
+    change = action.store.writer.apply(action.store.blocks.find(block.label, block.scope), DELETION)
+    return action.done(f"Deleted {block.name}." + COMMIT_TO_SHARE * (block.scope == "team"), change.warnings)

@@ -1,0 +1,103 @@
+"""The Health page: what is wrong, and what memory costs. Each part has a route, so that none waits for another."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from pathlib import Path
+
+from agent_memory_blocks.base.text import count
+from agent_memory_blocks.briefing import build_briefing, standing_context
+from agent_memory_blocks.operations.health import check_everything
+from agent_memory_blocks.operations.lint import LintProblem, lint_store
+from agent_memory_blocks.servers.http.routing import RequestedStore
+from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.links import item_at
+from agent_memory_blocks.service.local import Local
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.schemas import tool_definition
+from agent_memory_blocks.upkeep.stale import find_stale
+
+router = new_router()
+# A rough rule that holds for English and for code. Counting bytes keeps it near for other scripts too.
+_BYTES_PER_TOKEN = 4
+# Lint reports the faults of these files too, and with their paths.
+_FILE_CHECKS = ("settings", "blocks", "notes", "rules", "journal")
+# The end of a message that names a second file.
+_OTHER_FILE = re.compile(r" (in|of) ((?:/|[A-Za-z]:\\)[^\"]*\.md)$", re.IGNORECASE)
+
+
+def _size(text: str) -> Json:
+    return {"chars": len(text), "tokens": -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)}
+
+
+@router.get("/seen")
+def seen(store: RequestedStore) -> Json:
+    """The standing context, and what each part of a request costs."""
+    context, briefing, settings = standing_context(store), build_briefing(store), store.settings
+    tools = [tool_definition(tool, "anthropic") for tool in registry.offered(settings).values()]
+    blocks: list[Json] = [{"name": block.name} | _size(block.full_text) for block in briefing.blocks if block.value]
+    # The rest is the guidance, and the headings of empty blocks. It is not known if blocks are cut.
+    whole = _size(context)
+    rest = {unit: size - sum(block[unit] for block in blocks) for unit, size in whole.items()}
+    return {
+        "context": context,
+        "standing": whole | {"limit": settings.context.max_chars},
+        "guidance": rest if rest["tokens"] > 0 else _size(briefing.rules()),
+        "blocks": sorted(blocks, key=lambda block: -block["tokens"]),
+        "cut": briefing.cut_blocks(),
+        "tools": _size(json.dumps(tools, separators=(",", ":"))) | {"count": len(tools)},
+        "recall": _size(" " * settings.recall.max_chars * settings.recall.enabled),
+    }
+
+
+@router.get("/health/checks")
+def checks(store: RequestedStore) -> list[Json]:
+    found = check_everything(store, Local())
+    return [
+        check._asdict()
+        for check in found
+        if not (check.name in _FILE_CHECKS and check.status != "ok" and _is_about_a_file(check.detail))
+    ]
+
+
+def _is_about_a_file(detail: str) -> bool:
+    return os.path.isabs(detail) and bool(re.search(r"\.(?:md|json)(?::| cannot be read)", detail, re.IGNORECASE))
+
+
+def _problem_json(store: Store, problem: LintProblem, *, is_hint: bool) -> Json:
+    other = _OTHER_FILE.search(problem.message)
+    other_item = item_at(store, Path(other[2])) if other else None
+    return {
+        "problem": as_json(problem),
+        "isHint": is_hint,
+        "message": problem.message[: other.start(2)] if other and other_item else problem.message,
+        "item": None if problem.kind == "unreadable" else item_at(store, problem.path),
+        "other": other_item,
+    }
+
+
+@router.get("/health/problems")
+def problems(store: RequestedStore) -> list[Json]:
+    report = lint_store(store, fix=False)
+    faults = [_problem_json(store, problem, is_hint=False) for problem in report.problems]
+    return faults + [_problem_json(store, problem, is_hint=True) for problem in report.suggestions]
+
+
+@router.get("/health/stale")
+def stale(store: RequestedStore) -> list[Json]:
+    return [each._asdict() | {"item": item_at(store, Path(each.file))} for each in find_stale(store)]
+
+
+@router.post("/health/fix")
+def fix(action: Action, problem: LintProblem) -> Json:
+    fixed = lint_store(action.store, fix=True, only=problem).fixed
+    return action.done("Fixed." if fixed else "Nothing was fixed. The file may have changed, or be locked or a rule.")
+
+
+@router.post("/health/reindex")
+def reindex(action: Action) -> Json:
+    status = action.store.reindex()
+    return action.done(f"The index is up to date, with {count(status.entries, 'entry', 'entries')}.", status.unreadable)
