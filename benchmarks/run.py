@@ -171,6 +171,7 @@ def main():
             "commands",
             "sync",
             "http",
+            "viewer",
             "none",
         ],
         help="take the rest from the last run",
@@ -194,6 +195,7 @@ def main():
     import real_work
     import sync_cost
     import team_cost
+    import viewer_cost
     import warm_cost
 
     halves = {
@@ -204,6 +206,7 @@ def main():
         "changes": (lambda: changes.measure(options.data, scratch), lambda found: changes.tables(found, table)),
         "sync": (lambda: sync_cost.measure(scratch), lambda found: sync_cost.tables(found, table)),
         "http": (lambda: http_load.measure(scratch), lambda found: http_load.tables(found, table)),
+        "viewer": (lambda: viewer_cost.measure(options.data, scratch), lambda found: viewer_cost.tables(found, table)),
         "hooks": (lambda: warm_cost.measure(options.data, scratch), lambda found: warm_cost.tables(found, table)),
         "team": (lambda: team_cost.measure(options.data, scratch), lambda found: team_cost.tables(found, table)),
         "claude-code": (

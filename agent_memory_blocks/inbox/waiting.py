@@ -29,6 +29,7 @@ def _may_cover(folded_text: str, claim: Claim) -> bool:
     return sum(term not in folded_text for term in claim.core) <= len(claim.core) // 3
 
 
+@functools.lru_cache(maxsize=512)
 def _statements(body: str) -> set[str]:
     whole = [facts.strip_prefix(fact.own_text) for fact in facts.statements(body)]
     return {part for text in whole for part in (text, *sentences(text)) if len(part) <= _MAX_STATEMENT_CHARS}
@@ -40,7 +41,6 @@ class SavedFacts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._notes = store.with_team_deadline(time.monotonic() + _TEAM_SECONDS).notes
-        self._statements = functools.cache(_statements)
 
     @functools.cached_property
     def _block_bodies(self) -> list[str]:
@@ -64,7 +64,7 @@ class SavedFacts:
                         yield f"{note.description}\n\n{note.body}"
 
     def _covers(self, claim: Claim) -> bool:
-        statements = (statement for body in self._bodies_for(claim) for statement in self._statements(body))
+        statements = (statement for body in self._bodies_for(claim) for statement in _statements(body))
         return any(claim_of(statement).covers(claim) for statement in statements)
 
     def has(self, text: str) -> bool:

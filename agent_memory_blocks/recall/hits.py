@@ -22,7 +22,7 @@ _MAX_REVISION_SEARCHES = 2
 # For this many of the top hits, their files are checked and their neighbours looked up.
 _MAX_REMARKED = 10
 # A commit's score is multiplied by this, so that what was saved on purpose comes first where both match.
-_COMMIT_WEIGHT = 0.8
+COMMIT_WEIGHT = 0.8
 # A commit is left out if it has less than this share of the best score.
 _MIN_SHARE_OF_BEST = 0.5
 # Commits may take one in this many places from other hits.
@@ -117,16 +117,16 @@ def with_remarks(store: Store, query: Query, hits: Sequence[Hit]) -> list[Hit]:
     ]
 
 
-def weighted_commit(commit: Hit) -> Hit:
+def _weighted(commit: Hit) -> Hit:
     explain = commit.explain
     if explain:
-        explain = replace(explain, parts=explain.parts | {"commit": round((_COMMIT_WEIGHT - 1) * commit.score, 4)})
-    return replace(commit, score=round(_COMMIT_WEIGHT * commit.score, 4), explain=explain)
+        explain = replace(explain, parts=explain.parts | {"commit": round((COMMIT_WEIGHT - 1) * commit.score, 4)})
+    return replace(commit, score=round(COMMIT_WEIGHT * commit.score, 4), explain=explain)
 
 
 def with_commits(hits: Sequence[Hit], commits: Sequence[Hit], limit: int) -> list[Hit]:
     """Up to `limit` hits, with the best commits among them. Commits are many, so they may displace only a few."""
-    commits = list(map(weighted_commit, commits[: max(1, limit // _PLACES_PER_COMMIT, limit - len(hits))]))
+    commits = list(map(_weighted, commits[: max(1, limit // _PLACES_PER_COMMIT, limit - len(hits))]))
     best_score = max((hit.score for hit in [*hits, *commits]), default=0)
     close = [commit for commit in commits if commit.score >= _MIN_SHARE_OF_BEST * best_score]
     return list(heapq.merge(hits, close, key=lambda hit: -hit.score))[:limit]

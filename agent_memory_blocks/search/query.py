@@ -158,4 +158,6 @@ class Page:
     # set. A day starts on a quarter hour in every time zone, so a browser can add these up to its own days.
     times: dict[int, int] = field(default_factory=dict)
     tags: dict[str, int] = field(default_factory=dict)
+    ranked: list[tuple[float, float]] = field(default_factory=list)
+    """With `Query.with_counts`, the score and the timestamp of every match, the best first."""
     warnings: list[str] = field(default_factory=list)

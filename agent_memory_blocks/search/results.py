@@ -74,10 +74,12 @@ class PageBuilder:
             if columns.until and not query.as_of:
                 with_lapsed = matching_items(columns, replace(query, with_lapsed=True), self.scope.sources)
                 page.lapsed = self._count_matches(with_lapsed & ~passes_filters & in_project, ranking)
+        score = ranking.score if ranking else np.zeros(len(matches), np.float32)
         if query.with_counts:
+            every = top_items(columns, score, matches, page.total)
+            page.ranked = list(zip(score[every].tolist(), columns.created[every].tolist(), strict=True))
             page.times = _counts_by_quarter_hour(columns.created[matches])
             page.tags = {tag: count for tag, items in columns.tagged.items() if (count := int(matches[items].sum()))}
-        score = ranking.score if ranking else np.zeros(len(matches), np.float32)
         items = top_items(columns, score, matches, query.offset + query.limit)[query.offset :].tolist()
         stored = [stored_item(self.sql, item) for item in items]
         rows = {item: row for item, row in zip(items, stored, strict=True) if row}

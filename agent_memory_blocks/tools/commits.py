@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import fenced, quoted
 from agent_memory_blocks.sessions.commits import GitCommit, look_up
+from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.turns import Commit, Session, Turn
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Record, Result, Tool
@@ -16,6 +19,7 @@ from agent_memory_blocks.tools.session_models import MAX_TURN_CHARS, Limit, Sess
 
 _MAX_TURNS_PER_COMMIT = 6
 _FULL_HASH_CHARS = 40
+_SHORT_HASH_CHARS = 7
 
 
 class LinkedCommit(Record):
@@ -68,6 +72,16 @@ def _is_same_commit(recorded: Commit, git_commit: GitCommit, session: Session) -
     return git_commit.hash.startswith(recorded.hash) or (is_during_session and recorded.subject == git_commit.subject)
 
 
+def _may_have(log: Path, commit: GitCommit) -> bool:
+    """Whether a log has the start of the hash, or the subject's longest run of plain text. Parsing it would be slow."""
+    plain = max(re.findall("[A-Za-z0-9 ]*", commit.subject), key=len).strip()
+    try:
+        data = log.read_bytes()
+    except OSError:
+        return False
+    return commit.hash[:_SHORT_HASH_CHARS].encode() in data or plain.encode() in data
+
+
 class CommitContext(Tool):
     """The conversation behind a git commit. With no commit, list those that sessions made."""
 
@@ -99,7 +113,8 @@ class CommitContext(Tool):
 
     def _matching_commits(self, store: Store, git_commit: GitCommit | None) -> Iterator[LinkedCommit]:
         """The recorded commits that match, newest first. Without `git_commit`, the argument is a prefix of a hash."""
-        for session in store.sessions.newest_first():
+        logs = (path for path in store.sessions.log_files() if not git_commit or _may_have(path, git_commit))
+        for session in map(read_session, logs):
             for commit, turns in reversed(_commits_with_turns(session)):
                 if git_commit:
                     is_match = _is_same_commit(commit, git_commit, session)

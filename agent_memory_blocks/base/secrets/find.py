@@ -5,6 +5,7 @@ from __future__ import annotations
 import fnmatch
 import functools
 import re
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 
@@ -66,9 +67,21 @@ def _candidates(text: str) -> Iterator[Secret]:
         yield Secret(*found)
 
 
+_MAX_CLEAN = 20_000
+_clean: set[int] = set()
+"""The hashes of texts that have nothing like a secret. A server reads the same notes and entries again and again."""
+
+
 @functools.lru_cache(maxsize=32)  # one write checks, records and shows the same text
 def _candidates_in_order(text: str) -> tuple[Secret, ...]:
-    return tuple(sorted(_candidates(text), key=lambda candidate: candidate.start))
+    if (key := hash(text)) in _clean:
+        return ()
+    found = tuple(sorted(_candidates(text), key=lambda candidate: candidate.start))
+    if not found and sys.hash_info.width >= 64:  # a shorter hash could be another text's too
+        if len(_clean) >= _MAX_CLEAN:
+            _clean.clear()
+        _clean.add(key)
+    return found
 
 
 class Secrets(NamedTuple):

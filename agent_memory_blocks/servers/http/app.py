@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 import ipaddress
 import socket
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import anyio
@@ -26,7 +24,7 @@ from agent_memory_blocks.base import garbage, limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.servers import mcp
-from agent_memory_blocks.servers.http import api
+from agent_memory_blocks.servers.http import api, static_files
 from agent_memory_blocks.servers.http.guard import Guard, json_error
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.servers.http.routing import (
@@ -41,9 +39,6 @@ from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
 
-_STATIC = Path(__file__).with_name("static")
-# `mimetypes` is not used, because on Windows it may report a script as plain text.
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 # The names by which a Docker or Podman container reaches the machine that it runs on.
 _CONTAINER_NAMES = ("host.docker.internal", "host.containers.internal")
 
@@ -71,19 +66,6 @@ class _McpEndpoint:
             await manager.handle_request(scope, receive, send)
 
 
-@functools.cache
-def _static_files() -> dict[str, Path]:
-    return {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.suffix in _MEDIA_TYPES}
-
-
-async def _static_file(request: Request) -> Response:
-    # The name is looked up and not joined to the folder's path, so it cannot lead out of the folder.
-    path = _static_files().get(request.path_params.get("name", "index.html"))
-    if path is None:
-        return json_error(404, "There is no such file.")
-    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
-
-
 async def _no_route(request: Request, error: Exception) -> Response:
     status, headers = (error.status_code, error.headers) if isinstance(error, HTTPException) else (500, None)
     response = json_error(status, "There is no such route, or not for that method. /openapi.json lists them.")
@@ -107,8 +89,8 @@ def build(store: Store) -> FastAPI:
     app.include_router(api.router)
     app.include_router(viewer_routes.router)
     app.router.routes += [
-        Route("/", _static_file),
-        Route("/static/{name:path}", _static_file),
+        Route("/", static_files.page),
+        Route("/static/{version}/{name:path}", static_files.file),
         Route("/mcp", _McpEndpoint(), methods=["POST"]),
     ]
     return app

@@ -20,7 +20,6 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
 _TOO_LARGE = f"The body is larger than {limits.REQUEST_BYTES:,} bytes. Send less."
 
@@ -72,7 +71,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_SECURITY_HEADERS)
+                response_headers = MutableHeaders(scope=message)
+                response_headers.update(_SECURITY_HEADERS)
+                response_headers.setdefault("Cache-Control", "no-store")
             await send(message)
 
         rejection = self._check_request(scope, Headers(scope=scope))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any, NamedTuple
@@ -76,6 +77,9 @@ class _JsonRequest(Request):
 class JsonRoute(APIRoute):
     """Reads the body as JSON whatever its Content-Type says, as `curl -d` needs. An empty body is an empty object."""
 
+    takes_turns = True
+    """Whether it counts towards `MAX_REQUESTS_AT_ONCE`."""
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
@@ -87,7 +91,7 @@ class JsonRoute(APIRoute):
                     await request.json()
                 except (ValueError, RecursionError) as error:
                     raise BadArguments(f"The body is not JSON ({error}). Send an object.") from None
-                async with server_state(request).limiter:
+                async with server_state(request).limiter if self.takes_turns else contextlib.nullcontext():
                     return await handle(request)
             except Exception as error:  # no traceback reaches a client
                 return error_response(request, error)

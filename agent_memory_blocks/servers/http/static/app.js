@@ -76,9 +76,8 @@ function App() {
       ${projects &&
       html`<button type="button" class="skip" onClick=${() => document.querySelector("h1").focus()}>Skip to the page</button>
         <${Sidebar} links=${LINKS} section=${section} projects=${projects} />`}
-      <main class="stack">${content()}</main>
+      <div key="content" class="content"><main class="stack">${content()}</main><${Tray} isSignedIn=${Boolean(projects)} /></div>
     </div>
-    <${Tray} isSignedIn=${Boolean(projects)} />
     <${Dialog} />`
 }
 

@@ -19,8 +19,13 @@ Json = dict[str, Any]
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 
 
-def new_router() -> APIRouter:
-    return APIRouter(route_class=JsonRoute)
+class _SlowRoute(JsonRoute):
+    takes_turns = False
+
+
+def new_router(*, is_slow: bool = False) -> APIRouter:
+    """A route that `is_slow` may take minutes, so other requests, such as those of agents, never queue behind it."""
+    return APIRouter(route_class=_SlowRoute if is_slow else JsonRoute)
 
 
 def as_json(record: BaseModel) -> Json:

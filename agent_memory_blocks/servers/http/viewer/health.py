@@ -6,6 +6,7 @@ import json
 import os
 import re
 from pathlib import Path
+from typing import Literal
 
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.briefing import build_briefing, standing_context
@@ -14,13 +15,14 @@ from agent_memory_blocks.operations.lint import LintProblem, lint_store
 from agent_memory_blocks.servers.http.routing import RequestedStore
 from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
 from agent_memory_blocks.servers.http.viewer.links import item_at
+from agent_memory_blocks.servers.http.viewer.reports import run_report
 from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.schemas import tool_definition
 from agent_memory_blocks.upkeep.stale import find_stale
 
-router = new_router()
+router = new_router(is_slow=True)
 # A rough rule that holds for English and for code. Counting bytes keeps it near for other scripts too.
 _BYTES_PER_TOKEN = 4
 # Lint reports the faults of these files too, and with their paths.
@@ -53,8 +55,7 @@ def seen(store: RequestedStore) -> Json:
     }
 
 
-@router.get("/health/checks")
-def checks(store: RequestedStore) -> list[Json]:
+def _checks(store: Store) -> list[Json]:
     found = check_everything(store, Local())
     return [
         check._asdict()
@@ -79,16 +80,24 @@ def _problem_json(store: Store, problem: LintProblem, *, is_hint: bool) -> Json:
     }
 
 
-@router.get("/health/problems")
-def problems(store: RequestedStore) -> list[Json]:
+def _problems(store: Store) -> list[Json]:
     report = lint_store(store, fix=False)
     faults = [_problem_json(store, problem, is_hint=False) for problem in report.problems]
     return faults + [_problem_json(store, problem, is_hint=True) for problem in report.suggestions]
 
 
-@router.get("/health/stale")
-def stale(store: RequestedStore) -> list[Json]:
+def _stale(store: Store) -> list[Json]:
     return [each._asdict() | {"item": item_at(store, Path(each.file))} for each in find_stale(store)]
+
+
+_REPORTS = {"checks": _checks, "problems": _problems, "stale": _stale}
+
+
+@router.get("/health/report")
+def report(
+    store: RequestedStore, name: Literal["checks", "problems", "stale"], last: bool = False
+) -> list[Json] | None:
+    return run_report(_REPORTS[name], store, only_last=last)
 
 
 @router.post("/health/fix")

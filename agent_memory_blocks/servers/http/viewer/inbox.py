@@ -36,6 +36,11 @@ def inbox(store: RequestedStore) -> Json:
     return as_json(list_inbox(store, with_wording=False, with_context=False))
 
 
+@router.get("/inbox/count")
+def count(store: RequestedStore) -> int:
+    return len(list_inbox(store, with_wording=False, with_context=False).items)
+
+
 @router.get("/inbox/conversation")
 def conversation(store: RequestedStore, id: str) -> Json:
     """The turn in which a lesson was stated, and then the one before it. There are none if the session is gone."""

@@ -19,7 +19,7 @@ from agent_memory_blocks.servers.http.viewer.common import PAGE_SIZE, Action, Js
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Record
 
-router = new_router()
+router = new_router(is_slow=True)
 
 
 class Syncing(Record):

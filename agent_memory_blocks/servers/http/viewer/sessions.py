@@ -4,47 +4,30 @@ from __future__ import annotations
 
 import bisect
 import contextlib
-import functools
 import sys
 from pathlib import Path
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.files.write import fingerprint, read_json
-from agent_memory_blocks.base.text import one_line
+from agent_memory_blocks.base.files.write import read_json
 from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.kinds.session import SESSION
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Json, PageNumber, as_json, new_router, paging
+from agent_memory_blocks.servers.http.viewer.common import Json, PageNumber, new_router, paging
 from agent_memory_blocks.servers.http.viewer.links import note_folders, note_item
 from agent_memory_blocks.servers.http.viewer.markdown import markdown_tree
 from agent_memory_blocks.servers.http.viewer.search import search_text
-from agent_memory_blocks.sessions import log
+from agent_memory_blocks.servers.http.viewer.session_rows import has_turns, headline, session_row
 from agent_memory_blocks.sessions.parsed_logs import parsed_log
-from agent_memory_blocks.sessions.turns import Session, Turn
+from agent_memory_blocks.sessions.turns import Turn
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools.session_models import SessionInfo, no_sessions_message
+from agent_memory_blocks.tools.session_models import no_sessions_message
 
 router = new_router()
 _TURNS_PER_PAGE = 40
-_TITLE_CHARS = 120
-_MAX_CACHED = 5_000
-# The kinds of event that begin a turn.
-_TURN_EVENTS = ("prompt", "reply", "call", "result", "failure", "commit", "subagent_start", "subagent_stop")
-
-
-@functools.lru_cache(_MAX_CACHED)
-def _has_turns(path: Path, its_fingerprint: int | None) -> bool:
-    """This reads only the start of the log."""
-    return any(line.get("kind") in _TURN_EVENTS for line in log.read(path))
-
-
-@functools.lru_cache(_MAX_CACHED)
-def _row(path: Path, its_fingerprint: int | None) -> Json:
-    return as_json(SessionInfo.of(parsed_log(path).session))
 
 
 def _matches(store: Store, text: str) -> dict[Path, Json]:
@@ -60,15 +43,15 @@ def sessions(store: RequestedStore, text: str = "", page: PageNumber = 1) -> Jso
     if text := search_text(text):
         found = _matches(store, text)
     else:
-        found = {path: {} for path in store.sessions.log_files() if _has_turns(path, fingerprint(path))}
+        found = {path: {} for path in store.sessions.log_files() if has_turns(path)}
     part, pager = paging(len(found), page)
-    items = [_row(path, fingerprint(path)) | found[path] for path in list(found)[part]]
+    items = [session_row(path) | found[path] for path in list(found)[part]]
     return pager | {"items": items, "warnings": [] if found or text else [no_sessions_message(store)]}
 
 
-def _session(store: Store, session_id: str) -> Session:
+def _log(store: Store, session_id: str) -> Path:
     try:
-        return parsed_log(store.sessions.find_log(session_id)).session
+        return store.sessions.find_log(session_id)
     except Refused:
         raise NotFound("This session is no longer kept. It was purged, or has expired.") from None
 
@@ -92,12 +75,13 @@ def turn_json(turn: Turn) -> Json:
 @router.get("/session")
 def session(store: RequestedStore, id: str, turn: str = "", page: PageNumber = 1) -> Json:
     """One page of a session's turns. With `turn`, it is the page that has that turn."""
-    found = _session(store, id)
+    path = _log(store, id)
+    found = parsed_log(path).session
     turn_ids = [each.id for each in found.turns]
     page = turn_ids.index(turn) // _TURNS_PER_PAGE + 1 if turn in turn_ids else page
     part, pager = paging(len(turn_ids), page, _TURNS_PER_PAGE)
     turns = list(map(turn_json, found.turns[part]))
-    return pager | {"session": as_json(SessionInfo.of(found)), "turns": turns, "lastTurn": "".join(turn_ids[-1:])}
+    return pager | {"session": session_row(path), "turns": turns, "lastTurn": "".join(turn_ids[-1:])}
 
 
 @router.get("/session/calls")
@@ -108,7 +92,7 @@ def calls(store: RequestedStore, turn: str) -> list[Json]:
             "status": "failed" if call.has_failed else call.status,
             "output": call.output,
         }
-        for each in _session(store, turn).turns
+        for each in parsed_log(_log(store, turn)).session.turns
         if each.id == turn
         for call in each.calls
     ]
@@ -131,7 +115,7 @@ def _title(store: Store, kind: str, item_id: str, logs: dict[str, Path]) -> str 
 @router.get("/session/recalls")
 def recalls(store: RequestedStore, id: str) -> list[Json]:
     """What was recalled into a session and why, each with the turn that it came in."""
-    found = _session(store, id)
+    found = parsed_log(_log(store, id)).session
     records = read_json(store.paths.context_file(f"{found.host}:{found.id}")).get("recalls", [])
     turns, folders = found.main_turns, note_folders(store)
     logs = store.sessions.logs_by_id() if records else {}
@@ -144,7 +128,7 @@ def recalls(store: RequestedStore, id: str) -> list[Json]:
         result.append(
             {
                 "kind": kind,
-                "title": one_line(title or item_id, _TITLE_CHARS),
+                "title": headline(title or item_id),
                 "item": item if title else None,
                 "reason": record["reason"],
                 "turn": turns[max(0, position - 1)].id if turns else "",

@@ -13,19 +13,20 @@ const TROUBLE = {
 
 function lostConnection(state) {
   connection.set(state)
-  return Object.assign(new Error(TROUBLE[state]), { isConnection: true })
+  return Object.assign(new Error(TROUBLE[state]), { isConnection: true, state })
 }
 
 // Returns the response. A refusal is thrown as an error with its `status`, and with the fields of its body.
-export async function send(path, query, body) {
+export async function send(path, query, body, signal) {
   const options = {
+    signal,
     method: body ? "POST" : "GET",
     headers: { Authorization: `Bearer ${token()}` },
     body: body && JSON.stringify(body),
   }
   const url = `api/view/${path}${queryString({ project: address.value.params.project, ...query })}`
-  const response = await fetch(url, options).catch(() => {
-    throw lostConnection("down")
+  const response = await fetch(url, options).catch((error) => {
+    throw signal?.aborted ? error : lostConnection("down")
   })
   if (response.status === 401) throw lostConnection("signed-out")
   connection.set("ok")
@@ -34,6 +35,6 @@ export async function send(path, query, body) {
   throw Object.assign(new Error(details.error), details, { status: response.status })
 }
 
-export const request = async (path, query, body) => (await send(path, query, body)).json()
+export const request = async (...args) => (await send(...args)).json()
 export const get = (path, query) => request(path, query)
 export const post = (path, body) => request(path, {}, body)

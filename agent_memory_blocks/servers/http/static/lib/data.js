@@ -3,7 +3,6 @@ import { request } from "./api.js"
 import { holdPlace } from "./place.js"
 import { useLayoutEffect, useRef, useState } from "./preact.js"
 
-const POLL_MS = 2000
 const loaders = new Set()
 
 // Loads everything on the page again, and shows it at once. Call it after the user has changed something.
@@ -12,11 +11,11 @@ export const refresh = () => Promise.all([...loaders].map((load) => load()))
 // Returns `data`, or else the `error` with which the server refused. Both are missing until the first answer, and
 // without a `path`. When the query changes, the old data stays until the new has come.
 //
-// `isLive`: ask again every few seconds. Without it, that happens only while the server cannot be reached.
+// `isLive`: ask again every `pollMs`. Without it, that happens only while the server cannot be reached.
 // `keyOf`: names an item of `data.items`. An update that adds, removes or reorders items then waits, and `showUpdate`
 // is returned to show it.
 // `body`: makes it a POST, for a request that only reads.
-export function useData(path, query = {}, { isLive = true, keyOf, body } = {}) {
+export function useData(path, query = {}, { isLive = true, pollMs = 2000, keyOf, body } = {}) {
   const [state, setState] = useState({})
   const returnToPlace = useRef()
   useLayoutEffect(() => {
@@ -28,8 +27,7 @@ export function useData(path, query = {}, { isLive = true, keyOf, body } = {}) {
     if (!path) return setState({})
     const textOf = ({ data, error }) => JSON.stringify([data, error?.message])
     const orderOf = ({ data }) => JSON.stringify(data.items.map(keyOf))
-    let shown, timer
-    let latest = 0
+    let shown, timer, running
     let isWaiting = false
 
     function show(next) {
@@ -42,10 +40,11 @@ export function useData(path, query = {}, { isLive = true, keyOf, body } = {}) {
 
     async function load({ isPoll = false } = {}) {
       clearTimeout(timer)
-      const mine = ++latest
-      const next = await request(path, query, body).then((data) => ({ data }), (error) => ({ error }))
-      if (mine !== latest) return
-      if (isLive || next.error?.isConnection) timer = setTimeout(poll, POLL_MS)
+      running?.abort()
+      const { signal } = (running = new AbortController())
+      const next = await request(path, query, body, signal).then((data) => ({ data }), (error) => ({ error }))
+      if (signal.aborted) return
+      if (isLive || next.error?.isConnection) timer = setTimeout(poll, pollMs)
       if (next.error?.isConnection) return
       if (isPoll && keyOf && shown?.data?.items.length && next.data && orderOf(next) !== orderOf(shown)) {
         if (!isWaiting) setState({ ...shown, showUpdate: load })
@@ -54,7 +53,7 @@ export function useData(path, query = {}, { isLive = true, keyOf, body } = {}) {
     }
 
     function poll() {
-      if (document.hidden) timer = setTimeout(poll, POLL_MS)
+      if (document.hidden) timer = setTimeout(poll, pollMs)
       else load({ isPoll: true })
     }
 
@@ -62,7 +61,7 @@ export function useData(path, query = {}, { isLive = true, keyOf, body } = {}) {
     load()
     return () => {
       loaders.delete(load)
-      latest += 1
+      running.abort()
       clearTimeout(timer)
     }
   }, [JSON.stringify([path, query, body])])

@@ -43,7 +43,8 @@ function isInView(element) {
 // What the user is most likely reading: the selection, the focused control, or the first text in view.
 function elementBeingRead() {
   const selection = getSelection()
-  const selected = selection.isCollapsed ? null : selection.anchorNode.parentElement
+  const start = selection.isCollapsed ? null : selection.anchorNode
+  const selected = start instanceof Element ? start : start?.parentElement
   const focused = document.activeElement?.closest("main :not(h1)")
   const texts = scrollY > 0 ? document.querySelectorAll("main :is(h2, h3, p, li, .line):not(:has(p, li))") : []
   return [selected, focused, ...texts].find((element) => element && isInView(element))

@@ -87,16 +87,22 @@ function Checks({ found }) {
 const StaleReferences = ({ found }) =>
   found.length ? html`<${Findings} label="Stale references" children=${found.map((each) => html`<${Stale} of=${each} />`)} />` : html`<${AllGood}>All that memory names is in the repository.<//>`
 
-function Section({ title, path, Content }) {
-  const state = useData(path, {}, { isLive: false })
-  return html`<section class="card stack"><h2>${title}</h2><${Loaded} state=${state} waiting="Checking…">${(found) => html`<${Content} found=${found} />`}<//></section>`
+// A report can take seconds. Until it is there, the last one is shown, and marked as that.
+function Section({ title, name, Content }) {
+  const last = useData("health/report", { name, last: true }, { isLive: false })
+  const current = useData(last.data !== undefined && "health/report", { name }, { isLive: false })
+  const isOld = Boolean(last.data && !current.data && !current.error)
+  return html`<section class="card stack">
+    <div class="row"><h2>${title}</h2>${isOld && html`<span class="meta outdated">From the last check. Checking again…</span>`}</div>
+    <${Loaded} state=${isOld || last.error ? last : current} waiting="Checking…">${(found) => html`<${Content} found=${found} />`}<//>
+  </section>`
 }
 
 export const HealthPage = () => html`<${PageHead} title="Health" about="What is wrong, and what memory costs."><${Button} onClick=${refresh}>Check again<//><//>
   <div class="grid">
     <div class="stack">
-      <${Section} title="Problems in memory" path="health/problems" Content=${Problems} />
-      <${Section} title="Files and names that are gone" path="health/stale" Content=${StaleReferences} />
+      <${Section} title="Problems in memory" name="problems" Content=${Problems} />
+      <${Section} title="Files and names that are gone" name="stale" Content=${StaleReferences} />
     </div>
-    <div class="stack"><${Cost} /><${Section} title="Set-up" path="health/checks" Content=${Checks} /></div>
+    <div class="stack"><${Cost} /><${Section} title="Set-up" name="checks" Content=${Checks} /></div>
   </div>`

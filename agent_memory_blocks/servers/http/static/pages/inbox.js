@@ -38,7 +38,7 @@ function Review({ lessons, id, scopes }) {
 }
 
 export function InboxPage({ params, overview }) {
-  const state = useData("inbox", {}, { keyOf: (lesson) => lesson.id })
+  const state = useData("inbox", {}, { keyOf: (lesson) => lesson.id, pollMs: 5000 })
   const [run] = useTask()
   useKeys({ u: () => run(async () => outcome.value?.undo && (await mayDiscard()) && outcome.value.undo()) })
   return html`<${PageHead} title="Inbox" about="Lessons from your corrections. None reaches an agent until you accept it.">

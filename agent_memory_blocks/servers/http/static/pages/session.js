@@ -10,9 +10,6 @@ import { Recalled, Turn } from "../parts/turn.js"
 import { Handoff } from "./handoff.js"
 import { SessionMarks } from "./sessions.js"
 
-const TITLE_CHARS = 140
-const shortened = (text) => (text.length > TITLE_CHARS ? `${text.slice(0, TITLE_CHARS)}…` : text)
-
 function Turns({ found, recalls, params }) {
   const list = useRef()
   useLayoutEffect(() => {
@@ -43,7 +40,7 @@ export function SessionPage({ params }) {
   const session = state.data?.session
   const recalls = useData(session && "session/recalls", { id, updated: session?.updated }, { isLive: false })
   const isWide = innerWidth > 1100
-  return html`<${PageHead} title=${session ? shortened(session.goal || session.id) : "Session"} about=${session && html`<${SessionMarks} session=${session} />`}>
+  return html`<${PageHead} title=${session?.title ?? "Session"} about=${session && html`<${SessionMarks} session=${session} />`}>
       <a href=${href("sessions")}>All sessions</a>
       ${session &&
       html`<a class="button" href=${hrefWith({ turn: state.data.lastTurn, page: null })}>Latest turn</a>

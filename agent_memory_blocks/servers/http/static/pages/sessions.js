@@ -11,7 +11,7 @@ export const SessionMarks = ({ session }) => html`<${Badge} tone="accent">${sess
   <span>${count(session.turnCount, "turn")}</span>${session.branch && html`<span>on ${session.branch}</span>`}`
 
 const Row = ({ session, query }) => html`<li>
-  <h2><a href=${itemHref({ kind: "session", id: session.turn ?? session.id }, { q: query })} dir="auto"><${Highlighted} text=${session.goal || session.id} query=${query} /></a></h2>
+  <h2><a href=${itemHref({ kind: "session", id: session.turn ?? session.id }, { q: query })} dir="auto"><${Highlighted} text=${session.title} query=${query} /></a></h2>
   ${session.snippet && html`<p dir="auto"><${Highlighted} text=${session.snippet} query=${query} /></p>`}
   <p class="meta"><${SessionMarks} session=${session} /></p>
 </li>`

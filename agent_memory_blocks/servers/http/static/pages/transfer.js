@@ -30,7 +30,7 @@ export function Import({ scopes, maxBytes }) {
     <p>A transcript, an instruction file, another tool's export or an archive. Nothing is overwritten. For a folder or a large file, run <code>agent-memory import</code>.</p>
     <div class="filters">
       <label class="field wide">File to import<input ref=${input} type="file" /></label>
-      <${Select} label="For" choices=${{ "": "As the file suggests", ...scopeChoices(scopes) }} value=${scope} onChange=${setScope} />
+      <${Select} label="For" choices=${{ "": "Automatic", ...scopeChoices(scopes) }} value=${scope} onChange=${setScope} />
     </div>
     <div class="actions"><${Button} onClick=${importFile}>Import…<//></div>
   </section>`

@@ -19,7 +19,7 @@ function barsOf(times) {
   const last = days.reduce((most, [day]) => Math.max(most, day), -Infinity)
   const first = days.reduce((least, [day]) => Math.min(least, day), last - MIN_DAYS + 1)
   const span = Math.ceil((last - first + 1) / MAX_BARS)
-  const barAt = (_, index) => ({ since: dayText(first + index * span), until: dayText(first + (index + 1) * span - 1), span, items: 0 })
+  const barAt = (_, index) => ({ since: dayText(first + index * span), until: dayText(Math.min(last, first + (index + 1) * span - 1)), span, items: 0 })
   const bars = Array.from({ length: Math.floor((last - first) / span) + 1 }, barAt)
   for (const [day, items] of days) bars[Math.floor((day - first) / span)].items += items
   return bars

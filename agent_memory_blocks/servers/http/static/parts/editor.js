@@ -1,5 +1,6 @@
 // A form that never loses what was typed: not to an error, a conflict, a slow save or a stray Cancel.
 import { Cancelled } from "../lib/actions.js"
+import { connection } from "../lib/api.js"
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
 import { askToDiscard, useUnsaved } from "../lib/unsaved.js"
 import { Button, Failure, useTask } from "./basics.js"
@@ -47,6 +48,10 @@ export function Editor({ initial, isNew = false, label, save, saveLabel = "Save"
   const sent = useRef()
   const isUnsaved = !isSame(values, opened ?? initial)
   useUnsaved(isUnsaved)
+  const connectionState = connection.use()
+  useLayoutEffect(() => {
+    if (problem?.isConnection && problem.state !== connectionState) setProblem(null)
+  }, [connectionState])
 
   function update(next) {
     latest.current = next

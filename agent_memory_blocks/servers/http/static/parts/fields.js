@@ -28,9 +28,10 @@ export function Input({ label, hint, isWide, hasFocus, onChange, value = "", ...
 
 export function TextArea({ label, hint, hasFocus, onChange, value, minRows = 4, ...rest }) {
   const control = useFocusOnMount(hasFocus)
+  // This is for a browser that cannot size it to its content.
   const rows = Math.min(24, Math.max(minRows, value.split("\n").length + 1))
   return html`<${Field} label=${label} hint=${hint}>
-    ${(ties) => html`<textarea ref=${control} dir="auto" rows=${rows} value=${value} onInput=${(event) => onChange(event.target.value)} ...${ties} ...${rest}></textarea>`}
+    ${(ties) => html`<textarea ref=${control} dir="auto" rows=${rows} style=${{ "--min-rows": minRows }} value=${value} onInput=${(event) => onChange(event.target.value)} ...${ties} ...${rest}></textarea>`}
   <//>`
 }
 

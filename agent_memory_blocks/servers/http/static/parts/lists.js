@@ -9,11 +9,11 @@ const PAUSE_MS = 150
 // The `value` and `onChange` of a control that stands for a parameter of the address.
 export const filter = (name) => ({ value: address.value.params[name], onChange: (value) => setParams({ [name]: value, page: null }) })
 
-// A value as it was when typing last paused.
-export function useSettled(value) {
-  const [settled, setSettled] = useState(value)
+// A value as it was when it last stayed the same for a moment, such as a text when typing paused.
+export function useSettled(value, pauseMs = PAUSE_MS, initial = value) {
+  const [settled, setSettled] = useState(initial)
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), PAUSE_MS)
+    const timer = setTimeout(() => setSettled(value), pauseMs)
     return () => clearTimeout(timer)
   }, [value])
   return settled

@@ -30,6 +30,7 @@ function Result({ hit, query, showsKind }) {
       ${showsKind && html`<${Badge} tone="accent">${KINDS[hit.kind]?.noun ?? hit.kind}<//>`}
       ${hit.isTeam && html`<${Badge} tone="team">team<//>`}
       ${hit.created && html`<${Time} value=${hit.created} />`}
+      ${hit.session && !hit.title.includes(hit.session.slice(0, 30)) && html`<span class="one-line" dir="auto">in “${hit.session}”</span>`}
       ${hit.project && html`<span title=${hit.project}>in ${lastPart(hit.project)}</span>`}
       ${hit.tags.map((tag) => html`<${Badge}>${tag}<//>`)}
       <${Validity} of=${hit} />

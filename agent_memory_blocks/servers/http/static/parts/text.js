@@ -31,7 +31,7 @@ export function StoredText({ text, query, lapsedLines = [] }) {
   const lines = text.split("\n").map((line, index) => {
     seen.set(line, (seen.get(line) ?? 0) + 1)
     const hasLapsed = lapsedLines.includes(index)
-    return html`<div key="${seen.get(line)} ${line}" class="line ${hasLapsed ? "lapsed" : ""}" dir="auto">
+    return html`<div key="${seen.get(line)} ${line}" class="line ${hasLapsed ? "lapsed" : ""} ${line.startsWith("- ") ? "item" : ""}" dir="auto">
       <${Highlighted} text=${line} query=${query} />${hasLapsed && html` <span class="badge warn">lapsed</span>`}
     </div>`
   })
@@ -57,7 +57,7 @@ export function Markdown({ tree, query }) {
     const [type, start, ...children] = node
     if (type === "hr") return html`<hr />`
     if (type === "heading") return html`<p><strong>${children.map(element)}</strong></p>`
-    return TAGS[type] ? h(TAGS[type], { start }, children.map(element)) : children.map(element)
+    return TAGS[type] ? h(TAGS[type], type === "ordered_list" ? { start: start ?? 1 } : null, children.map(element)) : children.map(element)
   }
   return html`<div class="markdown" dir="auto">${tree.map(element)}</div>`
 }
