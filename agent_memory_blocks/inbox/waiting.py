@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Unreadable
@@ -27,6 +27,21 @@ _MAX_STATEMENT_CHARS = 300
 def _may_cover(folded_text: str, claim: Claim) -> bool:
     """A quick test before a text is parsed. A third of the words may be missing, since they may have another form."""
     return sum(term not in folded_text for term in claim.core) <= len(claim.core) // 3
+
+
+@functools.lru_cache(maxsize=1)
+def _shortlist(folded_texts: tuple[str, ...]) -> Callable[[Claim], list[int]]:
+    """A function that gives the positions of the texts that may cover a claim. A server keeps it until one changes."""
+
+    @functools.lru_cache(maxsize=4096)
+    def positions(claim: Claim) -> list[int]:
+        return [
+            position
+            for position, text in enumerate(folded_texts)
+            if _may_cover(text, claim) and any(_may_cover(paragraph, claim) for paragraph in text.split("\n\n"))
+        ]
+
+    return positions
 
 
 @functools.lru_cache(maxsize=512)
@@ -57,11 +72,11 @@ class SavedFacts:
 
     def _bodies_for(self, claim: Claim) -> Iterator[str]:
         yield from self._block_bodies
-        for folder, path, text in self._note_texts:
-            if _may_cover(text, claim) and any(_may_cover(paragraph, claim) for paragraph in text.split("\n\n")):
-                with contextlib.suppress(Unreadable):
-                    if (note := self._notes.read(folder, path)) and not note.has_lapsed:
-                        yield f"{note.description}\n\n{note.body}"
+        for position in _shortlist(tuple(text for _, _, text in self._note_texts))(claim):
+            folder, path, _ = self._note_texts[position]
+            with contextlib.suppress(Unreadable):
+                if (note := self._notes.read(folder, path)) and not note.has_lapsed:
+                    yield f"{note.description}\n\n{note.body}"
 
     def _covers(self, claim: Claim) -> bool:
         statements = (statement for body in self._bodies_for(claim) for statement in _statements(body))

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -132,6 +133,24 @@ def test_view_opens_the_browser_with_the_token_and_ends_on_ctrl_c(tmp_path):
         assert server.send("GET", "/").status == 200
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(30) in (0, 130)
+
+
+def test_a_browser_may_keep_the_viewers_files_and_nothing_else(server):
+    page = server.send("GET", "/")
+    script = server.send("GET", "/" + re.search(r'src="(static/.*?)"', page.text)[1])
+    assert "immutable" in script.getheader("Cache-Control")
+    others = (page, server.send("GET", "/static/older/app.js"), server.send("GET", "/api/view/blocks"))
+    assert [(each.status, each.getheader("Cache-Control")) for each in others] == [(200, "no-store")] * 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a program that stands in for the browser")
+def test_view_keeps_to_one_port_unless_it_is_taken():
+    with serving(command="view", port=None, BROWSER="true") as first:
+        with serving(command="view", port=None, BROWSER="true") as second:
+            assert second.port != first.port
+        was_free = first.port == 7434
+    with serving(command="view", port=None, BROWSER="true") as again:
+        assert (again.port == first.port) == was_free
 
 
 @pytest.mark.slow

@@ -51,7 +51,7 @@ def serving(*arguments, command="serve", port=0, cwd=None, **variables):
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(
-            [*COMMAND, command, "--port", str(port), *arguments],
+            [*COMMAND, command, *([] if port is None else ["--port", str(port)]), *arguments],
             stdout=subprocess.PIPE,
             stderr=errors,
             encoding="utf-8",
