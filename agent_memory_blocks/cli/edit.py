@@ -17,7 +17,7 @@ from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
 from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.cli import terminal
-from agent_memory_blocks.operations.editing import with_appended
+from agent_memory_blocks.operations.drafts import with_appended
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
 from agent_memory_blocks.records.writer import Edit
 

@@ -41,6 +41,7 @@ _TRIGGER_KEYS = {
 
 # Claude Code's own rule files have `paths` at the top level, with another meaning.
 _ONLY_TRIGGER_KEYS = ("commands", "command_pattern", "command_patterns")
+_RULE_KEY = r"(?m)^(?:triggers:|action: *(?:ask|deny)\b)"
 _CURLY_QUOTES = r"^[“”„‘’«「]\s*(.*?)\s*[“”‘’»」]$"
 # Finds a pattern such as `(a+)+`, which can take exponential time to match.
 _NESTED_QUANTIFIER = re.compile(r"[+*]\)[+*{]")
@@ -57,20 +58,24 @@ class Triggers(NamedTuple):
     def parsed(self, warnings: list[FileWarning]) -> tuple[list[NamedCommand], list[Pattern], list[Pattern]]:
         """The commands, the command patterns and the paths. An invalid one is left out, and added to `warnings`."""
 
+        def shown(trigger: str) -> str:
+            return quoted(Secrets().hide(trigger), 60)
+
         def parse_all(kind: str, sources: Sequence[str], parse: Callable[[str], _Parsed]) -> list[_Parsed]:
             parsed = []
             for source in sources:
                 try:
                     parsed.append(result := parse(source))
                 except ValueError as error:
-                    warnings.append(FileWarning("rule", f"the {kind} {quoted(source, 60)} never fires: {error}"))
+                    message = f"the {kind} {shown(source)} never fires: {Secrets().hide(str(error))}"
+                    warnings.append(FileWarning("rule", message))
                 else:
                     if (
                         isinstance(result, Pattern)
                         and result.degree >= EXPONENTIAL
                         and _NESTED_QUANTIFIER.search(source)
                     ):
-                        message = f"the pattern {quoted(source, 60)} has nested repetition, and may time out"
+                        message = f"the pattern {shown(source)} has nested repetition, and may time out"
                         warnings.append(FileWarning("rule", message))
             return parsed
 
@@ -78,7 +83,7 @@ class Triggers(NamedTuple):
             if re.search(r"[\s(]", tool):
                 advice = "Give a tool's name alone, and a shell command under `commands`"
                 warnings.append(
-                    FileWarning("rule", f"the tool {quoted(tool, 60)} never fires: no tool is called that. {advice}")
+                    FileWarning("rule", f"the tool {shown(tool)} never fires: no tool is called that. {advice}")
                 )
         return (
             parse_all("command", self.commands, _parse_command),
@@ -238,7 +243,7 @@ def _rule_warnings(note: Note, header_for: Callable[[str], Header]) -> Iterator[
     keys = [key for keys in _TRIGGER_KEYS.values() for key in keys] if is_meant_as_rule else _ONLY_TRIGGER_KEYS
     if misplaced := [key for key in keys if header_for(key).value(key)]:
         yield FileWarning("rule", f"`{misplaced[0]}` never fires where it stands: indent it under `triggers:`")
-    elif note.body.startswith("---") and re.search(r"(?m)^triggers:", note.body):
+    elif note.body.startswith("---") and re.search(_RULE_KEY, note.body):
         yield FileWarning("rule", "it never fires: end its header with a line of `---`")
     elif note.is_rule and not note.asks_or_denies and header_for("actions").value("actions"):
         yield FileWarning("rule", "it never fires as more than a reminder: write `action`, not `actions`")
@@ -265,7 +270,7 @@ def may_be_rule(data: bytes) -> bool:
     headers = (parsed.header, parsed.header.section("metadata"))
     if any(header.has(key) for header in headers for key in ("triggers", "trigger", "action", *_ONLY_TRIGGER_KEYS)):
         return True
-    return "triggers:" in parsed.source
+    return "triggers:" in parsed.source or bool(re.search(_RULE_KEY, parsed.source))
 
 
 def _is_team(path: Path) -> bool:

@@ -113,11 +113,17 @@ def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bo
 
 def _undo_team_copy(writer: Writer, removal: Version) -> str:
     """Take back the other half of a share, which came just before the `removal` of the user's own. Says if it could."""
-    for timeline in timelines(writer.blocks, None, "team") if writer.blocks.team else ():
-        addition, earlier = timeline.log.undoable() or (None, None)
-        if addition and earlier and addition.action == "share" and 0 <= removal.time - addition.time < _SHARE_SECONDS:
-            restore(writer, timeline, earlier, is_undo=True)
-            return f"It was taken out of {timeline.name} too."
+    additions = [
+        (step[0].time, timeline, step[1])
+        for timeline in (timelines(writer.blocks, None, "team") if writer.blocks.team else ())
+        if (step := timeline.log.undoable())
+        and step[0].action == "share"
+        and 0 <= removal.time - step[0].time < _SHARE_SECONDS
+    ]
+    if additions:
+        _, timeline, earlier = max(additions, key=lambda addition: addition[0])
+        restore(writer, timeline, earlier, is_undo=True)
+        return f"It was taken out of {timeline.name} too."
     return "The team may still have its copy. `agent-memory team list` shows it."
 
 
@@ -153,7 +159,7 @@ def undo(writer: Writer, label: str | None, scope: Scope | None, chosen: int | N
                     " or name another block to undo."
                 )
         if chosen is not None and [change.number for _, change, _ in candidates] != [chosen]:
-            raise Refused("Nothing was undone: that change is undone already, or a later one was made since.")
+            raise Refused(f"Nothing was undone: {label} has changed since. Its history can restore any version.")
         if not candidates:
             raise Refused(f"There is no change to undo{' in that block' if label else ''}.")
         return max(candidates, key=lambda step: step[1].time)

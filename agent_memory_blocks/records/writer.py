@@ -159,14 +159,15 @@ class Writer:
         change = Change(block, after)
         if data != made:
             change.warnings.append(personal.PATHS_REWRITTEN)
-        if block.data is None and block.label not in DEFAULTS[block.scope] and edit.action in _CREATING_ACTIONS:
+        is_new_block = block.data is None and block.is_in_prompt and block.label not in DEFAULTS[block.scope]
+        if is_new_block and edit.action in _CREATING_ACTIONS:
             others = [
                 other.label
                 for other in self.blocks.scan("all" if block.scope == "team" else None)[0]
                 if other.label != block.label
             ]
             change.warnings.append(f"{block.name} is a new block.{did_you_mean(block.label, others)}")
-        if len(block.secrets.find(after.all_text)) < len(block.secrets.find(block.all_text)):
+        if block.secrets.lost(block.all_text, after.all_text):
             if self.keeps_hidden_text:
                 raise LosesHiddenText(block)
             change.warnings.append("Hidden text was removed. History keeps no secrets, so undo cannot bring it back.")

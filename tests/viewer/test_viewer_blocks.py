@@ -74,7 +74,7 @@ def test_an_agents_changes_during_an_edit_are_merged(page, memory):
         memory.append("project", "- Tests need Docker")
     page.keyboard.type("!")
     press(block, "Save")
-    expect(messages(page)).to_contain_text("Both changes are kept")
+    expect(messages(page)).to_contain_text("Both changes are merged")
     assert memory.get("project").value == "- Uses pnpm\n- Deploys on Fridays!\n- Tests need Docker"
 
     start_editing(page, "project/project", "- Uses bun\n- Deploys on Fridays!\n- Tests need Docker")
@@ -99,13 +99,13 @@ def test_a_clash_is_shown_and_typing_on_does_not_overwrite_it(page, memory):
     press(block, "Put both in the editor")
     expect(field(block, "Text")).to_have_value(re.compile("(?=.*Bergen now)(?=.*Lund)", re.DOTALL))
     field(block, "Text").fill("- Lives in Visby")
-    memory.set("human", "- Lives in Kiel")
+    memory.set("human", "- Lives in Kiel\n- Has a cat")
     press(block, "Save")
-    expect(block.locator("ins")).to_have_text("- Lives in Kiel")
+    expect(block.locator("ins")).to_have_text(["- Lives in Kiel", "- Has a cat"])
     memory.append("human", "- Likes tea")
-    press(block, "Save mine over it")
+    press(block, "Keep mine where they clash")
     expect(button(block, "Edit")).to_be_focused()
-    assert memory.get("human").value == "- Lives in Visby\n- Likes tea"
+    assert sorted(memory.get("human").value.split("\n")) == ["- Has a cat", "- Likes tea", "- Lives in Visby"]
 
 
 def test_a_hidden_value_is_kept_or_the_user_is_asked_first(page, put):

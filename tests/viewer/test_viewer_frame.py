@@ -11,6 +11,7 @@ from support.browser import (
     card,
     dialog,
     field,
+    follow,
     messages,
     press,
     rows,
@@ -150,3 +151,23 @@ def test_an_address_that_leads_nowhere_says_so(page):
     expect(card(page, "global/human")).to_be_visible()
     visit(page, "constructor")
     expect(page.locator("h1")).to_have_text("Blocks")
+
+
+def test_a_slow_save_leaves_the_page_alone_that_the_user_has_gone_on_to(page, memory):
+    held = []
+    page.route("**/notes/save*", lambda route: held.append(route))
+    visit(page, "note", new="note")
+    field(page, "Name").fill("Slow")
+    field(page, "Text").fill("Text")
+    press(page, "Save")
+    follow(page, "Journal")
+    press(dialog(page), "Discard")
+    press(page, "New entry")
+    field(page, "Title").fill("Typed later")
+    with page.expect_response("**/view/search*"):
+        held[0].continue_()
+        expect(messages(page)).to_contain_text("Saved the project note")
+    press(page, "Sign out")
+    press(dialog(page), "Keep editing")
+    press(page, "Save")
+    expect(rows(page, "Results")).to_contain_text(["Typed later"])

@@ -34,6 +34,7 @@ def test_a_rule_is_made_in_a_form_fires_and_says_when(page, agent, memory, list_
     field(page, "Command patterns").fill("")
     press(page, "Save")
     expect(page.locator("h1")).to_have_text("No force push")
+    expect(messages(page)).not_to_contain_text("block")
     memory.note("Deploys", "They go out on Fridays.")
     follow(page, "All notes and rules")
     rule, plain = rows(page, "Notes and rules").first, rows(page, "Notes and rules").last
@@ -52,7 +53,8 @@ def test_a_rule_is_made_in_a_form_fires_and_says_when(page, agent, memory, list_
     assert list_rules()[0]["lastFired"]
 
     follow(rule, "No force push")
-    press(page, "Allow once")
+    press(page, "Allow once…")
+    press(dialog(page), "Allow once")
     expect(card(page, "No force push")).to_contain_text("allowed once")
     assert [decision(agent, command="git push -f") for _ in range(2)] == [None, "deny"]
 

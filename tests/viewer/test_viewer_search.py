@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from support import files_under, git
 from support.browser import (
+    button,
     card,
     dialog,
     field,
@@ -156,7 +157,7 @@ def test_an_entry_is_written_corrected_and_marked_with_the_time_it_held(page, me
     expect(page.locator("h1")).to_have_text("Money is cents")
     new, old = memory.journal_search().entries
     assert (old.superseded_by, new.tags) == (new.id, ["money", "決定"])
-    follow(page, old.id)
+    follow(page, "an earlier entry")
     expect(card(page, "Money is floats")).to_contain_text(
         re.compile("superseded.*held from .* until .*no longer holds")
     )
@@ -184,12 +185,10 @@ def test_an_entry_is_retracted_brought_back_and_purged_after_a_preview(page, mem
     visit(page, "entry", id=entry.id)
     press(page, "Retract…")
     press(dialog(page), "Retract")
-    follow(page, "its retraction")
+    expect(page.locator("main")).to_contain_text("This entry is retracted")
     assert memory.journal_search().total == 0
-    expect(page.locator("h1")).to_contain_text("Retracted")
-    press(page, "Purge…")
-    press(dialog(page), "Purge for good")
-    follow(page, "Dana's salary")
+    press(page, "Bring it back")
+    expect(button(page, "Correct")).to_be_visible()
     press(page, "Purge…")
     expect(dialog(page)).to_contain_text(re.compile(f"cannot be undone.*the whole entry: Dana's salary.*{entry.id}"))
     page.keyboard.press("Escape")
@@ -198,3 +197,21 @@ def test_an_entry_is_retracted_brought_back_and_purged_after_a_preview(page, mem
     press(dialog(page), "Purge for good")
     expect(page.locator("main")).to_contain_text("The journal is empty")
     assert files_under(home / "journal") == {}
+
+
+def test_what_is_purged_elsewhere_leaves_an_open_list_and_a_correction_of_it_is_still_saved(page, memory):
+    first, second = (memory.journal_write(title, "Text") for title in ("First", "Second"))
+    visit(page, "journal")
+    memory.purge(first.id)
+    expect(rows(page, "Results")).to_have_count(1)
+    follow(page, "Second")
+    press(page, "Correct")
+    field(page, "Title").fill("Third")
+    field(page, "Holds until").fill("soon")
+    press(page, "Save correction")
+    expect(page.get_by_role("alert")).to_have_text(re.compile("^until should be(?!.*It takes)"))
+    field(page, "Holds until").fill("")
+    memory.purge(second.id)
+    expect(page.locator("main")).to_contain_text("purged just now")
+    press(page, "Save correction")
+    expect(page.locator("h1")).to_have_text("Third")

@@ -45,14 +45,16 @@ def test_a_long_session_can_be_read_whole_and_what_was_cut_says_so(page, recorde
     command = "printf '%s' " + " ".join(f"word{number}" for number in range(300))
     recorder.event("long", "UserPromptSubmit", prompt="\n".join(f"Line {number}" for number in range(80)))
     recorder.shell("long", command, "\n".join(f"output line {number}" for number in range(5_000)))
-    recorder.event("long", "Stop", last_assistant_message="1. **First** `code`\n2. [a link](http://example.com)")
+    recorder.event(
+        "long", "Stop", last_assistant_message="1. **First** `code` __init__.py a*b*c\n2. [a link](http://example.com)"
+    )
     for number in range(2, 121):
         recorder.turn("long", f"Prompt {number}.")
     visit(page, "session", id="long")
     first = rows(page, "Turns").first
     press(first, "Show all")
     assert first.locator(".prompt").bounding_box()["height"] < first.bounding_box()["height"]
-    expect(first.locator(".markdown li")).to_have_text(["First code", "[a link](http://example.com)"])
+    expect(first.locator(".markdown li")).to_have_text(["First code __init__.py a*b*c", "[a link](http://example.com)"])
     first.get_by_text("1 tool call").click()
     first.get_by_text("printf").click()
     expect(first.locator("pre")).to_have_text([command, re.compile("output line 0.*output line 4999", re.DOTALL)])
@@ -114,6 +116,7 @@ def test_a_live_update_keeps_scroll_selection_and_focus(page, recorder, memory):
     button(card(page, "global/preferences"), "Edit").focus()
     place = reading(page.get_by_text("- Short answers"))
     before = place()
+    memory.set("aardvark", "- A new block")
     memory.set("human", "- One\n- Two\n- Three")
     memory.set("preferences", "- British spelling\n- Short answers")
     expect(card(page, "global/preferences")).to_contain_text("British")
@@ -153,20 +156,26 @@ def test_the_inbox_is_worked_through_by_keyboard_beside_each_conversation(page, 
         expect(page.get_by_role("region", name="Conversation")).to_contain_text(re.compile(expected))
 
     go_to(1)
-    for key, left in (("d", 2), ("u", 3), ("a", 2), ("u", 3), ("d", 2)):
+    for key, left in (("d", 2), ("a", 1), ("u", 2), ("u", 3), ("d", 2)):
         page.keyboard.press(key)
         expect(waiting).to_have_count(left)
     assert memory.get("conventions").value == ""
     go_to(0)
     page.keyboard.press("e")
     page.keyboard.press("Control+a")
-    page.keyboard.type("Tests use a real database, and dad agrees")
+    page.keyboard.type(wording := "Tests use a real database, and dad agrees")
     page.keyboard.press("Escape")
-    page.keyboard.press("d")
+    page.route("**/view/inbox", lambda route: route.fulfill(status=422, json={"error": "Not now."}), times=1)
+    expect(page.get_by_role("alert")).to_have_text("Not now.")
+    for key, left in (("a", 1), ("u", 2)):
+        page.keyboard.press(key)
+        expect(waiting).to_have_count(left)
+    expect(field(page, "Remember it as")).to_have_value(wording)
+    follow(page, "Blocks")
     press(dialog(page), "Keep editing")
     page.keyboard.press("a")
     expect(waiting).to_have_count(1)
-    assert memory.get("conventions").value.endswith("Tests use a real database, and dad agrees")
+    assert memory.get("conventions").value.endswith(wording)
     tab_to(page, page.get_by_text("Make it a rule"))
     page.keyboard.press("Enter")
     tab_to(page, field(page, "Commands"))
@@ -174,3 +183,6 @@ def test_the_inbox_is_worked_through_by_keyboard_beside_each_conversation(page, 
     page.keyboard.press("Control+Enter")
     expect(page.locator("main")).to_contain_text("No lessons are waiting")
     assert decision(agent, command="terraform apply") == "deny"
+    page.get_by_text("Dismissed lessons").click()
+    press(page, "Put it back")
+    expect(waiting).to_have_text([re.compile("tabs in makefiles")])

@@ -68,13 +68,13 @@ def _candidates(text: str) -> Iterator[Secret]:
 
 
 _MAX_CLEAN = 20_000
-_clean: set[int] = set()
-"""The hashes of texts that have nothing like a secret. A server reads the same notes and entries again and again."""
+_clean: set[tuple[int, int]] = set()
+"""The length and the hash of texts that have nothing like a secret. A server reads the same files again and again."""
 
 
 @functools.lru_cache(maxsize=32)  # one write checks, records and shows the same text
 def _candidates_in_order(text: str) -> tuple[Secret, ...]:
-    if (key := hash(text)) in _clean:
+    if (key := (len(text), hash(text))) in _clean:
         return ()
     found = tuple(sorted(_candidates(text), key=lambda candidate: candidate.start))
     if not found and sys.hash_info.width >= 64:  # a shorter hash could be another text's too
@@ -82,6 +82,15 @@ def _candidates_in_order(text: str) -> tuple[Secret, ...]:
             _clean.clear()
         _clean.add(key)
     return found
+
+
+def _with_line_above(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Each line, after the nearest line above it that has text and hides nothing."""
+    above = ""
+    for line in lines:
+        yield above, line
+        if line.strip() and HIDDEN not in line:
+            above = line
 
 
 class Secrets(NamedTuple):
@@ -113,18 +122,46 @@ class Secrets(NamedTuple):
             copied_to = end
         return "".join(parts) + text[copied_to:]
 
-    def reveal(self, text: str, source: str) -> str:
+    def reveal(self, text: str, source: str, *, may_guess: bool = True) -> str:
         """Put the secrets of `source` back into `text`, which is an edited copy of `hide(source)`.
 
-        Only lines that the edit left unchanged get their secrets back.
+        Only lines that the edit left unchanged get their secrets back. Lines that look the same are told apart by the
+        visible line above them, and then by their order. If one of them was removed, and nothing tells which, the first
+        are kept, or without `may_guess` this raises Refused.
         """
         if HIDDEN not in text:
             return text
-        originals: dict[str, deque[str]] = defaultdict(deque)
-        for hidden, line in zip(re.split(_LINE_END, self.hide(source)), re.split(_LINE_END, source), strict=False):
-            if hidden != line:
-                originals[hidden].append(line)
-        return "".join(originals[line].popleft() if originals.get(line) else line for line in re.split(_LINE_END, text))
+        shown, lines = re.split(_LINE_END, self.hide(source)), re.split(_LINE_END, text)
+        removed = Counter(shown) - Counter(lines)
+        pairs = zip(_with_line_above(shown), re.split(_LINE_END, source), strict=False)
+        originals = [(place, line) for place, line in pairs if place[1] != line]
+        places = {number: place for number, place in enumerate(_with_line_above(lines)) if HIDDEN in place[1]}
+        for key_start in (0, 1):  # first with the line above, and then without
+            groups: dict[tuple[str, ...], deque[tuple[tuple[str, str], str]]] = defaultdict(deque)
+            for original in originals:
+                groups[original[0][key_start:]].append(original)
+            wanted = Counter(place[key_start:] for place in places.values())
+            for key, group in groups.items():
+                is_unclear = (
+                    0 < wanted[key] < len(group) and key[-1] in removed and len({line for _, line in group}) > 1
+                )
+                if is_unclear and not may_guess:
+                    raise Refused(
+                        f"Nothing was saved: several lines show the same {HIDDEN} text, so it is not clear which you"
+                        " removed. Make that change in the file itself."
+                    )
+            for number, place in list(places.items()):
+                if group := groups[place[key_start:]]:
+                    lines[number] = group.popleft()[1]
+                    del places[number]
+            originals = [original for group in groups.values() for original in group]
+        return "".join(lines)
+
+    def lost(self, before: str, after: str) -> list[Secret]:
+        """The secrets of a text that its edited form has less often."""
+        found = self.find(before)
+        counts = Counter(before[start:end] for start, end, _ in found)
+        return [each for each in found if after.count(value := before[each.start : each.end]) < counts[value]]
 
     def refuse_unsafe_edit(self, before: str, after: str) -> None:
         """Raise Refused if an edit would uncover a hidden secret or change a private span."""

@@ -224,11 +224,20 @@ class TextPurge:
         if scrubbed != data:
             text = data.decode(document.parse(data).encoding.name)
             matches = list(self.pattern.finditer(text))
-            excerpt = one_line(text[max(0, matches[0].start() - 30) : matches[0].end() + 30], 160)
-            detail = f"{count(len(matches), 'time')}: …{excerpt}…"
+            detail = f"{count(len(matches), 'time')}: …{self._excerpt(text, matches[0])}…"
             yield Finding(str(path), detail, functools.partial(rewrite, path, data))
         if subfolder_of(path) == RELATIONS_FOLDER and self._is_across_names(scrubbed):
             yield Finding(str(path), "a relation says it; purge one of its names, or delete its line by hand", None)
+
+    def _excerpt(self, text: str, match: re.Match[str]) -> str:
+        """The text around a match. It ends short of any secret, except for the part that the user has typed."""
+        start, end = max(0, match.start() - 30), match.end() + 30
+        for secret in self._store.secrets.find(text):
+            if secret.start < match.start():
+                start = max(start, min(secret.end, match.start()))
+            if secret.end > match.end():
+                end = min(end, max(secret.start, match.end()))
+        return one_line(text[start:end], 160)
 
     def _is_across_names(self, data: bytes) -> bool:
         """Whether a file of relations has the text as recall shows it, without the arrows."""

@@ -2,10 +2,10 @@
 import { outcome } from "./lib/actions.js"
 import { address, href, open } from "./lib/address.js"
 import { connection } from "./lib/api.js"
-import { useData } from "./lib/data.js"
+import { refresh, useData } from "./lib/data.js"
 import { Dialog } from "./lib/dialog.js"
-import { useKeys } from "./lib/keys.js"
-import { html, render, useLayoutEffect } from "./lib/preact.js"
+import { useKeys } from "./lib/input.js"
+import { html, render, useLayoutEffect, useRef } from "./lib/preact.js"
 import { BlocksPage } from "./pages/blocks.js"
 import { CommitPage } from "./pages/commit.js"
 import { EntryPage } from "./pages/entry.js"
@@ -22,7 +22,7 @@ import { SearchPage } from "./pages/search.js"
 import { SessionPage } from "./pages/session.js"
 import { SessionsPage } from "./pages/sessions.js"
 import { TeamPage } from "./pages/team.js"
-import { Failure } from "./parts/basics.js"
+import { PageHead } from "./parts/basics.js"
 import { Sidebar } from "./parts/sidebar.js"
 import { SignIn, Tray } from "./parts/tray.js"
 
@@ -57,7 +57,7 @@ function App() {
   const { page, params, visit, isUsersStep } = address.use()
   const name = Object.hasOwn(PAGES, page) ? page : "blocks"
   const { Page, section = name } = PAGES[name]
-  const projects = useData("projects", { project: null }, { isLive: false }).data
+  const projects = useData("projects", { project: null }, { isLive: false }).lastData
   const overview = useData("overview", { project: params.project })
   const isSignedOut = connection.use() === "signed-out"
   useKeys({ "/": focusSearch })
@@ -66,11 +66,21 @@ function App() {
     if (isUsersStep) outcome.set(null)
   }, [visit])
 
+  // A list waits to be updated, but what was purged has to go at once.
+  const lastPurge = overview.lastData?.lastPurge
+  const knownPurge = useRef()
+  useLayoutEffect(() => {
+    if (knownPurge.current) refresh()
+    knownPurge.current = lastPurge
+  }, [lastPurge])
+
   function content() {
     if (!projects) return isSignedOut && html`<div class="sign-in stack"><h1>Agent memory</h1><${SignIn} hasFocus /></div>`
-    // A page that is shown stays through any error, because it may hold typed text.
-    return html`<${Failure} error=${overview.error} />
-      <${Page} key=${visit} params=${params} overview=${overview.data ?? { scopes: [] }} />`
+    if (params.project && !projects.some(({ key }) => key === params.project) && overview.error) {
+      return html`<${PageHead} key=${visit} title="Unknown project" />
+        <p role="alert">This address names a project that is not known here. Choose one from the menu.</p>`
+    }
+    return html`<${Page} key=${visit} params=${params} overview=${overview.lastData ?? { scopes: [] }} />`
   }
   return html`<div class=${projects ? "frame" : ""}>
       ${projects &&

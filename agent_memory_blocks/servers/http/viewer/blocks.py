@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
-from agent_memory_blocks.operations.editing import DELETION, BlockDraft, Conflict, save_block
+from agent_memory_blocks.operations.drafts import Conflict
+from agent_memory_blocks.operations.editing import DELETION, BlockDraft, save_block
 from agent_memory_blocks.records.block import DEFAULT_LIMIT, DEFAULTS, Block
 from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.servers.http.routing import JsonResponse, RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, conflict_response, new_router
+from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, conflict_response, new_router
 from agent_memory_blocks.tools.blocks import BlockInfo, BlockName
 
 router = new_router()
@@ -47,17 +47,17 @@ def block_facts(store: RequestedStore, name: str) -> Json:
 
 
 @router.post("/blocks/save", response_model=None)
-def save(action: Action, saving: Saving) -> Json | JsonResponse:
+def save(action: UserAction, saving: Saving) -> Json | JsonResponse:
     try:
         change = save_block(action.store, saving.scope, saving.label, saving.opened, saving.edited)
     except Conflict as conflict:
         return conflict_response(conflict)
     block = change.after
     warnings = [*change.warnings, *(f"{block.name}: {warning}." for warning in block.warnings)]
-    return action.done(f"Saved {block.name}." + COMMIT_TO_SHARE * (block.scope == "team"), warnings)
+    return action.done(f"Saved {block.name}.", warnings)
 
 
 @router.post("/blocks/delete")
-def delete(action: Action, block: BlockName) -> Json:
+def delete(action: UserAction, block: BlockName) -> Json:
     change = action.store.writer.apply(action.store.blocks.find(block.label, block.scope), DELETION)
-    return action.done(f"Deleted {block.name}." + COMMIT_TO_SHARE * (block.scope == "team"), change.warnings)
+    return action.done(f"Deleted {block.name}.", change.warnings)

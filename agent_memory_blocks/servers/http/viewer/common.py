@@ -9,7 +9,8 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel
 
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.operations.editing import Conflict
+from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
+from agent_memory_blocks.operations.drafts import Conflict
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.servers.http.routing import JsonResponse, JsonRoute, RequestedStore
 from agent_memory_blocks.store import Store
@@ -39,7 +40,7 @@ def paging(total: int, page: int, size: int = PAGE_SIZE) -> tuple[slice, Json]:
     return slice((page - 1) * size, page * size), {"total": total, "page": page, "pages": pages, "size": size}
 
 
-class _Action:
+class _UserAction:
     """One request that changes memory. Write through its `store`, and answer with `done`."""
 
     def __init__(
@@ -52,12 +53,14 @@ class _Action:
     def done(self, text: str, warnings: Sequence[str] = (), **more: object) -> Json:
         """What to tell the user. `changes` has each version that was added to the history, so that it can be undone."""
         changes = [{"name": each.after.name, "version": each.version} for each in self._changes if each.version]
+        if COMMIT_TO_SHARE not in text and any(each.after.scope == "team" for each in self._changes):
+            text += COMMIT_TO_SHARE
         return {"text": text, "warnings": list(warnings), "changes": changes, **more}
 
 
-Action = Annotated[_Action, Depends()]
+UserAction = Annotated[_UserAction, Depends()]
 
 
 def conflict_response(conflict: Conflict) -> JsonResponse:
-    current = as_json(conflict.current) if conflict.current else None
-    return JsonResponse({"error": str(conflict), "current": current, "combined": as_json(conflict.combined)}, 409)
+    drafts = {"current": conflict.current, "both": conflict.both, "mine": conflict.mine}
+    return JsonResponse({"error": str(conflict)} | {name: each and as_json(each) for name, each in drafts.items()}, 409)

@@ -1,58 +1,28 @@
-"""The Health page: what is wrong, and what memory costs. Each part has a route, so that none waits for another."""
+"""The Health page: what is wrong. Each report is asked for apart, so that none waits for another."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from pathlib import Path
 from typing import Literal
 
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.briefing import build_briefing, standing_context
 from agent_memory_blocks.operations.health import check_everything
 from agent_memory_blocks.operations.lint import LintProblem, lint_store
 from agent_memory_blocks.servers.http.routing import RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
 from agent_memory_blocks.servers.http.viewer.links import item_at
 from agent_memory_blocks.servers.http.viewer.reports import run_report
 from agent_memory_blocks.service.local import Local
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.tools import registry
-from agent_memory_blocks.tools.schemas import tool_definition
 from agent_memory_blocks.upkeep.stale import find_stale
 
 router = new_router(is_slow=True)
-# A rough rule that holds for English and for code. Counting bytes keeps it near for other scripts too.
-_BYTES_PER_TOKEN = 4
 # Lint reports the faults of these files too, and with their paths.
 _FILE_CHECKS = ("settings", "blocks", "notes", "rules", "journal")
 # The end of a message that names a second file.
 _OTHER_FILE = re.compile(r" (in|of) ((?:/|[A-Za-z]:\\)[^\"]*\.md)$", re.IGNORECASE)
-
-
-def _size(text: str) -> Json:
-    return {"chars": len(text), "tokens": -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)}
-
-
-@router.get("/seen")
-def seen(store: RequestedStore) -> Json:
-    """The standing context, and what each part of a request costs."""
-    context, briefing, settings = standing_context(store), build_briefing(store), store.settings
-    tools = [tool_definition(tool, "anthropic") for tool in registry.offered(settings).values()]
-    blocks: list[Json] = [{"name": block.name} | _size(block.full_text) for block in briefing.blocks if block.value]
-    # The rest is the guidance, and the headings of empty blocks. It is not known if blocks are cut.
-    whole = _size(context)
-    rest = {unit: size - sum(block[unit] for block in blocks) for unit, size in whole.items()}
-    return {
-        "context": context,
-        "standing": whole | {"limit": settings.context.max_chars},
-        "guidance": rest if rest["tokens"] > 0 else _size(briefing.rules()),
-        "blocks": sorted(blocks, key=lambda block: -block["tokens"]),
-        "cut": briefing.cut_blocks(),
-        "tools": _size(json.dumps(tools, separators=(",", ":"))) | {"count": len(tools)},
-        "recall": _size(" " * settings.recall.max_chars * settings.recall.enabled),
-    }
 
 
 def _checks(store: Store) -> list[Json]:
@@ -101,12 +71,12 @@ def report(
 
 
 @router.post("/health/fix")
-def fix(action: Action, problem: LintProblem) -> Json:
+def fix(action: UserAction, problem: LintProblem) -> Json:
     fixed = lint_store(action.store, fix=True, only=problem).fixed
     return action.done("Fixed." if fixed else "Nothing was fixed. The file may have changed, or be locked or a rule.")
 
 
 @router.post("/health/reindex")
-def reindex(action: Action) -> Json:
+def reindex(action: UserAction) -> Json:
     status = action.store.reindex()
     return action.done(f"The index is up to date, with {count(status.entries, 'entry', 'entries')}.", status.unreadable)

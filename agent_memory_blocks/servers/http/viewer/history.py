@@ -6,7 +6,7 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.operations.history import BlockChange, revert_block
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.servers.http.routing import RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, PageNumber, as_json, new_router, paging
+from agent_memory_blocks.servers.http.viewer.common import Json, PageNumber, UserAction, as_json, new_router, paging
 from agent_memory_blocks.servers.http.viewer.links import item_at
 from agent_memory_blocks.tools.declaration import Record
 from agent_memory_blocks.tools.undo import undo_change
@@ -47,17 +47,19 @@ def compare(store: RequestedStore, name: str, first: int | None = None, second: 
     numbers = timeline.log.numbers() if timeline else []
     if not (timeline and numbers and {first, second} <= {None, *numbers}):
         raise Refused("That version is not kept. Choose one from the list.")
-    return {"diff": timeline.compare(first or numbers[-1], second or numbers[-1]), "latest": numbers[-1]}
+    first, second = first or numbers[-1], second or numbers[-1]
+    is_deleted = (version := timeline.log.get(second)) is not None and version.text is None
+    return {"diff": timeline.compare(first, second), "latest": numbers[-1], "isDeleted": is_deleted}
 
 
 @router.post("/history/undo")
-def undo_chosen(action: Action, chosen: ChosenVersion) -> Json:
+def undo_chosen(action: UserAction, chosen: ChosenVersion) -> Json:
     change, _ = undo_change(action.store, chosen.name, None, chosen.version)
     # A second undo would go further back, and not take this one back. So none is offered.
     return action.done(f"Undid the change to {change.after.name}.", change.warnings, changes=[])
 
 
 @router.post("/history/restore")
-def restore(action: Action, chosen: ChosenVersion) -> Json:
+def restore(action: UserAction, chosen: ChosenVersion) -> Json:
     reverted = revert_block(action.store, chosen.name, None, chosen.version, chosen.latest)
     return action.done(reverted.summary(), reverted.warnings)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import bisect
 
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.inbox.lessons import project_lessons
 from agent_memory_blocks.operations.inbox import accept_lesson, dismiss_lessons, list_inbox, reopen_lessons
 from agent_memory_blocks.records.block import Scope
-from agent_memory_blocks.records.note import Action as RuleAction
+from agent_memory_blocks.records.note import Action
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
 from agent_memory_blocks.servers.http.viewer.sessions import turn_json
 from agent_memory_blocks.sessions.parsed_logs import parsed_log
 from agent_memory_blocks.tools.declaration import Record
@@ -28,7 +27,7 @@ class Accepting(LessonId):
     scope: Scope
     commands: list[str]
     paths: list[str]
-    action: RuleAction | None
+    action: Action | None
 
 
 @router.get("/inbox")
@@ -39,6 +38,13 @@ def inbox(store: RequestedStore) -> Json:
 @router.get("/inbox/count")
 def count(store: RequestedStore) -> int:
     return len(list_inbox(store, with_wording=False, with_context=False).items)
+
+
+@router.get("/inbox/dismissed")
+def dismissed(store: RequestedStore) -> list[Json]:
+    """The latest statement comes first."""
+    lessons = {lesson.text: lesson for lesson in project_lessons(store) if lesson.status == "dismissed"}
+    return [{"id": lesson.id, "text": lesson.text} for lesson in reversed(lessons.values())]
 
 
 @router.get("/inbox/conversation")
@@ -53,23 +59,21 @@ def conversation(store: RequestedStore, id: str) -> Json:
 
 
 @router.post("/inbox/accept")
-def accept(action: Action, given: Accepting) -> Json:
+def accept(action: UserAction, given: Accepting) -> Json:
     saved = accept_lesson(
         action.store, given.id, given.text, given.scope, commands=given.commands, paths=given.paths, action=given.action
     )
-    text = f"Saved as a {saved.scope} {saved.saved_as}: {quoted(saved.text)}." + COMMIT_TO_SHARE * (
-        saved.scope == "team"
-    )
+    text = f"Saved as a {saved.scope} {saved.saved_as}: {quoted(saved.text)}."
     return action.done(text, saved.warnings)
 
 
 @router.post("/inbox/dismiss")
-def dismiss(action: Action, lesson: LessonId) -> Json:
+def dismiss(action: UserAction, lesson: LessonId) -> Json:
     dismiss_lessons(action.store, [lesson.id])
     return action.done("Dismissed. It will not be proposed again.")
 
 
 @router.post("/inbox/reopen")
-def reopen(action: Action, lesson: LessonId) -> Json:
+def reopen(action: UserAction, lesson: LessonId) -> Json:
     reopen_lessons(action.store, [lesson.id])
     return action.done("The lesson is back in the inbox.")

@@ -7,7 +7,7 @@ from fastapi import Request
 from agent_memory_blocks.base.text import count, quoted
 from agent_memory_blocks.operations.purge import purge_from_store
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore, server_state
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
 from agent_memory_blocks.servers.http.viewer.search import superseded_at
 from agent_memory_blocks.tools import registry
 from agent_memory_blocks.tools.declaration import Record
@@ -35,7 +35,7 @@ def entry(request: Request, store: RequestedStore, id: str) -> Json:
 
 
 @router.post("/purge")
-def purge(action: Action, purging: Purging) -> Json:
+def purge(action: UserAction, purging: Purging) -> Json:
     report = purge_from_store(action.store, purging.text, purging.entry, purging.session, dry_run=purging.dry_run)
     if not purging.dry_run:
         return action.done(f"Removed from {count(len(report.places), 'place')} and from the index.", report.warnings)

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Response
 from pydantic import Base64Bytes, Field
 
-from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.operations.sync import Direction, read_sync_status, run_sync
 from agent_memory_blocks.operations.transfer import export_memories, import_memories
-from agent_memory_blocks.records.block import Scope
+from agent_memory_blocks.records.block import Scope, is_device_name
 from agent_memory_blocks.servers.http.routing import RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import PAGE_SIZE, Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.common import PAGE_SIZE, Json, UserAction, as_json, new_router
 from agent_memory_blocks.sync.run import Syncer
 from agent_memory_blocks.tools.declaration import Record
 
 router = new_router(is_slow=True)
+_MAX_NAME_CHARS = 60
 
 
 class Syncing(Record):
@@ -69,10 +71,11 @@ def restore(store: RequestedStore, given: Restoring) -> Json:
 
 
 @router.post("/import")
-def import_file(action: Action, upload: Upload) -> Json:
-    name = PureWindowsPath(upload.name).name  # this splits at either kind of slash
-    if name in ("", "..") or "\0" in name:
-        raise BadArguments("Choose a file to import.")
+def import_file(action: UserAction, upload: Upload) -> Json:
+    # The name tells some formats apart, so it is kept as far as every file system allows.
+    name = re.sub(r"[^\w.-]", "_", upload.name)[-_MAX_NAME_CHARS:].strip(".")
+    if not name or is_device_name(name.partition(".")[0]):
+        name = f"upload-{name}"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, name)
         path.write_bytes(upload.content)
@@ -91,6 +94,6 @@ def export(store: RequestedStore, sessions: bool = False) -> Response:
 
 
 @router.post("/export/markdown")
-def export_markdown(action: Action) -> Json:
+def export_markdown(action: UserAction) -> Json:
     report = export_memories(action.store, None, agents_md=True, scope="project", sessions=False)
     return action.done(report.summary(), report.warnings)

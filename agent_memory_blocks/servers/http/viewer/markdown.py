@@ -12,7 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 _PARSER = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
-    .disable(["link", "image", "autolink", "reference", "entity"])
+    .disable(["link", "image", "autolink", "reference", "entity", "escape"])
 )
 
 
@@ -22,6 +22,8 @@ def _element(node: SyntaxTreeNode) -> Any:
         return node.content
     if node.type in ("softbreak", "hardbreak"):
         return "\n"
+    if node.type in ("em", "strong") and node.markup != "**":  # as often as not it is code, such as `__init__.py`
+        return ["literal", None, node.markup, *map(_element, node.children), node.markup]
     children = list(map(_element, node.children)) or [node.content.rstrip("\n")]
     return [node.type, node.attrs.get("start"), *children]
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any
 
 from fastapi import Body, Request
 
 from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore, server_state
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, as_json, new_router
+from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
 
@@ -34,12 +37,21 @@ def projects(request: Request) -> list[dict[str, str]]:
 
 @router.get("/overview")
 def overview(store: RequestedStore) -> Json:
-    return {"scopes": store.blocks.all_scopes, "isEmpty": _is_empty(store), "maxUploadBytes": _MAX_UPLOAD_BYTES}
+    return {
+        "scopes": store.blocks.all_scopes,
+        "isEmpty": _is_empty(store),
+        "maxUploadBytes": _MAX_UPLOAD_BYTES,
+        "lastPurge": str(fingerprint(store.paths.purges)),
+    }
 
 
 @router.post("/tools/{name}")
-def tool(action: Action, name: str, arguments: Annotated[Any, Body()]) -> Json:
+def tool(action: UserAction, name: str, arguments: Annotated[Any, Body()]) -> Json:
     if name not in registry.TOOLS:
         raise NotFound("There is no such tool.")
-    result = registry.run(action.store, registry.TOOLS[name], arguments)
+    try:
+        result = registry.run(action.store, registry.TOOLS[name], arguments)
+    except Refused as refusal:  # the tool's name and its list of arguments are for a model
+        refusal.args = (re.sub(rf"^{name}: | It takes: .*", "", str(refusal)),)
+        raise
     return action.done(result.summary(), result.warnings, result=as_json(result))

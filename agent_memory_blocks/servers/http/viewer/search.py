@@ -20,6 +20,7 @@ from agent_memory_blocks.search.kinds.commit import COMMIT
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.kinds.registry import KINDS
+from agent_memory_blocks.search.kinds.relation import RELATION
 from agent_memory_blocks.search.kinds.session import SESSION
 from agent_memory_blocks.search.query import Hit, Page, Query, any_project
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore
@@ -94,8 +95,8 @@ def _hit_json(store: Store, folders: dict[str, Folder], hit: Hit) -> Json:
         "kind": hit.kind,
         "id": hit.id,
         "key": f"{hit.source} {hit.file} {hit.id}",
-        "title": hit.title,
-        "snippet": hit.snippet,
+        "title": hit.snippet if hit.kind == RELATION else hit.title,
+        "snippet": "" if hit.kind == RELATION else hit.snippet,
         "created": dates.iso(hit.created) if KINDS[hit.kind].has_date and hit.created.timestamp() else None,
         "tags": hit.tags,
         "project": hit.project if is_elsewhere else "",

@@ -13,7 +13,7 @@ from agent_memory_blocks.operations.team.items import list_team, mute, unmute
 from agent_memory_blocks.operations.team.share import Shared, share
 from agent_memory_blocks.operations.team.start import start_team
 from agent_memory_blocks.servers.http.routing import RequestedStore
-from agent_memory_blocks.servers.http.viewer.common import Action, Json, PageNumber, as_json, new_router, paging
+from agent_memory_blocks.servers.http.viewer.common import Json, PageNumber, UserAction, as_json, new_router, paging
 from agent_memory_blocks.servers.http.viewer.links import item_at
 from agent_memory_blocks.tools.declaration import Record
 
@@ -45,19 +45,19 @@ def team(store: RequestedStore, text: str = "", page: PageNumber = 1) -> Json:
 
 
 @router.post("/team/start")
-def start(action: Action) -> Json:
+def start(action: UserAction) -> Json:
     started = start_team(action.store)
     return action.done(f"Made {started.path}. Commit {TEAM_FOLDER}/ as you would code.", started.warnings)
 
 
 @router.post("/team/mute")
-def set_muted(action: Action, muting: Muting) -> Json:
+def set_muted(action: UserAction, muting: Muting) -> Json:
     (mute if muting.muted else unmute)(action.store, muting.id)
     return action.done("Muted for your agents alone." if muting.muted else "Your agents get it again.")
 
 
 @router.post("/team/share")
-def share_item(action: Action, sharing: Sharing) -> Json:
+def share_item(action: UserAction, sharing: Sharing) -> Json:
     def require_same_text(preview: Shared) -> None:
         if preview.text != sharing.shown:
             raise Refused("Nothing was shared: it was changed just now. Read it over again.")
@@ -76,6 +76,6 @@ def check(store: RequestedStore) -> Json:
 
 
 @router.post("/team/export")
-def export(action: Action) -> Json:
+def export(action: UserAction) -> Json:
     exported = export_team(action.store)
     return action.done(exported.summary(), exported.warnings)

@@ -29,12 +29,15 @@ async function change(path, body, project) {
 //
 // `text`: what to say in place of the server's words, or a function that makes it from the answer.
 // `after`: called with the answer before the page is loaded again, to go to another one.
-// `undo`: how to take it back, if the history cannot. `afterUndo` is the `after` of an undo through the history.
-export async function act(path, body, { text, after, undo, afterUndo, project = address.value.params.project } = {}) {
+// `undo`: the path and the body of the request that takes it back, if the history cannot. `afterUndo` is its `after`.
+export async function act(path, body, options = {}) {
+  const { text, after, afterUndo, project = address.value.params.project, visit = address.value.visit } = options
   const done = await change(path, body, project)
-  after?.(done)
-  const undoChange = done.changes?.length === 1 && (() => act("history/undo", done.changes[0], { project, after: afterUndo }))
-  outcome.set({ ...done, text: (typeof text === "function" ? text(done) : text) ?? done.text, undo: undo ?? undoChange })
+  const reverse = options.undo ?? (done.changes?.length === 1 && ["history/undo", done.changes[0]])
+  const undo = reverse && (() => act(...reverse, { project, visit, after: afterUndo }))
+  // If the user has gone on to another page meanwhile, that one is left alone.
+  if (address.value.visit === visit) after?.({ ...done, undo })
+  outcome.set({ ...done, text: (typeof text === "function" ? text(done) : text) ?? done.text, undo })
   await refresh()
   return done
 }

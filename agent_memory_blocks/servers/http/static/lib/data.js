@@ -9,7 +9,7 @@ const loaders = new Set()
 export const refresh = () => Promise.all([...loaders].map((load) => load()))
 
 // Returns `data`, or else the `error` with which the server refused. Both are missing until the first answer, and
-// without a `path`. When the query changes, the old data stays until the new has come.
+// without a `path`. When the query changes, the old data stays until the new has come. `lastData` also stays through an error.
 //
 // `isLive`: ask again every `pollMs`. Without it, that happens only while the server cannot be reached.
 // `keyOf`: names an item of `data.items`. An update that adds, removes or reorders items then waits, and `showUpdate`
@@ -17,6 +17,7 @@ export const refresh = () => Promise.all([...loaders].map((load) => load()))
 // `body`: makes it a POST, for a request that only reads.
 export function useData(path, query = {}, { isLive = true, pollMs = 2000, keyOf, body } = {}) {
   const [state, setState] = useState({})
+  const lastData = useRef()
   const returnToPlace = useRef()
   useLayoutEffect(() => {
     returnToPlace.current?.()
@@ -65,5 +66,6 @@ export function useData(path, query = {}, { isLive = true, pollMs = 2000, keyOf,
       clearTimeout(timer)
     }
   }, [JSON.stringify([path, query, body])])
-  return state
+  if (!state.error) lastData.current = state.data
+  return { ...state, lastData: lastData.current }
 }

@@ -1,4 +1,5 @@
 // A modal question. The browser keeps the focus inside it, and gives it back afterwards.
+import { singleClick } from "./input.js"
 import { html, shared, useLayoutEffect, useRef } from "./preact.js"
 
 const question = shared(null)
@@ -24,8 +25,7 @@ export function Dialog() {
     question.set(null)
     asked.resolve(value)
   }
-  // The second click of a double click must not answer a question that its first click has opened.
-  const answering = (value) => (event) => event.detail < 2 && answer(value)
+  const answering = (value) => singleClick(() => answer(value))
   return html`<dialog ref=${dialog} aria-labelledby="question" onCancel=${() => answer(false)}>
     ${asked &&
     html`<h2 id="question">${asked.title}</h2>

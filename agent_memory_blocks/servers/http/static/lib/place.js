@@ -40,14 +40,16 @@ function isInView(element) {
   return bottom > 0 && top < innerHeight
 }
 
-// What the user is most likely reading: the selection, the focused control, or the first text in view.
+// What the user is most likely reading: the selection, the focused control, an open form, what the pointer is on, or
+// the first text in view.
 function elementBeingRead() {
   const selection = getSelection()
   const start = selection.isCollapsed ? null : selection.anchorNode
   const selected = start instanceof Element ? start : start?.parentElement
   const focused = document.activeElement?.closest("main :not(h1)")
-  const texts = scrollY > 0 ? document.querySelectorAll("main :is(h2, h3, p, li, .line):not(:has(p, li))") : []
-  return [selected, focused, ...texts].find((element) => element && isInView(element))
+  const text = "main :is(h2, h3, p, li, .line):not(:has(p, li))"
+  const others = ["main form textarea", `${text}:hover`, ...(scrollY > 0 ? [text] : [])]
+  return [selected, focused, ...others.flatMap((selector) => [...document.querySelectorAll(selector)])].find((element) => element && isInView(element))
 }
 
 // Call this before a change. After it, call the function that it returns, which scrolls what was being read back.

@@ -18,6 +18,14 @@ export const askToDiscard = () =>
 
 export const mayDiscard = async () => unsaved.size === 0 || askToDiscard()
 
+// Calls `prepare` and reloads the page, unless the user wants to keep editing.
+export async function reloadUnlessKept(prepare) {
+  if (!(await mayDiscard())) return
+  unsaved.clear() // or the browser would ask again
+  prepare()
+  location.reload()
+}
+
 addEventListener("beforeunload", (event) => {
   if (unsaved.size > 0) event.preventDefault()
 })

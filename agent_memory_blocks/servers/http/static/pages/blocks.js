@@ -8,7 +8,7 @@ import { count } from "../lib/format.js"
 import { SCOPES } from "../lib/items.js"
 import { isRestoring } from "../lib/place.js"
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
-import { Badge, Button, Empty, Failure, Gauge, Loaded, PageHead, Warnings } from "../parts/basics.js"
+import { Badge, Button, Empty, Gauge, Loaded, PageHead, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { share } from "../parts/share.js"
 import { Clamped, StoredText } from "../parts/text.js"
@@ -30,7 +30,7 @@ async function deleteBlock({ scope, label, name, draft, isDefault }) {
 
 async function shareFact({ name, path }) {
   const { facts } = await get("blocks/facts", { name })
-  const body = (choose) => html`<ul class="rows">${facts.map((fact) => html`<li><button type="button" class="choice" onClick=${(event) => event.detail < 2 && choose(fact)}>${fact}</button></li>`)}</ul>`
+  const body = (choose) => html`<ul class="rows">${facts.map((fact) => html`<li><${Button} class="choice" onClick=${() => choose(fact)}>${fact}<//></li>`)}</ul>`
   const fact = await ask({ title: "Which fact should the team get?", body, cancel: "Cancel" })
   if (fact) await share(fact, path)
 }
@@ -64,16 +64,17 @@ function BlockCard({ block, hasTeam, isChosen, query, onEditing }) {
 }
 
 export function BlocksPage({ params, overview }) {
-  const { data, error } = useData("blocks")
+  const state = useData("blocks")
   const creating = useEditing()
   // The blocks that are being edited, by name. Each stays on the page even if its file is deleted meanwhile.
   const [edited, setEdited] = useState({})
-  const lastData = useRef()
-  lastData.current = data ?? lastData.current
+  // A block that turns up later goes to the end of its section, so that the others keep their places.
+  const order = useRef(new Set()).current
+  for (const block of state.data?.blocks ?? []) order.add(block.name)
 
   function section(scope, found) {
-    const gone = Object.values(edited).filter((block) => block && !found.blocks.some(({ name }) => name === block.name))
-    const blocks = [...found.blocks, ...gone].filter((block) => block.scope === scope)
+    const byName = new Map([...Object.values(edited).filter(Boolean), ...found.blocks].map((block) => [block.name, block]))
+    const blocks = [...order].map((name) => byName.get(name)).filter((block) => block?.scope === scope)
     const card = (block) =>
       html`<${BlockCard} key=${block.name} block=${block} hasTeam=${overview.scopes.includes("team")} isChosen=${block.name === params.name} query=${params.q}
         onEditing=${(snapshot) => setEdited((others) => ({ ...others, [block.name]: snapshot }))} />`
@@ -84,8 +85,7 @@ export function BlocksPage({ params, overview }) {
       <${Button} class="primary" buttonRef=${creating.opener} onClick=${creating.start}>New block<//>
     <//>
     ${overview.isEmpty && html`<${Welcome} />`}
-    ${lastData.current && html`<${Failure} error=${error} />`}
-    <${Loaded} state=${lastData.current ? { data: lastData.current } : { error }}>
+    <${Loaded} state=${state} hasForms>
       ${(found) => html`<${Warnings} list=${found.problems} />
         ${creating.isEditing &&
         html`<section class="card stack"><h2>New block</h2><${BlockEditor} scopes=${overview.scopes} defaultLimit=${found.defaultLimit} onClose=${creating.stop} /></section>`}

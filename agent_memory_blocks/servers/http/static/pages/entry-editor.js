@@ -1,6 +1,7 @@
 // The form for a journal entry. With `corrects`, the new entry starts from that one, and supersedes it.
 import { act } from "../lib/actions.js"
 import { address } from "../lib/address.js"
+import { dayOf, endOf } from "../lib/format.js"
 import { scopeChoices } from "../lib/items.js"
 import { html, useState } from "../lib/preact.js"
 import { Editor } from "../parts/editor.js"
@@ -8,24 +9,26 @@ import { Input, Select, TextArea } from "../parts/fields.js"
 
 function startingValues(entry) {
   if (!entry) return { title: "", body: "", tags: "", until: "", scope: "project" }
-  const until = new Date(entry.until) > new Date() ? entry.until : ""
+  const end = new Date(entry.until)
+  const until = end < new Date() ? "" : endOf(dayOf(end)) === entry.until ? dayOf(end) : entry.until
   return { title: entry.title, body: entry.body, tags: entry.tags.join(", "), until, scope: entry.isTeam ? "team" : "project" }
 }
 
-function outcomeText({ result: { id, scope, copies, outdated } }) {
-  const lines = [`Saved as ${id}.${scope === "team" ? " Commit and push it to share it." : ""}`]
+function outcomeText({ result: { title, scope, copies, outdated } }) {
+  const lines = [`Saved “${title}”.${scope === "team" ? " Commit and push it to share it." : ""}`]
   if (copies.length) lines.push(`It also supersedes these copies: ${copies.join(", ")}.`)
   return [...lines, ...outdated.map((each) => `It may outdate “${each.text}” in ${each.kind} ${each.id}.`)].join("\n")
 }
 
-export function EntryEditor({ corrects, hasTeam, onClose }) {
+export function EntryEditor({ corrects, isGone, hasTeam, onClose }) {
   // If the user types on while an entry is being saved, the next save corrects that entry.
-  const [supersedes, setSupersedes] = useState(corrects?.id)
+  const [savedId, setSavedId] = useState(null)
+  const supersedes = savedId ?? (isGone ? null : corrects?.id)
 
   async function save(edited) {
     const project = corrects?.projectKey ?? address.value.params.project
     const done = await act("tools/journalWrite", { ...edited, supersedes }, { text: outcomeText, project })
-    setSupersedes(done.result.id)
+    setSavedId(done.result.id)
     return done
   }
 

@@ -3,7 +3,7 @@ import { act } from "../lib/actions.js"
 import { go, href } from "../lib/address.js"
 import { useData } from "../lib/data.js"
 import { ask } from "../lib/dialog.js"
-import { html, useRef } from "../lib/preact.js"
+import { html } from "../lib/preact.js"
 import { Badge, Button, ItemLink, Loaded, PageHead, Time, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { purge } from "../parts/purge.js"
@@ -12,16 +12,20 @@ import { share } from "../parts/share.js"
 import { StoredText } from "../parts/text.js"
 import { EntryEditor } from "./entry-editor.js"
 
+const NOT_FOUND = 404
 const backToList = () => go(href("journal"), { replace: true })
-const EntryLink = ({ id, children }) => html`<${ItemLink} item=${{ kind: "journal", id }}>${children ?? id}<//>`
+const EntryLink = ({ id, children }) => html`<${ItemLink} item=${{ kind: "journal", id }}>${children}<//>`
 
 async function retract({ id, isTeam }) {
   const body = html`<p>No search will find it, and no agent will be given it.</p>
-    <p>${isTeam ? "This holds for the whole team once you commit it. If the entry is not committed yet, its file is deleted." : "Its file stays. To bring it back, purge the retraction, which this page will link to."}</p>`
+    <p>${isTeam ? "This holds for the whole team once you commit it. If the entry is not committed yet, its file is deleted." : "Its file stays, and you can bring it back on this page."}</p>`
   if (await ask({ title: "Retract this entry?", body, confirm: "Retract", isDanger: true })) {
     await act("tools/memoryForget", { id, scope: isTeam ? "team" : null }, { after: ({ result }) => result.isDeleted && backToList() })
   }
 }
+
+// A retraction is an entry of its own, with no text.
+const bringBack = (retraction) => act("purge", { entry: retraction, dryRun: false }, { text: "The entry is back." })
 
 function EntryView({ entry, query, hasTeam, editing }) {
   const { id, supersededBy, retractedBy } = entry
@@ -34,10 +38,10 @@ function EntryView({ entry, query, hasTeam, editing }) {
       ${retractedBy && html`<${Badge} tone="fail">retracted<//>`}
     </p>
     ${supersededBy && html`<p class="notice">This no longer holds. <${EntryLink} id=${supersededBy}>Read the entry that corrects it.<//></p>`}
-    ${retractedBy && html`<p class="notice">No search finds this entry. To bring it back, purge <${EntryLink} id=${retractedBy}>its retraction<//>.</p>`}
+    ${retractedBy && html`<p class="notice">This entry is retracted, so no search finds it.</p>`}
     <${Warnings} list=${entry.warnings.slice(retractedBy ? 1 : 0)} />
     ${entry.body && html`<${StoredText} text=${entry.body} query=${query} />`}
-    ${entry.supersedes.length > 0 && html`<p class="meta">It supersedes ${entry.supersedes.map((earlier) => html`<${EntryLink} id=${earlier} />`)}</p>`}
+    ${entry.supersedes.length > 0 && html`<p class="meta">It supersedes ${entry.supersedes.map((earlier) => html`<${EntryLink} id=${earlier}>an earlier entry<//>`)}</p>`}
     <p class="meta">
       ${[id, ...origin].filter(Boolean).join(" · ")}
       ${entry.sessionId && html`<${ItemLink} item=${{ kind: "session", id: entry.sessionId }}>Open its session<//>`}
@@ -45,6 +49,7 @@ function EntryView({ entry, query, hasTeam, editing }) {
     <div class="actions">
       ${isCurrent && html`<${Button} buttonRef=${editing.opener} onClick=${editing.start}>Correct<//>`}
       ${isCurrent && hasTeam && !entry.isTeam && html`<${Button} onClick=${() => share(id, null, (shared) => go(href("entry", { id: shared.id })))}>Share…<//>`}
+      ${retractedBy && html`<${Button} onClick=${() => bringBack(retractedBy)}>Bring it back<//>`}
       ${!retractedBy && html`<${Button} class="danger" onClick=${() => retract(entry)}>Retract…<//>`}
       <${Button} class="danger" onClick=${() => purge("entry", id, backToList)}>Purge…<//>
     </div>
@@ -55,15 +60,14 @@ export function EntryPage({ params, overview }) {
   const state = useData("entry", { id: params.id })
   const editing = useEditing()
   // The editor stays open if the entry is purged meanwhile.
-  const lastSeen = useRef()
-  const entry = (lastSeen.current = state.data ?? lastSeen.current)
   const onClose = (done) => (done ? go(href("entry", { id: done.result.id })) : editing.stop())
   return html`<${PageHead} title=${state.data?.title ?? "Journal entry"}><a href=${href("journal")}>All entries</a><//>
     ${editing.isEditing
       ? html`<section class="card stack">
           <h2>Correction</h2>
+          ${state.error?.status === NOT_FOUND && html`<p class="notice">The old entry was purged just now, so yours is saved on its own.</p>`}
           <p class="meta">It is saved as a new entry. The old one is kept, marked as superseded, and agents are given the new one.</p>
-          <${EntryEditor} corrects=${entry} onClose=${onClose} />
+          <${EntryEditor} corrects=${state.lastData} isGone=${state.error?.status === NOT_FOUND} onClose=${onClose} />
         </section>`
       : html`<${Loaded} state=${state}>${(found) => html`<${EntryView} entry=${found} query=${params.q} hasTeam=${overview.scopes.includes("team")} editing=${editing} />`}<//>`}`
 }

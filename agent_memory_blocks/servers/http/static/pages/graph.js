@@ -40,7 +40,9 @@ export function Graph({ relations, start }) {
   useEffect(() => void import("../vendor/dagre.js").then(setDagre), [])
   const layout = useMemo(() => dagre && layOut(dagre, relations), [dagre, relations])
   if (!layout) return html`<p class="empty loading">Drawing…</p>`
-  return html`<div class="card graph">
+  const isWider = layout.width > document.querySelector("main").clientWidth
+  return html`${isWider && html`<p class="meta">Scroll the graph sideways to see all of it.</p>`}
+  <div class="card graph">
     <svg width=${layout.width} height=${layout.height} role="group" aria-label="Graph of relations">
       <defs><marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto"><path d="M0 0 8 4 0 8z" /></marker></defs>
       ${layout.edges.map((edge) => html`<${Edge} edge=${edge} />`)}

@@ -11,9 +11,9 @@ import { filter, Pager } from "../parts/lists.js"
 import { Clamped, Diff } from "../parts/text.js"
 
 async function restore({ name, version }) {
-  const { diff, latest } = await get("history/compare", { name, second: version })
-  const body = html`<p>This is what will change. You can undo it afterwards.</p><${Diff} text=${diff} />`
-  if (await ask({ title: `Restore version ${version} of ${name}?`, body, confirm: "Restore" })) await act("history/restore", { name, version, latest })
+  const { diff, latest, isDeleted } = await get("history/compare", { name, second: version })
+  const body = html`<p>${isDeleted ? "The file did not exist in that version, so this deletes it." : "This is what will change."} You can undo it afterwards.</p><${Diff} text=${diff} />`
+  if (await ask({ title: `Restore version ${version} of ${name}?`, body, confirm: isDeleted ? "Delete" : "Restore" })) await act("history/restore", { name, version, latest })
 }
 
 function Change({ change, showsName }) {

@@ -1,10 +1,8 @@
 // One lesson of the inbox, with the form to accept or dismiss it, and the conversation that it came from.
-import { act } from "../lib/actions.js"
 import { useData } from "../lib/data.js"
 import { scopeChoices } from "../lib/items.js"
-import { useKeys } from "../lib/keys.js"
+import { singleClick, useKeys } from "../lib/input.js"
 import { html, useRef, useState } from "../lib/preact.js"
-import { askToDiscard, useUnsaved } from "../lib/unsaved.js"
 import { Badge, Disclosure, Empty, Failure, ItemLink, Loaded, useTask } from "../parts/basics.js"
 import { Lines, Select, TextArea } from "../parts/fields.js"
 import { ACTION_CHOICES } from "../parts/rule.js"
@@ -23,26 +21,19 @@ export function Conversation({ lesson }) {
   return html`<section class="stack conversation" aria-label="Conversation"><${Loaded} state=${state}>${turns}<//></section>`
 }
 
-// `onSettled` is called once it is accepted or dismissed, and `onReopened` if that is undone.
-export function Lesson({ lesson, position, scopes, onSettled, onReopened }) {
+// `edits` are the fields that the user has changed, and `onEdit` takes them. `settle` makes the request.
+export function Lesson({ lesson, position, scopes, edits, onEdit, settle }) {
   const { id } = lesson
-  const initial = { text: lesson.text, scope: "project", commands: [], paths: [], action: "deny" }
-  const [values, setValues] = useState(initial)
+  const values = { text: lesson.text, scope: "project", commands: [], paths: [], action: "deny", ...edits }
   const [error, setError] = useState(null)
   const [run, isBusy] = useTask(setError)
   const form = useRef()
   const isRule = [...values.commands, ...values.paths].some((line) => line.trim())
-  const isUnsaved = values.text !== initial.text || isRule
-  useUnsaved(isUnsaved)
 
   const filled = (lines) => lines.map((line) => line.trim()).filter(Boolean)
-  const accept = () =>
-    run(() => act("inbox/accept", { ...values, id, commands: filled(values.commands), paths: filled(values.paths), action: isRule ? values.action : null }, { after: onSettled, afterUndo: onReopened }))
-  const dismiss = () =>
-    run(async () => {
-      const undo = () => act("inbox/reopen", { id }, { after: onReopened })
-      if (!isUnsaved || (await askToDiscard())) await act("inbox/dismiss", { id }, { after: onSettled, undo })
-    })
+  const rule = { commands: filled(values.commands), paths: filled(values.paths), action: isRule ? values.action : null }
+  const accept = () => run(() => settle("inbox/accept", { ...values, ...rule, id }))
+  const dismiss = () => run(() => settle("inbox/dismiss", { id }, ["inbox/reopen", { id }]))
   useKeys({ a: accept, d: dismiss, e: () => form.current.querySelector("textarea").focus() })
 
   function onKeyDown(event) {
@@ -51,22 +42,22 @@ export function Lesson({ lesson, position, scopes, onSettled, onReopened }) {
   }
 
   // The fields are read-only while it is saved, because the next lesson then takes their place.
-  const bind = (name) => ({ value: values[name], readOnly: isBusy, onChange: (value) => setValues((old) => ({ ...old, [name]: value })) })
+  const bind = (name) => ({ value: values[name], readOnly: isBusy, onChange: (value) => onEdit({ ...edits, [name]: value }) })
   return html`<section ref=${form} class="card stack lesson" aria-label="Lesson" tabindex="-1" onKeyDown=${onKeyDown}>
     <p class="meta"><strong>${position}</strong>${lesson.count > 1 && html`<${Badge} tone="accent">said ${lesson.count} times<//>`}</p>
     ${[lesson.quote, ...lesson.otherQuotes].map((quote) => html`<blockquote dir="auto">${quote}</blockquote>`)}
     ${lesson.laterQuote && html`<p class="notice">But later you said: “${lesson.laterQuote}”</p>`}
     <${TextArea} label="Remember it as" minRows=${3} ...${bind("text")} />
     <${Select} label="For" choices=${scopeChoices(scopes)} ...${bind("scope")} />
-    <${Disclosure} summary="Make it a rule">
+    <${Disclosure} summary="Make it a rule" isOpen=${isRule}>
       ${() => html`<${Lines} label="Commands" hint="One on each line, such as git push --force" ...${bind("commands")} />
         <${Lines} label="Paths" hint="Files that may not be changed, as globs" ...${bind("paths")} />
         <${Select} label="When it fires" choices=${ACTION_CHOICES} ...${bind("action")} />`}
     <//>
     <${Failure} error=${error} />
     <div class="actions">
-      <button type="button" class="primary" aria-keyshortcuts="a" aria-busy=${isBusy} onClick=${(event) => event.detail < 2 && accept()}>${isRule ? "Accept as a rule" : "Accept"}</button>
-      <button type="button" aria-keyshortcuts="d" aria-busy=${isBusy} onClick=${(event) => event.detail < 2 && dismiss()}>Dismiss</button>
+      <button type="button" class="primary" aria-keyshortcuts="a" aria-busy=${isBusy} onClick=${singleClick(accept)}>${isRule ? "Accept as a rule" : "Accept"}</button>
+      <button type="button" aria-keyshortcuts="d" aria-busy=${isBusy} onClick=${singleClick(dismiss)}>Dismiss</button>
     </div>
   </section>`
 }

@@ -4,7 +4,7 @@ import { go, href } from "../lib/address.js"
 import { useData } from "../lib/data.js"
 import { ask } from "../lib/dialog.js"
 import { itemHref } from "../lib/items.js"
-import { html, useRef } from "../lib/preact.js"
+import { html } from "../lib/preact.js"
 import { Button, Loaded, PageHead, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { Triggers } from "../parts/rule.js"
@@ -25,8 +25,13 @@ async function deleteNote({ folder, id, name, rule, scope }) {
   }
 }
 
+async function allowOnce({ folder, id }) {
+  const body = html`<p>The next call that this rule would stop goes through, from any agent, if it comes within 30 minutes.</p>`
+  if (await ask({ title: "Let one call through?", body, confirm: "Allow once" })) await act("rules/allow-once", { folder, id })
+}
+
 function NoteView({ note, query, hasTeam, editing }) {
-  const { folder, id, rule, draft } = note
+  const { id, rule, draft } = note
   const toTeamCopy = (shared) => go(href("note", { folder: "team", id: shared.id }), { replace: true })
   return html`<article class="card stack" aria-label=${note.name}>
     <p class="meta"><${NoteMarks} note=${note} />${note.addedBy && html`<span>added ${note.addedBy}</span>`}</p>
@@ -37,8 +42,8 @@ function NoteView({ note, query, hasTeam, editing }) {
     <p class="meta">${note.path}</p>
     ${!note.isEditable && html`<p class="notice">This file belongs to another tool, or to a project around this one. Change it there.</p>`}
     <div class="actions">
-      ${note.isEditable && html`<${Button} buttonRef=${editing.opener} onClick=${editing.start}>Edit<//>`}
-      ${rule && rule.action !== "note" && !rule.lapsed && html`<${Button} onClick=${() => act("rules/allow-once", { folder, id })}>Allow once<//>`}
+      ${note.isEditable && !note.isInMerge && html`<${Button} buttonRef=${editing.opener} onClick=${editing.start}>Edit<//>`}
+      ${rule && rule.action !== "note" && !rule.lapsed && html`<${Button} onClick=${() => allowOnce(note)}>Allow once…<//>`}
       ${note.isEditable && html`<a class="button" href=${href("history", { name: `${note.scope}/notes/${id}` })}>History</a>`}
       ${hasTeam && note.scope !== "team" && html`<${Button} onClick=${() => share(id, note.path, toTeamCopy)}>Share…<//>`}
       ${note.isEditable && html`<${Button} class="danger" onClick=${() => deleteNote(note)}>Delete…<//>`}
@@ -50,8 +55,7 @@ export function NotePage({ params, overview }) {
   const state = useData(!params.new && "note", { folder: params.folder, id: params.id })
   const editing = useEditing()
   // The editor stays open if the note is deleted meanwhile.
-  const lastSeen = useRef()
-  const note = (lastSeen.current = state.data ?? lastSeen.current)
+  const note = state.lastData
 
   function onClose(done) {
     if (done && itemHref(done.item) !== itemHref(note ?? {})) go(itemHref(done.item), { replace: true })

@@ -11,7 +11,7 @@ import { LastFired, RuleBadge, Triggers } from "../parts/rule.js"
 import { Highlighted } from "../parts/text.js"
 import { RuleTester } from "./rule-tester.js"
 
-export const NoteMarks = ({ note }) => html`${note.rule ? html`<${RuleBadge} action=${note.rule.action} />` : html`<${Badge}>Note<//>`}
+export const NoteMarks = ({ note }) => html`${note.rule ? html`<${RuleBadge} rule=${note.rule} />` : html`<${Badge}>Note<//>`}
   <${Badge} tone=${note.scope === "team" ? "team" : ""}>${note.scope}<//>
   ${!note.isEditable && html`<${Badge}>only read here<//>`}
   ${note.until && html`<${Badge} tone=${note.hasLapsed ? "warn" : ""}>${note.hasLapsed ? "lapsed: held" : "holds"} until ${note.until}<//>`}

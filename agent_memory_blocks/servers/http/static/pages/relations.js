@@ -17,7 +17,7 @@ const sentence = ({ subject, predicate, object }) => `${subject} ${predicate} ${
 const moment = (text) => (text.includes(":") ? timeText(text) : text)
 const savedText = ({ result }) => [`Saved: ${sentence(result)}.`, ...result.ended.map((ended) => `Ended: ${sentence(ended)}.`)].join("\n")
 
-const RelationEditor = ({ scopes, onClose }) => html`<${Editor} label="New relation" initial=${BLANK} isNew save=${(edited) => act("tools/memoryRelate", edited, { text: savedText })} onClose=${onClose}>
+const RelationEditor = ({ scopes, onClose }) => html`<${Editor} label="New relation" initial=${BLANK} isNew savesOnce save=${(edited) => act("tools/memoryRelate", edited, { text: savedText })} onClose=${onClose}>
   ${(bind) => html`<div class="filters">
       <${Input} label="Subject" placeholder="api" required hasFocus ...${bind("subject")} />
       <${Input} label="Predicate" placeholder="owned by" required ...${bind("predicate")} />

@@ -11,7 +11,7 @@ const VERDICTS = { deny: ["Denied", "fail"], ask: ["You are asked first", "warn"
 function Verdict({ result: { verdict, rules, warnings } }) {
   const [text, tone] = VERDICTS[verdict]
   const row = (rule) => html`<li>
-    <${RuleBadge} action=${rule.action} /> <${ItemLink} item=${rule.item}>${rule.id}<//> ${rule.allowedOnce && html`<${Badge} tone="ok">allowed once<//>`}
+    <${RuleBadge} rule=${rule} /> <${ItemLink} item=${rule.item}>${rule.id}<//> ${rule.allowedOnce && html`<${Badge} tone="ok">allowed once<//>`}
     <p class="meta">${rule.summary}</p>
   </li>`
   return html`<p><strong class=${tone}>${text}.</strong> ${rules.length === 0 && "No rule fires."}</p>

@@ -8,7 +8,7 @@ import { html } from "../lib/preact.js"
 import { Badge, Button, Empty, ItemLink, Loaded, Message, PageHead, Warnings } from "../parts/basics.js"
 import { Pager, SearchBox, useSettled } from "../parts/lists.js"
 
-const setMuted = (id, muted) => act("team/mute", { id, muted }, { undo: () => act("team/mute", { id, muted: !muted }) })
+const setMuted = (id, muted) => act("team/mute", { id, muted }, { undo: ["team/mute", { id, muted: !muted }] })
 
 async function check() {
   const { files, findings, warnings } = await post("team/check", {})

@@ -2,6 +2,7 @@
 import { showError } from "../lib/actions.js"
 import { address } from "../lib/address.js"
 import { number, timeText } from "../lib/format.js"
+import { singleClick } from "../lib/input.js"
 import { itemHref } from "../lib/items.js"
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
 
@@ -25,10 +26,10 @@ export function useTask(onError = showError) {
   return [run, isBusy]
 }
 
-// A double click counts once, also if the first click has put another button under the pointer.
+// It waits for its `onClick`, and reports what that throws.
 export function Button({ onClick, children, buttonRef, ...rest }) {
   const [run, isBusy] = useTask()
-  return html`<button type="button" ref=${buttonRef} aria-busy=${isBusy} onClick=${(event) => event.detail < 2 && run(onClick)} ...${rest}>${children}</button>`
+  return html`<button type="button" ref=${buttonRef} aria-busy=${isBusy} onClick=${singleClick(() => run(onClick))} ...${rest}>${children}</button>`
 }
 
 // A page's heading and its main buttons. On arrival from another page it takes the focus, for screen readers and Tab.
@@ -63,11 +64,11 @@ export function Gauge({ used, limit, label }) {
   </span>`
 }
 
-// Shows what `useData` has returned. Its child is a function of the data.
-export function Loaded({ state: { data, error, showUpdate }, waiting = "Loading…", children }) {
-  if (error) return html`<${Failure} error=${error} />`
-  if (!data) return html`<p class="empty loading" role="status">${waiting}</p>`
-  return html`${children(data)}${showUpdate && html`<${Button} class="update primary" onClick=${() => showUpdate()}>The list has changed. Show it<//>`}`
+// Shows what `useData` has returned. Its child is a function of the data. Content that `hasForms` stays through an error.
+export function Loaded({ state: { error, lastData, showUpdate }, hasForms = false, waiting = "Loading…", children }) {
+  if (error && !(hasForms && lastData)) return html`<${Failure} error=${error} />`
+  if (!lastData) return html`<p class="empty loading" role="status">${waiting}</p>`
+  return html`<${Failure} error=${error} />${children(lastData)}${showUpdate && html`<${Button} class="update primary" onClick=${() => showUpdate()}>The list has changed. Show it<//>`}`
 }
 
 // A collapsed section whose content is made, and its data loaded, only once it is opened. Its child is a function.

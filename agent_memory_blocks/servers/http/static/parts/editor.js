@@ -25,11 +25,11 @@ function Conflict({ conflict, opened, onKeepBoth, onKeepMine }) {
     </div>`
   }
   return html`<div class="notice stack" role="alert">
-    <p>${conflict.message} This other change clashes with yours, so nothing was saved yet:</p>
+    <p>${conflict.message} Some of this other change clashes with yours, so nothing was saved yet:</p>
     <${Diff} text=${theirChange(opened, conflict.current)} />
     <div class="actions">
-      <${Button} onClick=${onKeepBoth}>Put both in the editor<//>
-      <${Button} onClick=${onKeepMine}>Save mine over it<//>
+      ${!isSame(conflict.both, conflict.mine) && html`<${Button} onClick=${onKeepBoth}>Put both in the editor<//>`}
+      <${Button} onClick=${onKeepMine}>Keep mine where they clash<//>
     </div>
   </div>`
 }
@@ -38,14 +38,15 @@ function Conflict({ conflict, opened, onKeepBoth, onKeepMine }) {
 //
 // `save(edited, opened)` stores the values. `opened` are those that the user started from, or null if `isNew`.
 // `onClose(done)` gets what `save` returned, or nothing after Cancel. If the user typed on during the save, the form
-// stays open instead, and the next save builds on that one.
-export function Editor({ initial, isNew = false, label, save, saveLabel = "Save", onClose, children }) {
+// stays open instead, and the next save builds on that one. A form that `savesOnce` takes no typing meanwhile.
+export function Editor({ initial, isNew = false, label, save, saveLabel = "Save", savesOnce = false, onClose, children }) {
   const [values, setValues] = useState(initial)
   const [opened, setOpened] = useState(isNew ? null : initial)
   const [problem, setProblem] = useState(null)
   const [run, isSaving] = useTask((error) => setProblem(error instanceof Cancelled ? null : error))
   const latest = useRef(values)
   const sent = useRef()
+  const form = useRef()
   const isUnsaved = !isSame(values, opened ?? initial)
   useUnsaved(isUnsaved)
   const connectionState = connection.use()
@@ -63,15 +64,18 @@ export function Editor({ initial, isNew = false, label, save, saveLabel = "Save"
       const edited = (sent.current = latest.current)
       setProblem(null)
       const done = await save(edited, base)
-      if (latest.current === edited) onClose(done)
-      else setOpened(edited)
+      if (latest.current !== edited) setOpened(edited)
+      else if (form.current?.isConnected) onClose(done)
     })
 
-  // The two sides were combined from what was sent. If the user has typed on since, that has to be done again.
-  function keepBoth() {
-    if (latest.current !== sent.current) return submit(opened)
-    setOpened(problem.current)
-    update(problem.combined)
+  // The two sides were merged from what was sent. If the user has typed on since, that has to be done again.
+  function resolve(choice) {
+    if (problem.current && latest.current !== sent.current) return submit(opened)
+    if (problem.current) {
+      setOpened(problem.current)
+      update(problem[choice])
+    }
+    if (choice === "mine") return submit(problem.current)
     setProblem(null)
   }
 
@@ -92,12 +96,12 @@ export function Editor({ initial, isNew = false, label, save, saveLabel = "Save"
     event.preventDefault()
   }
 
-  const bind = (name) => ({ value: values[name], onChange: (value) => update({ ...latest.current, [name]: value }) })
+  const bind = (name) => ({ value: values[name], readOnly: savesOnce && isSaving, onChange: (value) => update({ ...latest.current, [name]: value }) })
   const conflict = problem?.status === CONFLICT && problem
-  return html`<form class="stack" aria-label=${label} onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
+  return html`<form ref=${form} class="stack" aria-label=${label} onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
     ${children(bind, values)}
     ${conflict
-      ? html`<${Conflict} conflict=${conflict} opened=${opened} onKeepBoth=${keepBoth} onKeepMine=${() => submit(conflict.current)} />`
+      ? html`<${Conflict} conflict=${conflict} opened=${opened} onKeepBoth=${() => resolve("both")} onKeepMine=${() => resolve("mine")} />`
       : html`<${Failure} error=${problem} />`}
     <div class="actions">
       <button class="primary" aria-busy=${isSaving}>${saveLabel}</button>

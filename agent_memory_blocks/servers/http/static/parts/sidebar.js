@@ -4,16 +4,12 @@ import { useData } from "../lib/data.js"
 import { lastPart } from "../lib/format.js"
 import { html, useState } from "../lib/preact.js"
 import { forgetToken } from "../lib/token.js"
+import { reloadUnlessKept } from "../lib/unsaved.js"
 import { Select } from "./fields.js"
 import { useSettled } from "./lists.js"
 
 const COUNT_DELAY_MS = 1000
 const ICON = document.querySelector("link[rel=icon]").href
-
-function signOut() {
-  forgetToken()
-  location.reload()
-}
 
 // `links` has the title of each page by its name, and `section` is the name of the one to mark as current.
 export function Sidebar({ links, section, projects }) {
@@ -39,7 +35,7 @@ export function Sidebar({ links, section, projects }) {
     <div id="menu" class="stack ${isOpen ? "open" : ""}">
       <${Select} label="Project" choices=${choices} value=${params.project ?? projects[0]?.key} onChange=${chooseProject} />
       <nav aria-label="Main">${Object.entries(links).map(link)}</nav>
-      <button type="button" class="link" onClick=${signOut}>Sign out</button>
+      <button type="button" class="link" onClick=${() => reloadUnlessKept(forgetToken)}>Sign out</button>
     </div>
   </header>`
 }

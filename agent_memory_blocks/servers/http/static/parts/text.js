@@ -12,7 +12,7 @@ function patternFor(query) {
     const characters = [...word]
     if (UNSPACED.test(word)) return [word, ...characters.slice(1).map((second, index) => characters[index] + second)]
     if (word.length <= 3) return `(?<![a-z])${word}s?(?![a-z])`
-    return `${word.replace(/(?<=.{4})(ing|ed|es|s|e)$/i, "")}(?:ing|ed|es|s|e)?`
+    return `${word.replace(/(?<=.{4})(ing|ed|es|s|e)$/i, "")}(?:(?:ing|ed|es|s|e)(?![a-z]))?`
   })
   return parts.length ? new RegExp(`(${parts.join("|")})`, "iu") : null
 }

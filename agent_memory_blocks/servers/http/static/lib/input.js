@@ -1,7 +1,7 @@
-// Shortcuts of a single key. They do nothing while the user types, or while a question is open.
+// Keys and clicks.
 import { useLayoutEffect } from "./preact.js"
 
-// `handlers` has a function for each key, by its name.
+// Shortcuts: `handlers` has a function for each key. They do nothing while the user types, or while a question is open.
 export function useKeys(handlers) {
   useLayoutEffect(() => {
     function onKey(event) {
@@ -14,3 +14,6 @@ export function useKeys(handlers) {
     return () => document.removeEventListener("keydown", onKey)
   })
 }
+
+// A click handler for which a double click counts once, also if its first click has put another button under the pointer.
+export const singleClick = (handler) => (event) => event.detail < 2 && handler()
