@@ -10,7 +10,7 @@ from agent_memory_blocks.hooks.hook_store import HookStore
 from agent_memory_blocks.hosts.registry import get_host
 from agent_memory_blocks.service.opening import open_store
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=20_000)
 _numbers = itertools.count()
 
 

@@ -75,7 +75,8 @@ function App() {
   }, [lastPurge])
 
   function content() {
-    if (!projects) return isSignedOut && html`<div class="sign-in stack"><h1>Agent memory</h1><${SignIn} hasFocus /></div>`
+    if (!projects)
+      return isSignedOut && html`<div class="sign-in stack"><h1>Agent memory</h1><${SignIn} hasFocus /></div>`
     if (params.project && !projects.some(({ key }) => key === params.project) && overview.error) {
       return html`<${PageHead} key=${visit} title="Unknown project" />
         <p role="alert">This address names a project that is not known here. Choose one from the menu.</p>`
@@ -83,10 +84,14 @@ function App() {
     return html`<${Page} key=${visit} params=${params} overview=${overview.lastData ?? { scopes: [] }} />`
   }
   return html`<div class=${projects ? "frame" : ""}>
-      ${projects &&
-      html`<button type="button" class="skip" onClick=${() => document.querySelector("h1").focus()}>Skip to the page</button>
-        <${Sidebar} links=${LINKS} section=${section} projects=${projects} />`}
-      <div key="content" class="content"><main class="stack">${content()}</main><${Tray} isSignedIn=${Boolean(projects)} /></div>
+      ${
+        projects &&
+        html`<button type="button" class="skip" onClick=${() => document.querySelector("h1").focus()}>Skip to the
+          page</button>
+        <${Sidebar} links=${LINKS} section=${section} projects=${projects} />`
+      }
+      <div key="content" class="content"><main class="stack">${content()}</main>
+        <${Tray} isSignedIn=${Boolean(projects)} /></div>
     </div>
     <${Dialog} />`
 }

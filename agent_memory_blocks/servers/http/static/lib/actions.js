@@ -7,7 +7,8 @@ import { html, shared } from "./preact.js"
 
 const LOSES_HIDDEN_TEXT = 428
 
-// The outcome of the last action: its `text`, `warnings` and `changes`, `isError`, and an `undo` function if it has one.
+// The outcome of the last action: its `text`, `warnings` and `changes`, `isError`, and an `undo` function if it has
+// one.
 export const outcome = shared(null)
 
 // The user has answered no to a question on the way.
@@ -19,7 +20,12 @@ async function change(path, body, project) {
     return await request(path, { project }, body)
   } catch (error) {
     if (error.status !== LOSES_HIDDEN_TEXT) throw error
-    const agreed = await ask({ title: "Remove a hidden value?", body: html`<p>${error.message}</p>`, confirm: "Remove it for good", isDanger: true })
+    const agreed = await ask({
+      title: "Remove a hidden value?",
+      body: html`<p>${error.message}</p>`,
+      confirm: "Remove it for good",
+      isDanger: true,
+    })
     if (!agreed) throw new Cancelled()
     return request(path, { project, dropsHidden: true }, body)
   }

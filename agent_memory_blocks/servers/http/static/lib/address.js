@@ -27,7 +27,8 @@ history.replaceState({ position }, "", takeTokenFromAddress() ? "#/" : location.
 export const address = shared(parse())
 restorePlace(position)
 
-export const href = (page, params = {}) => `#/${page}${queryString({ project: address.value.params.project, ...params })}`
+export const href = (page, params = {}) =>
+  `#/${page}${queryString({ project: address.value.params.project, ...params })}`
 export const hrefWith = (params) => href(address.value.page, { ...address.value.params, ...params })
 
 function arrive({ isUsersStep }) {
@@ -37,7 +38,8 @@ function arrive({ isUsersStep }) {
   restorePlace(position)
 }
 
-// Opens an address, as an action does when it is done: without asking about unsaved text. With `replace`, Back skips the page that is left.
+// Opens an address, as an action does when it is done: without asking about unsaved text. With `replace`, Back skips
+// the page that is left.
 export function go(target, { replace = false, isUsersStep = false } = {}) {
   savePlace(position)
   const next = replace ? position : position + 1

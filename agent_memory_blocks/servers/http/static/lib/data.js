@@ -9,7 +9,8 @@ const loaders = new Set()
 export const refresh = () => Promise.all([...loaders].map((load) => load()))
 
 // Returns `data`, or else the `error` with which the server refused. Both are missing until the first answer, and
-// without a `path`. When the query changes, the old data stays until the new has come. `lastData` also stays through an error.
+// without a `path`. When the query changes, the old data stays until the new has come. `lastData` also stays through an
+// error.
 //
 // `isLive`: ask again every `pollMs`. Without it, that happens only while the server cannot be reached.
 // `keyOf`: names an item of `data.items`. An update that adds, removes or reorders items then waits, and `showUpdate`
@@ -43,7 +44,10 @@ export function useData(path, query = {}, { isLive = true, pollMs = 2000, keyOf,
       clearTimeout(timer)
       running?.abort()
       const { signal } = (running = new AbortController())
-      const next = await request(path, query, body, signal).then((data) => ({ data }), (error) => ({ error }))
+      const next = await request(path, query, body, signal).then(
+        (data) => ({ data }),
+        (error) => ({ error }),
+      )
       if (signal.aborted) return
       if (isLive || next.error?.isConnection) timer = setTimeout(poll, pollMs)
       if (next.error?.isConnection) return

@@ -27,12 +27,16 @@ export function Dialog() {
   }
   const answering = (value) => singleClick(() => answer(value))
   return html`<dialog ref=${dialog} aria-labelledby="question" onCancel=${() => answer(false)}>
-    ${asked &&
-    html`<h2 id="question">${asked.title}</h2>
-      <div class="stack body" tabindex="0" role="group" aria-label="Details">${typeof asked.body === "function" ? asked.body(answer) : asked.body}</div>
+    ${
+      asked &&
+      html`<h2 id="question">${asked.title}</h2>
+      <div class="stack body" tabindex="0" role="group" aria-label="Details">
+        ${typeof asked.body === "function" ? asked.body(answer) : asked.body}</div>
       <div class="actions">
         <button type="button" class="cancel" onClick=${answering(false)}>${asked.cancel}</button>
-        ${asked.confirm && html`<button type="button" class=${asked.isDanger ? "danger solid" : "primary"} onClick=${answering(true)}>${asked.confirm}</button>`}
-      </div>`}
+        ${asked.confirm && html`<button type="button" class=${asked.isDanger ? "danger solid" : "primary"}
+          onClick=${answering(true)}>${asked.confirm}</button>`}
+      </div>`
+    }
   </dialog>`
 }

@@ -15,5 +15,6 @@ export function useKeys(handlers) {
   })
 }
 
-// A click handler for which a double click counts once, also if its first click has put another button under the pointer.
+// A click handler for which a double click counts once, also if its first click has put another button under the
+// pointer.
 export const singleClick = (handler) => (event) => event.detail < 2 && handler()

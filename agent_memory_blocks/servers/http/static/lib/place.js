@@ -32,7 +32,8 @@ export function restorePlace(position) {
   }
   isRestoring = scroll > 0
   observer.observe(document.querySelector("main") ?? document.body)
-  for (const type of ["wheel", "keydown", "pointerdown"]) addEventListener(type, () => stopRestoring(), { signal: listening.signal })
+  for (const type of ["wheel", "keydown", "pointerdown"])
+    addEventListener(type, () => stopRestoring(), { signal: listening.signal })
 }
 
 function isInView(element) {
@@ -49,7 +50,9 @@ function elementBeingRead() {
   const focused = document.activeElement?.closest("main :not(h1)")
   const text = "main :is(h2, h3, p, li, .line):not(:has(p, li))"
   const others = ["main form textarea", `${text}:hover`, ...(scrollY > 0 ? [text] : [])]
-  return [selected, focused, ...others.flatMap((selector) => [...document.querySelectorAll(selector)])].find((element) => element && isInView(element))
+  return [selected, focused, ...others.flatMap((selector) => [...document.querySelectorAll(selector)])].find(
+    (element) => element && isInView(element),
+  )
 }
 
 // Call this before a change. After it, call the function that it returns, which scrolls what was being read back.

@@ -14,7 +14,13 @@ export function useUnsaved(isUnsaved) {
 }
 
 export const askToDiscard = () =>
-  ask({ title: "Discard your unsaved text?", body: html`<p>What you typed has not been saved.</p>`, confirm: "Discard", cancel: "Keep editing", isDanger: true })
+  ask({
+    title: "Discard your unsaved text?",
+    body: html`<p>What you typed has not been saved.</p>`,
+    confirm: "Discard",
+    cancel: "Keep editing",
+    isDanger: true,
+  })
 
 export const mayDiscard = async () => unsaved.size === 0 || askToDiscard()
 

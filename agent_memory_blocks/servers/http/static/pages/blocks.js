@@ -21,16 +21,20 @@ function setLocked({ scope, label, name, draft }, readOnly) {
 }
 
 async function deleteBlock({ scope, label, name, draft, isDefault }) {
+  const prompts = scope === "team" ? "every teammate's prompts, once you commit that" : "your agents' prompts"
   const body = html`<p>
-    Its ${count([...draft.text].length, "character")} leave ${scope === "team" ? "every teammate's prompts, once you commit that" : "your agents' prompts"}.
+    Its ${count([...draft.text].length, "character")} leave ${prompts}.
     ${isDefault ? " The block stays listed, empty. " : " "}You can undo this, also later from History.
   </p>`
-  if (await ask({ title: `Delete ${name}?`, body, confirm: "Delete", isDanger: true })) await act("blocks/delete", { scope, label })
+  if (await ask({ title: `Delete ${name}?`, body, confirm: "Delete", isDanger: true }))
+    await act("blocks/delete", { scope, label })
 }
 
 async function shareFact({ name, path }) {
   const { facts } = await get("blocks/facts", { name })
-  const body = (choose) => html`<ul class="rows">${facts.map((fact) => html`<li><${Button} class="choice" onClick=${() => choose(fact)}>${fact}<//></li>`)}</ul>`
+  const body = (choose) =>
+    html`<ul class="rows">${facts.map((fact) => html`<li><${Button} class="choice" onClick=${() => choose(fact)}>${fact}
+      <//></li>`)}</ul>`
   const fact = await ask({ title: "Which fact should the team get?", body, cancel: "Cancel" })
   if (fact) await share(fact, path)
 }
@@ -41,25 +45,31 @@ function BlockCard({ block, hasTeam, isChosen, query, onEditing }) {
   const { name, draft, readOnly } = block
   useLayoutEffect(() => onEditing(isEditing ? block : null), [isEditing])
   useLayoutEffect(() => {
-    if (isChosen && !isRestoring) (card.current.querySelector("mark") ?? card.current).scrollIntoView({ block: "center" })
+    if (isChosen && !isRestoring)
+      (card.current.querySelector("mark") ?? card.current).scrollIntoView({ block: "center" })
   }, [])
   return html`<article ref=${card} class="card stack ${isChosen ? "chosen" : ""}" aria-label=${name}>
     <div class="row">
-      <h3>${block.label} ${readOnly && html`<${Badge} tone="warn">locked<//>`} ${block.scope === "team" && html`<${Badge} tone="team">team<//>`}</h3>
+      <h3>${block.label} ${readOnly && html`<${Badge} tone="warn">locked<//>`} ${block.scope === "team" &&
+        html`<${Badge} tone="team">team<//>`}</h3>
       ${!isEditing && html`<${Gauge} used=${block.chars} limit=${block.limit} label="Characters in ${name}" />`}
     </div>
-    ${isEditing
-      ? html`<${BlockEditor} block=${block} onClose=${stop} />`
-      : html`${block.description && html`<p class="meta">${block.description}</p>`}
+    ${
+      isEditing
+        ? html`<${BlockEditor} block=${block} onClose=${stop} />`
+        : html`${block.description && html`<p class="meta">${block.description}</p>`}
           <${Warnings} list=${block.warnings} />
-          ${draft.text && html`<${Clamped} isOpen=${isChosen}><${StoredText} text=${draft.text} query=${query} lapsedLines=${block.lapsedLines} /><//>`}
+          ${draft.text && html`<${Clamped} isOpen=${isChosen}><${StoredText} text=${draft.text} query=${query}
+            lapsedLines=${block.lapsedLines} /><//>`}
           <div class="actions">
             <${Button} buttonRef=${opener} onClick=${start}>Edit<//>
             <${Button} onClick=${() => setLocked(block, !readOnly)}>${readOnly ? "Unlock" : "Lock"}<//>
             <a class="button" href=${href("history", { name })}>History</a>
-            ${hasTeam && block.scope !== "team" && block.chars > 0 && html`<${Button} onClick=${() => shareFact(block)}>Share…<//>`}
+            ${hasTeam && block.scope !== "team" && block.chars > 0 &&
+              html`<${Button} onClick=${() => shareFact(block)}>Share…<//>`}
             ${block.hasFile && html`<${Button} class="danger" onClick=${() => deleteBlock(block)}>Delete…<//>`}
-          </div>`}
+          </div>`
+    }
   </article>`
 }
 
@@ -73,12 +83,19 @@ export function BlocksPage({ params, overview }) {
   for (const block of state.data?.blocks ?? []) order.add(block.name)
 
   function section(scope, found) {
-    const byName = new Map([...Object.values(edited).filter(Boolean), ...found.blocks].map((block) => [block.name, block]))
+    const byName = new Map(
+      [...Object.values(edited).filter(Boolean), ...found.blocks].map((block) => [block.name, block]),
+    )
     const blocks = [...order].map((name) => byName.get(name)).filter((block) => block?.scope === scope)
     const card = (block) =>
-      html`<${BlockCard} key=${block.name} block=${block} hasTeam=${overview.scopes.includes("team")} isChosen=${block.name === params.name} query=${params.q}
+      html`<${BlockCard} key=${block.name} block=${block} hasTeam=${overview.scopes.includes("team")}
+        isChosen=${block.name === params.name} query=${params.q}
         onEditing=${(snapshot) => setEdited((others) => ({ ...others, [block.name]: snapshot }))} />`
-    return blocks.length > 0 && html`<section key=${scope} class="stack"><h2>${SCOPES[scope]}</h2><div class="grid">${blocks.map(card)}</div></section>`
+    return (
+      blocks.length > 0 &&
+      html`<section key=${scope} class="stack"><h2>${SCOPES[scope]}</h2><div class="grid">${blocks.map(card)}</div>
+        </section>`
+    )
   }
 
   return html`<${PageHead} title="Blocks" about="What your agents have in every prompt.">
@@ -87,8 +104,11 @@ export function BlocksPage({ params, overview }) {
     ${overview.isEmpty && html`<${Welcome} />`}
     <${Loaded} state=${state} hasForms>
       ${(found) => html`<${Warnings} list=${found.problems} />
-        ${creating.isEditing &&
-        html`<section class="card stack"><h2>New block</h2><${BlockEditor} scopes=${overview.scopes} defaultLimit=${found.defaultLimit} onClose=${creating.stop} /></section>`}
+        ${
+          creating.isEditing &&
+          html`<section class="card stack"><h2>New block</h2><${BlockEditor} scopes=${overview.scopes}
+            defaultLimit=${found.defaultLimit} onClose=${creating.stop} /></section>`
+        }
         ${Object.keys(SCOPES).map((scope) => section(scope, found))}
         ${found.blocks.length === 0 && html`<${Empty}>Blocks are switched off in the settings.<//>`}`}
     <//>`

@@ -11,7 +11,13 @@ function startingValues(entry) {
   if (!entry) return { title: "", body: "", tags: "", until: "", scope: "project" }
   const end = new Date(entry.until)
   const until = end < new Date() ? "" : endOf(dayOf(end)) === entry.until ? dayOf(end) : entry.until
-  return { title: entry.title, body: entry.body, tags: entry.tags.join(", "), until, scope: entry.isTeam ? "team" : "project" }
+  return {
+    title: entry.title,
+    body: entry.body,
+    tags: entry.tags.join(", "),
+    until,
+    scope: entry.isTeam ? "team" : "project",
+  }
 }
 
 function outcomeText({ result: { title, scope, copies, outdated } }) {
@@ -32,13 +38,15 @@ export function EntryEditor({ corrects, isGone, hasTeam, onClose }) {
     return done
   }
 
-  return html`<${Editor} label=${corrects ? "Correction" : "New entry"} initial=${startingValues(corrects)} isNew save=${save} saveLabel=${corrects ? "Save correction" : "Save"} onClose=${onClose}>
+  return html`<${Editor} label=${corrects ? "Correction" : "New entry"} initial=${startingValues(corrects)} isNew
+    save=${save} saveLabel=${corrects ? "Save correction" : "Save"} onClose=${onClose}>
     ${(bind) => html`<${Input} label="Title" required hasFocus ...${bind("title")} />
       <${TextArea} label="Text" minRows=${6} hint="What was decided or found, and why." ...${bind("body")} />
       <div class="filters">
         <${Input} label="Tags, with commas between" isWide ...${bind("tags")} />
         <${Input} label="Holds until" placeholder="YYYY-MM-DD" ...${bind("until")} />
-        ${hasTeam && !supersedes && html`<${Select} label="For" choices=${scopeChoices(["project", "team"])} ...${bind("scope")} />`}
+        ${hasTeam && !supersedes && html`<${Select} label="For" choices=${scopeChoices(["project", "team"])}
+          ...${bind("scope")} />`}
       </div>`}
   <//>`
 }

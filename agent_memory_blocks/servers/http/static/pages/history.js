@@ -12,8 +12,10 @@ import { Clamped, Diff } from "../parts/text.js"
 
 async function restore({ name, version }) {
   const { diff, latest, isDeleted } = await get("history/compare", { name, second: version })
-  const body = html`<p>${isDeleted ? "The file did not exist in that version, so this deletes it." : "This is what will change."} You can undo it afterwards.</p><${Diff} text=${diff} />`
-  if (await ask({ title: `Restore version ${version} of ${name}?`, body, confirm: isDeleted ? "Delete" : "Restore" })) await act("history/restore", { name, version, latest })
+  const effect = isDeleted ? "The file did not exist in that version, so this deletes it." : "This is what will change."
+  const body = html`<p>${effect} You can undo it afterwards.</p><${Diff} text=${diff} />`
+  if (await ask({ title: `Restore version ${version} of ${name}?`, body, confirm: isDeleted ? "Delete" : "Restore" }))
+    await act("history/restore", { name, version, latest })
 }
 
 function Change({ change, showsName }) {
@@ -27,7 +29,8 @@ function Change({ change, showsName }) {
         ${change.isLatest && !showsName && html`<${Badge} tone="ok">current<//>`}
       </p>
       <div class="actions">
-        ${change.canUndo && html`<${Button} onClick=${() => act("history/undo", { name, version })}>Undo this change<//>`}
+        ${change.canUndo && html`<${Button} onClick=${() => act("history/undo", { name, version })}>Undo this
+          change<//>`}
         ${!change.isLatest && html`<${Button} onClick=${() => restore(change)}>Restore this version…<//>`}
       </div>
     </div>
@@ -52,14 +55,20 @@ export function HistoryPage({ params }) {
   const keyOf = (change) => `${change.name} ${change.version}`
   const state = useData("history", { name, page }, { keyOf })
   const item = name && state.data?.items[0]?.item
-  return html`<${PageHead} title=${name ? `History of ${name}` : "History"} about="Every change to blocks, notes and relations, deletions too. The newest is first.">
+  return html`<${PageHead} title=${name ? `History of ${name}` : "History"}
+    about="Every change to blocks, notes and relations, deletions too. The newest is first.">
       ${item && html`<${ItemLink} item=${item}>Open it<//>`} ${name && html`<a href=${href("history")}>All changes</a>`}
     <//>
     <${Loaded} state=${state}>
-      ${(found) => html`${found.versions.length > 1 && html`<${Comparison} params=${params} versions=${found.versions} />`}
-        ${found.total
-          ? html`<ol class="card rows" aria-label="Changes">${found.items.map((change) => html`<${Change} key=${keyOf(change)} change=${change} showsName=${!name} />`)}</ol>`
-          : html`<${Empty}>No changes are recorded.<//>`}
+      ${(
+        found,
+      ) => html`${found.versions.length > 1 && html`<${Comparison} params=${params} versions=${found.versions} />`}
+        ${
+          found.total
+            ? html`<ol class="card rows" aria-label="Changes">${found.items.map((change) =>
+              html`<${Change} key=${keyOf(change)} change=${change} showsName=${!name} />`)}</ol>`
+            : html`<${Empty}>No changes are recorded.<//>`
+        }
         <${Pager} of=${found} />`}
     <//>`
 }

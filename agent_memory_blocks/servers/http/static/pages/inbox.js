@@ -12,7 +12,10 @@ const SHORTCUTS = { a: "accept", d: "dismiss", e: "edit", j: "next", k: "previou
 
 // `edits` and `undos` are by a lesson's id. They belong to the page, so that they outlast an empty list.
 function Review({ lessons, id, scopes, edits, setEdits, undos }) {
-  const index = Math.max(0, lessons.findIndex((lesson) => lesson.id === id))
+  const index = Math.max(
+    0,
+    lessons.findIndex((lesson) => lesson.id === id),
+  )
   const lesson = lessons[index]
   const review = useRef()
   const shownId = useRef(lesson.id)
@@ -37,7 +40,8 @@ function Review({ lessons, id, scopes, edits, setEdits, undos }) {
   const settle = (path, body, undo) => act(path, body, { undo, after, afterUndo })
 
   const row = (each) => html`<li key=${each.id}>
-    <button type="button" class="choice" dir="auto" aria-current=${each === lesson} onClick=${() => choose(each)}>${edits[each.id]?.text ?? each.text}</button>
+    <button type="button" class="choice" dir="auto" aria-current=${each === lesson} onClick=${() => choose(each)}>
+      ${edits[each.id]?.text ?? each.text}</button>
   </li>`
   return html`<div ref=${review} class="review">
     <${Lesson} key="lesson ${lesson.id}" lesson=${lesson} position="${index + 1} of ${lessons.length}" scopes=${scopes}
@@ -73,13 +77,18 @@ export function InboxPage({ params, overview }) {
   }
   useKeys({ u: () => run(undoLast) })
 
-  return html`<${PageHead} title="Inbox" about="Lessons from your corrections. None reaches an agent until you accept it.">
-      <p class="meta keys">${Object.entries(SHORTCUTS).map(([key, what]) => html`<span><kbd>${key}</kbd> ${what}</span>`)}</p>
+  return html`<${PageHead} title="Inbox"
+    about="Lessons from your corrections. None reaches an agent until you accept it.">
+      <p class="meta keys">${Object.entries(SHORTCUTS).map(([key, what]) => html`<span><kbd>${key}</kbd> ${what}
+        </span>`)}</p>
     <//>
     <${Loaded} state=${state} hasForms>
-      ${({ items, warnings }) => html`${items.length
-          ? html`<${Review} lessons=${items} id=${params.id} scopes=${overview.scopes} edits=${edits} setEdits=${setEdits} undos=${undos} />`
-          : html`<${Empty}>No lessons are waiting. When you correct an agent, what you said shows up here.<//>`}
+      ${({ items, warnings }) => html`${
+        items.length
+          ? html`<${Review} lessons=${items} id=${params.id} scopes=${overview.scopes} edits=${edits}
+            setEdits=${setEdits} undos=${undos} />`
+          : html`<${Empty}>No lessons are waiting. When you correct an agent, what you said shows up here.<//>`
+      }
         <${Disclosure} class="card" summary="Dismissed lessons">${() => html`<${Dismissed} />`}<//>
         <${Warnings} list=${warnings} />`}
     <//>`

@@ -13,12 +13,16 @@ export function Conversation({ lesson }) {
   const state = useData("inbox/conversation", { id: lesson.id }, { isLive: false })
   function turns({ turns: [said, before] }) {
     if (!said) return html`<${Empty}>That session is no longer kept. It was ${lesson.source}.<//>`
-    return html`${before?.reply.length > 0 &&
-      html`<div class="card stack"><p class="meta"><strong>The agent had just said</strong></p><${Clamped} showsEnd><${Markdown} tree=${before.reply} /><//></div>`}
+    return html`${
+      before?.reply.length > 0 &&
+      html`<div class="card stack"><p class="meta"><strong>The agent had just said</strong></p><${Clamped} showsEnd>
+        <${Markdown} tree=${before.reply} /><//></div>`
+    }
       <ol><${Turn} turn=${said} quote=${lesson.quote} /></ol>
       <p><${ItemLink} item=${{ kind: "session", id: said.id }}>Open the whole session<//></p>`
   }
-  return html`<section class="stack conversation" aria-label="Conversation"><${Loaded} state=${state}>${turns}<//></section>`
+  return html`<section class="stack conversation" aria-label="Conversation"><${Loaded} state=${state}>${turns}<//>
+    </section>`
 }
 
 // `edits` are the fields that the user has changed, and `onEdit` takes them. `settle` makes the request.
@@ -42,21 +46,28 @@ export function Lesson({ lesson, position, scopes, edits, onEdit, settle }) {
   }
 
   // The fields are read-only while it is saved, because the next lesson then takes their place.
-  const bind = (name) => ({ value: values[name], readOnly: isBusy, onChange: (value) => onEdit({ ...edits, [name]: value }) })
+  const bind = (name) => ({
+    value: values[name],
+    readOnly: isBusy,
+    onChange: (value) => onEdit({ ...edits, [name]: value }),
+  })
   return html`<section ref=${form} class="card stack lesson" aria-label="Lesson" tabindex="-1" onKeyDown=${onKeyDown}>
-    <p class="meta"><strong>${position}</strong>${lesson.count > 1 && html`<${Badge} tone="accent">said ${lesson.count} times<//>`}</p>
+    <p class="meta"><strong>${position}</strong>${lesson.count > 1 &&
+      html`<${Badge} tone="accent">said ${lesson.count} times<//>`}</p>
     ${[lesson.quote, ...lesson.otherQuotes].map((quote) => html`<blockquote dir="auto">${quote}</blockquote>`)}
     ${lesson.laterQuote && html`<p class="notice">But later you said: “${lesson.laterQuote}”</p>`}
     <${TextArea} label="Remember it as" minRows=${3} ...${bind("text")} />
     <${Select} label="For" choices=${scopeChoices(scopes)} ...${bind("scope")} />
     <${Disclosure} summary="Make it a rule" isOpen=${isRule}>
-      ${() => html`<${Lines} label="Commands" hint="One on each line, such as git push --force" ...${bind("commands")} />
+      ${() => html`<${Lines} label="Commands" hint="One on each line, such as git push --force"
+        ...${bind("commands")} />
         <${Lines} label="Paths" hint="Files that may not be changed, as globs" ...${bind("paths")} />
         <${Select} label="When it fires" choices=${ACTION_CHOICES} ...${bind("action")} />`}
     <//>
     <${Failure} error=${error} />
     <div class="actions">
-      <button type="button" class="primary" aria-keyshortcuts="a" aria-busy=${isBusy} onClick=${singleClick(accept)}>${isRule ? "Accept as a rule" : "Accept"}</button>
+      <button type="button" class="primary" aria-keyshortcuts="a" aria-busy=${isBusy} onClick=${singleClick(accept)}>
+        ${isRule ? "Accept as a rule" : "Accept"}</button>
       <button type="button" aria-keyshortcuts="d" aria-busy=${isBusy} onClick=${singleClick(dismiss)}>Dismiss</button>
     </div>
   </section>`

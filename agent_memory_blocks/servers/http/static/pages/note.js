@@ -17,17 +17,27 @@ const backToList = () => go(href("notes"), { replace: true })
 
 async function deleteNote({ folder, id, name, rule, scope }) {
   const body = html`<p>
-    ${rule ? "This rule will no longer fire" : "Agents will no longer get this note"}${scope === "team" && ", for the whole team once you commit that"}. You can undo this, also later from History.
+    ${rule ? "This rule will no longer fire" : "Agents will no longer get this note"}
+      ${scope === "team" && ", for the whole team once you commit that"}. You can undo this, also later from History.
   </p>
   ${rule && html`<${Triggers} rule=${rule} />`}`
-  if (await ask({ title: `Delete the ${scope} ${rule ? "rule" : "note"} “${name}”?`, body, confirm: "Delete", isDanger: true })) {
+  if (
+    await ask({
+      title: `Delete the ${scope} ${rule ? "rule" : "note"} “${name}”?`,
+      body,
+      confirm: "Delete",
+      isDanger: true,
+    })
+  ) {
     await act("notes/delete", { folder, id }, { after: backToList })
   }
 }
 
 async function allowOnce({ folder, id }) {
-  const body = html`<p>The next call that this rule would stop goes through, from any agent, if it comes within 30 minutes.</p>`
-  if (await ask({ title: "Let one call through?", body, confirm: "Allow once" })) await act("rules/allow-once", { folder, id })
+  const body = html`<p>The next call that this rule would stop goes through, from any agent, if it comes within 30
+    minutes.</p>`
+  if (await ask({ title: "Let one call through?", body, confirm: "Allow once" }))
+    await act("rules/allow-once", { folder, id })
 }
 
 function NoteView({ note, query, hasTeam, editing }) {
@@ -40,12 +50,17 @@ function NoteView({ note, query, hasTeam, editing }) {
     ${draft.description && html`<p dir="auto"><span class="meta">When it applies:</span> ${draft.description}</p>`}
     ${draft.text && html`<${StoredText} text=${draft.text} query=${query} />`}
     <p class="meta">${note.path}</p>
-    ${!note.isEditable && html`<p class="notice">This file belongs to another tool, or to a project around this one. Change it there.</p>`}
+    ${!note.isEditable && html`<p class="notice">This file belongs to another tool, or to a project around this one.
+      Change it there.</p>`}
     <div class="actions">
-      ${note.isEditable && !note.isInMerge && html`<${Button} buttonRef=${editing.opener} onClick=${editing.start}>Edit<//>`}
-      ${rule && rule.action !== "note" && !rule.lapsed && html`<${Button} onClick=${() => allowOnce(note)}>Allow once…<//>`}
-      ${note.isEditable && html`<a class="button" href=${href("history", { name: `${note.scope}/notes/${id}` })}>History</a>`}
-      ${hasTeam && note.scope !== "team" && html`<${Button} onClick=${() => share(id, note.path, toTeamCopy)}>Share…<//>`}
+      ${note.isEditable && !note.isInMerge && html`<${Button} buttonRef=${editing.opener}
+        onClick=${editing.start}>Edit<//>`}
+      ${rule && rule.action !== "note" && !rule.lapsed &&
+        html`<${Button} onClick=${() => allowOnce(note)}>Allow once…<//>`}
+      ${note.isEditable &&
+        html`<a class="button" href=${href("history", { name: `${note.scope}/notes/${id}` })}>History</a>`}
+      ${hasTeam && note.scope !== "team" &&
+        html`<${Button} onClick=${() => share(id, note.path, toTeamCopy)}>Share…<//>`}
       ${note.isEditable && html`<${Button} class="danger" onClick=${() => deleteNote(note)}>Delete…<//>`}
     </div>
   </article>`
@@ -63,8 +78,14 @@ export function NotePage({ params, overview }) {
     else editing.stop()
   }
 
-  return html`<${PageHead} title=${params.new ? `New ${params.new === "rule" ? "rule" : "note"}` : (note?.name ?? "Note")}><a href=${href("notes")}>All notes and rules</a><//>
-    ${params.new || editing.isEditing
-      ? html`<section class="card"><${NoteEditor} note=${note} isRule=${params.new === "rule" || Boolean(note?.rule)} scopes=${overview.scopes} onClose=${onClose} /></section>`
-      : html`<${Loaded} state=${state}>${(found) => html`<${NoteView} note=${found} query=${params.q} hasTeam=${overview.scopes.includes("team")} editing=${editing} />`}<//>`}`
+  return html`<${PageHead}
+    title=${params.new ? `New ${params.new === "rule" ? "rule" : "note"}` : (note?.name ?? "Note")}>
+    <a href=${href("notes")}>All notes and rules</a><//>
+    ${
+      params.new || editing.isEditing
+        ? html`<section class="card"><${NoteEditor} note=${note} isRule=${params.new === "rule" || Boolean(note?.rule)}
+          scopes=${overview.scopes} onClose=${onClose} /></section>`
+        : html`<${Loaded} state=${state}>${(found) => html`<${NoteView} note=${found} query=${params.q}
+          hasTeam=${overview.scopes.includes("team")} editing=${editing} />`}<//>`
+    }`
 }

@@ -15,13 +15,23 @@ const Judged = ({ item }) => html`<li>
 function Trial() {
   const [typed, setTyped] = useState("")
   const query = useSettled(typed)
-  const { data, error } = useData(query.trim() && "tools/memoryRecall", {}, { isLive: false, body: { query, explain: true } })
-  const answer = ({ context, injected, missed, warnings }) => html`${context ? html`<${StoredText} text=${context} />` : html`<${Empty}>Nothing would be added.<//>`}
+  const { data, error } = useData(
+    query.trim() && "tools/memoryRecall",
+    {},
+    { isLive: false, body: { query, explain: true } },
+  )
+  const answer = ({
+    context,
+    injected,
+    missed,
+    warnings,
+  }) => html`${context ? html`<${StoredText} text=${context} />` : html`<${Empty}>Nothing would be added.<//>`}
     <ul class="rows">${[...injected, ...missed].map((item) => html`<${Judged} item=${item} />`)}</ul>
     <${Warnings} list=${warnings} />`
   return html`<section class="card stack">
     <h2>Added to a prompt</h2>
-    <${TextArea} label="Try a prompt" minRows=${2} placeholder="Add a discount to the order total" value=${typed} onChange=${setTyped} />
+    <${TextArea} label="Try a prompt" minRows=${2} placeholder="Add a discount to the order total" value=${typed}
+      onChange=${setTyped} />
     <div class="stack" aria-live="polite">${data && answer(data.result)}<${Failure} error=${error} /></div>
   </section>`
 }
@@ -33,7 +43,11 @@ export function PromptPage() {
       <${Trial} />
       <section class="card stack">
         <${Loaded} state=${state}>
-          ${({ context, standing }) => html`<div class="row"><h2>In every conversation</h2><${Gauge} used=${standing.chars} limit=${standing.limit} label="Characters of standing context" /></div>
+          ${({
+            context,
+            standing,
+          }) => html`<div class="row"><h2>In every conversation</h2><${Gauge} used=${standing.chars}
+            limit=${standing.limit} label="Characters of standing context" /></div>
             <${StoredText} text=${context} />`}
         <//>
       </section>

@@ -16,7 +16,8 @@ function Turns({ found, recalls, params }) {
     if (!isRestoring) list.current.querySelector(".chosen")?.scrollIntoView()
   }, [])
   const turn = (each) =>
-    html`<${Turn} key=${each.id} turn=${each} query=${params.q} isChosen=${each.id === params.turn} recalls=${recalls.filter((recall) => recall.turn === each.id)} />`
+    html`<${Turn} key=${each.id} turn=${each} query=${params.q} isChosen=${each.id === params.turn}
+      recalls=${recalls.filter((recall) => recall.turn === each.id)} />`
   return html`<div class="stack">
     <${Pager} of=${found} label="Pages of turns" />
     <ol ref=${list} class="stack" aria-label="Turns">${found.turns.map(turn)}</ol>
@@ -25,7 +26,8 @@ function Turns({ found, recalls, params }) {
 }
 
 function Recalls({ state }) {
-  const row = (recall) => html`<${Recalled} recall=${recall}><a href=${hrefWith({ turn: recall.turn, page: null })}>Go to its turn</a><//>`
+  const row = (recall) =>
+    html`<${Recalled} recall=${recall}><a href=${hrefWith({ turn: recall.turn, page: null })}>Go to its turn</a><//>`
   return html`<${Loaded} state=${state}>
     ${(recalls) =>
       recalls.length
@@ -40,17 +42,23 @@ export function SessionPage({ params }) {
   const session = state.data?.session
   const recalls = useData(session && "session/recalls", { id, updated: session?.updated }, { isLive: false })
   const isWide = innerWidth > 1100
-  return html`<${PageHead} title=${session?.title ?? "Session"} about=${session && html`<${SessionMarks} session=${session} />`}>
+  return html`<${PageHead} title=${session?.title ?? "Session"} about=${session &&
+    html`<${SessionMarks} session=${session} />`}>
       <a href=${href("sessions")}>All sessions</a>
-      ${session &&
-      html`<a class="button" href=${hrefWith({ turn: state.data.lastTurn, page: null })}>Latest turn</a>
-        <${Button} class="danger" onClick=${() => purge("session", session.id, () => go(href("sessions"), { replace: true }))}>Purge…<//>`}
+      ${
+        session &&
+        html`<a class="button" href=${hrefWith({ turn: state.data.lastTurn, page: null })}>Latest turn</a>
+        <${Button} class="danger"
+          onClick=${() => purge("session", session.id, () => go(href("sessions"), { replace: true }))}>Purge…<//>`
+      }
     <//>
     <${Loaded} state=${state}>
       ${(found) => html`<div class="with-aside">
         <div class="stack aside">
-          <${Disclosure} class="card" summary="Handoff" isOpen=${isWide}>${() => html`<${Handoff} session=${found.session} />`}<//>
-          <${Disclosure} class="card" summary="Recalled into it${recalls.data ? ` (${recalls.data.length})` : ""}" isOpen=${isWide}>${() => html`<${Recalls} state=${recalls} />`}<//>
+          <${Disclosure} class="card" summary="Handoff" isOpen=${isWide}>${() =>
+            html`<${Handoff} session=${found.session} />`}<//>
+          <${Disclosure} class="card" summary="Recalled into it${recalls.data ? ` (${recalls.data.length})` : ""}"
+            isOpen=${isWide}>${() => html`<${Recalls} state=${recalls} />`}<//>
         </div>
         <${Turns} found=${found} recalls=${recalls.data ?? []} params=${params} />
       </div>`}

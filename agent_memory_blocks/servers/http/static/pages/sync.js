@@ -14,9 +14,11 @@ const DIRECTIONS = { both: "Both ways", pull: "Only receive", push: "Only send" 
 async function restore({ commit }) {
   const { files } = await post("sync/restore", { commit, dryRun: true })
   const body = files.length
-    ? html`<p>These files go back to how they were then. History can undo that for blocks and notes.</p><ul>${files.map((file) => html`<li>${file}</li>`)}</ul>`
+    ? html`<p>These files go back to how they were then. History can undo that for blocks and notes.</p><ul>
+      ${files.map((file) => html`<li>${file}</li>`)}</ul>`
     : html`<p>Everything is as it was then.</p>`
-  if (await ask({ title: "Go back to this sync?", body, confirm: files.length > 0 && "Restore" })) await act("sync/restore", { commit, dryRun: false })
+  if (await ask({ title: "Go back to this sync?", body, confirm: files.length > 0 && "Restore" }))
+    await act("sync/restore", { commit, dryRun: false })
 }
 
 function Log() {
@@ -28,7 +30,8 @@ function Log() {
   </li>`
   return html`<${Loaded} state=${state}>
     ${(log) => html`<ul class="rows">${log.map(row)}</ul>
-      ${log.length >= limit && html`<div class="actions"><${Button} onClick=${() => setLimit(limit * 3)}>Show earlier ones<//></div>`}`}
+      ${log.length >= limit && html`<div class="actions"><${Button} onClick=${() => setLimit(limit * 3)}>Show earlier
+        ones<//></div>`}`}
   <//>`
 }
 
@@ -38,11 +41,15 @@ function Status({ status }) {
   async function sync() {
     const preview = await post("sync", { direction, allowDeletes, dryRun: true })
     const body = html`<p class="lines">${preview.text}</p><${Warnings} list=${preview.warnings} />`
-    if (preview.isEmpty || (await ask({ title: "Sync now?", body, confirm: "Sync" }))) await act("sync", { direction, allowDeletes, dryRun: false })
+    if (preview.isEmpty || (await ask({ title: "Sync now?", body, confirm: "Sync" })))
+      await act("sync", { direction, allowDeletes, dryRun: false })
   }
+  const leftOut = Object.entries(status.leftOut).map(([root, why]) => `Left out: ${root}, as ${why}.`)
   return html`<p><code>${status.url}</code></p>
-    <p>Last sync: ${status.lastSync ? html`<${Time} value=${status.lastSync} />` : "never"}. ${count(status.waiting, "change")} waiting${status.waitingSince && html`, since <${Time} value=${status.waitingSince} />`}.</p>
-    <${Warnings} list=${[status.error, ...status.conflicts, ...Object.entries(status.leftOut).map(([root, why]) => `Left out: ${root}, as ${why}.`)].filter(Boolean)} />
+    <p>Last sync: ${status.lastSync ? html`<${Time}
+      value=${status.lastSync} />` : "never"}. ${count(status.waiting, "change")} waiting${status.waitingSince &&
+      html`, since <${Time} value=${status.waitingSince} />`}.</p>
+    <${Warnings} list=${[status.error, ...status.conflicts, ...leftOut].filter(Boolean)} />
     <div class="filters">
       <${Select} label="Direction" choices=${DIRECTIONS} value=${direction} onChange=${setDirection} />
       <${Checkbox} label="Allow many deletions" value=${allowDeletes} onChange=${setAllowDeletes} />
@@ -57,7 +64,10 @@ export function Sync() {
     <h2>Sync</h2>
     <${Loaded} state=${state}>
       ${({ status }) =>
-        status ? html`<${Status} status=${status} />` : html`<p>Sync is not set up. To have one memory on several machines, run <code>${"agent-memory sync init <url>"}</code> with a private git repository.</p>`}
+        status
+          ? html`<${Status} status=${status} />`
+          : html`<p>Sync is not set up. To have one memory on several machines, run <code>
+            ${"agent-memory sync init <url>"}</code> with a private git repository.</p>`}
     <//>
   </section>`
 }

@@ -12,27 +12,32 @@ const setMuted = (id, muted) => act("team/mute", { id, muted }, { undo: ["team/m
 
 async function check() {
   const { files, findings, warnings } = await post("team/check", {})
-  const row = (each) => html`<li><${Message} text="${each.problem} ${each.advice}" /><p class="meta">${each.path}, line ${each.line}</p></li>`
+  const row = (each) =>
+    html`<li><${Message} text="${each.problem} ${each.advice}" /><p class="meta">${each.path}, line ${each.line}</p>
+      </li>`
   const body = html`<p>${count(findings.length, "problem")} in ${count(files, "file")}.</p>
     ${findings.length > 0 && html`<ul class="rows">${findings.map(row)}</ul>`}<${Warnings} list=${warnings} />`
   await ask({ title: "The team's files", body })
 }
 
 async function exportSection() {
-  const body = html`<p>This writes the team's memory into a marked section of <code>AGENTS.md</code>, for teammates who do not have this tool. The rest of that file stays as it is.</p>`
+  const body = html`<p>This writes the team's memory into a marked section of <code>AGENTS.md</code>, for teammates who
+    do not have this tool. The rest of that file stays as it is.</p>`
   if (await ask({ title: "Write to AGENTS.md?", body, confirm: "Write" })) await act("team/export", {})
 }
 
 const Start = () => html`<section class="card stack">
   <h2>This project has no team memory</h2>
-  <p>Team memory is a folder, <code>.agent-memory/</code>, that you commit like code. Your teammates' agents get what is in it. Nothing of yours goes there unless you share it.</p>
+  <p>Team memory is a folder, <code>.agent-memory/</code>, that you commit like code. Your teammates' agents get what is
+    in it. Nothing of yours goes there unless you share it.</p>
   <div class="actions"><${Button} class="primary" onClick=${() => act("team/start", {})}>Make the folder<//></div>
 </section>`
 
 const Row = ({ of: { id, kind, text, item, addedBy, muted } }) => html`<li class="row">
   <div>
     <p dir="auto"><${ItemLink} item=${item}>${text}<//></p>
-    <p class="meta"><${Badge} tone="team">${kind}<//>${muted && html`<${Badge} tone="warn">muted for you<//>`}<span>${addedBy ? `added ${addedBy}` : "no author in git yet"}</span></p>
+    <p class="meta"><${Badge} tone="team">${kind}<//>${muted && html`<${Badge} tone="warn">muted for you<//>`}<span>
+      ${addedBy ? `added ${addedBy}` : "no author in git yet"}</span></p>
   </div>
   <${Button} onClick=${() => setMuted(id, !muted)}>${muted ? "Unmute" : "Mute for me"}<//>
 </li>`
@@ -42,12 +47,18 @@ export function TeamPage({ params }) {
   const keyOf = (item) => `${item.path} ${item.text}`
   const state = useData("team", { text, page: params.page }, { keyOf })
   const list = (found) => html`<div class="filters" role="search"><${SearchBox} label="Filter by words" /></div>
-    ${found.total
-      ? html`<ul class="card rows" aria-label="The team's memory">${found.items.map((item) => html`<${Row} key=${keyOf(item)} of=${item} />`)}</ul>`
-      : html`<${Empty}>${text ? "Nothing matches." : "The team has no memory yet. Use Share on a block, a note or a journal entry."}<//>`}
+    ${
+      found.total
+        ? html`<ul class="card rows" aria-label="The team's memory">${found.items.map((item) =>
+          html`<${Row} key=${keyOf(item)} of=${item} />`)}</ul>`
+        : html`<${Empty}>
+          ${text ? "Nothing matches." : "The team has no memory yet. Use Share on a block, a note or a journal entry."}
+          <//>`
+    }
     <${Pager} of=${found} />`
   return html`<${PageHead} title="Team" about="What everybody with this repository gets, through git.">
-      ${state.data?.hasTeam && html`<${Button} onClick=${check}>Check the files<//><${Button} onClick=${exportSection}>Write to AGENTS.md…<//>`}
+      ${state.data?.hasTeam && html`<${Button} onClick=${check}>Check the files<//>
+        <${Button} onClick=${exportSection}>Write to AGENTS.md…<//>`}
     <//>
     <${Loaded} state=${state}>${(found) => (found.hasTeam ? list(found) : html`<${Start} />`)}<//>`
 }

@@ -29,7 +29,8 @@ export function useTask(onError = showError) {
 // It waits for its `onClick`, and reports what that throws.
 export function Button({ onClick, children, buttonRef, ...rest }) {
   const [run, isBusy] = useTask()
-  return html`<button type="button" ref=${buttonRef} aria-busy=${isBusy} onClick=${singleClick(() => run(onClick))} ...${rest}>${children}</button>`
+  return html`<button type="button" ref=${buttonRef} aria-busy=${isBusy} onClick=${singleClick(() => run(onClick))}
+    ...${rest}>${children}</button>`
 }
 
 // A page's heading and its main buttons. On arrival from another page it takes the focus, for screen readers and Tab.
@@ -39,7 +40,8 @@ export function PageHead({ title, about, children }) {
     document.title = `${title} · Agent memory`
   }, [title])
   useLayoutEffect(() => {
-    if (address.value.visit > 0 && !document.activeElement?.closest("main")) heading.current.focus({ preventScroll: true })
+    if (address.value.visit > 0 && !document.activeElement?.closest("main"))
+      heading.current.focus({ preventScroll: true })
   }, [])
   return html`<div class="page-head">
     <div><h1 ref=${heading} tabindex="-1" dir="auto">${title}</h1>${about && html`<p class="meta">${about}</p>`}</div>
@@ -50,12 +52,16 @@ export function PageHead({ title, about, children }) {
 export const Badge = ({ tone = "", children }) => html`<span class="badge ${tone}">${children}</span>`
 export const Time = ({ value }) => html`<time datetime=${value}>${timeText(value)}</time>`
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`
-export const ItemLink = ({ item, children }) => (item ? html`<a href=${itemHref(item)}>${children ?? item.id}</a>` : children)
+export const ItemLink = ({ item, children }) =>
+  item ? html`<a href=${itemHref(item)}>${children ?? item.id}</a>` : children
 
 // One of the product's own messages, which have commands in backticks.
-export const Message = ({ text }) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))
-export const Warnings = ({ list = [] }) => list.map((text) => html`<p class="notice" key=${text}><${Message} text=${text} /></p>`)
-export const Failure = ({ error }) => error && html`<p class="notice fail" role="alert"><${Message} text=${error.message} /></p>`
+export const Message = ({ text }) =>
+  text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))
+export const Warnings = ({ list = [] }) =>
+  list.map((text) => html`<p class="notice" key=${text}><${Message} text=${text} /></p>`)
+export const Failure = ({ error }) =>
+  error && html`<p class="notice fail" role="alert"><${Message} text=${error.message} /></p>`
 
 export function Gauge({ used, limit, label }) {
   return html`<span class="gauge">
@@ -64,11 +70,13 @@ export function Gauge({ used, limit, label }) {
   </span>`
 }
 
-// Shows what `useData` has returned. Its child is a function of the data. Content that `hasForms` stays through an error.
+// Shows what `useData` has returned. Its child is a function of the data. Content that `hasForms` stays through an
+// error.
 export function Loaded({ state: { error, lastData, showUpdate }, hasForms = false, waiting = "Loading…", children }) {
   if (error && !(hasForms && lastData)) return html`<${Failure} error=${error} />`
   if (!lastData) return html`<p class="empty loading" role="status">${waiting}</p>`
-  return html`<${Failure} error=${error} />${children(lastData)}${showUpdate && html`<${Button} class="update primary" onClick=${() => showUpdate()}>The list has changed. Show it<//>`}`
+  return html`<${Failure} error=${error} />${children(lastData)}${showUpdate &&
+    html`<${Button} class="update primary" onClick=${() => showUpdate()}>The list has changed. Show it<//>`}`
 }
 
 // A collapsed section whose content is made, and its data loaded, only once it is opened. Its child is a function.

@@ -19,7 +19,12 @@ function barsOf(times) {
   const last = days.reduce((most, [day]) => Math.max(most, day), -Infinity)
   const first = days.reduce((least, [day]) => Math.min(least, day), last - MIN_DAYS + 1)
   const span = Math.ceil((last - first + 1) / MAX_BARS)
-  const barAt = (_, index) => ({ since: dayText(first + index * span), until: dayText(Math.min(last, first + (index + 1) * span - 1)), span, items: 0 })
+  const barAt = (_, index) => ({
+    since: dayText(first + index * span),
+    until: dayText(Math.min(last, first + (index + 1) * span - 1)),
+    span,
+    items: 0,
+  })
   const bars = Array.from({ length: Math.floor((last - first) / span) + 1 }, barAt)
   for (const [day, items] of days) bars[Math.floor((day - first) / span)].items += items
   return bars
@@ -32,12 +37,15 @@ export function Chart({ times }) {
   const about = `Activity: at most ${number(highest)} in ${count(bars[0].span, "day")}`
   function shape({ since, until, items }, index) {
     const height = Math.max(items ? 3 : 1, (HEIGHT * items) / highest)
-    return html`<rect class=${items ? "some" : ""} x=${index + 0.1} y=${HEIGHT - height} width="0.8" height=${height} onClick=${() => items && setParams({ since, until, page: null })}>
+    return html`<rect class=${items ? "some" : ""} x=${index + 0.1} y=${HEIGHT - height} width="0.8" height=${height}
+      onClick=${() => items && setParams({ since, until, page: null })}>
       <title>${since === until ? since : `${since} to ${until}`}: ${items}</title>
     </rect>`
   }
   return html`<figure class="chart">
-    <svg viewBox="0 0 ${bars.length} ${HEIGHT}" preserveAspectRatio="none" role="img" aria-label=${about}>${bars.map(shape)}</svg>
-    <figcaption class="meta"><span>${bars[0].since}</span><span>${about}</span><span>${bars.at(-1).until}</span></figcaption>
+    <svg viewBox="0 0 ${bars.length} ${HEIGHT}" preserveAspectRatio="none" role="img" aria-label=${about}>
+      ${bars.map(shape)}</svg>
+    <figcaption class="meta"><span>${bars[0].since}</span><span>${about}</span><span>${bars.at(-1).until}</span>
+      </figcaption>
   </figure>`
 }

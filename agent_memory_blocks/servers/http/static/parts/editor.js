@@ -11,8 +11,12 @@ const isSame = (first, second) => JSON.stringify(first) === JSON.stringify(secon
 
 // What the other side did, in the form of a unified diff.
 function theirChange(opened, current) {
-  const linesOf = ({ text, ...fields }) => [...Object.entries(fields).map(([name, value]) => `${name}: ${value}`), ...text.split("\n")]
-  const only = (lines, others, sign) => lines.filter((line) => line && !others.includes(line)).map((line) => sign + line)
+  const linesOf = ({ text, ...fields }) => [
+    ...Object.entries(fields).map(([name, value]) => `${name}: ${value}`),
+    ...text.split("\n"),
+  ]
+  const only = (lines, others, sign) =>
+    lines.filter((line) => line && !others.includes(line)).map((line) => sign + line)
   const [before, after] = [opened, current].map(linesOf)
   return ["---", "+++", "@@", ...only(before, after, "-"), ...only(after, before, "+")].join("\n")
 }
@@ -39,7 +43,16 @@ function Conflict({ conflict, opened, onKeepBoth, onKeepMine }) {
 // `save(edited, opened)` stores the values. `opened` are those that the user started from, or null if `isNew`.
 // `onClose(done)` gets what `save` returned, or nothing after Cancel. If the user typed on during the save, the form
 // stays open instead, and the next save builds on that one. A form that `savesOnce` takes no typing meanwhile.
-export function Editor({ initial, isNew = false, label, save, saveLabel = "Save", savesOnce = false, onClose, children }) {
+export function Editor({
+  initial,
+  isNew = false,
+  label,
+  save,
+  saveLabel = "Save",
+  savesOnce = false,
+  onClose,
+  children,
+}) {
   const [values, setValues] = useState(initial)
   const [opened, setOpened] = useState(isNew ? null : initial)
   const [problem, setProblem] = useState(null)
@@ -96,13 +109,20 @@ export function Editor({ initial, isNew = false, label, save, saveLabel = "Save"
     event.preventDefault()
   }
 
-  const bind = (name) => ({ value: values[name], readOnly: savesOnce && isSaving, onChange: (value) => update({ ...latest.current, [name]: value }) })
+  const bind = (name) => ({
+    value: values[name],
+    readOnly: savesOnce && isSaving,
+    onChange: (value) => update({ ...latest.current, [name]: value }),
+  })
   const conflict = problem?.status === CONFLICT && problem
   return html`<form ref=${form} class="stack" aria-label=${label} onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
     ${children(bind, values)}
-    ${conflict
-      ? html`<${Conflict} conflict=${conflict} opened=${opened} onKeepBoth=${() => resolve("both")} onKeepMine=${() => resolve("mine")} />`
-      : html`<${Failure} error=${problem} />`}
+    ${
+      conflict
+        ? html`<${Conflict} conflict=${conflict} opened=${opened} onKeepBoth=${() => resolve("both")}
+          onKeepMine=${() => resolve("mine")} />`
+        : html`<${Failure} error=${problem} />`
+    }
     <div class="actions">
       <button class="primary" aria-busy=${isSaving}>${saveLabel}</button>
       <${Button} onClick=${cancel}>Cancel<//>

@@ -7,7 +7,10 @@ import { Input } from "./fields.js"
 const PAUSE_MS = 150
 
 // The `value` and `onChange` of a control that stands for a parameter of the address.
-export const filter = (name) => ({ value: address.value.params[name], onChange: (value) => setParams({ [name]: value, page: null }) })
+export const filter = (name) => ({
+  value: address.value.params[name],
+  onChange: (value) => setParams({ [name]: value, page: null }),
+})
 
 // A value as it was when it last stayed the same for a moment, such as a text when typing paused.
 export function useSettled(value, pauseMs = PAUSE_MS, initial = value) {
@@ -19,7 +22,8 @@ export function useSettled(value, pauseMs = PAUSE_MS, initial = value) {
   return settled
 }
 
-export const SearchBox = ({ name = "q", ...rest }) => html`<${Input} type="search" isWide ...${filter(name)} ...${rest} />`
+export const SearchBox = ({ name = "q", ...rest }) =>
+  html`<${Input} type="search" isWide ...${filter(name)} ...${rest} />`
 
 export function Pager({ of: { page, pages, size, total }, label = "Pages" }) {
   if (pages < 2) return null
@@ -29,7 +33,8 @@ export function Pager({ of: { page, pages, size, total }, label = "Pages" }) {
       : html`<a class="button" href=${hrefWith({ page: target, turn: null })}>${text}</a>`
   return html`<nav class="pager" aria-label=${label}>
     ${link("First", 1)} ${link("Previous", page - 1)}
-    <span class="meta">${number((page - 1) * size + 1)}–${number(Math.min(total, page * size))} of ${number(total)}</span>
+    <span class="meta">${number((page - 1) * size + 1)}–${number(Math.min(total, page * size))} of ${number(total)}
+      </span>
     ${link("Next", page + 1)} ${link("Last", pages)}
   </nav>`
 }

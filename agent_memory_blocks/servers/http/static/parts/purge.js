@@ -16,11 +16,14 @@ const REMAINS = {
 export async function purge(kind, value, after) {
   const { findings, warnings } = await post("purge", { [kind]: value, dryRun: true })
   const removed = findings.filter((finding) => !finding.isLeft).length
-  const row = ({ place, detail, isLeft }) => html`<li>${isLeft && html`<${Badge} tone="warn">stays<//> `}${detail}<p class="meta">${place}</p></li>`
+  const row = ({ place, detail, isLeft }) =>
+    html`<li>${isLeft && html`<${Badge} tone="warn">stays<//> `}${detail}<p class="meta">${place}</p></li>`
   const body = html`<p>
-      ${findings.length
-        ? `It will be removed from ${count(removed, "place")}, and from the search index.`
-        : "It is not stored anywhere on this machine. A purge still keeps imports from bringing it in."}
+      ${
+        findings.length
+          ? `It will be removed from ${count(removed, "place")}, and from the search index.`
+          : "It is not stored anywhere on this machine. A purge still keeps imports from bringing it in."
+      }
       ${" "}<strong>This cannot be undone.</strong>
     </p>
     ${findings.length > 0 && html`<ul class="rows">${findings.map(row)}</ul>`}

@@ -30,7 +30,8 @@ function Result({ hit, query, showsKind }) {
       ${showsKind && html`<${Badge} tone="accent">${KINDS[hit.kind]?.noun ?? hit.kind}<//>`}
       ${hit.isTeam && html`<${Badge} tone="team">team<//>`}
       ${hit.created && html`<${Time} value=${hit.created} />`}
-      ${hit.session && !hit.title.includes(hit.session.slice(0, 30)) && html`<span class="one-line" dir="auto">in “${hit.session}”</span>`}
+      ${hit.session && !hit.title.includes(hit.session.slice(0, 30)) &&
+        html`<span class="one-line" dir="auto">in “${hit.session}”</span>`}
       ${hit.project && html`<span title=${hit.project}>in ${lastPart(hit.project)}</span>`}
       ${hit.tags.map((tag) => html`<${Badge}>${tag}<//>`)}
       <${Validity} of=${hit} />
@@ -43,10 +44,19 @@ export function SearchResults({ kind, label, nothingYet }) {
   const { params } = address.use()
   const text = useSettled(params.q ?? "")
   const times = { since: startOf(params.since), until: endOf(params.until), as_of: endOf(params.asOf) }
-  const query = { text, kind: kind ?? params.kind, tag: params.tag, everywhere: params.everywhere, page: params.page, ...times }
+  const query = {
+    text,
+    kind: kind ?? params.kind,
+    tag: params.tag,
+    everywhere: params.everywhere,
+    page: params.page,
+    ...times,
+  }
   const state = useData("search", query, { keyOf: (hit) => hit.key })
   const tags = state.data?.tags ?? {}
-  const tagChoices = [...new Set([params.tag, ...Object.keys(tags).sort()])].filter(Boolean).map((tag) => [tag, `${tag} (${tags[tag] ?? 0})`])
+  const tagChoices = [...new Set([params.tag, ...Object.keys(tags).sort()])]
+    .filter(Boolean)
+    .map((tag) => [tag, `${tag} (${tags[tag] ?? 0})`])
   const kindChoices = Object.entries(KINDS).map(([name, { plural }]) => [name, plural])
   const active = FILTERS.filter((name) => params[name])
   const clear = () => setParams({ ...Object.fromEntries(FILTERS.map((name) => [name, null])), page: null })
@@ -58,13 +68,17 @@ export function SearchResults({ kind, label, nothingYet }) {
 
   return html`<div class="stack" role="search">
       <div class="filters">
-        <${SearchBox} label=${label} placeholder="Ask in your own words" hasFocus=${!kind && !params.q && !params.page} />
-        ${!kind && html`<${Select} label="Kind" choices=${[["", "Everything"], ...kindChoices]} ...${filter("kind")} />`}
+        <${SearchBox} label=${label} placeholder="Ask in your own words"
+          hasFocus=${!kind && !params.q && !params.page} />
+        ${!kind && html`<${Select} label="Kind" choices=${[["", "Everything"], ...kindChoices]}
+          ...${filter("kind")} />`}
       </div>
-      <${Disclosure} summary="Filters${active.length ? ` (${active.length})` : ""}" isOpen=${active.length > 0 || innerWidth > 800}>
+      <${Disclosure} summary="Filters${active.length ? ` (${active.length})` : ""}"
+        isOpen=${active.length > 0 || innerWidth > 800}>
         ${() => html`<div class="filters">
           <${Select} label="Tag" choices=${[["", "Any"], ...tagChoices]} ...${filter("tag")} />
-          <${Select} label="Projects" choices=${{ "": "This project", yes: "All projects" }} ...${filter("everywhere")} />
+          <${Select} label="Projects" choices=${{ "": "This project", yes: "All projects" }}
+            ...${filter("everywhere")} />
           <${Input} label="From" type="date" ...${filter("since")} />
           <${Input} label="To" type="date" ...${filter("until")} />
           <${Input} label="What held on" type="date" ...${filter("asOf")} />
@@ -74,10 +88,14 @@ export function SearchResults({ kind, label, nothingYet }) {
     </div>
     <${Loaded} state=${state}>
       ${(found) => html`<${Chart} times=${found.times} />
-        <p class="meta" role="status">${count(found.total, "result")}${found.total > 1 && (text ? ", the best first" : ", the newest first")}</p>
-        ${found.total
-          ? html`<ul class="card rows results" aria-label="Results">${found.items.map((hit) => html`<${Result} key=${hit.key} hit=${hit} query=${text} showsKind=${!kind} />`)}</ul>`
-          : html`<${Empty}>${nothing()}<//>`}
+        <p class="meta" role="status">${count(found.total, "result")}
+          ${found.total > 1 && (text ? ", the best first" : ", the newest first")}</p>
+        ${
+          found.total
+            ? html`<ul class="card rows results" aria-label="Results">${found.items.map((hit) =>
+              html`<${Result} key=${hit.key} hit=${hit} query=${text} showsKind=${!kind} />`)}</ul>`
+            : html`<${Empty}>${nothing()}<//>`
+        }
         <${Pager} of=${found} />
         <${Warnings} list=${found.warnings} />`}
     <//>`

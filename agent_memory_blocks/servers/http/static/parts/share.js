@@ -9,7 +9,8 @@ import { StoredText } from "./text.js"
 // `item` is an id or the text of a fact, and `path` its file. `after` is as for `act`.
 export async function share(item, path, after) {
   const preview = await post("team/share", { item, path })
-  const body = html`<p>It goes from ${preview.source} to the team's folder. Once you commit and push that, everybody with the repository can read this:</p>
+  const body = html`<p>It goes from ${preview.source} to the team's folder. Once you commit and push that, everybody
+    with the repository can read this:</p>
     <${StoredText} text=${preview.text} />
     <${Warnings} list=${preview.warnings} />`
   if (await ask({ title: `Share this ${preview.kind} with the team?`, body, confirm: "Share" })) {

@@ -1,13 +1,16 @@
 // Stored text on the page: with matches highlighted, as a diff, as markdown, or cut to a height.
 import { h, html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
 
-const SMALL_WORDS = /^(the|and|for|how|why|what|when|did|does|was|are|with|from|that|this|we|do|is|to|of|in|on|it|i|an?)$/i
+const SMALL_WORDS =
+  /^(the|and|for|how|why|what|when|did|does|was|are|with|from|that|this|we|do|is|to|of|in|on|it|i|an?)$/i
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
 const MAX_WORDS = 50
 
 // Like the search, this matches pairs of characters in scripts without spaces, and other words without their endings.
 function patternFor(query) {
-  const words = (query.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word)).slice(0, MAX_WORDS)
+  const words = (query.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])
+    .filter((word) => !SMALL_WORDS.test(word))
+    .slice(0, MAX_WORDS)
   const parts = words.flatMap((word) => {
     const characters = [...word]
     if (UNSPACED.test(word)) return [word, ...characters.slice(1).map((second, index) => characters[index] + second)]
@@ -21,7 +24,12 @@ function patternFor(query) {
 export function Highlighted({ text, query = "", quote }) {
   const pattern = patternFor(query)
   const start = quote ? text.indexOf(quote) : -1
-  const parts = start >= 0 ? [text.slice(0, start), quote, text.slice(start + quote.length)] : pattern ? text.split(pattern) : [text]
+  const parts =
+    start >= 0
+      ? [text.slice(0, start), quote, text.slice(start + quote.length)]
+      : pattern
+        ? text.split(pattern)
+        : [text]
   return parts.map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part))
 }
 
@@ -31,7 +39,8 @@ export function StoredText({ text, query, lapsedLines = [] }) {
   const lines = text.split("\n").map((line, index) => {
     seen.set(line, (seen.get(line) ?? 0) + 1)
     const hasLapsed = lapsedLines.includes(index)
-    return html`<div key="${seen.get(line)} ${line}" class="line ${hasLapsed ? "lapsed" : ""} ${line.startsWith("- ") ? "item" : ""}" dir="auto">
+    return html`<div key="${seen.get(line)} ${line}"
+      class="line ${hasLapsed ? "lapsed" : ""} ${line.startsWith("- ") ? "item" : ""}" dir="auto">
       <${Highlighted} text=${line} query=${query} />${hasLapsed && html` <span class="badge warn">lapsed</span>`}
     </div>`
   })
@@ -41,13 +50,32 @@ export function StoredText({ text, query, lapsedLines = [] }) {
 // A unified diff, without its two header lines.
 export function Diff({ text }) {
   const lines = text.split("\n").slice(3)
-  const line = (each) => (each.startsWith("@@") ? html`<span class="gap">⋯</span>` : h({ "+": "ins", "-": "del" }[each[0]] ?? "span", null, each.slice(1)))
-  return lines.length ? html`<div class="stored diff">${lines.map(line)}</div>` : html`<p class="empty">No difference.</p>`
+  const line = (each) =>
+    each.startsWith("@@")
+      ? html`<span class="gap">⋯</span>`
+      : h({ "+": "ins", "-": "del" }[each[0]] ?? "span", null, each.slice(1))
+  return lines.length
+    ? html`<div class="stored diff">${lines.map(line)}</div>`
+    : html`<p class="empty">No difference.</p>`
 }
 
 const TAGS = {
-  paragraph: "p", bullet_list: "ul", ordered_list: "ol", list_item: "li", blockquote: "blockquote", fence: "pre", code_block: "pre",
-  code_inline: "code", strong: "strong", em: "em", table: "table", thead: "thead", tbody: "tbody", tr: "tr", th: "th", td: "td",
+  paragraph: "p",
+  bullet_list: "ul",
+  ordered_list: "ol",
+  list_item: "li",
+  blockquote: "blockquote",
+  fence: "pre",
+  code_block: "pre",
+  code_inline: "code",
+  strong: "strong",
+  em: "em",
+  table: "table",
+  thead: "thead",
+  tbody: "tbody",
+  tr: "tr",
+  th: "th",
+  td: "td",
 }
 
 // The tree that the server makes of a reply. Its headings are only bold, so that they stay out of the page's outline.
@@ -57,7 +85,9 @@ export function Markdown({ tree, query }) {
     const [type, start, ...children] = node
     if (type === "hr") return html`<hr />`
     if (type === "heading") return html`<p><strong>${children.map(element)}</strong></p>`
-    return TAGS[type] ? h(TAGS[type], type === "ordered_list" ? { start: start ?? 1 } : null, children.map(element)) : children.map(element)
+    return TAGS[type]
+      ? h(TAGS[type], type === "ordered_list" ? { start: start ?? 1 } : null, children.map(element))
+      : children.map(element)
   }
   return html`<div class="markdown" dir="auto">${tree.map(element)}</div>`
 }
@@ -73,6 +103,7 @@ export function Clamped({ children, showsEnd = false, isOpen = false }) {
   const classes = [!isWhole && "clamped", !isWhole && isLong && "cut", showsEnd && "from-end"].filter(Boolean).join(" ")
   return html`<div>
     <div ref=${box} class=${classes}><div>${children}</div></div>
-    ${isLong && html`<button type="button" class="link" aria-expanded=${isWhole} onClick=${() => setWhole(!isWhole)}>${isWhole ? "Show less" : "Show all"}</button>`}
+    ${isLong && html`<button type="button" class="link" aria-expanded=${isWhole} onClick=${() => setWhole(!isWhole)}>
+      ${isWhole ? "Show less" : "Show all"}</button>`}
   </div>`
 }

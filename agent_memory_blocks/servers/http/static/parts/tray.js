@@ -20,8 +20,11 @@ export function SignIn({ hasFocus }) {
     await refresh()
     setRefused(connection.value === "signed-out")
   }
+  const request = token()
+    ? "The server has a new token. Nothing that you typed is lost."
+    : "Enter the token that the server printed when it started."
   return html`<form class="card stack" aria-label="Sign in" onSubmit=${onSubmit}>
-    <p role="alert">${wasRefused ? "That token is not this server's." : token() ? "The server has a new token. Nothing that you typed is lost." : "Enter the token that the server printed when it started."}</p>
+    <p role="alert">${wasRefused ? "That token is not this server's." : request}</p>
     <${Input} label="Token" type="password" required hasFocus=${hasFocus} value=${text} onChange=${setText} />
     <div class="actions"><button class="primary">Sign in</button></div>
   </form>`
@@ -36,7 +39,7 @@ function Outcome({ done }) {
   }, [done])
   return html`<div class="card stack toast ${isError ? "failed" : ""}">
     <div class="row">
-      <p><${Message} text=${text} /></p>
+      <p class="lines"><${Message} text=${text} /></p>
       <div class="actions">
         ${undo && html`<${Button} onClick=${undo}>Undo<//>`}
         ${changes.length > 1 && html`<a class="button" href=${href("history")}>Review or undo</a>`}
@@ -51,8 +54,11 @@ export function Tray({ isSignedIn }) {
   const [state, done] = [connection.use(), outcome.use()]
   return html`<section class="tray" aria-label="Messages">
     <div role="status">${done && html`<${Outcome} done=${done} />`}</div>
-    ${state === "down" &&
-    html`<p class="card toast failed" role="alert">The server does not answer. Start it again with <code>agent-memory view</code>, and this page carries on.</p>`}
+    ${
+      state === "down" &&
+      html`<p class="card toast failed" role="alert">The server does not answer. Start it again with <code>agent-memory
+        view</code>, and this page carries on.</p>`
+    }
     ${state === "signed-out" && isSignedIn && html`<${SignIn} />`}
   </section>`
 }
