@@ -32,7 +32,8 @@ class Accepting(LessonId):
 
 @router.get("/inbox")
 def inbox(store: RequestedStore) -> Json:
-    return as_json(list_inbox(store, with_wording=False, with_context=False))
+    found = list_inbox(store, with_wording=False, with_context=False)
+    return as_json(found) | {"warnings": [each.replace("Run this in", "Look in") for each in found.warnings]}
 
 
 @router.get("/inbox/count")

@@ -89,13 +89,19 @@ def superseded_at(store: Store, successor_id: str | None) -> str | None:
     return None
 
 
+def _title(hit: Hit) -> str:
+    if hit.kind == SESSION and hit.title.startswith("# "):  # a whole plan, on one line
+        return hit.title.removeprefix("# ").partition(" ## ")[0]
+    return hit.snippet if hit.kind == RELATION else hit.title
+
+
 def _hit_json(store: Store, folders: dict[str, Folder], hit: Hit) -> Json:
     is_elsewhere = bool(hit.project) and hit.project != str(store.project.root)
     return {
         "kind": hit.kind,
         "id": hit.id,
         "key": f"{hit.source} {hit.file} {hit.id}",
-        "title": hit.snippet if hit.kind == RELATION else hit.title,
+        "title": _title(hit),
         "snippet": "" if hit.kind == RELATION else hit.snippet,
         "created": dates.iso(hit.created) if KINDS[hit.kind].has_date and hit.created.timestamp() else None,
         "tags": hit.tags,

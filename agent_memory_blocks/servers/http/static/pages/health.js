@@ -6,9 +6,11 @@ import { capitalized, count } from "../lib/format.js"
 import { KINDS } from "../lib/items.js"
 import { html, useState } from "../lib/preact.js"
 import { Badge, Button, Disclosure, ItemLink, Loaded, Message, PageHead } from "../parts/basics.js"
+import { useSettled } from "../parts/lists.js"
 import { Cost } from "./cost.js"
 
 const SHOWN_AT_FIRST = 10
+const CHECK_DELAY_MS = 200
 // For each kind of problem: what it means, and what its automatic fix does, if it can have one.
 const PROBLEMS = {
   header: ["Its header has a mistake", "The value is put in quotes."],
@@ -111,7 +113,9 @@ const StaleReferences = ({ found }) =>
 // A report can take seconds. Until it is there, the last one is shown, and marked as that.
 function Section({ title, name, Content }) {
   const last = useData("health/report", { name, last: true }, { isLive: false })
-  const current = useData(last.data !== undefined && "health/report", { name }, { isLive: false })
+  // A check keeps the server busy, so it waits until the rest of the page has come.
+  const isDue = useSettled(last.data !== undefined, CHECK_DELAY_MS)
+  const current = useData(isDue && "health/report", { name }, { isLive: false })
   const isOld = Boolean(last.data && !current.data && !current.error)
   return html`<section class="card stack">
     <div class="row"><h2>${title}</h2>${isOld &&
