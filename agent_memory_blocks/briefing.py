@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def _fact_ends(value: str) -> list[int]:
     """The offset at which each top-level fact ends, so that a long block can be cut between facts."""
     line_ends = list(itertools.accumulate(len(line) + 1 for line in value.split("\n")))
-    return [line_ends[fact.end - 1] - 1 for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
+    return [line_ends[fact.end - 1] - 1 for fact in facts.top_level(value)]
 
 
 def with_lasting_facts(block: BlockView) -> BlockView:

@@ -33,7 +33,7 @@ def are_under_other_labels(first: tuple[str, ...], second: tuple[str, ...]) -> b
 @functools.lru_cache(maxsize=64)
 def block_facts(value: str) -> list[LabelledFact]:
     """The top-level facts of a block's value, in order."""
-    top_level = {fact for fact in facts.split(value) if fact.kind not in ("heading", "frame")}
+    top_level = set(facts.top_level(value))
     found = []
     day = ""
     for place, node in placed(outline(value)):

@@ -19,7 +19,7 @@ from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
-from agent_memory_blocks.operations.sync import SyncReport, read_sync_status, run_sync, set_up_sync
+from agent_memory_blocks.operations.sync import SyncReport, read_sync_log, read_sync_status, run_sync, set_up_sync
 from agent_memory_blocks.sync.run import Syncer
 
 app = typer.Typer(invoke_without_command=True)
@@ -117,11 +117,11 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def log(context: typer.Context, limit: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False) -> None:
     """List the remote's commits as of the last sync, newest first."""
-    commits = Syncer(terminal.open_store(context)).log(limit)
+    commits = read_sync_log(terminal.open_store(context), limit)
     if as_json:
-        terminal.say_json({"commits": [dict(zip(("commit", "time", "subject"), row, strict=True)) for row in commits]})
+        terminal.say_json({"commits": commits})
     else:
-        terminal.say(*(f"{commit[:10]} {dates.minute(when)} {subject}" for commit, when, subject in commits))
+        terminal.say(*(f"{each['commit'][:10]} {dates.minute(each['time'])} {each['subject']}" for each in commits))
 
 
 @app.command()

@@ -15,6 +15,7 @@ from agent_memory_blocks.cli.names import COMMANDS, GROUPS
 from agent_memory_blocks.service import opening
 from agent_memory_blocks.service.connect import open_service
 from agent_memory_blocks.store import Mode, Store
+from agent_memory_blocks.tools.calls import without_usage
 from agent_memory_blocks.tools.registry import TOOLS, settings_warnings
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def open_store(directory: Path | None, home: Path | None, *, mode: Mode = "comma
 
 def with_command_names(message: str) -> str:
     """Reword a message for the command line: tool names become commands, and the list of arguments is dropped."""
-    message = re.sub(r" It takes: .*", "", message)
+    message = without_usage(message)
     message = re.sub(r"`(replaces|supersedes)`", r"`--\1`", message)
     return re.sub(rf"\b(?:{'|'.join(TOOLS)})\b", lambda name: f"`agent-memory {TOOLS[name[0]].command}`", message)
 

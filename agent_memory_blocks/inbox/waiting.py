@@ -70,9 +70,13 @@ class SavedFacts:
                 texts.append((folder, path, folded(decode(self._notes.read_bytes(folder, path) or b"")[0])))
         return texts
 
+    @functools.cached_property
+    def _notes_for(self) -> Callable[[Claim], list[int]]:
+        return _shortlist(tuple(text for _, _, text in self._note_texts))
+
     def _bodies_for(self, claim: Claim) -> Iterator[str]:
         yield from self._block_bodies
-        for position in _shortlist(tuple(text for _, _, text in self._note_texts))(claim):
+        for position in self._notes_for(claim):
             folder, path, _ = self._note_texts[position]
             with contextlib.suppress(Unreadable):
                 if (note := self._notes.read(folder, path)) and not note.has_lapsed:

@@ -105,7 +105,7 @@ def revert_block(store: Store, label: str, scope: Scope | None, version: int, la
     timeline, target = _find_version(timelines, version)
     if latest is not None and timeline.log.next_number() != latest + 1:
         raise Refused(f"Nothing was restored: {timeline.name} was changed just now. Compare the versions again.")
-    change = undo.restore(store.writer, timeline, target, is_undo=False, by_hand=True)
+    change = undo.restore(store.writer, timeline, target, is_undo=False)
     return Reverted(
         scope=timeline.scope,
         label=label_of(timeline.path),

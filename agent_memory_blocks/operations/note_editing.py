@@ -76,7 +76,8 @@ def _revealed(values: Sequence[str], stored: Sequence[str], secrets: Secrets) ->
 
 def _note_file(file: Block, draft: NoteDraft) -> bytes:
     """Only the fields that differ are written, so that the rest of the header keeps its bytes."""
-    old = NoteDraft.of(file)
+    stored = parse_note(file.path, file.data or b"", file.secrets)
+    old = NoteDraft.of_note(stored, file.secrets)
     fields: dict[str, Value] = {
         key: getattr(draft, key) for key in _PLAIN_FIELDS if getattr(draft, key) != getattr(old, key)
     }
@@ -88,8 +89,7 @@ def _note_file(file: Block, draft: NoteDraft) -> bytes:
         draft.triggers.refuse_unusable(draft.action)
         fields["action"] = draft.action  # it may have stood among the triggers
     if draft.triggers != old.triggers:
-        stored = parse_note(file.path, file.data or b"", file.secrets).triggers
-        revealed = (_revealed(*pair, file.secrets) for pair in zip(draft.triggers, stored, strict=True))
+        revealed = (_revealed(*pair, file.secrets) for pair in zip(draft.triggers, stored.triggers, strict=True))
         fields["triggers"] = Triggers(*revealed).header_value
     if file.data is None:
         fields = {"name": draft.name} | fields

@@ -109,3 +109,8 @@ def set_up_sync(
 
 def read_sync_status(store: Store) -> SyncStatus:
     return SyncStatus.model_validate(Syncer(store).status())
+
+
+def read_sync_log(store: Store, limit: int) -> list[dict[str, str]]:
+    """The `commit`, `time` and `subject` of the remote's latest commits as of the last sync, newest first."""
+    return [dict(zip(("commit", "time", "subject"), row, strict=True)) for row in Syncer(store).log(limit)]

@@ -50,7 +50,7 @@ _Key = tuple[tuple[str, ...], str]
 def _stated_facts(value: str) -> dict[_Key, _Stated]:
     """Each top-level fact. A nested one that has an end of its own is listed apart, after its parent's words."""
     ends = {fact.start: validity.end_timestamp(until) for fact, until in lapse.ends(value).items()}
-    top_level = {fact.start for fact in facts.split(value) if fact.kind not in ("heading", "frame")}
+    top_level = {fact.start for fact in facts.top_level(value)}
     stated: dict[_Key, _Stated] = {}
     for place, node in placed(outline(lapse.without_marker(value))):
         if (fact := node.fact).start not in top_level:

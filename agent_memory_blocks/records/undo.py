@@ -91,7 +91,10 @@ def timelines(blocks: Blocks, label: str | None, scope: Scope | None) -> list[Ti
 
 
 def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bool, by_hand: bool = False) -> Change:
-    """Put a file back to `version`. With `is_undo`, this is refused if the file changes in the meantime."""
+    """Put a file back to `version`. With `is_undo`, this is refused if the file changes in the meantime.
+
+    A revert always counts as a person's edit, and an undo only with `by_hand`.
+    """
     block = require_readable(writer.blocks.read(timeline.scope, timeline.path))
 
     def make(current: Block) -> bytes | None:
@@ -104,7 +107,7 @@ def restore(writer: Writer, timeline: Timeline, version: Version, *, is_undo: bo
     if is_undo:
         edit = Edit("undo", make, by_hand, restores=version.restores or version.number)
     else:
-        edit = Edit("revert", make, by_hand)
+        edit = Edit("revert", make, by_hand=True)
     change = writer.apply(block, edit)
     if change.after.value.count(HIDDEN) > change.before.value.count(HIDDEN):
         change.warnings.append(f"History keeps no secrets, so {HIDDEN} appears in place of one.")

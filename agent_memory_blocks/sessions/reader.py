@@ -16,6 +16,8 @@ from agent_memory_blocks.sessions.turns import Commit, Session, Turn
 # The line that `git commit` prints, such as `[main 1a2b3c4] Fix the parser`. The groups are the hash and the subject.
 _COMMIT_OUTPUT = re.compile(r"^\[.+? (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
 _TEXT_KEYS = ("kind", "id", "agent", "detail", "tool", "call", "command", "text", "branch")
+# The kinds of event with which `_Reader.add_event` may begin a turn.
+_TURN_EVENTS = ("prompt", "reply", "call", "result", "failure", "commit", "subagent_start", "subagent_stop")
 
 
 class _Reader:
@@ -129,6 +131,11 @@ def _session_from_header(header: dict[str, Any]) -> Session:
 def read_header(path: Path) -> Session:
     """The session as the first line of its log describes it, without any turns."""
     return _session_from_header(next(log.read(path), {}))
+
+
+def may_have_turns(path: Path) -> bool:
+    """Unlike `read_session`, this reads only the start of the log."""
+    return any(line.get("kind") in _TURN_EVENTS for line in log.read(path))
 
 
 def read_session(path: Path) -> Session:

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import json
+import re
 
 from agent_memory_blocks.base.errors import BadArguments
 
 
 def tool_name(class_name: str) -> str:
     return class_name[0].lower() + class_name[1:]
+
+
+def without_usage(message: str) -> str:
+    """A tool's refusal without the list of its arguments, which only a model needs."""
+    return re.sub(r" It takes: .*", "", message)
 
 
 def parse_json_arguments(text: str) -> object:

@@ -53,11 +53,6 @@ def is_comparable(pair: Pair) -> bool:
     return first.place != second.place or not are_under_other_labels(first.labels, second.labels)
 
 
-def top_level_facts(block: Block) -> list[facts.Fact]:
-    """The block's facts, without headings, table heads and horizontal rules. Nested bullets stay in their parent."""
-    return [fact for fact in facts.split(block.redacted_value) if fact.kind not in ("heading", "frame")]
-
-
 def statements(store: Store, blocks: Iterable[Block], notes: Iterable[Note]) -> list[Statement]:
     """A statement for each fact of the blocks, and for each note, unless it has lapsed."""
     found = []

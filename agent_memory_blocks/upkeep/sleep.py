@@ -27,7 +27,7 @@ from agent_memory_blocks.sessions.reader import read_session
 from agent_memory_blocks.sessions.summary import bullet_list
 from agent_memory_blocks.sessions.turns import Session
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.upkeep.duplicates import duplicate_facts, duplicate_notes, is_linked, top_level_facts
+from agent_memory_blocks.upkeep.duplicates import duplicate_facts, duplicate_notes, is_linked
 from agent_memory_blocks.upkeep.llm_summary import Summariser
 from agent_memory_blocks.upkeep.usage import use_counts
 from agent_memory_blocks.upkeep.worth import is_instruction, worth
@@ -161,7 +161,11 @@ class Sleep:
         if block.chars < _FULL_SHARE * block.limit:
             return block
         to_move = sorted(_facts_to_move(self.store, block), key=lambda each: each[1].fact.start)
-        return block if len(to_move) == len(top_level_facts(block)) else self._move_to_journal(block, to_move)
+        return (
+            block
+            if len(to_move) == len(facts.top_level(block.redacted_value))
+            else self._move_to_journal(block, to_move)
+        )
 
     def _move_to_journal(self, block: Block, to_move: list[tuple[Place, Node]]) -> Block:
         """Returns the block as it is afterwards. A heading gets no entry of its own, since its facts take it along."""

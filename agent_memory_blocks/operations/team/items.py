@@ -96,7 +96,7 @@ def _relations(store: Store, team: TeamFolder) -> Iterator[TeamItem]:
             yield TeamItem(kind="relation", id=path.stem, text=text, path=path, muted=muted, mute_file=mute_file)
 
 
-def _items(store: Store) -> list[TeamItem]:
+def team_items(store: Store) -> list[TeamItem]:
     team = store.blocks.require_team()
     return [*_facts(store, team), *_notes_and_entries(store, team), *_relations(store, team)]
 
@@ -111,12 +111,13 @@ class TeamList(Result):
         return "\n".join(lines) or 'The team has no memory yet. Add some: agent-memory remember "<fact>" --scope team'
 
 
-def list_team(store: Store, *, only_muted: bool = False) -> TeamList:
+def with_authors(store: Store, items: list[TeamItem]) -> list[TeamItem]:
     authors = store.authors(store.blocks.require_team())
-    items = [item for item in _items(store) if item.muted or not only_muted]
-    for item in items:
-        item.added_by = authors.of_file(item.path)
-    return TeamList(items=items)
+    return [item.model_copy(update={"added_by": authors.of_file(item.path)}) for item in items]
+
+
+def list_team(store: Store, *, only_muted: bool = False) -> TeamList:
+    return TeamList(items=with_authors(store, [item for item in team_items(store) if item.muted or not only_muted]))
 
 
 def _find(items: list[TeamItem], wanted: str) -> list[TeamItem]:
@@ -150,7 +151,7 @@ class Muted(Result):
 
 def mute(store: Store, wanted: str) -> Muted:
     """A rule that stops calls takes its whole id, so that a hook can tell when an agent tries to mute it."""
-    if not (found := _find(_items(store), wanted)):
+    if not (found := _find(team_items(store), wanted)):
         raise Refused(f"Nothing of the team's fits {quoted(wanted)}. `agent-memory team list` shows it all.")
     if found[0].stops_calls and found[0].id != wanted:
         raise Refused(f"That is a rule that stops commands. To mute it, give its whole id: {one_line(found[0].id)}.")
@@ -162,7 +163,7 @@ def mute(store: Store, wanted: str) -> Muted:
 
 
 def unmute(store: Store, wanted: str) -> Muted:
-    if not (found := _find([item for item in _items(store) if item.muted], wanted)):
+    if not (found := _find([item for item in team_items(store) if item.muted], wanted)):
         raise Refused(f"Nothing that you muted fits {quoted(wanted)}. `agent-memory team list --muted` shows it.")
     for item in found:
         item.mute_file.unlink(missing_ok=True)

@@ -150,6 +150,11 @@ def walk(facts: Iterable[Fact]) -> Iterator[Fact]:
         yield from walk(fact.children)
 
 
+def top_level(body: str) -> list[Fact]:
+    """A body's facts without headings and frames. Nested bullets stay in their parent."""
+    return [fact for fact in split(body) if fact.kind not in ("heading", "frame")]
+
+
 def statements(body: str) -> Iterator[Fact]:
     """Every fact in a body, including nested ones, but without headings and frames."""
     return (fact for fact in walk(split(body)) if fact.kind not in ("heading", "frame"))

@@ -97,9 +97,13 @@ def without_lapsed(body: str, at: float | None = None) -> str:
     return facts.without(body, gone).strip("\n") if gone else body
 
 
+def lapsed_lines(body: str) -> set[int]:
+    return {line for fact in lapsed(body) for line in range(fact.start, fact.end)}
+
+
 def with_lapsed_blank(body: str) -> str:
     """The body with empty lines in place of the lapsed facts, so that the others keep their line numbers."""
-    gone = {line for fact in lapsed(body) for line in range(fact.start, fact.end)}
+    gone = lapsed_lines(body)
     return "\n".join("" if number in gone else line for number, line in enumerate(body.split("\n")))
 
 

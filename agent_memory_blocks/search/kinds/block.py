@@ -33,11 +33,7 @@ class BlockFact(NamedTuple):
 
 def _facts_by_hash(name: str, value: str) -> dict[str, BlockFact]:
     """The facts of a block, keyed by a hash of their content. If two facts are equal, the first is kept."""
-    block_facts = [
-        BlockFact(name, facts.strip_prefix(fact.text), fact.start + 1)
-        for fact in facts.split(value)
-        if fact.kind not in ("heading", "frame")
-    ]
+    block_facts = [BlockFact(name, facts.strip_prefix(fact.text), fact.start + 1) for fact in facts.top_level(value)]
     return {short_hash(repr((name, fact.text))): fact for fact in reversed(block_facts)}
 
 

@@ -8,7 +8,7 @@ from agent_memory_blocks.records.block import DEFAULT_LIMIT, DEFAULTS, Block
 from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.servers.http.routing import JsonResponse, RequestedStore
 from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, conflict_response, new_router
-from agent_memory_blocks.tools.blocks import BlockInfo, BlockName
+from agent_memory_blocks.tools.blocks import BlockInfo, BlockName, block_warnings
 
 router = new_router()
 
@@ -19,13 +19,12 @@ class Saving(BlockName):
 
 
 def _block_json(block: Block) -> Json:
-    value = block.redacted_value
     return as_json(BlockInfo(**BlockInfo.fields_of(block))) | {
         "name": block.name,
         "draft": as_json(BlockDraft.of(block)),
         "hasFile": block.data is not None,
         "isDefault": block.label in DEFAULTS[block.scope],
-        "lapsedLines": [line for fact in lapse.lapsed(value) for line in range(fact.start, fact.end)],
+        "lapsedLines": sorted(lapse.lapsed_lines(block.redacted_value)),
         "warnings": list(map(str, block.warnings)),
     }
 
@@ -41,9 +40,7 @@ def blocks(store: RequestedStore) -> Json:
 def block_facts(store: RequestedStore, name: str) -> Json:
     """The facts that hold now, from which the user picks one to share."""
     value = store.blocks.find(name, None).current_value
-    return {
-        "facts": [facts.strip_prefix(fact.text) for fact in facts.split(value) if fact.kind not in ("heading", "frame")]
-    }
+    return {"facts": [facts.strip_prefix(fact.text) for fact in facts.top_level(value)]}
 
 
 @router.post("/blocks/save", response_model=None)
@@ -53,7 +50,7 @@ def save(action: UserAction, saving: Saving) -> Json | JsonResponse:
     except Conflict as conflict:
         return conflict_response(conflict)
     block = change.after
-    warnings = [*change.warnings, *(f"{block.name}: {warning}." for warning in block.warnings)]
+    warnings = [*change.warnings, *block_warnings([block], [])]
     return action.done(f"Saved {block.name}.", warnings)
 
 

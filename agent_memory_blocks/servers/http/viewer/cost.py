@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from agent_memory_blocks.briefing import build_briefing, standing_context
+from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.servers.http.routing import RequestedStore
 from agent_memory_blocks.servers.http.viewer.common import Json, new_router
 from agent_memory_blocks.tools import registry
@@ -22,7 +22,8 @@ def _size(text: str) -> Json:
 @router.get("/seen")
 def seen(store: RequestedStore) -> Json:
     """The standing context, and what each part of a request costs."""
-    context, briefing, settings = standing_context(store), build_briefing(store), store.settings
+    briefing, settings = build_briefing(store), store.settings
+    context = briefing.standing()
     tools = [tool_definition(tool, "anthropic") for tool in registry.offered(settings).values()]
     blocks: list[Json] = [{"name": block.name} | _size(block.full_text) for block in briefing.blocks if block.value]
     # The rest is the guidance, and the headings of empty blocks. It is not known if blocks are cut.

@@ -12,7 +12,7 @@ from pydantic import Base64Bytes, Field
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
-from agent_memory_blocks.operations.sync import Direction, read_sync_status, run_sync
+from agent_memory_blocks.operations.sync import Direction, read_sync_log, read_sync_status, run_sync
 from agent_memory_blocks.operations.transfer import export_memories, import_memories
 from agent_memory_blocks.records.block import Scope, is_device_name
 from agent_memory_blocks.servers.http.routing import RequestedStore
@@ -50,8 +50,8 @@ def sync_status(store: RequestedStore) -> Json:
 
 
 @router.get("/sync/log")
-def sync_log(store: RequestedStore, limit: int = PAGE_SIZE) -> list[Json]:
-    return [dict(zip(("commit", "time", "subject"), row, strict=True)) for row in Syncer(store).log(max(1, limit))]
+def sync_log(store: RequestedStore, limit: int = PAGE_SIZE) -> list[dict[str, str]]:
+    return read_sync_log(store, max(1, limit))
 
 
 # Sync carries out what was decided on other machines, so it may remove hidden text, and gets the plain store.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Any
 
 from fastapi import Body, Request
@@ -15,6 +14,7 @@ from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore, s
 from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools import registry
+from agent_memory_blocks.tools.calls import without_usage
 
 router = new_router()
 # Base64 makes a file a third larger, and the request has a few other fields.
@@ -52,6 +52,6 @@ def tool(action: UserAction, name: str, arguments: Annotated[Any, Body()]) -> Js
     try:
         result = registry.run(action.store, registry.TOOLS[name], arguments)
     except Refused as refusal:  # the tool's name and its list of arguments are for a model
-        refusal.args = (re.sub(rf"^{name}: | It takes: .*", "", str(refusal)),)
+        refusal.args = (without_usage(str(refusal)).removeprefix(f"{name}: "),)
         raise
     return action.done(result.summary(), result.warnings, result=as_json(result))

@@ -2,42 +2,29 @@
 
 from __future__ import annotations
 
+import importlib
+
 from fastapi import APIRouter
 
-from agent_memory_blocks.servers.http.viewer import (
-    blocks,
-    cost,
-    health,
-    history,
-    inbox,
-    journal,
-    maintenance,
-    note_list,
-    notes,
-    overview,
-    relations,
-    rules,
-    search,
-    sessions,
-    team,
+# The modules of this package that have a `router`.
+_MODULES = (
+    "blocks",
+    "cost",
+    "health",
+    "history",
+    "inbox",
+    "journal",
+    "maintenance",
+    "note_list",
+    "notes",
+    "overview",
+    "relations",
+    "rules",
+    "search",
+    "sessions",
+    "team",
 )
 
 router = APIRouter(prefix="/api/view", include_in_schema=False)
-for _module in (
-    blocks,
-    cost,
-    health,
-    history,
-    inbox,
-    journal,
-    maintenance,
-    note_list,
-    notes,
-    overview,
-    relations,
-    rules,
-    search,
-    sessions,
-    team,
-):
-    router.include_router(_module.router)
+for _name in _MODULES:
+    router.include_router(importlib.import_module(f"{__package__}.{_name}").router)

@@ -8,16 +8,14 @@ from pathlib import Path
 from agent_memory_blocks.base.files.write import fingerprint
 from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.servers.http.viewer.common import Json, as_json
-from agent_memory_blocks.sessions import log
 from agent_memory_blocks.sessions.parsed_logs import parsed_log
+from agent_memory_blocks.sessions.reader import may_have_turns
 from agent_memory_blocks.tools.session_models import SessionInfo
 
 _MAX_CACHED = 5_000
 _TITLE_CHARS = 140
 # A first line of this length says enough by itself.
 _MIN_HEADLINE_CHARS = 40
-# The kinds of event that begin a turn.
-_TURN_EVENTS = ("prompt", "reply", "call", "result", "failure", "commit", "subagent_start", "subagent_stop")
 
 
 def headline(prompt: str) -> str:
@@ -30,7 +28,7 @@ def headline(prompt: str) -> str:
 # In these two, the fingerprint is only a key of the cache.
 @functools.lru_cache(_MAX_CACHED)
 def _has_turns(path: Path, its_fingerprint: int | None) -> bool:
-    return any(line.get("kind") in _TURN_EVENTS for line in log.read(path))
+    return may_have_turns(path)
 
 
 @functools.lru_cache(_MAX_CACHED)
@@ -40,7 +38,6 @@ def _row(path: Path, its_fingerprint: int | None) -> Json:
 
 
 def has_turns(path: Path) -> bool:
-    """This reads only the start of the log."""
     return _has_turns(path, fingerprint(path))
 
 

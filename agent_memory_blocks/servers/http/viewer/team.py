@@ -9,7 +9,7 @@ from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE, TEAM_FOLDER
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.operations.team.check import check_team
 from agent_memory_blocks.operations.team.export import export_team
-from agent_memory_blocks.operations.team.items import list_team, mute, unmute
+from agent_memory_blocks.operations.team.items import mute, team_items, unmute, with_authors
 from agent_memory_blocks.operations.team.share import Shared, share
 from agent_memory_blocks.operations.team.start import start_team
 from agent_memory_blocks.servers.http.routing import RequestedStore
@@ -38,9 +38,12 @@ class Sharing(Record):
 def team(store: RequestedStore, text: str = "", page: PageNumber = 1) -> Json:
     if not store.team:
         return paging(0, page)[1] | {"hasTeam": False, "items": []}
-    items = [item for item in list_team(store).items if fold(text) in fold(f"{item.text}\n{item.body}")]
+    items = [item for item in team_items(store) if fold(text) in fold(f"{item.text}\n{item.body}")]
     part, pager = paging(len(items), page)
-    rows = [as_json(item) | {"item": None if item.muted else item_at(store, item.path)} for item in items[part]]
+    rows = [
+        as_json(item) | {"item": None if item.muted else item_at(store, item.path)}
+        for item in with_authors(store, items[part])
+    ]
     return pager | {"hasTeam": True, "items": rows}
 
 

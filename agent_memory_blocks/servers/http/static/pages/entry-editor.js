@@ -7,15 +7,20 @@ import { html, useState } from "../lib/preact.js"
 import { Editor } from "../parts/editor.js"
 import { Input, Select, TextArea } from "../parts/fields.js"
 
+// A correction keeps an end that has not passed, as a day if it is the end of one.
+function endToKeep(until) {
+  const end = new Date(until)
+  if (end < new Date()) return ""
+  return endOf(dayOf(end)) === until ? dayOf(end) : until
+}
+
 function startingValues(entry) {
   if (!entry) return { title: "", body: "", tags: "", until: "", scope: "project" }
-  const end = new Date(entry.until)
-  const until = end < new Date() ? "" : endOf(dayOf(end)) === entry.until ? dayOf(end) : entry.until
   return {
     title: entry.title,
     body: entry.body,
     tags: entry.tags.join(", "),
-    until,
+    until: endToKeep(entry.until),
     scope: entry.isTeam ? "team" : "project",
   }
 }

@@ -24,10 +24,10 @@ function layOut(dagre, relations) {
     marginy: 8,
   })
   // The library keeps nodes in plain objects, so a name such as `constructor` needs a prefix.
-  const nodeOf = (key, name) => (
-    graph.setNode(`name ${key}`, { key, ...label(name, 24), height: NODE_HEIGHT }),
-    `name ${key}`
-  )
+  function nodeOf(key, name) {
+    graph.setNode(`name ${key}`, { key, ...label(name, 24), height: NODE_HEIGHT })
+    return `name ${key}`
+  }
   relations.forEach((relation, index) => {
     const edge = { ...label(relation.predicate, 8), height: 16, labelpos: "c", isTeam: relation.scope === "team" }
     graph.setEdge(nodeOf(relation.from, relation.subject), nodeOf(relation.to, relation.object), edge, String(index))

@@ -32,10 +32,11 @@ export function Lesson({ lesson, position, scopes, edits, onEdit, settle }) {
   const [error, setError] = useState(null)
   const [run, isBusy] = useTask(setError)
   const form = useRef()
-  const isRule = [...values.commands, ...values.paths].some((line) => line.trim())
 
   const filled = (lines) => lines.map((line) => line.trim()).filter(Boolean)
-  const rule = { commands: filled(values.commands), paths: filled(values.paths), action: isRule ? values.action : null }
+  const [commands, paths] = [values.commands, values.paths].map(filled)
+  const isRule = commands.length + paths.length > 0
+  const rule = { commands, paths, action: isRule ? values.action : null }
   const accept = () => run(() => settle("inbox/accept", { ...values, ...rule, id }))
   const dismiss = () => run(() => settle("inbox/dismiss", { id }, ["inbox/reopen", { id }]))
   useKeys({ a: accept, d: dismiss, e: () => form.current.querySelector("textarea").focus() })

@@ -45,7 +45,8 @@ const Row = ({ of: { id, kind, text, item, addedBy, muted } }) => html`<li class
 export function TeamPage({ params }) {
   const text = useSettled(params.q ?? "")
   const keyOf = (item) => `${item.path} ${item.text}`
-  const state = useData("team", { text, page: params.page }, { keyOf })
+  // This reads every file of the team's, which may be thousands.
+  const state = useData("team", { text, page: params.page }, { keyOf, pollMs: 10_000 })
   const list = (found) => html`<div class="filters" role="search"><${SearchBox} label="Filter by words" /></div>
     ${
       found.total

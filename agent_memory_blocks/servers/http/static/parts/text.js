@@ -20,17 +20,17 @@ function patternFor(query) {
   return parts.length ? new RegExp(`(${parts.join("|")})`, "iu") : null
 }
 
+// The parts of a text, of which every second is a match.
+function splitAtMatches(text, query, quote) {
+  const start = quote ? text.indexOf(quote) : -1
+  if (start >= 0) return [text.slice(0, start), quote, text.slice(start + quote.length)]
+  const pattern = patternFor(query)
+  return pattern ? text.split(pattern) : [text]
+}
+
 // Highlights a `quote` if the text has it, and otherwise the words of a `query`.
 export function Highlighted({ text, query = "", quote }) {
-  const pattern = patternFor(query)
-  const start = quote ? text.indexOf(quote) : -1
-  const parts =
-    start >= 0
-      ? [text.slice(0, start), quote, text.slice(start + quote.length)]
-      : pattern
-        ? text.split(pattern)
-        : [text]
-  return parts.map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part))
+  return splitAtMatches(text, query, quote).map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part))
 }
 
 // A text as it is stored. Each line is an element that outlives changes to the others, and so does a selection in it.
@@ -69,7 +69,6 @@ const TAGS = {
   code_block: "pre",
   code_inline: "code",
   strong: "strong",
-  em: "em",
   table: "table",
   thead: "thead",
   tbody: "tbody",
