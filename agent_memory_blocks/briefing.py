@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from agent_memory_blocks.base.team_folder import unusable_files
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.context.standing import BlockView, Briefing
-from agent_memory_blocks.context.team_state import first_use_notice, for_agent_to_pass_on
+from agent_memory_blocks.context.team_state import for_agent_to_pass_on, notice_for_user
 from agent_memory_blocks.context.templates import Features, guidance
 from agent_memory_blocks.records.markdown import facts, lapse
 from agent_memory_blocks.records.markdown.conflict_markers import without_markers
@@ -112,7 +112,7 @@ def build_briefing(store: Store, unreadable_notes: Sequence[str] | None = None) 
         ],
         tags=[f"{tag.name} ({tag.description})" if tag.description else tag.name for tag in settings.journal.tags],
         max_chars=settings.context.max_chars,
-        team_intro=guidance("team") if store.team else "",
+        team_intro=guidance(team.guidance) if (team := store.team) else "",
     )
 
 
@@ -154,6 +154,6 @@ def standing_context(store: Store, max_chars: int | None = None, *, has_hooks: b
         briefing = briefing._replace(max_chars=min(briefing.max_chars, max_chars))
     if store.settings.recall.enabled and not has_hooks:
         briefing = briefing._replace(extra_guidance=guidance("no-hooks", briefing.features))
-    if not has_hooks and (team := store.team) and (notice := first_use_notice(team)):
+    if not has_hooks and (team := store.team) and (notice := notice_for_user(team)):
         briefing = briefing._replace(extra_guidance=f"{briefing.extra_guidance}\n{for_agent_to_pass_on(notice)}")
     return briefing.standing()

@@ -11,6 +11,7 @@ from pathlib import Path
 from agent_memory_blocks.base import dates, faults
 from agent_memory_blocks.base.checks import Check
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import joined_copy
 from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.base.text import count
 from agent_memory_blocks.embed.backend import NoRuntime
@@ -88,6 +89,8 @@ def _check_notes(store: Store) -> Iterator[Check]:
 
 def _check_team(store: Store) -> Iterator[Check]:
     team = TeamFolder(store.paths, store.project)
+    if joined_copy(store.paths, store.project):
+        return  # the hub has its own checks
     if team.is_store_folder or not os.path.lexists(team.path):
         yield Check("team", "ok", "This project has no team memory. `agent-memory team init` starts it.")
     elif not store.settings.team.enabled:

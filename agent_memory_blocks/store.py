@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import fingerprint
+from agent_memory_blocks.base.hub_copy import HubCopy, team_folder
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.paths import Paths, short_hash
+from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.team_folder import TeamFolder, unusable_files
@@ -232,23 +233,32 @@ class Store:
 
     @property
     def team(self) -> TeamFolder | None:
-        """The team's memory, if the checked-out branch has any and the settings allow it."""
-        team = TeamFolder(self.paths, self.project, self._team_deadline)
+        """The team's memory, if the project has any and the settings allow it: a hub's space, or else the branch's."""
+        team = team_folder(self.paths, self.project, self._team_deadline)
         return team if team.exists() and self.settings.team.enabled else None
 
-    def authors(self, team: TeamFolder) -> Authors:
-        from agent_memory_blocks.records.team.authors import Authors  # most projects have no team
+    @property
+    def replaced_team(self) -> TeamFolder | None:
+        """The repository's folder, if a hub's space has taken its place. Its rules still hold."""
+        if not isinstance(self.team, HubCopy):
+            return None
+        folder = TeamFolder(self.paths, self.project, self._team_deadline)
+        return folder if folder.exists() else None
 
-        return Authors(team, is_hurried=self.mode != "command")
+    def authors(self, team: TeamFolder) -> Authors:
+        from agent_memory_blocks.records.team.authors import GitAuthors, HubAuthors  # most projects have no team
+
+        return HubAuthors(team) if isinstance(team, HubCopy) else GitAuthors(team, is_hurried=self.mode != "command")
 
     @property
     def blocks(self) -> Blocks:
         block_settings = self.settings.blocks
         scopes: tuple[Scope, ...] = ("global", "project") if block_settings.global_ else ("project",)
-        team_key = f"team-{short_hash(str(self.project.top))}"
+        team = self.team
+        team_key = (team or TeamFolder(self.paths, self.project)).history_key
         recorder = Recorder(self.paths, self._history_lock, lambda: self.identity().known_project.key, team_key)
         scopes = scopes if block_settings.enabled else ()
-        return Blocks(self.paths, self.project, scopes, self.secrets, recorder, self.team)
+        return Blocks(self.paths, self.project, scopes, self.secrets, recorder, team)
 
     def team_excerpts(self) -> list[Excerpt]:
         """As much of the team's blocks as the standing context could have room for."""

@@ -172,6 +172,8 @@ def main():
             "sync",
             "http",
             "viewer",
+            "hub-search",
+            "hub-failures",
             "none",
         ],
         help="take the rest from the last run",
@@ -190,6 +192,8 @@ def main():
     import command_cost
     import hook_cost
     import http_load
+    import hub_failures
+    import hub_search
     import in_claude_code
     import prompt_recall
     import real_work
@@ -213,6 +217,11 @@ def main():
             lambda: in_claude_code.measure(options.data, scratch),
             lambda found: in_claude_code.tables(found, table),
         ),
+        "hub-search": (
+            lambda: hub_search.measure(options.data, scratch),
+            lambda found: hub_search.tables(found, table),
+        ),
+        "hub-failures": (lambda: hub_failures.measure(scratch), lambda found: hub_failures.tables(found, table)),
         "commands": (lambda: command_cost.measure(scratch), lambda found: command_cost.tables(found, table)),
         "cold": (lambda: hook_cost.measure(scratch), lambda found: hook_cost.tables(found, table)),
     }

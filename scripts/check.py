@@ -50,6 +50,7 @@ def install_programs() -> None:
         done.write_text(wanted, encoding="utf-8")
     if not shutil.which("pwsh"):
         install_from_conda_forge("powershell", "pwsh", "powershell")
+    install_from_conda_forge("postgresql", "initdb", "pgvector>=0.8")
     if node_version() < QWEN_NODE_VERSION:
         install_from_conda_forge("node", "node", f"nodejs={QWEN_NODE_VERSION}")
 
@@ -62,7 +63,7 @@ def main() -> None:
     with ThreadPoolExecutor() as pool:
         programs = pool.submit(install_programs)
         environment.install_cpu_torch()
-        environment.install("--editable", f"{ROOT}[dev,sentence-transformers]")
+        environment.install("--editable", f"{ROOT}[dev,hub,sentence-transformers]")
         programs.result()
     # With PYTHONDONTWRITEBYTECODE set, every process that a test starts would compile the source again.
     run(environment.python, "-m", "compileall", "-q", "agent_memory_blocks")

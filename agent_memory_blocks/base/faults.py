@@ -18,19 +18,23 @@ logged_count = 0
 """How many faults this process has logged."""
 
 
-def report(log: Path, where: str, error: Exception) -> str:
-    """Return the message to show for `error`, and log the error unless it is a `Refused`."""
-    if isinstance(error, Refused):
-        return str(error)
+def describe(error: Exception) -> str:
+    """The error's type and place. Its own text may quote what the user stored, so that stays out of any log."""
     frame = error.__traceback__
     while frame and frame.tb_next:
         frame = frame.tb_next
     location = f" at {os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno}" if frame else ""
+    return f"{type(error).__name__}{location}"
+
+
+def report(log: Path, where: str, error: Exception) -> str:
+    """Return the message to show for `error`, and log the error unless it is a `Refused`."""
+    if isinstance(error, Refused):
+        return str(error)
     if isinstance(error, OSError):
         message = fault = explain_os_error(error)
     else:
-        # The exception's own text may quote what the user stored, so it stays out of the log.
-        fault = f"{type(error).__name__}{location}"
+        fault = describe(error)
         message = f"agent-memory failed unexpectedly ({fault}). Run `agent-memory doctor`."
     log_fault(log, where, fault)
     return message

@@ -1,4 +1,4 @@
-"""Post JSON to a server that the user has configured, without following redirects to any other."""
+"""Exchange JSON with a server that the user has configured, without following redirects to any other."""
 
 from __future__ import annotations
 
@@ -126,26 +126,28 @@ def _send(request: urllib.request.Request, key: str, seconds: float) -> Any:
         raise ValueError("nested too deeply") from None
 
 
-def post_json(
+def request_json(
     url: str,
     value: object,
     key: str | None,
     seconds: float,
     extra_headers: Mapping[str, str] | None = None,
     *,
+    method: str = "POST",
     retries: Retries | None = None,
     on_busy: Callable[[BadStatus], None] | None = None,
 ) -> Any:
-    """Post `value` with `key` as the bearer token, and return the parsed response. `retries` are for a busy server.
+    """Send any `value` with `key` as the bearer token, and return the parsed response. `retries` are for a busy server.
 
     Raises BadStatus for an error status, OSError if there is no answer within `seconds`, and ValueError if the answer
     is not JSON. The OSError is a TimeoutError if the server did take the request.
     """
     key = (key or "").strip()
     headers = {**_HEADERS, **({"Authorization": f"Bearer {key}"} if key else {}), **(extra_headers or {})}
+    data = None if value is None else json.dumps(value).encode()
     while True:
         try:
-            return _send(urllib.request.Request(url, json.dumps(value).encode(), headers), key, seconds)
+            return _send(urllib.request.Request(url, data, headers, method=method), key, seconds)
         except BadStatus as error:
             if on_busy and error.is_temporary:
                 on_busy(error)

@@ -44,3 +44,8 @@ TEAM_RULE_BYTES = 300_000
 """The size of all the files of a team's rules that are applied."""
 TEAM_SHARE = 0.5
 """The share of the standing context that a team's memory may take, and of recall if the user's own applies too."""
+HUB_CHANGES = 200
+"""The number of changes in one request to a hub, or in one page of its log."""
+HUB_HITS = 50
+HUB_REQUESTS_PER_MINUTE = 600
+"""For each token, unless the hub is started with another limit."""

@@ -52,6 +52,9 @@ class Paths:
         self.allowances = self.home / f".{APP}" / "allowed-once"
         self.muted = self.home / f".{APP}" / "muted"
         self.shared = self.home / f".{APP}" / "shared"
+        self.hubs = self.home / f".{APP}" / "hubs"
+        self.hub_projects = self.home / f".{APP}" / "hub-projects"
+        self.refused = self.home / f".{APP}" / "refused"
         self.state = Path(folders.state_folder(str(self.home)))
         # This file exists if a host's sandbox may write the state folder. All processes then keep the cache there.
         self.sandbox_record = self.state / "sandbox.json"

@@ -20,14 +20,13 @@ from agent_memory_blocks.base.project import TEAM_FOLDER as TEAM_FOLDER
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.text import count
 
-COMMIT_TO_SHARE = f" Teammates get the change once {TEAM_FOLDER}/ is committed and pushed."
 TO_CHANGE_FOR_TEAM = (
     'If the user wants it changed for everybody, give scope "team".'
     " To hide it only from themselves, they can run `agent-memory team mute`."
 )
 NO_TEAM = (
     "This project has no team memory, or team.enabled is off in the settings."
-    " The user can start one with `agent-memory team init`."
+    " The user can start one with `agent-memory team init`, or use a hub's with `agent-memory hub join`."
 )
 # The blocks share this number. An older file that is edited in place is noticed with its folder's next change.
 _MAX_WATCHED_FILES = 400
@@ -67,15 +66,26 @@ def _listed(folder: Path) -> list[str]:
     return []
 
 
+def repository_key(project: Project) -> str:
+    """The same in all worktrees of one clone."""
+    return short_hash(str(project.checkout.main if project.checkout else project.top))
+
+
 class TeamFolder:
     """Make a new one for each use: what is removed or muted is looked up only once."""
 
-    def __init__(self, paths: Paths, project: Project, deadline: float = float("inf")) -> None:
-        """After the `deadline`, a time of `time.monotonic`, no more files are read."""
+    how_shared = f" Teammates get the change once {TEAM_FOLDER}/ is committed and pushed."
+    guidance = "team"
+    """The guidance that introduces it. With `-news`, that which introduces its changes."""
+
+    def __init__(
+        self, paths: Paths, project: Project, deadline: float = float("inf"), path: Path | None = None
+    ) -> None:
+        """After the `deadline`, a time of `time.monotonic`, no more files are read. `path` must be resolved."""
         self.paths = paths
         self.project = project
         self._deadline = deadline
-        self.path = project.top / TEAM_FOLDER
+        self.path = path or project.top / TEAM_FOLDER
         self.facts = self.path / "facts"
         self.notes = self.path / NOTES_FOLDER
         self.journal = self.path / "journal"
@@ -165,9 +175,12 @@ class TeamFolder:
 
     @functools.cached_property
     def repository_key(self) -> str:
-        """The same in all worktrees of one clone."""
-        checkout = self.project.checkout
-        return short_hash(str(checkout.main if checkout else self.project.top))
+        return repository_key(self.project)
+
+    @property
+    def history_key(self) -> str:
+        """Each working tree has its own copy of a team's memory, and so its own undo history of it."""
+        return f"team-{short_hash(str(self.project.top))}"
 
     @property
     def first_use_mark(self) -> Path:

@@ -18,6 +18,7 @@ PurgeMethod = Literal[
     "delete",  # a file that has the text is deleted, and is rebuilt when it is needed
     "index",  # the index drops whatever the files no longer have
     "reports",  # a report of a sync conflict that has the text is removed
+    "hub",  # the text is replaced in files that wait to be sent; only an admin's purge removes it from the others
     "git",  # the text stays in the git history; `purge` says so, and tells the other machines
 ]
 
@@ -25,6 +26,8 @@ TEXT_LOCATIONS: dict[str, PurgeMethod] = {
     "blocks": "markdown",
     "journal": "markdown",
     "drafts": "markdown",
+    "refused": "markdown",
+    "hubs": "hub",
     "history": "history",
     "sessions": "logs",
     "queue": "logs",
@@ -52,6 +55,7 @@ WITHOUT_USER_TEXT = {
     "sandbox_cache": "is `cache`, or is not used",
     "last_warm_hook": "is empty",
     "servers": "holds the addresses of running servers",
+    "hub_projects": "holds which space each project has joined",
     "project_list": "holds the paths of projects",
     "purge_orders": "holds a salted hash of each purged text, until the next sync",
     "purged": "holds hashes of the purged texts and sessions",

@@ -15,7 +15,6 @@ import typer
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import read_bytes
 from agent_memory_blocks.base.files.write import write_atomic
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.operations.drafts import with_appended
 from agent_memory_blocks.records.block import Block, BrokenFile, Scope
@@ -76,7 +75,8 @@ def edit(
             merge = Edit("edit", lambda current: _merge(block, edited, current), by_hand=True)
             change = store.writer.apply(block, merge)
             saved = change.after
-            terminal.say(f"Saved {saved.name}." + COMMIT_TO_SHARE * (saved.scope == "team"))
+            how_shared = store.blocks.require_team().how_shared if saved.scope == "team" else ""
+            terminal.say(f"Saved {saved.name}.{how_shared}")
             terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings), *change.warnings)
     except (Refused, OSError) as error:
         if draft.exists() and draft.read_bytes() != original:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _MACHINES_PANEL = "Other machines and tools"
 # The modules of this package whose `app` is a group of commands, each with its panel in the help.
-GROUPS = {"inbox": None, "rule": None, "team": None, "sync": _MACHINES_PANEL}
+GROUPS = {"inbox": None, "rule": None, "team": None, "hub": None, "sync": _MACHINES_PANEL}
 # The commands besides those and the tools, by their panel: the name of each, and its module and function.
 _PANELS = {
     None: {"edit": "edit.edit", "view": "web.view"},

@@ -15,10 +15,12 @@ import typer
 
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import all_copies
 from agent_memory_blocks.base.launch import our_command
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.cli import terminal
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
+from agent_memory_blocks.hub.connection import Connection
 from agent_memory_blocks.operations.sync import SyncReport, read_sync_log, read_sync_status, run_sync, set_up_sync
 from agent_memory_blocks.sync.run import Syncer
 
@@ -31,7 +33,7 @@ def _flag(context: typer.Context, name: str) -> bool:
     return any(level and level.params.get(name) for level in (context, context.parent))
 
 
-def _run(context: typer.Context, work: Callable[..., SyncReport], *, quiet: bool = False) -> None:
+def run_and_report(context: typer.Context, work: Callable[..., SyncReport], *, quiet: bool = False) -> None:
     """Run a sync with the command's flags and a progress bar, and print its report."""
     with terminal.progress_bars() as progress:
         report = work(
@@ -55,19 +57,21 @@ def sync(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Merge this machine's memory with the remote's, both ways."""
+    """Merge this machine's memory with the git remote's, and with each hub's, both ways."""
     if context.invoked_subcommand:
         return
     store = terminal.open_store(context)
-    both_ways = functools.partial(run_sync, store, "both")
+    both_ways = functools.partial(run_sync, store, "both", is_unattended=quiet)
     if not watch:
-        _run(context, both_ways, quiet=quiet)
+        run_and_report(context, both_ways, quiet=quiet)
         return
-    terminal.warn(f"Syncing with {Syncer(store).url} every {interval:g} s. Ctrl-C stops.")
+    hubs = [Connection.of(copy).url for copy in all_copies(store.paths, store.project)]
+    remotes = hubs if hubs and not store.settings.sync.url else [Syncer(store).url, *hubs]
+    terminal.warn(f"Syncing with {', '.join(dict.fromkeys(remotes))} every {interval:g} s. Ctrl-C stops.")
     last_error = ""
     while True:
         try:
-            _run(context, both_ways, quiet=True)
+            run_and_report(context, both_ways, quiet=True)
             last_error = ""
         except Refused as refusal:
             if str(refusal) != last_error:  # an error that persists is printed only once
@@ -85,7 +89,7 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Set up sync with a remote, and sync once. What either side has is kept."""
-    _run(context, functools.partial(set_up_sync, terminal.open_store(context), url))
+    run_and_report(context, functools.partial(set_up_sync, terminal.open_store(context), url))
 
 
 @app.command()
@@ -93,7 +97,7 @@ def push(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Send this machine's changes. A file that changed on both sides is merged first."""
-    _run(context, functools.partial(run_sync, terminal.open_store(context), "push"))
+    run_and_report(context, functools.partial(run_sync, terminal.open_store(context), "push"))
 
 
 @app.command()
@@ -101,7 +105,7 @@ def pull(
     context: typer.Context, allow_deletes: AllowDeletes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Merge in the remote's changes, and send nothing."""
-    _run(context, functools.partial(run_sync, terminal.open_store(context), "pull"))
+    run_and_report(context, functools.partial(run_sync, terminal.open_store(context), "pull"))
 
 
 @app.command()

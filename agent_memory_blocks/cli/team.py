@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.cli import team_check, team_export, terminal
 from agent_memory_blocks.operations.team import items, share, start
 
@@ -43,7 +42,8 @@ def share_(
     asks = sys.stdin.isatty() and not (yes or as_json or dry_run)
     result = share.share(terminal.open_store(context), _text(item), dry_run=dry_run, confirm=confirm if asks else None)
     if asks:
-        terminal.say(f"Shared as {result.id}.{COMMIT_TO_SHARE}")
+        terminal.say(f"Shared as {result.id}.{result.how_shared}")
+        terminal.warn(*result.warnings)
     else:
         terminal.say_result(result, as_json=as_json)
 

@@ -24,6 +24,8 @@ from agent_memory_blocks.service import opening
 from agent_memory_blocks.store import Mode, Store
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from agent_memory_blocks.tools.declaration import Record, Result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -112,6 +114,13 @@ def say_json(value: object) -> None:
 
 def say_result_json(result: Record) -> None:
     say_json(result.model_dump(mode="json"))
+
+
+def say_model(model: BaseModel, text: str, *, as_json: bool) -> None:
+    if as_json:
+        say_json(model.model_dump(mode="json"))
+    else:
+        say(text)
 
 
 def say_result(result: Result, *, as_json: bool) -> None:

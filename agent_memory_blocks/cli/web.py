@@ -25,22 +25,20 @@ def _run_server(
 ) -> None:
     import webbrowser  # these take a second to import
 
-    from agent_memory_blocks.servers.http import app
+    from agent_memory_blocks.servers.http import app, serving
 
     store = terminal.open_store(context, mode="server")
     configured_token = os.environ.get("AGENT_MEMORY_TOKEN", "").strip()
     if not (configured_token.isascii() and configured_token.isprintable()):
         raise Refused("AGENT_MEMORY_TOKEN should be plain ASCII, since it travels in a header.")
     try:
-        listener = app.listen(host, _VIEWER_PORT if port is None else port)
+        listener = serving.listen(host, _VIEWER_PORT if port is None else port)
     except Refused:
         if port is not None:
             raise
-        listener = app.listen(host, 0)
+        listener = serving.listen(host, 0)
     token = configured_token or secrets.token_urlsafe(24)
-    # A wildcard address cannot be opened in a browser, and an IPv6 address needs brackets in a URL.
-    url_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    url = f"http://{url_host}:{listener.getsockname()[1]}"
+    url = serving.url_of(host, listener)
     # The token goes in the fragment, which a browser never sends to a server.
     link = f"{url}/#token={quote(token, safe='')}"
     terminal.say(f"Serving {store.paths.home} at {url} until Ctrl-C.")
@@ -48,7 +46,7 @@ def _run_server(
         terminal.say("The token is AGENT_MEMORY_TOKEN.")
     else:
         terminal.say(f"Token, for this run only: {token}", f"Viewer: {link}")
-    if not app.is_loopback(listener):
+    if not serving.is_loopback(listener):
         terminal.warn(
             "Other machines can reach this, and it is not encrypted. Outside a trusted network, use a tunnel."
         )

@@ -6,13 +6,22 @@ import contextlib
 from pathlib import Path
 
 from agent_memory_blocks.base.files.write import make_folder, read_json, write_json
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.context.templates import guidance
 
 
-def first_use_notice(team: TeamFolder) -> str:
-    """The text for the user, the first time that this is called for a repository. After that, nothing."""
+def notice_for_user(team: TeamFolder) -> str:
+    """The text for the user, the first time that this is called for a repository. After that, nothing.
+
+    Whoever has joined a hub knows of it, and is told only when an unattended sync needs a look.
+    """
+    if isinstance(team, HubCopy):
+        with contextlib.suppress(OSError):
+            team.attention_mark.unlink()
+            return guidance("hub-attention")
+        return ""
     marker = team.first_use_mark
     if marker.exists():
         return ""
@@ -27,11 +36,14 @@ def for_agent_to_pass_on(notice: str) -> str:
 
 
 def _head_file(team: TeamFolder) -> Path:
-    return team.paths.teams / f"{short_hash(str(team.path))}.json"
+    return (
+        team.paths.teams
+        / f"{short_hash(f'{team.path} {team.project.top}' if isinstance(team, HubCopy) else str(team.path))}.json"
+    )
 
 
 def last_told_head(team: TeamFolder) -> str:
-    """The commit whose team memory an agent in this working tree last heard of."""
+    """The commit, or the hub's version, whose team memory an agent in this working tree last heard of."""
     return str(read_json(_head_file(team)).get("head", ""))
 
 

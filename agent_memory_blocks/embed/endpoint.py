@@ -12,7 +12,7 @@ import numpy as np
 
 from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.files.write import read_json, write_json
-from agent_memory_blocks.base.http import BadStatus, Retries, post_json
+from agent_memory_blocks.base.http import BadStatus, Retries, request_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.embed import patience
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
@@ -146,7 +146,7 @@ class EndpointBackend:
         retries = Retries(waiting.retry_seconds, waiting.cancelled)
         while True:
             try:
-                reply = post_json(
+                reply = request_json(
                     self._url,
                     self._options | {"input": texts},
                     self._key(),

@@ -11,6 +11,7 @@ import numpy as np
 
 from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.paths import DEFAULT_MODEL, Paths, short_hash
+from agent_memory_blocks.base.text import is_latin
 from agent_memory_blocks.embed import calibration
 from agent_memory_blocks.embed.backend import Backend, Unavailable, Vectors, use_recorded_model_folder
 from agent_memory_blocks.embed.download import Download
@@ -78,6 +79,10 @@ class Model:
     @property
     def scale(self) -> calibration.Scale:
         return calibration.Scale(*self._profile.get("scale", calibration.DEFAULT))
+
+    def can_read(self, text: str) -> bool:
+        """To a model that knows English only, any two texts in another script look alike."""
+        return not self.english_only or is_latin(text)
 
     def identify(self) -> None:
         """Check which model actually answers, and update `key` and `scale` if it is new. Raises Unavailable."""

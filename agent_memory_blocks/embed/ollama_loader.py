@@ -8,7 +8,7 @@ import sys
 
 from agent_memory_blocks.base.background import start_in_background
 from agent_memory_blocks.base.environment import variable
-from agent_memory_blocks.base.http import BadStatus, post_json
+from agent_memory_blocks.base.http import BadStatus, request_json
 
 # The request may hold a key, which other users could read in a command line.
 _REQUEST_VARIABLE = "AGENT_MEMORY_LOAD_REQUEST"
@@ -25,7 +25,7 @@ def start_loading(url: str, body: object, key: str) -> None:
 def _wait_for_answer() -> None:
     url, body, key = json.loads(variable(_REQUEST_VARIABLE))
     with contextlib.suppress(BadStatus, OSError, ValueError):  # the next search reports what is wrong
-        post_json(url, body, key, _MAX_SECONDS)
+        request_json(url, body, key, _MAX_SECONDS)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import os
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.delivery import Delivery
 from agent_memory_blocks.base.files.write import make_folder
+from agent_memory_blocks.base.hub_copy import team_folder
 from agent_memory_blocks.base.paths import NOTES_FOLDER, SUBFOLDERS, Paths
 from agent_memory_blocks.base.project import Project, locate
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -33,8 +34,9 @@ _MAX_VISITED_WORDS = 50
 _GIT_MOVES = (" pull", " merge", " rebase", " checkout", " switch")
 
 
-def _has_notes(project: Project) -> bool:
-    folders = [project.top / TEAM_FOLDER, *(each.blocks for each in (project, *project.outer_projects))]
+def _has_notes(paths: Paths, project: Project) -> bool:
+    teams = [project.top / TEAM_FOLDER, team_folder(paths, project).path]
+    folders = [*teams, *(each.blocks for each in (project, *project.outer_projects))]
     return any(os.path.isdir(folder / NOTES_FOLDER) for folder in folders)
 
 
@@ -104,7 +106,7 @@ class HookStore:
 
     @functools.cached_property
     def team(self) -> TeamFolder | None:
-        team = TeamFolder(self.paths, self.project)
+        team = team_folder(self.paths, self.project)
         setting_values = self.snapshot.settings[0]
         return team if team.exists() and setting_values.get("team.enabled", True) else None
 
@@ -135,7 +137,7 @@ class HookStore:
         return {
             HookStore(self.paths, project): runs_there
             for project, runs_there in projects.items()
-            if project != self.project and _has_notes(project)
+            if project != self.project and _has_notes(self.paths, project)
         }
 
     @functools.cached_property
@@ -196,4 +198,5 @@ class HookStore:
 def may_have_pulled(hook_store: HookStore, event: Event) -> bool:
     """Whether a command that has just run may have changed the team's memory."""
     moves_head = "git" in event.command and any(word in event.command for word in _GIT_MOVES)
-    return moves_head and hook_store.team is not None
+    syncs = "agent-memory" in event.command and " sync" in event.command
+    return (moves_head or syncs) and hook_store.team is not None

@@ -16,7 +16,7 @@ from agent_memory_blocks.context.prompt import searchable_text
 from agent_memory_blocks.context.resume import asks_to_continue
 from agent_memory_blocks.context.shown import ShownContext, open_shown_context, reply_once
 from agent_memory_blocks.context.standing import Briefing
-from agent_memory_blocks.context.team_state import first_use_notice, for_agent_to_pass_on
+from agent_memory_blocks.context.team_state import for_agent_to_pass_on, notice_for_user
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore, may_have_pulled
 from agent_memory_blocks.hosts.event import Event
@@ -182,7 +182,7 @@ class ContextInjector:
             with self._logging_faults("team"):
                 from agent_memory_blocks.hooks.team_news import team_news  # most projects have no team
 
-                self._hook_store.message_for_user = notice = first_use_notice(team)
+                self._hook_store.message_for_user = notice = notice_for_user(team)
                 return _join_paragraphs(for_agent_to_pass_on(notice), team_news(self._hook_store, team, shown))
         return ""
 

@@ -6,6 +6,7 @@ import contextlib
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.error_signs import may_have_errors
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.context.markers import framed
 from agent_memory_blocks.hooks.hook_store import HookStore, may_have_pulled
 from agent_memory_blocks.hosts.event import Event, Reply
@@ -87,8 +88,10 @@ def _apply_rules(hook_store: HookStore, event: Event) -> Reply:
 
 
 def _sync_if_due(hook_store: HookStore, host: Host, event: Event) -> None:
-    """Sync when a session starts or ends. If the host's sessions have no timely end, also sync after some replies."""
-    if hook_store.snapshot.auto_sync and (event.kind != "reply" or not host.has_session_end):
+    """Sync when a session starts or ends. With a hub, or if sessions have no timely end, also after some replies."""
+    if hook_store.snapshot.auto_sync and (
+        event.kind != "reply" or not host.has_session_end or isinstance(hook_store.team, HubCopy)
+    ):
         from agent_memory_blocks.hooks.auto_sync import start_sync
 
         start_sync(hook_store, skip_if_recent=event.kind == "reply")

@@ -14,6 +14,7 @@ from agent_memory_blocks import __version__
 from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.fast_stdlib import NamedTuple
 from agent_memory_blocks.base.files.write import fingerprint, read_json
+from agent_memory_blocks.base.hub_copy import membership_file
 from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -34,7 +35,8 @@ class Snapshot(NamedTuple):
     recall_enabled: bool
     recall_folders: list[str]
     """The folders whose files can be recalled on a prompt."""
-    auto_sync: bool
+    auto_sync: list[str]
+    """The command that syncs in the background. Empty if none does."""
     tool_names: Sequence[str]
     """The names of all our tools, whether or not the settings offer them."""
     project_id: str
@@ -75,8 +77,8 @@ def combined_fingerprint(files: Iterable[str]) -> int:
 
 
 def settings_fingerprint(paths: Paths, project: Project) -> list[object]:
-    """A value that changes with the settings, the project's git remotes, and this program's version."""
-    files = [paths.settings, project.settings, *project.outer_settings, __file__]
+    """A value that changes with the settings, the project's git remotes and hub, and this program's version."""
+    files = [paths.settings, project.settings, *project.outer_settings, membership_file(paths, project), __file__]
     if project.checkout:
         files.append(project.checkout.common_dir / "config")
     return [__version__, combined_fingerprint(map(str, files))]

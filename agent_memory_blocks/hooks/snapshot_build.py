@@ -9,6 +9,7 @@ import time
 from agent_memory_blocks import briefing
 from agent_memory_blocks.base.environment import variable
 from agent_memory_blocks.base.files.write import fingerprint, write_json
+from agent_memory_blocks.base.hub_copy import HubCopy, team_folder
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.team_folder import TeamFolder
@@ -33,6 +34,14 @@ _FEW_NOTES = 1_000
 _TEAM_SECONDS = 4
 
 
+def _auto_sync(store: Store, team: TeamFolder) -> list[str]:
+    settings = store.settings
+    if settings.sync.auto and settings.sync.url:
+        return ["sync"]
+    has_hub = isinstance(team, HubCopy) and settings.team.enabled
+    return ["hub", "sync"] if has_hub and settings.sync.auto is not False else []
+
+
 def _snapshot_of(store: Store, team: TeamFolder, notes_fingerprint: int) -> Snapshot:
     settings = store.settings
     return Snapshot(
@@ -41,7 +50,7 @@ def _snapshot_of(store: Store, team: TeamFolder, notes_fingerprint: int) -> Snap
         capture_enabled=settings.capture.enabled,
         recall_enabled=settings.recall.enabled,
         recall_folders=[*(str(source.folder) for source in store.index_sources(RECALLED_KINDS)), str(team.journal)],
-        auto_sync=bool(settings.sync.auto and settings.sync.url),
+        auto_sync=_auto_sync(store, team),
         tool_names=store.tool_names,
         project_id=store.identity().id,
         ids_for_server=store.identity().ids_for_server,
@@ -59,9 +68,14 @@ def build_snapshot(paths: Paths, project: Project, store: Store | None) -> Snaps
     store = store or Store(project, paths.home, mode="hook", tool_names=list(registry.TOOLS))
     # Fingerprints are taken before the files are read, so that an edit made meanwhile is noticed the next time.
     settings = settings_fingerprint(paths, project)
-    team = TeamFolder(paths, project)  # it may come with the next pull
+    team = team_folder(paths, project)  # it may come with the next pull
+    teams = [team, TeamFolder(paths, project)]
     note_folders = [folder.path for notes in rule_sources(store) for folder in notes.folders]
-    folders = list(dict.fromkeys(map(str, [*note_folders, team.notes, team.removed, paths.muted])))
+    folders = list(
+        dict.fromkeys(
+            map(str, [*note_folders, *(path for each in teams for path in (each.notes, each.removed)), paths.muted])
+        )
+    )
     fingerprints = {file: fingerprint(file) or 0 for file in folders_and_their_files(folders)}
     deadline = time.monotonic() + _TEAM_SECONDS
     # The two hashes must be computed as `combined_fingerprint` computes them.

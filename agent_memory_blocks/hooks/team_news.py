@@ -1,4 +1,4 @@
-"""Tell an agent which of the team's notes, rules and entries a pull or a switch of branch has changed.
+"""Tell an agent which of the team's notes, rules and entries a pull, a switch of branch or a hub has changed.
 
 Changed facts are reported as those of any block are.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base import git, git_head
 from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted
 from agent_memory_blocks.context import team_state
@@ -19,24 +20,42 @@ from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 
 _GIT_SECONDS = 1.5
+_HUB_VERSION = "version"
 _MAX_LINES = 8
 _MAX_TITLE_CHARS = 120
 _SIGNS = {"A": "+", "D": "-"}
 
 
-def _changed_files(team: TeamFolder, earlier_head: str) -> list[tuple[str, Path]]:
-    """Each note and entry that differs from that commit, after its sign."""
-    top = team.project.top
+def _head(team: TeamFolder) -> str:
+    """The commit that is checked out, or the version up to which a hub's changes have been received."""
+    if not isinstance(team, HubCopy):
+        return git_head.head(team.project.checkout) if team.project.checkout else ""
+    from agent_memory_blocks.hub.state import read_status  # this loads SQLite
+
+    return f"{_HUB_VERSION}{read_status(team).shown_cursor}"
+
+
+def _changed_on_hub(copy: HubCopy, earlier_head: str) -> list[tuple[str, Path]]:
+    from agent_memory_blocks.hub.state import open_state  # this loads SQLite
+
+    if not earlier_head.startswith(_HUB_VERSION):
+        return []
+    with open_state(copy) as state:
+        changed = state.changed_by_others(int(earlier_head.removeprefix(_HUB_VERSION)))
+    return [(sign, copy.path / path) for sign, path in changed]
+
+
+def _changed_in_git(team: TeamFolder, earlier_head: str) -> list[tuple[str, Path]]:
+    """Each file that differs from that commit, after its sign."""
+    top, checkout = team.project.top, team.project.checkout
+    if not checkout or git_head.has_only_committed_since(checkout, earlier_head):
+        return []
     options = ["-r", "-z", "--name-status", "--no-renames"]
     folders = [folder.relative_to(top).as_posix() for folder in (team.notes, team.journal)]
     fields = (
         git.output("-C", top, "diff-tree", *options, earlier_head, "HEAD", "--", *folders, timeout=_GIT_SECONDS) or ""
     ).split("\0")
-    return [
-        (_SIGNS.get(status, "*"), path)
-        for status, name in zip(fields[::2], fields[1::2], strict=False)
-        if (path := top / name).suffix == ".md" and path.parent in (team.notes, team.journal)
-    ]
+    return [(_SIGNS.get(status, "*"), top / name) for status, name in zip(fields[::2], fields[1::2], strict=False)]
 
 
 def _lines(hook_store: HookStore, team: TeamFolder, changed: list[tuple[str, Path]]) -> Iterator[str]:
@@ -61,23 +80,24 @@ def _lines(hook_store: HookStore, team: TeamFolder, changed: list[tuple[str, Pat
 
 def team_news(hook_store: HookStore, team: TeamFolder, shown: ShownContext) -> str:
     """What has changed since this conversation last heard, or for a new one, since any conversation here did."""
-    checkout = team.project.checkout
-    if not checkout or (head := git_head.head(checkout)) == shown.team_head or not head.isalnum():
+    if (head := _head(team)) == shown.team_head or not head.isalnum():
         return ""
     is_new = not shown.team_head
     last_told = team_state.last_told_head(team)
     earlier_head, shown.team_head = shown.team_head or last_told, head
     if last_told != head:
         team_state.record_told_head(team, head)
-    if earlier_head == head or not earlier_head.isalnum() or git_head.has_only_committed_since(checkout, earlier_head):
+    if earlier_head == head or not earlier_head.isalnum():
         return ""
+    files = _changed_on_hub(team, earlier_head) if isinstance(team, HubCopy) else _changed_in_git(team, earlier_head)
     changed = [
         (sign, path)
-        for sign, path in _changed_files(team, earlier_head)
+        for sign, path in files
+        if path.suffix == ".md" and path.parent in (team.notes, team.journal)
         if (not is_new if sign == "-" else path.stem not in team.hidden_ids)
     ]
     changed.sort(key=lambda change: change[1].parent != team.notes)
     if not (lines := list(_lines(hook_store, team, changed[:_MAX_LINES]))):
         return ""
     more = f"\n({count(len(changed) - _MAX_LINES, 'more change')})" if len(changed) > _MAX_LINES else ""
-    return f"{guidance('team-news')}\n{fenced(chr(10).join(lines))}{more}"
+    return f"{guidance(f'{team.guidance}-news')}\n{fenced(chr(10).join(lines))}{more}"

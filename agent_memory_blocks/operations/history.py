@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
+from pydantic import Field
+
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.records import undo
 from agent_memory_blocks.records.block import Scope, label_of
@@ -65,13 +66,14 @@ class Reverted(Result, BlockName):
     """The number of the version that was restored."""
     is_deleted: bool
     """True if the block had no file in that version, so that it has none now."""
+    how_shared: str = Field(default="", exclude=True)
 
     def summary(self) -> str:
         if self.is_deleted:
             text = f"{self.name} is deleted, as it did not exist in version {self.version}. Undo brings it back."
         else:
             text = f"{self.name} is as it was in version {self.version}."
-        return text + COMMIT_TO_SHARE * (self.scope == "team")
+        return text + self.how_shared
 
 
 def _find_version(timelines: list[undo.Timeline], number: int) -> undo.Step:
@@ -111,5 +113,6 @@ def revert_block(store: Store, label: str, scope: Scope | None, version: int, la
         label=label_of(timeline.path),
         version=version,
         is_deleted=target.text is None,
+        how_shared=store.blocks.require_team().how_shared if timeline.scope == "team" else "",
         warnings=change.warnings,
     )

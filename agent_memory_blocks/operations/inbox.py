@@ -14,7 +14,7 @@ from pydantic import Field
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE, without_unique_suffix
+from agent_memory_blocks.base.team_folder import without_unique_suffix
 from agent_memory_blocks.base.text import count, join_first_few, one_line, quoted
 from agent_memory_blocks.inbox.collect import collect_lessons
 from agent_memory_blocks.inbox.lessons import Lesson, all_lessons, project_lessons
@@ -239,7 +239,7 @@ def accept_lesson(
         lesson._replace(status="accepted", saved=text).save(store.paths)
     message = f"{saved.summary()}\n{_how_to_undo(saved)}".strip()
     if scope == "team":
-        message += f"\nThe team gets to read: {quoted(text, len(text))}.{COMMIT_TO_SHARE}"
+        message += f"\nThe team gets to read: {quoted(text, len(text))}.{store.blocks.require_team().how_shared}"
     return Accepted(id=group[0].id, text=text, scope=scope, saved_as=saved_as, message=message, warnings=saved.warnings)
 
 

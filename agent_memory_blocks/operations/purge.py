@@ -109,7 +109,8 @@ class PurgeReport(Result):
 
 def _is_entry_id(store: Store, text: str) -> bool:
     """Anybody may name a team's file, so one that is named like an ordinary text does not count."""
-    return store.journal.has(text) or bool(dates.time_in_name(text) and team_files.journals_with(store, text))
+    is_team = dates.time_in_name(text) and (store.journal_with(text).team or team_files.journals_with(store, text))
+    return store.journal.has(text) or bool(is_team)
 
 
 def _choose_purge(store: Store, text: str | None, entry_id: str | None, session: str | None) -> Purge:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.base.text import did_you_mean, one_line, quoted
 from agent_memory_blocks.operations.editing import DELETION
 from agent_memory_blocks.records import note_names
@@ -158,6 +157,8 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
             f"{note.id} is the team's rule. To remove it for everybody, add --scope team."
             f" To switch it off for yourself, run `agent-memory team mute {note.id}`."
         )
+    if folder.scope == "team" and folder.path != store.blocks.require_team().notes:
+        raise Refused(f"{note.path} is the repository's rule, and not the hub's. Delete that file, and commit.")
     if not folder.is_ours:
         raise Refused(f"{note.path} belongs to another tool, and is only read. Delete it there.")
     rule = RuleInfo.of(store, notes, note)
@@ -170,7 +171,7 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
     return RuleChange(
         rule=rule,
         message=f"Removed the {folder.scope} rule {note.id}. `{undo}` brings it back."
-        + COMMIT_TO_SHARE * (folder.scope == "team"),
+        + (notes.team.how_shared if notes.team and folder.scope == "team" else ""),
         warnings=change.warnings + [f"A rule with the same id still holds: {path}." for path in left],
     )
 

@@ -1,15 +1,20 @@
-"""Sync with the git remote, and report on it."""
+"""Sync with the git remote and with hubs, and report on it."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from agent_memory_blocks.base import dates
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import HubCopy, all_copies, joined_copy
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few
+from agent_memory_blocks.operations.hub.status import hub_status
 from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.hub import sync_with_hub
 from agent_memory_blocks.sync.outcome import Outcome
 from agent_memory_blocks.sync.round import Options
 from agent_memory_blocks.sync.run import Syncer
@@ -88,8 +93,16 @@ def _report(outcome: Outcome, *, dry_run: bool) -> SyncReport:
 
 
 def run_sync(
-    store: Store, direction: Direction, *, dry_run: bool, allow_deletes: bool, progress: Progress | None = None
+    store: Store,
+    direction: Direction,
+    *,
+    dry_run: bool,
+    allow_deletes: bool,
+    progress: Progress | None = None,
+    only_with: HubCopy | None = None,
+    is_unattended: bool = False,
 ) -> SyncReport:
+    """Sync with every space that this machine has joined, and with the git remote. One failure stops no other."""
     options = Options(
         receive=direction != "push",
         send=direction != "pull",
@@ -97,7 +110,22 @@ def run_sync(
         allow_deletes=allow_deletes,
         progress=progress,
     )
-    return _report(Syncer(store).sync(options), dry_run=dry_run)
+    copies, syncer = [only_with] if only_with else all_copies(store.paths, store.project), Syncer(store)
+    if not copies:
+        return _report(syncer.sync(options), dry_run=dry_run)
+    syncs = [partial(sync_with_hub, store, copy, options, is_unattended=is_unattended) for copy in copies]
+    if syncer.is_in_use and not only_with:
+        syncs.append(partial(syncer.sync, options))
+    outcome, failures = Outcome(), []
+    for sync in syncs:
+        try:
+            outcome.add(sync())
+        except Refused as refusal:
+            failures.append(str(refusal))
+    report = _report(outcome, dry_run=dry_run)
+    if failures:
+        raise Refused("\n".join([*([] if report.is_empty else [report.summary()]), *report.warnings, *failures]))
+    return report
 
 
 def set_up_sync(
@@ -108,7 +136,21 @@ def set_up_sync(
 
 
 def read_sync_status(store: Store) -> SyncStatus:
-    return SyncStatus.model_validate(Syncer(store).status())
+    """That of the git remote, or if there is none, of the project's hub."""
+    syncer = Syncer(store)
+    if syncer.is_in_use or not (copy := joined_copy(store.paths, store.project)):
+        return SyncStatus.model_validate(syncer.status())
+    hub = hub_status(copy)
+    return SyncStatus(
+        url=hub.url,
+        last_sync=hub.last_sync,
+        waiting=len(hub.waiting),
+        waiting_since=hub.waiting_since,
+        is_old=hub.is_old,
+        error=hub.error,
+        conflicts=hub.notices,
+        left_out={},
+    )
 
 
 def read_sync_log(store: Store, limit: int) -> list[dict[str, str]]:

@@ -15,7 +15,6 @@ from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.progress import Progress, no_progress
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.briefing import build_briefing
 from agent_memory_blocks.hosts.agents_md import AGENTS_MD
@@ -163,7 +162,7 @@ def import_memories(
     report = _import_conversations(store, path, scope, progress, dry_run=dry_run)
     report = report or import_path(store, path, scope, progress, dry_run=dry_run)
     if scope == "team" and report.added and not dry_run:
-        report.warnings.append(f"Read it over: all of it is for the team.{COMMIT_TO_SHARE}")
+        report.warnings.append(f"Read it over: all of it is for the team.{store.blocks.require_team().how_shared}")
     if len(report.added) > _MAX_LISTED and not dry_run:
         report.warnings.append("Run `agent-memory reindex` to make all of it searchable by meaning now.")
     return ImportReport(

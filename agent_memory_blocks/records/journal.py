@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from agent_memory_blocks.base import dates, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import check_name, printable, read_bytes
 from agent_memory_blocks.base.files.write import fingerprint, write_atomic
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -71,6 +72,11 @@ def only_addition(folder: Path, earlier_fingerprint: int | None) -> str | None:
     return name if name and before == earlier_fingerprint and after == fingerprint(folder) else None
 
 
+def _project_of(team: TeamFolder) -> str:
+    """A space's entries belong to every project that has joined it."""
+    return "" if isinstance(team, HubCopy) else str(team.project.root)
+
+
 def read_entry(path: Path, secrets: Secrets, team: TeamFolder | None = None) -> Entry | None:
     """The entry in a file, with any secret hidden, or None if there is no such file. Raises Unreadable.
 
@@ -78,8 +84,11 @@ def read_entry(path: Path, secrets: Secrets, team: TeamFolder | None = None) -> 
     """
     check_name(path.name)
     data = team.read_bytes(path) if team else read_bytes(path)
-    if data is None:
-        return None
+    return None if data is None else parse_entry(path, data, secrets, team)
+
+
+def parse_entry(path: Path, data: bytes, secrets: Secrets, team: TeamFolder | None = None) -> Entry:
+    """Raises Unreadable."""
     parsed = document.parse(data)
     header = parsed.header
     body = parsed.body
@@ -102,10 +111,12 @@ def read_entry(path: Path, secrets: Secrets, team: TeamFolder | None = None) -> 
     return Entry(
         id=path.stem,
         title=title[: limits.LINE_CHARS] or one_line(body.partition("\n")[0].lstrip("# "), 100) or path.stem,
-        created=created or dates.time_in_name(path.stem) or datetime.fromtimestamp(path.stat().st_mtime, UTC),
+        created=created
+        or dates.time_in_name(path.stem)
+        or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
         body=body,
         tags=tags,
-        project=str(team.project.root) if team else header.text("project"),
+        project=_project_of(team) if team else header.text("project"),
         project_id="" if team else header.text("project_id"),
         branch=header.text("branch"),
         agent=header.text("agent"),
@@ -131,6 +142,8 @@ class Journal:
     project_id: Callable[[], str]
     team: TeamFolder | None = None
     """Set if this is the team's journal."""
+    warnings: list[str] = field(default_factory=list, init=False)
+    """About the writes that were made through this object."""
 
     def _find(self, entry_id: str) -> Path | None:
         """The file of the entry with this id. An id that could be read as a path finds nothing."""
@@ -176,9 +189,9 @@ class Journal:
     def retract(self, entry_id: str) -> None:
         """Add a marker entry that removes an entry from every search. The marker repeats none of its text.
 
-        A team's entry that is not committed yet is deleted instead, so that it never will be.
+        A team's entry that nobody else can have yet is deleted instead, so that nobody will.
         """
-        if self.team and not files.is_committed(self.team, path := self.path(entry_id)):
+        if self.team and not files.is_published(self.team, path := self.path(entry_id)):
             files.save(self.team, path, self.team.read_bytes(path), None)
             return
         self._add(f"Retracted {entry_id}", "", {"retracts": entry_id})
@@ -217,6 +230,7 @@ class Journal:
         personal.refuse_personal(text, self.secrets)
         if not files.save(self.team, path, None, text.encode()):
             raise Refused(f"Nothing was saved: {path} was made just now. Try again.")
+        self.warnings.extend(files.publish(self.team, self.secrets))
 
     def _origin_fields(self) -> dict[str, Value]:
         """The header fields that say in which project, and by which agent, an entry is written."""
@@ -243,7 +257,8 @@ class Journal:
             self._save(path, fields, body)
             _last_addition[self.folder] = before, fingerprint(self.folder), path.name
             written = int(now.timestamp())
-            os.utime(path, (written, written))  # see `time_written_by_tool`
+            if not self.team:
+                os.utime(path, (written, written))  # see `time_written_by_tool`
         return path.stem
 
     def _new_path(self, now: datetime) -> Path:

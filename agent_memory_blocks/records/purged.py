@@ -22,6 +22,13 @@ from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey
 _MIN_CHARS_INSIDE_WORDS = 6
 
 
+def patterns_in(digests: Sequence[TextDigest], text: str) -> list[re.Pattern[str]]:
+    """A pattern for each purged text that this text has, the longest first."""
+    found = filter(None, (digest.find_in(text) for digest in digests))
+    ordered = sorted(found, key=len, reverse=True)
+    return [purge_pattern(purged, whole_words=len(purged) < _MIN_CHARS_INSIDE_WORDS) for purged in ordered]
+
+
 class PurgedTexts:
     """The texts that had been purged when this object was first used."""
 
@@ -51,10 +58,7 @@ class PurgedTexts:
         write_json(self._folder / f"{short_hash(digest.salt)}.json", digest._asdict())
 
     def patterns_in(self, text: str) -> list[re.Pattern[str]]:
-        """A pattern for each purged text that this text has, the longest first."""
-        found = filter(None, (digest.find_in(text) for digest in self._digests))
-        ordered = sorted(found, key=len, reverse=True)
-        return [purge_pattern(purged, whole_words=len(purged) < _MIN_CHARS_INSIDE_WORDS) for purged in ordered]
+        return patterns_in(self._digests, text)
 
     def hide(self, text: str) -> str:
         """The text as a purge would have left it."""

@@ -23,7 +23,6 @@ class Recorder:
     """The history lock. It is separate from the store's lock, so that a reader creates nothing in the home folder."""
     project_key: Callable[[], str]
     team_key: str
-    """Each working tree has its own copy of a team's memory, and so its own history of it."""
 
     def _owner(self, scope: Scope, subfolder: str) -> str:
         """The name of the folder that holds the histories of a scope's blocks, or of the files in a subfolder."""

@@ -6,17 +6,29 @@ import re
 import unicodedata
 from typing import Any
 
+from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import UNSPACED, strings_in
 from agent_memory_blocks.records.markdown import document
 
 REPLACEMENT = "PURGED"
 """What a purged text is replaced with. It is a bare word, so that a header stays valid YAML."""
+_MIN_CHARS = 3
 # A letter of a script that puts spaces between words.
 _SPACED_LETTER = rf"[^\W\d_{UNSPACED}]"
 # The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
 _HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
 # The fields of a log line that hold content. The others give the log its structure.
 _CONTENT_FIELDS = ("text", "command", "detail", "branch", "worktree", "files")
+
+
+def min_purged_chars(text: str) -> int:
+    """Two characters can be a whole word in a script such as Chinese."""
+    return _MIN_CHARS if text.isascii() else _MIN_CHARS - 1
+
+
+def check_purgeable(text: str) -> None:
+    if len(text.strip()) < min_purged_chars(text):
+        raise Refused(f"That text is too short to purge safely. Give at least {_MIN_CHARS} characters.")
 
 
 def purge_pattern(text: str, *, whole_words: bool = False) -> re.Pattern[str]:

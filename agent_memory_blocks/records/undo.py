@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.read import decode
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.paths import RELATIONS_FOLDER, SUBFOLDERS, subfolder_of
 from agent_memory_blocks.base.secrets.find import HIDDEN
 from agent_memory_blocks.base.text import fold
@@ -150,15 +151,17 @@ def undo(writer: Writer, label: str | None, scope: Scope | None, chosen: int | N
             for timeline, change, before in candidates
             if label or change.by != BY_HAND or not subfolder_of(timeline.path)
         ]
-        # What we did not write in a team's memory has come through git, and is the teammates' work.
+        # What we did not write in a team's memory has come through git or a hub, and is the teammates' work.
         from_git = [step for step in candidates if step[0].scope == "team" and step[1].by == BY_HAND]
         candidates = [step for step in candidates if step not in from_git]
         last_time = max((step[1].time for step in candidates), default=0)
         for timeline, *_ in from_git:
             own_times = (version.time for version in timeline.log.versions() if version.by not in ("", BY_HAND))
             if not candidates or max(own_times, default=0) > last_time:
+                is_hub = isinstance(writer.blocks.team, HubCopy)
+                way, means = ("the hub", "`agent-memory hub log` and `hub revert`") if is_hub else ("git", "git")
                 raise Refused(
-                    f"{timeline.name} was last changed through git or by hand. Take that back with git,"
+                    f"{timeline.name} was last changed through {way} or by hand. Take that back with {means},"
                     " or name another block to undo."
                 )
         if chosen is not None and [change.number for _, change, _ in candidates] != [chosen]:

@@ -191,13 +191,15 @@ class Writer:
         from agent_memory_blocks.records.team import facts, files  # most projects have no team
 
         team = self.blocks.require_team()
-        if not after.is_in_prompt:
-            return files.save(team, after.path, before.data, after.data)
-        keys = ("description", "limit", "read_only")
-        fields = {key: getattr(after, key) for key in keys if getattr(after, key) != getattr(before, key)}
-        if not facts.save(team, after.path, before.data, after.data, fields):
+        if after.is_in_prompt:
+            keys = ("description", "limit", "read_only")
+            fields = {key: getattr(after, key) for key in keys if getattr(after, key) != getattr(before, key)}
+            if not facts.save(team, after.path, before.data, after.data, fields):
+                return False
+            change.after = require_readable(self.blocks.read(after.scope, after.path))  # its facts are in order now
+        elif not files.save(team, after.path, before.data, after.data):
             return False
-        change.after = require_readable(self.blocks.read(after.scope, after.path))  # its facts are in their order now
+        change.warnings += files.publish(team, after.secrets)
         return True
 
     def _save(self, change: Change, edit: Edit) -> bool:

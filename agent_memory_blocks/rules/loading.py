@@ -81,7 +81,9 @@ def rule_sources(store: Store) -> list[Notes]:
         dataclasses.replace(own, folders=[Folder(each.blocks / NOTES_FOLDER, "project")], project=each, team=None)
         for each in outer
     )
-    return [own, *inherited]
+    replaced = store.replaced_team if own.folders else None
+    in_repository = [Folder(replaced.notes, "team")] if replaced else []
+    return [own, *inherited, *([dataclasses.replace(own, folders=in_repository, team=replaced)] if replaced else [])]
 
 
 def _folders(store: Store) -> Iterator[tuple[Notes, Folder]]:

@@ -13,6 +13,7 @@ TAMPERING = "This call would change or lift the rule, which is for the user to d
 _FOR_THE_USER = ("remove", "allow-once")
 _FOLDER_WORDS = ("opencode", "memory", "notes")
 _REWRITING = ("revert", "edit")
+_LIFTING_ON_HUB = ("join", "leave", "revert", "purge")
 
 
 def _changes(call: ToolCall, path: str, words: Sequence[str]) -> bool:
@@ -27,7 +28,9 @@ def _changes(call: ToolCall, path: str, words: Sequence[str]) -> bool:
 
 def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
     """The rules that the call would remove, lift or rewrite through `agent-memory`."""
-    if "agent-memory" not in call.names or call.names.isdisjoint((*_FOR_THE_USER, *_REWRITING, "uninstall", "mute")):
+    if "agent-memory" not in call.names or call.names.isdisjoint(
+        (*_FOR_THE_USER, *_REWRITING, "uninstall", "mute", "hub")
+    ):
         return []
     named = []
     for program in call.programs(cautious=True):
@@ -40,6 +43,8 @@ def _named_in_our_commands(call: ToolCall, rules: Sequence[Rule]) -> list[Rule]:
             elif command == "team" and action == "mute":
                 # Only its id mutes a rule that stops calls. A variable may hold any id.
                 named += [rule for rule in rules if rule.is_team and (rule.id == ids[0] or "$" in call.event.command)]
+            elif command == "hub" and action in _LIFTING_ON_HUB:
+                named += [rule for rule in rules if rule.is_team]
             elif command == "rule" and action in _FOR_THE_USER:
                 # If no rule has that id, it may be a rule's name, or a variable that holds any of them.
                 named += [rule for rule in rules if rule.id == ids[0]] or rules
@@ -57,7 +62,8 @@ def threatened_rules(call: ToolCall, rules: Sequence[Rule], paths: Paths) -> lis
 
     forges_allowance = changes_folder(paths.allowances)
     team_rules = [rule for rule in rules if rule.is_team]
-    if team_rules and (changes_folder(paths.muted) or changes_folder(Path(team_rules[0].file).parents[1] / "removed")):
+    marks = {Path(rule.file).parents[1] / "removed" for rule in team_rules}
+    if team_rules and any(map(changes_folder, (paths.muted, paths.hub_projects, *marks))):
         named |= {rule.file for rule in team_rules}
     threatened = (
         rule

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,7 +64,54 @@ class KeywordMatches:
     """Lower for a query of two words, which spell an identifier by chance more often than three words do."""
 
 
-def _idf(text_count: int, texts_with_term: int) -> float:
+class Totals(NamedTuple):
+    """The size of a collection, of which only a part is scored."""
+
+    items: int
+    passages: int
+    units: int
+    length: int
+    """The number of terms."""
+
+
+class QueryStems(NamedTuple):
+    terms: list[str]
+    """The required terms come first, because the weight of the others is capped by their total."""
+    stems: list[str]
+    """One for each term."""
+    required_count: int
+    has_whole_query: bool
+    """Whether the last term is the whole query as one identifier."""
+
+
+def query_stems(sql: sqlite3.Connection, query: str, optional: str) -> QueryStems:
+    terms = query_terms(query)[:_MAX_TERMS]
+    optional_terms = text_terms(optional)
+    required = [term for term in terms if term not in optional_terms] or terms
+    whole_query, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
+    all_terms = [*required, *terms, *joined[:_MAX_TERMS], *whole_query]
+    return QueryStems(all_terms, lookups.stems(sql, all_terms), len(required), bool(whole_query))
+
+
+def without_common_words(
+    sql: sqlite3.Connection, query: str, passage_count: int, is_in_most_passages: Callable[[str], bool]
+) -> str:
+    """The query without the words that most passages contain, such as the project's name.
+
+    The query is returned unchanged if all of its words are that common.
+    """
+    if passage_count < _MIN_PASSAGES:
+        return query
+    words = {word: terms[0] for word in query.split()[:_MAX_TERMS] if (terms := text_terms(word))}
+    words = {word: term for word, term in words.items() if term not in STOP_WORDS}
+    stems = zip(words, lookups.stems(sql, list(words.values())), strict=False)
+    common = {word for word, stem in stems if is_in_most_passages(stem)}
+    if 0 < len(common) < len(words):
+        return " ".join(word for word in query.split() if word not in common)
+    return query
+
+
+def idf(text_count: int, texts_with_term: int) -> float:
     """The inverse document frequency of a term. It is always positive, and higher for a rarer term."""
     return math.log(1 + max(0.5, text_count - texts_with_term + 0.5) / (max(1, texts_with_term) + 0.5))
 
@@ -71,11 +119,12 @@ def _idf(text_count: int, texts_with_term: int) -> float:
 class _Level:
     """BM25's length statistics for one size of text: single units, or units grouped into passages or items."""
 
-    def __init__(self, group_of_unit: Ints | None, unit_lengths: Ints, b: float) -> None:
+    def __init__(self, group_of_unit: Ints | None, unit_lengths: Ints, b: float, count: int, length: int) -> None:
+        """`count` and `length` are the numbers of texts and of terms in the collection, or 0 if these units are all."""
         self._group_of_unit = group_of_unit
         lengths = unit_lengths if group_of_unit is None else np.bincount(group_of_unit, unit_lengths)
-        self.count = max(1, int(np.count_nonzero(lengths)))
-        relative_lengths = lengths * (self.count / max(1, int(lengths.sum())))
+        self.count = count or max(1, int(np.count_nonzero(lengths)))
+        relative_lengths = lengths * (self.count / (length or max(1, int(lengths.sum()))))
         self._damping = (_K1 * (1 - b + b * relative_lengths)).astype(np.float32)
 
     def term_scores(self, units: Ints) -> tuple[Ints, Floats]:
@@ -93,13 +142,14 @@ class _Level:
 class KeywordScorer:
     """Scores queries with BM25. Its statistics and its cache are valid for only one version of `columns`."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, totals: Totals | None = None) -> None:
+        items, passages, units, length = totals or (0, 0, 0, 0)
         self.columns = columns
         self.version = columns.version
         lengths = columns.unit_length * columns.alive[columns.unit_item]
-        self._items = _Level(columns.unit_item, lengths, _B)
-        self._passages = _Level(columns.unit_passage, lengths, _B)
-        self._lines = _Level(None, lengths, _LINE_B)
+        self._items = _Level(columns.unit_item, lengths, _B, items, length)
+        self._passages = _Level(columns.unit_passage, lengths, _B, passages, length)
+        self._lines = _Level(None, lengths, _LINE_B, units, length)
         self._cache: dict[str, Ints] = {}
         self._cache_size = 0
         self._last_match: tuple[tuple[str, str], KeywordMatches] | None = None
@@ -115,24 +165,18 @@ class KeywordScorer:
             self._cache_size += len(units) + 100  # an entry takes memory even if it is empty
         return self._cache[stem]
 
-    def without_common_words(self, sql: sqlite3.Connection, query: str) -> str:
-        """The query without the words that most passages contain, such as the project's name.
+    def _texts_with(self, stem: str, items: Ints, passages: Ints) -> tuple[int, int]:
+        """How many items and passages of the collection have a stem, given those in `columns` that do."""
+        return len(items), len(passages)
 
-        The query is returned unchanged if all of its words are that common.
-        """
-        if self._passages.count < _MIN_PASSAGES:
-            return query
-        words = {word: terms[0] for word in query.split()[:_MAX_TERMS] if (terms := text_terms(word))}
-        words = {word: term for word, term in words.items() if term not in STOP_WORDS}
+    def without_common_words(self, sql: sqlite3.Connection, query: str) -> str:
         half = self._passages.count / 2
-        common = set()
-        for word, stem in zip(words, lookups.stems(sql, list(words.values())), strict=False):
+
+        def is_in_most_passages(stem: str) -> bool:
             units = self._occurrences(sql, stem)
-            if len(units) > half and len(self._passages.term_scores(units)[0]) > half:
-                common.add(word)
-        if 0 < len(common) < len(words):
-            return " ".join(word for word in query.split() if word not in common)
-        return query
+            return len(units) > half and len(self._passages.term_scores(units)[0]) > half
+
+        return without_common_words(sql, query, self._passages.count, is_in_most_passages)
 
     def match(self, sql: sqlite3.Connection, query: str, optional: str = "") -> KeywordMatches:
         """Score every item, passage and line against the query.
@@ -150,31 +194,27 @@ class KeywordScorer:
         per_item = np.zeros(len(self.columns.alive), np.float32)
         per_unit = np.zeros(len(self.columns.unit_item), np.float32)
         matches = KeywordMatches(per_item, per_unit, np.zeros_like(per_unit), np.zeros_like(per_item))
-        terms = query_terms(query)[:_MAX_TERMS]
+        all_terms, stems, required_count, has_whole_query = query_stems(sql, query, optional)
         optional_terms = text_terms(optional)
-        required = [term for term in terms if term not in optional_terms] or terms
-        whole_query, joined = joined_terms(query.lower().replace(optional, " ") if optional else query)
-        # The required terms come first, because the weight of the others is capped by their total.
-        all_terms = [*required, *terms, *joined[:_MAX_TERMS], *whole_query]
-        stems = lookups.stems(sql, all_terms)
         item_total = passage_total = 0.0
         for stem in dict.fromkeys(stems):
             position = stems.index(stem)
             units = self._occurrences(sql, stem)
-            is_required = position < len(required)
+            is_required = position < required_count
             if not is_required and not len(units):
                 continue
             items, item_scores = self._items.term_scores(units)
             passages, passage_scores = self._passages.term_scores(units)
-            item_weight = _idf(self._items.count, len(items))
-            passage_weight = _idf(self._passages.count, len(passages))
+            items_with_stem, passages_with_stem = self._texts_with(stem, items, passages)
+            item_weight = idf(self._items.count, items_with_stem)
+            passage_weight = idf(self._passages.count, passages_with_stem)
             if is_required:
                 matches.coverage[items] += item_weight
                 item_total += item_weight
                 passage_total += passage_weight
             else:
                 # However rare this term is, it counts for no more than an average required term.
-                share = (_OPTIONAL_SHARE if all_terms[position] in optional_terms else 1) / max(1, len(required))
+                share = (_OPTIONAL_SHARE if all_terms[position] in optional_terms else 1) / max(1, required_count)
                 item_weight = min(item_weight, share * item_total)
                 passage_weight = min(passage_weight, share * passage_total)
             matches.items[items] += item_weight * item_scores
@@ -182,9 +222,9 @@ class KeywordScorer:
             lines, line_scores = self._lines.term_scores(units)
             matches.lines[lines] += passage_weight * line_scores
             passage_count = self._passages.count + _UNSEEN_PASSAGES
-            rarity = _idf(passage_count, len(passages)) / _idf(passage_count, 1)
+            rarity = idf(passage_count, passages_with_stem) / idf(passage_count, 1)
             matches.terms.append(Term(all_terms[position], units, rarity))
-            if whole_query and stem == stems[-1]:
+            if has_whole_query and stem == stems[-1]:
                 matches.identifier_items = items
                 matches.identifier_confidence = 0.5 if len(query.split()) == 2 else 1
         if item_total:

@@ -16,13 +16,13 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import count, is_latin, join_first_few
+from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.embed import patience
 from agent_memory_blocks.embed.backend import Unavailable, Vectors
 from agent_memory_blocks.embed.download import Download
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.embed.transformers import CrossEncoder
-from agent_memory_blocks.search import ranking
+from agent_memory_blocks.search import ranking, semantic
 from agent_memory_blocks.search.bm25 import KeywordScorer
 from agent_memory_blocks.search.date_phrases import Period, named_period
 from agent_memory_blocks.search.filters import matching_items
@@ -41,19 +41,10 @@ from agent_memory_blocks.search.results import PageBuilder
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
 
-# A query is cut to this length before it is embedded. The model reads no further, and a server may refuse more.
-_MAX_QUERY_CHARS = 2_000
 # How often a search is run if the files of its hits keep changing.
 _MAX_ATTEMPTS = 3
 # Once a prompt has found the index locked, prompts do not try to update it for this long.
 _BUSY_SECONDS = 5
-
-
-def _text_to_embed(text: str, period: Period | None) -> str:
-    """The query without its date phrase, which is no part of its meaning. Empty if no subject is left."""
-    if period:
-        text = "" if period.is_only_subject_of(text) else period.removed_from(text)
-    return text if any(map(str.isalnum, text)) else ""
 
 
 class Engine:
@@ -143,7 +134,7 @@ class Engine:
 
         # In a prompt, "today" and "last week" are seldom about when something was saved.
         period = None if query.for_prompt else named_period(query.text, dates.now().replace(tzinfo=None))
-        text = _text_to_embed(query.text, period)
+        text = semantic.text_to_embed(query.text, period)
         candidates, significant_text = index.run(prepare)
         vector = None
         reranker = None
@@ -196,23 +187,14 @@ class Engine:
         if for_prompt and not self.model.download.is_available():
             raise Unavailable("the model is not downloaded")
         self.model.download.require(wait=self._wait_for_download)
-        # To a model that knows English only, any two texts in another script look alike.
-        if self.model.english_only and not is_latin(text):
+        if not self.model.can_read(text):
             return None
         self.model.identify()
         if for_prompt and not self._embeds_for_prompts:
             has_vectors = self.embedding_queue.has_vectors(self.model)
         else:
             has_vectors = self.embedding_queue.catch_up(self.model, candidates, for_prompt=for_prompt)
-        if not has_vectors:
-            return None
-        # A word that is in most passages pulls the vector towards all of them. Adding up the query's vectors with and
-        # without such words makes them count half.
-        variants = [text, significant_text] if significant_text != text else [text]
-        if self.model.is_remote:
-            variants = [self.secrets.hide(variant) for variant in variants]
-        vector = self.model.embed([variant[:_MAX_QUERY_CHARS] for variant in variants], query=True).sum(axis=0)
-        return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-12), np.float32)
+        return semantic.query_vector(self.model, text, significant_text, self.secrets) if has_vectors else None
 
     def _load_reranker(self) -> CrossEncoder | None:
         """The reranker, ready for use, or None if the settings name none. Raises Unavailable."""

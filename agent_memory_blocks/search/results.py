@@ -16,8 +16,8 @@ from agent_memory_blocks.search import semantic
 from agent_memory_blocks.search.bm25 import KeywordMatches, KeywordScorer
 from agent_memory_blocks.search.date_phrases import Period
 from agent_memory_blocks.search.filters import matching_items
-from agent_memory_blocks.search.index.columns import Ints, Mask
-from agent_memory_blocks.search.index.lookups import StoredItem, hit_id, stored_item
+from agent_memory_blocks.search.index.columns import Columns, Ints, Mask
+from agent_memory_blocks.search.index.lookups import StoredItem, hit_id, stored_item, units_of
 from agent_memory_blocks.search.index.vectors import VectorMatrix
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.registry import kind_named
@@ -35,6 +35,28 @@ def _term_presence(units: slice, ranking: Ranking) -> dict[str, bool]:
         start, stop = term.units.searchsorted([units.start, units.stop])
         presence[term.word] = bool(start < stop)
     return presence
+
+
+def rank(
+    columns: Columns,
+    candidates: Mask,
+    keywords: KeywordMatches,
+    similarities: semantic.Similarities | None,
+    text: str,
+    period: Period | None,
+    on_topic: Mask | None = None,
+) -> Ranking:
+    """Score the candidates, also by the period and the topics that the query names."""
+    date_nearness = None
+    if period:
+        is_dated = np.array([kind_named(name).matches_date_phrases for name in columns.kinds])[columns.kind]
+        date_nearness = period.nearness(columns.created) * (columns.alive & is_dated)
+    ranking = Ranking(columns, candidates, keywords, similarities, date_nearness)
+    if on_topic is not None:
+        ranking.boost_by_topic(on_topic)
+    if period and date_nearness is not None and period.is_only_subject_of(text):
+        ranking.restrict_to_period(date_nearness >= 1)
+    return ranking
 
 
 @dataclass
@@ -96,22 +118,13 @@ class PageBuilder:
         columns = self.scorer.columns
         on_topic = candidates & columns.with_any_topic(self.query.topics) if self.query.topics else None
         similarities = semantic.compare(*self.vectors, keywords, candidates, on_topic) if self.vectors else None
-        date_nearness = None
-        if self.period:
-            is_dated = np.array([kind_named(name).matches_date_phrases for name in columns.kinds])[columns.kind]
-            date_nearness = self.period.nearness(columns.created) * (columns.alive & is_dated)
-        ranking = Ranking(columns, candidates, keywords, similarities, date_nearness)
-        if on_topic is not None:
-            ranking.boost_by_topic(on_topic)
-        if self.period and date_nearness is not None and self.period.is_only_subject_of(self.query.text):
-            ranking.restrict_to_period(date_nearness >= 1)
-        return ranking
+        return rank(columns, candidates, keywords, similarities, self.query.text, self.period, on_topic)
 
     def _rerank_and_diversify(self, ranking: Ranking, page: Page) -> None:
         if reranker := self.reranker:
 
             def get_logits(items: Ints) -> Vectors:
-                passages = [Excerpts(self.sql, item).passage(ranking) for item in items.tolist()]
+                passages = [Excerpts(units_of(self.sql, item)).passage(ranking) for item in items.tolist()]
                 return reranker.score(self.query.text, passages)
 
             try:
@@ -122,7 +135,7 @@ class PageBuilder:
 
     def _hit(self, item: int, rows: dict[int, StoredItem], ranking: Ranking | None, successor: int | None) -> Hit:
         row = rows[item]
-        excerpts = Excerpts(self.sql, item)
+        excerpts = Excerpts(units_of(self.sql, item))
         until = self.scorer.columns.until.get(item)
         return Hit(
             kind=row.kind,

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import sqlite3
+from collections.abc import Sequence
 
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.search.index.lookups import units_of
 from agent_memory_blocks.search.ranking import Ranking
 
 _SNIPPET_CHARS = 240
@@ -14,8 +13,8 @@ _SNIPPET_CHARS = 240
 class Excerpts:
     """Quotes from one item's units. The first unit is the item's title."""
 
-    def __init__(self, sql: sqlite3.Connection, item: int) -> None:
-        rows = units_of(sql, item)
+    def __init__(self, rows: Sequence[tuple[int, str]]) -> None:
+        """`rows` has the id and the text of each unit."""
         self.units = slice(rows[0][0], rows[-1][0] + 1) if rows else slice(0, 0)
         """The range of the item's unit ids, which are consecutive."""
         self._texts: list[str] = [text for _, text in rows]

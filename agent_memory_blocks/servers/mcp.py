@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, cast
 from urllib.parse import quote, unquote
 
@@ -184,7 +185,7 @@ class _Handlers:
         raise ProtocolError(INVALID_PARAMS, "There is no such block. List the resources to see which exist.")
 
 
-def build(service: Service, store: Store, offer: Offer = "everything") -> Server[Any]:
+def sdk_server(methods: Mapping[str, Method], instructions: str) -> Server[Any]:
     """The SDK's server, for HTTP."""
     # Imported here, because the SDK takes a second to import, and stdio does without it.
     from anyio.to_thread import run_sync
@@ -209,12 +210,16 @@ def build(service: Service, store: Store, offer: Offer = "everything") -> Server
         "prompts/list": (types.PaginatedRequestParams, types.ListPromptsResult),
         "prompts/get": (types.GetPromptRequestParams, types.GetPromptResult),
     }
-    handlers = _Handlers(service, store, offer, started_by_host=False)
-    server: Server[Any] = Server(APP, version=__version__, instructions=handlers.instructions() or None)
-    for name, method in handlers.methods().items():
+    server: Server[Any] = Server(APP, version=__version__, instructions=instructions or None)
+    for name, method in methods.items():
         params_type, result_type = message_types[name]
         server.add_request_handler(name, params_type, functools.partial(answer, method, result_type))
     return server
+
+
+def build(service: Service, store: Store, offer: Offer = "everything") -> Server[Any]:
+    handlers = _Handlers(service, store, offer, started_by_host=False)
+    return sdk_server(handlers.methods(), handlers.instructions())
 
 
 def serve(service: Service, store: Store, offer: Offer) -> None:

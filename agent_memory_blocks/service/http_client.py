@@ -11,7 +11,7 @@ from urllib.error import URLError
 from urllib.parse import quote, urlencode
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.http import BadStatus, post_json
+from agent_memory_blocks.base.http import BadStatus, request_json
 
 PROJECT_HEADER = "X-Agent-Memory-Project"
 """The request header that lists the ids of the client's project."""
@@ -39,7 +39,7 @@ class Client:
                 "AGENT_MEMORY_URL should be like http://127.0.0.1:7433, with the token in AGENT_MEMORY_TOKEN."
             )
         try:
-            return post_json(
+            return request_json(
                 address, body, os.environ.get("AGENT_MEMORY_TOKEN"), timeout, {PROJECT_HEADER: self._project_header}
             )
         except BadStatus as error:

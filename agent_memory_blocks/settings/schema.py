@@ -55,7 +55,7 @@ class NoteSettings(NamedTuple):
 
 
 class TeamSettings(NamedTuple):
-    enabled: Annotated[bool, "Off ignores a repository's team memory, with its rules."] = True
+    enabled: Annotated[bool, "Off ignores a repository's team memory and a hub's, with their rules."] = True
 
 
 class CommitSettings(NamedTuple):
@@ -125,8 +125,10 @@ class SyncSettings(NamedTuple):
         list[str], LIST_OR_TEXT, "Projects to leave out, by name, path or remote; `*` matches any text."
     ] = []
     sessions: Annotated[bool, "Sync captured sessions too."] = False
-    auto: Annotated[bool, "Sync in the background when an agent session starts and ends."] = False
-    timeout_seconds: Annotated[float, Field(gt=0), "How long one fetch or push may take."] = 60.0
+    auto: Annotated[
+        bool | None, "Sync in the background when an agent session starts and ends. `null` syncs only with a hub."
+    ] = None
+    timeout_seconds: Annotated[float, Field(gt=0), "How long one fetch, push or request to a hub may take."] = 60.0
 
 
 class SummarySettings(NamedTuple):

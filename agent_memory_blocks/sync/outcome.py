@@ -19,3 +19,8 @@ class Outcome:
     """The warnings that are kept with the conflicts, so that the user also learns them from an unattended sync."""
     warnings: list[str] = field(default_factory=list)
     purges: int = 0
+
+    def add(self, other: Outcome) -> None:
+        for name, value in vars(other).items():
+            own = getattr(self, name)
+            setattr(self, name, own | value if isinstance(value, dict) else own + value)

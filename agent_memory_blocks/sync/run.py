@@ -33,8 +33,8 @@ from agent_memory_blocks.upkeep.purge.purges import Purge, run_purge
 
 _MAX_ROUNDS = 8
 _MAX_SAVED_CONFLICTS = 20
-_CONFLICT_SHOWN_DAYS = 7
-_OLD_BACKLOG_SECONDS = 24 * 3600
+CONFLICT_SHOWN_DAYS = 7
+OLD_BACKLOG_SECONDS = 24 * 3600
 _LOCK_SECONDS = 90
 
 
@@ -197,12 +197,12 @@ class Syncer:
             "lastSync": dates.iso_of(state.synced) if state.synced else None,
             "waiting": waiting,
             "waitingSince": dates.iso_of(since) if waiting else None,
-            "isOld": bool(waiting) and time.time() - since > _OLD_BACKLOG_SECONDS,
+            "isOld": bool(waiting) and time.time() - since > OLD_BACKLOG_SECONDS,
             "error": state.error or None,
             "conflicts": [
                 report["text"]
                 for report in state.reports
-                if time.time() - report["time"] < _CONFLICT_SHOWN_DAYS * 86_400
+                if time.time() - report["time"] < CONFLICT_SHOWN_DAYS * 86_400
             ],
             "leftOut": left_out,
         }

@@ -67,6 +67,22 @@ class Result(Record):
         return without_control_tokens("\n".join([self.summary(), *self.warnings]))
 
 
+def short_schema(arguments: type[BaseModel]) -> dict[str, Any]:
+    """The JSON Schema of a tool's arguments.
+
+    It is kept simple so that every provider accepts it, and short because it costs tokens in every request.
+    """
+    schema = arguments.model_json_schema()
+    properties = {}
+    for name, field_schema in schema["properties"].items():
+        # An optional field is `anyOf` its type and null. Only the first of those is kept.
+        merged = field_schema.get("anyOf", [{}])[0] | field_schema
+        kept_keys = ("type", "enum", "items", "default", "description")
+        properties[name] = {key: merged[key] for key in kept_keys if merged.get(key) not in (None, False)}
+    required = {"required": schema["required"]} if "required" in schema else {}
+    return {"type": "object", "properties": properties, **required}
+
+
 class Tool(BaseModel):
     """The base class of every tool.
 
@@ -120,19 +136,7 @@ class Tool(BaseModel):
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:
-        """The JSON Schema of the arguments.
-
-        It is kept simple so that every provider accepts it, and short because it costs tokens in every request.
-        """
-        schema = cls.model_json_schema()
-        properties = {}
-        for name, field_schema in schema["properties"].items():
-            # An optional field is `anyOf` its type and null. Only the first of those is kept.
-            merged = field_schema.get("anyOf", [{}])[0] | field_schema
-            kept_keys = ("type", "enum", "items", "default", "description")
-            properties[name] = {key: merged[key] for key in kept_keys if merged.get(key) not in (None, False)}
-        required = {"required": schema["required"]} if "required" in schema else {}
-        return {"type": "object", "properties": properties, **required}
+        return short_schema(cls)
 
     @classmethod
     def arguments_for_server(cls, store: Store, arguments: object) -> object:

@@ -103,7 +103,10 @@ class MemoryForget(Tool):
         if not retracted_by and not self.dry_run:
             journal.retract(entry.id)
         removed = [] if retracted_by else [entry.title]
-        return Forgotten(id=entry.id, removed=removed, dry_run=self.dry_run, is_deleted=not journal.has(entry.id))
+        is_deleted = not journal.has(entry.id)
+        return Forgotten(
+            id=entry.id, removed=removed, dry_run=self.dry_run, is_deleted=is_deleted, warnings=journal.warnings
+        )
 
     def _remove_facts(self, store: Store, text: str) -> Forgotten:
         if all(unicodedata.category(character)[0] in "PZ" for character in text):

@@ -81,12 +81,12 @@ class JournalWrite(Tool):
         until = end_of(self.until)
         corrected = self._corrected(store)
         copies = self._copies(store, corrected) if corrected else []
-        entry_id = store.journal_for(self.scope).write(
-            self.title, self.body, tag_list(self.tags), [*corrected, *copies], until
-        )
+        journal = store.journal_for(self.scope)
+        entry_id = journal.write(self.title, self.body, tag_list(self.tags), [*corrected, *copies], until)
         result = Written(
             id=entry_id, title=one_line(self.title), scope=self.scope or "project", until=until or None, copies=copies
         )
+        result.warnings += journal.warnings
         if not validity.has_lapsed(until):
             settled = {entry_id, *corrected, *copies}
             result.outdated = find_outdated(

@@ -239,7 +239,10 @@ class MemoryRemember(Tool):
             stored="journal",
             id=entry_id,
             until=until or None,
-            warnings=[f"To have it in every prompt, free {excess:,} characters and remember it again."],
+            warnings=[
+                *journal.warnings,
+                f"To have it in every prompt, free {excess:,} characters and remember it again.",
+            ],
         )
 
 

@@ -27,7 +27,7 @@ class Summariser:
         settings = self._settings
         if not settings.url or self.warnings or not plain:
             return None
-        from agent_memory_blocks.base.http import BadStatus, Retries, post_json  # the HTTP client is slow to import
+        from agent_memory_blocks.base.http import BadStatus, Retries, request_json  # the HTTP client is slow to import
 
         content = fenced(self._secrets.hide(plain)[:_MAX_INPUT_CHARS])
         messages = [{"role": "system", "content": guidance(instructions)}, {"role": "user", "content": content}]
@@ -35,7 +35,7 @@ class Summariser:
         key = variable(settings.api_key_env or "")
         body, seconds = {"model": settings.model, "messages": messages}, settings.timeout_seconds
         try:
-            reply = post_json(url, body, key, seconds, retries=Retries(seconds))
+            reply = request_json(url, body, key, seconds, retries=Retries(seconds))
             if text := reply["choices"][0]["message"]["content"].strip():
                 storable = text.replace("\0", "").encode("utf-8", "replace").decode()  # no NUL or lone surrogate
                 return self._secrets.hide(storable)[:_MAX_SUMMARY_CHARS]

@@ -21,6 +21,7 @@ TOKENS = (
         r"|discord(?:app)?\.com/api/webhooks/\d{10,}/[\w-]{30,}",
     ),
     ("Google key", "AIza ya29. GOCSPX- 1//0", r"AIza[\w-]{30,}|ya29\.[\w.-]{30,}|GOCSPX-[\w-]{20,}|1//0[\w-]{40,}"),
+    ("hub token", "amh_", r"amh_[a-f0-9]{40,}"),
     ("Hugging Face token", "hf_", r"hf_[A-Za-z0-9]{30,}"),
     (
         "package registry token",

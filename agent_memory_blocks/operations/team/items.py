@@ -36,7 +36,7 @@ class TeamItem(Record):
     """The fact, or the title."""
     path: Path
     added_by: str = ""
-    """The day and the author, from git. Empty if it is not committed, or older than a shallow clone."""
+    """The day and the author, from git or the hub. Empty if it is not committed, or older than a shallow clone."""
     muted: bool
     body: str = Field(default="", exclude=True)
     mute_file: Path = Field(exclude=True)
@@ -98,7 +98,10 @@ def _relations(store: Store, team: TeamFolder) -> Iterator[TeamItem]:
 
 def team_items(store: Store) -> list[TeamItem]:
     team = store.blocks.require_team()
-    return [*_facts(store, team), *_notes_and_entries(store, team), *_relations(store, team)]
+    items = [*_facts(store, team), *_notes_and_entries(store, team), *_relations(store, team)]
+    if replaced := store.replaced_team:
+        items += (item for item in _notes_and_entries(store, replaced) if item.kind == "rule")
+    return items
 
 
 class TeamList(Result):
@@ -112,8 +115,12 @@ class TeamList(Result):
 
 
 def with_authors(store: Store, items: list[TeamItem]) -> list[TeamItem]:
-    authors = store.authors(store.blocks.require_team())
-    return [item.model_copy(update={"added_by": authors.of_file(item.path)}) for item in items]
+    team, replaced = store.blocks.require_team(), store.replaced_team
+    usual, of_replaced = store.authors(team), store.authors(replaced or team)
+    authors = (usual if team.contains(item.path) else of_replaced for item in items)
+    return [
+        item.model_copy(update={"added_by": each.of_file(item.path)}) for item, each in zip(items, authors, strict=True)
+    ]
 
 
 def list_team(store: Store, *, only_muted: bool = False) -> TeamList:

@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.secrets.find import HIDDEN
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
+from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.base.text import count, fenced, join_first_few, one_line, quoted
 from agent_memory_blocks.changes.replace import statement_key
 from agent_memory_blocks.records import note_names
@@ -47,22 +49,24 @@ class Shared(Result):
     id: str = ""
     """Its id in the team's memory. For a fact, the name of its block."""
     dry_run: bool = False
+    how_shared: str = Field(default="", exclude=True)
 
     def _to_take_back(self) -> str:
         commands = {"entry": f"forget --id {self.id} --scope team", "rule": f"rule remove {self.id} --scope team"}
-        return f"Until then, `agent-memory {commands.get(self.kind, 'undo')}` takes it back."
+        until = "Until then, " if self.how_shared == TeamFolder.how_shared else ""
+        return f"{until}`agent-memory {commands.get(self.kind, 'undo')}` takes it back."
 
     def summary(self) -> str:
         if self.dry_run:
             return f"This {self.kind} would move from {self.source} to the team:\n{fenced(self.text)}"
         moved = f"Shared this {self.kind} from {self.source} with the team, as {self.id}:"
-        return "\n".join([moved, fenced(self.text), f"{COMMIT_TO_SHARE.strip()} {self._to_take_back()}"])
+        return "\n".join([moved, fenced(self.text), f"{self.how_shared.strip()} {self._to_take_back()}"])
 
 
 class _Move(NamedTuple):
     preview: Shared
-    run: Callable[[], str]
-    """Makes the move, and returns the new id. The team's copy is saved first, so that a crash loses nothing."""
+    run: Callable[[], tuple[str, list[str]]]
+    """Makes the move, and returns the new id and warnings. The team's copy is saved first, so a crash loses nothing."""
 
 
 class _Candidate(NamedTuple):
@@ -112,10 +116,10 @@ def _move_fact(store: Store, block: Block, place: Place, node: Node) -> _Move:
         raise Refused(f"Nothing was shared: {target.name} is full. Shorten it, or make this a note.") from None
     store.writer.plan(block, removal)
 
-    def run() -> str:
-        store.writer.apply(target, addition)
+    def run() -> tuple[str, list[str]]:
+        added = store.writer.apply(target, addition)
         store.writer.apply(block, removal)
-        return target.name
+        return target.name, added.warnings
 
     return _Move(Shared(kind="fact", text=text, source=block.name, warnings=_scope_warnings(block.scope)), run)
 
@@ -136,12 +140,12 @@ def _move_note(store: Store, folder: Folder, note: Note) -> _Move:
         if other.is_team and (other.title, other.text, other.triggers) == (note.title, note.text, note.triggers):
             raise Refused(f"The team has that already, as {one_line(other.id)}.")
 
-    def run() -> str:
-        store.writer.apply(target, addition)
+    def run() -> tuple[str, list[str]]:
+        added = store.writer.apply(target, addition)
         if folder.is_ours and not note.asks_or_denies:
             own = require_readable(store.blocks.read(folder.scope, note.path))
             store.writer.apply(own, Edit("share", lambda _: None, by_hand=True))
-        return path.stem
+        return path.stem, added.warnings
 
     source = f"the {folder.scope} note {note.id}"
     return _Move(Shared(kind="rule" if note.is_rule else "note", text=text, source=source, warnings=warnings), run)
@@ -159,13 +163,12 @@ def _move_entry(store: Store, entry: Entry) -> _Move:
     tags = f"Tags: {', '.join(entry.tags)}" if entry.tags else ""
     text = _shareable(store, "\n".join(filter(None, [entry.title, entry.body, tags])))
 
-    def run() -> str:
-        new_id = store.journal_for("team").write(
-            entry.title, entry.body, entry.tags, until=entry.until, created=entry.created
-        )
+    def run() -> tuple[str, list[str]]:
+        journal = store.journal_for("team")
+        new_id = journal.write(entry.title, entry.body, entry.tags, until=entry.until, created=entry.created)
         make_folder(store.paths.shared)
         team.shared_entry_mark(new_id, entry.id).touch(0o600)
-        return new_id
+        return new_id, journal.warnings
 
     return _Move(Shared(kind="entry", text=text, source=f"your journal ({entry.id})"), run)
 
@@ -216,7 +219,7 @@ def share(
 
     `confirm` gets a preview, and may raise Refused.
     """
-    store.blocks.require_team()
+    team = store.blocks.require_team()
     if not wanted.strip() or len(wanted) > limits.QUERY_CHARS:
         raise BadArguments("Give the id of a note or an entry, or some words of what you want to share.")
     candidates = [*_facts(store, wanted), *_notes(store, wanted), *_entries(store, wanted)]
@@ -236,4 +239,6 @@ def share(
         return preview
     if confirm:
         confirm(preview)
-    return preview.model_copy(update={"id": run(), "dry_run": False})
+    new_id, warnings = run()
+    shared = {"id": new_id, "dry_run": False, "how_shared": team.how_shared, "warnings": preview.warnings + warnings}
+    return preview.model_copy(update=shared)

@@ -6,8 +6,9 @@ import os
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import joined_copy
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
-from agent_memory_blocks.context.team_state import first_use_notice
+from agent_memory_blocks.context.team_state import notice_for_user
 from agent_memory_blocks.records.team import files
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.tools.declaration import Result
@@ -44,9 +45,13 @@ def start_team(store: Store) -> TeamStarted:
     result = TeamStarted(path=team.path, created=not os.path.lexists(team.path / _README))
     if result.created:
         files.save(team, team.path / _README, None, Path(__file__).with_name(_README).read_bytes())
-        first_use_notice(team)  # this user needs none
+        notice_for_user(team)  # this user needs none
     if reason := files.why_not_shared(team):
         result.warnings.append(reason)
+    if joined_copy(store.paths, store.project):
+        result.warnings.append(
+            "This project has joined a hub, so --scope team goes there until `agent-memory hub leave`."
+        )
     if not store.settings.team.enabled:
         result.warnings.append("team.enabled is off in your settings, so your own agents do not use it.")
     return result

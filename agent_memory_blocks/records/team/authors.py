@@ -1,4 +1,4 @@
-"""Who committed each version of a team's files, and when. Git is asked once for each commit that is checked out."""
+"""Who wrote each version of a team's files, and when, according to git or to the hub."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agent_memory_blocks.base import dates, git, git_head
-from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.write import fingerprint, read_json, write_json
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import one_line
@@ -29,7 +30,16 @@ class Added(NamedTuple):
     day: str
 
     def __str__(self) -> str:
-        return f"{self.day}, {self.author}"
+        return f"{self.day}, {self.author}" if self.day else self.author
+
+
+NOT_SENT = Added("not on the hub yet", "")
+
+
+def _added(author: str, time: int) -> Added:
+    return Added(
+        one_line(author.translate(_NO_BRACKETS), _MAX_NAME_CHARS), dates.day(datetime.fromtimestamp(time, UTC))
+    )
 
 
 def _versions_in(log: str, skipped_commits: list[str]) -> Iterator[tuple[str, str]]:
@@ -48,10 +58,48 @@ def _read_cache(file: Path, its_fingerprint: int | None) -> dict[str, Any]:
 
 
 class Authors:
-    """With `is_hurried`, a history that is slow to read is left for a caller that can wait."""
+    def __init__(self, team: TeamFolder) -> None:
+        self._team = team
+
+    def of_content(self, data: bytes) -> Added | None:
+        """Who wrote a file with this very content. None if that is not known."""
+        raise NotImplementedError
+
+    def of_file(self, path: Path) -> str:
+        """The day and the author, or an empty string if they are not known."""
+        with contextlib.suppress(Unreadable):
+            return str(self.of_content(self._team.read_bytes(path) or b"") or "")
+        return ""
+
+
+class HubAuthors(Authors):
+    def __init__(self, copy: HubCopy) -> None:
+        super().__init__(copy)
+        self._copy = copy
+
+    @functools.cached_property
+    def _texts(self) -> dict[str, tuple[int, str]] | None:
+        from agent_memory_blocks.hub.state import open_state  # this loads SQLite
+
+        with contextlib.suppress(Refused), open_state(self._copy) as state:
+            return state.authors()
+        return None
+
+    def of_content(self, data: bytes) -> Added | None:
+        if self._texts is None:
+            return None
+        time, author = self._texts.get(short_hash(data.decode(errors="replace")), (0, ""))
+        return _added(author, time) if author else NOT_SENT
+
+
+class GitAuthors(Authors):
+    """Git is asked once for each commit that is checked out.
+
+    With `is_hurried`, a history that is slow to read is left for a caller that can wait.
+    """
 
     def __init__(self, team: TeamFolder, *, is_hurried: bool) -> None:
-        self._team = team
+        super().__init__(team)
         self._is_hurried = is_hurried
 
     def _log(self, *revisions: str) -> str | None:
@@ -95,18 +143,10 @@ class Authors:
         return versions
 
     def of_content(self, data: bytes) -> Added | None:
-        """Who committed a file with this very content. None if nobody has, or if git cannot tell."""
         for content in dict.fromkeys([data, data.replace(b"\r\n", b"\n")]):
             for hash_function in (hashlib.sha1, hashlib.sha256):
                 key = hash_function(b"blob %d\0%s" % (len(content), content)).hexdigest()[:_KEY_CHARS]
                 time, _, author = self._versions.get(key, "").partition(" ")
                 with contextlib.suppress(ValueError, OverflowError, OSError):
-                    day = dates.day(datetime.fromtimestamp(int(time), UTC))
-                    return Added(one_line(author.translate(_NO_BRACKETS), _MAX_NAME_CHARS), day)
+                    return _added(author, int(time))
         return None
-
-    def of_file(self, path: Path) -> str:
-        """The day and the author, or an empty string if git cannot tell."""
-        with contextlib.suppress(Unreadable):
-            return str(self.of_content(self._team.read_bytes(path) or b"") or "")
-        return ""

@@ -241,6 +241,8 @@ def _save_all(team: TeamFolder, changes: Iterable[tuple[Path, bytes | None, byte
     changes = sorted((change for change in changes if change[1] != change[2]), key=lambda change: change[2] is None)
     for path, _, data in changes:
         files.check_writable(team, path, data)
+    if changes:
+        files.check_allowed(team, {path: data for path, _, data in changes})
     for path, expected, data in changes:
         if not files.save(team, path, expected, data):
             raise Refused(f"{path} was changed just now, so the edit is not complete. Read the block, and try again.")

@@ -5,12 +5,15 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 
 from agent_memory_blocks.base import git, limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.team_folder import NO_TEAM, TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.records.markdown.conflict_markers import has_markers
 
@@ -32,8 +35,29 @@ def check_writable(team: TeamFolder, path: Path, data: bytes | None) -> None:
             raise Refused(f"Nothing was saved: {each} cannot be written: {error}.") from None
 
 
-def is_committed(team: TeamFolder, path: Path) -> bool:
-    """In doubt it is: a needless mark of removal does no harm."""
+def check_allowed(team: TeamFolder, changes: Mapping[Path, bytes | None]) -> None:
+    """Raise Refused if the user's role on a hub does not allow these writes. The texts are kept."""
+    if isinstance(team, HubCopy):
+        from agent_memory_blocks.hub import writes  # most teams have no hub
+
+        writes.check_allowed(team, changes)
+
+
+def publish(team: TeamFolder, secrets: Secrets) -> list[str]:
+    """Send what was saved to the team's hub, if it has one. Returns warnings, and raises Refused if it was refused."""
+    if not (isinstance(team, HubCopy) and team.saved):
+        return []
+    from agent_memory_blocks.hub.writes import send_saved  # most teams have no hub
+
+    return send_saved(team, secrets)
+
+
+def is_published(team: TeamFolder, path: Path) -> bool:
+    """Whether a file is committed, or on the hub. In doubt it is: a needless mark of removal does no harm."""
+    if isinstance(team, HubCopy):
+        from agent_memory_blocks.hub.writes import is_on_hub  # most teams have no hub
+
+        return is_on_hub(team, path)
     relative = path.relative_to(team.project.top).as_posix()
     listed = git.output("-C", team.project.top, "--literal-pathspecs", "ls-tree", "HEAD", "--", relative)
     return team.project.checkout is not None and listed != ""
@@ -46,14 +70,17 @@ def make_readable(team: TeamFolder, path: Path) -> None:
 
 
 def save(team: TeamFolder, path: Path, expected: bytes | None, data: bytes | None) -> bool:
-    """Like `replace_if_unchanged`. A file that git knows is marked as removed when it is deleted."""
+    """Like `replace_if_unchanged`. A file that others may have is marked as removed when it is deleted."""
     check_writable(team, path, data)
+    check_allowed(team, {path: data})
     mark = team.removal_mark(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if not replace_if_unchanged(path, expected, data):
         return False
+    if isinstance(team, HubCopy):
+        team.saved.append(path)
     if data is None:
-        if path.parent != team.facts and is_committed(team, path) and not os.path.lexists(mark):
+        if path.parent != team.facts and is_published(team, path) and not os.path.lexists(mark):
             mark.parent.mkdir(exist_ok=True)
             mark.touch()
         return True

@@ -131,6 +131,11 @@ class Columns:
         """The items that have any of these topics. Each is a pair of a source's key and a topic's name."""
         return self.mask_of([item for source, topic in topics for item in self.by_topic.get((source, fold(topic)), ())])
 
+    def mostly_in(self, chunks: Mask) -> Mask:
+        """The items that have more than half of their text in these chunks."""
+        in_chunks = np.bincount(self.chunk_item, self.chunk_size * chunks, len(self.alive))
+        return 2 * in_chunks > np.bincount(self.chunk_item, self.chunk_size, len(self.alive))
+
     def lapsed(self, at: float) -> Mask:
         """The items whose end is before this timestamp."""
         return self.mask_of([item for item, end in self.until.items() if end < at])

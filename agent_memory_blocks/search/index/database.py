@@ -18,6 +18,11 @@ _VERSIONS_WITH_SAME_VECTORS = (2, 3, 4, 5, 6)
 # How long to wait for another process to release the index.
 WAIT_SECONDS = 30
 _TOKENIZER = "tokenize='porter ascii'"
+# `lookups.stems` runs terms through FTS5's stemmer with these two tables.
+STEMMER_TABLES = f"""
+CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER});
+CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance);
+"""
 # SQLite uses the partial index below only for a query that has this very condition.
 HAS_RARE_FIELDS = (
     "(is_unfinished OR is_never_recalled OR until != 0"
@@ -179,9 +184,7 @@ class Database:
                     sql.execute(f"PRAGMA user_version = {VERSION}")
             if not self.in_memory:
                 _delete_earlier_indexes(self.path.parent)
-        # `lookups.stems` runs a query's terms through FTS5's stemmer with these two tables.
-        sql.execute(f"CREATE VIRTUAL TABLE temp.asked USING fts5(text, {_TOKENIZER})")
-        sql.execute("CREATE VIRTUAL TABLE temp.asked_stems USING fts5vocab(asked, instance)")
+        sql.executescript(STEMMER_TABLES)
         return sql
 
     @contextlib.contextmanager

@@ -91,9 +91,7 @@ class VectorMatrix:
         readable = columns.alive[columns.chunk_item] & ((columns.chunk_role & unreadable_roles) == 0)
         self.usable = self._has_vector & readable
         self.missing = np.flatnonzero(~self._has_vector & readable).astype(np.int32)[::-1]
-        usable_chars = np.bincount(columns.chunk_item, columns.chunk_size * self.usable, len(columns.alive))
-        all_chars = np.bincount(columns.chunk_item, columns.chunk_size, len(columns.alive))
-        self.is_embedded = 2 * usable_chars > all_chars
+        self.is_embedded = columns.mostly_in(self.usable)
 
     def _load(self, cursor: sqlite3.Cursor) -> None:
         """Copy in the vectors from a cursor whose rows are a chunk's id and its stored vector."""

@@ -8,7 +8,7 @@ from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.team_folder import TeamFolder, is_link
 from agent_memory_blocks.base.text import one_line
-from agent_memory_blocks.records.journal import read_entry
+from agent_memory_blocks.records.journal import Entry, read_entry
 from agent_memory_blocks.records.markdown.document import is_markdown
 from agent_memory_blocks.search.index.items import Item, ProjectRef
 from agent_memory_blocks.search.indexer import passages
@@ -19,25 +19,26 @@ from agent_memory_blocks.search.query import Hit
 JOURNAL = "journal"
 
 
+def entry_item(entry: Entry) -> Item:
+    units, chunks = passages.cut(" ".join([entry.title, *entry.tags]), entry.body)
+    return Item(
+        id=entry.id,
+        title=entry.title,
+        units=units,
+        chunks=chunks,
+        created=entry.created.timestamp(),
+        until=validity.end_timestamp(entry.until),
+        project=ProjectRef(entry.project, one_line(entry.project_id)),
+        tags=entry.tags,
+        supersedes=entry.supersedes,
+        retracts=entry.retracts,
+    )
+
+
 def journal_source(folder: Path, secrets: Secrets, team: TeamFolder | None = None) -> FolderSource:
     def read(path: Path, is_indexed: object) -> list[Item] | None:
         entry = read_entry(path, secrets, team)
-        if entry is None:
-            return None
-        units, chunks = passages.cut(" ".join([entry.title, *entry.tags]), entry.body)
-        item = Item(
-            id=entry.id,
-            title=entry.title,
-            units=units,
-            chunks=chunks,
-            created=entry.created.timestamp(),
-            until=validity.end_timestamp(entry.until),
-            project=ProjectRef(entry.project, one_line(entry.project_id)),
-            tags=entry.tags,
-            supersedes=entry.supersedes,
-            retracts=entry.retracts,
-        )
-        return [item]
+        return [entry_item(entry)] if entry else None
 
     return FolderSource(JOURNAL, folder, is_markdown, read, must_be_readable=not team)
 

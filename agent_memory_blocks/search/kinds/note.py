@@ -22,7 +22,7 @@ from agent_memory_blocks.search.query import Hit
 NOTE = "note"
 
 
-def _item(note: Note) -> Item:
+def note_item(note: Note) -> Item:
     units, chunks = passages.cut(note.title, note.text)
     # The viewer shows these as a note's tags, and filters by them.
     tags = [note.severity if note.severity != "normal" else "", note.type, *note.topics]
@@ -41,7 +41,7 @@ def _item(note: Note) -> Item:
 
 
 def _past_item(span: Span[Note]) -> Item:
-    return _item(span.what)._replace(created=span.start, until=span.end)
+    return note_item(span.what)._replace(created=span.start, until=span.end)
 
 
 def _source(store: StoreView, notes: Notes, folder: Folder) -> FolderSource:
@@ -49,9 +49,9 @@ def _source(store: StoreView, notes: Notes, folder: Folder) -> FolderSource:
         if (note := notes.read(folder, path)) is None:
             return None
         if not folder.is_ours or folder.scope == "team":
-            return [_item(note)]
+            return [note_item(note)]
         log = store.blocks.recorder.log(folder.scope, path)
-        return [_item(note)._replace(created=time_of_text(log, note, notes.secrets))]
+        return [note_item(note)._replace(created=time_of_text(log, note, notes.secrets))]
 
     return FolderSource(NOTE, folder.path, is_note, read)
 

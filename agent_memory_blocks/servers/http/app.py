@@ -2,30 +2,25 @@
 
 from __future__ import annotations
 
-import ipaddress
 import socket
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import anyio
-import uvicorn
 from fastapi import FastAPI
 from mcp.server.lowlevel import Server
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from agent_memory_blocks import __version__
-from agent_memory_blocks.base import garbage, limits
-from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base import garbage
 from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.servers import mcp
 from agent_memory_blocks.servers.http import api, static_files
-from agent_memory_blocks.servers.http.guard import Guard, json_error
+from agent_memory_blocks.servers.http.guard import Guard
 from agent_memory_blocks.servers.http.projects import Projects
 from agent_memory_blocks.servers.http.routing import (
     MAX_REQUESTS_AT_ONCE,
@@ -34,6 +29,7 @@ from agent_memory_blocks.servers.http.routing import (
     error_response,
     server_state,
 )
+from agent_memory_blocks.servers.http.serving import answer_mcp, is_loopback, no_route, serve
 from agent_memory_blocks.servers.http.viewer import routes as viewer_routes
 from agent_memory_blocks.service.http_client import PROJECT_HEADER
 from agent_memory_blocks.service.local import Local
@@ -59,18 +55,7 @@ class _McpEndpoint:
         except Exception as error:  # no traceback reaches a client
             await error_response(request, error)(scope, receive, send)
             return
-        manager = StreamableHTTPSessionManager(
-            server, json_response=True, stateless=True, max_request_body_size=limits.REQUEST_BYTES
-        )
-        async with manager.run():
-            await manager.handle_request(scope, receive, send)
-
-
-async def _no_route(request: Request, error: Exception) -> Response:
-    status, headers = (error.status_code, error.headers) if isinstance(error, HTTPException) else (500, None)
-    response = json_error(status, "There is no such route, or not for that method. /openapi.json lists them.")
-    response.headers.update(headers or {})
-    return response
+        await answer_mcp(server, scope, receive, send)
 
 
 def build(store: Store) -> FastAPI:
@@ -83,7 +68,7 @@ def build(store: Store) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         default_response_class=JsonResponse,
-        exception_handlers={HTTPException: _no_route},
+        exception_handlers={HTTPException: no_route},
     )
     app.state.server = ServerState(store, Projects(store), anyio.Semaphore(MAX_REQUESTS_AT_ONCE))
     app.include_router(api.router)
@@ -96,21 +81,6 @@ def build(store: Store) -> FastAPI:
     return app
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=256
-        )
-    except OSError as error:
-        raise Refused(
-            f"Cannot listen on {host} port {port}: {error.strerror}. Give another --port, or 0 for any."
-        ) from None
-
-
-def is_loopback(listener: socket.socket) -> bool:
-    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-
-
 def run(store: Store, listener: socket.socket, token: str, names: Sequence[str]) -> None:
     """Serve until interrupted. `names` are host names that clients may use, besides the usual local ones."""
     loopback_only = is_loopback(listener)
@@ -118,10 +88,6 @@ def run(store: Store, listener: socket.socket, token: str, names: Sequence[str])
     if not loopback_only:
         names.append(socket.gethostname())
     app = Guard(build(store), token, names, is_loopback=loopback_only)
-    # A response is written in two parts. Without this option, the second would wait until the first is acknowledged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     garbage.resume_collection()
     Local().warm_up(store, load_model=True)
-    options = {"lifespan": "off", "ws": "none", "log_level": "error", "access_log": False, "server_header": False}
-    config = uvicorn.Config(app, proxy_headers=False, timeout_graceful_shutdown=5, **options)  # type: ignore[arg-type]
-    uvicorn.Server(config).run([listener])
+    serve(app, listener)

@@ -49,12 +49,16 @@ def server_state(request: Request) -> ServerState:
     return state
 
 
+def bad_arguments(error: RequestValidationError) -> BadArguments:
+    problem = error.errors()[0]
+    where, *path = problem["loc"]
+    return BadArguments(f"`{'.'.join(map(str, path)) or where}`: {problem['msg']}.")
+
+
 def error_response(request: Request, error: Exception) -> Response:
     """The JSON response for an exception. An unexpected exception is also logged as a fault."""
     if isinstance(error, RequestValidationError):
-        problem = error.errors()[0]
-        where, *path = problem["loc"]
-        error = BadArguments(f"`{'.'.join(map(str, path)) or where}`: {problem['msg']}.")
+        error = bad_arguments(error)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
     return json_error(status, faults.report(server_state(request).store.paths.faults, "http", error))
 

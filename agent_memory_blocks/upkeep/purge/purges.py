@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_memory_blocks.base import dates, limits
-from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.read import decode, read_bytes
 from agent_memory_blocks.base.files.write import append_json, flush_folder, read_json, write_json
@@ -27,17 +27,23 @@ from agent_memory_blocks.records import layout
 from agent_memory_blocks.records.history import Version, VersionLog
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.purged import PurgedEntries, PurgedSessions, PurgedTexts
-from agent_memory_blocks.records.scrub import REPLACEMENT, purge_pattern, scrub_event, scrub_markdown
+from agent_memory_blocks.records.scrub import (
+    REPLACEMENT,
+    check_purgeable,
+    min_purged_chars,
+    purge_pattern,
+    scrub_event,
+    scrub_markdown,
+)
 from agent_memory_blocks.relations.lines import relations_in
 from agent_memory_blocks.sessions import log as session_log
 from agent_memory_blocks.sessions.copies import turn_keys
 from agent_memory_blocks.sessions.reader import read_header
 from agent_memory_blocks.store import Store
-from agent_memory_blocks.upkeep.purge import team_export, team_files
+from agent_memory_blocks.upkeep.purge import hub_copies, team_export, team_files
 from agent_memory_blocks.upkeep.purge.finding import Finding, changed_just_now
 from agent_memory_blocks.upkeep.sleep import summary_suffix
 
-_MIN_CHARS = 3
 # The record of what a session was shown is truncated, so it may hold only the beginning of the text.
 _PREFIX_CHARS = 16
 # The section of AGENTS.md cuts its texts at this length or sooner.
@@ -134,10 +140,7 @@ class TextPurge:
     """Replaces a text wherever it is stored: in files, in the undo history and in session logs."""
 
     def __init__(self, store: Store, text: str, *, whole_words: bool = False) -> None:
-        # Two characters can be a whole word in a script such as Chinese.
-        min_chars = _MIN_CHARS if text.isascii() else _MIN_CHARS - 1
-        if len(text.strip()) < min_chars:
-            raise Refused(f"That text is too short to purge safely. Give at least {_MIN_CHARS} characters.")
+        check_purgeable(text)
         self._store = store
         self.pattern = purge_pattern(text, whole_words=whole_words)
         self.text = text
@@ -145,7 +148,7 @@ class TextPurge:
         prefix = text.strip()[:_PREFIX_CHARS]
         in_state = f"{purge_pattern(prefix).pattern}|{_cut_start_pattern(prefix, _MIN_SURE_CUT_CHARS).pattern}"
         self._prefix = re.compile(in_state.replace('"', "[\"']"), re.IGNORECASE)
-        self._cut_start = _cut_start_pattern(text, min_chars)
+        self._cut_start = _cut_start_pattern(text, min_purged_chars(text))
         # A note's file is named after its name, with hyphens between the words.
         self._in_name = re.compile(self.pattern.pattern.replace(r"\s+", r"[\s_-]+"), re.IGNORECASE)
         self.audit = {"purged": "text"}
@@ -156,12 +159,13 @@ class TextPurge:
     def findings(self) -> Iterator[Finding]:
         teams = team_files.team_folders(self._store)
         for path in _markdown_files(self._store, teams):
-            yield from self._findings_in_file(path, self._rewrite_file)
+            yield from self._findings_in_own_file(path)
         for team in teams:
             found = [finding._replace(working_tree=team.project.top) for finding in self._findings_in_team(team)]
             yield from found
             changed = [Path(finding.place) for finding in found if finding.remove]
             yield from team_export.findings(team, self.pattern, self._cut_start, changed)
+        yield from hub_copies.findings(self._store, self.pattern, self._findings_in_own_file)
         yield from self._unused_mutes(teams)
         for folder, path in self._store.all_notes.all_files():
             if not folder.is_ours and self._may_contain_text(path):
@@ -210,6 +214,9 @@ class TextPurge:
                 team.mute_file(name[:-3]) == path for team in teams for name in team.all_names(team.notes)
             ):
                 yield Finding(str(path), "the name of a team's note that you muted", functools.partial(_delete, path))
+
+    def _findings_in_own_file(self, path: Path) -> Iterator[Finding]:
+        return self._findings_in_file(path, self._rewrite_file)
 
     def _findings_in_file(self, path: Path, rewrite: Callable[[Path, bytes], None]) -> Iterator[Finding]:
         if self._in_name.search(path.name):
@@ -279,6 +286,8 @@ class EntryPurge:
         self._store = store
         self.is_personal = store.journal.has(entry_id)
         """False for an entry of a team's."""
+        if not self.is_personal:
+            hub_copies.refuse_entry(store, entry_id)
         self._journals = [store.journal] if self.is_personal else team_files.journals_with(store, entry_id)
         self._id = next(iter(self._journals), store.journal).path(entry_id).stem
         self.audit = {"purged": "entry", "id": self._id}

@@ -27,7 +27,7 @@ from agent_memory_blocks.upkeep.team.layout import TeamFile, survey
 MASK = "HIDDEN_TEXT"
 """Stands for a secret in what is parsed, so that no message quotes one. Unlike `HIDDEN`, it is plain text in YAML."""
 _ADVICE = {"header": "Correct the header", "rule": "Correct the rule", "until": "Correct the date"}
-_PERSONAL_KEYS = ("session_id", "project", "project_id", "branch", "agent", "model", "provider")
+PERSONAL_KEYS = ("session_id", "project", "project_id", "branch", "agent", "model", "provider")
 
 
 @dataclass
@@ -102,7 +102,7 @@ def _read_note(contents: Contents, path: Path, text: str) -> Iterator[Finding]:
 
 def _read_entry(contents: Contents, path: Path, text: str) -> Iterator[Finding]:
     header = document.parse(text.encode()).header
-    if personal := [key for key in _PERSONAL_KEYS if header.text(key)]:
+    if personal := [key for key in PERSONAL_KEYS if header.text(key)]:
         problem = "its header tells of one person's machine or session"
         advice = f"Delete {' and '.join(f'`{key}`' for key in personal)} from it"
         yield Finding(path, line_of(text, f"{personal[0]}:"), "header", problem, advice)

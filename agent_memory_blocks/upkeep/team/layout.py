@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from agent_memory_blocks.base import git
 from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.records import topics
 from agent_memory_blocks.records.markdown.document import is_markdown
@@ -92,7 +93,7 @@ def _seen_by_git(team: TeamFolder) -> set[Path] | None:
     """The files that git does not ignore, and their folders. None if git cannot tell."""
     options = ("-z", "--cached", "--others", "--exclude-standard")
     listed = git.output("-C", team.project.top, "ls-files", *options, "--", TEAM_FOLDER)
-    if listed is None or not team.project.checkout:
+    if listed is None or not team.project.checkout or isinstance(team, HubCopy):
         return None
     files = {team.project.top / name for name in listed.split("\0")[:-1]}
     return files | {above for folder in {file.parent for file in files} for above in (folder, *folder.parents)}

@@ -17,7 +17,7 @@ from agent_memory_blocks.upkeep.team.finding import Finding
 
 
 def _repeat(contents: Contents, path: Path, original: Path, line: int = 1) -> Finding:
-    where = "an earlier line" if original == path else original.relative_to(contents.team.project.top).as_posix()
+    where = "an earlier line" if original == path else original.relative_to(contents.team.path.parent).as_posix()
     return Finding(path, line, "duplicate", f"it repeats {where}", "Delete one of the two", original)
 
 

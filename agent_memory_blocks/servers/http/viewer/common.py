@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel
 
 from agent_memory_blocks.base.origin import Origin
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE
 from agent_memory_blocks.operations.drafts import Conflict
 from agent_memory_blocks.records.writer import Change
 from agent_memory_blocks.servers.http.routing import JsonResponse, JsonRoute, RequestedStore
@@ -53,9 +52,11 @@ class _UserAction:
     def done(self, text: str, warnings: Sequence[str] = (), **more: object) -> Json:
         """What to tell the user. `changes` has each version that was added to the history, so that it can be undone."""
         changes = [{"name": each.after.name, "version": each.version} for each in self._changes if each.version]
-        if COMMIT_TO_SHARE not in text and any(each.after.scope == "team" for each in self._changes):
-            text += COMMIT_TO_SHARE
-        return {"text": text, "warnings": list(warnings), "changes": changes, **more}
+        for_team = [each for each in self._changes if each.after.scope == "team"]
+        if for_team and (team := self.store.team) and team.how_shared not in text:
+            text += team.how_shared
+        warnings = list(dict.fromkeys([*warnings, *(warning for each in for_team for warning in each.warnings)]))
+        return {"text": text, "warnings": warnings, "changes": changes, **more}
 
 
 UserAction = Annotated[_UserAction, Depends()]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
-from agent_memory_blocks.base.team_folder import COMMIT_TO_SHARE, TEAM_FOLDER
+from agent_memory_blocks.base.team_folder import TEAM_FOLDER
 from agent_memory_blocks.base.text import fold
 from agent_memory_blocks.operations.team.check import check_team
 from agent_memory_blocks.operations.team.export import export_team
@@ -69,7 +69,7 @@ def share_item(action: UserAction, sharing: Sharing) -> Json:
     shared = share(action.store, sharing.item, dry_run=is_preview, confirm=require_same_text, path=sharing.path)
     if is_preview:
         return as_json(shared)
-    done = action.done(f"Shared this {shared.kind} with the team.{COMMIT_TO_SHARE}", shared.warnings, id=shared.id)
+    done = action.done(f"Shared this {shared.kind} with the team.{shared.how_shared}", shared.warnings, id=shared.id)
     return done | {"changes": done["changes"][-1:]}  # undoing the second half of a move undoes the first too
 
 

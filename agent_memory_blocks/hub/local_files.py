@@ -1,0 +1,95 @@
+"""The files of a space's copy: read them as the hub stores them, bring them up to date, and set texts aside.
+
+Whoever changes them holds the store's lock.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import Unreadable
+from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
+from agent_memory_blocks.base.files.read import decode, printable
+from agent_memory_blocks.base.files.write import write_atomic
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.team_folder import TeamFolder
+from agent_memory_blocks.hub import file_names
+from agent_memory_blocks.hub.state import open_state
+
+
+def text_of(data: bytes | None) -> str | None:
+    """A file's text with LF line ends. A blank file counts as none. Raises Unreadable."""
+    text = re.sub(r"\r\n?", "\n", decode(data or b"")[0])
+    return text if text.strip() else None
+
+
+def read(team: TeamFolder, path: str) -> str | None:
+    return text_of(team.read_bytes(team.path / path))
+
+
+def read_all(team: TeamFolder, more_paths: Iterable[str] = ()) -> tuple[dict[str, str | None], dict[str, str]]:
+    """The text of each file, and for each that cannot be sent, the reason."""
+    texts, problems = {}, {}
+    listed = (file_names.path_of(team, file) for file in file_names.markdown_files(team))
+    for path in dict.fromkeys([*listed, *more_paths]):
+        try:
+            if not file_names.is_valid(path):
+                raise Unreadable(file_names.BAD_NAME)
+            texts[path] = read(team, path)
+        except Unreadable as error:
+            problems[path] = f"{printable(team.path / path)} is left out: {error}."
+    return texts, problems
+
+
+def set_aside(copy: HubCopy, path: str, text: str) -> Path:
+    """Keep a text outside the team's memory, and return its file."""
+    file = copy.refused / path
+    if file.exists() and file.read_bytes() != text.encode():
+        file = file.with_stem(f"{file.stem[:150]}-{short_hash(text)[:6]}")
+    write_atomic(file, text.encode())
+    return file
+
+
+def _put(file: Path, expected: bytes | None, text: str | None) -> bool:
+    return replace_if_unchanged(file, expected, None if text is None else text.encode())
+
+
+def update(copy: HubCopy, paths: Iterable[str]) -> dict[str, bool]:
+    """Give each of these files the hub's text, unless it has a change of its own.
+
+    Returns the paths of those that changed, each with whether it was deleted.
+    """
+    with open_state(copy) as state:
+        rows = {path: row for path in paths if not (row := state.row(path)).change_id}
+    changed, current = {}, []
+    for path, row in rows.items():
+        file = copy.path / path
+        with contextlib.suppress(Unreadable):
+            text = text_of(data := copy.read_bytes(file))
+            if data != (row.text and row.text.encode()):
+                if text not in (row.base, row.text) or not _put(file, data, row.text):
+                    continue
+                changed[path] = row.text is None
+            current.append(path)
+            copy.removal_mark(file).unlink(missing_ok=True)
+            if row.text is None and file.parent.parent == copy.facts:
+                with contextlib.suppress(OSError):
+                    file.parent.rmdir()
+    with open_state(copy, write=True) as state:
+        for path in current:
+            state.set_local(path, rows[path].text)
+    return changed
+
+
+def take_back(copy: HubCopy, texts: Mapping[str, str | None]) -> list[Path]:
+    """Set these local texts aside, and put the hub's in their place. Returns where they are kept."""
+    kept = [set_aside(copy, path, text) for path, text in texts.items() if text is not None]
+    with open_state(copy, write=True) as state:
+        for path, text in texts.items():
+            state.set_local(path, text)
+    update(copy, texts)
+    return kept

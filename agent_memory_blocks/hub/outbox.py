@@ -1,0 +1,151 @@
+"""Send the changes of a space's copy to the hub, each exactly once, and take back those that it refuses."""
+
+from __future__ import annotations
+
+import contextlib
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.base.text import join_first_few
+from agent_memory_blocks.hub import local_files
+from agent_memory_blocks.hub.connection import BadToken, Connection, Denied, Unreachable
+from agent_memory_blocks.hub.messages import Change, Changes, Outcomes
+from agent_memory_blocks.hub.state import open_state, read_status
+
+HoldLock = Callable[[], contextlib.AbstractContextManager[object]]
+# JSON may take six bytes for one.
+_BATCH_BYTES = limits.REQUEST_BYTES // 6 - 3 * limits.TEAM_FILE_BYTES
+
+
+def size_of(change: Change) -> int:
+    return len(f"{change.path}{change.base or ''}{change.text or ''}".encode())
+
+
+def is_full(batch: Sequence[Change]) -> bool:
+    return len(batch) == limits.HUB_CHANGES or sum(map(size_of, batch)) > _BATCH_BYTES
+
+
+def where_kept(files: Sequence[Path]) -> str:
+    return f" Your text is kept in {join_first_few(map(str, files), 3)}." if files else ""
+
+
+@dataclass
+class Outbox:
+    """The lock is held while files change, and not during a request."""
+
+    copy: HubCopy
+    connection: Connection
+    hold_lock: HoldLock
+    secrets: Secrets
+    sent: dict[str, bool] = field(default_factory=dict)
+    """The paths that the hub has taken, each with whether it was a deletion."""
+    notices: list[str] = field(default_factory=list)
+    """For each change that the hub has merged or altered, what it said."""
+    refusals: list[str] = field(default_factory=list)
+
+    def _local_texts(self, paths: Iterable[str]) -> dict[str, str | None]:
+        texts = {}
+        for path in paths:
+            with contextlib.suppress(Unreadable):
+                texts[path] = local_files.read(self.copy, path)
+        return texts
+
+    def _new_secret(self, text: str, base: str) -> str:
+        """Its kind, if a hand edit has added one. It must not even be sent."""
+        return next((kind for start, end, kind in self.secrets.find(text) if text[start:end] not in base), "")
+
+    def _refuse(self, path: str, text: str | None, reason: str) -> None:
+        kept = local_files.take_back(self.copy, {path: text})
+        self.refusals.append(f"{path} was not shared: {reason}{where_kept(kept)}")
+
+    def _next_batch(self, waiting: list[str]) -> tuple[list[Change], list[Change]]:
+        """Take changes off `waiting`, and record them as under way. Returns them, and those that are new."""
+        batch: list[Change] = []
+        new, again, with_secret = [], [], {}
+        with open_state(self.copy, write=True) as state:
+            while waiting and not is_full(batch):
+                row = state.row(path := waiting.pop())
+                if row.change_id:
+                    batch.append(Change(id=uuid.UUID(row.change_id), path=path, base=row.base, text=row.sent))
+                    again.append(path)  # it may have been edited since
+                elif (text := self._local_texts([path]).get(path, row.base)) not in (row.base, row.text):
+                    if kind := self._new_secret(text or "", row.base or ""):
+                        with_secret[path] = text, kind
+                        continue
+                    new.append(change := Change(id=uuid.uuid4(), path=path, base=row.base, text=text))
+                    batch.append(change)
+                    state.set_local(path, row.base, str(change.id), text)
+        for path, (text, kind) in with_secret.items():
+            self._refuse(path, text, f"it seems to hold a secret ({kind}).")
+        waiting += again
+        return batch, new
+
+    def _record(self, batch: Sequence[Change], answer: Outcomes) -> None:
+        outcomes = {outcome.id: outcome for outcome in answer.outcomes}
+        if any(change.id not in outcomes for change in batch):
+            raise Refused(f"{self.connection.url} did not answer for every change. Try again.")
+        files, refused = [outcome.file for outcome in answer.outcomes if outcome.file], []
+        with open_state(self.copy, write=True) as state:
+            state.saw(answer.mark)
+            state.receive(files)
+            # Another process may have sent the same change, and have been quicker.
+            for change in (each for each in batch if state.row(each.path).change_id == str(each.id)):
+                outcome = outcomes[change.id]
+                if outcome.status == "refused":
+                    state.set_local(change.path, change.base)
+                    refused.append(change)
+                else:
+                    state.set_local(change.path, change.text)
+                    self.sent[change.path] = change.text is None
+                    self.notices += (f"{change.path}: {notice}" for notice in outcome.notices)
+        for change in refused:
+            if self._local_texts([change.path]) == {change.path: change.text}:
+                self._refuse(change.path, change.text, " ".join(outcomes[change.id].notices))
+        local_files.update(self.copy, {each.path for each in batch} | {file.path for file in files})
+
+    def _withdraw(self, changes: Iterable[Change]) -> None:
+        """The hub never saw these, so a later edit or removal takes their place, and they are never published."""
+        with open_state(self.copy, write=True) as state:
+            for change in changes:
+                if state.row(change.path).change_id == str(change.id):
+                    state.set_local(change.path, change.base)
+
+    def take_back_all(self, paths: Iterable[str], denial: Denied) -> Denied:
+        """Take back those of these files that have changes. Returns the error to raise."""
+        with self.hold_lock():
+            with open_state(self.copy, write=True) as state:
+                if isinstance(denial, BadToken):
+                    state.update(role="", error=str(denial))
+                elif state.status.role:
+                    state.update(role="reader")
+                rows = {path: state.row(path) for path in paths}
+            texts = self._local_texts(rows).items()
+            changed = {path: text for path, text in texts if text != rows[path].base or rows[path].change_id}
+            kept = local_files.take_back(self.copy, changed)
+        return Denied(f"{'Not shared with the team: ' * bool(changed)}{denial}{where_kept(kept)}")
+
+    def send(self, paths: Sequence[str]) -> None:
+        """Send those of these files that have changes. Raises Refused, and after Denied they have been taken back."""
+        waiting = list(reversed(paths))
+        while waiting:
+            with self.hold_lock():
+                batch, new = self._next_batch(waiting)
+            if not batch:
+                continue
+            request = Changes(changes=batch, mark=read_status(self.copy).mark)
+            try:
+                answer = self.connection.ask(self.connection.in_space("changes"), Outcomes, request)
+            except Denied as denial:
+                raise self.take_back_all(paths, denial) from None
+            except Refused as error:
+                if not (isinstance(error, Unreachable) and error.may_have_arrived):
+                    self._withdraw(new)
+                raise
+            with self.hold_lock():
+                self._record(batch, answer)

@@ -1,0 +1,83 @@
+"""A tool's write to a space. It goes to the hub at once, so that the writer hears of a refusal, or else it is queued.
+
+The caller holds the store's lock.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.secrets.find import Secrets
+from agent_memory_blocks.hub import file_names, local_files
+from agent_memory_blocks.hub.connection import Connection, Denied, Unreachable
+from agent_memory_blocks.hub.messages import Me
+from agent_memory_blocks.hub.outbox import Outbox, where_kept
+from agent_memory_blocks.hub.state import open_state, read_status
+
+_WAIT_SECONDS = 3
+# After a write has waited in vain, those that follow are queued at once for this long.
+_PAUSE_SECONDS = 60
+_QUEUED = "It is not on the hub yet: {}. The next sync sends it."
+
+
+def _why_denied(copy: HubCopy, role: str) -> str:
+    """Empty if the user may write. The hub is asked, because the role may have been raised since the last sync."""
+    connection = Connection.of(copy, _WAIT_SECONDS)
+    try:
+        role = connection.ask("me", Me).spaces.get(connection.space, "")
+    except Denied as denial:
+        return str(denial)
+    except Unreachable:
+        pass
+    with open_state(copy, write=True) as state:
+        state.update(role=role)
+    if role in ("writer", "admin"):
+        return ""
+    standing = "are a reader in" if role else "have no access to"
+    return f"You {standing} the space {connection.space}. An admin of it can make you a writer."
+
+
+def check_allowed(copy: HubCopy, files: Mapping[Path, bytes | None]) -> None:
+    """Raise Refused, with the texts kept, if the user is known not to be allowed to write."""
+    paths = {file_names.path_of(copy, file): data for file, data in files.items()}
+    if not all(map(file_names.is_valid, paths)):
+        raise Refused("Nothing was saved: not every system allows a file with that name. Choose another.")
+    status = read_status(copy)
+    if status.cursor is None:
+        raise Refused("Nothing was saved: this machine has no copy of the space yet. Run `agent-memory sync`.")
+    if status.role not in ("writer", "admin") and (reason := _why_denied(copy, status.role)):
+        texts = {path: local_files.text_of(data) for path, data in paths.items()}
+        kept = [local_files.set_aside(copy, path, text) for path, text in texts.items() if text]
+        raise Denied(f"Not shared with the team: {reason}{where_kept(kept)}")
+
+
+def is_on_hub(copy: HubCopy, file: Path) -> bool:
+    """In doubt it is."""
+    with open_state(copy) as state:
+        return any(state.row(file_names.path_of(copy, file)))
+
+
+def send_saved(copy: HubCopy, secrets: Secrets) -> list[str]:
+    """Send the files that were just saved, and return warnings. Raises Refused if they were taken back."""
+    paths = [file_names.path_of(copy, file) for file in copy.saved]
+    copy.saved.clear()
+    if 0 <= time.time() - read_status(copy).timed_out < _PAUSE_SECONDS:
+        return [_QUEUED.format("the hub did not answer a moment ago")]
+    outbox = Outbox(copy, Connection.of(copy, _WAIT_SECONDS), contextlib.nullcontext, secrets)
+    try:
+        outbox.send(paths)
+    except Denied:
+        raise
+    except Refused as error:
+        if isinstance(error, Unreachable) and error.is_slow:
+            with open_state(copy, write=True) as state:
+                state.update(timed_out=time.time())
+        return [_QUEUED.format(str(error).rstrip("."))]
+    if outbox.refusals:
+        raise Refused("\n".join(outbox.refusals))
+    return outbox.notices

@@ -1,0 +1,1 @@
+"""What a member does with a hub, besides the tools."""

@@ -1,0 +1,124 @@
+"""Join a hub's space with a project, and leave it."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import shutil
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import BadArguments, Refused
+from agent_memory_blocks.base.files.write import write_atomic, write_json
+from agent_memory_blocks.base.hub_copy import HubCopy, all_copies, joined_copy, membership_file, projects_using
+from agent_memory_blocks.base.progress import Progress
+from agent_memory_blocks.base.text import count, join_first_few, quoted
+from agent_memory_blocks.hub import local_files
+from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection, Unreachable, checked_url
+from agent_memory_blocks.hub.messages import SPACE_NAME, Me
+from agent_memory_blocks.operations.hub.status import HubStatus, hub_status, require_copy
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.hub import backlog, sync_with_hub, syncing
+from agent_memory_blocks.sync.round import Options
+from agent_memory_blocks.tools.declaration import Result
+from agent_memory_blocks.upkeep.purge.hub_copies import erase_traces
+
+
+class Joined(HubStatus):
+    """The space that a project has just joined."""
+
+    received: int
+    """How many files came."""
+
+    def summary(self) -> str:
+        writing = "You can read it, but not write." if self.role == "reader" else "--scope team now saves there."
+        return (
+            f"Joined {self.standing()}, and received {count(self.received, 'file')}.\n"
+            f"This project's agents get its facts, notes and rules, also offline. {writing}"
+        )
+
+
+class Left(Result):
+    """The space that a project has left."""
+
+    space: str
+    removed_copy: bool
+    """False while another project on this machine uses the space."""
+    kept: list[Path]
+    """The texts that never reached the hub."""
+
+    def summary(self) -> str:
+        copy = "Its copy and your token are deleted here." if self.removed_copy else "Other projects here still use it."
+        kept = f" What never reached the hub is kept: {join_first_few(map(str, self.kept), 5)}." if self.kept else ""
+        return f"Left {self.space}. {copy}{kept}"
+
+
+def _saved_token(store: Store, url: str, key: str) -> str:
+    """A token with which this machine has joined the same hub."""
+    for copy in sorted(all_copies(store.paths, store.project), key=lambda copy: copy.key != key):
+        with contextlib.suppress(Refused):
+            if (saved := Connection.of(copy)).url == url:
+                return saved.token
+    raise Refused(f"Set {TOKEN_VARIABLE} to the token that the hub's operator gave you, and run this again.")
+
+
+def _checked_connection(store: Store, url: str, space: str, token: str, *, allow_http: bool) -> Connection:
+    url = checked_url(url, allow_http=allow_http)
+    token = token.strip() or _saved_token(store, url, Connection(url, space, "").key)
+    if not (token.isascii() and token.isprintable()):
+        raise BadArguments(f"{TOKEN_VARIABLE} is no token: it has other than plain ASCII characters. Copy it again.")
+    connection = Connection(url, space, token, store.settings.sync.timeout_seconds)
+    try:
+        spaces = connection.ask("me", Me).spaces
+    except Unreachable as error:
+        raise Refused(f"Not joined: {error}. Check the address, and that the hub runs.") from None
+    if space not in spaces or not re.fullmatch(SPACE_NAME, space):
+        own = f"Yours are: {join_first_few(spaces, 10)}." if spaces else "An admin of it can give you a role."
+        raise Refused(f"You have no access to a space called {quoted(space, 70)}. {own}")
+    return connection
+
+
+def join_hub(
+    store: Store, url: str, space: str, token: str, *, allow_http: bool = False, progress: Progress | None = None
+) -> Joined:
+    """Joining the same space again only replaces the token."""
+    paths, project = store.paths, store.project
+    connection = _checked_connection(store, url, space, token, allow_http=allow_http)
+    if (earlier := joined_copy(paths, project)) and earlier.key != connection.key:
+        raise Refused(f"This project has joined another space ({earlier.key}). Run `agent-memory hub leave` first.")
+    copy = HubCopy(paths, project, connection.key)
+    write_atomic(paths.hubs / ".gitignore", b"*\n")  # people keep their home folder's settings in git
+    connection.save(copy)
+    folder = project.checkout.main if project.checkout else project.top
+    write_json(membership_file(paths, project), {"copy": copy.key, "project": str(folder)})
+    try:
+        outcome = sync_with_hub(store, copy, Options(progress=progress))
+    except Refused as refusal:
+        raise Refused(f"Joined {space}, but its first sync was not complete. {refusal}") from None
+    joined = Joined(**vars(hub_status(copy)), received=len(outcome.received))
+    joined.warnings = list(dict.fromkeys(outcome.warnings + outcome.conflicts + joined.warnings))
+    if not store.settings.team.enabled:
+        joined.warnings.append("team.enabled is off in your settings, so your own agents do not use it.")
+    return joined
+
+
+def _unsent_texts(copy: HubCopy) -> dict[str, str]:
+    texts = local_files.read_all(copy)[0]
+    return {path: text for path in backlog(copy).changed if (text := texts.get(path))}
+
+
+def leave_hub(store: Store) -> Left:
+    """It needs no network, and sends nothing. The last project to leave deletes the copy."""
+    copy = require_copy(store)
+    with syncing(copy), store.lock.held():
+        is_last = len(projects_using(copy)) <= 1
+        kept = []
+        if is_last:
+            if problems := backlog(copy).problems:
+                raise Refused(f"Not left, so that nothing is lost. Move these away first:\n{problems[0]}")
+            kept = [local_files.set_aside(copy, path, text) for path, text in _unsent_texts(copy).items()]
+        membership_file(store.paths, store.project).unlink()
+    if is_last:
+        shutil.rmtree(copy.folder)
+        erase_traces(store, copy)
+    store.report_changes()
+    return Left(space=copy.key.rpartition("-")[0], removed_copy=is_last, kept=kept)

@@ -1,0 +1,240 @@
+"""Sync a space's copy with its hub: receive what has changed since the cursor, and send what has changed here."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files.write import make_folder
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.text import count
+from agent_memory_blocks.hub import local_files
+from agent_memory_blocks.hub.connection import Connection, Denied, Restored, Unreachable
+from agent_memory_blocks.hub.messages import Files
+from agent_memory_blocks.hub.outbox import Outbox
+from agent_memory_blocks.hub.state import Status, open_state, read_status
+from agent_memory_blocks.records.lock import Lock
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.sync.outcome import Outcome
+from agent_memory_blocks.sync.round import Options
+from agent_memory_blocks.upkeep.purge.hub_copies import erase_traces
+
+_LOCK_SECONDS = 90
+# Other writers get the store's lock after this many files.
+_FILES_PER_TURN = 100
+
+
+class Backlog(NamedTuple):
+    changed: list[str]
+    """The paths whose changes the hub has not confirmed."""
+    missing: list[str]
+    """Those of them that were deleted by hand, if that is so many that it looks like an accident."""
+    problems: list[str]
+    """A message for each file that cannot be sent."""
+
+
+def backlog(copy: HubCopy) -> Backlog:
+    with open_state(copy) as state:
+        rows = state.rows()
+    texts, problems = local_files.read_all(copy, (path for path, row in rows.items() if any(row)))
+    changed = [
+        path
+        for path, text in texts.items()
+        if not (row := rows.get(path)) or row.change_id or text not in (row.base, row.text)
+        if text is not None or row
+    ]
+    missing = [
+        path
+        for path in changed
+        if texts[path] is None and not (rows[path].change_id or copy.removal_mark(copy.path / path).exists())
+    ]
+    is_accident = not copy.exists() or len(missing) > max(1, sum(row.base is not None for row in rows.values()) / 2)
+    # Removals come last, so that no text is gone before the one that replaces it is there.
+    changed.sort(key=lambda path: texts[path] is None)
+    return Backlog(changed, missing if is_accident else [], list(problems.values()))
+
+
+def pages(connection: Connection, after: int = 0, mark: str = "") -> Iterator[Files]:
+    while True:
+        page = connection.ask(connection.in_space("files"), Files, after=after, mark=mark)
+        yield page
+        if not page.more or page.cursor <= after:
+            return
+        after, mark = page.cursor, page.mark
+
+
+def syncing(copy: HubCopy) -> contextlib.AbstractContextManager[None]:
+    """One sync at a time. It is taken before the store's lock."""
+    return Lock(copy.folder / "lock").held(_LOCK_SECONDS)
+
+
+class _HubSync:
+    """One sync. It can be interrupted at any point, and the next one goes on from there."""
+
+    def __init__(self, store: Store, copy: HubCopy, options: Options) -> None:
+        self._store = store
+        self._copy = copy
+        self._options = options
+        self._connection = Connection.of(copy, store.settings.sync.timeout_seconds)
+        self._outbox = Outbox(copy, self._connection, store.lock.held, store.secrets)
+        self._outcome = Outcome()
+
+    def _preview(self) -> None:
+        status = read_status(self._copy)
+        if self._options.receive:
+            files = [file for page in pages(self._connection, status.cursor or 0) for file in page.files]
+            with open_state(self._copy) as state:
+                new = {file.path: file.text is None for file in files if file.text != state.row(file.path).base}
+            self._report(self._outcome.received, new)
+        waiting = backlog(self._copy)
+        if self._options.send:
+            paths = (path for path in waiting.changed if self._options.allow_deletes or path not in waiting.missing)
+            self._report(self._outcome.sent, {path: not (self._copy.path / path).exists() for path in paths})
+        self._outcome.warnings += waiting.problems
+
+    def _report(self, listed: list[str], changes: dict[str, bool]) -> None:
+        listed += changes
+        self._outcome.deleted += (path for path, is_deleted in changes.items() if is_deleted)
+
+    def _save(self, received: Sequence[Files], *, replaces_up_to: float | None = None) -> None:
+        last = received[-1]
+        with open_state(self._copy, write=True) as state:
+            if replaces_up_to is not None:
+                state.forget_hub_texts(replaces_up_to)
+            if replaces_up_to == math.inf:
+                state.update(mark="", last_purge=0)
+            state.receive(file for page in received for file in page.files)
+            state.saw(last.mark)
+            state.update(user=last.user, role=last.role, cursor=last.cursor, timed_out=0)
+
+    def _start_over(self, status: Status) -> int:
+        """Read the space anew. A local text that the hub does not have may be lost there, so it is set aside."""
+        received = list(pages(self._connection))
+        on_hub = {file.path: file.text for page in received for file in page.files}
+        with self._store.lock.held():
+            queued = backlog(self._copy).changed if status.cursor is not None else []
+            texts = {path: text for path, text in local_files.read_all(self._copy)[0].items() if path not in queued}
+            lost = {path: text for path, text in texts.items() if text and text != on_hub.get(path)}
+            for path, text in lost.items():
+                local_files.set_aside(self._copy, path, text)
+            with open_state(self._copy, write=True) as state:
+                for path in texts:
+                    state.set_local(path, texts[path])
+            self._save(received, replaces_up_to=math.inf)
+        if lost:
+            cause = "The sync state was lost" if status.cursor is None else "The hub was restored from a backup"
+            self._outcome.notices.append(
+                f"{cause}. The space lacks this machine's text of {count(len(lost), 'file')}, which is kept in"
+                f" {self._copy.refused}. `agent-memory hub import` with that folder shares what is missing."
+            )
+        elif status.cursor is None:
+            with open_state(self._copy, write=True) as state:
+                state.update(last_purge=received[0].last_purge)  # this machine never had what was purged
+        return received[0].last_purge
+
+    def _receive(self) -> int:
+        """Record the hub's texts, and return the version of its last purge."""
+        status = read_status(self._copy)
+        if status.cursor is None:
+            return self._start_over(status)
+        try:
+            for page in pages(self._connection, status.cursor, status.mark):
+                self._save([page])
+        except Restored:
+            return self._start_over(status)
+        if page.last_purge == status.last_purge:
+            return status.last_purge
+        received = list(pages(self._connection))
+        self._save(received, replaces_up_to=max(page.cursor, received[-1].cursor, received[0].last_purge))
+        return received[0].last_purge
+
+    def _bring_back(self, missing: Sequence[str]) -> None:
+        with self._store.lock.held(), open_state(self._copy, write=True) as state:
+            for path in missing:
+                state.set_local(path, None)
+        self._outcome.warnings.append(
+            f"{count(len(missing), 'file')} of the copy had been deleted by hand, and came back from the hub."
+            " To remove them for everybody, delete them again and sync with --allow-deletes."
+        )
+
+    def _update_files(self) -> None:
+        with open_state(self._copy) as state:
+            paths = [path for path, row in state.rows().items() if row.text != row.base]
+        for start in range(0, len(paths), _FILES_PER_TURN):
+            with self._store.lock.held():
+                self._report(self._outcome.received, local_files.update(self._copy, paths[start:][:_FILES_PER_TURN]))
+            if self._options.progress:
+                self._options.progress("Receiving", min(start + _FILES_PER_TURN, len(paths)), len(paths))
+        with open_state(self._copy, write=True) as state:
+            state.update(shown_cursor=state.status.cursor)
+
+    def _exchange(self) -> None:
+        """The hub's texts are always read, because only they show a restore or a purge."""
+        copy, options, outbox = self._copy, self._options, self._outbox
+        try:
+            last_purge = self._receive()
+        except Denied as denial:
+            with open_state(copy, write=True) as state:
+                state.update(role="")
+            raise outbox.take_back_all(backlog(copy).changed, denial) from None
+        is_purged = last_purge != read_status(copy).last_purge
+        waiting = backlog(copy)
+        missing = [] if options.allow_deletes and copy.exists() else waiting.missing
+        if missing:
+            self._bring_back(missing)
+        make_folder(copy.path)
+        self._outcome.warnings += waiting.problems
+        if options.receive or is_purged or missing:
+            self._update_files()
+        try:
+            if options.send:
+                outbox.send([path for path in waiting.changed if path not in missing])
+        finally:
+            self._report(self._outcome.sent, outbox.sent)
+            if is_purged:
+                erase_traces(self._store, copy)
+                self._outcome.purges += 1
+                # A file with an unsent change may still have the text, so then the next sync does this again.
+                with open_state(copy, write=True) as state:
+                    is_done = not any(row.change_id or row.base != row.text for row in state.rows().values())
+                    state.drop_unused_rows()
+                    state.update(notices=[], **({"last_purge": last_purge} if is_done else {}))
+
+    def run(self, *, is_unattended: bool) -> Outcome:
+        copy, outcome, outbox = self._copy, self._outcome, self._outbox
+        if self._options.dry_run:
+            self._preview()
+            return outcome
+        failure: Refused | None = None
+        with syncing(copy):
+            earlier_error = read_status(copy).error
+            try:
+                self._exchange()
+            except Unreachable as error:
+                waiting = len(backlog(copy).changed)
+                queued = f" {count(waiting, 'change')} will go out with a later sync." if waiting else ""
+                failure = Refused(f"Not synced: {error}.{queued}")
+            except Refused as error:
+                failure = error
+            is_newly_denied = isinstance(failure, Denied) and str(failure) != earlier_error
+            notices = [*outcome.notices, *outbox.notices, *outbox.refusals]
+            with open_state(copy, write=True) as state:
+                state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
+                state.update(error=str(failure or ""), **({} if failure else {"synced": time.time()}))
+            if is_unattended and (notices or is_newly_denied):
+                copy.attention_mark.touch(0o600)
+        self._store.report_changes()
+        outcome.conflicts += outbox.notices
+        outcome.warnings[:0] = outcome.notices
+        if failure or outbox.refusals:
+            raise Refused("\n".join([*outcome.warnings, *outbox.notices, *outbox.refusals, str(failure or "")]).strip())
+        return outcome
+
+
+def sync_with_hub(store: Store, copy: HubCopy, options: Options, *, is_unattended: bool = False) -> Outcome:
+    """Raises Refused, also if the hub has refused a change."""
+    return _HubSync(store, copy, options).run(is_unattended=is_unattended)

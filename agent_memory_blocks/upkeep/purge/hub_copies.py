@@ -1,0 +1,51 @@
+"""Purges and a hub. The user's purge does not reach the hub, and an admin's does not reach the user's own memory."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import HubCopy, all_copies
+from agent_memory_blocks.base.paths import SUBFOLDERS
+from agent_memory_blocks.hub import file_names
+from agent_memory_blocks.hub.state import open_state
+from agent_memory_blocks.store import Store
+from agent_memory_blocks.upkeep.purge.finding import Finding
+
+
+def findings(store: Store, pattern: re.Pattern[str], in_file: Callable[[Path], Iterator[Finding]]) -> Iterator[Finding]:
+    """The text in files that wait to be sent, which `in_file` finds, and in those that a hub has."""
+    for copy in all_copies(store.paths, store.project):
+        with open_state(copy) as state:
+            shared = [path for path, row in state.rows().items() if pattern.search("\0".join(filter(None, row)))]
+        for path in shared:
+            yield Finding(
+                str(copy.path / path), "the hub has it; an admin removes it with `agent-memory hub purge`", None
+            )
+        for file in file_names.markdown_files(copy):
+            if file_names.path_of(copy, file) not in shared:
+                yield from in_file(file)
+
+
+def refuse_entry(store: Store, entry_id: str) -> None:
+    journal = store.journal_with(entry_id)
+    if isinstance(journal.team, HubCopy):
+        path = file_names.path_of(journal.team, journal.path(entry_id))
+        raise Refused(f"That entry is the hub's. An admin removes it with `agent-memory hub purge --path {path}`.")
+
+
+def erase_traces(store: Store, copy: HubCopy) -> None:
+    """Erase what is kept of a space besides its files, after an admin's purge or when the user leaves it.
+
+    The undo history goes whole, as the hub's log has it all. So do the caches, which are rebuilt when needed.
+    """
+    paths = store.paths
+    with store.lock.held(), store.blocks.recorder.writing():
+        for owner in (copy.history_key, *(f"{copy.history_key}-{name}" for name in SUBFOLDERS)):
+            shutil.rmtree(paths.history / owner, ignore_errors=True)
+    for file in (*paths.contexts.glob("*.json"), *paths.snapshots.glob("*.json")):
+        file.unlink(missing_ok=True)
+    store.scrub_index()

@@ -1,0 +1,115 @@
+"""Real clients write to one space through two hub processes, while one of those is killed and PostgreSQL crashes."""
+
+import contextlib
+import http.client
+import shutil
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from agent_memory_blocks import Refused
+from agent_memory_blocks.hub.local_files import read_all
+from agent_memory_blocks.servers.hub.database import connect
+from support.hub import Hub, Member, running_postgres, wait_until
+
+SPACE = "shared"
+
+
+def _write(member, count, confirmed):
+    """For each entry, record whether the hub acknowledged it at once."""
+    for number in range(count):
+        journal = member.store.journal_for("team")
+        entry_id = journal.write(f"Entry {number}", f"Written by {member.name}.")
+        confirmed[f"journal/{entry_id}.md"] = not journal.warnings
+        if number % 3 == 2:
+            with contextlib.suppress(Refused):
+                member.memory.sync()
+
+
+def _follow(hub, token, seen, is_over):
+    """Move a cursor along as fast as the hub answers, which is how a change that commits late would be skipped."""
+    cursor = 0
+    while True:
+        is_last = is_over.is_set()
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            answer = hub.send("GET", f"/v1/spaces/{SPACE}/files?after={cursor}", token)
+            if answer.status == 200:
+                seen.update(file["path"] for file in answer.body["files"])
+                cursor = answer.body["cursor"]
+                if is_last and not answer.body["more"]:
+                    return
+
+
+def _versions_by_path(url):
+    with connect(url) as sql:
+        return Counter(path for (path,) in sql.execute("SELECT path FROM changes WHERE path IS NOT NULL"))
+
+
+def run(postgres, folder, clients, writes):
+    options, search = (postgres.url(), folder / "hub", "--rate-limit", "1000000"), {"backend": "none"}
+    confirmed, seen, is_over = {}, Counter(), threading.Event()
+    starting = [Hub(*options, search=search) for _ in range(2)]  # both migrate the empty database at once
+    with starting[0] as survivor, starting[1] as victim, contextlib.ExitStack() as stack:
+        members = [Member(folder / f"client{number}", survivor, SPACE, "writer") for number in range(clients)]
+        for member in members:
+            stack.callback(member.close)
+            member.network.hub_ports.append(victim.port)
+            member.join()
+        pool = stack.enter_context(ThreadPoolExecutor(clients + 1))
+        stack.callback(is_over.set)
+        follower = pool.submit(_follow, survivor, members[0].token, seen, is_over)
+        writers = [pool.submit(_write, member, writes, confirmed) for member in members]
+        wait_until(lambda: len(confirmed) >= clients * writes / 4, 300)
+        victim.process.kill()
+        time.sleep(0.5)  # a load balancer takes a moment to notice
+        for member in members:
+            member.network.hub_ports = [survivor.port]
+        wait_until(lambda: len(confirmed) >= clients * writes / 2, 300)
+        postgres.stop("immediate")
+        postgres.start()
+        for writer in writers:
+            writer.result()
+        wait_until(lambda: survivor.send("GET", "/readyz").status == 200)
+        before_last_sync = _versions_by_path(postgres.url())
+        for _ in range(2):
+            list(pool.map(lambda member: member.memory.sync(), members))
+        is_over.set()
+        follower.result()
+        versions, texts = _versions_by_path(postgres.url()), survivor.texts(members[0].token, SPACE)
+        return {
+            "clients": clients,
+            "writes": len(confirmed),
+            "acknowledged": sum(confirmed.values()),
+            "acknowledged and lost": sum(
+                is_confirmed and path not in before_last_sync for path, is_confirmed in confirmed.items()
+            ),
+            "lost": len(confirmed.keys() - versions.keys()),
+            "doubled": versions.total() - len(confirmed.keys() & versions.keys()),
+            "skipped": len(versions.keys() - seen.keys()),
+            "copies that differ": sum(read_all(member.copy)[0] != texts for member in members),
+        }
+
+
+def measure(scratch):
+    shutil.rmtree(folder := scratch / "hub-failures", ignore_errors=True)
+    with running_postgres() as postgres:
+        return run(postgres, folder, clients=50, writes=18)
+
+
+def tables(found, table):
+    yield "### A hub under failures"
+    yield table(
+        (f"{found['writes']:,} writes of {found['clients']} clients", "Count"),
+        ("Acknowledged at once", found["acknowledged"]),
+        ("Queued, and sent by a later sync", found["writes"] - found["acknowledged"]),
+        ("Acknowledged, and missing before the last syncs", found["acknowledged and lost"]),
+        ("Missing at the end", found["lost"]),
+        ("Applied twice", found["doubled"]),
+        ("Skipped by a cursor that followed all the time", found["skipped"]),
+        ("Clients whose copy differs from the hub at the end", found["copies that differ"]),
+    )
