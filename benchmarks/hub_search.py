@@ -54,8 +54,8 @@ def load(url, data, scratch):
             for version, (space, path, text) in enumerate(hub_corpus.files(data), 10):
                 copy.write_row((spaces[space], path, path, text, version, "user0", "2026-01-02"))
         sql.execute(
-            "INSERT INTO changes SELECT space_id, version, version || '-00000000', 'write', author, time, path, text, ''"
-            " FROM files;"
+            "INSERT INTO changes SELECT space_id, version, version || '-00000000', 'write', author, time, path, text,"
+            " '' FROM files;"
             " UPDATE spaces SET (version, mark) = (SELECT version, mark FROM changes WHERE space_id = spaces.id"
             " ORDER BY version DESC LIMIT 1)"
         )
@@ -229,4 +229,4 @@ def tables(found, table):
         *(row(f"Write a fact, 8 clients in {name}", each) for name, each in found["write"].items()),
     )
     database, index, vectors = found["sizes"]
-    yield f"The database has {database / 1e6:,.0f} MB, of which the HNSW index of its {vectors:,} vectors has {index / 1e6:,.0f} MB."
+    yield f"The database has {database / 1e6:,.0f} MB. The HNSW index of {vectors:,} vectors is {index / 1e6:.0f} MB."

@@ -25,6 +25,8 @@ class HubCopy(TeamFolder):
 
     def __init__(self, paths: Paths, project: Project, key: str, deadline: float = float("inf")) -> None:
         self.key = key
+        """The name of the space, and a hash of the hub's address."""
+        self.space = key.rpartition("-")[0]
         self.folder = Path(os.path.realpath(paths.hubs / key))
         super().__init__(paths, project, deadline, self.folder / TEAM_FOLDER)
         self.connection_file = self.folder / "connection.json"

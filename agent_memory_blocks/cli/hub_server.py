@@ -36,7 +36,8 @@ _TRIAL_SPACE = "demo"
 def _require_extra() -> None:
     if not all(map(importlib.util.find_spec, ("psycopg", "psycopg_pool", "prometheus_client"))):
         raise Refused(
-            'Running a hub needs the extra `hub`. In the clone, run: pip install ".[hub]". Joining one needs no extra.'
+            f'Running a hub needs the extra `hub`. In the clone, run: "{sys.executable}" -m pip install ".[hub]".'
+            " Joining a hub needs no extra."
         )
 
 

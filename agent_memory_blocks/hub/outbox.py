@@ -103,7 +103,9 @@ class Outbox:
                 else:
                     state.set_local(change.path, change.text)
                     self.sent[change.path] = change.text is None
-                    self.notices += (f"{change.path}: {notice}" for notice in outcome.notices)
+                    # The path that was sent may have a purged text.
+                    name = outcome.file.path if outcome.file else "A change was dropped"
+                    self.notices += (f"{name}: {notice}" for notice in outcome.notices)
         for change in refused:
             if self._local_texts([change.path]) == {change.path: change.text}:
                 self._refuse(change.path, change.text, " ".join(outcomes[change.id].notices))

@@ -201,7 +201,6 @@ class _HubSync:
                 # A file with an unsent change may still have the text, so then the next sync does this again.
                 with open_state(copy, write=True) as state:
                     is_done = not any(row.change_id or row.base != row.text for row in state.rows().values())
-                    state.drop_unused_rows()
                     state.update(notices=[], **({"last_purge": last_purge} if is_done else {}))
 
     def run(self, *, is_unattended: bool) -> Outcome:
@@ -223,6 +222,7 @@ class _HubSync:
             is_newly_denied = isinstance(failure, Denied) and str(failure) != earlier_error
             notices = [*outcome.notices, *outbox.notices, *outbox.refusals]
             with open_state(copy, write=True) as state:
+                state.drop_unused_rows()
                 state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
                 state.update(error=str(failure or ""), **({} if failure else {"synced": time.time()}))
             if is_unattended and (notices or is_newly_denied):

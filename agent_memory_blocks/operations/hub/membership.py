@@ -84,7 +84,7 @@ def join_hub(
     paths, project = store.paths, store.project
     connection = _checked_connection(store, url, space, token, allow_http=allow_http)
     if (earlier := joined_copy(paths, project)) and earlier.key != connection.key:
-        raise Refused(f"This project has joined another space ({earlier.key}). Run `agent-memory hub leave` first.")
+        raise Refused(f"This project has joined another space ({earlier.space}). Run `agent-memory hub leave` first.")
     copy = HubCopy(paths, project, connection.key)
     write_atomic(paths.hubs / ".gitignore", b"*\n")  # people keep their home folder's settings in git
     connection.save(copy)
@@ -121,4 +121,4 @@ def leave_hub(store: Store) -> Left:
         shutil.rmtree(copy.folder)
         erase_traces(store, copy)
     store.report_changes()
-    return Left(space=copy.key.rpartition("-")[0], removed_copy=is_last, kept=kept)
+    return Left(space=copy.space, removed_copy=is_last, kept=kept)

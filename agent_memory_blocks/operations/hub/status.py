@@ -131,7 +131,7 @@ def hub_checks(store: Store) -> Iterator[Check]:
             yield Check("hub", "warn", "team.enabled is off in the settings, so your agents do not get the space.")
     for each in all_copies(store.paths, store.project):
         if not projects_using(each):
-            detail = f"The project that joined {each.key} has been moved or deleted."
+            detail = f"The project that joined {each.space} has been moved or deleted."
             yield Check(
                 "hub", "warn", detail, f"Run `agent-memory hub join` in its new place, or delete {each.folder}."
             )

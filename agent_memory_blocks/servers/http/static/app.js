@@ -6,6 +6,7 @@ import { refresh, useData } from "./lib/data.js"
 import { Dialog } from "./lib/dialog.js"
 import { useKeys } from "./lib/input.js"
 import { html, render, useLayoutEffect, useRef } from "./lib/preact.js"
+import { team } from "./lib/team.js"
 import { BlocksPage } from "./pages/blocks.js"
 import { CommitPage } from "./pages/commit.js"
 import { EntryPage } from "./pages/entry.js"
@@ -67,6 +68,7 @@ function App() {
   }, [visit])
 
   // A list waits to be updated, but what was purged has to go at once.
+  team.space = overview.lastData?.hubSpace ?? null
   const lastPurge = overview.lastData?.lastPurge
   const knownPurge = useRef()
   useLayoutEffect(() => {

@@ -22,7 +22,7 @@ def note_folders(store: Store) -> dict[str, Folder]:
     folders = {}
     for notes in rule_sources(store):
         for folder in notes.folders:
-            is_writable = folder.is_ours and notes.project == store.project
+            is_writable = folder.is_ours and notes.project == store.project and folder.scope not in folders
             folders[folder.scope if is_writable else source_key(NOTE, folder.path)] = folder
     return folders
 

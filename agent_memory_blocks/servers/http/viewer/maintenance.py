@@ -1,4 +1,4 @@
-"""The Maintenance page: sync, import and export."""
+"""Sync, import and export, for the Maintenance page and for the hub on the Team page."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from pydantic import Base64Bytes, Field
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import count
+from agent_memory_blocks.operations.hub.membership import leave_hub
+from agent_memory_blocks.operations.hub.status import require_copy
 from agent_memory_blocks.operations.sync import Direction, read_sync_log, read_sync_status, run_sync
 from agent_memory_blocks.operations.transfer import export_memories, import_memories
 from agent_memory_blocks.records.block import Scope, is_device_name
@@ -59,6 +61,17 @@ def sync_log(store: RequestedStore, limit: int = PAGE_SIZE) -> list[dict[str, st
 def sync(store: RequestedStore, given: Syncing) -> Json:
     report = run_sync(store, given.direction, dry_run=given.dry_run, allow_deletes=given.allow_deletes)
     return {"text": report.summary(), "warnings": report.warnings, "isEmpty": report.is_empty}
+
+
+@router.post("/hub/sync")
+def sync_with_hub(store: RequestedStore) -> Json:
+    report = run_sync(store, "both", dry_run=False, allow_deletes=False, only_with=require_copy(store))
+    return {"text": report.summary(), "warnings": report.warnings}
+
+
+@router.post("/hub/leave")
+def leave(store: RequestedStore) -> Json:
+    return {"text": leave_hub(store).summary(), "warnings": []}
 
 
 @router.post("/sync/restore")

@@ -9,6 +9,7 @@ from fastapi import Body, Request
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import fingerprint
+from agent_memory_blocks.base.hub_copy import joined_copy
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.http.routing import NotFound, RequestedStore, server_state
 from agent_memory_blocks.servers.http.viewer.common import Json, UserAction, as_json, new_router
@@ -37,8 +38,10 @@ def projects(request: Request) -> list[dict[str, str]]:
 
 @router.get("/overview")
 def overview(store: RequestedStore) -> Json:
+    copy = joined_copy(store.paths, store.project)
     return {
         "scopes": store.blocks.all_scopes,
+        "hubSpace": copy and copy.space,
         "isEmpty": _is_empty(store),
         "maxUploadBytes": _MAX_UPLOAD_BYTES,
         "lastPurge": str(fingerprint(store.paths.purges)),

@@ -5,8 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.hub_copy import joined_copy
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER
 from agent_memory_blocks.base.text import fold
+from agent_memory_blocks.operations.hub.status import hub_status
 from agent_memory_blocks.operations.team.check import check_team
 from agent_memory_blocks.operations.team.export import export_team
 from agent_memory_blocks.operations.team.items import mute, team_items, unmute, with_authors
@@ -36,15 +38,17 @@ class Sharing(Record):
 
 @router.get("/team")
 def team(store: RequestedStore, text: str = "", page: PageNumber = 1) -> Json:
+    copy = joined_copy(store.paths, store.project)
+    hub = copy and as_json(hub_status(copy))
     if not store.team:
-        return paging(0, page)[1] | {"hasTeam": False, "items": []}
+        return paging(0, page)[1] | {"hasTeam": False, "items": [], "hub": hub}
     items = [item for item in team_items(store) if fold(text) in fold(f"{item.text}\n{item.body}")]
     part, pager = paging(len(items), page)
     rows = [
         as_json(item) | {"item": None if item.muted else item_at(store, item.path)}
         for item in with_authors(store, items[part])
     ]
-    return pager | {"hasTeam": True, "items": rows}
+    return pager | {"hasTeam": True, "items": rows, "hub": hub}
 
 
 @router.post("/team/start")

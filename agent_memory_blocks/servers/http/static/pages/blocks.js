@@ -8,6 +8,7 @@ import { count } from "../lib/format.js"
 import { SCOPES } from "../lib/items.js"
 import { isRestoring } from "../lib/place.js"
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js"
+import { onceCommitted } from "../lib/team.js"
 import { Badge, Button, Empty, Gauge, Loaded, PageHead, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { share } from "../parts/share.js"
@@ -21,7 +22,7 @@ function setLocked({ scope, label, name, draft }, readOnly) {
 }
 
 async function deleteBlock({ scope, label, name, draft, isDefault }) {
-  const prompts = scope === "team" ? "every teammate's prompts, once you commit that" : "your agents' prompts"
+  const prompts = scope === "team" ? `every teammate's prompts${onceCommitted()}` : "your agents' prompts"
   const body = html`<p>
     Its ${count([...draft.text].length, "character")} leave ${prompts}.
     ${isDefault ? " The block stays listed, empty. " : " "}You can undo this, also later from History.

@@ -4,6 +4,7 @@ import { address } from "../lib/address.js"
 import { dayOf, endOf } from "../lib/format.js"
 import { scopeChoices } from "../lib/items.js"
 import { html, useState } from "../lib/preact.js"
+import { team } from "../lib/team.js"
 import { Editor } from "../parts/editor.js"
 import { Input, Select, TextArea } from "../parts/fields.js"
 
@@ -26,7 +27,7 @@ function startingValues(entry) {
 }
 
 function outcomeText({ result: { title, scope, copies, outdated } }) {
-  const lines = [`Saved “${title}”.${scope === "team" ? " Commit and push it to share it." : ""}`]
+  const lines = [`Saved “${title}”.${scope === "team" && !team.space ? " Commit and push it to share it." : ""}`]
   if (copies.length) lines.push(`It also supersedes these copies: ${copies.join(", ")}.`)
   return [...lines, ...outdated.map((each) => `It may outdate “${each.text}” in ${each.kind} ${each.id}.`)].join("\n")
 }

@@ -5,6 +5,7 @@ import { get } from "../lib/api.js"
 import { useData } from "../lib/data.js"
 import { ask } from "../lib/dialog.js"
 import { html } from "../lib/preact.js"
+import { onceCommitted } from "../lib/team.js"
 import { Badge, Button, ItemLink, Loaded, PageHead, Time, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { purge } from "../parts/purge.js"
@@ -19,7 +20,7 @@ const EntryLink = ({ id, children }) => html`<${ItemLink} item=${{ kind: "journa
 
 async function retract({ id, isTeam }) {
   const fate = isTeam
-    ? "This holds for the whole team once you commit it. If the entry is not committed yet, its file is deleted."
+    ? `This holds for the whole team${onceCommitted()}. If nobody else can have the entry yet, its file is deleted.`
     : "Its file stays, and you can bring it back on this page."
   const body = html`<p>No search will find it, and no agent will be given it.</p><p>${fate}</p>`
   if (await ask({ title: "Retract this entry?", body, confirm: "Retract", isDanger: true })) {

@@ -5,6 +5,7 @@ import { useData } from "../lib/data.js"
 import { ask } from "../lib/dialog.js"
 import { itemHref } from "../lib/items.js"
 import { html } from "../lib/preact.js"
+import { onceCommitted } from "../lib/team.js"
 import { Button, Loaded, PageHead, Warnings } from "../parts/basics.js"
 import { useEditing } from "../parts/editor.js"
 import { Triggers } from "../parts/rule.js"
@@ -18,7 +19,7 @@ const backToList = () => go(href("notes"), { replace: true })
 async function deleteNote({ folder, id, name, rule, scope }) {
   const body = html`<p>
     ${rule ? "This rule will no longer fire" : "Agents will no longer get this note"}
-      ${scope === "team" && ", for the whole team once you commit that"}. You can undo this, also later from History.
+      ${scope === "team" && `, for the whole team${onceCommitted()}`}. You can undo this, also later from History.
   </p>
   ${rule && html`<${Triggers} rule=${rule} />`}`
   if (

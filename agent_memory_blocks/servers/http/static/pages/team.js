@@ -1,4 +1,4 @@
-// The Team page: all that the repository shares, with who added it.
+// The Team page: all that the repository or the hub shares, with who added it.
 import { act } from "../lib/actions.js"
 import { post } from "../lib/api.js"
 import { useData } from "../lib/data.js"
@@ -7,6 +7,7 @@ import { count } from "../lib/format.js"
 import { html } from "../lib/preact.js"
 import { Badge, Button, Empty, ItemLink, Loaded, Message, PageHead, Warnings } from "../parts/basics.js"
 import { Pager, SearchBox, useSettled } from "../parts/lists.js"
+import { HubCard } from "./hub.js"
 
 const setMuted = (id, muted) => act("team/mute", { id, muted }, { undo: ["team/mute", { id, muted: !muted }] })
 
@@ -30,6 +31,7 @@ const Start = () => html`<section class="card stack">
   <h2>This project has no team memory</h2>
   <p>Team memory is a folder, <code>.agent-memory/</code>, that you commit like code. Your teammates' agents get what is
     in it. Nothing of yours goes there unless you share it.</p>
+  <p>If your organisation has a hub, run <code>${"agent-memory hub join <url> --space <space>"}</code> instead.</p>
   <div class="actions"><${Button} class="primary" onClick=${() => act("team/start", {})}>Make the folder<//></div>
 </section>`
 
@@ -37,7 +39,7 @@ const Row = ({ of: { id, kind, text, item, addedBy, muted } }) => html`<li class
   <div>
     <p dir="auto"><${ItemLink} item=${item}>${text}<//></p>
     <p class="meta"><${Badge} tone="team">${kind}<//>${muted && html`<${Badge} tone="warn">muted for you<//>`}<span>
-      ${addedBy ? `added ${addedBy}` : "no author in git yet"}</span></p>
+      ${/^\d/.test(addedBy) ? `added ${addedBy}` : addedBy || "no author in git yet"}</span></p>
   </div>
   <${Button} onClick=${() => setMuted(id, !muted)}>${muted ? "Unmute" : "Mute for me"}<//>
 </li>`
@@ -57,9 +59,12 @@ export function TeamPage({ params }) {
           <//>`
     }
     <${Pager} of=${found} />`
-  return html`<${PageHead} title="Team" about="What everybody with this repository gets, through git.">
-      ${state.data?.hasTeam && html`<${Button} onClick=${check}>Check the files<//>
+  const hub = state.data?.hub
+  const who = hub ? "in this space gets, through the hub" : "with this repository gets, through git"
+  return html`<${PageHead} title="Team" about="What everybody ${who}.">
+      ${state.data?.hasTeam && !hub && html`<${Button} onClick=${check}>Check the files<//>
         <${Button} onClick=${exportSection}>Write to AGENTS.md…<//>`}
     <//>
-    <${Loaded} state=${state}>${(found) => (found.hasTeam ? list(found) : html`<${Start} />`)}<//>`
+    ${hub && html`<${HubCard} status=${hub} />`}
+    <${Loaded} state=${state}>${(found) => (found.hasTeam ? list(found) : !hub && html`<${Start} />`)}<//>`
 }

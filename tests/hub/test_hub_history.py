@@ -1,0 +1,103 @@
+"""The audit log, reverts and purges."""
+
+import itertools
+
+import pytest
+
+from agent_memory_blocks import Refused
+from agent_memory_blocks.servers.hub.database import connect
+from support import titles
+from support.hub import change
+
+FACT = "facts/project/a.md"
+
+
+def revert(hub, token, space, version):
+    return hub.send("POST", f"/v1/spaces/{space}/reverts", token, {"version": version})
+
+
+def test_each_change_is_logged_and_can_be_reverted_while_later_ones_stay(hub, space, admin, ann):
+    texts = [None, "- One\n\n- Two\n", "- Uno\n\n- Two\n", "- Uno\n\n- Two\n\n- Three\n"]
+    edits = (change(FACT, text, base) for base, text in itertools.pairwise(texts))
+    hub.write(ann.token, space, *edits)
+    log = hub.ask(admin, f"spaces/{space}/log?path={FACT}")["changes"][::-1]
+    assert [(each["author"], each["text"]) for each in log] == [(ann.name, text) for text in texts[1:]]
+    assert log[0]["time"] < log[1]["time"] < log[2]["time"]
+    reverted = revert(hub, admin, space, log[1]["version"]).body
+    assert (reverted["action"], reverted["author"]) == ("revert", hub.ask(admin, "me")["user"])
+    ann.memory.sync()
+    assert ann.facts() == ["- One", "- Three", "- Two"]
+    assert "taken back already" in revert(hub, admin, space, log[1]["version"]).body["error"]
+    assert "changed again later" in revert(hub, admin, space, log[0]["version"]).body["error"]
+    removal = hub.write(admin, space, change(FACT, None, reverted["text"]))[0]["file"]["version"]
+    assert not hub.search(admin, "three")
+    revert(hub, admin, space, removal)
+    assert [hit["snippet"] for hit in hub.search(admin, "three", limit=1)] == ["Three"]
+
+
+def test_a_purge_reaches_the_log_the_index_and_every_client(hub, space, admin, ann, bob, member):
+    ann.memory.remember("The customer is Zorblax Industries", scope="team")
+    ann.memory.replace("project", "customer", "client", scope="team")
+    ann.memory.append("zorblax-industries", "- Pays late", scope="team")
+    note = ann.memory.note("Zorblax Industries outage", "Call ZORBLAX\nindustries first.", scope="team")
+    ann.memory.journal_write("Contract", "Signed with Zorblax Industries.", scope="team")
+    people = [ann, bob, member("rae", "reader")]
+    for person in people:
+        person.memory.sync()
+        assert person.memory.recall("Zorblax").hits and "Zorblax" in person.memory.context()
+    bob.network.set("down")
+    bob.memory.note(note.id, "Call Zorblax Industries first, by phone.", scope="team")
+    bob.network.set("up")
+    hub.search(admin, "client")
+    with connect(hub.database) as sql:
+        query = "SELECT embedding::text FROM chunks JOIN items ON items.id = item_id WHERE stems LIKE '%zorblax%'"
+        vectors = [vector for (vector,) in sql.execute(query) if vector]
+    preview = hub.ask(admin, f"spaces/{space}/purges", {"text": "Zorblax Industries", "dryRun": True})
+    assert (len(preview["files"]), preview["versions"], "Zorblax" in hub.everything_stored()) == (4, 5, True)
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "Zorblax Industries"})
+    for person in people:
+        assert person.memory.sync().purges == 1
+        assert person.holders("zorblax") == []
+        assert person.facts() == ["The client is PURGED"]
+        assert f"{ann.name}] The client is PURGED" in person.memory.context()
+        assert person.memory.sync().purges == 0
+    assert "by phone" in hub.search(admin, "outage call")[0]["snippet"]
+    stored = hub.everything_stored()
+    assert "zorblax" not in stored.lower()
+    assert sum(vector in stored for vector in vectors) < len(vectors) / 2  # lines without the text are the same
+
+
+def test_a_purged_text_stays_out_until_an_admin_lifts_that(hub, space, admin, ann):
+    ann.memory.remember("Quuxley is my cat")
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "Quuxley"})
+    version = hub.ask(admin, f"spaces/{space}/log")["changes"][0]["version"]
+    assert "an admin has purged" in str(ann.memory.remember("Ask Quuxley", scope="team"))
+    ann.memory.sync()
+    assert ann.facts() == ["Ask PURGED"]
+    assert "Quuxley is my cat" in ann.memory.context()
+    assert [revert(hub, token, space, version).status for token in (ann.token, admin, admin)] == [403, 200, 422]
+    ann.memory.remember("Thank Quuxley", scope="team")
+    assert ann.facts() == ["Ask PURGED", "Thank Quuxley"]
+
+
+def test_a_whole_file_is_purged_and_a_late_edit_does_not_bring_it_back(hub, space, admin, ann):
+    note = ann.memory.note("Wumpus layoffs", "Wumpus closes in May.", scope="team")
+    ann.network.set("down")
+    ann.memory.note(note.id, "Wumpus closes in June.", scope="team")
+    ann.network.set("up")
+    hub.ask(admin, f"spaces/{space}/purges", {"path": f"notes/{note.id}.md"})
+    ann.memory.sync()
+    assert ann.holders("wumpus") == []
+    assert "wumpus" not in hub.everything_stored().lower()
+
+
+def test_a_users_own_purge_removes_what_waits_and_names_what_the_hub_has(ann):
+    entry = ann.memory.journal_write("Frobnitz", "It is on the hub.", scope="team")
+    ann.network.set("down")
+    ann.memory.remember("Frobnitz is waiting", scope="team")
+    report = ann.memory.purge("Frobnitz", dry_run=False)
+    assert [place.endswith(f"{entry.id}.md") for place in report.left] == [True]
+    assert ann.facts() == ["PURGED is waiting"]
+    assert titles(ann.memory.journal_search("Frobnitz")) == ["Frobnitz"]
+    with pytest.raises(Refused, match="hub purge --path journal/"):
+        ann.memory.purge(entry.id, dry_run=False)
