@@ -38,7 +38,8 @@ def test_scores_are_those_of_local_search(hub, space, ann):
     write_entries(hub, ann.token, space)
     ann.memory.sync()
     ann.memory.reindex()
-    queries = [entry["paraphrase"] for entry in ENTRIES if "paraphrase" in entry][:12] + [
+    queries = [
+        *[entry["paraphrase"] for entry in ENTRIES if "paraphrase" in entry][:24],
         "errors on January 5, 2026",
         "parse invoice date",
     ]

@@ -19,7 +19,7 @@ from agent_memory_blocks.search.index.columns import Columns, Ints, Mask
 from agent_memory_blocks.search.index.items import LINE, PASSAGE
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.relation import RELATION
-from agent_memory_blocks.servers.hub.database import Sql
+from agent_memory_blocks.servers.hub.database import Sql, array_literal
 from agent_memory_blocks.servers.hub.shortlist import Statistics
 
 SOURCE = "hub"
@@ -30,8 +30,8 @@ class Candidates:
 
     def __init__(self, sql: Sql, ids: Collection[int]) -> None:
         self._sql = sql
-        query = "SELECT id, space_id, kind, created, until, stems, places, key, details FROM items WHERE id = ANY (%b)"
-        rows = sorted(sql.execute(query, (list(ids),), binary=True).fetchall())
+        query = "SELECT id, space_id, kind, created, until, stems, places, key, details FROM items WHERE id = ANY (%s)"
+        rows = sorted(sql.execute(query, (array_literal(ids),), binary=True).fetchall())
         self.ids = np.array([0, *(row.id for row in rows)])
         self.unit_stems: list[list[str]] = [[], *(line.split() for row in rows for line in row.stems.split("\n"))]
         self.columns = columns = Columns()
@@ -74,8 +74,8 @@ class Candidates:
         (packed,) = self._sql.execute(
             "SELECT string_agg(int8send(id) || int8send(item_id) || int4send(coalesce(passage_unit, -1))"
             " || int4send(coalesce(line_unit, -1)) || int4send(size)"
-            " || float8send(coalesce(-(embedding <#> %s::halfvec), 'NaN')), '') FROM chunks WHERE item_id = ANY (%b)",
-            (vector, self.ids.tolist()),
+            " || float8send(coalesce(-(embedding <#> %s::halfvec), 'NaN')), '') FROM chunks WHERE item_id = ANY (%s)",
+            (vector, array_literal(self.ids.tolist())),
             binary=True,
         ).fetchall()[0]  # one value is several times quicker to pass to Python than rows are
         fields = {"id": ">i8", "item": ">i8", "passage": ">i4", "line": ">i4", "size": ">i4", "cosine": ">f8"}
@@ -104,8 +104,8 @@ class _StoredVectors:
 
     def vectors(self, chunks: Ints) -> Vectors:
         ids = self._chunk_ids[chunks].tolist()
-        query = "SELECT id, halfvec_send(embedding) FROM chunks WHERE id = ANY (%b)"
-        found = dict(self._sql.execute(query, (ids,), binary=True).fetchall())
+        query = "SELECT id, halfvec_send(embedding) FROM chunks WHERE id = ANY (%s)"
+        found = dict(self._sql.execute(query, (array_literal(ids),), binary=True).fetchall())
         # Four bytes of header come before the values.
         return np.array([np.frombuffer(found[chunk], ">f2", offset=4) for chunk in ids], np.float32)
 

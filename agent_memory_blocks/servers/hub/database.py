@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import psycopg
@@ -32,6 +32,11 @@ class Caller(NamedTuple):
     name: str
 
 
+def array_literal(numbers: Iterable[float]) -> str:
+    """It is several times quicker to make than psycopg's adaptation of a list."""
+    return "{" + ",".join(map(str, numbers)) + "}"
+
+
 def _configure(sql: Sql) -> None:
     """A write is acknowledged only once it is on disk, whatever the server's default is."""
     sql.execute(
@@ -42,8 +47,9 @@ def _configure(sql: Sql) -> None:
 
 
 def _configure_for_requests(sql: Sql) -> None:
-    """With these limits, a hub process that hangs cannot keep a space locked."""
+    """With the time limits, a hub process that hangs cannot keep a space locked."""
     _configure(sql)
+    sql.execute("SET max_parallel_workers_per_gather = 0")  # they take longer to start than a search takes
     sql.execute(
         "SET lock_timeout = '20s'; SET statement_timeout = '60s'; SET idle_in_transaction_session_timeout = '60s'"
     )

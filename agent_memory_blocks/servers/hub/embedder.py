@@ -22,6 +22,7 @@ _BATCH_FILES = 1_000
 _IDLE_SECONDS = 2
 _SECONDS_AFTER_FAILURE = 10
 _MAX_DIMENSIONS = 4_000
+_MAX_DIMENSIONS_IN_BTREE = 1_024
 _NO_MODEL = 'search.backend is "none"'
 
 
@@ -40,6 +41,7 @@ class Embedder:
     def __init__(self, settings: SearchSettings, paths: Paths) -> None:
         self._model = None if settings.backend == "none" else Model(settings, paths)
         self._name = f"{settings.backend} {settings.model} {settings.document_prefix}".strip()
+        self.is_remote = bool(self._model and self._model.is_remote)
         self._is_loaded = False
         self._has_work = threading.Event()
         self.problem = "the model is still being loaded" if self._model else _NO_MODEL
@@ -77,7 +79,12 @@ class Embedder:
                 sql.execute("INSERT INTO model VALUES (%s)", (self._name,))
                 query = "SELECT FROM pg_attribute WHERE attrelid = 'chunks'::regclass AND atttypmod = %s"
                 if not sql.execute(query, (dimensions,)).rowcount:
-                    sql.execute(f"ALTER TABLE chunks ALTER embedding TYPE halfvec({dimensions}) USING NULL")
+                    included = "item_id, embedding" if dimensions <= _MAX_DIMENSIONS_IN_BTREE else "item_id"
+                    sql.execute(
+                        "DROP INDEX chunks_by_space;"
+                        f" ALTER TABLE chunks ALTER embedding TYPE halfvec({dimensions}) USING NULL;"
+                        f" CREATE INDEX chunks_by_space ON chunks (space_id) INCLUDE ({included})"
+                    )
         self._is_loaded = True
 
     def start_with(self, sql: Sql) -> None:

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
 
 from agent_memory_blocks.base import faults
 from agent_memory_blocks.base.errors import Refused
@@ -54,6 +59,15 @@ class Hub:
             yield Space.open(sql, caller, space, needs, lock=True)
         self.embedder.wake()
 
-    def search(self, caller: Caller, wanted: Search) -> Hits:
-        with self.database.as_user(caller) as sql:
-            return SpaceSearch(sql, self.embedder, wanted).run()
+    @functools.cached_property
+    def _searches(self) -> CapacityLimiter:
+        """Searches wait in line. More at once would all be slower, and would take the connections that writes need."""
+        most = self.database.pool.max_size // 2
+        return CapacityLimiter(most if self.embedder.is_remote else min(most, max(1, (os.cpu_count() or 1) // 2)))
+
+    async def search(self, caller: Caller, wanted: Search) -> Hits:
+        def search() -> Hits:
+            with self.database.as_user(caller) as sql:
+                return SpaceSearch(sql, self.embedder, wanted).run()
+
+        return await run_sync(search, limiter=self._searches)

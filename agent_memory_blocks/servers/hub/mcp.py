@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from anyio import from_thread
 from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
@@ -27,7 +28,7 @@ class Read(Message):
 
 
 def _search(hub: Hub, caller: Caller, wanted: Search) -> str:
-    found = hub.search(caller, wanted)
+    found = from_thread.run(hub.search, caller, wanted)
     return "\n".join([hits_text(found), *found.warnings])
 
 

@@ -31,9 +31,9 @@ def me(hub: TheHub, caller: TheCaller) -> messages.Me:
 
 
 @router.post("/search")
-def search(hub: TheHub, caller: TheCaller, wanted: messages.Search) -> messages.Hits:
+async def search(hub: TheHub, caller: TheCaller, wanted: messages.Search) -> messages.Hits:
     """Search by words and by meaning. For readers."""
-    return hub.search(caller, wanted)
+    return await hub.search(caller, wanted)
 
 
 @router.get("/spaces/{space}/files")

@@ -25,7 +25,7 @@ from agent_memory_blocks.search.results import rank
 from agent_memory_blocks.search.snippets import Excerpts
 from agent_memory_blocks.servers.hub import shortlist
 from agent_memory_blocks.servers.hub.candidates import SOURCE, Candidates, CandidateScorer
-from agent_memory_blocks.servers.hub.database import Sql
+from agent_memory_blocks.servers.hub.database import Sql, array_literal
 from agent_memory_blocks.servers.hub.embedder import Embedder, as_literal
 from agent_memory_blocks.servers.hub.indexing import stemmer
 from agent_memory_blocks.servers.hub.space import no_access, spaces_of_caller
@@ -43,7 +43,7 @@ class SpaceSearch:
         self._sql = sql
         self._wanted = wanted
         self._names = {readable[name].id: name for name in wanted.spaces or readable}
-        self._spaces = list(self._names)
+        self._spaces = array_literal(self._names)
         self._warnings: list[str] = []
         self._period = named_period(wanted.query, dates.now().replace(tzinfo=None))
         self._phrase = self._period.phrase if self._period else ""
@@ -66,17 +66,22 @@ class SpaceSearch:
         )
         with patience.using(patience.SEARCH):
             self._vector = as_literal(semantic.query_vector(model, text, significant, Secrets(()))), model.scale
-        waiting = "SELECT FROM chunks WHERE text IS NOT NULL AND space_id = ANY (%b::integer[]) LIMIT 1"
-        if self._sql.execute(waiting, (self._spaces,), prepare=False).rowcount:
+        waiting = "SELECT FROM chunks WHERE text IS NOT NULL AND space_id = ANY (%s) LIMIT 1"
+        if self._sql.execute(
+            waiting,
+            (self._spaces,),
+        ).rowcount:
             self._warnings.append("Vectors are still coming for some items; until then only keywords find them.")
 
     def shortlisted(self) -> Candidates:
         sql, spaces = self._sql, self._spaces
-        ids = set(shortlist.by_words(sql, spaces, self._stems, self._counts, self._wanted.limit))
-        if self._vector:
-            ids.update(shortlist.by_meaning(sql, spaces, self._vector[0], self._counts))
+        ids = shortlist.by_words(
+            sql, spaces, self._stems, self._counts, has_vector=bool(self._vector) and not self._warnings
+        )
         if self._period:
             ids.update(shortlist.by_date(sql, spaces, self._period))
+        if self._vector:
+            ids.update(shortlist.by_meaning(sql, spaces, self._vector[0], self._counts))
         return Candidates(sql, shortlist.with_later_word(sql, ids))
 
     def _ranking(self, candidates: Candidates) -> Ranking:
@@ -96,8 +101,8 @@ class SpaceSearch:
         ids = {item: int(candidates.ids[item]) for item in (*items, *successors.values())}
         stored = self._sql.execute(
             "SELECT items.id, items.space_id, kind, details, title, units, path, author, time"
-            " FROM items JOIN files ON files.id = file_id WHERE items.id = ANY (%b::bigint[])",
-            (list(ids.values()),),
+            " FROM items JOIN files ON files.id = file_id WHERE items.id = ANY (%s)",
+            (array_literal(ids.values()),),
         )
         rows = {row.id: row for row in stored}
 
