@@ -5,7 +5,6 @@ import http.client
 import shutil
 import sys
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -64,13 +63,18 @@ def run(postgres, folder, clients, writes):
         stack.callback(is_over.set)
         follower = pool.submit(_follow, survivor, members[0].token, seen, is_over)
         writers = [pool.submit(_write, member, writes, confirmed) for member in members]
-        wait_until(lambda: len(confirmed) >= clients * writes / 4, 300)
+
+        def after(share):
+            wait_until(lambda: len(confirmed) >= share * clients * writes, 300)
+
+        after(0.2)
         victim.process.kill()
-        time.sleep(0.5)  # a load balancer takes a moment to notice
+        after(0.4)  # only now does the load balancer notice
         for member in members:
             member.network.hub_ports = [survivor.port]
-        wait_until(lambda: len(confirmed) >= clients * writes / 2, 300)
+        after(0.6)
         postgres.stop("immediate")
+        after(0.65)
         postgres.start()
         for writer in writers:
             writer.result()

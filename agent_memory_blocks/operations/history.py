@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
-from pydantic import Field
-
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.text import join_first_few
@@ -66,14 +64,14 @@ class Reverted(Result, BlockName):
     """The number of the version that was restored."""
     is_deleted: bool
     """True if the block had no file in that version, so that it has none now."""
-    how_shared: str = Field(default="", exclude=True)
+    _how_shared: str = ""
 
     def summary(self) -> str:
         if self.is_deleted:
             text = f"{self.name} is deleted, as it did not exist in version {self.version}. Undo brings it back."
         else:
             text = f"{self.name} is as it was in version {self.version}."
-        return text + self.how_shared
+        return text + self._how_shared
 
 
 def _find_version(timelines: list[undo.Timeline], number: int) -> undo.Step:
@@ -108,11 +106,13 @@ def revert_block(store: Store, label: str, scope: Scope | None, version: int, la
     if latest is not None and timeline.log.next_number() != latest + 1:
         raise Refused(f"Nothing was restored: {timeline.name} was changed just now. Compare the versions again.")
     change = undo.restore(store.writer, timeline, target, is_undo=False)
-    return Reverted(
+    reverted = Reverted(
         scope=timeline.scope,
         label=label_of(timeline.path),
         version=version,
         is_deleted=target.text is None,
-        how_shared=store.blocks.require_team().how_shared if timeline.scope == "team" else "",
         warnings=change.warnings,
     )
+    if timeline.scope == "team":
+        reverted._how_shared = store.blocks.require_team().how_shared
+    return reverted

@@ -138,7 +138,7 @@ def test_a_change_that_commits_late_is_not_skipped(hub, space, admin):
 def test_nothing_is_lost_or_doubled_when_a_hub_is_killed_and_the_database_crashes(tmp_path):
     with running_postgres() as postgres:
         found = hub_failures.run(postgres, tmp_path.resolve(), clients=6, writes=12)
-    assert found["writes"] == 72 and found["acknowledged"] >= 18
+    assert found["writes"] == 72 and found["acknowledged"] >= 14
     assert [found[name] for name in ("acknowledged and lost", "lost", "doubled", "skipped", "copies that differ")] == [
         0
     ] * 5
