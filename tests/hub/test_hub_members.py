@@ -216,7 +216,7 @@ def test_damage_on_one_machine_changes_nothing_on_the_hub(lost, ann, bob):
 
 
 def test_a_space_larger_than_a_page_arrives_whole(hub, space, admin, member):
-    texts = {f"notes/{number}.md": f"Note {number} " + "-" * 60_000 + "\n" for number in range(40)}
+    texts = {f"notes/{number}.md": f"Note {number} " + " " * 60_000 + "ends\n" for number in range(40)}
     hub.write(admin, space, *(change(path, text) for path, text in texts.items()))
     assert hub.ask(admin, f"spaces/{space}/files")["more"]
     assert len(files_under(member("ann").copy.path)) == len(texts)

@@ -92,11 +92,11 @@ class Embedder:
         self._adopt(sql, self._load())
 
     def _embed_batch(self, sql: Sql) -> int:
-        """Returns how many chunks it has dealt with."""
+        """The newest come first, so that a large import holds up no later write. Returns how many there were."""
         with sql.transaction():
             model = self.model(sql)
-            waiting = "SELECT id, text FROM chunks WHERE text IS NOT NULL LIMIT %s FOR NO KEY UPDATE SKIP LOCKED"
-            rows = sql.execute(waiting, (_BATCH_CHUNKS,), prepare=False).fetchall()
+            waiting = "SELECT id, text FROM chunks WHERE text IS NOT NULL ORDER BY id DESC LIMIT %s"
+            rows = sql.execute(f"{waiting} FOR NO KEY UPDATE SKIP LOCKED", (_BATCH_CHUNKS,), prepare=False).fetchall()
             texts = {row.id: row.text for row in rows if model.can_read(row.text)}
             vectors = dict(zip(texts, map(as_literal, model.embed(list(texts.values()))), strict=True)) if texts else {}
             sql.cursor().executemany(

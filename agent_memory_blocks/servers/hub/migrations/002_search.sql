@@ -57,6 +57,7 @@ CREATE INDEX ON chunks (item_id);
 -- With the vectors in it, a small space is compared with a query in a third of the time.
 CREATE INDEX chunks_by_space ON chunks (space_id) INCLUDE (item_id, embedding);
 CREATE INDEX ON chunks (space_id) WHERE text IS NOT NULL;
+CREATE INDEX ON chunks (id) WHERE text IS NOT NULL;
 CREATE INDEX chunks_by_meaning ON chunks USING hnsw (embedding halfvec_ip_ops);
 
 -- BM25's statistics, for each space, so that a score tells nothing of the spaces that a user may not read.
