@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import fingerprint
-from agent_memory_blocks.base.hub_copy import HubCopy, team_folder
+from agent_memory_blocks.base.hub_copy import HubCopy, joined_copy, team_folder
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
@@ -240,7 +240,7 @@ class Store:
     @property
     def replaced_team(self) -> TeamFolder | None:
         """The repository's folder, if a hub's space has taken its place. Its rules still hold."""
-        if not isinstance(self.team, HubCopy):
+        if not (joined_copy(self.paths, self.project) and self.settings.team.enabled):
             return None
         folder = TeamFolder(self.paths, self.project, self._team_deadline)
         return folder if folder.exists() else None

@@ -14,7 +14,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from agent_memory_blocks import Refused
 from agent_memory_blocks.hub.local_files import read_all
 from agent_memory_blocks.servers.hub.database import connect
-from support.hub import Hub, Member, running_postgres, wait_until
+from support.hub import Hub, Member, change, running_postgres, wait_until
 
 SPACE = "shared"
 
@@ -31,22 +31,28 @@ def _write(member, count, confirmed):
 
 
 def _follow(hub, token, seen, is_over):
-    """Move a cursor along as fast as the hub answers, which is how a change that commits late would be skipped."""
+    """Move a cursor along as fast as the hub answers, which is how a change that commits late would be skipped.
+
+    About every other entry is removed as soon as it is seen. If its write were applied again, it would come back.
+    """
     cursor = 0
     while True:
         is_last = is_over.is_set()
         with contextlib.suppress(OSError, http.client.HTTPException):
             answer = hub.send("GET", f"/v1/spaces/{SPACE}/files?after={cursor}", token)
             if answer.status == 200:
-                seen.update(file["path"] for file in answer.body["files"])
-                cursor = answer.body["cursor"]
+                files, cursor = answer.body["files"], answer.body["cursor"]
+                seen.update(file["path"] for file in files)
+                doomed = [file for file in files if file["text"] and file["path"][-4] in "02468ace"]
+                if removals := [change(file["path"], None, file["text"]) for file in doomed if not is_over.is_set()]:
+                    hub.send("POST", f"/v1/spaces/{SPACE}/changes", token, {"changes": removals})
                 if is_last and not answer.body["more"]:
                     return
 
 
-def _versions_by_path(url):
+def _writes_by_path(url):
     with connect(url) as sql:
-        return Counter(path for (path,) in sql.execute("SELECT path FROM changes WHERE path IS NOT NULL"))
+        return Counter(path for (path,) in sql.execute("SELECT path FROM changes WHERE action = 'write'"))
 
 
 def run(postgres, folder, clients, writes):
@@ -72,19 +78,22 @@ def run(postgres, folder, clients, writes):
         after(0.4)  # only now does the load balancer notice
         for member in members:
             member.network.hub_ports = [survivor.port]
-        after(0.6)
+        for state, share in (("loses answers", 0.5), ("up", 0.6)):
+            for member in members:
+                member.network.set(state)
+            after(share)
         postgres.stop("immediate")
         after(0.65)
         postgres.start()
         for writer in writers:
             writer.result()
         wait_until(lambda: survivor.send("GET", "/readyz").status == 200)
-        before_last_sync = _versions_by_path(postgres.url())
-        for _ in range(2):
-            list(pool.map(lambda member: member.memory.sync(), members))
+        before_last_sync = _writes_by_path(postgres.url())
+        list(pool.map(lambda member: member.memory.sync(), members))
         is_over.set()
         follower.result()
-        versions, texts = _versions_by_path(postgres.url()), survivor.texts(members[0].token, SPACE)
+        list(pool.map(lambda member: member.memory.sync(), members))
+        versions, texts = _writes_by_path(postgres.url()), survivor.texts(members[0].token, SPACE)
         return {
             "clients": clients,
             "writes": len(confirmed),

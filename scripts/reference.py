@@ -57,7 +57,7 @@ def tools() -> Iterator[str]:
 def _commands(group: Any, prefix: str = "") -> Iterator[str]:
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
-            yield from _commands(command, f"{name} ")
+            yield from _commands(command, f"{prefix}{name} ")
         if not command.hidden and getattr(command, "invoke_without_command", True):
             arguments = [each for each in command.params if each.param_type_name == "argument"]
             usage = "".join(f" <{each.name}>" if each.required else f" [{each.name}]" for each in arguments)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from pathlib import Path
 
 from agent_memory_blocks.base.files.write import read_json
-from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder, repository_key
+
+_CONNECTION_FILE = "connection.json"
+NO_COPY = "This machine's copy of the space is missing, or team.enabled is off. Run `agent-memory sync`, or `doctor`."
 
 
 def membership_file(paths: Paths, project: Project) -> Path:
@@ -21,6 +23,7 @@ class HubCopy(TeamFolder):
     """All projects that have joined one space share its copy."""
 
     how_shared = " Teammates get the change through the hub."
+    before_shared = ""
     guidance = "hub"
 
     def __init__(self, paths: Paths, project: Project, key: str, deadline: float = float("inf")) -> None:
@@ -29,7 +32,7 @@ class HubCopy(TeamFolder):
         self.space = key.rpartition("-")[0]
         self.folder = Path(os.path.realpath(paths.hubs / key))
         super().__init__(paths, project, deadline, self.folder / TEAM_FOLDER)
-        self.connection_file = self.folder / "connection.json"
+        self.connection_file = self.folder / _CONNECTION_FILE
         self.state_file = self.folder / "state.sqlite"
         self.attention_mark = self.folder / "attention"
         """It exists while the user has not been told that an unattended sync needs a look."""
@@ -50,10 +53,15 @@ class HubCopy(TeamFolder):
     def history_key(self) -> str:
         return f"hub-{self.key}"
 
+    @property
+    def news_key(self) -> str:
+        return short_hash(f"{self.path} {self.project.top}")
+
 
 def joined_copy(paths: Paths, project: Project, deadline: float = float("inf")) -> HubCopy | None:
     key = read_json(membership_file(paths, project)).get("copy")
-    return HubCopy(paths, project, key, deadline) if key and isinstance(key, str) else None
+    copy = HubCopy(paths, project, key, deadline) if key and isinstance(key, str) else None
+    return copy if copy and os.path.exists(copy.connection_file) else None
 
 
 def team_folder(paths: Paths, project: Project, deadline: float = float("inf")) -> TeamFolder:
@@ -62,13 +70,14 @@ def team_folder(paths: Paths, project: Project, deadline: float = float("inf")) 
 
 
 def all_copies(paths: Paths, project: Project) -> list[HubCopy]:
-    with contextlib.suppress(OSError):
-        return [HubCopy(paths, project, each.name) for each in sorted(paths.hubs.iterdir()) if each.is_dir()]
-    return []
+    return [HubCopy(paths, project, file.parent.name) for file in sorted(paths.hubs.glob(f"*/{_CONNECTION_FILE}"))]
+
+
+def memberships(copy: HubCopy) -> dict[Path, Path]:
+    """For each membership file that names the space, the project's folder, which may be gone."""
+    records = {file: read_json(file) for file in sorted(copy.paths.hub_projects.glob("*.json"))}
+    return {file: Path(each.get("project", "")) for file, each in records.items() if each.get("copy") == copy.key}
 
 
 def projects_using(copy: HubCopy) -> list[Path]:
-    """The folders of the projects that have joined a space, and still exist."""
-    memberships = map(read_json, sorted(copy.paths.hub_projects.glob("*.json")))
-    folders = (Path(each.get("project", "")) for each in memberships if each.get("copy") == copy.key)
-    return [folder for folder in folders if folder.is_dir()]
+    return [folder for folder in memberships(copy).values() if folder.is_dir()]

@@ -75,6 +75,7 @@ class TeamFolder:
     """Make a new one for each use: what is removed or muted is looked up only once."""
 
     how_shared = f" Teammates get the change once {TEAM_FOLDER}/ is committed and pushed."
+    before_shared = "Until then, "
     guidance = "team"
     """The guidance that introduces it. With `-news`, that which introduces its changes."""
 
@@ -181,6 +182,11 @@ class TeamFolder:
     def history_key(self) -> str:
         """Each working tree has its own copy of a team's memory, and so its own undo history of it."""
         return f"team-{short_hash(str(self.project.top))}"
+
+    @property
+    def news_key(self) -> str:
+        """Names the record of what the agents of this working tree last heard of it."""
+        return short_hash(str(self.path))
 
     @property
     def first_use_mark(self) -> Path:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
@@ -18,6 +21,7 @@ from agent_memory_blocks.cli.sync import AllowDeletes, run_and_report
 from agent_memory_blocks.cli.terminal import AsJson, DryRun
 from agent_memory_blocks.hub import messages
 from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection
+from agent_memory_blocks.hub.state import open_state
 from agent_memory_blocks.hub.wording import hits_text
 from agent_memory_blocks.operations.hub import folders, membership
 from agent_memory_blocks.operations.hub.status import hub_status, require_copy
@@ -26,6 +30,8 @@ from agent_memory_blocks.store import Store
 
 app = typer.Typer(help="Share memory across an organisation, through a server.", no_args_is_help=True)
 
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+_SEARCH_SECONDS = 15
 _OPERATOR_PANEL = "For the operator"
 _SHOWN_CHARS = 200
 
@@ -37,9 +43,17 @@ def _connect(context: typer.Context) -> tuple[Store, Connection]:
 
 def _text(argument: str) -> str:
     text = terminal.read_stdin() if argument == "-" else str(terminal.unescape_argument(argument))
-    if not text.strip() or len(text) > limits.QUERY_CHARS:
+    if not text.strip():
+        raise BadArguments("The text is empty. Give some words.")
+    if len(text) > limits.QUERY_CHARS:
         raise BadArguments(f"Give a text of at most {limits.QUERY_CHARS:,} characters.")
     return text.encode(errors="replace").decode()
+
+
+def _path(store: Store, path_or_id: str) -> str:
+    with open_state(require_copy(store)) as state:
+        found = (path for path in state.rows() if Path(path).stem == path_or_id)
+        return next(found, path_or_id[: limits.PATH_CHARS])
 
 
 def _update_copy(store: Store) -> None:
@@ -100,7 +114,7 @@ def search(
 ) -> None:
     """Search all the spaces that you may read, on the hub."""
     wanted = messages.Search(query=_text(query), spaces=space or [], limit=limit)
-    found = _connect(context)[1].ask("search", messages.Hits, wanted)
+    found = dataclasses.replace(_connect(context)[1], seconds=_SEARCH_SECONDS).ask("search", messages.Hits, wanted)
     terminal.say_model(found, hits_text(found), as_json=as_json)
     terminal.warn(*([] if as_json else found.warnings))
 
@@ -114,14 +128,16 @@ def _log_line(change: messages.LogEntry) -> str:
 @app.command()
 def log(
     context: typer.Context,
-    path: Annotated[str, typer.Option(help="Only the changes to this file.")] = "",
+    path: Annotated[str, typer.Option(help="Only the changes to the file with this path or id.")] = "",
     before: Annotated[int | None, typer.Option(min=1, help="Only versions below this one.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=limits.HUB_CHANGES)] = 20,
     as_json: AsJson = False,
 ) -> None:
     """List the space's changes with their versions, times and authors, newest first."""
-    connection = _connect(context)[1]
-    found = connection.ask(connection.in_space("log"), messages.Log, path=path, before=before, limit=limit)
+    store, connection = _connect(context)
+    found = connection.ask(
+        connection.in_space("log"), messages.Log, path=_path(store, path), before=before, limit=limit
+    )
     terminal.say_model(found, "\n".join(map(_log_line, found.changes)) or "No changes.", as_json=as_json)
 
 
@@ -144,17 +160,17 @@ def purge(
     text: Annotated[
         str | None, typer.Argument(help="Give - to read it from standard input", show_default=False)
     ] = None,
-    path: Annotated[str | None, typer.Option(help="A whole file, such as notes/<id>.md, in place of a text.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    path: Annotated[str | None, typer.Option(help="A whole file, by its path or id, in place of a text.")] = None,
+    yes: Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show where it is.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """For admins: remove a text or a file for good, from the space, its log, its index and every member's copy."""
     store, connection = _connect(context)
-    wanted = messages.Purge(text=text and _text(text), path=path and _text(path)[: limits.PATH_CHARS], dry_run=True)
+    wanted = messages.Purge(text=text and _text(text), path=path and _path(store, _text(path)), dry_run=True)
     found = connection.ask(connection.in_space("purges"), messages.Purged, wanted)
     places = f"{count(len(found.files), 'file')} and {count(found.versions, 'version')} in the log"
-    summary = "\n".join([f"It is in {places}.", *found.files])
+    summary = "\n".join([f"It is in {places}.", *(f"{one_line(path)}: {place}" for path, place in found.files.items())])
     if not dry_run:
         if not yes:
             terminal.warn(summary)
@@ -165,7 +181,8 @@ def purge(
         _update_copy(store)
         summary = (
             f"Removed from {places}. Each member's copy loses it at their next sync.\n"
-            "Backups, exports and members' own sessions may still have it. If it is a secret, replace it."
+            + "".join(f"The rule {one_line(path)} no longer stops the same.\n" for path in found.rules)
+            + "Backups, exports and members' own sessions may still have it. If it is a secret, replace it."
         )
     terminal.say_model(found, summary, as_json=as_json)
 
@@ -198,13 +215,29 @@ def export(context: typer.Context, folder: Path, as_json: AsJson = False) -> Non
     terminal.say_result(folders.export_space(terminal.open_store(context), folder), as_json=as_json)
 
 
-@app.command("import")
-def import_(context: typer.Context, folder: Path, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Add a folder in the format of .agent-memory to the space. Exits with 1 if a file is left out."""
-    result = folders.import_space(terminal.open_store(context), folder, dry_run=dry_run)
-    terminal.say_result(result, as_json=as_json)
+def _share_files(work: Callable[..., folders.SpaceImported], *, asks: bool, dry_run: bool, as_json: bool) -> None:
+    if asks and sys.stdin.isatty() and not (dry_run or as_json) and (preview := work(dry_run=True)).added:
+        terminal.say(preview.summary())
+        terminal.confirm("Share them with everybody in the space?", "Nothing was shared.")
+    terminal.say_result(result := work(dry_run=dry_run), as_json=as_json)
     if result.left_out:
         raise typer.Exit(1)
+
+
+@app.command("import")
+def import_(
+    context: typer.Context, folder: Path, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Add a folder in the format of .agent-memory to the space. Exits with 1 if a file is left out."""
+    work = functools.partial(folders.import_space, terminal.open_store(context), folder)
+    _share_files(work, asks=not yes, dry_run=dry_run, as_json=as_json)
+
+
+@app.command()
+def resend(context: typer.Context, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Share the texts that were kept when the hub refused or lost them. Exits with 1 if a file is left out."""
+    work = functools.partial(folders.resend_kept, terminal.open_store(context))
+    _share_files(work, asks=not yes, dry_run=dry_run, as_json=as_json)
 
 
 app.command(rich_help_panel=_OPERATOR_PANEL)(hub_server.serve)

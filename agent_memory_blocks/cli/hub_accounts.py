@@ -34,11 +34,9 @@ def _accounts(database: str) -> Iterator[Accounts]:
         yield Accounts(sql)
 
 
-def _say(fields: dict[str, object], text: str, *, as_json: bool) -> None:
-    if as_json:
-        terminal.say_json(fields)
-    else:
-        terminal.say(text)
+def _space_name(accounts: Accounts, space: str) -> str:
+    """It shows when a slip has made a new space."""
+    return space if accounts.has_space(space) else f"the new space {space}"
 
 
 @users.command()
@@ -47,9 +45,10 @@ def add(
 ) -> None:
     """Add a user with a role in a space, and print a token. A user who exists gets that role, and another token."""
     with _accounts(database) as accounts:
+        where = _space_name(accounts, space)
         new = accounts.add_user(name, space, role)
-    text = f"{name} has the role {role} in {space}, with the token {new.token}\n{_SHOWN_ONCE}"
-    _say(new.model_dump() | {"space": space, "role": role}, text, as_json=as_json)
+    text = f"{name} has the role {role} in {where}, with the token {new.token}\n{_SHOWN_ONCE}"
+    terminal.say_fields(new.model_dump() | {"space": space, "role": role}, text, as_json=as_json)
 
 
 @users.command("role")
@@ -63,9 +62,10 @@ def set_role(
     """Set a user's role in a space. Their tokens stay as they are."""
     given = None if role == "none" else role
     with _accounts(database) as accounts:
+        where = _space_name(accounts, space)
         accounts.set_role(name, space, given)
-    text = f"{name} has {f'the role {given}' if given else 'no role'} in {space}."
-    _say({"user": name, "space": space, "role": given}, text, as_json=as_json)
+    text = f"{name} has {f'the role {given}' if given else 'no role'} in {where}."
+    terminal.say_fields({"user": name, "space": space, "role": given}, text, as_json=as_json)
 
 
 @users.command("list")
@@ -75,7 +75,9 @@ def list_users(database: DatabaseUrl, as_json: AsJson = False) -> None:
         found = accounts.users()
     roles = {name: ", ".join(f"{role} in {space}" for space, role in spaces.items()) for name, spaces in found.items()}
     text = "\n".join(f"{name}: {listed or 'no space'}" for name, listed in roles.items()) or "There are no users."
-    _say({"users": [{"user": name, "spaces": spaces} for name, spaces in found.items()]}, text, as_json=as_json)
+    terminal.say_fields(
+        {"users": [{"user": name, "spaces": spaces} for name, spaces in found.items()]}, text, as_json=as_json
+    )
 
 
 @users.command()
@@ -83,7 +85,7 @@ def remove(name: str, database: DatabaseUrl, as_json: AsJson = False) -> None:
     """Remove a user, with their tokens and roles. What they wrote stays, under their name."""
     with _accounts(database) as accounts:
         accounts.remove_user(name)
-    _say({"user": name}, f"Removed {name}.", as_json=as_json)
+    terminal.say_fields({"user": name}, f"Removed {name}.", as_json=as_json)
 
 
 @tokens.command("list")
@@ -112,7 +114,7 @@ def rotate(name: str, database: DatabaseUrl, token_id: TokenId = None, as_json: 
     """Revoke a user's tokens, and print a new one."""
     with _accounts(database) as accounts:
         new = accounts.rotate(name, token_id)
-    _say(new.model_dump(), f"The new token of {name} is {new.token}\n{_SHOWN_ONCE}", as_json=as_json)
+    terminal.say_fields(new.model_dump(), f"The new token of {name} is {new.token}\n{_SHOWN_ONCE}", as_json=as_json)
 
 
 @tokens.command()
@@ -120,4 +122,6 @@ def revoke(name: str, database: DatabaseUrl, token_id: TokenId = None, as_json: 
     """Revoke a user's tokens, at once and on every hub process."""
     with _accounts(database) as accounts:
         revoked = accounts.revoke(name, token_id)
-    _say({"user": name, "revoked": revoked}, f"Revoked {count(len(revoked), 'token')} of {name}.", as_json=as_json)
+    terminal.say_fields(
+        {"user": name, "revoked": revoked}, f"Revoked {count(len(revoked), 'token')} of {name}.", as_json=as_json
+    )

@@ -105,8 +105,11 @@ def try_(
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: sys.exit(0))
     with throwaway.throwaway_postgres(programs) as server:
-        with as_operator(server.url()) as sql:
-            tokens = {role: accounts.Accounts(sql).add_user(role, _TRIAL_SPACE, role).token for role in ROLES}
+        try:
+            with as_operator(server.url()) as sql:
+                tokens = {role: accounts.Accounts(sql).add_user(role, _TRIAL_SPACE, role).token for role in ROLES}
+        except Refused as refusal:
+            raise Refused(f"The PostgreSQL in {programs} will not do. {refusal}\n{throwaway.TO_INSTALL}") from None
         lines = [
             f"Serving a throwaway hub at {url} until Ctrl-C. Its database is {server.url()}",
             *(f"The token of the user {role}: {token}" for role, token in tokens.items()),
@@ -127,4 +130,4 @@ def reindex(context: typer.Context, database: DatabaseUrl, as_json: AsJson = Fal
         from agent_memory_blocks.servers.hub.embedder import Embedder
 
         files = Embedder(store.settings.search, store.paths).reindex(sql, progress)
-    _announce(f"Indexed {count(files, 'file')}.", {"files": files}, as_json=as_json)
+    terminal.say_fields({"files": files}, f"Indexed {count(files, 'file')}.", as_json=as_json)

@@ -61,7 +61,7 @@ def sync(
     if context.invoked_subcommand:
         return
     store = terminal.open_store(context)
-    both_ways = functools.partial(run_sync, store, "both", is_unattended=quiet)
+    both_ways = functools.partial(run_sync, store, "both", is_unattended=quiet or watch)
     if not watch:
         run_and_report(context, both_ways, quiet=quiet)
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -116,11 +116,15 @@ def say_result_json(result: Record) -> None:
     say_json(result.model_dump(mode="json"))
 
 
-def say_model(model: BaseModel, text: str, *, as_json: bool) -> None:
+def say_fields(fields: Mapping[str, object], text: str, *, as_json: bool) -> None:
     if as_json:
-        say_json(model.model_dump(mode="json"))
+        say_json(fields)
     else:
         say(text)
+
+
+def say_model(model: BaseModel, text: str, *, as_json: bool) -> None:
+    say_fields(model.model_dump(mode="json"), text, as_json=as_json)
 
 
 def say_result(result: Result, *, as_json: bool) -> None:

@@ -24,6 +24,7 @@ _LOCK_SECONDS = 1.2
 _MAX_NOTE_CHARS = 1_500
 _MAX_SAVED = 30
 _MAX_REPLIES = 4
+HUB_VERSION = "version"
 
 
 def _count_lines(value: str) -> Counter[str]:
@@ -50,7 +51,7 @@ class ShownContext:
         self.next_lapse: float | None = None
         """The timestamp after which the first of the facts in `seen` lapses."""
         self.team_head = ""
-        """The commit whose team memory the agent last heard of."""
+        """The commit whose team memory the agent last heard of, or `HUB_VERSION` and a hub's."""
         self.team_section = ""
         """A hash of the team's section of AGENTS.md as the host loaded it for this conversation."""
         self.guided = False
@@ -161,10 +162,26 @@ _unsaved: dict[str, ShownContext] = {}
 """The records that could not be written, by path. This keeps their standing context stable within one process."""
 
 
-@contextlib.contextmanager
-def open_shown_context(paths: Paths, conversation_key: str, delivery: Delivery | None = None) -> Iterator[ShownContext]:
+def open_shown_context(
+    paths: Paths, conversation_key: str, delivery: Delivery | None = None
+) -> contextlib.AbstractContextManager[ShownContext]:
     """Load a conversation's record, and save it afterwards if it has changed. Parallel hooks take turns."""
-    path = paths.context_file(conversation_key)
+    return _opened(paths, paths.context_file(conversation_key), delivery)
+
+
+def forget_hub_texts(paths: Paths) -> None:
+    """Erase what conversations were shown of a hub. One that goes on is told so, and gets the team's facts anew."""
+    for path in paths.contexts.glob("*.json"):
+        with _opened(paths, path, None) as shown:
+            own = {name: value for name, value in (shown.seen or {}).items() if not name.startswith("team/")}
+            if shown.team_head.startswith(HUB_VERSION) or (not shown.team_head and own != (shown.seen or {})):
+                shown.reset()
+                shown.seen, shown.blocks_fingerprint = own, 0
+                shown.saved, shown.recalls, shown.replies, shown.pending = [], [], [], [guidance("hub-reset")]
+
+
+@contextlib.contextmanager
+def _opened(paths: Paths, path: Path, delivery: Delivery | None) -> Iterator[ShownContext]:
     with try_lock(path.with_suffix(".lock"), _LOCK_SECONDS):
         shown = ShownContext()
         stored = read_json(path)

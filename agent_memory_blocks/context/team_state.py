@@ -7,7 +7,6 @@ from pathlib import Path
 
 from agent_memory_blocks.base.files.write import make_folder, read_json, write_json
 from agent_memory_blocks.base.hub_copy import HubCopy
-from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.context.templates import guidance
 
@@ -36,10 +35,7 @@ def for_agent_to_pass_on(notice: str) -> str:
 
 
 def _head_file(team: TeamFolder) -> Path:
-    return (
-        team.paths.teams
-        / f"{short_hash(f'{team.path} {team.project.top}' if isinstance(team, HubCopy) else str(team.path))}.json"
-    )
+    return team.paths.teams / f"{team.news_key}.json"
 
 
 def last_told_head(team: TeamFolder) -> str:

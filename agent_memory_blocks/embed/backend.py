@@ -28,6 +28,10 @@ class Unavailable(Refused):
     """The model cannot be used for now. The message says why, and what to do."""
 
 
+class Rejected(Unavailable):
+    """An embedding server has turned a request down for what it had in it."""
+
+
 class NoRuntime(Unavailable):
     """This install is one for keyword search: it lacks the library that runs the model."""
 

@@ -15,7 +15,7 @@ from agent_memory_blocks.base.files.write import read_json, write_json
 from agent_memory_blocks.base.http import BadStatus, Retries, request_json
 from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.embed import patience
-from agent_memory_blocks.embed.backend import Unavailable, Vectors
+from agent_memory_blocks.embed.backend import Rejected, Unavailable, Vectors
 
 if TYPE_CHECKING:
     from agent_memory_blocks.settings.schema import SearchSettings
@@ -100,6 +100,8 @@ class EndpointBackend:
             return vectors
         except BadStatus as error:
             reason = _reason_for(error)
+            if error.status in _MAYBE_TOO_LARGE:
+                raise Rejected(f"the embedding server {reason}") from None
             if error.is_temporary and error.retry_after is not None:
                 rest_seconds = 0
         except OSError as error:

@@ -15,12 +15,11 @@ from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.base.text import count, fenced, one_line, quoted
 from agent_memory_blocks.context import team_state
-from agent_memory_blocks.context.shown import ShownContext
+from agent_memory_blocks.context.shown import HUB_VERSION, ShownContext
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hooks.hook_store import HookStore
 
 _GIT_SECONDS = 1.5
-_HUB_VERSION = "version"
 _MAX_LINES = 8
 _MAX_TITLE_CHARS = 120
 _SIGNS = {"A": "+", "D": "-"}
@@ -32,16 +31,16 @@ def _head(team: TeamFolder) -> str:
         return git_head.head(team.project.checkout) if team.project.checkout else ""
     from agent_memory_blocks.hub.state import read_status  # this loads SQLite
 
-    return f"{_HUB_VERSION}{read_status(team).shown_cursor}"
+    return f"{HUB_VERSION}{read_status(team).shown_cursor}"
 
 
 def _changed_on_hub(copy: HubCopy, earlier_head: str) -> list[tuple[str, Path]]:
     from agent_memory_blocks.hub.state import open_state  # this loads SQLite
 
-    if not earlier_head.startswith(_HUB_VERSION):
+    if not earlier_head.startswith(HUB_VERSION):
         return []
     with open_state(copy) as state:
-        changed = state.changed_by_others(int(earlier_head.removeprefix(_HUB_VERSION)))
+        changed = state.changed_by_others(int(earlier_head.removeprefix(HUB_VERSION)))
     return [(sign, copy.path / path) for sign, path in changed]
 
 

@@ -1,4 +1,4 @@
-"""The files of a space's copy: read them as the hub stores them, bring them up to date, and set texts aside.
+"""The files of a space's copy: read them as the hub stores them, bring them up to date, and take changes back.
 
 Whoever changes them holds the store's lock.
 """
@@ -12,12 +12,12 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
-from agent_memory_blocks.base.files.read import decode, printable
-from agent_memory_blocks.base.files.write import write_atomic
+from agent_memory_blocks.base.files.read import decode, printable, read_bytes
 from agent_memory_blocks.base.hub_copy import HubCopy
-from agent_memory_blocks.base.paths import short_hash
 from agent_memory_blocks.base.team_folder import TeamFolder
+from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.hub import file_names
+from agent_memory_blocks.hub.kept import keep, where_kept
 from agent_memory_blocks.hub.state import open_state
 
 
@@ -45,15 +45,6 @@ def read_all(team: TeamFolder, more_paths: Iterable[str] = ()) -> tuple[dict[str
     return texts, problems
 
 
-def set_aside(copy: HubCopy, path: str, text: str) -> Path:
-    """Keep a text outside the team's memory, and return its file."""
-    file = copy.refused / path
-    if file.exists() and file.read_bytes() != text.encode():
-        file = file.with_stem(f"{file.stem[:150]}-{short_hash(text)[:6]}")
-    write_atomic(file, text.encode())
-    return file
-
-
 def _put(file: Path, expected: bytes | None, text: str | None) -> bool:
     return replace_if_unchanged(file, expected, None if text is None else text.encode())
 
@@ -69,7 +60,8 @@ def update(copy: HubCopy, paths: Iterable[str]) -> dict[str, bool]:
     for path, row in rows.items():
         file = copy.path / path
         with contextlib.suppress(Unreadable):
-            text = text_of(data := copy.read_bytes(file))
+            copy.check_no_link(file)
+            text = text_of(data := read_bytes(file))
             if data != (row.text and row.text.encode()):
                 if text not in (row.base, row.text) or not _put(file, data, row.text):
                     continue
@@ -85,11 +77,22 @@ def update(copy: HubCopy, paths: Iterable[str]) -> dict[str, bool]:
     return changed
 
 
-def take_back(copy: HubCopy, texts: Mapping[str, str | None]) -> list[Path]:
-    """Set these local texts aside, and put the hub's in their place. Returns where they are kept."""
-    kept = [set_aside(copy, path, text) for path, text in texts.items() if text is not None]
+def recognize_updates(copy: HubCopy, paths: Iterable[str]) -> None:
+    """Record the files that an interrupted `update` has written, before they or the hub's texts change again."""
     with open_state(copy, write=True) as state:
+        for path in paths:
+            with contextlib.suppress(Unreadable):
+                if (row := state.row(path)).base != row.text and not row.change_id and read(copy, path) == row.text:
+                    state.set_local(path, row.text)
+
+
+def take_back(copy: HubCopy, texts: Mapping[str, str | None]) -> str:
+    """Keep these local texts, and put the hub's in their place. Returns what to tell the user."""
+    with open_state(copy, write=True) as state:
+        rows = {path: state.row(path) for path in texts}
+        kept = [keep(copy, path, text.encode(), rows[path].base) for path, text in texts.items() if text is not None]
         for path, text in texts.items():
             state.set_local(path, text)
     update(copy, texts)
-    return kept
+    removed = [path for path, text in texts.items() if text is None]
+    return where_kept(kept) + (f" Not removed: {join_first_few(removed, 3)}." if removed else "")

@@ -95,7 +95,8 @@ class Changes(Message):
 
 class Outcome(Message):
     id: UUID
-    status: Literal["applied", "unchanged", "skipped", "refused"]
+    status: Literal["applied", "unchanged", "in conflict", "skipped", "refused"]
+    """In conflict, both texts are kept, but only one value of each field of the header."""
     notices: list[str] = Field(default_factory=list)
     """Why it was refused or skipped, or how it differs from what was sent."""
     file: File | None = None
@@ -136,8 +137,10 @@ class Purge(Message):
 
 class Purged(Message):
     dry_run: bool
-    files: list[str]
-    """The files that have it."""
+    files: dict[str, str]
+    """For each file that has it, the place and what happens to the file."""
+    rules: list[str] = Field(default_factory=list)
+    """Those of them that are rules, and have it in a trigger."""
     versions: int
     """How many versions in the log have it."""
 

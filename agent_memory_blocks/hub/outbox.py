@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import posixpath
+import re
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.secrets.find import Secrets
-from agent_memory_blocks.base.text import join_first_few
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import BadToken, Connection, Denied, Unreachable
-from agent_memory_blocks.hub.messages import Change, Changes, Outcomes
+from agent_memory_blocks.hub.kept import keep, where_kept
+from agent_memory_blocks.hub.messages import Change, Changes, Outcome, Outcomes
 from agent_memory_blocks.hub.state import open_state, read_status
 
 HoldLock = Callable[[], contextlib.AbstractContextManager[object]]
@@ -31,8 +32,11 @@ def is_full(batch: Sequence[Change]) -> bool:
     return len(batch) == limits.HUB_CHANGES or sum(map(size_of, batch)) > _BATCH_BYTES
 
 
-def where_kept(files: Sequence[Path]) -> str:
-    return f" Your text is kept in {join_first_few(map(str, files), 3)}." if files else ""
+def _lost_header(change: Change, outcome: Outcome) -> bool:
+    """Whether the hub's file lacks a line of the header that was sent."""
+    header = re.match(r"(?s)---\n(.*?)\n---", change.text or "")
+    merged = (outcome.file and outcome.file.text) or ""
+    return bool(outcome.notices and header and not set(header[1].split("\n")) <= set(merged.split("\n")))
 
 
 @dataclass
@@ -47,7 +51,8 @@ class Outbox:
     """The paths that the hub has taken, each with whether it was a deletion."""
     notices: list[str] = field(default_factory=list)
     """For each change that the hub has merged or altered, what it said."""
-    refusals: list[str] = field(default_factory=list)
+    refusals: dict[str, str] = field(default_factory=dict)
+    """A message for each path whose change was taken back."""
 
     def _local_texts(self, paths: Iterable[str]) -> dict[str, str | None]:
         texts = {}
@@ -61,8 +66,7 @@ class Outbox:
         return next((kind for start, end, kind in self.secrets.find(text) if text[start:end] not in base), "")
 
     def _refuse(self, path: str, text: str | None, reason: str) -> None:
-        kept = local_files.take_back(self.copy, {path: text})
-        self.refusals.append(f"{path} was not shared: {reason}{where_kept(kept)}")
+        self.refusals[path] = f"{path} was not shared: {reason}{local_files.take_back(self.copy, {path: text})}"
 
     def _next_batch(self, waiting: list[str]) -> tuple[list[Change], list[Change]]:
         """Take changes off `waiting`, and record them as under way. Returns them, and those that are new."""
@@ -74,7 +78,7 @@ class Outbox:
                 if row.change_id:
                     batch.append(Change(id=uuid.UUID(row.change_id), path=path, base=row.base, text=row.sent))
                     again.append(path)  # it may have been edited since
-                elif (text := self._local_texts([path]).get(path, row.base)) not in (row.base, row.text):
+                elif row.is_waiting(text := self._local_texts([path]).get(path, row.base)):
                     if kind := self._new_secret(text or "", row.base or ""):
                         with_secret[path] = text, kind
                         continue
@@ -106,6 +110,9 @@ class Outbox:
                     # The path that was sent may have a purged text.
                     name = outcome.file.path if outcome.file else "A change was dropped"
                     self.notices += (f"{name}: {notice}" for notice in outcome.notices)
+                    if outcome.status == "in conflict" and _lost_header(change, outcome):
+                        kept = keep(self.copy, change.path, (change.text or "").encode(), None)
+                        self.notices[-1] += where_kept([kept])
         for change in refused:
             if self._local_texts([change.path]) == {change.path: change.text}:
                 self._refuse(change.path, change.text, " ".join(outcomes[change.id].notices))
@@ -128,12 +135,30 @@ class Outbox:
                     state.update(role="reader")
                 rows = {path: state.row(path) for path in paths}
             texts = self._local_texts(rows).items()
-            changed = {path: text for path, text in texts if text != rows[path].base or rows[path].change_id}
-            kept = local_files.take_back(self.copy, changed)
-        return Denied(f"{'Not shared with the team: ' * bool(changed)}{denial}{where_kept(kept)}")
+            changed = {path: text for path, text in texts if rows[path].is_waiting(text)}
+            taken_back = local_files.take_back(self.copy, changed)
+        if any(rows[path].change_id for path in changed):
+            taken_back += " An earlier attempt may have reached the hub."
+        return Denied(f"{'Not shared with the team: ' * bool(changed)}{denial}{taken_back}")
 
     def send(self, paths: Sequence[str]) -> None:
-        """Send those of these files that have changes. Raises Refused, and after Denied they have been taken back."""
+        """Send those of these files that have changes. Raises Refused, and after Denied they have been taken back.
+
+        Removals come last. They are taken back if a text that may be meant to replace them was refused.
+        """
+        removals = [path for path, text in self._local_texts(paths).items() if text is None]
+        try:
+            self._send([path for path in paths if path not in removals])
+            folders = {posixpath.dirname(path) for path in self.refusals}
+            with self.hold_lock():
+                for path, text in self._local_texts(removals).items():
+                    if text is None and posixpath.dirname(path) in folders:
+                        self._refuse(path, None, "a text that may take its place was refused.")
+            self._send(removals)
+        except Denied as denial:
+            raise self.take_back_all(paths, denial) from None
+
+    def _send(self, paths: Sequence[str]) -> None:
         waiting = list(reversed(paths))
         while waiting:
             with self.hold_lock():
@@ -143,8 +168,6 @@ class Outbox:
             request = Changes(changes=batch, mark=read_status(self.copy).mark)
             try:
                 answer = self.connection.ask(self.connection.in_space("changes"), Outcomes, request)
-            except Denied as denial:
-                raise self.take_back_all(paths, denial) from None
             except Refused as error:
                 if not (isinstance(error, Unreachable) and error.may_have_arrived):
                     self._withdraw(new)

@@ -65,6 +65,10 @@ class Row(NamedTuple):
     sent: str | None = None
     """The text of that change."""
 
+    def is_waiting(self, local_text: str | None) -> bool:
+        """Whether a file with this text has a change that the hub has not confirmed."""
+        return bool(self.change_id) or local_text not in (self.base, self.text)
+
 
 def _version_of(mark: str) -> int:
     return int(mark.partition("-")[0] or 0)
@@ -123,6 +127,11 @@ class State:
 
     def drop_unused_rows(self) -> None:
         self._sql.execute("DELETE FROM files WHERE version = 0 AND base IS NULL AND change_id IS NULL")
+
+    def versions(self) -> dict[str, tuple[int, int]]:
+        """The version and the time of each file that the hub has."""
+        found = self._sql.execute("SELECT path, version, time FROM files WHERE text IS NOT NULL")
+        return {path: (version, written) for path, version, written in found}
 
     def authors(self) -> dict[str, tuple[int, str]]:
         """For the hash of each of the hub's texts, when it was written and by whom."""

@@ -15,8 +15,9 @@ from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hub import file_names, local_files
 from agent_memory_blocks.hub.connection import Connection, Denied, Unreachable
+from agent_memory_blocks.hub.kept import keep, where_kept
 from agent_memory_blocks.hub.messages import Me
-from agent_memory_blocks.hub.outbox import Outbox, where_kept
+from agent_memory_blocks.hub.outbox import Outbox
 from agent_memory_blocks.hub.state import open_state, read_status
 
 _WAIT_SECONDS = 3
@@ -25,15 +26,25 @@ _PAUSE_SECONDS = 60
 _QUEUED = "It is not on the hub yet: {}. The next sync sends it."
 
 
+def _is_paused(copy: HubCopy) -> bool:
+    return 0 <= time.time() - read_status(copy).timed_out < _PAUSE_SECONDS
+
+
+def _pause_if_slow(copy: HubCopy, error: Refused) -> None:
+    if isinstance(error, Unreachable) and error.is_slow:
+        with open_state(copy, write=True) as state:
+            state.update(timed_out=time.time())
+
+
 def _why_denied(copy: HubCopy, role: str) -> str:
     """Empty if the user may write. The hub is asked, because the role may have been raised since the last sync."""
     connection = Connection.of(copy, _WAIT_SECONDS)
     try:
-        role = connection.ask("me", Me).spaces.get(connection.space, "")
+        role = role if _is_paused(copy) else connection.ask("me", Me).spaces.get(connection.space, "")
     except Denied as denial:
         return str(denial)
-    except Unreachable:
-        pass
+    except Refused as error:
+        _pause_if_slow(copy, error)
     with open_state(copy, write=True) as state:
         state.update(role=role)
     if role in ("writer", "admin"):
@@ -50,9 +61,9 @@ def check_allowed(copy: HubCopy, files: Mapping[Path, bytes | None]) -> None:
     status = read_status(copy)
     if status.cursor is None:
         raise Refused("Nothing was saved: this machine has no copy of the space yet. Run `agent-memory sync`.")
+    local_files.recognize_updates(copy, paths)
     if status.role not in ("writer", "admin") and (reason := _why_denied(copy, status.role)):
-        texts = {path: local_files.text_of(data) for path, data in paths.items()}
-        kept = [local_files.set_aside(copy, path, text) for path, text in texts.items() if text]
+        kept = [keep(copy, path, data, local_files.read(copy, path)) for path, data in paths.items() if data]
         raise Denied(f"Not shared with the team: {reason}{where_kept(kept)}")
 
 
@@ -66,7 +77,7 @@ def send_saved(copy: HubCopy, secrets: Secrets) -> list[str]:
     """Send the files that were just saved, and return warnings. Raises Refused if they were taken back."""
     paths = [file_names.path_of(copy, file) for file in copy.saved]
     copy.saved.clear()
-    if 0 <= time.time() - read_status(copy).timed_out < _PAUSE_SECONDS:
+    if _is_paused(copy):
         return [_QUEUED.format("the hub did not answer a moment ago")]
     outbox = Outbox(copy, Connection.of(copy, _WAIT_SECONDS), contextlib.nullcontext, secrets)
     try:
@@ -74,10 +85,11 @@ def send_saved(copy: HubCopy, secrets: Secrets) -> list[str]:
     except Denied:
         raise
     except Refused as error:
-        if isinstance(error, Unreachable) and error.is_slow:
-            with open_state(copy, write=True) as state:
-                state.update(timed_out=time.time())
+        _pause_if_slow(copy, error)
         return [_QUEUED.format(str(error).rstrip("."))]
+    if outbox.notices:
+        with open_state(copy, write=True) as state:
+            state.add_notices(outbox.notices)
     if outbox.refusals:
-        raise Refused("\n".join(outbox.refusals))
+        raise Refused("\n".join(outbox.refusals.values()))
     return outbox.notices

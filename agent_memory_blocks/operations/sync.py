@@ -113,7 +113,18 @@ def run_sync(
     copies, syncer = [only_with] if only_with else all_copies(store.paths, store.project), Syncer(store)
     if not copies:
         return _report(syncer.sync(options), dry_run=dry_run)
-    syncs = [partial(sync_with_hub, store, copy, options, is_unattended=is_unattended) for copy in copies]
+    own = joined_copy(store.paths, store.project)
+    cautious = options._replace(allow_deletes=False)  # that is meant for this project, and not for every space
+    syncs = [
+        partial(
+            sync_with_hub,
+            store,
+            copy,
+            options if own and copy.key == own.key else cautious,
+            is_unattended=is_unattended,
+        )
+        for copy in copies
+    ]
     if syncer.is_in_use and not only_with:
         syncs.append(partial(syncer.sync, options))
     outcome, failures = Outcome(), []

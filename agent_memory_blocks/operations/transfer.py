@@ -14,6 +14,7 @@ from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.compare_and_swap import replace_if_unchanged
 from agent_memory_blocks.base.files.marked_section import with_section
 from agent_memory_blocks.base.files.read import decode, printable, read_bytes
+from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.progress import Progress, no_progress
 from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.briefing import build_briefing
@@ -209,7 +210,8 @@ def export_memories(
     """
     path = path.expanduser().absolute() if path else None
     if scope == "team":
-        store.blocks.require_team()
+        if isinstance(store.blocks.require_team(), HubCopy):
+            raise BadArguments("To write the hub's space to a folder, run `agent-memory hub export <folder>`.")
         raise BadArguments(
             f"A team's memory travels with its repository. To write it to {AGENTS_MD}, run `agent-memory team export`."
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.read import check_name, read_bytes
+from agent_memory_blocks.base.hub_copy import NO_COPY, joined_copy
 from agent_memory_blocks.base.paths import Paths, subfolder_of
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.secrets.find import Secrets
@@ -38,7 +39,7 @@ class Blocks:
 
     def require_team(self) -> TeamFolder:
         if self.team is None:
-            raise Refused(NO_TEAM)
+            raise Refused(NO_COPY if joined_copy(self.paths, self.project) else NO_TEAM)
         return self.team
 
     def folder(self, scope: Scope) -> Path:

@@ -217,7 +217,7 @@ def _read_choice(
     return when_unclear
 
 
-def _read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
+def read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
     known_keys = [key for keys in _TRIGGER_KEYS.values() for key in keys]
     for key in header.unknown_keys(known_keys):
         message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known_keys)}"
@@ -325,7 +325,7 @@ def _parse(path: Path, data: bytes, secrets: Secrets) -> Note:
         severity=_read_choice(header_for("severity"), "severity", get_args(Severity), warnings, "normal", "normal"),
         # An unknown action such as `block` or `Deny!` was meant to stop the call, so it is taken as `ask`.
         action=_read_choice(action_header, "action", get_args(Action), warnings, "note", "ask"),
-        triggers=_read_triggers(triggers.without("action"), warnings),
+        triggers=read_triggers(triggers.without("action"), warnings),
         verify=_read_claims(header_for("verify").value("verify")),
         date=date or datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0, UTC),
         until=header_for("until").until(warnings),

@@ -22,11 +22,15 @@ from agent_memory_blocks.sessions.copies import KnownTurns, TurnKey
 _MIN_CHARS_INSIDE_WORDS = 6
 
 
+def lasting_pattern(purged: str) -> re.Pattern[str]:
+    return purge_pattern(purged, whole_words=len(purged) < _MIN_CHARS_INSIDE_WORDS)
+
+
 def patterns_in(digests: Sequence[TextDigest], text: str) -> list[re.Pattern[str]]:
     """A pattern for each purged text that this text has, the longest first."""
     found = filter(None, (digest.find_in(text) for digest in digests))
     ordered = sorted(found, key=len, reverse=True)
-    return [purge_pattern(purged, whole_words=len(purged) < _MIN_CHARS_INSIDE_WORDS) for purged in ordered]
+    return list(map(lasting_pattern, ordered))
 
 
 class PurgedTexts:

@@ -16,7 +16,11 @@ _MIN_CHARS = 3
 # A letter of a script that puts spaces between words.
 _SPACED_LETTER = rf"[^\W\d_{UNSPACED}]"
 # The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
-_HEADER_STRUCTURE = re.compile(r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*|[\w-]+(?=:))")
+_HEADER_STRUCTURE = re.compile(
+    r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*"
+    r"|[ \t]*(?:action|severity)[ \t]*:[ \t]*[\"']?(?:note|ask|deny|low|normal|critical)\b"
+    r"|[ \t]*[\w-]+(?=:\s)|[\w-]+(?=:))"
+)
 # The fields of a log line that hold content. The others give the log its structure.
 _CONTENT_FIELDS = ("text", "command", "detail", "branch", "worktree", "files")
 
@@ -33,7 +37,10 @@ def check_purgeable(text: str) -> None:
 
 def purge_pattern(text: str, *, whole_words: bool = False) -> re.Pattern[str]:
     """A pattern that matches the text in any case, with any line wrapping, and with YAML's doubled apostrophes."""
-    spellings = dict.fromkeys([text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)])
+    # In lower case, İ is an i with a combining dot, which no longer matches it.
+    spellings = dict.fromkeys(
+        [text, text.replace("i\u0307", "İ"), unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
+    )
     words = ([re.escape(word).replace("'", "''?") for word in spelling.split()] for spelling in spellings)
     pattern = "|".join(map(r"\s+".join, words))
     if whole_words:

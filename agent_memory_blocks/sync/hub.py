@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,17 +10,18 @@ from typing import NamedTuple
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.hub_copy import HubCopy
-from agent_memory_blocks.base.text import count
+from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import Connection, Denied, Restored, Unreachable
-from agent_memory_blocks.hub.messages import Files
+from agent_memory_blocks.hub.kept import keep
+from agent_memory_blocks.hub.messages import MAX_VERSION, Files
 from agent_memory_blocks.hub.outbox import Outbox
-from agent_memory_blocks.hub.state import Status, open_state, read_status
+from agent_memory_blocks.hub.state import Row, State, Status, open_state, read_status
 from agent_memory_blocks.records.lock import Lock
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.outcome import Outcome
 from agent_memory_blocks.sync.round import Options
-from agent_memory_blocks.upkeep.purge.hub_copies import erase_traces
+from agent_memory_blocks.upkeep.purge.hub_copies import erase_traces, move_mutes
 
 _LOCK_SECONDS = 90
 # Other writers get the store's lock after this many files.
@@ -41,20 +41,13 @@ def backlog(copy: HubCopy) -> Backlog:
     with open_state(copy) as state:
         rows = state.rows()
     texts, problems = local_files.read_all(copy, (path for path, row in rows.items() if any(row)))
-    changed = [
-        path
-        for path, text in texts.items()
-        if not (row := rows.get(path)) or row.change_id or text not in (row.base, row.text)
-        if text is not None or row
-    ]
+    changed = [path for path, text in texts.items() if rows.get(path, Row()).is_waiting(text)]
     missing = [
         path
         for path in changed
         if texts[path] is None and not (rows[path].change_id or copy.removal_mark(copy.path / path).exists())
     ]
     is_accident = not copy.exists() or len(missing) > max(1, sum(row.base is not None for row in rows.values()) / 2)
-    # Removals come last, so that no text is gone before the one that replaces it is there.
-    changed.sort(key=lambda path: texts[path] is None)
     return Backlog(changed, missing if is_accident else [], list(problems.values()))
 
 
@@ -65,6 +58,13 @@ def pages(connection: Connection, after: int = 0, mark: str = "") -> Iterator[Fi
         if not page.more or page.cursor <= after:
             return
         after, mark = page.cursor, page.mark
+
+
+def _record(state: State, received: Sequence[Files]) -> None:
+    last = received[-1]
+    state.receive(file for page in received for file in page.files)
+    state.saw(last.mark)
+    state.update(user=last.user, role=last.role, cursor=last.cursor, timed_out=0)
 
 
 def syncing(copy: HubCopy) -> contextlib.AbstractContextManager[None]:
@@ -100,40 +100,47 @@ class _HubSync:
         listed += changes
         self._outcome.deleted += (path for path, is_deleted in changes.items() if is_deleted)
 
-    def _save(self, received: Sequence[Files], *, replaces_up_to: float | None = None) -> None:
-        last = received[-1]
-        with open_state(self._copy, write=True) as state:
-            if replaces_up_to is not None:
-                state.forget_hub_texts(replaces_up_to)
-            if replaces_up_to == math.inf:
-                state.update(mark="", last_purge=0)
-            state.receive(file for page in received for file in page.files)
-            state.saw(last.mark)
-            state.update(user=last.user, role=last.role, cursor=last.cursor, timed_out=0)
-
     def _start_over(self, status: Status) -> int:
-        """Read the space anew. A local text that the hub does not have may be lost there, so it is set aside."""
-        received = list(pages(self._connection))
-        on_hub = {file.path: file.text for page in received for file in page.files}
+        """Read the space anew. A local text that the hub does not have may be lost there, so it is kept."""
+        copy, received = self._copy, list(pages(self._connection))
+        on_hub = {file.path: file for page in received for file in page.files}
         with self._store.lock.held():
-            queued = backlog(self._copy).changed if status.cursor is not None else []
-            texts = {path: text for path, text in local_files.read_all(self._copy)[0].items() if path not in queued}
-            lost = {path: text for path, text in texts.items() if text and text != on_hub.get(path)}
-            for path, text in lost.items():
-                local_files.set_aside(self._copy, path, text)
-            with open_state(self._copy, write=True) as state:
+            queued = set(backlog(copy).changed if status.cursor is not None else ())
+            texts = {path: text for path, text in local_files.read_all(copy)[0].items() if path not in queued}
+            lost = {
+                path: text for path, text in texts.items() if text and text != getattr(on_hub.get(path), "text", None)
+            }
+            with open_state(copy, write=True) as state:
+                known = state.versions()
+                for path, text in lost.items():
+                    file = on_hub.get(path)
+                    is_later = file and path in known and known[path][1] >= int(file.time.timestamp())
+                    keep(copy, path, text.encode(), file.text if file and is_later else None)
                 for path in texts:
                     state.set_local(path, texts[path])
-            self._save(received, replaces_up_to=math.inf)
+                state.forget_hub_texts(MAX_VERSION)
+                # A new copy never had what was purged.
+                is_new = status.cursor is None and not lost
+                state.update(mark="", last_purge=received[0].last_purge if is_new else 0)
+                _record(state, received)
         if lost:
             cause = "The sync state was lost" if status.cursor is None else "The hub was restored from a backup"
             self._outcome.notices.append(
                 f"{cause}. The space lacks this machine's text of {count(len(lost), 'file')}, which is kept in"
-                f" {self._copy.refused}. `agent-memory hub import` with that folder shares what is missing."
+                f" {copy.refused}. Delete there what is outdated, and share the rest with `agent-memory hub resend`."
             )
-        elif status.cursor is None:
-            with open_state(self._copy, write=True) as state:
-                state.update(last_purge=received[0].last_purge)  # this machine never had what was purged
+        return received[0].last_purge
+
+    def _read_again(self) -> int:
+        """After a purge, which changes files without new versions, and deletes some without a trace."""
+        received = list(pages(self._connection))
+        with open_state(self._copy, write=True) as state:
+            before = state.versions()
+            state.forget_hub_texts(up_to=received[-1].cursor)
+            _record(state, received)
+            after = state.versions()
+        paths_by_version = {version: path for path, (version, _) in after.items()}
+        move_mutes(self._copy, {path: paths_by_version.get(before[path][0]) for path in before.keys() - after.keys()})
         return received[0].last_purge
 
     def _receive(self) -> int:
@@ -141,16 +148,20 @@ class _HubSync:
         status = read_status(self._copy)
         if status.cursor is None:
             return self._start_over(status)
+        with self._store.lock.held():
+            local_files.recognize_updates(self._copy, self._behind())
         try:
             for page in pages(self._connection, status.cursor, status.mark):
-                self._save([page])
+                with open_state(self._copy, write=True) as state:
+                    _record(state, [page])
         except Restored:
             return self._start_over(status)
-        if page.last_purge == status.last_purge:
-            return status.last_purge
-        received = list(pages(self._connection))
-        self._save(received, replaces_up_to=max(page.cursor, received[-1].cursor, received[0].last_purge))
-        return received[0].last_purge
+        return status.last_purge if page.last_purge == status.last_purge else self._read_again()
+
+    def _behind(self) -> list[str]:
+        """The files that were not made from the hub's current text, or that wait for its answer."""
+        with open_state(self._copy) as state:
+            return [path for path, row in state.rows().items() if row.text != row.base or row.change_id]
 
     def _bring_back(self, missing: Sequence[str]) -> None:
         with self._store.lock.held(), open_state(self._copy, write=True) as state:
@@ -162,8 +173,7 @@ class _HubSync:
         )
 
     def _update_files(self) -> None:
-        with open_state(self._copy) as state:
-            paths = [path for path, row in state.rows().items() if row.text != row.base]
+        paths = self._behind()
         for start in range(0, len(paths), _FILES_PER_TURN):
             with self._store.lock.held():
                 self._report(self._outcome.received, local_files.update(self._copy, paths[start:][:_FILES_PER_TURN]))
@@ -180,7 +190,9 @@ class _HubSync:
         except Denied as denial:
             with open_state(copy, write=True) as state:
                 state.update(role="")
-            raise outbox.take_back_all(backlog(copy).changed, denial) from None
+            raise outbox.take_back_all(
+                [] if read_status(copy).cursor is None else backlog(copy).changed, denial
+            ) from None
         is_purged = last_purge != read_status(copy).last_purge
         waiting = backlog(copy)
         missing = [] if options.allow_deletes and copy.exists() else waiting.missing
@@ -196,12 +208,20 @@ class _HubSync:
         finally:
             self._report(self._outcome.sent, outbox.sent)
             if is_purged:
-                erase_traces(self._store, copy)
-                self._outcome.purges += 1
-                # A file with an unsent change may still have the text, so then the next sync does this again.
-                with open_state(copy, write=True) as state:
-                    is_done = not any(row.change_id or row.base != row.text for row in state.rows().values())
-                    state.update(notices=[], **({"last_purge": last_purge} if is_done else {}))
+                self._finish_purge(last_purge)
+
+    def _finish_purge(self, version: int) -> None:
+        """A file with an unsent change may still have the text. Then the next sync does this again."""
+        if behind := self._behind():
+            self._outcome.warnings.append(
+                f"An admin has purged something, which may still be in {join_first_few(behind, 3)}."
+                " Send your change with `agent-memory sync`, or if it cannot be sent, delete that file."
+            )
+            return
+        erase_traces(self._store, self._copy)
+        self._outcome.purges += 1
+        with open_state(self._copy, write=True) as state:
+            state.update(notices=[], last_purge=version)
 
     def run(self, *, is_unattended: bool) -> Outcome:
         copy, outcome, outbox = self._copy, self._outcome, self._outbox
@@ -220,7 +240,7 @@ class _HubSync:
             except Refused as error:
                 failure = error
             is_newly_denied = isinstance(failure, Denied) and str(failure) != earlier_error
-            notices = [*outcome.notices, *outbox.notices, *outbox.refusals]
+            notices = [*outcome.notices, *outbox.notices, *outbox.refusals.values()]
             with open_state(copy, write=True) as state:
                 state.drop_unused_rows()
                 state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
@@ -231,7 +251,9 @@ class _HubSync:
         outcome.conflicts += outbox.notices
         outcome.warnings[:0] = outcome.notices
         if failure or outbox.refusals:
-            raise Refused("\n".join([*outcome.warnings, *outbox.notices, *outbox.refusals, str(failure or "")]).strip())
+            raise Refused(
+                "\n".join([*outcome.warnings, *outbox.notices, *outbox.refusals.values(), str(failure or "")]).strip()
+            )
         return outcome
 
 

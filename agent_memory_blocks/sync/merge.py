@@ -12,7 +12,8 @@ import re
 from agent_memory_blocks.base import validity
 from agent_memory_blocks.base.text import quoted
 from agent_memory_blocks.records.markdown import document
-from agent_memory_blocks.records.markdown.front_matter import Header
+from agent_memory_blocks.records.markdown.front_matter import Header, Value
+from agent_memory_blocks.records.note import read_triggers
 from agent_memory_blocks.sync.merge_body import merge_body
 
 # If both machines set one of these header keys, the stricter value wins. The strictest is listed last.
@@ -34,25 +35,35 @@ def _ours_wins(key: str, ours: Header, theirs: Header) -> bool:
     return not theirs.has(key) or (key in _STRICTER and ranks[0] > ranks[1])
 
 
+def _merge_lists(base: list[str], ours: list[str], theirs: list[str]) -> list[str]:
+    return [item for item in dict.fromkeys(theirs + ours) if item not in base or (item in ours and item in theirs)]
+
+
+def _merge_triggers(*headers: Header) -> dict[str, list[str]]:
+    """A rule gets the triggers that either side added. Empty if they cannot be joined."""
+    base, ours, theirs = (read_triggers(header.section("triggers"), [])._asdict() for header in headers)
+    if any(header.section("triggers").has("action") for header in headers):
+        return {}
+    return {key: merged for key in base if (merged := _merge_lists(base[key], ours[key], theirs[key]))}
+
+
 def _merge_header(base: Header, ours: Header, theirs: Header) -> tuple[str, list[str]]:
     """Apply our changes to their front matter. Returns its source text, and a message for each conflict."""
     if base.source in (ours.source, theirs.source) or ours.source == theirs.source:
         return theirs.source if ours.source == base.source else ours.source, []
     base_entries, our_entries, their_entries = (header.entries() for header in (base, ours, theirs))
     source = theirs.source
-    merged_lists = {}
+    merged_lists: dict[str, Value] = {}
     conflicts = []
     for key in dict.fromkeys([*our_entries, *base_entries]):
         if ours.value(key) in (base.value(key), theirs.value(key)):
             continue
         if theirs.value(key) != base.value(key):
             if key in ("topics", "tags"):
-                base_items, our_items, their_items = (header.items(key) for header in (base, ours, theirs))
-                merged_lists[key] = [
-                    item
-                    for item in dict.fromkeys(their_items + our_items)
-                    if item not in base_items or (item in our_items and item in their_items)
-                ]
+                merged_lists[key] = _merge_lists(*(header.items(key) for header in (base, ours, theirs)))
+                continue
+            if key == "triggers" and (triggers := _merge_triggers(base, ours, theirs)):
+                merged_lists[key] = triggers
                 continue
             kept, lost = (ours, theirs) if _ours_wins(key, ours, theirs) else (theirs, ours)
             conflicts.append(

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import heapq
 import itertools
 import re
 import textwrap
@@ -23,6 +24,8 @@ _MIN_REWRITE_SIMILARITY = 0.35
 _MIN_MOVE_SIMILARITY = 0.7
 # Comparing every pair of facts is slow, so only this many are considered in one place.
 _MAX_COMPARED = 100
+# Among more than a few, only those that share the most trigrams are compared in full.
+_FEW_CANDIDATES, _BEST_OF_MANY = 10, 2
 
 _Key = tuple[str, int]
 """Identifies a fact among its siblings: what it says, and how many of them say that before it."""
@@ -80,13 +83,23 @@ def _only_in(side: _Siblings, base: _Siblings, other: _Siblings) -> _Siblings:
     return {key: piece for key, piece in side.items() if key not in base and key not in other}
 
 
+def _trigrams(text: str) -> set[str]:
+    return {text[start : start + 3] for start in range(len(text) - 2)}
+
+
 def _rewrite_of(old: _Piece, candidates: _Siblings, min_similarity: float = _MIN_REWRITE_SIMILARITY) -> _Key | None:
     """The key of the candidate that is most similar to `old`, if it is similar enough to be a rewrite of it."""
-    similarity = {
-        key: SequenceMatcher(None, old.path[-1][:500], new.path[-1][:500], autojunk=False).ratio()
+    old_text = old.path[-1][:500]
+    texts = {
+        key: new.path[-1][:500]
         for key, new in itertools.islice(candidates.items(), _MAX_COMPARED)
         if new.node.is_label == old.node.is_label
     }
+    compared = list(texts)
+    if len(compared) > _FEW_CANDIDATES:
+        trigrams = _trigrams(old_text)
+        compared = heapq.nlargest(_BEST_OF_MANY, texts, key=lambda key: len(trigrams & _trigrams(texts[key])))
+    similarity = {key: SequenceMatcher(None, old_text, texts[key], autojunk=False).ratio() for key in compared}
     close = (key for key in similarity if similarity[key] >= min_similarity)
     return max(close, key=similarity.__getitem__, default=None)
 

@@ -213,3 +213,10 @@ def test_the_rate_limit_holds_across_processes_and_the_operator_can_allow_a_valu
         assert 0 < int(refusal.headers["Retry-After"]) <= 60
         assert strict.send("GET", "/v1/me", hub.token(unique("user"), space, "reader")).status == 200
         assert 'agent_memory_hub_requests_total{route="GET /v1/me",status="429"}' in strict.send("GET", "/metrics").body
+
+
+def test_a_secret_that_a_merge_would_drop_is_not_stored_either(hub, space, admin):
+    base, theirs, ours = (f"---\nname: {name}\n---\nText\n" for name in ("Old", "New", "ghp_" + "i9J0" * 9))
+    outcomes = hub.write(admin, space, change("notes/a.md", theirs), change("notes/a.md", ours, base))
+    assert outcomes[1]["status"] == "refused"
+    assert "i9J0" not in hub.everything_stored()

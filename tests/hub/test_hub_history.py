@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from agent_memory_blocks import Refused
+from agent_memory_blocks.operations.team.items import mute, team_items
 from agent_memory_blocks.servers.hub.database import connect
 from support import titles
 from support.hub import change
@@ -101,3 +102,68 @@ def test_a_users_own_purge_removes_what_waits_and_names_what_the_hub_has(ann):
     assert titles(ann.memory.journal_search("Frobnitz")) == ["Frobnitz"]
     with pytest.raises(Refused, match="hub purge --path journal/"):
         ann.memory.purge(entry.id, dry_run=False)
+
+
+def test_a_purge_changes_no_more_than_it_must_and_names_the_rules_that_it_does(hub, space, admin, ann):
+    ann.memory.note("No force push", "Never.", action="deny", commands=["git push --force"], scope="team")
+    ann.memory.remember("Ann does the planning", scope="team")
+    hub.write(admin, space, change("notes/a.md", "One\n"), change("facts/notes/a.md", "- Two\n"))
+    route = f"spaces/{space}/purges"
+    for wanted in (*({"text": text} for text in ("Ann", "deny", "commands", "@project")), {"path": "notes/a.md"}):
+        assert hub.ask(admin, route, wanted)["rules"] == []
+    ann.memory.sync()
+    assert (ann.facts(), ann.verdict("git push -f")) == (["PURGED does the planning"], "deny")
+    assert hub.write(admin, space, change("facts/notes/a.md", "- Three\n", "- Two\n"))[0]["status"] == "applied"
+    preview = hub.ask(admin, route, {"text": "--force", "dryRun": True})
+    assert "git push --force" in preview["files"][preview["rules"][0]]
+
+
+def test_a_purged_name_leaves_every_file_name_and_links_and_mutes_follow(hub, space, admin, ann):
+    titles = [
+        "2026-03-04 Vandelay Industries outage",
+        "What we learned from the contract talks with Vandelay Industries",
+    ]
+    notes = [ann.memory.note(title, "Call first.", scope="team") for title in titles]
+    mute(ann.store, notes[0].id)
+    entry, marker = "---\ntitle: Latex\n---\nBuy latex.\n", "---\ntitle: No\nretracts: vandelay-industries-deal\n---\n"
+    hub.write(admin, space, change("journal/vandelay-industries-deal.md", entry), change("journal/no.md", marker))
+    with connect(hub.database) as sql:
+        sql.execute("ANALYZE")
+        hub.ask(admin, f"spaces/{space}/purges", {"text": "Vandelay Industries"})
+        assert not sql.execute(
+            "SELECT FROM pg_stats s WHERE schemaname = 'hub' AND s::text ILIKE '%vandelay%'"
+        ).rowcount
+    ann.memory.sync()
+    assert ann.holders("vandelay") == [] and "vandelay" not in hub.everything_stored().lower()
+    assert "latex" not in str(hub.search(admin, "latex")).lower()
+    assert [item.text for item in team_items(ann.store) if item.muted] == ["2026-03-04 PURGED outage"]
+
+
+def test_purging_a_name_twice_loses_no_file(hub, space, admin):
+    for text in ("First\n", "Second\n"):
+        hub.write(admin, space, change("notes/initech.md", text), change(FACT, "- İstanbul Corp\n"))
+        hub.ask(admin, f"spaces/{space}/purges", {"text": "initech"})
+        revert(hub, admin, space, hub.ask(admin, f"spaces/{space}/log")["changes"][0]["version"])
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "İstanbul Corp"})
+    assert sorted(hub.texts(admin, space).values()) == ["- PURGED\n", "First\n", "Second\n"]
+
+
+def test_a_purge_is_not_reported_while_an_unsent_edit_has_the_text(hub, space, admin, ann):
+    ann.memory.remember("Globex pays late", scope="team")
+    ann.network.set("down")
+    ann.memory.replace("project", "late", "early", scope="team")
+    ann.network.set("up")
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "Globex"})
+    pulled = ann.memory.sync("pull")
+    assert pulled.purges == 0 and "may still be in" in pulled.warnings[0]
+    assert ann.memory.sync().purges == 1
+    assert (ann.facts(), ann.holders("globex")) == (["PURGED pays early"], [])
+
+
+def test_a_users_own_purge_stops_a_write_that_got_no_answer(hub, ann):
+    ann.network.set("silent")
+    ann.memory.remember("Hooli is buying us", scope="team")
+    assert ann.memory.purge("Hooli", dry_run=False).left == []
+    ann.network.set("up")
+    ann.memory.sync()
+    assert ann.holders("hooli") == [] and "Hooli" not in hub.everything_stored()

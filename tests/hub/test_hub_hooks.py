@@ -50,3 +50,16 @@ def test_a_session_syncs_in_the_background_and_the_user_hears_of_a_refusal(ann, 
     assert "hub status" in told and "(-) [" in told.replace("(-) - ", "(-) ")
     assert "hub status" not in agent.prompt("Go on")
     assert "kept in" in ann.status.error and ann.facts() == []
+
+
+def test_after_a_purge_a_running_agent_gets_the_facts_anew(ann, hub, space, admin, agent_of):
+    ann.memory.set("project", "- Logs go to Axiom\n- Bazcorp pays late", scope="team")
+    agent = agent_of(ann, auto=False)
+    assert "Bazcorp" in agent.start()
+    ann.memory.replace("project", "Axiom", "Papertrail", scope="team")
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "Bazcorp"})
+    ann.memory.sync()
+    assert ann.holders("bazcorp") == []
+    told = agent.prompt("Go on")
+    assert "may no longer hold" in told and "(+) - Logs go to Papertrail" in told and "Bazcorp" not in told
+    assert agent.prompt("Go on") == ""

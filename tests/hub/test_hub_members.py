@@ -3,10 +3,12 @@
 import json
 import random
 import shutil
+import signal
 
 import pytest
 
 from agent_memory_blocks import Memory, Refused
+from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.operations.hub import folders
 from agent_memory_blocks.operations.hub.membership import join_hub, leave_hub
 from agent_memory_blocks.operations.hub.status import hub_checks
@@ -155,7 +157,8 @@ def test_a_readers_write_is_refused_and_kept_until_they_may_write(member, hub, s
     reader.network.set("up")
     hub.token(reader.name, space, "writer")
     reader.memory.remember("Lint with ruff", scope="team")
-    folders.import_space(reader.store, reader.copy.refused, dry_run=False)
+    folders.resend_kept(reader.store, dry_run=False)
+    assert reader.status.refused == []
     assert reader.facts() == ["Deploys go through Fly", "Lint with ruff", "Tests need Docker"]
 
 
@@ -181,6 +184,8 @@ def test_a_write_after_losing_the_right_to_is_taken_back_and_kept(loss, when, an
         assert next(hub_checks(ann.store)).status == "fail"
         ann.token = hub.token(ann.name, space, "writer")
         assert ann.join().role == "writer"
+        folders.resend_kept(ann.store, dry_run=False)
+        assert ann.facts() == ["Deploys go through Render"]
 
 
 def test_hand_edits_go_out_however_they_were_saved_but_no_secret_does(ann, bob):
@@ -296,7 +301,7 @@ def test_a_join_that_fails_says_why_and_saves_nothing(hub, space, admin, project
         (hub.url, space, "", "Set AGENT_MEMORY_HUB_TOKEN"),
         (hub.url, space, "wrong", "not known to this hub"),
         (hub.url, unique("other"), admin, f"Yours are: {space}"),
-        (f"{hub.url}/elsewhere", space, admin, "404"),
+        (f"{hub.url}/elsewhere", space, admin, "no such route"),
         (down.url, space, admin, "cannot be reached"),
     ):
         with pytest.raises(Refused, match=message):
@@ -316,3 +321,66 @@ def test_sync_does_git_and_the_hub_and_one_failure_stops_neither(ann, bob, tmp_p
     with pytest.raises(Refused, match=r"(?s)Sent 1 file.*cannot be reached"):
         ann.memory.sync()
     assert not any(text in git(remote, "log", "--all", "-p") for text in ("Fly", ann.token))
+
+
+def test_two_edits_of_one_rule_keep_both_triggers_and_the_text_that_lost(ann, bob):
+    rule = ann.memory.note("No force push", "Never.", **RULE)
+    bob.memory.sync()
+    for person, command in ((ann, "terraform apply"), (bob, "kubectl delete")):
+        header = f"name: {person.name}\naction: deny\ntriggers:\n  commands: [git push --force, {command}]"
+        (person.copy.notes / f"{rule.id}.md").write_text(f"---\n{header}\n---\nNever.\n", encoding="utf-8")
+        person.memory.sync()
+    assert [bob.verdict(each) for each in ("git push -f", "terraform apply", "kubectl delete x")] == ["deny"] * 3
+    assert [bob.name in file.read_text(encoding="utf-8") for file in bob.status.refused] == [True]
+
+
+def test_an_interrupted_sync_brings_nothing_back(ann, bob, monkeypatch):
+    ann.memory.set("project", "- One\n- Two\n- Three", scope="team")
+    put = local_files._put
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(local_files, "_put", lambda *arguments: put(*arguments) and signal.raise_signal(signal.SIGINT))
+        bob.memory.sync()
+    assert len(bob.facts()) == 1
+    ann.memory.set("project", "- Something else", scope="team")
+    assert bob.memory.sync().sent == []
+    assert bob.facts() == ["- Something else"]
+
+
+def test_nothing_is_removed_if_the_hub_refuses_what_was_to_replace_it(ann, hub):
+    key = "ghp_" + "g7H8" * 9
+    (ann.home / "agent-memory.json").write_text(json.dumps({"secrets": {"allow": [key]}}), encoding="utf-8")
+    ann.memory.set("project", "- One\n- Two\n- Three", scope="team")
+    with pytest.raises(Refused, match=r"(?s)secret.*Not removed"):
+        ann.memory.set("project", f"- The example is {key}", scope="team")
+    assert len(hub.texts(ann.token, ann.space)) == 3
+    assert ann.facts() == ["- One", "- Three", "- Two"]
+
+
+def test_the_repositorys_rules_hold_whatever_happens_to_the_copy(ann):
+    leave_hub(ann.store)
+    start_team(ann.store)
+    ann.memory.note("No force push", "Never.", **RULE)
+    ann.join()
+    shutil.rmtree(ann.copy.path)
+    assert ann.verdict("git push -f") == "deny"
+    with pytest.raises(Refused, match="copy of the space is missing"):
+        ann.memory.remember("Deploys go through Fly", scope="team")
+    shutil.rmtree(ann.copy.folder)
+    assert (ann.copy, ann.verdict("git push -f")) == (None, "deny")
+
+
+def test_nobodys_own_memory_is_imported(ann, bob):
+    for scope in ("project", "global"):
+        bob.memory.note("Salary talk", "Ask for more.", scope=scope)
+    for folder in (bob.store.project.blocks, bob.store.paths.blocks, bob.home):
+        with pytest.raises(Refused, match="own memory"):
+            folders.import_space(ann.store, folder, dry_run=False)
+
+
+def test_deletions_are_allowed_only_in_the_projects_own_space(ann, tmp_path):
+    ann.memory.set("project", "- One\n- Two\n- Three", scope="team")
+    shutil.rmtree(ann.copy.facts)
+    with Memory(tmp_path, ann.home) as elsewhere:
+        assert len(elsewhere.sync(allow_deletes=True).received) == 3
+    shutil.rmtree(ann.copy.facts)
+    assert len(ann.memory.sync(allow_deletes=True).sent) == 3

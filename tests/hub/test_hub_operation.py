@@ -14,6 +14,7 @@ import hub_failures
 from agent_memory_blocks import Refused
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hub.messages import Change
+from agent_memory_blocks.operations.hub.folders import resend_kept
 from agent_memory_blocks.servers.hub import migrate
 from agent_memory_blocks.servers.hub.accounts import Accounts, authenticate
 from agent_memory_blocks.servers.hub.changes import apply_changes
@@ -97,15 +98,24 @@ def test_hubs_that_start_at_once_migrate_once_and_an_older_release_stops(postgre
         applied(url)
 
 
-def test_an_owner_who_is_no_superuser_is_told_what_to_have_prepared(postgres, tmp_path):
+def database_of_plain_owner(postgres):
+    """Its address for a superuser, and for its owner."""
     with psycopg.connect(postgres.url(), autocommit=True) as sql:
         sql.execute(f"CREATE ROLE {(owner := unique('owner'))} LOGIN PASSWORD 'plain'")
     as_superuser = new_database(postgres, f"OWNER {owner}")
-    url = psycopg.conninfo.make_conninfo(as_superuser, user=owner, password="plain")
+    return as_superuser, psycopg.conninfo.make_conninfo(as_superuser, user=owner, password="plain")
+
+
+def prepare_as_told(as_superuser, url):
     with pytest.raises(Refused, match="A superuser can prepare") as refusal, connect(url):
         pass
     with psycopg.connect(as_superuser, autocommit=True) as sql:
         sql.execute(str(refusal.value).partition("in that database: ")[2])
+
+
+def test_an_owner_who_is_no_superuser_is_told_what_to_have_prepared(postgres, tmp_path):
+    as_superuser, url = database_of_plain_owner(postgres)
+    prepare_as_told(as_superuser, url)
     with Hub(url, tmp_path / "hub", search=NO_MODEL) as hub:
         token = hub.token("ann", "shop", "writer")
         hub.write(token, "shop", change("notes/a.md", "Deploys go through Fly\n"))
@@ -152,11 +162,14 @@ def test_after_a_restore_into_a_new_cluster_clients_follow_and_keep_what_it_lack
     with Hub(new_database(postgres), tmp_path / "hub", search=NO_MODEL) as old:
         ann, bob = member("ann", at=old), member("bob", at=old)
         ann.memory.remember("Before the backup", scope="team")
-        run("pg_dump", "--format=custom", "--file", backup, old.database)
-        ann.memory.remember("After the backup", scope="team")
+        run("pg_dump", "--format=custom", "--schema=hub", "--file", backup, old.database)
+        ann.memory.replace("project", "Before", "After", scope="team")
     ann.memory.remember("While it was down", scope="team")
     with running_postgres("fsync = off") as other:
-        run("pg_restore", "--no-owner", "--no-acl", "--dbname", url := new_database(other), backup)
+        as_superuser, url = database_of_plain_owner(other)
+        run("psql", "-c", "CREATE EXTENSION vector", as_superuser)
+        run("pg_restore", "--no-owner", "--no-acl", "--dbname", url, backup)
+        prepare_as_told(as_superuser, url)
         with Hub(url, tmp_path / "hub", port=old.port, search=NO_MODEL) as hub:
             for number in ("One", "Two"):  # the versions pass Ann's
                 bob.memory.remember(f"{number} after the restore", scope="team")
@@ -169,6 +182,8 @@ def test_after_a_restore_into_a_new_cluster_clients_follow_and_keep_what_it_lack
             ]
             assert ["After the backup" in file.read_text(encoding="utf-8") for file in ann.status.refused] == [True]
             assert hub.ask(ann.token, "search", {"query": "backup"})["hits"]
+            resend_kept(ann.store, dry_run=False)
+            assert [fact for fact in ann.facts() if "backup" in fact] == ["After the backup"]
             other.stop()
             assert [hub.send("GET", route).status for route in ("/healthz", "/readyz")] == [200, 503]
             other.start()

@@ -1,9 +1,14 @@
 """Search on the hub, over HTTP and over MCP."""
 
+import http.server
+import json
+import threading
+
 import pytest
 import yaml
 
 from agent_memory_blocks.base.paths import Paths
+from agent_memory_blocks.embed.onnx import OnnxBackend
 from agent_memory_blocks.hub.messages import Search
 from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.hub import shortlist
@@ -13,7 +18,7 @@ from agent_memory_blocks.servers.hub.embedder import Embedder
 from agent_memory_blocks.servers.hub.search import SpaceSearch
 from agent_memory_blocks.settings.schema import SearchSettings
 from support import ROOT
-from support.hub import change, unique
+from support.hub import Hub, change, new_database, unique
 from support.mcp_client import connect_to
 
 ENTRIES = yaml.safe_load((ROOT / "benchmarks/data/coding.yml").read_bytes())["entries"]
@@ -131,3 +136,43 @@ def test_an_agent_with_nothing_installed_searches_and_reads_over_mcp(hub, space,
         assert f"````\n{rule}````" in read
         for name, arguments in (("hubSearch", {}), ("hubRead", {"space": "other", "path": "notes/a.md"})):
             assert client.ask("call_tool", name, arguments).is_error
+
+
+def test_lapsed_facts_do_not_crowd_out_one_that_holds(hub, space, admin):
+    lapsed = "".join(f"- Deploys {number} [until 2020-01-01]\n" for number in range(200))
+    holding = "Deploys of the billing service go through Fly, after a review"
+    hub.write(admin, space, change("facts/project/a.md", f"- {holding}\n"), change("facts/project/b.md", lapsed))
+    assert snippets(hub.search(admin, "deploys")) == [holding]
+
+
+class Embeddings(http.server.BaseHTTPRequestHandler):
+    """An embedding server that rejects a request with one text, and holds up one with another."""
+
+    def log_message(self, *arguments):
+        pass
+
+    def do_POST(self):
+        texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
+        if any("slow" in text for text in texts):
+            self.server.is_holding.set()
+            self.server.may_answer.wait(30)
+        vectors = OnnxBackend().embed(texts, query=False).tolist()
+        self.send_response(400 if any("poison" in text for text in texts) else 200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"embeddings": vectors}).encode())
+
+
+def test_an_embedding_server_holds_up_neither_writes_nor_other_texts(postgres, default_model, tmp_path):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Embeddings) as server:
+        server.is_holding, server.may_answer = threading.Event(), threading.Event()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        search = {"backend": "ollama", "model": "m", "url": f"http://127.0.0.1:{server.server_port}"}
+        with Hub(new_database(postgres), tmp_path / "hub", search=search) as hub:
+            token, path = hub.token("ann", "shop", "writer"), "facts/project/a.md"
+            hub.write(token, "shop", change(path, "- It is slow\n"))
+            assert server.is_holding.wait(30)
+            hub.write(token, "shop", change(path, "- It is poison\n- Amounts are integer cents\n", "- It is slow\n"))
+            assert hub.log == ""  # the write did not wait for that request to time out
+            server.may_answer.set()
+            assert snippets(hub.search(token, "how is money stored?")) == ["Amounts are integer cents"]
+        server.shutdown()

@@ -1,19 +1,24 @@
-"""Export a space to a folder in the format of a team's, and import such a folder."""
+"""Export a space to a folder in the format of a team's, import such a folder, and send kept texts again."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base import limits
+from agent_memory_blocks.base.errors import Refused, Unreadable
+from agent_memory_blocks.base.files.read import read_bytes
+from agent_memory_blocks.base.hub_copy import HubCopy
+from agent_memory_blocks.base.project import MEMORY_FOLDER
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import Connection
-from agent_memory_blocks.hub.messages import Change, Changes, Outcomes
+from agent_memory_blocks.hub.kept import all_kept
+from agent_memory_blocks.hub.messages import Change, Changes, Outcome, Outcomes
 from agent_memory_blocks.hub.outbox import is_full
 from agent_memory_blocks.operations.hub.status import require_copy
 from agent_memory_blocks.store import Store
@@ -22,6 +27,7 @@ from agent_memory_blocks.sync.round import Options
 from agent_memory_blocks.tools.declaration import Result
 
 _MAX_LISTED = 10
+_MAX_KEPT_BYTES = 2 * limits.TEAM_FILE_BYTES
 
 
 class SpaceExported(Result):
@@ -40,9 +46,17 @@ class SpaceImported(Result):
     left_out: list[str]
     """A message for each file that was not imported."""
 
+    def count_in(self, change: Change, outcome: Outcome) -> None:
+        messages = [f"{change.path}: {notice}" for notice in outcome.notices]
+        if outcome.status in ("refused", "skipped"):
+            self.left_out += messages
+        else:
+            self.added.append(change.path)
+            self.warnings += messages
+
     def summary(self) -> str:
         added = f": {join_first_few(self.added, 5)}" if self.added else ""
-        lines = [f"{'Would add' if self.dry_run else 'Added'} {count(len(self.added), 'file')}{added}."]
+        lines = [f"{'Would share' if self.dry_run else 'Shared'} {count(len(self.added), 'file')}{added}."]
         if self.present:
             lines.append(f"The space has {self.present:,} already.")
         if self.left_out:
@@ -67,54 +81,80 @@ def export_space(store: Store, folder: Path) -> SpaceExported:
     return SpaceExported(path=folder, files=len(texts))
 
 
-def _batches(texts: Mapping[str, str]) -> Iterator[list[Change]]:
-    batch: list[Change] = []
-    for path, text in texts.items():
-        batch.append(Change(id=uuid.uuid4(), path=path, text=text, only_if_new=True))
-        if is_full(batch):
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+def _send(store: Store, copy: HubCopy, changes: list[Change]) -> Iterator[tuple[Change, Outcome]]:
+    """The copy follows the hub afterwards."""
+    connection, waiting = Connection.of(copy), changes[::-1]
+    while waiting:
+        batch: list[Change] = []
+        while waiting and not is_full(batch):
+            batch.append(waiting.pop())
+        answer = connection.ask(connection.in_space("changes"), Outcomes, Changes(changes=batch))
+        yield from zip(batch, answer.outcomes, strict=False)
+    with contextlib.suppress(Refused):  # the next sync brings them
+        sync_with_hub(store, copy, Options(send=False))
+
+
+def _why_not_sent(store: Store, path: str, text: str) -> str:
+    secrets = store.secrets.find(text)
+    return f"{path}: it seems to hold a secret ({secrets[0].kind})." if secrets else ""
+
+
+def _team_folder_in(store: Store, folder: Path) -> TeamFolder:
+    folder = Path(os.path.realpath(folder.expanduser()))
+    folder = folder / TEAM_FOLDER if (folder / TEAM_FOLDER).is_dir() else folder
+    is_in_home = any((each / store.paths.lock.name).exists() for each in (folder, folder.parent))
+    if is_in_home or folder.match(MEMORY_FOLDER.as_posix()) or folder in (store.paths.home, store.paths.blocks):
+        raise Refused(f"{folder} holds somebody's own memory. Share single items with `agent-memory team share`.")
+    return TeamFolder(store.paths, store.project, path=folder)
 
 
 def import_space(store: Store, folder: Path, *, dry_run: bool) -> SpaceImported:
     """Only files that the space never had are added, so that an old folder brings back nothing outdated."""
     copy = require_copy(store)
-    folder = Path(os.path.realpath(folder.expanduser()))
-    source = TeamFolder(
-        store.paths, store.project, path=folder / TEAM_FOLDER if (folder / TEAM_FOLDER).is_dir() else folder
-    )
-    if any(own.is_relative_to(source.path) for own in (store.paths.blocks, store.project.blocks)) or (
-        source.path.is_relative_to(store.paths.journal)
-    ):
-        raise Refused(f"{folder} holds your own memory. Share single items with `agent-memory team share`.")
-    texts, problems = local_files.read_all(source)
+    texts, problems = local_files.read_all(_team_folder_in(store, folder))
     if not (texts or problems):
         raise Refused(f"{folder} has no facts/, notes/, journal/ or relations/ with files. Give a team's folder.")
-    connection = Connection.of(copy)
-    on_hub = _texts_on_hub(connection)
+    on_hub = _texts_on_hub(Connection.of(copy))
     result = SpaceImported(dry_run=dry_run, added=[], present=0, left_out=list(problems.values()))
-    new = {}
-    for path, text in texts.items():
-        if text and (secrets := store.secrets.find(text)):
-            result.left_out.append(f"{path}: it seems to hold a secret ({secrets[0].kind}).")
-        elif text and path not in on_hub:
-            new[path] = text
-        elif text and text != on_hub[path]:
-            result.left_out.append(f"{path}: the space has changed or removed it.")
-        elif text:
+    changes = []
+    for path, text in ((path, text) for path, text in texts.items() if text):
+        if text == on_hub.get(path):
             result.present += 1
+        elif path in on_hub:
+            result.left_out.append(f"{path}: the space has another text for it, or has removed it.")
+        elif reason := _why_not_sent(store, path, text):
+            result.left_out.append(reason)
+        else:
+            changes.append(Change(id=uuid.uuid4(), path=path, text=text, only_if_new=True))
     if dry_run:
-        result.added = list(new)
-        return result
-    for batch in _batches(new):
-        answer = connection.ask(connection.in_space("changes"), Outcomes, Changes(changes=batch))
-        for change, outcome in zip(batch, answer.outcomes, strict=False):
-            if outcome.status in ("applied", "unchanged"):
-                result.added.append(change.path)
-            else:
-                result.left_out.append(f"{change.path}: {' '.join(outcome.notices)}")
-    with contextlib.suppress(Refused):  # the next sync brings them
-        sync_with_hub(store, copy, Options(send=False))
+        result.added = [change.path for change in changes]
+    for change, outcome in () if dry_run else _send(store, copy, changes):
+        result.count_in(change, outcome)
+    return result
+
+
+def resend_kept(store: Store, *, dry_run: bool) -> SpaceImported:
+    """Share the texts that were kept after a refusal or a restore. An edit is merged with later ones."""
+    copy = require_copy(store)
+    result = SpaceImported(dry_run=dry_run, added=[], present=0, left_out=[])
+    changes, sources = [], {}
+    for kept in all_kept(copy):
+        try:
+            text, base = (
+                local_files.text_of(read_bytes(file, _MAX_KEPT_BYTES)) for file in (kept.file, kept.base_file)
+            )
+        except Unreadable as error:
+            result.left_out.append(f"{kept.file}: {error}.")
+            continue
+        if reason := _why_not_sent(store, kept.path, text or ""):
+            result.left_out.append(reason)
+        elif text:
+            changes.append(change := Change(id=uuid.uuid4(), path=kept.path, base=base, text=text))
+            sources[change.id] = kept
+    if dry_run:
+        result.added = [change.path for change in changes]
+    for change, outcome in () if dry_run else _send(store, copy, changes):
+        result.count_in(change, outcome)
+        if outcome.status != "refused":
+            sources[change.id].delete()
     return result

@@ -9,12 +9,21 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
 from agent_memory_blocks.base.files.write import write_atomic, write_json
-from agent_memory_blocks.base.hub_copy import HubCopy, all_copies, joined_copy, membership_file, projects_using
+from agent_memory_blocks.base.hub_copy import (
+    HubCopy,
+    all_copies,
+    joined_copy,
+    membership_file,
+    memberships,
+    projects_using,
+)
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few, quoted
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection, Unreachable, checked_url
+from agent_memory_blocks.hub.kept import keep
 from agent_memory_blocks.hub.messages import SPACE_NAME, Me
+from agent_memory_blocks.hub.state import open_state
 from agent_memory_blocks.operations.hub.status import HubStatus, hub_status, require_copy
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.hub import backlog, sync_with_hub, syncing
@@ -61,20 +70,20 @@ def _saved_token(store: Store, url: str, key: str) -> str:
     raise Refused(f"Set {TOKEN_VARIABLE} to the token that the hub's operator gave you, and run this again.")
 
 
-def _checked_connection(store: Store, url: str, space: str, token: str, *, allow_http: bool) -> Connection:
+def _checked_connection(store: Store, url: str, space: str, token: str, *, allow_http: bool) -> tuple[Connection, Me]:
     url = checked_url(url, allow_http=allow_http)
     token = token.strip() or _saved_token(store, url, Connection(url, space, "").key)
     if not (token.isascii() and token.isprintable()):
         raise BadArguments(f"{TOKEN_VARIABLE} is no token: it has other than plain ASCII characters. Copy it again.")
     connection = Connection(url, space, token, store.settings.sync.timeout_seconds)
     try:
-        spaces = connection.ask("me", Me).spaces
+        me = connection.ask("me", Me)
     except Unreachable as error:
         raise Refused(f"Not joined: {error}. Check the address, and that the hub runs.") from None
-    if space not in spaces or not re.fullmatch(SPACE_NAME, space):
-        own = f"Yours are: {join_first_few(spaces, 10)}." if spaces else "An admin of it can give you a role."
+    if space not in me.spaces or not re.fullmatch(SPACE_NAME, space):
+        own = f"Yours are: {join_first_few(me.spaces, 10)}." if me.spaces else "An admin of it can give you a role."
         raise Refused(f"You have no access to a space called {quoted(space, 70)}. {own}")
-    return connection
+    return connection, me
 
 
 def join_hub(
@@ -82,12 +91,14 @@ def join_hub(
 ) -> Joined:
     """Joining the same space again only replaces the token."""
     paths, project = store.paths, store.project
-    connection = _checked_connection(store, url, space, token, allow_http=allow_http)
+    connection, me = _checked_connection(store, url, space, token, allow_http=allow_http)
     if (earlier := joined_copy(paths, project)) and earlier.key != connection.key:
         raise Refused(f"This project has joined another space ({earlier.space}). Run `agent-memory hub leave` first.")
     copy = HubCopy(paths, project, connection.key)
     write_atomic(paths.hubs / ".gitignore", b"*\n")  # people keep their home folder's settings in git
     connection.save(copy)
+    with open_state(copy, write=True) as state:
+        state.update(user=me.user, role=me.spaces[space])
     folder = project.checkout.main if project.checkout else project.top
     write_json(membership_file(paths, project), {"copy": copy.key, "project": str(folder)})
     try:
@@ -101,9 +112,13 @@ def join_hub(
     return joined
 
 
-def _unsent_texts(copy: HubCopy) -> dict[str, str]:
-    texts = local_files.read_all(copy)[0]
-    return {path: text for path in backlog(copy).changed if (text := texts.get(path))}
+def _keep_unsent(copy: HubCopy) -> list[Path]:
+    waiting = backlog(copy)
+    if waiting.problems:
+        raise Refused(f"Not left, so that nothing is lost. Move this away first: {waiting.problems[0]}")
+    texts = {path: local_files.read(copy, path) for path in waiting.changed}
+    with open_state(copy) as state:
+        return [keep(copy, path, text.encode(), state.row(path).base) for path, text in texts.items() if text]
 
 
 def leave_hub(store: Store) -> Left:
@@ -111,12 +126,11 @@ def leave_hub(store: Store) -> Left:
     copy = require_copy(store)
     with syncing(copy), store.lock.held():
         is_last = len(projects_using(copy)) <= 1
-        kept = []
+        kept = _keep_unsent(copy) if is_last else []
         if is_last:
-            if problems := backlog(copy).problems:
-                raise Refused(f"Not left, so that nothing is lost. Move these away first:\n{problems[0]}")
-            kept = [local_files.set_aside(copy, path, text) for path, text in _unsent_texts(copy).items()]
-        membership_file(store.paths, store.project).unlink()
+            copy.connection_file.unlink()
+        for file in memberships(copy) if is_last else [membership_file(store.paths, store.project)]:
+            file.unlink()
     if is_last:
         shutil.rmtree(copy.folder)
         erase_traces(store, copy)

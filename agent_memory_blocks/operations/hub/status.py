@@ -14,6 +14,7 @@ from agent_memory_blocks.base.hub_copy import HubCopy, all_copies, joined_copy, 
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.hub.connection import Connection
+from agent_memory_blocks.hub.kept import all_kept
 from agent_memory_blocks.hub.state import read_status
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.hub import backlog
@@ -60,7 +61,7 @@ class HubStatus(Result):
         if self.error:
             lines.append(f"Last error: {self.error}")
         if self.refused:
-            lines.append(f"Not shared, and kept: {join_first_few(map(str, self.refused), 5)}")
+            lines.append(f"Not shared, and kept: {join_first_few(map(str, self.refused), 5)}. See `hub resend`.")
         return "\n".join([*lines, *self.notices])
 
 
@@ -100,7 +101,7 @@ def hub_status(copy: HubCopy) -> HubStatus:
         is_old=bool(since) and time.time() - since > OLD_BACKLOG_SECONDS,
         error=status.error or None,
         notices=[text for text in recent if text != status.error],
-        refused=sorted(copy.refused.rglob("*.md")),
+        refused=[each.file for each in all_kept(copy)],
         warnings=waiting.problems + folder_notice(copy),
     )
 
@@ -120,7 +121,7 @@ def _checks_of(copy: HubCopy) -> Iterator[Check]:
     yield from (Check("hub", "warn", text) for text in (*status.notices[-3:], *status.warnings[-5:]))
     if status.refused:
         detail = f"{count(len(status.refused), 'text')} that the hub did not take, in {copy.refused}."
-        yield Check("hub", "warn", detail, "Share them with `agent-memory hub import <that folder>`, or delete it.")
+        yield Check("hub", "warn", detail, "Share them with `agent-memory hub resend`, or delete them.")
 
 
 def hub_checks(store: Store) -> Iterator[Check]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.files.marked_section import TEAM, section_of
-from agent_memory_blocks.base.team_folder import NO_TEAM, TeamFolder
+from agent_memory_blocks.base.hub_copy import joined_copy
+from agent_memory_blocks.base.team_folder import NO_TEAM, TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.context.agents_file import AgentsFile
 from agent_memory_blocks.hosts.agents_md import AGENTS_MD, USUAL_MAX_BYTES
@@ -65,7 +66,8 @@ def export_team(store: Store, *, only_check: bool = False) -> TeamExported:
     """Bring the section up to date, and leave the rest of the file as it is. The user's settings do not count."""
     team = TeamFolder(store.paths, store.project)
     if not team.exists():
-        raise Refused(NO_TEAM)
+        for_hub = f"This works on {TEAM_FOLDER}/, which `agent-memory hub export {TEAM_FOLDER}` makes from the space."
+        raise Refused(for_hub if joined_copy(store.paths, store.project) else NO_TEAM)
     try:
         file = AgentsFile(store.project.top)
     except Unreadable as error:

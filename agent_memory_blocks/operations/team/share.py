@@ -14,7 +14,6 @@ from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import BadArguments, Refused, Unreadable
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.secrets.find import HIDDEN
-from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.base.text import count, fenced, join_first_few, one_line, quoted
 from agent_memory_blocks.changes.replace import statement_key
 from agent_memory_blocks.records import note_names
@@ -50,11 +49,11 @@ class Shared(Result):
     """Its id in the team's memory. For a fact, the name of its block."""
     dry_run: bool = False
     how_shared: str = Field(default="", exclude=True)
+    before_shared: str = Field(default="", exclude=True)
 
     def _to_take_back(self) -> str:
         commands = {"entry": f"forget --id {self.id} --scope team", "rule": f"rule remove {self.id} --scope team"}
-        until = "Until then, " if self.how_shared == TeamFolder.how_shared else ""
-        return f"{until}`agent-memory {commands.get(self.kind, 'undo')}` takes it back."
+        return f"{self.before_shared}`agent-memory {commands.get(self.kind, 'undo')}` takes it back."
 
     def summary(self) -> str:
         if self.dry_run:
@@ -240,5 +239,7 @@ def share(
     if confirm:
         confirm(preview)
     new_id, warnings = run()
-    shared = {"id": new_id, "dry_run": False, "how_shared": team.how_shared, "warnings": preview.warnings + warnings}
-    return preview.model_copy(update=shared)
+    wording = {"how_shared": team.how_shared, "before_shared": team.before_shared}
+    return preview.model_copy(
+        update={"id": new_id, "dry_run": False, "warnings": preview.warnings + warnings, **wording}
+    )

@@ -32,7 +32,7 @@ def _too_large() -> JSONResponse:
     return json_error(413, f"The body is larger than {limits.REQUEST_BYTES:,} bytes. Send less.", code="too_large")
 
 
-class BodyLimit:
+class BasicGuard:
     """ASGI middleware that checks a request's size before `app` sees it, and adds the security headers."""
 
     def __init__(self, app: ASGIApp) -> None:
@@ -70,7 +70,7 @@ class BodyLimit:
         await (rejection or self._app)(scope, replay_body, send_with_headers)
 
 
-class Guard(BodyLimit):
+class Guard(BasicGuard):
     """It also checks a request's Host, Origin and token."""
 
     def __init__(self, app: ASGIApp, token: str, names: Collection[str], *, is_loopback: bool) -> None:

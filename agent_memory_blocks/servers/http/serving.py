@@ -30,7 +30,9 @@ async def answer_mcp(server: Server[Any], scope: Scope, receive: Receive, send: 
 
 async def no_route(request: Request, error: Exception) -> Response:
     status, headers = (error.status_code, error.headers) if isinstance(error, HTTPException) else (500, None)
-    response = json_error(status, "There is no such route, or not for that method. /openapi.json lists them.")
+    response = json_error(
+        status, "There is no such route, or not for that method. /openapi.json lists them.", code="not_found"
+    )
     response.headers.update(headers or {})
     return response
 

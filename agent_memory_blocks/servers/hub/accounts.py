@@ -55,7 +55,7 @@ def authenticate(sql: Sql, token: str, requests_per_minute: int) -> Caller:
     if not found or found.revoked:
         problem = "has been revoked" if found else "is not known to this hub"
         raise Unauthorized(
-            f"The token {problem}. Ask the hub's operator for one, and run `agent-memory hub join` with it."
+            f"The token {problem}. Ask the hub's operator for a new one, and run `agent-memory hub join` with it."
         )
     if found.requests > requests_per_minute:
         raise RateLimited(f"A token may make {requests_per_minute:,} requests a minute. Try again in the next one.")
@@ -81,6 +81,10 @@ class Accounts:
             "INSERT INTO tokens (user_id, hash) VALUES (%s, %s) RETURNING id", (user_id(self._sql, user), _hash(token))
         )
         return NewToken(id=added.fetchall()[0].id, user=user, token=token)
+
+    def has_space(self, space: str) -> bool:
+        query = "SELECT FROM spaces WHERE name = %s"
+        return bool(re.fullmatch(SPACE_NAME, space) and self._sql.execute(query, (space,)).rowcount)
 
     def set_role(self, user: str, space: str, role: Role | None) -> None:
         """Give a role in a space, which is made if it is new, or with None take it away."""

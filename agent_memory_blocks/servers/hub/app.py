@@ -19,7 +19,7 @@ from agent_memory_blocks.base.paths import APP
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.embed.backend import Unavailable
 from agent_memory_blocks.hub.messages import Error, Message
-from agent_memory_blocks.servers.http.guard import BodyLimit
+from agent_memory_blocks.servers.http.guard import BasicGuard
 from agent_memory_blocks.servers.http.serving import answer_mcp, no_route, serve
 from agent_memory_blocks.servers.hub import mcp, routes
 from agent_memory_blocks.servers.hub.database import Database, connect
@@ -115,7 +115,7 @@ def run(store: Store, url: str, listener: socket.socket, options: Options, on_re
     hub = Hub(
         database, embedder, Metrics(database, embedder), Secrets(tuple(options.allow)), options.requests_per_minute
     )
-    app = BodyLimit(build(hub))
+    app = BasicGuard(build(hub))
     garbage.resume_collection()
     threading.Thread(target=embedder.run, args=(database, report), daemon=True).start()
     on_ready()

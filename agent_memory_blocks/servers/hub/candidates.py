@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
@@ -15,14 +16,16 @@ from agent_memory_blocks.relations.relation import FOREVER, Relation
 from agent_memory_blocks.relations.timeline import Period, Statement, periods
 from agent_memory_blocks.search import semantic
 from agent_memory_blocks.search.bm25 import KeywordScorer
+from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index.columns import Columns, Ints, Mask
 from agent_memory_blocks.search.index.items import LINE, PASSAGE
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.relation import RELATION
+from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.servers.hub.database import Sql, array_literal
 from agent_memory_blocks.servers.hub.shortlist import Statistics
 
-SOURCE = "hub"
+_SOURCE = "hub"
 
 
 class Candidates:
@@ -38,7 +41,7 @@ class Candidates:
         columns.alive = self.ids > 0
         columns.created = np.array([0, *(row.created for row in rows)], np.float64)
         columns.kind = np.array([0, *(columns.kinds.setdefault(row.kind, len(columns.kinds)) for row in rows)], np.int8)
-        columns.sources[SOURCE], columns.source = 1, columns.alive.astype(np.int32)
+        columns.sources[_SOURCE], columns.source = 1, columns.alive.astype(np.int32)
         columns.until = {item: row.until for item, row in enumerate(rows, 1) if row.until}
         unit_counts = [1, *(len(row.places) for row in rows)]
         self.first_units = np.cumsum([0, *unit_counts], dtype=np.int32)
@@ -48,11 +51,13 @@ class Candidates:
         columns.unit_length = np.array(list(map(len, self.unit_stems)), np.int32)
         self._link_entries({item: row for item, row in enumerate(rows, 1) if row.kind == JOURNAL})
         self._end_relations({item: row for item, row in enumerate(rows, 1) if row.kind == RELATION})
+        has_begun = ~columns.of_kind(RELATION) | (columns.created <= time.time())
+        self.holding: Mask = matching_items(columns, Query(), [_SOURCE]) & has_begun
 
     def _link_entries(self, rows: dict[int, Any]) -> None:
         """An entry corrects only those of its own space."""
         for item, row in rows.items():
-            self.columns.files[SOURCE][f"{row.space_id}/{row.details['id']}.md"] = item
+            self.columns.files[_SOURCE][f"{row.space_id}/{row.details['id']}.md"] = item
             for name, links in (("supersedes", self.columns.supersedes), ("retracts", self.columns.retracts)):
                 if row.details[name]:
                     links[item] = [f"{row.space_id}/{entry_id}" for entry_id in row.details[name]]

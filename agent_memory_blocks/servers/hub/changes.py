@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused, Unreadable
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.hub import file_names
@@ -11,7 +12,8 @@ from agent_memory_blocks.hub.local_files import text_of
 from agent_memory_blocks.hub.messages import Change, LogEntry, Outcome
 from agent_memory_blocks.servers.hub import content
 from agent_memory_blocks.servers.hub.errors import Forbidden, NotFound
-from agent_memory_blocks.servers.hub.purges import Purged, lift
+from agent_memory_blocks.servers.hub.purged import KeptOut
+from agent_memory_blocks.servers.hub.purges import lift
 from agent_memory_blocks.servers.hub.space import Space
 from agent_memory_blocks.sync.merge import merge
 
@@ -21,16 +23,18 @@ def _merged(path: str, base: str | None, ours: str | None, theirs: str | None) -
     return text, [f"A teammate changed it too: {conflict}." for conflict in conflicts]
 
 
-def _apply(space: Space, change: Change, purged: Purged, secrets: Secrets) -> Outcome:
+def _apply(space: Space, change: Change, purged: KeptOut, secrets: Secrets) -> Outcome:
     """Raises Refused before anything is written."""
     if not file_names.is_valid(change.path):
         raise Refused(f"{file_names.BAD_NAME}.")
     if purged.has_file(change.path):
         return Outcome(id=change.id, status="skipped", notices=["An admin has purged this file."])
-    for each in (change.base, change.text):
-        content.check_size(each)
+    content.check_size(change.text)
+    content.check_size(change.base, limits.TEAM_FILE_BYTES * 2)  # a purge can make a file longer
     given, given_base = (text_of((each or "").encode()) for each in (change.text, change.base))
     path, base, ours = purged.path(change.path), purged.text(given_base), purged.text(given)
+    if ours is not None:
+        content.check(path, ours, secrets)  # what the merge drops is still quoted in a notice
     current = space.file(path)
     if current and current.path != path:
         raise Refused(f"its name differs from {current.path} only in case or accents. Rename it.")
@@ -38,19 +42,21 @@ def _apply(space: Space, change: Change, purged: Purged, secrets: Secrets) -> Ou
     if change.only_if_new and current and ours != theirs:
         return Outcome(id=change.id, status="skipped", notices=["The space has changed or removed this file."])
     text, notices = _merged(path, base, ours, theirs)
+    outcome = Outcome(id=change.id, status="unchanged" if text == theirs else "applied", notices=notices)
     if (path, ours) != (change.path, given):
-        notices.append("It had a text that an admin has purged, which was left out.")
-    if text == theirs:
-        return Outcome(id=change.id, status="unchanged", notices=notices)
-    if text is not None:
-        content.check(path, text, secrets)
-    space.save(path, text, detail="" if text == ours else "merged with an earlier change")
-    return Outcome(id=change.id, status="applied", notices=notices)
+        outcome.notices.append("It had a text that an admin has purged, which was left out.")
+    elif notices:
+        outcome.status = "in conflict"
+    if text != theirs:
+        if text and text != ours:
+            content.check(path, text, secrets)
+        space.save(path, text, detail="" if text == ours else "merged with an earlier change")
+    return outcome
 
 
 def apply_changes(space: Space, changes: Sequence[Change], secrets: Secrets) -> list[Outcome]:
     """A change that is refused does not hold up the others."""
-    purged, outcomes = Purged.of(space), []
+    purged, outcomes = KeptOut.of(space), []
     for change in changes:
         query = "SELECT id, status, notices FROM receipts WHERE space_id = %s AND id = %s"
         if receipt := space.sql.execute(query, (space.id, change.id)).fetchone():
@@ -64,7 +70,8 @@ def apply_changes(space: Space, changes: Sequence[Change], secrets: Secrets) -> 
             space.sql.execute(
                 "INSERT INTO receipts VALUES (%s, %s, %s, %s)", (space.id, change.id, outcome.status, outcome.notices)
             )
-        outcome.file = space.file(purged.path(change.path))
+        if file_names.is_valid(change.path):
+            outcome.file = space.file(purged.path(change.path))
         outcomes.append(outcome)
     return outcomes
 

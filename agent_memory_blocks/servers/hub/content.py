@@ -17,8 +17,8 @@ from agent_memory_blocks.upkeep.team.texts import is_allowed
 _IF_NOT = "the hub's operator can allow it with `hub serve --allow`."
 
 
-def check_size(text: str | None) -> None:
-    if text and len(text.encode()) > limits.TEAM_FILE_BYTES:
+def check_size(text: str | None, most: int = limits.TEAM_FILE_BYTES) -> None:
+    if text and len(text.encode()) > most:
         raise Refused(f"a file may have {limits.TEAM_FILE_BYTES:,} bytes. Shorten or split it.")
 
 

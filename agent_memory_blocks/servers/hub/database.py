@@ -22,6 +22,10 @@ _OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "row_factory": namedtuple_row,
     "connect_timeout": _WAIT_SECONDS,
+    # Without these, a database that has vanished from the network would be waited for for many minutes.
+    "keepalives_idle": _WAIT_SECONDS,
+    "keepalives_interval": _WAIT_SECONDS,
+    "tcp_user_timeout": 2 * _WAIT_SECONDS * 1000,
     "client_encoding": "utf8",
     "application_name": "agent-memory hub",
 }

@@ -6,9 +6,8 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.progress import Progress
-from agent_memory_blocks.embed.backend import Unavailable, Vectors
+from agent_memory_blocks.embed.backend import Rejected, Unavailable, Vectors
 from agent_memory_blocks.embed.model import Model
 from agent_memory_blocks.servers.hub import indexing
 from agent_memory_blocks.servers.hub.database import Database, Sql
@@ -23,11 +22,23 @@ _IDLE_SECONDS = 2
 _SECONDS_AFTER_FAILURE = 10
 _MAX_DIMENSIONS = 4_000
 _MAX_DIMENSIONS_IN_BTREE = 1_024
+_PROBE = "A plain sentence."
+_FAILED = "the hub's model is not available. Its operator finds the cause in its log"
 _NO_MODEL = 'search.backend is "none"'
 
 
 def as_literal(vector: Vectors) -> str:
     return str(vector.astype(float).round(6).tolist())
+
+
+def _vectors_of(model: Model, texts: dict[int, str]) -> dict[int, str]:
+    """A text that an embedding server rejects gets no vector, so that it holds up no other. Raises Unavailable."""
+    try:
+        return dict(zip(texts, map(as_literal, model.embed(list(texts.values()))), strict=True)) if texts else {}
+    except Rejected:
+        model.embed([_PROBE])  # raises if it rejects every text
+        singles = ({chunk: text} for chunk, text in texts.items()) if len(texts) > 1 else ()
+        return {chunk: vector for single in singles for chunk, vector in _vectors_of(model, single).items()}
 
 
 def _stored_model(sql: Sql) -> str | None:
@@ -67,7 +78,7 @@ class Embedder:
             raise Unavailable(_NO_MODEL)
         self._model.download.require(wait=True)
         self._model.identify()
-        if (dimensions := self._model.embed(["a probe"]).shape[1]) > _MAX_DIMENSIONS:
+        if (dimensions := self._model.embed([_PROBE]).shape[1]) > _MAX_DIMENSIONS:
             raise Unavailable(f"pgvector indexes at most {_MAX_DIMENSIONS:,} dimensions. Choose a smaller model")
         return int(dimensions)
 
@@ -92,15 +103,22 @@ class Embedder:
         self._adopt(sql, self._load())
 
     def _embed_batch(self, sql: Sql) -> int:
-        """The newest come first, so that a large import holds up no later write. Returns how many there were."""
+        """The newest come first, so that a large import holds up no later write. Returns how many there were.
+
+        Chunks are claimed with advisory locks, because a writer would have to wait for a lock on their rows.
+        """
         with sql.transaction():
             model = self.model(sql)
-            waiting = "SELECT id, text FROM chunks WHERE text IS NOT NULL ORDER BY id DESC LIMIT %s"
-            rows = sql.execute(f"{waiting} FOR NO KEY UPDATE SKIP LOCKED", (_BATCH_CHUNKS,), prepare=False).fetchall()
-            texts = {row.id: row.text for row in rows if model.can_read(row.text)}
-            vectors = dict(zip(texts, map(as_literal, model.embed(list(texts.values()))), strict=True)) if texts else {}
+            rows = sql.execute(
+                "SELECT id, text FROM (SELECT id, text FROM chunks WHERE text IS NOT NULL ORDER BY id DESC LIMIT 1000)"
+                " newest WHERE pg_try_advisory_xact_lock(id) LIMIT %s",
+                (_BATCH_CHUNKS,),
+                prepare=False,
+            ).fetchall()
+            vectors = _vectors_of(model, {row.id: row.text for row in rows if model.can_read(row.text)})
             sql.cursor().executemany(
-                "UPDATE chunks SET embedding = %s, text = NULL WHERE id = %s",
+                "UPDATE chunks SET embedding = %s, text = NULL"
+                " WHERE id = (SELECT id FROM chunks WHERE id = %s AND text IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED)",
                 [(vectors.get(row.id), row.id) for row in rows],
             )
         return len(rows)
@@ -120,9 +138,9 @@ class Embedder:
                 self.problem = ""
                 self._has_work.wait(_IDLE_SECONDS if is_done else 0)
             except Exception as error:  # the thread must outlive any fault
-                if (problem := str(error) if isinstance(error, Refused) else "the model has failed") != self.problem:
+                if self.problem != _FAILED:
                     report(error)
-                self.problem = problem
+                self.problem = _FAILED  # the cause may quote another space's text, so it is only in the log
                 threading.Event().wait(_SECONDS_AFTER_FAILURE if isinstance(error, Unavailable) else _IDLE_SECONDS)
 
     def reindex(self, sql: Sql, progress: Progress) -> int:

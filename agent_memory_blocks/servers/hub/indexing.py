@@ -33,7 +33,7 @@ from agent_memory_blocks.search.kinds.relation import RELATION
 from agent_memory_blocks.servers.hub.database import Sql
 
 # What a space has was checked when it was written, with the hub's own exceptions.
-_NOTHING_HIDDEN = Secrets(("*",))
+NOTHING_HIDDEN = Secrets(("*",))
 # A text search vector holds no higher position.
 _MAX_POSITION = 16_383
 _thread_state = threading.local()
@@ -69,12 +69,12 @@ def _key(*parts: str) -> str:
 def _items_in(path: Path, data: bytes, written: datetime) -> Iterator[_Found]:
     folder = path.parts[0]
     if folder == NOTES_FOLDER:
-        note = parse_note(path, data, _NOTHING_HIDDEN)
+        note = parse_note(path, data, NOTHING_HIDDEN)
         item = note_item(note)
         details = {"is_rule": True} if note.is_rule else None
         yield _Found(NOTE, item._replace(created=item.created or written.timestamp()), details=details)
     elif folder == "journal":
-        item = entry_item(parse_entry(path, data, _NOTHING_HIDDEN))
+        item = entry_item(parse_entry(path, data, NOTHING_HIDDEN))
         details_of_entry = {"id": item.id, "supersedes": item.supersedes, "retracts": item.retracts}
         links = [_key(entry_id) for entry_id in (*item.supersedes, *item.retracts)]
         item = item._replace(created=item.created or written.timestamp())

@@ -37,7 +37,7 @@ def _check_server(sql: Sql) -> None:
         "SELECT coalesce(installed_version, default_version) FROM pg_available_extensions WHERE name = 'vector'"
     ).fetchone()
     if not found or tuple(map(int, found[0].split(".")[:2])) < _MIN_PGVECTOR:
-        raise Refused("A hub needs pgvector 0.8 or newer. Install it on the database's server, or update it there.")
+        raise Refused("A hub needs pgvector 0.8 or newer. Install or update it where the database runs.")
 
 
 def _grant_to_requests(sql: Sql) -> None:

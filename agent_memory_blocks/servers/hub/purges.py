@@ -4,67 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.paths import short_hash
+from agent_memory_blocks.base.paths import NOTES_FOLDER
+from agent_memory_blocks.base.text import one_line
 from agent_memory_blocks.hub import messages
 from agent_memory_blocks.hub.file_names import comparable
-from agent_memory_blocks.records.purged import patterns_in
-from agent_memory_blocks.records.scrub import REPLACEMENT, check_purgeable, purge_pattern, scrub_markdown
+from agent_memory_blocks.records.note import Note, parse_note
+from agent_memory_blocks.records.note_names import slug
+from agent_memory_blocks.records.purged import lasting_pattern
+from agent_memory_blocks.records.scrub import check_purgeable
 from agent_memory_blocks.records.text_digest import TextDigest
 from agent_memory_blocks.servers.hub import indexing
 from agent_memory_blocks.servers.hub.errors import NotFound
+from agent_memory_blocks.servers.hub.purged import KeptOut, words_of
 from agent_memory_blocks.servers.hub.space import Space
-
-
-def _words(text: str) -> str:
-    """A text as it would be in the name of a note's file, but with spaces."""
-    return re.sub(r"[\W_]+", " ", text).strip()
-
-
-def _scrubbed(text: str | None, patterns: list[re.Pattern[str]]) -> str | None:
-    for pattern in patterns:
-        text = text and scrub_markdown(text.encode(), pattern).decode()
-    return text
-
-
-@dataclass
-class Purged:
-    """What a space keeps out, known only by hashes: texts, the same as they are in names, and whole files."""
-
-    texts: list[TextDigest]
-    names: list[TextDigest]
-    files: list[TextDigest]
-
-    @classmethod
-    def of(cls, space: Space) -> Purged:
-        rows = space.sql.execute("SELECT digests FROM purges WHERE space_id = %s ORDER BY version", (space.id,))
-        purges = [row.digests for row in rows]
-        return cls(*([TextDigest(*each) for purge in purges for each in purge[key]] for key in cls.__annotations__))
-
-    def has_file(self, path: str) -> bool:
-        return any(digest.find_in(path) for digest in self.files)
-
-    def text(self, text: str | None) -> str | None:
-        return _scrubbed(text, patterns_in(self.texts, (text or "").replace(REPLACEMENT, "\0").replace("''", "'")))
-
-    def _name(self, name: str) -> str:
-        stem, suffix = (name[:-3], name[-3:]) if name.lower().endswith(".md") else (name, "")
-        if not (dates.time_in_name(stem) or re.fullmatch("purged-[0-9a-f]{12}", stem)):
-            words = _words(stem)
-            if any(pattern.search(words) for pattern in patterns_in(self.names, words)):
-                return f"purged-{short_hash(stem)[:12]}{suffix}"
-        return name
-
-    def path(self, path: str) -> str:
-        """A file or a block that is named after a purged text gets another name, the same each time."""
-        folder, *names = path.split("/")
-        return "/".join([folder, *map(self._name, names)])
 
 
 def _all_rows(space: Space, table: str) -> Iterator[Any]:
@@ -74,26 +32,58 @@ def _all_rows(space: Space, table: str) -> Iterator[Any]:
         yield from cursor
 
 
-def _finish(space: Space, purged: Purged, detail: str) -> None:
+def _finish(space: Space, purged: KeptOut, detail: str) -> None:
     """The answers to earlier changes may quote the text."""
     space.sql.execute("UPDATE receipts SET notices = '{}' WHERE space_id = %s AND notices <> '{}'", (space.id,))
     version = space.record("purge", detail=detail).version
     space.sql.execute("INSERT INTO purges VALUES (%s, %s, %s)", (space.id, version, Jsonb(vars(purged))))
 
 
+def _to_keep_out(space: Space, text: str) -> KeptOut:
+    """A note's file is named after the start of its name, so it may have only a part of the text."""
+    pattern = lasting_pattern(text)
+    names = {words_of(text)} if text[0].isalnum() and text[-1].isalnum() else set()
+    whole = KeptOut(names=list(map(TextDigest.of, names)))
+    for row in _all_rows(space, "changes"):
+        if row.path.startswith(f"{NOTES_FOLDER}/") and pattern.search(row.text or ""):
+            note = _note(row.path, row.text)
+            if pattern.search(note.title) and note.id.startswith(slug(note.title)) and whole.path(row.path) == row.path:
+                names.add(words_of(note.id))
+    return KeptOut(texts=[TextDigest.of(text)], names=[TextDigest.of(name) for name in sorted(names, key=len) if name])
+
+
+def _note(path: str, text: str) -> Note:
+    return parse_note(Path(path), text.encode(), indexing.NOTHING_HIDDEN)
+
+
+def _changes_rule(row: Any, scrubbed: str) -> bool:
+    is_note = row.path.startswith(f"{NOTES_FOLDER}/")
+    return is_note and _note(row.path, row.text).triggers != _note(row.path, scrubbed).triggers
+
+
+def _place(row: Any, new_path: str, scrubbed: str, pattern: re.Pattern[str]) -> str:
+    """A line on what happens to a file."""
+    match = pattern.search(row.text)
+    line = one_line(row.text[max(0, match.start() - 30) : match.end() + 30], 160) if match else ""
+    remarks = ["it gets another name"] if new_path != row.path else []
+    if _changes_rule(row, scrubbed):
+        remarks.append("this changes what the rule stops")
+    return "; ".join([f"…{line}…"] * (scrubbed != row.text) + remarks)
+
+
 def _purge_text(space: Space, text: str, *, dry_run: bool) -> messages.Purged:
     """A file keeps its version and its author. Clients read all files again after a purge."""
-    check_purgeable(text)
-    patterns = [purge_pattern(text)]
-    purged = Purged([TextDigest.of(text)], [TextDigest.of(words)] if len(words := _words(text)) > 1 else [], [])
+    check_purgeable(text := one_line(text))
+    purged = _to_keep_out(space, text)
 
     def changed(table: str) -> Iterator[tuple[Any, str, str | None]]:
         for row in _all_rows(space, table):
-            new = purged.path(row.path), _scrubbed(row.text, patterns if patterns[0].search(row.text or "") else [])
-            if new != (row.path, row.text):
+            if (new := (purged.path(row.path), purged.text(row.text))) != (row.path, row.text):
                 yield row, *new
 
     files, versions = list(changed("files")), list(changed("changes"))
+    places = {row.path: _place(row, path, new, lasting_pattern(text)) for row, path, new in files if new}
+    rules = [row.path for row, _, new in files if new and _changes_rule(row, new)]
     if not dry_run:
         for row, path, scrubbed in versions:
             space.sql.execute(
@@ -101,8 +91,6 @@ def _purge_text(space: Space, text: str, *, dry_run: bool) -> messages.Purged:
                 (path, scrubbed, space.id, row.version),
             )
         for row, path, scrubbed in files:
-            if path != row.path:  # an earlier purge, which was lifted, may have made that name
-                space.sql.execute("DELETE FROM files WHERE space_id = %s AND path = %s", (space.id, path))
             updated = space.sql.execute(
                 "UPDATE files SET path = %s, comparable_path = %s, text = %s WHERE space_id = %s AND version = %s"
                 " RETURNING id, space_id, path, text, time",
@@ -110,7 +98,7 @@ def _purge_text(space: Space, text: str, *, dry_run: bool) -> messages.Purged:
             )
             indexing.index_files(space.sql, updated.fetchall())
         _finish(space, purged, "a text")
-    return messages.Purged(dry_run=dry_run, files=[row.path for row, *_ in files if row.text], versions=len(versions))
+    return messages.Purged(dry_run=dry_run, files=places, rules=rules, versions=len(versions))
 
 
 def _purge_file(space: Space, given_path: str, *, dry_run: bool) -> messages.Purged:
@@ -121,8 +109,8 @@ def _purge_file(space: Space, given_path: str, *, dry_run: bool) -> messages.Pur
     if not dry_run:
         space.sql.execute(f"UPDATE changes SET path = NULL, text = NULL, detail = 'a purged file' {where}", values)
         space.sql.execute(f"DELETE FROM files {where}", values)
-        _finish(space, Purged([], [], [TextDigest.of(file.path)]), "a file")
-    return messages.Purged(dry_run=dry_run, files=[file.path], versions=versions)
+        _finish(space, KeptOut(files=[TextDigest.of(file.path)]), "a file")
+    return messages.Purged(dry_run=dry_run, files={file.path: "the whole file"}, versions=versions)
 
 
 def purge(space: Space, wanted: messages.Purge) -> messages.Purged:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from agent_memory_blocks.base import dates
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.terms import text_terms
@@ -13,23 +11,22 @@ from agent_memory_blocks.embed.calibration import Scale
 from agent_memory_blocks.hub.messages import Hit, Hits, Kind, Search
 from agent_memory_blocks.search import bm25, semantic
 from agent_memory_blocks.search.date_phrases import named_period
-from agent_memory_blocks.search.filters import matching_items
 from agent_memory_blocks.search.index import lookups
 from agent_memory_blocks.search.kinds.block import BLOCK
 from agent_memory_blocks.search.kinds.journal import JOURNAL
 from agent_memory_blocks.search.kinds.note import NOTE
 from agent_memory_blocks.search.kinds.relation import RELATION
-from agent_memory_blocks.search.query import Query
 from agent_memory_blocks.search.ranking import Ranking
 from agent_memory_blocks.search.results import rank
 from agent_memory_blocks.search.snippets import Excerpts
 from agent_memory_blocks.servers.hub import shortlist
-from agent_memory_blocks.servers.hub.candidates import SOURCE, Candidates, CandidateScorer
+from agent_memory_blocks.servers.hub.candidates import Candidates, CandidateScorer
 from agent_memory_blocks.servers.hub.database import Sql, array_literal
 from agent_memory_blocks.servers.hub.embedder import Embedder, as_literal
 from agent_memory_blocks.servers.hub.indexing import stemmer
 from agent_memory_blocks.servers.hub.space import no_access, spaces_of_caller
 
+_LONGER_SHORTLIST = 30
 _KINDS: dict[str, Kind] = {BLOCK: "fact", NOTE: "note", JOURNAL: "entry", RELATION: "relation"}
 
 
@@ -67,30 +64,23 @@ class SpaceSearch:
         with patience.using(patience.SEARCH):
             self._vector = as_literal(semantic.query_vector(model, text, significant, Secrets(()))), model.scale
         waiting = "SELECT FROM chunks WHERE text IS NOT NULL AND space_id = ANY (%s) LIMIT 1"
-        if self._sql.execute(
-            waiting,
-            (self._spaces,),
-        ).rowcount:
+        if self._sql.execute(waiting, (self._spaces,)).rowcount:
             self._warnings.append("Vectors are still coming for some items; until then only keywords find them.")
 
-    def shortlisted(self) -> Candidates:
-        sql, spaces = self._sql, self._spaces
-        ids = shortlist.by_words(
-            sql, spaces, self._stems, self._counts, has_vector=bool(self._vector) and not self._warnings
-        )
+    def _shortlisted(self, times: int) -> Candidates:
+        sql, spaces, has_vector = self._sql, self._spaces, bool(self._vector) and not self._warnings
+        ids = shortlist.by_words(sql, spaces, self._stems, self._counts, times, has_vector=has_vector)
         if self._period:
             ids.update(shortlist.by_date(sql, spaces, self._period))
         if self._vector:
-            ids.update(shortlist.by_meaning(sql, spaces, self._vector[0], self._counts))
-        return Candidates(sql, shortlist.with_later_word(sql, ids))
+            ids.update(shortlist.by_meaning(sql, spaces, self._vector[0], self._counts, times))
+        return Candidates(sql, shortlist.with_corrections(sql, ids))
 
     def _ranking(self, candidates: Candidates) -> Ranking:
         columns, query = candidates.columns, self._wanted.query
-        holding = matching_items(columns, Query(), [SOURCE])
-        holding &= ~columns.of_kind(RELATION) | (columns.created <= time.time())
         keywords = CandidateScorer(candidates, self._stems, self._counts).match(stemmer(), query, self._phrase)
         similarities = candidates.similarities(*self._vector, self._counts) if self._vector else None
-        ranking = rank(columns, holding, keywords, similarities, query, self._period)
+        ranking = rank(columns, candidates.holding, keywords, similarities, query, self._period)
         ranking.diversify()
         ranking.prefer_corrections(columns.successors())
         return ranking
@@ -123,4 +113,8 @@ class SpaceSearch:
         return Hits(hits=list(map(hit, items)), warnings=self._warnings)
 
     def run(self) -> Hits:
-        return self.hits_among(self.shortlisted())
+        """If most of the shortlist has lapsed or was retracted, it may have crowded out what holds."""
+        candidates = self._shortlisted(1)
+        if 2 * candidates.holding.sum() < candidates.columns.alive.sum():
+            candidates = self._shortlisted(_LONGER_SHORTLIST)
+        return self.hits_among(candidates)

@@ -1,6 +1,6 @@
 """The SQL that picks the items worth scoring: by words with the full-text index, and by meaning with HNSW.
 
-`spaces` is always an array literal of ids.
+`spaces` is always an array literal of ids. `times` makes a shortlist that many times as long.
 """
 
 from __future__ import annotations
@@ -87,7 +87,9 @@ def _word_queries(frequencies: Mapping[str, int], items: int, *, has_vector: boo
     return list(filter(None, dict.fromkeys(queries)))
 
 
-def by_words(sql: Sql, spaces: str, stems: Sequence[str], counts: Statistics, *, has_vector: bool) -> set[int]:
+def by_words(
+    sql: Sql, spaces: str, stems: Sequence[str], counts: Statistics, times: int, *, has_vector: bool
+) -> set[int]:
     """The items with the most telling of these stems."""
     occurring = sorted({(counts.texts_with[stem][0], lexeme(stem)) for stem in stems if stem in counts.texts_with})
     frequencies = {term: frequency for frequency, term in occurring[:_MAX_STEMS]}
@@ -97,13 +99,13 @@ def by_words(sql: Sql, spaces: str, stems: Sequence[str], counts: Statistics, *,
         if len(found) < (_BY_WORDS / 5 if has_vector else _BY_WORDS):
             best = sql.execute(
                 "SELECT ARRAY(SELECT best_by_words(%s, %s, %s::tsquery[], %s, %s)) AS ids",
-                (spaces, query, list(frequencies), array_literal(weights), _BY_WORDS),
+                (spaces, query, list(frequencies), array_literal(weights), _BY_WORDS * times),
             )
             found.update(best.fetchall()[0].ids)
     return found
 
 
-def by_meaning(sql: Sql, spaces: str, vector: str, counts: Statistics) -> list[int]:
+def by_meaning(sql: Sql, spaces: str, vector: str, counts: Statistics, times: int) -> list[int]:
     """The items of the closest chunks."""
     distance = "embedding <#> %s::halfvec"
     if sum(counts.chunks_by_kind.values()) <= EXACT_CHUNKS:
@@ -116,7 +118,7 @@ def by_meaning(sql: Sql, spaces: str, vector: str, counts: Statistics) -> list[i
         )
     found = sql.execute(
         "SELECT ARRAY(SELECT item_id FROM chunks WHERE space_id = ANY (%s::integer[]) AND embedding IS NOT NULL"
-        f" ORDER BY {distance} LIMIT {_BY_MEANING}) AS ids",
+        f" ORDER BY {distance} LIMIT {_BY_MEANING * times}) AS ids",
         (spaces, vector),
     ).fetchall()
     return list(found[0].ids)
@@ -132,18 +134,22 @@ def by_date(sql: Sql, spaces: str, period: Period) -> list[int]:
     return [row.id for row in rows]
 
 
-def with_later_word(sql: Sql, items: Collection[int]) -> set[int]:
+def with_corrections(sql: Sql, items: Collection[int]) -> set[int]:
     """The items, and all that correct, retract or end one of them, or one of those."""
     found = sql.execute(
         """
-        WITH RECURSIVE found AS (
-            SELECT id, space_id, key FROM items WHERE id = ANY (%s) AND key IS NOT NULL
+        WITH RECURSIVE keys AS (
+            SELECT space_id, key FROM items WHERE id = ANY (%s) AND key IS NOT NULL
             UNION
-            SELECT items.id, items.space_id, items.key FROM found, LATERAL (
-                SELECT item_id FROM links WHERE space_id = found.space_id AND key = found.key OFFSET 0
-            ) linking, LATERAL (SELECT * FROM items WHERE id = linking.item_id OFFSET 0) items
+            SELECT items.space_id, items.key FROM keys, LATERAL (
+                SELECT item_id FROM links WHERE space_id = keys.space_id AND key = keys.key OFFSET 0
+            ) linking, LATERAL (SELECT space_id, key FROM items WHERE id = linking.item_id OFFSET 0) items
         )
-        SELECT ARRAY(SELECT id FROM found) AS ids
+        SELECT ARRAY(
+            SELECT item_id FROM keys, LATERAL (
+                SELECT item_id FROM links WHERE space_id = keys.space_id AND key = keys.key OFFSET 0
+            ) linking
+        ) AS ids
         """,
         (array_literal(items),),
     )

@@ -16,6 +16,10 @@ from pathlib import Path
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 
+TO_INSTALL = (
+    "To get a PostgreSQL with pgvector, run `micromamba create -p ./postgresql -c conda-forge pgvector`,"
+    " and give --postgres ./postgresql."
+)
 # PostgreSQL refuses to run as root.
 _USER_IN_PLACE_OF_ROOT = "nobody"
 
@@ -26,10 +30,7 @@ def find_programs(given: Path | None) -> Path:
     folders = [given, given / "bin"] if given else [*os.get_exec_path(), *debian]
     if found := shutil.which("initdb", path=os.pathsep.join(map(str, folders))):
         return Path(found).resolve().parent
-    raise Refused(
-        "PostgreSQL's `initdb` was not found. Install PostgreSQL with pgvector, for example with"
-        " `micromamba create -p ./postgresql -c conda-forge pgvector`, and give --postgres ./postgresql."
-    )
+    raise Refused(f"PostgreSQL's `initdb` was not found. {TO_INSTALL}")
 
 
 class Postgres:

@@ -4,23 +4,36 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.hub_copy import HubCopy, all_copies
 from agent_memory_blocks.base.paths import SUBFOLDERS
+from agent_memory_blocks.context.shown import forget_hub_texts
 from agent_memory_blocks.hub import file_names
 from agent_memory_blocks.hub.state import open_state
+from agent_memory_blocks.records.scrub import scrub_markdown
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.upkeep.purge.finding import Finding
+
+
+def _scrub_sent(copy: HubCopy, path: str, pattern: re.Pattern[str]) -> None:
+    with open_state(copy, write=True) as state:
+        if (row := state.row(path)).sent:
+            state.set_local(path, row.base, row.change_id, scrub_markdown((row.sent or "").encode(), pattern).decode())
 
 
 def findings(store: Store, pattern: re.Pattern[str], in_file: Callable[[Path], Iterator[Finding]]) -> Iterator[Finding]:
     """The text in files that wait to be sent, which `in_file` finds, and in those that a hub has."""
     for copy in all_copies(store.paths, store.project):
         with open_state(copy) as state:
-            shared = [path for path, row in state.rows().items() if pattern.search("\0".join(filter(None, row)))]
+            rows = state.rows()
+        shared = [path for path, row in rows.items() if pattern.search(f"{row.text or ''}\0{row.base or ''}")]
+        for path in (path for path, row in rows.items() if path not in shared and pattern.search(row.sent or "")):
+            detail = "it may have reached the hub; if a sync brings it back, an admin has to purge it"
+            yield Finding(f"the unconfirmed change to {path}", detail, partial(_scrub_sent, copy, path, pattern))
         for path in shared:
             yield Finding(
                 str(copy.path / path), "the hub has it; an admin removes it with `agent-memory hub purge`", None
@@ -37,6 +50,15 @@ def refuse_entry(store: Store, entry_id: str) -> None:
         raise Refused(f"That entry is the hub's. An admin removes it with `agent-memory hub purge --path {path}`.")
 
 
+def move_mutes(copy: HubCopy, new_paths: Mapping[str, str | None]) -> None:
+    """A mute is named after its file, which a purge has renamed or deleted."""
+    for old, new in new_paths.items():
+        if (mute := copy.mute_file(Path(old).stem)).exists():
+            mute.unlink()
+            if new:
+                copy.mute_file(Path(new).stem).touch(0o600)
+
+
 def erase_traces(store: Store, copy: HubCopy) -> None:
     """Erase what is kept of a space besides its files, after an admin's purge or when the user leaves it.
 
@@ -46,6 +68,7 @@ def erase_traces(store: Store, copy: HubCopy) -> None:
     with store.lock.held(), store.blocks.recorder.writing():
         for owner in (copy.history_key, *(f"{copy.history_key}-{name}" for name in SUBFOLDERS)):
             shutil.rmtree(paths.history / owner, ignore_errors=True)
-    for file in (*paths.contexts.glob("*.json"), *paths.snapshots.glob("*.json")):
+    forget_hub_texts(paths)
+    for file in paths.snapshots.glob("*.json"):
         file.unlink(missing_ok=True)
     store.scrub_index()

@@ -67,8 +67,9 @@ function App() {
     if (isUsersStep) outcome.set(null)
   }, [visit])
 
-  // A list waits to be updated, but what was purged has to go at once.
   team.space = overview.lastData?.hubSpace ?? null
+
+  // A list waits to be updated, but what was purged has to go at once.
   const lastPurge = overview.lastData?.lastPurge
   const knownPurge = useRef()
   useLayoutEffect(() => {

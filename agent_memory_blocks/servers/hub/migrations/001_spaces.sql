@@ -85,6 +85,11 @@ CREATE TABLE purges (
     PRIMARY KEY (space_id, version)
 );
 
+-- ANALYZE would keep samples of these, which no purge reaches.
+ALTER TABLE files ALTER path SET STATISTICS 0, ALTER comparable_path SET STATISTICS 0, ALTER text SET STATISTICS 0;
+ALTER TABLE changes ALTER path SET STATISTICS 0, ALTER text SET STATISTICS 0;
+ALTER TABLE receipts ALTER notices SET STATISTICS 0;
+
 -- Row-level security. A request runs as a role that owns nothing, with its user's id in the setting hub.user_id.
 
 CREATE FUNCTION caller() RETURNS integer LANGUAGE sql STABLE

@@ -110,11 +110,19 @@ SET search_path = hub, pg_temp SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
     wanted := ARRAY(SELECT unnest(wanted) INTERSECT SELECT unnest(spaces_with('reader')));
     RETURN QUERY
-    SELECT id FROM (SELECT id, words, length FROM items WHERE space_id = ANY (wanted) AND words @@ query LIMIT 20000) found
+    SELECT id FROM (
+        SELECT id, words, length FROM items WHERE space_id = ANY (wanted) AND words @@ query LIMIT 20000
+    ) found
     ORDER BY (SELECT sum(weight) FROM unnest(terms, weights) AS each(term, weight) WHERE words @@ term)
         / (60 + least(length, 60)) DESC, id DESC
     LIMIT number;
 END $$;
+
+-- ANALYZE would keep samples of these, which no purge reaches.
+ALTER TABLE items ALTER words SET STATISTICS 0, ALTER stems SET STATISTICS 0, ALTER details SET STATISTICS 0,
+    ALTER title SET STATISTICS 0, ALTER units SET STATISTICS 0;
+ALTER TABLE chunks ALTER text SET STATISTICS 0;
+ALTER TABLE term_counts ALTER stem SET STATISTICS 0;
 
 CALL allow('items', 'SELECT', 'reader');
 CALL allow('items', 'INSERT', 'writer');

@@ -39,7 +39,7 @@ const Row = ({ of: { id, kind, text, item, addedBy, muted } }) => html`<li class
   <div>
     <p dir="auto"><${ItemLink} item=${item}>${text}<//></p>
     <p class="meta"><${Badge} tone="team">${kind}<//>${muted && html`<${Badge} tone="warn">muted for you<//>`}<span>
-      ${/^\d/.test(addedBy) ? `added ${addedBy}` : addedBy || "no author in git yet"}</span></p>
+      ${addedBy || "no author in git yet"}</span></p>
   </div>
   <${Button} onClick=${() => setMuted(id, !muted)}>${muted ? "Unmute" : "Mute for me"}<//>
 </li>`
