@@ -22,6 +22,7 @@ from agent_memory_blocks.records.file_warning import FileWarning, secret_warning
 from agent_memory_blocks.records.markdown import document
 from agent_memory_blocks.records.markdown.conflict_markers import has_markers, merge_warnings, sides, without_markers
 from agent_memory_blocks.records.markdown.front_matter import Header
+from agent_memory_blocks.records.trigger_keys import ALL_TRIGGER_KEYS, TRIGGER_KEYS
 
 if TYPE_CHECKING:
     from agent_memory_blocks.shell.named_command import NamedCommand
@@ -30,14 +31,6 @@ _Parsed = TypeVar("_Parsed")
 Type = Literal["user", "feedback", "project", "reference"]
 Severity = Literal["critical", "normal", "low"]
 Action = Literal["note", "ask", "deny"]
-
-# The header keys that are accepted for each field of `Triggers`.
-_TRIGGER_KEYS = {
-    "tools": ("tools", "tool"),
-    "commands": ("commands",),
-    "command_patterns": ("command_pattern", "command_patterns", "command", "pattern"),
-    "paths": ("paths", "path", "path_globs", "globs", "files"),
-}
 
 # Claude Code's own rule files have `paths` at the top level, with another meaning.
 _ONLY_TRIGGER_KEYS = ("commands", "command_pattern", "command_patterns")
@@ -218,18 +211,17 @@ def _read_choice(
 
 
 def read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
-    known_keys = [key for keys in _TRIGGER_KEYS.values() for key in keys]
-    for key in header.unknown_keys(known_keys):
-        message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, known_keys)}"
+    for key in header.unknown_keys(ALL_TRIGGER_KEYS):
+        message = f"`triggers.{key}` is not a trigger, and is ignored.{did_you_mean(key, ALL_TRIGGER_KEYS)}"
         warnings.append(FileWarning("header", message.rstrip(".")))
     is_list = isinstance(header.value("commands"), list)
     found = (
-        [tool for key in _TRIGGER_KEYS["tools"] for tool in header.items(key)],
+        [tool for key in TRIGGER_KEYS["tools"] for tool in header.items(key)],
         [each for text in header.texts("commands") for each in ([text] if is_list else split_commands(text))],
-        [pattern for key in _TRIGGER_KEYS["command_patterns"] for pattern in header.texts(key)],
+        [pattern for key in TRIGGER_KEYS["command_patterns"] for pattern in header.texts(key)],
         [
             glob
-            for key in _TRIGGER_KEYS["paths"]
+            for key in TRIGGER_KEYS["paths"]
             # A comma in a glob such as `*.{js,ts}` does not separate two globs.
             for glob in (header.texts(key) if "{" in header.text(key) else header.items(key))
         ],
@@ -240,7 +232,7 @@ def read_triggers(header: Header, warnings: list[FileWarning]) -> Triggers:
 
 def _rule_warnings(note: Note, header_for: Callable[[str], Header]) -> Iterator[FileWarning]:
     is_meant_as_rule = note.is_rule or note.action != "note" or header_for("triggers").value("triggers")
-    keys = [key for keys in _TRIGGER_KEYS.values() for key in keys] if is_meant_as_rule else _ONLY_TRIGGER_KEYS
+    keys = ALL_TRIGGER_KEYS if is_meant_as_rule else _ONLY_TRIGGER_KEYS
     if misplaced := [key for key in keys if header_for(key).value(key)]:
         yield FileWarning("rule", f"`{misplaced[0]}` never fires where it stands: indent it under `triggers:`")
     elif note.body.startswith("---") and re.search(_RULE_KEY, note.body):

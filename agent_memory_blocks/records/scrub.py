@@ -9,17 +9,19 @@ from typing import Any
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import UNSPACED, strings_in
 from agent_memory_blocks.records.markdown import document
+from agent_memory_blocks.records.trigger_keys import ALL_TRIGGER_KEYS
 
 REPLACEMENT = "PURGED"
 """What a purged text is replaced with. It is a bare word, so that a header stays valid YAML."""
 _MIN_CHARS = 3
 # A letter of a script that puts spaces between words.
 _SPACED_LETTER = rf"[^\W\d_{UNSPACED}]"
-# The parts of a header that a purge leaves alone: every key, and the whole line of a key that controls behaviour.
+# The parts of a header that a purge leaves alone: every top-level key, a rule's nested keys, and the values
+# that control behaviour. Any other indented word before a colon may be part of a wrapped text.
 _HEADER_STRUCTURE = re.compile(
     r"(?im)^(?:(?:limit|read[_-]?only|created|supersedes|retracts)[ \t]*:.*"
     r"|[ \t]*(?:action|severity)[ \t]*:[ \t]*[\"']?(?:note|ask|deny|low|normal|critical)\b"
-    r"|[ \t]*[\w-]+(?=:\s)|[\w-]+(?=:))"
+    rf"|[ \t]+(?:triggers?|action|severity|{'|'.join(ALL_TRIGGER_KEYS)})(?=:\s)|[\w-]+(?=:))"
 )
 # The fields of a log line that hold content. The others give the log its structure.
 _CONTENT_FIELDS = ("text", "command", "detail", "branch", "worktree", "files")

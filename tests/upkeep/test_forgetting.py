@@ -118,6 +118,12 @@ def test_purge_cleans_the_index_of_a_file_deleted_by_hand(memory, cli, user, put
     assert holders(user, "quoxl") == []
 
 
+def test_purge_reaches_a_word_that_looks_like_a_key_in_a_wrapped_header_line(memory, put):
+    note = put("memory/clients.md", "---\ndescription: |\n  Whom to call at\n  Quoxley: only Ann\n---\nCall first.\n")
+    memory.purge("Quoxley")
+    assert "  PURGED: only Ann" in note.read_text(encoding="utf-8")
+
+
 def test_purge_keeps_a_headers_meaning_and_names_what_it_cannot_do(memory, cli, put):
     put("memory/persona.md", "---\nread_only: true\n---\nIt is true.\n")
     odd = put("memory/odd.md", "It is true, café".encode("cp1252"))
