@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import email.utils
 import http.client
+import ipaddress
 import json
 import random
 import re
@@ -102,8 +103,14 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+def is_loopback(host: str) -> bool:
+    with contextlib.suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
 def _send(request: urllib.request.Request, key: str, seconds: float) -> Any:
-    is_local = urllib.parse.urlsplit(request.full_url).hostname in ("localhost", "127.0.0.1", "::1")
+    is_local = is_loopback(urllib.parse.urlsplit(request.full_url).hostname or "")
     opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if is_local else None))
     deadline = time.monotonic() + seconds
     data = bytearray()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import ipaddress
 import urllib.error
 from dataclasses import asdict, dataclass, field
 from typing import TypeVar
@@ -43,12 +41,6 @@ class Unreachable(Refused):
         self.may_have_arrived, self.is_slow = may_have_arrived, is_slow
 
 
-def _is_loopback(host: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
-
-
 def checked_url(url: str, *, allow_http: bool) -> str:
     """A hub's address in its usual form. Raises Refused if it is none, or if the token would travel unencrypted."""
     try:
@@ -60,7 +52,7 @@ def checked_url(url: str, *, allow_http: bool) -> str:
         raise BadArguments(
             f"Give the hub's address as https://<host>[:<port>], with nothing else. The token goes in {TOKEN_VARIABLE}."
         )
-    if parts.scheme == "http" and not (allow_http or _is_loopback(parts.hostname)):
+    if parts.scheme == "http" and not (allow_http or http.is_loopback(parts.hostname)):
         raise Refused(
             "Plain HTTP would send your token and the team's memory unencrypted to another machine."
             " Use the hub's https:// address, or in a network that you trust, give --allow-http."
