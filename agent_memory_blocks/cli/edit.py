@@ -75,8 +75,7 @@ def edit(
             merge = Edit("edit", lambda current: _merge(block, edited, current), by_hand=True)
             change = store.writer.apply(block, merge)
             saved = change.after
-            how_shared = store.blocks.require_team().how_shared if saved.scope == "team" else ""
-            terminal.say(f"Saved {saved.name}.{how_shared}")
+            terminal.say(f"Saved {saved.name}.{store.blocks.how_shared(saved.scope)}")
             terminal.warn(*(f"{saved.name}: {warning}." for warning in saved.warnings), *change.warnings)
     except (Refused, OSError) as error:
         if draft.exists() and draft.read_bytes() != original:

@@ -30,7 +30,6 @@ from agent_memory_blocks.store import Store
 
 app = typer.Typer(help="Share memory across an organisation, through a server.", no_args_is_help=True)
 
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 _SEARCH_SECONDS = 15
 _OPERATOR_PANEL = "For the operator"
 _SHOWN_CHARS = 200
@@ -51,6 +50,8 @@ def _text(argument: str) -> str:
 
 
 def _path(store: Store, path_or_id: str) -> str:
+    if not path_or_id:
+        return ""
     with open_state(require_copy(store)) as state:
         found = (path for path in state.rows() if Path(path).stem == path_or_id)
         return next(found, path_or_id[: limits.PATH_CHARS])
@@ -161,7 +162,7 @@ def purge(
         str | None, typer.Argument(help="Give - to read it from standard input", show_default=False)
     ] = None,
     path: Annotated[str | None, typer.Option(help="A whole file, by its path or id, in place of a text.")] = None,
-    yes: Yes = False,
+    yes: terminal.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show where it is.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -226,7 +227,7 @@ def _share_files(work: Callable[..., folders.SpaceImported], *, asks: bool, dry_
 
 @app.command("import")
 def import_(
-    context: typer.Context, folder: Path, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
+    context: typer.Context, folder: Path, yes: terminal.Yes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Add a folder in the format of .agent-memory to the space. Exits with 1 if a file is left out."""
     work = functools.partial(folders.import_space, terminal.open_store(context), folder)
@@ -234,7 +235,7 @@ def import_(
 
 
 @app.command()
-def resend(context: typer.Context, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+def resend(context: typer.Context, yes: terminal.Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Share the texts that were kept when the hub refused or lost them. Exits with 1 if a file is left out."""
     work = functools.partial(folders.resend_kept, terminal.open_store(context))
     _share_files(work, asks=not yes, dry_run=dry_run, as_json=as_json)

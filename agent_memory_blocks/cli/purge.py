@@ -21,7 +21,7 @@ def purge(
     ] = None,
     entry_id: Annotated[str | None, typer.Option("--id", help="A journal entry, in place of a text.")] = None,
     session: Annotated[str | None, typer.Option(help="A captured session, in place of a text.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: terminal.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show where it is.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:

@@ -29,7 +29,7 @@ def init(context: typer.Context, as_json: terminal.AsJson = False) -> None:
 def share_(
     context: typer.Context,
     item: Item,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: terminal.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be shared.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:

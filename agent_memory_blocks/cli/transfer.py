@@ -15,7 +15,7 @@ from agent_memory_blocks.records.block import Scope
 
 def init(
     context: typer.Context,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: terminal.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what there is.")] = False,
     every_project: Annotated[bool, typer.Option("--all", help="Every project, not only this one.")] = False,
     no_files: Annotated[bool, typer.Option("--no-files", help="Leave instruction and memory files out.")] = False,

@@ -147,8 +147,9 @@ class Outbox:
         Removals come last. They are taken back if a text that may be meant to replace them was refused.
         """
         removals = [path for path, text in self._local_texts(paths).items() if text is None]
+        removed = set(removals)
         try:
-            self._send([path for path in paths if path not in removals])
+            self._send([path for path in paths if path not in removed])
             folders = {posixpath.dirname(path) for path in self.refusals}
             with self.hold_lock():
                 for path, text in self._local_texts(removals).items():

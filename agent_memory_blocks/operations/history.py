@@ -113,6 +113,5 @@ def revert_block(store: Store, label: str, scope: Scope | None, version: int, la
         is_deleted=target.text is None,
         warnings=change.warnings,
     )
-    if timeline.scope == "team":
-        reverted._how_shared = store.blocks.require_team().how_shared
+    reverted._how_shared = store.blocks.how_shared(timeline.scope)
     return reverted

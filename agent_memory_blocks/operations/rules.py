@@ -171,7 +171,7 @@ def remove_rule(store: Store, name: str, scope: Scope | None) -> RuleChange:
     return RuleChange(
         rule=rule,
         message=f"Removed the {folder.scope} rule {note.id}. `{undo}` brings it back."
-        + (notes.team.how_shared if notes.team and folder.scope == "team" else ""),
+        + store.blocks.how_shared(folder.scope),
         warnings=change.warnings + [f"A rule with the same id still holds: {path}." for path in left],
     )
 

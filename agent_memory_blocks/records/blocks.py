@@ -42,6 +42,10 @@ class Blocks:
             raise Refused(NO_COPY if joined_copy(self.paths, self.project) else NO_TEAM)
         return self.team
 
+    def how_shared(self, scope: Scope) -> str:
+        """A sentence to append to the report of a change. Empty unless it is the team's."""
+        return self.require_team().how_shared if scope == "team" else ""
+
     def folder(self, scope: Scope) -> Path:
         """The folder that has a scope's `SUBFOLDERS`."""
         if scope == "team":

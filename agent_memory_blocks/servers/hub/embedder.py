@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -141,7 +142,7 @@ class Embedder:
                 if self.problem != _FAILED:
                     report(error)
                 self.problem = _FAILED  # the cause may quote another space's text, so it is only in the log
-                threading.Event().wait(_SECONDS_AFTER_FAILURE if isinstance(error, Unavailable) else _IDLE_SECONDS)
+                time.sleep(_SECONDS_AFTER_FAILURE if isinstance(error, Unavailable) else _IDLE_SECONDS)
 
     def reindex(self, sql: Sql, progress: Progress) -> int:
         """Build the whole index again, for this model. Returns the number of files."""

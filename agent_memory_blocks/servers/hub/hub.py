@@ -26,7 +26,7 @@ from agent_memory_blocks.servers.hub.space import Space
 
 
 def report(error: Exception) -> str:
-    """Log an error to standard error, and return what a client is told. Neither quotes a user's text."""
+    """Log an error to standard error, and return what a client is told. An unexpected one is only in the log."""
     is_expected = isinstance(error, Refused)
     print(f"agent-memory hub: {error if is_expected else faults.describe(error)}", file=sys.stderr, flush=True)
     return str(error) if is_expected else "The hub has failed unexpectedly. Its operator finds the cause in its log."

@@ -64,8 +64,8 @@ def _grant_to_requests(sql: Sql) -> None:
         sql.execute(grants.format(role))
 
 
-def migrate(sql: Sql) -> list[int]:
-    """Apply the missing migrations, all or none, and return their numbers. Hubs that start at once take turns."""
+def migrate(sql: Sql) -> None:
+    """Apply the missing migrations, all or none. Hubs that start at once take turns."""
     _check_server(sql)
     try:
         with sql.transaction():
@@ -88,4 +88,3 @@ def migrate(sql: Sql) -> list[int]:
             f" can prepare the rest, in that database: CREATE EXTENSION IF NOT EXISTS vector;"
             f" CREATE ROLE {request_role(sql)} ROLE {Identifier(sql.info.user).as_string(sql)};"
         ) from None
-    return missing

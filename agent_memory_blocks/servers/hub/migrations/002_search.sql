@@ -29,7 +29,6 @@ CREATE TABLE items (
 );
 CREATE INDEX ON items (file_id);
 CREATE INDEX ON items (space_id, kind, created);
-CREATE INDEX ON items (space_id, key) WHERE key IS NOT NULL;
 CREATE INDEX items_by_words ON items USING gin (words) WITH (gin_pending_list_limit = 256);
 
 -- The keys of the items that an item may correct, retract or end.
