@@ -35,9 +35,9 @@ def node_version() -> int:
     return int(subprocess.check_output([node, "--version"]).lstrip(b"v").partition(b".")[0])
 
 
-def install_from_conda_forge(folder: str, program: str, package: str) -> None:
+def install_from_conda_forge(folder: str, program: str, *packages: str) -> None:
     if not (CACHE / folder / "bin" / program).exists() and (micromamba := shutil.which("micromamba")):
-        run(micromamba, "create", "-y", "-q", "-p", CACHE / folder, "-c", "conda-forge", package)
+        run(micromamba, "create", "-y", "-q", "-p", CACHE / folder, "-c", "conda-forge", *packages)
 
 
 def install_programs() -> None:
@@ -50,7 +50,7 @@ def install_programs() -> None:
         done.write_text(wanted, encoding="utf-8")
     if not shutil.which("pwsh"):
         install_from_conda_forge("powershell", "pwsh", "powershell")
-    install_from_conda_forge("postgresql", "initdb", "pgvector>=0.8")
+    install_from_conda_forge("postgresql", "initdb", "postgresql", "pgvector>=0.8")
     if node_version() < QWEN_NODE_VERSION:
         install_from_conda_forge("node", "node", f"nodejs={QWEN_NODE_VERSION}")
 

@@ -17,8 +17,8 @@ from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.text import one_line
 
 TO_INSTALL = (
-    "To get a PostgreSQL with pgvector, run `micromamba create -p ./postgresql -c conda-forge pgvector`,"
-    " and give --postgres ./postgresql."
+    "To get a PostgreSQL with pgvector, run `micromamba create -p ./postgresql -c conda-forge postgresql"
+    " pgvector`, and give --postgres ./postgresql."
 )
 # PostgreSQL refuses to run as root.
 _USER_IN_PLACE_OF_ROOT = "nobody"
