@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 from agent_memory_blocks.base import limits
 from agent_memory_blocks.base.errors import Refused
 from agent_memory_blocks.base.files.write import fingerprint
-from agent_memory_blocks.base.hub_copy import HubCopy, joined_copy, team_folder
+from agent_memory_blocks.base.hub_copy import HubCopy, joined_copy, membership_file, team_folder
 from agent_memory_blocks.base.origin import Origin
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.base.project import Project, locate
@@ -121,7 +121,8 @@ class Store:
         self._listeners = listeners
         self._team_deadline = math.inf
         self._keeps_hidden_text = False
-        self._settings_files = list(map(str, [self.paths.settings, project.settings, *project.outer_settings]))
+        files = [self.paths.settings, project.settings, *project.outer_settings, membership_file(self.paths, project)]
+        self._settings_files = list(map(str, files))
         self._cache = _Cache()
         self._shared = _SharedEngine()
         if settings is not None:
@@ -201,7 +202,9 @@ class Store:
         if cached is None or cached.fingerprint != current_fingerprint:
             from agent_memory_blocks.settings.load import load_settings  # imports pydantic
 
-            loaded = load_settings(self.paths.settings, self.project)
+            loaded = load_settings(
+                self.paths.settings, self.project, has_hub=bool(joined_copy(self.paths, self.project))
+            )
             cached = self._cache.settings = _CachedSettings(current_fingerprint, loaded, settings_from(loaded.values))
         return cached
 

@@ -10,7 +10,7 @@ from agent_memory_blocks.base.paths import Paths, short_hash
 from agent_memory_blocks.base.project import Project
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder, repository_key
 
-_CONNECTION_FILE = "connection.json"
+CONNECTION_FILE = "connection.json"
 NO_COPY = "This machine's copy of the space is missing, or team.enabled is off. Run `agent-memory sync`, or `doctor`."
 
 
@@ -32,7 +32,7 @@ class HubCopy(TeamFolder):
         self.space = key.rpartition("-")[0]
         self.folder = Path(os.path.realpath(paths.hubs / key))
         super().__init__(paths, project, deadline, self.folder / TEAM_FOLDER)
-        self.connection_file = self.folder / _CONNECTION_FILE
+        self.connection_file = self.folder / CONNECTION_FILE
         self.state_file = self.folder / "state.sqlite"
         self.attention_mark = self.folder / "attention"
         """It exists while the user has not been told that an unattended sync needs a look."""
@@ -70,7 +70,7 @@ def team_folder(paths: Paths, project: Project, deadline: float = float("inf")) 
 
 
 def all_copies(paths: Paths, project: Project) -> list[HubCopy]:
-    return [HubCopy(paths, project, file.parent.name) for file in sorted(paths.hubs.glob(f"*/{_CONNECTION_FILE}"))]
+    return [HubCopy(paths, project, file.parent.name) for file in sorted(paths.hubs.glob(f"*/{CONNECTION_FILE}"))]
 
 
 def memberships(copy: HubCopy) -> dict[Path, Path]:

@@ -49,9 +49,8 @@ def _text(argument: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _path(store: Store, path_or_id: str) -> str:
-    if not path_or_id:
-        return ""
+def _path(store: Store, argument: str) -> str:
+    path_or_id = _text(argument)
     with open_state(require_copy(store)) as state:
         found = (path for path in state.rows() if Path(path).stem == path_or_id)
         return next(found, path_or_id[: limits.PATH_CHARS])
@@ -137,7 +136,7 @@ def log(
     """List the space's changes with their versions, times and authors, newest first."""
     store, connection = _connect(context)
     found = connection.ask(
-        connection.in_space("log"), messages.Log, path=_path(store, path), before=before, limit=limit
+        connection.in_space("log"), messages.Log, path=path and _path(store, path), before=before, limit=limit
     )
     terminal.say_model(found, "\n".join(map(_log_line, found.changes)) or "No changes.", as_json=as_json)
 
@@ -168,7 +167,7 @@ def purge(
 ) -> None:
     """For admins: remove a text or a file for good, from the space, its log, its index and every member's copy."""
     store, connection = _connect(context)
-    wanted = messages.Purge(text=text and _text(text), path=path and _path(store, _text(path)), dry_run=True)
+    wanted = messages.Purge(text=text and _text(text), path=path and _path(store, path), dry_run=True)
     found = connection.ask(connection.in_space("purges"), messages.Purged, wanted)
     places = f"{count(len(found.files), 'file')} and {count(found.versions, 'version')} in the log"
     summary = "\n".join([f"It is in {places}.", *(f"{one_line(path)}: {place}" for path, place in found.files.items())])

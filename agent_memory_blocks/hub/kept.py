@@ -31,7 +31,14 @@ class Kept(NamedTuple):
             self.file.parent.rmdir()
 
 
+def keep_out_of_git(folder: Path) -> None:
+    """People keep their home folder's settings in git."""
+    if not (folder / ".gitignore").exists():
+        write_atomic(folder / ".gitignore", b"*\n")
+
+
 def keep(copy: HubCopy, path: str, data: bytes, base: str | None) -> Path:
+    keep_out_of_git(copy.paths.refused)
     file = copy.refused / path
     if file.exists() and file.read_bytes() != data:
         file = file.with_stem(f"{file.stem}.again-{short_hash(data.hex())[:6]}")

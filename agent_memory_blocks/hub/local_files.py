@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import Unreadable
@@ -31,11 +31,22 @@ def read(team: TeamFolder, path: str) -> str | None:
     return text_of(team.read_bytes(team.path / path))
 
 
-def read_all(team: TeamFolder, more_paths: Iterable[str] = ()) -> tuple[dict[str, str | None], dict[str, str]]:
-    """The text of each file, and for each that cannot be sent, the reason."""
+def paths_of(team: TeamFolder, files: Iterable[Path], known: Collection[str]) -> list[str]:
+    """The files' paths, spelled as the `known` ones are. On macOS and Windows, two spellings can be one file."""
+    paths = [file_names.path_of(team, file) for file in files]
+    new = {file_names.comparable(path): path for path in set(paths).difference(known)}
+    spellings = {}
+    for other in known if new else ():
+        with contextlib.suppress(Unreadable):
+            if (path := new.get(file_names.comparable(other))) and read(team, path) == read(team, other):
+                spellings[path] = other
+    return [spellings.get(path, path) for path in paths]
+
+
+def read_all(team: TeamFolder, known: Collection[str] = ()) -> tuple[dict[str, str | None], dict[str, str]]:
+    """The text of each file and of each `known` path, and for each that cannot be sent, the reason."""
     texts, problems = {}, {}
-    listed = (file_names.path_of(team, file) for file in file_names.markdown_files(team))
-    for path in dict.fromkeys([*listed, *more_paths]):
+    for path in dict.fromkeys([*paths_of(team, file_names.markdown_files(team), known), *known]):
         try:
             if not file_names.is_valid(path):
                 raise Unreadable(file_names.BAD_NAME)
@@ -73,7 +84,7 @@ def update(copy: HubCopy, paths: Iterable[str]) -> dict[str, bool]:
                     file.parent.rmdir()
     with open_state(copy, write=True) as state:
         for path in current:
-            state.set_local(path, rows[path].text)
+            state.set_base(path, rows[path].text)
     return changed
 
 
@@ -83,7 +94,17 @@ def recognize_updates(copy: HubCopy, paths: Iterable[str]) -> None:
         for path in paths:
             with contextlib.suppress(Unreadable):
                 if (row := state.row(path)).base != row.text and not row.change_id and read(copy, path) == row.text:
-                    state.set_local(path, row.text)
+                    state.set_base(path, row.text)
+
+
+def bring_back(copy: HubCopy, paths: Iterable[str]) -> None:
+    """Have `update` write these missing files again. One whose change is under way gets the text that was sent."""
+    with open_state(copy, write=True) as state:
+        for path in paths:
+            if (row := state.row(path)).change_id:
+                _put(copy.path / path, None, row.sent)
+            else:
+                state.set_base(path, None)
 
 
 def take_back(copy: HubCopy, texts: Mapping[str, str | None]) -> str:
@@ -92,7 +113,7 @@ def take_back(copy: HubCopy, texts: Mapping[str, str | None]) -> str:
         rows = {path: state.row(path) for path in texts}
         kept = [keep(copy, path, text.encode(), rows[path].base) for path, text in texts.items() if text is not None]
         for path, text in texts.items():
-            state.set_local(path, text)
+            state.set_base(path, text)
     update(copy, texts)
     removed = [path for path, text in texts.items() if text is None]
     return where_kept(kept) + (f" Not removed: {join_first_few(removed, 3)}." if removed else "")

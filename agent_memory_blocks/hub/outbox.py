@@ -6,7 +6,7 @@ import contextlib
 import posixpath
 import re
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from agent_memory_blocks.base import limits
@@ -32,11 +32,15 @@ def is_full(batch: Sequence[Change]) -> bool:
     return len(batch) == limits.HUB_CHANGES or sum(map(size_of, batch)) > _BATCH_BYTES
 
 
-def _lost_header(change: Change, outcome: Outcome) -> bool:
-    """Whether the hub's file lacks a line of the header that was sent."""
+def lost_header(change: Change, outcome: Outcome) -> bool:
+    """Whether a conflict has cost the file a line of the header that was sent."""
     header = re.match(r"(?s)---\n(.*?)\n---", change.text or "")
     merged = (outcome.file and outcome.file.text) or ""
-    return bool(outcome.notices and header and not set(header[1].split("\n")) <= set(merged.split("\n")))
+    return (
+        outcome.status == "in conflict"
+        and header is not None
+        and not set(header[1].split("\n")) <= set(merged.split("\n"))
+    )
 
 
 @dataclass
@@ -52,7 +56,9 @@ class Outbox:
     notices: list[str] = field(default_factory=list)
     """For each change that the hub has merged or altered, what it said."""
     refusals: dict[str, str] = field(default_factory=dict)
-    """A message for each path whose change was taken back."""
+    """A message for each path whose change was refused."""
+    taken_back: list[str] = field(default_factory=list)
+    """Those paths, and those whose changes were not allowed."""
 
     def _local_texts(self, paths: Iterable[str]) -> dict[str, str | None]:
         texts = {}
@@ -65,13 +71,17 @@ class Outbox:
         """Its kind, if a hand edit has added one. It must not even be sent."""
         return next((kind for start, end, kind in self.secrets.find(text) if text[start:end] not in base), "")
 
-    def _refuse(self, path: str, text: str | None, reason: str) -> None:
-        self.refusals[path] = f"{path} was not shared: {reason}{local_files.take_back(self.copy, {path: text})}"
+    def _take_back(self, texts: Mapping[str, str | None]) -> str:
+        self.taken_back += texts
+        return local_files.take_back(self.copy, texts)
 
-    def _next_batch(self, waiting: list[str]) -> tuple[list[Change], list[Change]]:
-        """Take changes off `waiting`, and record them as under way. Returns them, and those that are new."""
+    def _refuse(self, path: str, text: str | None, reason: str) -> None:
+        self.refusals[path] = f"{path} was not shared: {reason}{self._take_back({path: text})}"
+
+    def _next_batch(self, waiting: list[str]) -> list[Change]:
+        """Take changes off `waiting`, and record them as under way."""
         batch: list[Change] = []
-        new, again, with_secret = [], [], {}
+        again, with_secret = [], {}
         with open_state(self.copy, write=True) as state:
             while waiting and not is_full(batch):
                 row = state.row(path := waiting.pop())
@@ -82,13 +92,13 @@ class Outbox:
                     if kind := self._new_secret(text or "", row.base or ""):
                         with_secret[path] = text, kind
                         continue
-                    new.append(change := Change(id=uuid.uuid4(), path=path, base=row.base, text=text))
-                    batch.append(change)
-                    state.set_local(path, row.base, str(change.id), text)
+                    batch.append(Change(id=uuid.uuid4(), path=path, base=row.base, text=text))
+            for change in batch:
+                state.record_attempt(change.path, str(change.id), change.text)
         for path, (text, kind) in with_secret.items():
             self._refuse(path, text, f"it seems to hold a secret ({kind}).")
         waiting += again
-        return batch, new
+        return batch
 
     def _record(self, batch: Sequence[Change], answer: Outcomes) -> None:
         outcomes = {outcome.id: outcome for outcome in answer.outcomes}
@@ -102,16 +112,16 @@ class Outbox:
             for change in (each for each in batch if state.row(each.path).change_id == str(each.id)):
                 outcome = outcomes[change.id]
                 if outcome.status == "refused":
-                    state.set_local(change.path, change.base)
+                    state.set_base(change.path, change.base)
                     refused.append(change)
                 else:
-                    state.set_local(change.path, change.text)
+                    state.set_base(change.path, change.text)
                     self.sent[change.path] = change.text is None
                     # The path that was sent may have a purged text.
                     name = outcome.file.path if outcome.file else "A change was dropped"
                     self.notices += (f"{name}: {notice}" for notice in outcome.notices)
-                    if outcome.status == "in conflict" and _lost_header(change, outcome):
-                        kept = keep(self.copy, change.path, (change.text or "").encode(), None)
+                    if lost_header(change, outcome):
+                        kept = keep(self.copy, change.path, (change.text or "").encode(), change.base)
                         self.notices[-1] += where_kept([kept])
         for change in refused:
             if self._local_texts([change.path]) == {change.path: change.text}:
@@ -119,11 +129,10 @@ class Outbox:
         local_files.update(self.copy, {each.path for each in batch} | {file.path for file in files})
 
     def _withdraw(self, changes: Iterable[Change]) -> None:
-        """The hub never saw these, so a later edit or removal takes their place, and they are never published."""
+        """So that a text that is edited or removed before the hub is back is never published."""
         with open_state(self.copy, write=True) as state:
             for change in changes:
-                if state.row(change.path).change_id == str(change.id):
-                    state.set_local(change.path, change.base)
+                state.withdraw_attempt(change.path, str(change.id))
 
     def take_back_all(self, paths: Iterable[str], denial: Denied) -> Denied:
         """Take back those of these files that have changes. Returns the error to raise."""
@@ -136,7 +145,7 @@ class Outbox:
                 rows = {path: state.row(path) for path in paths}
             texts = self._local_texts(rows).items()
             changed = {path: text for path, text in texts if rows[path].is_waiting(text)}
-            taken_back = local_files.take_back(self.copy, changed)
+            taken_back = self._take_back(changed)
         if any(rows[path].change_id for path in changed):
             taken_back += " An earlier attempt may have reached the hub."
         return Denied(f"{'Not shared with the team: ' * bool(changed)}{denial}{taken_back}")
@@ -163,7 +172,7 @@ class Outbox:
         waiting = list(reversed(paths))
         while waiting:
             with self.hold_lock():
-                batch, new = self._next_batch(waiting)
+                batch = self._next_batch(waiting)
             if not batch:
                 continue
             request = Changes(changes=batch, mark=read_status(self.copy).mark)
@@ -171,7 +180,7 @@ class Outbox:
                 answer = self.connection.ask(self.connection.in_space("changes"), Outcomes, request)
             except Refused as error:
                 if not (isinstance(error, Unreachable) and error.may_have_arrived):
-                    self._withdraw(new)
+                    self._withdraw(batch)
                 raise
             with self.hold_lock():
                 self._record(batch, answer)

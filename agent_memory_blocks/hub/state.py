@@ -26,7 +26,7 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS status (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, version INTEGER NOT NULL DEFAULT 0, first_version INTEGER, digest TEXT, author TEXT,
-    time INTEGER, change_id TEXT, text TEXT, base TEXT, sent TEXT
+    time INTEGER, change_id TEXT, attempts INTEGER, text TEXT, base TEXT, sent TEXT
 );
 CREATE INDEX IF NOT EXISTS files_by_version ON files (version);
 CREATE INDEX IF NOT EXISTS authors ON files (digest, time, author);
@@ -65,6 +65,10 @@ class Row(NamedTuple):
     sent: str | None = None
     """The text of that change."""
 
+    @property
+    def is_being_removed(self) -> bool:
+        return bool(self.change_id) and self.sent is None
+
     def is_waiting(self, local_text: str | None) -> bool:
         """Whether a file with this text has a change that the hub has not confirmed."""
         return bool(self.change_id) or local_text not in (self.base, self.text)
@@ -101,11 +105,33 @@ class State:
         found = self._sql.execute("SELECT path, text, base, change_id, sent FROM files")
         return {path: Row(*rest) for path, *rest in found}
 
-    def set_local(self, path: str, base: str | None, change_id: str | None = None, sent: str | None = None) -> None:
+    def paths(self) -> list[str]:
+        """Those whose row is not empty."""
+        found = self._sql.execute("SELECT path FROM files WHERE coalesce(digest, change_id, base) IS NOT NULL")
+        return [path for (path,) in found]
+
+    def set_base(self, path: str, base: str | None) -> None:
+        """Record what the local file was made from, and that no change of it is under way."""
         self._sql.execute(
-            "INSERT INTO files (path, base, change_id, sent) VALUES (?, ?, ?, ?) ON CONFLICT (path)"
-            " DO UPDATE SET base = excluded.base, change_id = excluded.change_id, sent = excluded.sent",
-            (path, base, change_id, sent),
+            "INSERT INTO files (path, base) VALUES (?, ?) ON CONFLICT (path)"
+            " DO UPDATE SET base = excluded.base, change_id = NULL, attempts = NULL, sent = NULL",
+            (path, base),
+        )
+
+    def record_attempt(self, path: str, change_id: str, sent: str | None) -> None:
+        """Before a change is sent, for the first time or again."""
+        self._sql.execute(
+            "INSERT INTO files (path, change_id, attempts, sent) VALUES (?, ?, 1, ?) ON CONFLICT (path) DO UPDATE SET"
+            " change_id = excluded.change_id, attempts = coalesce(attempts, 0) + 1, sent = excluded.sent",
+            (path, change_id, sent),
+        )
+
+    def withdraw_attempt(self, path: str, change_id: str) -> None:
+        """The hub did not get it. If no other attempt was made, a later edit takes its place."""
+        self._sql.execute(
+            "UPDATE files SET change_id = NULL, attempts = NULL, sent = NULL"
+            " WHERE path = ? AND change_id = ? AND attempts = 1",
+            (path, change_id),
         )
 
     def receive(self, files: Iterable[File]) -> None:
@@ -129,8 +155,8 @@ class State:
         self._sql.execute("DELETE FROM files WHERE version = 0 AND base IS NULL AND change_id IS NULL")
 
     def versions(self) -> dict[str, tuple[int, int]]:
-        """The version and the time of each file that the hub has."""
-        found = self._sql.execute("SELECT path, version, time FROM files WHERE text IS NOT NULL")
+        """The version and the time of each file's last change on the hub, which may be its removal."""
+        found = self._sql.execute("SELECT path, version, time FROM files WHERE version > 0")
         return {path: (version, written) for path, version, written in found}
 
     def authors(self) -> dict[str, tuple[int, str]]:

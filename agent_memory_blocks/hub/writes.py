@@ -70,12 +70,14 @@ def check_allowed(copy: HubCopy, files: Mapping[Path, bytes | None]) -> None:
 def is_on_hub(copy: HubCopy, file: Path) -> bool:
     """In doubt it is."""
     with open_state(copy) as state:
-        return any(state.row(file_names.path_of(copy, file)))
+        known = state.paths()
+    return local_files.paths_of(copy, [file], known)[0] in known
 
 
 def send_saved(copy: HubCopy, secrets: Secrets) -> list[str]:
     """Send the files that were just saved, and return warnings. Raises Refused if they were taken back."""
-    paths = [file_names.path_of(copy, file) for file in copy.saved]
+    with open_state(copy) as state:
+        paths = local_files.paths_of(copy, copy.saved, state.paths())
     copy.saved.clear()
     if _is_paused(copy):
         return [_QUEUED.format("the hub did not answer a moment ago")]

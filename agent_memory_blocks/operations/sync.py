@@ -115,16 +115,15 @@ def run_sync(
         return _report(syncer.sync(options), dry_run=dry_run)
     own = joined_copy(store.paths, store.project)
     cautious = options._replace(allow_deletes=False)  # that is meant for this project, and not for every space
-    syncs = [
-        partial(
-            sync_with_hub,
-            store,
-            copy,
-            options if own and copy.key == own.key else cautious,
-            is_unattended=is_unattended,
-        )
-        for copy in copies
-    ]
+
+    def sync_space(copy: HubCopy) -> Outcome:
+        try:
+            is_own = own and copy.key == own.key
+            return sync_with_hub(store, copy, options if is_own else cautious, is_unattended=is_unattended)
+        except Refused as refusal:
+            raise (refusal if len(copies) == 1 else Refused(f"Space {copy.space}: {refusal}")) from None
+
+    syncs = [partial(sync_space, copy) for copy in copies]
     if syncer.is_in_use and not only_with:
         syncs.append(partial(syncer.sync, options))
     outcome, failures = Outcome(), []

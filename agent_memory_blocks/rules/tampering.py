@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from agent_memory_blocks.base.hub_copy import CONNECTION_FILE
 from agent_memory_blocks.base.paths import Paths
 from agent_memory_blocks.rules.rule import Rule
 from agent_memory_blocks.rules.tool_call import ToolCall
@@ -62,8 +63,10 @@ def threatened_rules(call: ToolCall, rules: Sequence[Rule], paths: Paths) -> lis
 
     forges_allowance = changes_folder(paths.allowances)
     team_rules = [rule for rule in rules if rule.is_team]
-    marks = {Path(rule.file).parents[1] / "removed" for rule in team_rules}
-    if team_rules and any(map(changes_folder, (paths.muted, paths.hub_projects, *marks))):
+    teams = {Path(rule.file).parents[1] for rule in team_rules}
+    marks = [team / "removed" for team in teams]
+    connections = [team.with_name(CONNECTION_FILE) for team in teams if team.parent.parent.name == paths.hubs.name]
+    if team_rules and any(map(changes_folder, (paths.muted, paths.hub_projects, *marks, *connections))):
         named |= {rule.file for rule in team_rules}
     threatened = (
         rule

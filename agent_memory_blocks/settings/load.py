@@ -225,7 +225,7 @@ def _take_precautions(reading: _Reading, may_set: Collection[str], where: str = 
         reading.warnings[0] += f" Until the file is corrected, {effects}{where}."
 
 
-def load_settings(path: Path, project: Project) -> LoadedSettings:
+def load_settings(path: Path, project: Project, *, has_hub: bool) -> LoadedSettings:
     """Load the user's settings from `path` and apply the project's on top, with a warning for each ignored part."""
     user = _read_file(path)
     _take_precautions(user, user.unreadable)
@@ -235,7 +235,9 @@ def load_settings(path: Path, project: Project) -> LoadedSettings:
         readings[project.settings] = own = _read_file(project.settings, project.check_inside)
         _take_precautions(own, _SWITCHES, " in this project")
         for name, value in own.values.items():
-            if name in _PROJECT_MAY_SET or (name in _SWITCHES and value is False):
+            if name == "team.enabled" and has_hub and value is False:
+                own.warnings.append("`team.enabled` is ignored: a project cannot switch off the hub that you joined.")
+            elif name in _PROJECT_MAY_SET or (name in _SWITCHES and value is False):
                 values[name] = value
             elif name == "sync.exclude" and value:
                 values["sync.enabled"] = False

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused
@@ -14,14 +15,14 @@ from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import Connection, Denied, Restored, Unreachable
 from agent_memory_blocks.hub.kept import keep
-from agent_memory_blocks.hub.messages import MAX_VERSION, Files
+from agent_memory_blocks.hub.messages import MAX_VERSION, Files, Log
 from agent_memory_blocks.hub.outbox import Outbox
 from agent_memory_blocks.hub.state import Row, State, Status, open_state, read_status
 from agent_memory_blocks.records.lock import Lock
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.outcome import Outcome
 from agent_memory_blocks.sync.round import Options
-from agent_memory_blocks.upkeep.purge.hub_copies import erase_traces, move_mutes
+from agent_memory_blocks.upkeep.purge.hub_copies import erase_history_of, erase_traces, move_mutes
 
 _LOCK_SECONDS = 90
 # Other writers get the store's lock after this many files.
@@ -39,14 +40,11 @@ class Backlog(NamedTuple):
 
 def backlog(copy: HubCopy) -> Backlog:
     with open_state(copy) as state:
-        rows = state.rows()
-    texts, problems = local_files.read_all(copy, (path for path, row in rows.items() if any(row)))
+        rows, known = state.rows(), state.paths()
+    texts, problems = local_files.read_all(copy, known)
     changed = [path for path, text in texts.items() if rows.get(path, Row()).is_waiting(text)]
-    missing = [
-        path
-        for path in changed
-        if texts[path] is None and not (rows[path].change_id or copy.removal_mark(copy.path / path).exists())
-    ]
+    gone = (path for path in changed if texts[path] is None and not rows[path].is_being_removed)
+    missing = [path for path in gone if not copy.removal_mark(copy.path / path).exists()]
     is_accident = not copy.exists() or len(missing) > max(1, sum(row.base is not None for row in rows.values()) / 2)
     return Backlog(changed, missing if is_accident else [], list(problems.values()))
 
@@ -83,7 +81,7 @@ class _HubSync:
         self._outbox = Outbox(copy, self._connection, store.lock.held, store.secrets)
         self._outcome = Outcome()
 
-    def _preview(self) -> None:
+    def preview(self) -> Outcome:
         status = read_status(self._copy)
         if self._options.receive:
             files = [file for page in pages(self._connection, status.cursor or 0) for file in page.files]
@@ -95,29 +93,45 @@ class _HubSync:
             paths = (path for path in waiting.changed if self._options.allow_deletes or path not in waiting.missing)
             self._report(self._outcome.sent, {path: not (self._copy.path / path).exists() for path in paths})
         self._outcome.warnings += waiting.problems
+        return self._outcome
 
     def _report(self, listed: list[str], changes: dict[str, bool]) -> None:
         listed += changes
         self._outcome.deleted += (path for path, is_deleted in changes.items() if is_deleted)
 
+    def _still_in_log(self, known: Mapping[str, tuple[int, int]]) -> set[str]:
+        """The paths whose last known change a restored hub still has. It has all changes up to some version."""
+
+        def is_lost(path: str) -> bool:
+            version, written = known[path]
+            log = self._connection.ask(self._connection.in_space("log"), Log, before=version + 1, limit=1)
+            return [(each.version, int(each.time.timestamp())) for each in log.changes] != [(version, written)]
+
+        in_order = sorted(known, key=known.__getitem__)
+        return set(in_order[: bisect.bisect_left(in_order, True, key=is_lost)])
+
     def _start_over(self, status: Status) -> int:
-        """Read the space anew. A local text that the hub does not have may be lost there, so it is kept."""
+        """Read the space anew. A local text that the hub may have lost is kept."""
         copy, received = self._copy, list(pages(self._connection))
         on_hub = {file.path: file for page in received for file in page.files}
+        hub_texts = {path: file.text for path, file in on_hub.items() if file.text}
+        with open_state(copy) as state:
+            known, present = state.versions(), state.paths()
+        safe = self._still_in_log(known)
         with self._store.lock.held():
             queued = set(backlog(copy).changed if status.cursor is not None else ())
-            texts = {path: text for path, text in local_files.read_all(copy)[0].items() if path not in queued}
+            all_texts = local_files.read_all(copy, [*present, *hub_texts])[0]
+            texts = {path: text for path, text in all_texts.items() if path not in queued}
             lost = {
-                path: text for path, text in texts.items() if text and text != getattr(on_hub.get(path), "text", None)
+                path: text for path, text in texts.items() if text and path not in safe and text != hub_texts.get(path)
             }
             with open_state(copy, write=True) as state:
-                known = state.versions()
                 for path, text in lost.items():
                     file = on_hub.get(path)
                     is_later = file and path in known and known[path][1] >= int(file.time.timestamp())
                     keep(copy, path, text.encode(), file.text if file and is_later else None)
                 for path in texts:
-                    state.set_local(path, texts[path])
+                    state.set_base(path, texts[path])
                 state.forget_hub_texts(MAX_VERSION)
                 # A new copy never had what was purged.
                 is_new = status.cursor is None and not lost
@@ -128,6 +142,13 @@ class _HubSync:
             self._outcome.notices.append(
                 f"{cause}. The space lacks this machine's text of {count(len(lost), 'file')}, which is kept in"
                 f" {copy.refused}. Delete there what is outdated, and share the rest with `agent-memory hub resend`."
+                + " It may have what an admin has purged."
+                * bool(received[0].last_purge)
+            )
+        removed_since = known.keys() - safe - set(present)
+        if revived := sorted(removed_since & hub_texts.keys()):
+            self._outcome.notices.append(
+                f"The hub was restored from a backup that has what was removed later: {join_first_few(revived, 5)}."
             )
         return received[0].last_purge
 
@@ -164,9 +185,8 @@ class _HubSync:
             return [path for path, row in state.rows().items() if row.text != row.base or row.change_id]
 
     def _bring_back(self, missing: Sequence[str]) -> None:
-        with self._store.lock.held(), open_state(self._copy, write=True) as state:
-            for path in missing:
-                state.set_local(path, None)
+        with self._store.lock.held():
+            local_files.bring_back(self._copy, missing)
         self._outcome.warnings.append(
             f"{count(len(missing), 'file')} of the copy had been deleted by hand, and came back from the hub."
             " To remove them for everybody, delete them again and sync with --allow-deletes."
@@ -204,7 +224,7 @@ class _HubSync:
             self._update_files()
         try:
             if options.send:
-                outbox.send([path for path in waiting.changed if path not in missing])
+                outbox.send([path for path in waiting.changed if path not in missing or (copy.path / path).exists()])
         finally:
             self._report(self._outcome.sent, outbox.sent)
             if is_purged:
@@ -225,28 +245,25 @@ class _HubSync:
 
     def run(self, *, is_unattended: bool) -> Outcome:
         copy, outcome, outbox = self._copy, self._outcome, self._outbox
-        if self._options.dry_run:
-            self._preview()
-            return outcome
         failure: Refused | None = None
-        with syncing(copy):
-            earlier_error = read_status(copy).error
-            try:
-                self._exchange()
-            except Unreachable as error:
-                waiting = len(backlog(copy).changed)
-                queued = f" {count(waiting, 'change')} will go out with a later sync." if waiting else ""
-                failure = Refused(f"Not synced: {error}.{queued}")
-            except Refused as error:
-                failure = error
-            is_newly_denied = isinstance(failure, Denied) and str(failure) != earlier_error
-            notices = [*outcome.notices, *outbox.notices, *outbox.refusals.values()]
-            with open_state(copy, write=True) as state:
-                state.drop_unused_rows()
-                state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
-                state.update(error=str(failure or ""), **({} if failure else {"synced": time.time()}))
-            if is_unattended and (notices or is_newly_denied):
-                copy.attention_mark.touch(0o600)
+        earlier_error = read_status(copy).error
+        try:
+            self._exchange()
+        except Unreachable as error:
+            waiting = len(backlog(copy).changed)
+            queued = f" {count(waiting, 'change')} will go out with a later sync." if waiting else ""
+            failure = Refused(f"Not synced: {error}.{queued}")
+        except Refused as error:
+            failure = error
+        erase_history_of(self._store, copy, outbox.taken_back)
+        is_newly_denied = isinstance(failure, Denied) and str(failure) != earlier_error
+        notices = [*outcome.notices, *outbox.notices, *outbox.refusals.values()]
+        with open_state(copy, write=True) as state:
+            state.drop_unused_rows()
+            state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
+            state.update(error=str(failure or ""), **({} if failure else {"synced": time.time()}))
+        if is_unattended and (notices or is_newly_denied):
+            copy.attention_mark.touch(0o600)
         self._store.report_changes()
         outcome.conflicts += outbox.notices
         outcome.warnings[:0] = outcome.notices
@@ -259,4 +276,7 @@ class _HubSync:
 
 def sync_with_hub(store: Store, copy: HubCopy, options: Options, *, is_unattended: bool = False) -> Outcome:
     """Raises Refused, also if the hub has refused a change."""
-    return _HubSync(store, copy, options).run(is_unattended=is_unattended)
+    if options.dry_run:
+        return _HubSync(store, copy, options).preview()
+    with syncing(copy):  # the token is read only now, because the user may have left while this waited
+        return _HubSync(store, copy, options).run(is_unattended=is_unattended)

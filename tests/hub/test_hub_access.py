@@ -1,5 +1,9 @@
 """Who may do what: in every route, in the database itself, and within the limits."""
 
+import contextlib
+import http.client
+import json
+
 import psycopg
 import pytest
 
@@ -198,6 +202,14 @@ def test_names_that_are_one_file_on_another_system_are_refused(hub, space, admin
 def test_bad_requests_get_a_message(route, body, status, hub, space, admin):
     answer = hub.send("GET" if body is None else "POST", f"/v1/spaces/{space}/{route}", admin, body)
     assert (answer.status, bool(answer.body["error"])) == (status, True)
+
+
+def test_a_body_past_the_limit_is_refused_before_it_is_read(hub, space, admin):
+    headers = {"Authorization": f"Bearer {admin}", "Content-Length": str(limits.REQUEST_BYTES + 1)}
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", hub.port)) as connection:
+        connection.request("POST", f"/v1/spaces/{space}/changes", headers=headers)
+        response = connection.getresponse()
+        assert (response.status, json.load(response)["code"]) == (413, "too_large")
 
 
 def test_the_rate_limit_holds_across_processes_and_the_operator_can_allow_a_value(hub, space, admin, tmp_path):

@@ -81,13 +81,17 @@ def test_a_purged_text_stays_out_until_an_admin_lifts_that(hub, space, admin, an
     assert ann.facts() == ["Ask PURGED", "Thank Quuxley"]
 
 
-def test_a_whole_file_is_purged_and_a_late_edit_does_not_bring_it_back(hub, space, admin, ann):
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_a_whole_file_is_purged_and_a_late_edit_does_not_bring_it_back(is_renamed, hub, space, admin, ann):
     note = ann.memory.note("Wumpus layoffs", "Wumpus closes in May.", scope="team")
     ann.network.set("down")
     ann.memory.note(note.id, "Wumpus closes in June.", scope="team")
     ann.network.set("up")
-    hub.ask(admin, f"spaces/{space}/purges", {"path": f"notes/{note.id}.md"})
+    if is_renamed:
+        hub.ask(admin, f"spaces/{space}/purges", {"text": "Wumpus"})
+    hub.ask(admin, f"spaces/{space}/purges", {"path": next(iter(hub.texts(admin, space)))})
     ann.memory.sync()
+    assert hub.texts(admin, space) == {}
     assert ann.holders("wumpus") == []
     assert "wumpus" not in hub.everything_stored().lower()
 
@@ -167,3 +171,20 @@ def test_a_users_own_purge_stops_a_write_that_got_no_answer(hub, ann):
     ann.network.set("up")
     ann.memory.sync()
     assert ann.holders("hooli") == [] and "Hooli" not in hub.everything_stored()
+
+
+def test_a_users_own_purge_reaches_the_reports_of_conflicts(ann, bob):
+    ann.memory.remember("Deploys go through Fly", scope="team")
+    bob.memory.sync()
+    ann.memory.replace("project", "Fly", "Render", scope="team")
+    bob.memory.replace("project", "Fly", "Dunderhost", scope="team")
+    bob.memory.forget("Dunderhost", label="project", scope="team")
+    assert "Dunderhost" in str(bob.status.notices)
+    bob.memory.purge("Dunderhost", dry_run=False)
+    assert bob.holders("dunderhost") == []
+
+
+def test_a_name_that_ends_with_a_full_stop_leaves_the_names_of_blocks(hub, space, admin):
+    hub.write(admin, space, change("facts/initrode-inc/a.md", "- Initrode Inc. pays late\n"))
+    hub.ask(admin, f"spaces/{space}/purges", {"text": "Initrode Inc."})
+    assert "initrode" not in hub.everything_stored().lower()

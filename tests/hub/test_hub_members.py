@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import signal
+from datetime import UTC, datetime
 
 import pytest
 
@@ -199,6 +200,8 @@ def test_hand_edits_go_out_however_they_were_saved_but_no_secret_does(ann, bob):
     assert bob.memory.sync().received == ["notes/size.md"]
     assert (bob.copy.notes / "size.md").read_bytes() == text.encode()
     assert not any(b"e5F6" in request for request in ann.network.requests)
+    git(ann.home, "init", "-q")
+    assert "key.md" not in git(ann.home, "status", "--porcelain", "--untracked-files=all")
     (bob.copy.notes / "size.md").unlink()
     assert bob.memory.sync().deleted == ann.memory.sync().deleted == ["notes/size.md"]
 
@@ -239,8 +242,10 @@ def test_projects_share_a_copy_and_the_last_to_leave_deletes_it(ann, tmp_path):
         assert not leave_hub(store).removed_copy
     ann.network.set("down")
     ann.memory.remember("Tests need Docker", scope="team")
-    (kept,) = leave_hub(ann.store).kept
-    assert "Tests need Docker" in kept.read_text(encoding="utf-8")
+    ann.memory.forget("Redis is gone", label="project", scope="team")
+    left = leave_hub(ann.store)
+    assert ["Tests need Docker" in kept.read_text(encoding="utf-8") for kept in left.kept] == [True]
+    assert "Your removal of facts/project/" in left.summary()
     assert not ann.holders("redis") and not ann.holders(ann.token)
     with pytest.raises(Refused, match="no team memory"):
         ann.memory.remember("More", scope="team")
@@ -275,7 +280,42 @@ def test_in_a_project_with_a_team_folder_the_space_takes_its_place_but_its_rules
 def test_an_agent_is_asked_before_it_leaves_the_hub_and_its_rules(ann):
     ann.memory.note("No force push", "Never.", **RULE)
     assert ann.verdict("agent-memory hub leave") == "ask"
+    assert ann.verdict(f"rm {ann.copy.connection_file.as_posix()}") == "ask"
     assert ann.verdict("agent-memory hub search deploys") == "none"
+
+
+@pytest.mark.parametrize("section", ["team", "blocks", "sync"])
+def test_only_the_users_own_settings_switch_off_a_hubs_rules(section, ann):
+    ann.memory.note("No force push", "Never.", **RULE)
+    (settings := ann.store.project.settings).parent.mkdir(exist_ok=True)
+    settings.write_text(json.dumps({section: {"enabled": False}}), encoding="utf-8")
+    assert ann.verdict("git push -f") == "deny"
+    (ann.home / "agent-memory.json").write_text(json.dumps({"team": {"enabled": False}}), encoding="utf-8")
+    assert ann.verdict("git push -f") == "none"
+
+
+def test_joining_with_a_rotated_token_mends_all_spaces_of_that_hub(hub, ann, tmp_path):
+    hub.token(ann.name, second := unique("second"), "writer")
+    (other := tmp_path / "other").mkdir()
+    join_hub(open_store(other, ann.home), ann.network.url, second, token="")
+    with hub.accounts() as accounts:
+        ann.token = accounts.rotate(ann.name).token
+    with pytest.raises(Refused, match=f"Space {second}: .*revoked"):
+        ann.memory.sync()
+    ann.join()
+    assert ann.memory.sync().is_empty
+
+
+def test_a_refused_fact_is_not_the_teams_in_a_search_of_the_past(hub, space, ann):
+    ann.network.set("down")
+    ann.memory.remember("Deploys go through Fly", scope="team")
+    ann.memory.note("Deploy steps", "Run the Fly client.", scope="team")
+    meanwhile = datetime.now(UTC).isoformat()
+    hub.token(ann.name, space, "reader")
+    ann.network.set("up")
+    with pytest.raises(Refused, match="reader"):
+        ann.memory.sync()
+    assert ann.memory.recall("Fly", as_of=meanwhile).hits == ann.memory.history(scope="team").changes == []
 
 
 @pytest.mark.parametrize(
@@ -331,6 +371,7 @@ def test_two_edits_of_one_rule_keep_both_triggers_and_the_text_that_lost(ann, bo
         (person.copy.notes / f"{rule.id}.md").write_text(f"---\n{header}\n---\nNever.\n", encoding="utf-8")
         person.memory.sync()
     assert [bob.verdict(each) for each in ("git push -f", "terraform apply", "kubectl delete x")] == ["deny"] * 3
+    assert "a teammate's header stays" in folders.resend_kept(bob.store, dry_run=False).summary()
     assert [bob.name in file.read_text(encoding="utf-8") for file in bob.status.refused] == [True]
 
 

@@ -200,3 +200,32 @@ def test_another_model_is_refused_until_a_reindex(postgres, cli, default_model, 
     assert "Indexed 1 file" in cli("hub", "reindex", "--database", url).stdout
     with Hub(url, tmp_path / "hub") as hub:
         assert hub.search(token, "how is money represented?")
+
+
+def test_after_a_restore_what_was_changed_or_purged_since_is_not_kept_as_lost(postgres, member, space, tmp_path):
+    def run(program, *arguments):
+        subprocess.run([postgres.programs / program, *arguments], check=True)
+
+    backup, url = tmp_path / "hub.dump", new_database(postgres)
+    with Hub(new_database(postgres), tmp_path / "hub", search=NO_MODEL) as old:
+        ann, bob = member("ann", "admin", at=old), member("bob", at=old)
+        ann.memory.set("project", "- Zorblax pays late\n- Deploys go through Fly\n- Tests need Docker", scope="team")
+        run("pg_dump", "--format=custom", "--schema=hub", "--file", backup, old.database)
+        ann.memory.remember("Lint with ruff", scope="team")
+        ann.memory.forget("Docker", label="project", scope="team")
+        bob.memory.sync()
+    run("psql", "-c", "CREATE EXTENSION vector", url)
+    run("pg_restore", "--no-owner", "--no-acl", "--dbname", url, backup)
+    with Hub(url, tmp_path / "hub", port=old.port, search=NO_MODEL) as hub:
+        ann.memory.sync()
+        ann.memory.replace("project", "Fly", "Render", scope="team")
+        hub.ask(ann.token, f"spaces/{space}/purges", {"text": "Zorblax"})
+        assert "what was removed later: facts/project/" in bob.memory.sync().warnings[1]
+        assert bob.holders("zorblax") == []
+        resend_kept(bob.store, dry_run=False)
+        assert bob.facts() == [
+            "- Deploys go through Render",
+            "- PURGED pays late",
+            "- Tests need Docker",
+            "Lint with ruff",
+        ]

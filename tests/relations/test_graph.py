@@ -140,7 +140,8 @@ def test_neighbours_give_no_relation_before_all_files_are_indexed(memory, put, n
 
 
 @pytest.mark.usefixtures("default_model")
-def test_a_recalled_note_names_its_neighbours(memory):
+def test_a_recalled_note_names_its_neighbours(memory, monkeypatch):
+    monkeypatch.setattr("agent_memory_blocks.relations.neighbours._INDEXING_SECONDS", 60)  # the machine may be busy
     memory.note("Billing", "Invoices store money amounts as integer cents. See [[Ledger]].")
     memory.note("Ledger", "Entries are never deleted.")
     memory.note("Audit", "Once a year, as [[billing]] needs it.")

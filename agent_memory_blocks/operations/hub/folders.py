@@ -19,7 +19,7 @@ from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import Connection
 from agent_memory_blocks.hub.kept import all_kept
 from agent_memory_blocks.hub.messages import Change, Changes, Outcome, Outcomes
-from agent_memory_blocks.hub.outbox import is_full
+from agent_memory_blocks.hub.outbox import is_full, lost_header
 from agent_memory_blocks.operations.hub.status import require_copy
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.hub import pages, sync_with_hub
@@ -149,12 +149,21 @@ def resend_kept(store: Store, *, dry_run: bool) -> SpaceImported:
         if reason := _why_not_sent(store, kept.path, text or ""):
             result.left_out.append(reason)
         elif text:
-            changes.append(change := Change(id=uuid.uuid4(), path=kept.path, base=base, text=text))
+            # The id stays the same, so that a second run after a lost answer does not apply it again.
+            change_id = uuid.uuid5(uuid.NAMESPACE_OID, repr((kept.path, kept.file.stat().st_mtime_ns, base, text)))
+            changes.append(change := Change(id=change_id, path=kept.path, base=base, text=text))
             sources[change.id] = kept
     if dry_run:
         result.added = [change.path for change in changes]
     for change, outcome in () if dry_run else _send(store, copy, changes):
+        kept = sources[change.id]
+        if lost_header(change, outcome):
+            result.left_out.append(
+                f"{change.path}: a teammate's header stays. If yours should hold, edit {copy.path / change.path}."
+                f" Then delete {kept.file}."
+            )
+            continue
         result.count_in(change, outcome)
         if outcome.status != "refused":
-            sources[change.id].delete()
+            kept.delete()
     return result

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import re
 import shutil
 from pathlib import Path
 
 from agent_memory_blocks.base.errors import BadArguments, Refused
-from agent_memory_blocks.base.files.write import write_atomic, write_json
+from agent_memory_blocks.base.files.write import write_json
 from agent_memory_blocks.base.hub_copy import (
     HubCopy,
     all_copies,
@@ -21,9 +22,9 @@ from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few, quoted
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection, Unreachable, checked_url
-from agent_memory_blocks.hub.kept import keep
+from agent_memory_blocks.hub.kept import keep, keep_out_of_git
 from agent_memory_blocks.hub.messages import SPACE_NAME, Me
-from agent_memory_blocks.hub.state import open_state
+from agent_memory_blocks.hub.state import open_state, read_status
 from agent_memory_blocks.operations.hub.status import HubStatus, hub_status, require_copy
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.hub import backlog, sync_with_hub, syncing
@@ -54,11 +55,14 @@ class Left(Result):
     """False while another project on this machine uses the space."""
     kept: list[Path]
     """The texts that never reached the hub."""
+    not_removed: list[str]
+    """The files whose removal never reached it."""
 
     def summary(self) -> str:
         copy = "Its copy and your token are deleted here." if self.removed_copy else "Other projects here still use it."
         kept = f" What never reached the hub is kept: {join_first_few(map(str, self.kept), 5)}." if self.kept else ""
-        return f"Left {self.space}. {copy}{kept}"
+        stay = f" Your removal of {join_first_few(self.not_removed, 5)} was not sent." if self.not_removed else ""
+        return f"Left {self.space}. {copy}{kept}{stay}"
 
 
 def _saved_token(store: Store, url: str, key: str) -> str:
@@ -86,6 +90,14 @@ def _checked_connection(store: Store, url: str, space: str, token: str, *, allow
     return connection, me
 
 
+def _replace_token(store: Store, new: Connection, user: str) -> None:
+    """A token holds for all of its user's spaces, and a rotation has revoked the one that those have saved."""
+    for copy in all_copies(store.paths, store.project):
+        with contextlib.suppress(Refused):
+            if (old := Connection.of(copy)).url == new.url and read_status(copy).user == user:
+                dataclasses.replace(old, token=new.token).save(copy)
+
+
 def join_hub(
     store: Store, url: str, space: str, token: str, *, allow_http: bool = False, progress: Progress | None = None
 ) -> Joined:
@@ -95,8 +107,9 @@ def join_hub(
     if (earlier := joined_copy(paths, project)) and earlier.key != connection.key:
         raise Refused(f"This project has joined another space ({earlier.space}). Run `agent-memory hub leave` first.")
     copy = HubCopy(paths, project, connection.key)
-    write_atomic(paths.hubs / ".gitignore", b"*\n")  # people keep their home folder's settings in git
+    keep_out_of_git(paths.hubs)
     connection.save(copy)
+    _replace_token(store, connection, me.user)
     with open_state(copy, write=True) as state:
         state.update(user=me.user, role=me.spaces[space])
     folder = project.checkout.main if project.checkout else project.top
@@ -112,13 +125,15 @@ def join_hub(
     return joined
 
 
-def _keep_unsent(copy: HubCopy) -> list[Path]:
+def _keep_unsent(copy: HubCopy) -> tuple[list[Path], list[str]]:
+    """Returns where the texts are kept, and the paths of the removals."""
     waiting = backlog(copy)
     if waiting.problems:
         raise Refused(f"Not left, so that nothing is lost. Move this away first: {waiting.problems[0]}")
     texts = {path: local_files.read(copy, path) for path in waiting.changed}
     with open_state(copy) as state:
-        return [keep(copy, path, text.encode(), state.row(path).base) for path, text in texts.items() if text]
+        kept = [keep(copy, path, text.encode(), state.row(path).base) for path, text in texts.items() if text]
+    return kept, [path for path, text in texts.items() if not text and path not in waiting.missing]
 
 
 def leave_hub(store: Store) -> Left:
@@ -126,7 +141,7 @@ def leave_hub(store: Store) -> Left:
     copy = require_copy(store)
     with syncing(copy), store.lock.held():
         is_last = len(projects_using(copy)) <= 1
-        kept = _keep_unsent(copy) if is_last else []
+        kept, not_removed = _keep_unsent(copy) if is_last else ([], [])
         if is_last:
             copy.connection_file.unlink()
         for file in memberships(copy) if is_last else [membership_file(store.paths, store.project)]:
@@ -135,4 +150,4 @@ def leave_hub(store: Store) -> Left:
         shutil.rmtree(copy.folder)
         erase_traces(store, copy)
     store.report_changes()
-    return Left(space=copy.space, removed_copy=is_last, kept=kept)
+    return Left(space=copy.space, removed_copy=is_last, kept=kept, not_removed=not_removed)

@@ -239,13 +239,8 @@ def _refuse_muted(team: TeamFolder, block: Path, reading: Reading, contents: Map
 def _save_all(team: TeamFolder, changes: Iterable[tuple[Path, bytes | None, bytes | None]]) -> None:
     """Removals come last, so that a crash loses no text."""
     changes = sorted((change for change in changes if change[1] != change[2]), key=lambda change: change[2] is None)
-    for path, _, data in changes:
-        files.check_writable(team, path, data)
-    if changes:
-        files.check_allowed(team, {path: data for path, _, data in changes})
-    for path, expected, data in changes:
-        if not files.save(team, path, expected, data):
-            raise Refused(f"{path} was changed just now, so the edit is not complete. Read the block, and try again.")
+    if changes and not files.save_all(team, changes):
+        raise Refused("The block was changed just now, so the edit is not complete. Read it, and try again.")
 
 
 def save(team: TeamFolder, block: Path, before: bytes | None, after: bytes | None, fields: Mapping[str, Value]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from agent_memory_blocks.base import git, limits
@@ -35,7 +35,7 @@ def check_writable(team: TeamFolder, path: Path, data: bytes | None) -> None:
             raise Refused(f"Nothing was saved: {each} cannot be written: {error}.") from None
 
 
-def check_allowed(team: TeamFolder, changes: Mapping[Path, bytes | None]) -> None:
+def _check_allowed(team: TeamFolder, changes: Mapping[Path, bytes | None]) -> None:
     """Raise Refused if the user's role on a hub does not allow these writes. The texts are kept."""
     if isinstance(team, HubCopy):
         from agent_memory_blocks.hub import writes  # most teams have no hub
@@ -69,10 +69,20 @@ def make_readable(team: TeamFolder, path: Path) -> None:
         path.chmod(stat.S_IMODE(team.path.stat().st_mode) & 0o666)
 
 
+def save_all(team: TeamFolder, changes: Sequence[tuple[Path, bytes | None, bytes | None]]) -> bool:
+    """Check all, and then save them in order. Returns False at the first file that is not as expected."""
+    for path, _, data in changes:
+        check_writable(team, path, data)
+    _check_allowed(team, {path: data for path, _, data in changes})
+    return all(_replace(team, *change) for change in changes)
+
+
 def save(team: TeamFolder, path: Path, expected: bytes | None, data: bytes | None) -> bool:
+    return save_all(team, [(path, expected, data)])
+
+
+def _replace(team: TeamFolder, path: Path, expected: bytes | None, data: bytes | None) -> bool:
     """Like `replace_if_unchanged`. A file that others may have is marked as removed when it is deleted."""
-    check_writable(team, path, data)
-    check_allowed(team, {path: data})
     mark = team.removal_mark(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if not replace_if_unchanged(path, expected, data):

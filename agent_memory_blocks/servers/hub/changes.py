@@ -27,7 +27,7 @@ def _apply(space: Space, change: Change, purged: KeptOut, secrets: Secrets) -> O
     """Raises Refused before anything is written."""
     if not file_names.is_valid(change.path):
         raise Refused(f"{file_names.BAD_NAME}.")
-    if purged.has_file(change.path):
+    if purged.has_file(change.path) or purged.has_file(purged.path(change.path)):
         return Outcome(id=change.id, status="skipped", notices=["An admin has purged this file."])
     content.check_size(change.text)
     content.check_size(change.base, limits.TEAM_FILE_BYTES * 2)  # a purge can make a file longer
@@ -55,7 +55,7 @@ def _apply(space: Space, change: Change, purged: KeptOut, secrets: Secrets) -> O
 
 
 def apply_changes(space: Space, changes: Sequence[Change], secrets: Secrets) -> list[Outcome]:
-    """A change that is refused does not hold up the others."""
+    """A change that is refused does not hold up the others. It gets no receipt, so it can be tried again."""
     purged, outcomes = KeptOut.of(space), []
     for change in changes:
         query = "SELECT id, status, notices FROM receipts WHERE space_id = %s AND id = %s"
@@ -67,9 +67,9 @@ def apply_changes(space: Space, changes: Sequence[Change], secrets: Secrets) -> 
             except Refused as refusal:
                 reason = f"it cannot be read: {refusal}." if isinstance(refusal, Unreadable) else str(refusal)
                 outcome = Outcome(id=change.id, status="refused", notices=[reason])
-            space.sql.execute(
-                "INSERT INTO receipts VALUES (%s, %s, %s, %s)", (space.id, change.id, outcome.status, outcome.notices)
-            )
+            else:
+                receipt = (space.id, change.id, outcome.status, outcome.notices)
+                space.sql.execute("INSERT INTO receipts VALUES (%s, %s, %s, %s)", receipt)
         if file_names.is_valid(change.path):
             outcome.file = space.file(purged.path(change.path))
         outcomes.append(outcome)

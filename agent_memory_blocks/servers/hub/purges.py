@@ -42,7 +42,8 @@ def _finish(space: Space, purged: KeptOut, detail: str) -> None:
 def _to_keep_out(space: Space, text: str) -> KeptOut:
     """A note's file is named after the start of its name, so it may have only a part of the text."""
     pattern = lasting_pattern(text)
-    names = {words_of(text)} if text[0].isalnum() and text[-1].isalnum() else set()
+    bare = text.rstrip(".!?")  # any other sign at either end makes it another text, as in "@project" or "C++"
+    names = {words_of(text)} if bare[:1].isalnum() and bare[-1].isalnum() else set()
     whole = KeptOut(names=list(map(TextDigest.of, names)))
     for row in _all_rows(space, "changes"):
         if row.path.startswith(f"{NOTES_FOLDER}/") and pattern.search(row.text or ""):

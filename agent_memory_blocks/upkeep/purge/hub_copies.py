@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -21,15 +23,24 @@ from agent_memory_blocks.upkeep.purge.finding import Finding
 
 def _scrub_sent(copy: HubCopy, path: str, pattern: re.Pattern[str]) -> None:
     with open_state(copy, write=True) as state:
-        if (row := state.row(path)).sent:
-            state.set_local(path, row.base, row.change_id, scrub_markdown((row.sent or "").encode(), pattern).decode())
+        if (row := state.row(path)).change_id and row.sent:
+            state.record_attempt(path, row.change_id, scrub_markdown(row.sent.encode(), pattern).decode())
+
+
+def _drop_notices(copy: HubCopy, pattern: re.Pattern[str]) -> None:
+    with open_state(copy, write=True) as state:
+        status = state.status
+        notices = [(when, text) for when, text in status.notices if not pattern.search(text)]
+        state.update(notices=notices, error="" if pattern.search(status.error) else status.error)
 
 
 def findings(store: Store, pattern: re.Pattern[str], in_file: Callable[[Path], Iterator[Finding]]) -> Iterator[Finding]:
     """The text in files that wait to be sent, which `in_file` finds, and in those that a hub has."""
     for copy in all_copies(store.paths, store.project):
         with open_state(copy) as state:
-            rows = state.rows()
+            rows, status = state.rows(), state.status
+        if any(map(pattern.search, (status.error, *(text for _, text in status.notices)))):
+            yield Finding(f"the conflicts and refusals of {copy.space}", "", partial(_drop_notices, copy, pattern))
         shared = [path for path, row in rows.items() if pattern.search(f"{row.text or ''}\0{row.base or ''}")]
         for path in (path for path, row in rows.items() if path not in shared and pattern.search(row.sent or "")):
             detail = "it may have reached the hub; if a sync brings it back, an admin has to purge it"
@@ -57,6 +68,15 @@ def move_mutes(copy: HubCopy, new_paths: Mapping[str, str | None]) -> None:
             mute.unlink()
             if new:
                 copy.mute_file(Path(new).stem).touch(0o600)
+
+
+def erase_history_of(store: Store, copy: HubCopy, paths: Iterable[str]) -> None:
+    """After queued changes were refused. A search of the past would otherwise show them as the team's."""
+    recorder = dataclasses.replace(store.blocks.recorder, team_key=copy.history_key)
+    for file in (copy.path / path for path in paths):
+        block = copy.facts / f"{file.parent.name}.md" if file.parent.parent == copy.facts else file
+        with recorder.writing(), contextlib.suppress(FileNotFoundError):
+            recorder.log("team", block).delete()
 
 
 def erase_traces(store: Store, copy: HubCopy) -> None:
