@@ -181,6 +181,7 @@ def purge(
         _update_copy(store)
         summary = (
             f"Removed from {places}. Each member's copy loses it at their next sync.\n"
+            f"It is also kept out of later writes, until an admin runs `agent-memory hub revert {found.version}`.\n"
             + "".join(f"The rule {one_line(path)} no longer stops the same.\n" for path in found.rules)
             + "Backups, exports and members' own sessions may still have it. If it is a secret, replace it."
         )
@@ -234,9 +235,17 @@ def import_(
 
 
 @app.command()
-def resend(context: typer.Context, yes: terminal.Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+def resend(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Option("--from", help="Those kept for the space at an earlier address.")
+    ] = None,
+    yes: terminal.Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
     """Share the texts that were kept when the hub refused or lost them. Exits with 1 if a file is left out."""
-    work = functools.partial(folders.resend_kept, terminal.open_store(context))
+    work = functools.partial(folders.resend_kept, terminal.open_store(context), folder)
     _share_files(work, asks=not yes, dry_run=dry_run, as_json=as_json)
 
 

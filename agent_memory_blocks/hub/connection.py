@@ -29,6 +29,10 @@ class BadToken(Denied):
     """The token is unknown or revoked."""
 
 
+class NotFound(Refused):
+    """The hub has no such route, file, version or user."""
+
+
 class Restored(Refused):
     """The hub lacks a change that this machine has seen."""
 
@@ -36,9 +40,9 @@ class Restored(Refused):
 class Unreachable(Refused):
     """The hub gave no answer of its own. The same request may work later."""
 
-    def __init__(self, message: str, *, may_have_arrived: bool, is_slow: bool = False) -> None:
-        super().__init__(message)
-        self.may_have_arrived, self.is_slow = may_have_arrived, is_slow
+    def __init__(self, reason: str, *, may_have_arrived: bool, is_slow: bool = False) -> None:
+        super().__init__(f"{reason}. If that lasts, tell the hub's operator.")
+        self.reason, self.may_have_arrived, self.is_slow = reason, may_have_arrived, is_slow
 
 
 def checked_url(url: str, *, allow_http: bool) -> str:
@@ -95,7 +99,8 @@ class Connection:
         if answer.code in ("rate_limited", "unavailable", "fault"):
             reason = f"{self.url} answered: {message.rstrip('.')}"
             return Unreachable(reason, may_have_arrived=answer.code != "rate_limited")
-        return {"unauthorized": BadToken, "forbidden": Denied, "restored": Restored}.get(answer.code, Refused)(message)
+        kinds = {"unauthorized": BadToken, "forbidden": Denied, "not_found": NotFound, "restored": Restored}
+        return kinds.get(answer.code, Refused)(message)
 
     def ask(
         self, route: str, answer: type[_Answer], body: Message | None = None, method: str = "", **query: object

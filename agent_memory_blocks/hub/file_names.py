@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -34,12 +35,29 @@ def path_of(team: TeamFolder, file: Path) -> str:
     return file.relative_to(team.path).as_posix()
 
 
+def _is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md") and name[0] not in ".~"
+
+
+def _memory_folders(team: TeamFolder) -> list[Path]:
+    return [team.facts, *(team.facts / label for label in team.labels()), team.notes, team.journal, team.relations]
+
+
 def markdown_files(team: TeamFolder) -> list[Path]:
     """The files that may be memory, without editors' temporary files and those that are marked as removed."""
-    folders = [team.facts, *(team.facts / label for label in team.labels()), team.notes, team.journal, team.relations]
     return [
         folder / name
-        for folder in folders
+        for folder in _memory_folders(team)
         for name in (sorted(team.all_names(folder)) if folder == team.facts else team.kept_names(folder))
-        if name.lower().endswith(".md") and name[0] not in ".~"
+        if _is_markdown(name)
     ]
+
+
+def stray_files(team: TeamFolder) -> list[Path]:
+    """The markdown files in folders that hold no memory."""
+    strays, folders = [], _memory_folders(team)
+    for folder, subfolders, names in os.walk(team.path):
+        subfolders[:] = (name for name in subfolders if name[0] != ".")
+        if Path(folder) not in folders:
+            strays += [Path(folder, name) for name in names if _is_markdown(name)]
+    return sorted(strays)

@@ -51,13 +51,19 @@ def keep(copy: HubCopy, path: str, data: bytes, base: str | None) -> Path:
     return file
 
 
-def all_kept(copy: HubCopy) -> list[Kept]:
+def all_kept(folder: Path) -> list[Kept]:
     """Oldest first."""
-    files = sorted(copy.refused.rglob("*.[mM][dD]"), key=lambda file: (file.lstat().st_mtime_ns, file))
-    paths = (file.relative_to(copy.refused).as_posix() for file in files)
+    files = sorted(folder.rglob("*.[mM][dD]"), key=lambda file: (file.lstat().st_mtime_ns, file))
+    paths = (file.relative_to(folder).as_posix() for file in files)
     return [
         Kept(file, re.sub(r"\.again-[0-9a-f]{6}(?=...$)", "", path)) for file, path in zip(files, paths, strict=True)
     ]
+
+
+def earlier_folders(copy: HubCopy) -> list[Path]:
+    """Those with texts for a space of the same name that this machine has left. Its hub may only have moved."""
+    folders = (folder for folder in copy.paths.refused.glob("*-*") if folder.name.rpartition("-")[0] == copy.space)
+    return sorted(folder for folder in folders if not (copy.paths.hubs / folder.name).exists() and all_kept(folder))
 
 
 def where_kept(files: Sequence[Path]) -> str:

@@ -143,6 +143,8 @@ class Purged(Message):
     """Those of them that are rules, and have it in a trigger."""
     versions: int
     """How many versions in the log have it."""
+    version: Version | None = None
+    """That of the purge, which keeps it out of later writes until it is reverted. Null in a dry run."""
 
 
 class Membership(Message):

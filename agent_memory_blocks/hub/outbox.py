@@ -76,7 +76,8 @@ class Outbox:
         return local_files.take_back(self.copy, texts)
 
     def _refuse(self, path: str, text: str | None, reason: str) -> None:
-        self.refusals[path] = f"{path} was not shared: {reason}{self._take_back({path: text})}"
+        where = self._take_back({path: text})
+        self.refusals[path] = f"{path} was not " + (f"shared: {reason}{where}" if text else f"removed: {reason}")
 
     def _next_batch(self, waiting: list[str]) -> list[Change]:
         """Take changes off `waiting`, and record them as under way."""
@@ -150,6 +151,19 @@ class Outbox:
             taken_back += " An earlier attempt may have reached the hub."
         return Denied(f"{'Not shared with the team: ' * bool(changed)}{denial}{taken_back}")
 
+    def _take_back_removals(self, paths: Sequence[str]) -> None:
+        """Those beside a refused text, unless the hub has just taken the same text under another name."""
+        folders = {posixpath.dirname(path) for path in self.refusals}
+        with self.hold_lock():
+            with open_state(self.copy) as state:
+                renamed = {state.row(path).base for path in self.sent}
+                at_risk = [
+                    path for path in paths if posixpath.dirname(path) in folders and state.row(path).base not in renamed
+                ]
+            for path, text in self._local_texts(at_risk).items():
+                if text is None:
+                    self._refuse(path, None, "a text that may take its place was refused.")
+
     def send(self, paths: Sequence[str]) -> None:
         """Send those of these files that have changes. Raises Refused, and after Denied they have been taken back.
 
@@ -159,11 +173,8 @@ class Outbox:
         removed = set(removals)
         try:
             self._send([path for path in paths if path not in removed])
-            folders = {posixpath.dirname(path) for path in self.refusals}
-            with self.hold_lock():
-                for path, text in self._local_texts(removals).items():
-                    if text is None and posixpath.dirname(path) in folders:
-                        self._refuse(path, None, "a text that may take its place was refused.")
+            if self.refusals:
+                self._take_back_removals(removals)
             self._send(removals)
         except Denied as denial:
             raise self.take_back_all(paths, denial) from None

@@ -88,7 +88,7 @@ def send_saved(copy: HubCopy, secrets: Secrets) -> list[str]:
         raise
     except Refused as error:
         _pause_if_slow(copy, error)
-        return [_QUEUED.format(str(error).rstrip("."))]
+        return [_QUEUED.format(error.reason if isinstance(error, Unreachable) else str(error).rstrip("."))]
     if outbox.notices:
         with open_state(copy, write=True) as state:
             state.add_notices(outbox.notices)

@@ -55,7 +55,7 @@ class NoteSettings(NamedTuple):
 
 
 class TeamSettings(NamedTuple):
-    enabled: Annotated[bool, "Off ignores a repository's team memory and a hub's, with their rules."] = True
+    enabled: Annotated[bool, "Off ignores team memory and its rules. Only your own settings can ignore a hub's."] = True
 
 
 class CommitSettings(NamedTuple):

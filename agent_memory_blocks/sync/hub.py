@@ -9,10 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agent_memory_blocks.base.errors import Refused
+from agent_memory_blocks.base.files.read import printable
 from agent_memory_blocks.base.files.write import make_folder
 from agent_memory_blocks.base.hub_copy import HubCopy
 from agent_memory_blocks.base.text import count, join_first_few
-from agent_memory_blocks.hub import local_files
+from agent_memory_blocks.hub import file_names, local_files
 from agent_memory_blocks.hub.connection import Connection, Denied, Restored, Unreachable
 from agent_memory_blocks.hub.kept import keep
 from agent_memory_blocks.hub.messages import MAX_VERSION, Files, Log
@@ -46,7 +47,10 @@ def backlog(copy: HubCopy) -> Backlog:
     gone = (path for path in changed if texts[path] is None and not rows[path].is_being_removed)
     missing = [path for path in gone if not copy.removal_mark(copy.path / path).exists()]
     is_accident = not copy.exists() or len(missing) > max(1, sum(row.base is not None for row in rows.values()) / 2)
-    return Backlog(changed, missing if is_accident else [], list(problems.values()))
+    for path in problems.keys() & set(known):
+        problems[path] += " Until you mend it, your agents do not get it, and if it is a rule, it does not hold."
+    strays = (f"{printable(file)} is left out: {file_names.BAD_NAME}." for file in file_names.stray_files(copy))
+    return Backlog(changed, missing if is_accident else [], [*problems.values(), *strays])
 
 
 def pages(connection: Connection, after: int = 0, mark: str = "") -> Iterator[Files]:
@@ -252,7 +256,7 @@ class _HubSync:
         except Unreachable as error:
             waiting = len(backlog(copy).changed)
             queued = f" {count(waiting, 'change')} will go out with a later sync." if waiting else ""
-            failure = Refused(f"Not synced: {error}.{queued}")
+            failure = Refused(f"Not synced: {error.reason}.{queued}")
         except Refused as error:
             failure = error
         erase_history_of(self._store, copy, outbox.taken_back)
@@ -260,7 +264,7 @@ class _HubSync:
         notices = [*outcome.notices, *outbox.notices, *outbox.refusals.values()]
         with open_state(copy, write=True) as state:
             state.drop_unused_rows()
-            state.add_notices([*notices, *([str(failure)] if is_newly_denied else [])])
+            state.add_notices([*notices, *([str(failure)] if failure and outbox.taken_back else [])])
             state.update(error=str(failure or ""), **({} if failure else {"synced": time.time()}))
         if is_unattended and (notices or is_newly_denied):
             copy.attention_mark.touch(0o600)
@@ -268,9 +272,10 @@ class _HubSync:
         outcome.conflicts += outbox.notices
         outcome.warnings[:0] = outcome.notices
         if failure or outbox.refusals:
-            raise Refused(
-                "\n".join([*outcome.warnings, *outbox.notices, *outbox.refusals.values(), str(failure or "")]).strip()
-            )
+            done = (("Received", outcome.received), ("Sent", outcome.sent))
+            lines = [f"{verb} {count(len(paths), 'file')}." for verb, paths in done if paths]
+            lines += [*outcome.warnings, *outbox.notices, *outbox.refusals.values(), str(failure or "")]
+            raise Refused("\n".join(lines).strip())
         return outcome
 
 

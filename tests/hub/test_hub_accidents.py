@@ -13,7 +13,7 @@ from agent_memory_blocks.base.team_folder import TeamFolder
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.outbox import Outbox
 from agent_memory_blocks.operations.hub.folders import resend_kept
-from agent_memory_blocks.operations.hub.membership import leave_hub
+from agent_memory_blocks.operations.hub.membership import join_hub, leave_hub
 from agent_memory_blocks.sync import hub as hub_sync
 from support.hub import change
 
@@ -146,3 +146,40 @@ def test_a_sync_that_waited_while_the_user_left_brings_nothing_back(ann, monkeyp
     with pytest.raises(Refused):
         ann.memory.sync()
     assert ann.holders("memcached") == []
+
+
+@pytest.mark.parametrize(("old", "new"), [("action: deny", "action: [deny"), ("commands:", "comands:")])
+def test_a_typo_in_a_rule_does_not_reach_the_team(old, new, ann, bob):
+    rule = ann.memory.note("No force push", "Never.", action="deny", commands=["git push --force"], scope="team")
+    file = ann.copy.notes / f"{rule.id}.md"
+    file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    with pytest.raises(Refused, match=r"the rule has a fault.*kept in"):
+        ann.memory.sync()
+    bob.memory.sync()
+    assert ann.verdict("git push -f") == bob.verdict("git push -f") == "deny"
+    file.write_bytes(file.read_bytes() + b"Caf\xe9\n")
+    assert "does not hold" in ann.memory.sync().warnings[0]
+
+
+def test_a_rename_is_complete_even_if_a_file_beside_it_is_refused(hub, space, admin, ann):
+    hub.write(admin, space, change("notes/值班.md", "Call Dana.\n"))
+    ann.memory.sync()
+    (ann.copy.notes / "值班.md").rename(ann.copy.notes / "oncall.md")
+    (ann.copy.notes / "logs.md").write_text("They are in /home/kim/logs", encoding="utf-8")
+    with pytest.raises(Refused, match="home folder"):
+        ann.memory.sync()
+    assert hub.texts(admin, space) == {"notes/oncall.md": "Call Dana.\n"}
+
+
+def test_what_was_not_sent_follows_a_hub_to_its_new_address(hub, space, ann):
+    ann.network.set("down")
+    ann.memory.remember("Written before the move", scope="team")
+    with pytest.raises(Refused, match=f"has joined {space} at {ann.network.url}"):
+        join_hub(ann.store, hub.url, space, ann.token)
+    folder = ann.copy.refused
+    leave_hub(ann.store)
+    assert str(folder) in join_hub(ann.store, hub.url, space, ann.token).warnings[0]
+    with pytest.raises(Refused, match="no texts that were kept"):
+        resend_kept(ann.store, ann.home, dry_run=False)
+    resend_kept(ann.store, folder, dry_run=False)
+    assert (ann.facts(), ann.status.warnings) == (["Written before the move"], [])

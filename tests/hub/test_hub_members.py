@@ -187,6 +187,7 @@ def test_a_write_after_losing_the_right_to_is_taken_back_and_kept(loss, when, an
         assert ann.join().role == "writer"
         folders.resend_kept(ann.store, dry_run=False)
         assert ann.facts() == ["Deploys go through Render"]
+        assert [check.status for check in hub_checks(ann.store)] == ["ok"]
 
 
 def test_hand_edits_go_out_however_they_were_saved_but_no_secret_does(ann, bob):
@@ -194,8 +195,12 @@ def test_hand_edits_go_out_however_they_were_saved_but_no_secret_does(ann, bob):
     text = "---\nname: Größe\n---\n大小写\n"
     (ann.copy.notes / "size.md").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     (ann.copy.notes / "old.md").write_bytes("Größe".encode("cp1252"))
+    (ann.copy.notes / "ops").mkdir()
+    (ann.copy.notes / "ops" / "db.md").write_text("In a folder of its own", encoding="utf-8")
     (ann.copy.notes / "key.md").write_text("Use ghp_" + "e5F6" * 9, encoding="utf-8")
-    with pytest.raises(Refused, match=r"(?s)old\.md is left out.*key\.md was not shared.*secret"):
+    with pytest.raises(
+        Refused, match=r"(?s)Sent 1 file.*old\.md is left out.*db\.md is left out.*key\.md was not shared.*secret"
+    ):
         ann.memory.sync()
     assert bob.memory.sync().received == ["notes/size.md"]
     assert (bob.copy.notes / "size.md").read_bytes() == text.encode()
@@ -341,7 +346,7 @@ def test_a_join_that_fails_says_why_and_saves_nothing(hub, space, admin, project
         (hub.url, space, "", "Set AGENT_MEMORY_HUB_TOKEN"),
         (hub.url, space, "wrong", "not known to this hub"),
         (hub.url, unique("other"), admin, f"Yours are: {space}"),
-        (f"{hub.url}/elsewhere", space, admin, "no such route"),
+        (f"{hub.url}/elsewhere", space, admin, "not the hub's own address"),
         (down.url, space, admin, "cannot be reached"),
     ):
         with pytest.raises(Refused, match=message):
@@ -391,7 +396,7 @@ def test_nothing_is_removed_if_the_hub_refuses_what_was_to_replace_it(ann, hub):
     key = "ghp_" + "g7H8" * 9
     (ann.home / "agent-memory.json").write_text(json.dumps({"secrets": {"allow": [key]}}), encoding="utf-8")
     ann.memory.set("project", "- One\n- Two\n- Three", scope="team")
-    with pytest.raises(Refused, match=r"(?s)secret.*Not removed"):
+    with pytest.raises(Refused, match=r"(?s)secret.*was not removed"):
         ann.memory.set("project", f"- The example is {key}", scope="team")
     assert len(hub.texts(ann.token, ann.space)) == 3
     assert ann.facts() == ["- One", "- Three", "- Two"]

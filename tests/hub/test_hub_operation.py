@@ -49,7 +49,8 @@ def test_the_commands_from_a_new_user_to_leaving(hub, space, cli, home, tmp_path
     run("revert", run("log")["changes"][0]["version"])
     assert "Fly" not in cli("context").stdout
     assert "Nothing was removed" in cli("hub", "purge", "Fly", stdin="n\n", expect=1).stderr
-    assert run("purge", "Fly", "--yes")["versions"] == 1
+    purged = run("purge", "Fly", "--yes")
+    assert purged["versions"] == 1 and "may be stored again" in run("revert", purged["version"])["detail"]
     assert run("members") == {"members": {name: "admin"}}
     (listed,) = run("token", "list", name, AGENT_MEMORY_HUB_DATABASE=hub.database)["tokens"]
     assert listed["lastUsed"] and not listed["revoked"]
@@ -229,3 +230,7 @@ def test_after_a_restore_what_was_changed_or_purged_since_is_not_kept_as_lost(po
             "- Tests need Docker",
             "Lint with ruff",
         ]
+        bob.memory.forget("ruff", label="project", scope="team")
+        again = resend_kept(ann.store, dry_run=False)
+        assert (again.added, again.present, ann.status.refused) == ([], 1, [])
+        assert "ruff" not in str(hub.texts(ann.token, space))

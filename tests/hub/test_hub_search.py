@@ -134,6 +134,12 @@ def test_an_agent_with_nothing_installed_searches_and_reads_over_mcp(hub, space,
         assert f"{space} notes/a.md (rule, " in found and '"No force push"' in found
         read = client.ask("call_tool", "hubRead", {"space": space, "path": "notes/a.md"}).content[0].text
         assert f"````\n{rule}````" in read
+        entries = {"old": "title: Fly", "new": "supersedes: old", "no": "retracts: new"}
+        for name, header in entries.items():
+            hub.write(admin, space, change(f"journal/{name}.md", f"---\n{header}\n---\nText\n"))
+        for name, mark in (("old", "), superseded by journal/new.md\n"), ("new", "), retracted by journal/no.md\n")):
+            read = client.ask("call_tool", "hubRead", {"space": space, "path": f"journal/{name}.md"})
+            assert mark in read.content[0].text
         for name, arguments in (("hubSearch", {}), ("hubRead", {"space": "other", "path": "notes/a.md"})):
             assert client.ask("call_tool", name, arguments).is_error
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import uuid
 from collections.abc import Iterator
@@ -17,8 +18,8 @@ from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import count, join_first_few
 from agent_memory_blocks.hub import local_files
 from agent_memory_blocks.hub.connection import Connection
-from agent_memory_blocks.hub.kept import all_kept
-from agent_memory_blocks.hub.messages import Change, Changes, Outcome, Outcomes
+from agent_memory_blocks.hub.kept import all_kept, earlier_folders
+from agent_memory_blocks.hub.messages import Change, Changes, Log, Outcome, Outcomes
 from agent_memory_blocks.hub.outbox import is_full, lost_header
 from agent_memory_blocks.operations.hub.status import require_copy
 from agent_memory_blocks.store import Store
@@ -42,7 +43,7 @@ class SpaceImported(Result):
     dry_run: bool
     added: list[str]
     present: int
-    """How many files the space has with the same text."""
+    """How many files the space has with the same text, or for kept texts, has had since."""
     left_out: list[str]
     """A message for each file that was not imported."""
 
@@ -56,9 +57,9 @@ class SpaceImported(Result):
 
     def summary(self) -> str:
         added = f": {join_first_few(self.added, 5)}" if self.added else ""
-        lines = [f"{'Would share' if self.dry_run else 'Shared'} {count(len(self.added), 'file')}{added}."]
+        lines = [f"{'Would send' if self.dry_run else 'Shared'} {count(len(self.added), 'file')}{added}."]
         if self.present:
-            lines.append(f"The space has {self.present:,} already.")
+            lines.append(f"The space had {self.present:,} already.")
         if self.left_out:
             lines.append("Left out:\n" + join_first_few(self.left_out, _MAX_LISTED, "\n"))
         return "\n".join(lines)
@@ -133,12 +134,23 @@ def import_space(store: Store, folder: Path, *, dry_run: bool) -> SpaceImported:
     return result
 
 
-def resend_kept(store: Store, *, dry_run: bool) -> SpaceImported:
+def _was_shared(connection: Connection, path: str, base: str | None, text: str) -> bool:
+    """After a restore, all members keep the same texts. One of them may have been sent, and changed again since."""
+    log = connection.ask(connection.in_space("log"), Log, path=path, limit=limits.HUB_CHANGES)
+    texts = (change.text for change in log.changes)
+    return text in (texts if base is None else itertools.takewhile(lambda each: each != base, texts))
+
+
+def resend_kept(store: Store, folder: Path | None = None, *, dry_run: bool) -> SpaceImported:
     """Share the texts that were kept after a refusal or a restore. An edit is merged with later ones."""
     copy = require_copy(store)
+    if folder and folder.expanduser().resolve() not in map(Path.resolve, earlier_folders(copy)):
+        raise Refused(f"{folder} has no texts that were kept for {copy.space}. `agent-memory hub status` names those.")
+    connection = Connection.of(copy)
+    on_hub = _texts_on_hub(connection)
     result = SpaceImported(dry_run=dry_run, added=[], present=0, left_out=[])
     changes, sources = [], {}
-    for kept in all_kept(copy):
+    for kept in all_kept(folder.expanduser() if folder else copy.refused):
         try:
             text, base = (
                 local_files.text_of(read_bytes(file, _MAX_KEPT_BYTES)) for file in (kept.file, kept.base_file)
@@ -148,8 +160,12 @@ def resend_kept(store: Store, *, dry_run: bool) -> SpaceImported:
             continue
         if reason := _why_not_sent(store, kept.path, text or ""):
             result.left_out.append(reason)
+        elif text and kept.path in on_hub and _was_shared(connection, kept.path, base, text):
+            result.present += 1
+            if not dry_run:
+                kept.delete()
         elif text:
-            # The id stays the same, so that a second run after a lost answer does not apply it again.
+            # The id stays the same, so that a second run after a lost answer does not merge it again.
             change_id = uuid.uuid5(uuid.NAMESPACE_OID, repr((kept.path, kept.file.stat().st_mtime_ns, base, text)))
             changes.append(change := Change(id=change_id, path=kept.path, base=base, text=text))
             sources[change.id] = kept

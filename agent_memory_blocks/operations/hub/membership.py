@@ -21,7 +21,7 @@ from agent_memory_blocks.base.hub_copy import (
 from agent_memory_blocks.base.progress import Progress
 from agent_memory_blocks.base.text import count, join_first_few, quoted
 from agent_memory_blocks.hub import local_files
-from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection, Unreachable, checked_url
+from agent_memory_blocks.hub.connection import TOKEN_VARIABLE, Connection, NotFound, Unreachable, checked_url
 from agent_memory_blocks.hub.kept import keep, keep_out_of_git
 from agent_memory_blocks.hub.messages import SPACE_NAME, Me
 from agent_memory_blocks.hub.state import open_state, read_status
@@ -83,7 +83,9 @@ def _checked_connection(store: Store, url: str, space: str, token: str, *, allow
     try:
         me = connection.ask("me", Me)
     except Unreachable as error:
-        raise Refused(f"Not joined: {error}. Check the address, and that the hub runs.") from None
+        raise Refused(f"Not joined: {error.reason}. Check the address, and that the hub runs.") from None
+    except NotFound:
+        raise Refused(f"Not joined: {url} is not the hub's own address. Try it without its last part.") from None
     if space not in me.spaces or not re.fullmatch(SPACE_NAME, space):
         own = f"Yours are: {join_first_few(me.spaces, 10)}." if me.spaces else "An admin of it can give you a role."
         raise Refused(f"You have no access to a space called {quoted(space, 70)}. {own}")
@@ -105,7 +107,8 @@ def join_hub(
     paths, project = store.paths, store.project
     connection, me = _checked_connection(store, url, space, token, allow_http=allow_http)
     if (earlier := joined_copy(paths, project)) and earlier.key != connection.key:
-        raise Refused(f"This project has joined another space ({earlier.space}). Run `agent-memory hub leave` first.")
+        joined_now = f"{earlier.space} at {Connection.of(earlier).url}"
+        raise Refused(f"This project has joined {joined_now}. Run `agent-memory hub leave` first.")
     copy = HubCopy(paths, project, connection.key)
     keep_out_of_git(paths.hubs)
     connection.save(copy)

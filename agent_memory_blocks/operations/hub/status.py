@@ -14,8 +14,8 @@ from agent_memory_blocks.base.hub_copy import HubCopy, all_copies, joined_copy, 
 from agent_memory_blocks.base.team_folder import TEAM_FOLDER, TeamFolder
 from agent_memory_blocks.base.text import count, join_first_few, one_line
 from agent_memory_blocks.hub.connection import Connection
-from agent_memory_blocks.hub.kept import all_kept
-from agent_memory_blocks.hub.state import read_status
+from agent_memory_blocks.hub.kept import all_kept, earlier_folders
+from agent_memory_blocks.hub.state import Status, read_status
 from agent_memory_blocks.store import Store
 from agent_memory_blocks.sync.hub import backlog
 from agent_memory_blocks.sync.run import CONFLICT_SHOWN_DAYS, OLD_BACKLOG_SECONDS
@@ -80,6 +80,24 @@ def folder_notice(copy: HubCopy) -> list[str]:
     ]
 
 
+def _earlier_notice(folder: Path) -> str:
+    return (
+        f"{folder} has texts that were not sent to a space of this name at another address."
+        " If the hub has only moved, give that folder to `agent-memory hub resend --from`. Otherwise delete it."
+    )
+
+
+def _open_notices(copy: HubCopy, status: Status, *, has_kept: bool) -> list[str]:
+    """One that names kept texts is settled once those are gone."""
+    return [
+        f"{dates.minute(datetime.fromtimestamp(when, UTC))}: {text}"
+        for when, text in status.notices
+        if time.time() - when < CONFLICT_SHOWN_DAYS * 86_400
+        and text != status.error
+        and (has_kept or str(copy.refused) not in text)
+    ]
+
+
 def _moment(timestamp: float) -> datetime | None:
     return datetime.fromtimestamp(timestamp, UTC) if timestamp else None
 
@@ -88,7 +106,7 @@ def hub_status(copy: HubCopy) -> HubStatus:
     connection, status, waiting = Connection.of(copy), read_status(copy), backlog(copy)
     files = (copy.path / path for path in waiting.changed)
     since = min((file.stat().st_mtime if file.exists() else status.synced for file in files), default=0)
-    recent = (text for when, text in status.notices if time.time() - when < CONFLICT_SHOWN_DAYS * 86_400)
+    kept = [each.file for each in all_kept(copy.refused)]
     return HubStatus(
         url=connection.url,
         space=connection.space,
@@ -100,9 +118,9 @@ def hub_status(copy: HubCopy) -> HubStatus:
         waiting_since=_moment(since),
         is_old=bool(since) and time.time() - since > OLD_BACKLOG_SECONDS,
         error=status.error or None,
-        notices=[text for text in recent if text != status.error],
-        refused=[each.file for each in all_kept(copy)],
-        warnings=waiting.problems + folder_notice(copy),
+        notices=_open_notices(copy, status, has_kept=bool(kept)),
+        refused=kept,
+        warnings=waiting.problems + folder_notice(copy) + list(map(_earlier_notice, earlier_folders(copy))),
     )
 
 

@@ -35,6 +35,7 @@ def _apply(space: Space, change: Change, purged: KeptOut, secrets: Secrets) -> O
     path, base, ours = purged.path(change.path), purged.text(given_base), purged.text(given)
     if ours is not None:
         content.check(path, ours, secrets)  # what the merge drops is still quoted in a notice
+        content.check_rule(path, ours, base)
     current = space.file(path)
     if current and current.path != path:
         raise Refused(f"its name differs from {current.path} only in case or accents. Rename it.")

@@ -18,6 +18,7 @@ from agent_memory_blocks.base.errors import Unreadable
 from agent_memory_blocks.base.paths import NOTES_FOLDER, RELATIONS_FOLDER, short_hash
 from agent_memory_blocks.base.secrets.find import Secrets
 from agent_memory_blocks.base.terms import text_terms
+from agent_memory_blocks.hub.file_names import comparable
 from agent_memory_blocks.records.journal import parse_entry
 from agent_memory_blocks.records.markdown import document, facts, lapse
 from agent_memory_blocks.records.note import parse_note
@@ -153,3 +154,15 @@ def index_files(sql: Sql, files: Sequence[Any]) -> None:
     _insert(sql, "items", items)
     _insert(sql, "links", links)
     _insert(sql, "chunks", chunks, "space_id, item_id, passage_unit, line_unit, size, text")
+
+
+def corrections_of(sql: Sql, space_id: int, path: str) -> list[tuple[str, bool]]:
+    """The path of each entry that supersedes or retracts this file, and whether it retracts it."""
+    return sql.execute(
+        "SELECT files.path, items.details->'retracts' ? (entry.details->>'id') AS retracts"
+        " FROM files own JOIN items entry ON entry.file_id = own.id AND entry.kind = %s"
+        " JOIN links ON (links.space_id, links.key) = (entry.space_id, entry.key)"
+        " JOIN items ON items.id = links.item_id JOIN files ON files.id = items.file_id"
+        " WHERE own.space_id = %s AND own.comparable_path = %s ORDER BY files.version",
+        (JOURNAL, space_id, comparable(path)),
+    ).fetchall()

@@ -15,6 +15,7 @@ from agent_memory_blocks.base.text import fenced, one_line, without_control_toke
 from agent_memory_blocks.context.templates import guidance
 from agent_memory_blocks.hub.messages import Message, Search, Text
 from agent_memory_blocks.hub.wording import hits_text
+from agent_memory_blocks.servers.hub import indexing
 from agent_memory_blocks.servers.hub.database import Caller
 from agent_memory_blocks.servers.hub.hub import Hub, report
 from agent_memory_blocks.servers.mcp import sdk_server
@@ -35,7 +36,10 @@ def _search(hub: Hub, caller: Caller, wanted: Search) -> str:
 def _read(hub: Hub, caller: Caller, wanted: Read) -> str:
     with hub.reading(caller, wanted.space) as space:
         file = space.require_file(wanted.path)
-    return f"{one_line(file.path)} ({dates.day(file.time)}, {file.author})\n{fenced((file.text or '').strip())}"
+        corrections = indexing.corrections_of(space.sql, space.id, file.path)
+    heading = f"{one_line(file.path)} ({dates.day(file.time)}, {file.author})"
+    marks = (f", {'retracted' if retracts else 'superseded'} by {one_line(path)}" for path, retracts in corrections)
+    return f"{heading}{''.join(marks)}\n{fenced((file.text or '').strip())}"
 
 
 class _Tool(NamedTuple):

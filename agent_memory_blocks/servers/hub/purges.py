@@ -116,10 +116,13 @@ def _purge_file(space: Space, given_path: str, *, dry_run: bool) -> messages.Pur
 
 def purge(space: Space, wanted: messages.Purge) -> messages.Purged:
     if wanted.path is not None and wanted.text is None:
-        return _purge_file(space, wanted.path, dry_run=wanted.dry_run)
-    if wanted.text is not None and wanted.path is None:
-        return _purge_text(space, wanted.text, dry_run=wanted.dry_run)
-    raise BadArguments("Give either a text or the path of a file.")
+        purged = _purge_file(space, wanted.path, dry_run=wanted.dry_run)
+    elif wanted.text is not None and wanted.path is None:
+        purged = _purge_text(space, wanted.text, dry_run=wanted.dry_run)
+    else:
+        raise BadArguments("Give either a text or the path of a file.")
+    purged.version = None if wanted.dry_run else space.last_purge
+    return purged
 
 
 def lift(space: Space, version: int) -> messages.LogEntry:
