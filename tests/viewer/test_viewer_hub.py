@@ -27,8 +27,7 @@ def test_the_team_page_shows_the_space_syncs_and_leaves(server, open_viewer, mem
         hub.token("ann", "shop", "reader")
         visit(page, "blocks")
         press(card(page, "project/project"), "Share…")
-        if dialog(page).get_by_role("button", name="Uses pnpm").count():
-            press(dialog(page), "Uses pnpm")
+        press(dialog(page), "Uses pnpm")
         expect(dialog(page)).to_contain_text("Everybody in the space shop")
         press(dialog(page), "Share")
         expect(messages(page)).to_contain_text("You are a reader")
