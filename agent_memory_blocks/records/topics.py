@@ -51,7 +51,8 @@ def _whole_words(pattern: str) -> str:
 @functools.cache
 def _built_in_topics() -> list[Topic]:
     def parse_all(*patterns: str) -> list[object]:
-        return [parse_pattern(pattern, ignore_case=True) for pattern in patterns]
+        # None is worse than quadratic. The estimate would give some a timeout, which a busy process can miss.
+        return [parse_pattern(pattern, ignore_case=True)._replace(degree=2) for pattern in patterns]
 
     return [
         Topic(name, parse_all(_whole_words(strong), chinese), parse_all(_whole_words(weak)))
