@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import sys
@@ -65,8 +66,8 @@ def main() -> None:
         environment.install_cpu_torch()
         environment.install("--editable", f"{ROOT}[dev,hub,sentence-transformers]")
         programs.result()
-    # With PYTHONDONTWRITEBYTECODE set, every process that a test starts would compile the source again.
-    run(environment.python, "-m", "compileall", "-q", "agent_memory_blocks")
+    # Otherwise every process that a test starts would compile the source and the tests again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     run(environment.program("ruff"), "check", ".")
     run(environment.program("ruff"), "format", "--check", ".")
     run(environment.program("mypy"))

@@ -18,11 +18,11 @@ from support import CACHE, COMMAND, make_repository
 os.environ["HF_HOME"] = str(CACHE / "huggingface")
 os.environ.pop("HF_HUB_CACHE", None)
 os.environ["PIP_CACHE_DIR"] = str(CACHE / "pip")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads would spin on the other workers' cores
 
 from huggingface_hub import constants as hub_constants
 
-from agent_memory_blocks import Memory
-from agent_memory_blocks.embed.onnx import OnnxBackend
+import agent_memory_blocks  # `Memory` loads on first use, which saves each of the hosts' tests a second
 from support import hook_client
 from support.hook_client import Agent
 from support.http_server import serving
@@ -36,6 +36,8 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def default_model():
     """Downloads the embedding model once, for the tests that ask for it."""
+    from agent_memory_blocks.embed.onnx import OnnxBackend
+
     CACHE.mkdir(exist_ok=True)
     with filelock.FileLock(CACHE / "download.lock", timeout=900):
         if not OnnxBackend().is_available():
@@ -104,7 +106,7 @@ def home(user):
 
 @pytest.fixture
 def memory(project):
-    with Memory() as opened:
+    with agent_memory_blocks.Memory() as opened:
         yield opened
 
 

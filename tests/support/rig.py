@@ -14,6 +14,8 @@ from support.scripted_model import Call, ScriptedModel
 
 MODULES = CACHE / "hosts/node_modules"
 NODE_22 = CACHE / "node/bin/node" if (CACHE / "node").exists() else "node"
+# Without the flag, Node spends longer on optimizing a WebAssembly parser than on the run, and waits for that.
+NODE = (NODE_22, "--liftoff-only")
 
 
 def all_text(value):
@@ -37,6 +39,9 @@ class Rig:
             "SHELL": "/bin/bash",
             "TERM": "dumb",
             "NO_COLOR": "1",
+            # A host runs too briefly to gain from an optimizing compiler.
+            "BUN_JSC_useDFGJIT": "0",
+            "NODE_COMPILE_CACHE": str(CACHE / "compiled-js"),
             "HF_HOME": os.environ["HF_HOME"],
             **{f"GIT_{who}_{what}": "dev" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
         }
@@ -171,7 +176,7 @@ class Gemini(Rig):
         self.write(".gemini/settings.json", json.dumps(settings))
 
     def command(self, *arguments):
-        return ["node", self.script, *arguments[:-1], "-p", arguments[-1]]
+        return [*NODE, self.script, *arguments[:-1], "-p", arguments[-1]]
 
     def memory(self, tool, **arguments):
         return Call(f"mcp_agent-memory_{tool}", arguments)
@@ -194,7 +199,6 @@ class Qwen(Rig):
         super().__init__(user, project)
         self.variables |= {"OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_API_KEY": "dummy"}
         self.variables |= {"OPENAI_MODEL": "scripted", "QWEN_CODE_NO_RELAUNCH": "true"}
-        self.variables["NODE_COMPILE_CACHE"] = str(CACHE / "compiled-js")
         version = subprocess.check_output([NODE_22, "--version"]).lstrip(b"v").partition(b".")[0]
         require(int(version) >= 22, "Node 22, which scripts/check.py fetches with micromamba")
         settings = {
@@ -211,8 +215,7 @@ class Qwen(Rig):
         self.variables["BASH_ENV"] = str(user / "linger.sh")
 
     def command(self, *arguments):
-        # Without the flag, Node spends longer on optimizing a WebAssembly parser than on the run, and waits for that.
-        return [NODE_22, "--liftoff-only", self.script, *arguments[:-1], "-p", arguments[-1]]
+        return [*NODE, self.script, *arguments[:-1], "-p", arguments[-1]]
 
     def memory(self, tool, **arguments):
         return Call(f"mcp__agent-memory__{tool}", arguments)
